@@ -1,0 +1,28 @@
+//! Many games: who plays which, on which worker, and in what order the results come out.
+
+mod pool;
+mod roster;
+mod schedule;
+mod workers;
+
+pub use roster::{call_roll, distinct_names};
+pub use schedule::{Schedule, match_lineup};
+pub use workers::{Batch, Played, play};
+
+use crate::players::{BotSpec, Hosting};
+use crate::referee::Conduct;
+use crate::transcript::{GivenDeals, RunHeader};
+
+/// A run that is ready to be played.
+pub struct Run {
+    pub header: RunHeader,
+    /// In the order of the header's names.
+    pub entrants: Vec<BotSpec>,
+    pub schedule: Schedule,
+    pub deals: Option<GivenDeals>,
+    pub hosting: Hosting,
+    pub conduct: Conduct,
+    pub concurrency: usize,
+    /// Whether anyone reads the transcript.
+    pub wants_text: bool,
+}

@@ -1,0 +1,88 @@
+//! One worker's running copies of the bots.
+//!
+//! A copy belongs to one rotation and one of its entrant's seats. So it plays one game of a set,
+//! never sees a deal twice, and never holds two seats.
+
+use std::time::{Duration, Instant};
+
+use super::Run;
+use super::schedule::Lineup;
+use crate::error::Result;
+use crate::players::Player;
+use crate::referee::Incident;
+
+/// How long a bot has to leave by itself after the end of its input.
+pub const FAREWELL: Duration = Duration::from_millis(500);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Slot {
+    entrant: usize,
+    number: usize,
+}
+
+pub struct Pool<'a> {
+    run: &'a Run,
+    worker: usize,
+    resting: Vec<(Slot, Box<dyn Player>)>,
+    slots: Vec<Slot>,
+    seated: Vec<Box<dyn Player>>,
+}
+
+impl<'a> Pool<'a> {
+    pub fn new(run: &'a Run, worker: usize) -> Self {
+        Self { run, worker, resting: Vec::new(), slots: Vec::new(), seated: Vec::new() }
+    }
+
+    /// A copy for each seat. A bot that cannot start forfeits, unless no game has been played yet.
+    pub fn seat(
+        &mut self,
+        seating: Lineup,
+        rotation: usize,
+        is_before_play: bool,
+    ) -> Result<&mut [Box<dyn Player>]> {
+        for (seat, &entrant) in seating.iter().enumerate() {
+            let earlier_seats = seating[..seat].iter().filter(|&&other| other == entrant).count();
+            let slot = Slot { entrant, number: rotation * seating.len() + earlier_seats };
+            let player = match self.resting.iter().position(|(resting, _)| *resting == slot) {
+                Some(index) => self.resting.swap_remove(index).1,
+                None => self.start(slot, is_before_play)?,
+            };
+            self.slots.push(slot);
+            self.seated.push(player);
+        }
+        Ok(&mut self.seated)
+    }
+
+    /// Ends a game. A copy that forfeited is not kept, so its next game starts a new one.
+    pub fn unseat(&mut self, incidents: &[Incident]) {
+        for (seat, copy) in self.slots.drain(..).zip(self.seated.drain(..)).enumerate() {
+            if incidents.iter().all(|incident| incident.seat.index() != seat) {
+                self.resting.push(copy);
+            }
+        }
+    }
+
+    /// Sends every copy away. They all leave within the one [`FAREWELL`].
+    pub fn clear(&mut self) {
+        self.unseat(&[]);
+        let deadline = Instant::now() + FAREWELL;
+        self.resting.iter_mut().for_each(|(_, player)| player.say_goodbye(deadline));
+        self.resting.clear();
+    }
+
+    fn start(&self, slot: Slot, is_before_play: bool) -> Result<Box<dyn Player>> {
+        let spec = &self.run.entrants[slot.entrant];
+        let tag = format!("{}.{}.{}", self.run.header.names[slot.entrant], self.worker + 1, slot.number + 1);
+        match self.run.hosting.start(spec, &tag) {
+            Ok(started) => Ok(started.player),
+            Err(refusal) if is_before_play => Err(refusal.into_error(spec)),
+            Err(refusal) => refusal.into_forfeiter(),
+        }
+    }
+}
+
+impl Drop for Pool<'_> {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}

@@ -1,0 +1,116 @@
+//! Deals and turn seeds from a key.
+//!
+//! The mapping is frozen: people keep seeds to get their games back. So it uses nothing but raw
+//! ChaCha8 words, whose values no release of any crate can change.
+
+use std::sync::Arc;
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use crate::error::{Error, Result};
+use crate::event::Seed;
+use crate::rules::{Deal, Mode, Tile};
+
+/// What a stream is for. Each purpose has its own key, so one stream says nothing about another.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Deals = 1,
+    Turns = 2,
+}
+
+/// Where all of a game's chance comes from.
+#[derive(Clone, Copy)]
+pub struct Key([u8; 32]);
+
+impl From<Seed> for Key {
+    fn from(seed: Seed) -> Self {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&seed.0.to_le_bytes());
+        Self(key)
+    }
+}
+
+impl Key {
+    pub fn stream(self, purpose: Purpose, number: u64) -> Stream {
+        let mut key = self.0;
+        key[31] = purpose as u8;
+        let mut words = ChaCha8Rng::from_seed(key);
+        words.set_stream(number);
+        Stream(words)
+    }
+}
+
+/// Bytes that nobody can guess.
+pub fn from_os<const N: usize>() -> Result<[u8; N]> {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).map_err(|cause| Error::Host(format!("cannot get randomness: {cause}")))?;
+    Ok(bytes)
+}
+
+pub fn fresh_seed() -> Result<Seed> {
+    Ok(Seed(u64::from_le_bytes(from_os()?)))
+}
+
+#[derive(Clone)]
+pub struct Stream(ChaCha8Rng);
+
+impl Stream {
+    #[inline]
+    pub fn word(&mut self) -> u32 {
+        self.0.next_u32()
+    }
+
+    /// Uniform in `0..bound`, by Lemire's multiply-and-reject.
+    #[inline]
+    pub fn below(&mut self, bound: u32) -> u32 {
+        loop {
+            let product = u64::from(self.word()) * u64::from(bound);
+            let fraction = product as u32;
+            if fraction >= bound || fraction >= bound.wrapping_neg() % bound {
+                return (product >> 32) as u32;
+            }
+        }
+    }
+
+    /// Fisher-Yates, from the back.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last as u32 + 1) as usize);
+        }
+    }
+
+    pub fn deal(&mut self, mode: Mode) -> Deal {
+        let mut order: tinyvec::ArrayVec<[Tile; 28]> = mode.tiles().iter().collect();
+        self.shuffle(&mut order);
+        Deal::from_order(mode, &order)
+    }
+}
+
+/// One game's supply of deals and turn seeds.
+#[derive(Clone)]
+pub struct Chance {
+    given: Option<Arc<[Deal]>>,
+    dealt: usize,
+    deals: Stream,
+    turns: Stream,
+}
+
+impl Chance {
+    /// Games with the same `sequence` get the same deals: the `given` ones, then shuffled ones.
+    pub fn new(key: Key, sequence: u64, game: u64, given: Option<Arc<[Deal]>>) -> Self {
+        let (deals, turns) = (key.stream(Purpose::Deals, sequence), key.stream(Purpose::Turns, game));
+        Self { given, dealt: 0, deals, turns }
+    }
+
+    pub fn next_deal(&mut self, mode: Mode) -> Deal {
+        let given = self.given.as_ref().and_then(|deals| deals.get(self.dealt)).copied();
+        self.dealt += 1;
+        given.unwrap_or_else(|| self.deals.deal(mode))
+    }
+
+    #[inline]
+    pub fn next_turn_seed(&mut self) -> u32 {
+        self.turns.word()
+    }
+}

@@ -1,0 +1,148 @@
+//! Flags that mean the same in every command.
+
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+
+use crate::error::{Error, Result};
+use crate::players::{Hosting, TimeControl};
+use crate::rules::{Mode, Rules};
+use crate::transcript::Log;
+
+#[derive(Args)]
+#[command(next_help_heading = "Table")]
+pub struct TableFlags {
+    /// draw, block7, block14, three, teams or cutthroat [default: teams]
+    #[arg(long)]
+    pub mode: Option<Mode>,
+    /// A house rule: target=1..20, opener=winner, dekabes=distinct_ends|off, team_block=team_total, ties=stack,
+    /// max_rounds=N
+    #[arg(long = "rule", value_name = "KEY=VALUE")]
+    pub rules: Vec<String>,
+}
+
+impl TableFlags {
+    pub fn mode(&self) -> Mode {
+        self.mode.unwrap_or_default()
+    }
+
+    pub fn rules(&self) -> Result<Rules> {
+        Rules::default().with(&self.rules).map_err(|problem| Error::Input(format!("--rule: {problem}")))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Running the bots")]
+pub struct HostFlags {
+    /// The time for each move, or `none`
+    #[arg(long, value_name = "TIME", default_value = "1s", value_parser = parse_limit)]
+    move_time: Limit,
+    /// Extra time per game, spent when a move runs over
+    #[arg(long, value_name = "TIME", default_value = "0s", value_parser = parse_duration)]
+    time_bank: Duration,
+    /// The time to start and answer `hello`, or `none`
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_limit)]
+    start_time: Limit,
+    /// Stop a bot whose processes hold more than this, like 256M (Linux) [default: 512M for scripts]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
+    memory_limit: Option<u64>,
+    /// Keep each copy's stderr in this folder, up to 1 MiB each
+    #[arg(long, value_name = "DIR")]
+    bot_logs: Option<PathBuf>,
+    /// Show every line to and from the bots on stderr
+    #[arg(long)]
+    trace: bool,
+    /// Run Rhai scripts inside the referee: faster, but a bad script can crash it
+    #[arg(long)]
+    trust_scripts: bool,
+}
+
+impl HostFlags {
+    /// Readies this process to run bots: it will stop cleanly on a signal and leave none behind.
+    pub fn prepare(&self) -> Result<Hosting> {
+        if let Some(folder) = &self.bot_logs {
+            let made = std::fs::create_dir_all(folder);
+            made.map_err(|cause| Error::path(format_args!("make the folder {}", folder.display()), &cause))?;
+        }
+        crate::os::raise_file_limit();
+        crate::os::adopt_orphans();
+        crate::os::interrupt::watch()?;
+        Ok(Hosting {
+            time: TimeControl { per_move: self.move_time.0, bank: self.time_bank },
+            start_time: self.start_time.0,
+            trust_scripts: self.trust_scripts,
+            memory_limit: self.memory_limit,
+            bot_logs: self.bot_logs.clone(),
+            trace: self.trace,
+        })
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct LogFlags {
+    /// Write the transcript here; with `-`, results go to stderr
+    #[arg(long, value_name = "FILE")]
+    pub log: Option<PathBuf>,
+    /// Replace a file that is not empty
+    #[arg(long)]
+    pub force: bool,
+}
+
+impl LogFlags {
+    /// Claims the log, which must be none of the command's `inputs`.
+    pub fn claim(&self, inputs: &[PathBuf]) -> Result<Option<Log>> {
+        let Some(path) = &self.log else { return Ok(None) };
+        refuse_to_overwrite(path, inputs)?;
+        Log::claim(path, self.force).map(Some)
+    }
+
+    pub fn is_stdout(&self) -> bool {
+        self.log.as_deref() == Some(Path::new("-"))
+    }
+}
+
+pub fn refuse_to_overwrite(output: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let identity =
+        |path: &Path| path.metadata().ok().filter(|it| it.is_file()).map(|it| (it.dev(), it.ino()));
+    if identity(output).is_some() && inputs.iter().any(|input| identity(input) == identity(output)) {
+        return Err(Error::Input(format!(
+            "{} is an input of this command; write somewhere else",
+            output.display()
+        )));
+    }
+    Ok(())
+}
+
+/// A time limit, or none.
+#[derive(Clone, Copy)]
+pub struct Limit(pub Option<Duration>);
+
+pub fn parse_limit(text: &str) -> Result<Limit, String> {
+    if text.eq_ignore_ascii_case("none") {
+        return Ok(Limit(None));
+    }
+    match parse_duration(text)? {
+        time if time < Duration::from_millis(1) => {
+            Err("the least is 1ms; for no limit, say `none`".to_owned())
+        }
+        time => Ok(Limit(Some(time))),
+    }
+}
+
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    const LONGEST: Duration = Duration::from_secs(7 * 24 * 3600);
+    match humantime::parse_duration(text) {
+        Ok(time) if time > LONGEST => Err("the most is 7 days".to_owned()),
+        Ok(time) => Ok(time),
+        Err(_) => Err("a time is a number with a unit, like 250ms or 2s".to_owned()),
+    }
+}
+
+fn parse_memory(text: &str) -> Result<u64, String> {
+    let bytes =
+        parse_size::Config::new().with_binary().parse_size(text).ok().filter(|&bytes| bytes >= 1 << 20);
+    bytes.ok_or_else(|| "a size is at least 1M, with a unit, like 256M or 2G".to_owned())
+}

@@ -1,0 +1,57 @@
+//! Shell commands that bring a forfeit back.
+
+use crate::event::Seed;
+use crate::players::BotSpec;
+use crate::protocol::HELLO;
+
+/// Flags that choose which games are played or where results go, and whether each takes a value.
+const DROPPED_FLAGS: [(&str, bool); 7] = [
+    ("--seed", true),
+    ("--game", true),
+    ("--games", true),
+    ("--concurrency", true),
+    ("--log", true),
+    ("--force", false),
+    ("--json", false),
+];
+
+/// This process's own command line, narrowed to one game.
+pub fn one_game(seed: Seed, game: u64) -> String {
+    let mut given = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+    let mut words = Vec::new();
+    while let Some(word) = given.next() {
+        match DROPPED_FLAGS.iter().find(|(flag, _)| word.split('=').next() == Some(flag)) {
+            Some((_, true)) if !word.contains('=') => drop(given.next()),
+            Some(_) => {}
+            None => words.push(word),
+        }
+    }
+    let end_of_flags = words.iter().position(|word| word == "--").unwrap_or(words.len());
+    words.splice(
+        end_of_flags..end_of_flags,
+        ["--seed".into(), seed.to_string(), "--game".into(), game.to_string()],
+    );
+    shell_line(&words)
+}
+
+/// A pipeline that greets the bot and sends it one turn.
+pub fn one_turn(bot: &BotSpec, turn: &str) -> String {
+    let own_name = std::env::args_os().next().unwrap_or_default();
+    let (program, arguments) = bot.command(own_name.as_ref());
+    let assignments = bot.environment.iter().map(|(name, value)| format!("{name}={value}"));
+    let mut words: Vec<String> =
+        assignments.chain([program.to_string_lossy().into_owned()]).chain(arguments).collect();
+    if !bot.environment.is_empty() {
+        words.insert(0, "env".to_owned());
+    }
+    let command = match bot.folder.to_string_lossy() {
+        here if here.is_empty() => shell_line(&words),
+        folder => format!("(cd {} && {})", shell_line(&[folder.into_owned()]), shell_line(&words)),
+    };
+    // Neither message can hold a single quote.
+    format!("printf '%s\\n' '{}' '{turn}' | {command}", String::from_utf8_lossy(HELLO.trim_ascii()))
+}
+
+fn shell_line(words: &[String]) -> String {
+    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+}

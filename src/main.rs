@@ -1,0 +1,5 @@
+//! The `dekabes` command.
+
+fn main() -> std::process::ExitCode {
+    dekabes::cli_main()
+}

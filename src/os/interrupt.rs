@@ -1,0 +1,42 @@
+//! Ctrl-C and SIGTERM set a flag that every long wait looks at.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::iterator::Signals;
+
+use crate::error::{Error, Result};
+
+/// How long an orderly stop may take before the process just ends.
+const GRACE: Duration = Duration::from_millis(800);
+
+static REQUESTED: AtomicBool = AtomicBool::new(false);
+
+#[inline]
+pub fn is_requested() -> bool {
+    REQUESTED.load(Ordering::Relaxed)
+}
+
+#[inline]
+pub fn check() -> Result<()> {
+    if is_requested() { Err(Error::Interrupted) } else { Ok(()) }
+}
+
+pub fn watch() -> Result<()> {
+    let failed = |cause| Error::host("watch for Ctrl-C", &cause);
+    // A file-size limit should fail the write, as a full disk does, and not kill us.
+    signal_hook::flag::register(SIGXFSZ, Arc::default()).map_err(failed)?;
+    // Under `nohup` a hang-up is to be ignored, and a handler would undo that.
+    let hang_up = (!super::platform::is_ignored(SIGHUP)).then_some(SIGHUP);
+    let mut signals = Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up)).map_err(failed)?;
+    let watcher = move || {
+        signals.forever().next();
+        REQUESTED.store(true, Ordering::Relaxed);
+        std::thread::sleep(GRACE);
+        super::child::kill_all();
+        signal_hook::low_level::exit(Error::Interrupted.exit_code().into());
+    };
+    std::thread::Builder::new().spawn(watcher).map(drop).map_err(failed)
+}

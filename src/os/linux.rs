@@ -1,0 +1,72 @@
+//! What only Linux can do. `elsewhere.rs` has the same functions for other systems.
+
+use std::fs;
+use std::io;
+
+use rustix::process::{Pid, Signal, getpid, getppid, set_child_subreaper, set_parent_process_death_signal};
+
+/// Makes this process the parent of any descendant whose own parent dies.
+pub fn become_subreaper() -> io::Result<()> {
+    Ok(set_child_subreaper(Some(getpid()))?)
+}
+
+/// For a child between fork and exec: die with the thread that forked.
+pub fn die_with(parent: Pid) -> io::Result<()> {
+    set_parent_process_death_signal(Some(Signal::KILL))?;
+    // The parent may have died before the request was made.
+    if getppid() == Some(parent) { Ok(()) } else { Err(io::ErrorKind::BrokenPipe.into()) }
+}
+
+pub fn children(parent: Pid) -> Vec<Pid> {
+    let parent = parent.as_raw_nonzero();
+    if fs::metadata("/proc/thread-self/children").is_err() {
+        return children_by_scan(&parent.to_string());
+    }
+    let threads = fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten();
+    let lists = threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok());
+    lists.flat_map(|list| list.split_whitespace().filter_map(parse_pid).collect::<Vec<_>>()).collect()
+}
+
+/// For kernels built without the `children` file.
+fn children_by_scan(parent: &str) -> Vec<Pid> {
+    let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
+    processes
+        .filter_map(|entry| parse_pid(entry.file_name().to_str()?))
+        .filter(|pid| status_field(&pid.as_raw_nonzero().to_string(), "PPid:").as_deref() == Some(parent))
+        .collect()
+}
+
+pub fn resident_bytes(pid: Pid) -> u64 {
+    let sizes = fs::read_to_string(format!("/proc/{}/statm", pid.as_raw_nonzero())).unwrap_or_default();
+    let pages = sizes.split_whitespace().nth(1).and_then(|pages| pages.parse().ok());
+    pages.unwrap_or(0) * rustix::param::page_size() as u64
+}
+
+pub fn is_ignored(signal: i32) -> bool {
+    let mask = status_field("self", "SigIgn:").and_then(|mask| u64::from_str_radix(&mask, 16).ok());
+    mask.is_some_and(|mask| mask >> (signal - 1) & 1 == 1)
+}
+
+fn status_field(process: &str, key: &str) -> Option<String> {
+    let status = fs::read(format!("/proc/{process}/status")).ok()?;
+    let status = String::from_utf8_lossy(&status);
+    status.lines().find_map(|line| Some(line.strip_prefix(key)?.trim().to_owned()))
+}
+
+fn parse_pid(text: &str) -> Option<Pid> {
+    Pid::from_raw(text.parse().ok()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_ways_of_listing_children_find_one() {
+        let mut cat = std::process::Command::new("cat").stdin(std::process::Stdio::piped()).spawn().unwrap();
+        let pid = Pid::from_child(&cat);
+        assert!(children(getpid()).contains(&pid));
+        assert!(children_by_scan(&std::process::id().to_string()).contains(&pid));
+        cat.wait().unwrap();
+    }
+}

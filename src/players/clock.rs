@@ -1,0 +1,93 @@
+//! A seat's time in one game.
+
+use std::time::Duration;
+
+use crate::event::{Fault, Reason};
+
+/// What `time_ms` says when there is no clock: the most that fits any language's integer.
+const ENDLESS_MS: u32 = i32::MAX as u32;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TimeControl {
+    /// `None` for no limit.
+    pub per_move: Option<Duration>,
+    /// Extra time per game, spent when a move runs over.
+    pub bank: Duration,
+}
+
+/// How long moves took.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Thinking {
+    pub moves: u64,
+    pub total: Duration,
+    pub longest: Duration,
+}
+
+impl Thinking {
+    pub fn add(&mut self, other: Self) {
+        self.moves += other.moves;
+        self.total += other.total;
+        self.longest = self.longest.max(other.longest);
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Clock {
+    left: TimeControl,
+    time_ms: u32,
+    pub thinking: Thinking,
+}
+
+impl Clock {
+    pub fn new(control: TimeControl) -> Self {
+        let mut clock = Self { left: control, time_ms: 0, thinking: Thinking::default() };
+        clock.update_time_ms();
+        clock
+    }
+
+    /// The longest that the next move may take.
+    pub fn allowance(&self) -> Option<Duration> {
+        self.left.per_move.map(|per_move| per_move.saturating_add(self.left.bank))
+    }
+
+    pub fn time_ms(&self) -> u32 {
+        self.time_ms
+    }
+
+    pub fn charge(&mut self, spent: Duration) {
+        self.thinking.add(Thinking { moves: 1, total: spent, longest: spent });
+        if let Some(overrun) = self.left.per_move.and_then(|per_move| spent.checked_sub(per_move)) {
+            self.left.bank = self.left.bank.saturating_sub(overrun);
+            self.update_time_ms();
+        }
+    }
+
+    /// Charges the whole allowance, and words the forfeit. `remark` follows on in the same sentence.
+    pub fn run_out(&mut self, remark: &str) -> Fault {
+        let allowance = humantime::format_duration(Duration::from_millis(self.time_ms.into()));
+        self.charge(self.allowance().unwrap_or_default());
+        Fault::new(Reason::Timeout, format_args!("no reply within {allowance}{remark}"))
+    }
+
+    fn update_time_ms(&mut self) {
+        let millis = self.allowance().map_or(u128::MAX, |allowance| allowance.as_millis());
+        self.time_ms = millis.min(ENDLESS_MS.into()) as u32;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_overrun_spends_the_bank() {
+        let ms = Duration::from_millis;
+        let mut clock = Clock::new(TimeControl { per_move: Some(ms(100)), bank: ms(500) });
+        clock.charge(ms(99));
+        assert_eq!(clock.time_ms(), 600);
+        clock.charge(ms(350));
+        assert_eq!(clock.time_ms(), 350);
+        assert_eq!(clock.run_out("").detail, "no reply within 350ms");
+        assert_eq!((clock.time_ms(), clock.thinking.longest), (100, ms(350)));
+    }
+}

@@ -1,0 +1,94 @@
+//! A bot that is a program of its own, spoken to over pipes.
+
+mod inbox;
+mod link;
+mod warden;
+
+use std::time::{Duration, Instant};
+
+pub use link::{Link, Trouble};
+
+use super::{Clock, Failure, NoStart, Player, Wishes};
+use crate::event::{Fault, Reason};
+use crate::protocol::{self, HELLO, Ready, Reply};
+use crate::rules::Attempt;
+use crate::text::excerpt;
+use crate::view::{SeatEvent, Turn};
+
+pub struct Program {
+    /// `None` once dismissed.
+    link: Option<Link>,
+    ready: Ready,
+}
+
+impl Program {
+    /// Says `hello` and waits for `ready`.
+    pub fn greet(mut link: Link, patience: Option<Duration>) -> Result<Self, NoStart> {
+        link.send(|out| out.extend_from_slice(HELLO));
+        let cause = match link.receive(patience) {
+            Ok((line, _)) => match Ready::parse(line) {
+                Ok(ready) => return Ok(Self { link: Some(link), ready }),
+                Err(problem) => format!(
+                    "it answered `hello` with {}: {problem}. The answer is {{\"type\":\"ready\"}}, \
+                     and anything else belongs on stderr",
+                    excerpt(line)
+                ),
+            },
+            Err(Trouble::Stop(error)) => return Err(NoStart::Stop(error)),
+            Err(Trouble::Late(remark)) => format!(
+                "it did not answer `hello` within {}{remark}. Unflushed output is the usual cause: \
+                 end each reply with a newline, and flush stdout. A slow starter needs --start-time",
+                humantime::format_duration(patience.unwrap_or_default())
+            ),
+            Err(Trouble::Garbled(problem)) => format!("it answered `hello` with {problem}"),
+            Err(Trouble::Ended(cause)) => format!("it ended before answering `hello`: {cause}"),
+        };
+        Err(NoStart::Bot { cause, stderr: link.stderr_tail() })
+    }
+
+    pub fn ready(&self) -> &Ready {
+        &self.ready
+    }
+}
+
+impl Player for Program {
+    fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
+        let link = self.link.as_mut().expect("a dismissed player is not asked");
+        let (line, spent) = link
+            .ask(|out| protocol::write_turn(out, turn), clock.allowance())
+            .map_err(|trouble| trouble.ruling(clock))?;
+        clock.charge(spent);
+        Ok(Reply::parse(line, turn)?)
+    }
+
+    fn wishes(&self) -> Wishes {
+        Wishes { events: self.ready.events, skip_forced: self.ready.skip_forced }
+    }
+
+    fn observe(&mut self, event: &SeatEvent) {
+        if let Some(link) = &mut self.link {
+            link.send(|out| protocol::write_line(out, event));
+        }
+    }
+
+    fn dismiss(&mut self) -> String {
+        self.link.take().map(|link| link.stderr_tail()).unwrap_or_default()
+    }
+
+    fn say_goodbye(&mut self, deadline: Instant) {
+        if let Some(link) = &mut self.link {
+            link.close_input(deadline);
+        }
+    }
+}
+
+impl Trouble {
+    pub fn ruling(self, clock: &mut Clock) -> Failure {
+        match self {
+            Self::Late(remark) => clock.run_out(&remark).into(),
+            Self::Garbled(problem) => Fault::new(Reason::BadReply, problem).into(),
+            Self::Ended(cause) => Fault::new(Reason::Crash, cause).into(),
+            Self::Stop(error) => error.into(),
+        }
+    }
+}

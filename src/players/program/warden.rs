@@ -1,0 +1,112 @@
+//! A thread per copy that drains its stderr and watches its memory, in or out of its turn.
+
+use std::io;
+use std::process::ChildStderr;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use crate::error::Result;
+use crate::os::Tree;
+use crate::players::chatter::Chatter;
+
+const SAMPLE_EVERY: Duration = Duration::from_millis(25);
+const IDLE_WAIT: Duration = Duration::from_millis(500);
+/// As much as a pipe holds.
+const READ_BYTES: usize = 1 << 16;
+
+struct Watch {
+    /// `None` once the copy is gone.
+    tree: Option<Tree>,
+    /// `None` once it has reached its end, or the copy is gone.
+    stderr: Option<Arc<ChildStderr>>,
+    chatter: Chatter,
+    exceeded_memory: bool,
+}
+
+pub struct Warden {
+    watch: Arc<Mutex<Watch>>,
+    memory_limit: Option<u64>,
+}
+
+impl Warden {
+    /// It must be dropped before the child that `tree` belongs to.
+    pub fn start(
+        tree: Tree,
+        stderr: ChildStderr,
+        chatter: Chatter,
+        memory_limit: Option<u64>,
+    ) -> io::Result<Self> {
+        let stderr = Some(Arc::new(stderr));
+        let watch = Arc::new(Mutex::new(Watch { tree: Some(tree), stderr, chatter, exceeded_memory: false }));
+        let shared = Arc::clone(&watch);
+        std::thread::Builder::new().stack_size(256 << 10).spawn(move || patrol(&shared, memory_limit))?;
+        Ok(Self { watch, memory_limit })
+    }
+
+    pub fn stderr_tail(&self) -> String {
+        let mut watch = lock(&self.watch);
+        watch.drain();
+        watch.chatter.tail()
+    }
+
+    /// Why the warden killed the copy, if it did.
+    pub fn verdict(&self) -> Option<String> {
+        let limit = self.memory_limit.filter(|_| lock(&self.watch).exceeded_memory)?;
+        Some(format!("stopped for using more than its memory limit of {} MiB", limit.div_ceil(1 << 20)))
+    }
+
+    /// Whether the copy's log could be written so far. It never waits for the patrol.
+    pub fn check(&self) -> Result<()> {
+        self.watch.try_lock().map_or(Ok(()), |mut watch| watch.chatter.check())
+    }
+}
+
+impl Drop for Warden {
+    fn drop(&mut self) {
+        let mut watch = lock(&self.watch);
+        watch.drain();
+        (watch.tree, watch.stderr) = (None, None);
+        watch.chatter = Chatter::default();
+    }
+}
+
+impl Watch {
+    fn drain(&mut self) {
+        let Some(stderr) = &self.stderr else { return };
+        let mut bytes = [0; READ_BYTES];
+        match rustix::io::read(stderr, &mut bytes) {
+            Ok(0) => self.stderr = None,
+            Ok(count) => self.chatter.hear(&bytes[..count]),
+            Err(_) => {}
+        }
+    }
+}
+
+fn patrol(watch: &Mutex<Watch>, memory_limit: Option<u64>) {
+    let wait = if memory_limit.is_some() { SAMPLE_EVERY } else { IDLE_WAIT };
+    let wait = Timespec::try_from(wait).expect("it is short");
+    let mut sampled = Instant::now();
+    loop {
+        let stderr = lock(watch).stderr.clone();
+        let mut ready: Vec<PollFd> = stderr.iter().map(|pipe| PollFd::new(pipe, PollFlags::IN)).collect();
+        let has_news = poll(&mut ready, Some(&wait)).is_ok_and(|count| count > 0);
+        let mut watch = lock(watch);
+        let Some(tree) = watch.tree else { return };
+        if has_news {
+            watch.drain();
+        }
+        if let Some(limit) = memory_limit.filter(|_| sampled.elapsed() >= SAMPLE_EVERY) {
+            if tree.resident_bytes() > limit {
+                watch.exceeded_memory = true;
+                tree.kill();
+            }
+            sampled = Instant::now();
+        }
+    }
+}
+
+fn lock(watch: &Mutex<Watch>) -> MutexGuard<'_, Watch> {
+    watch.lock().unwrap_or_else(PoisonError::into_inner)
+}

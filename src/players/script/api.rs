@@ -1,0 +1,185 @@
+//! Turns, moves, tiles and events as a script sees them.
+
+use std::rc::Rc;
+
+use rhai::{Array, Dynamic, Engine, EvalAltResult, INT, ImmutableString, Map};
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::rules::{Attempt, End, Ends, Move, Pip, Tile, TileSet};
+use crate::view::Turn;
+
+pub type Fallible<T> = Result<T, Box<EvalAltResult>>;
+
+/// Getters convert only the fields that a script reads, which is twice as fast as building a map.
+#[derive(Clone)]
+pub struct ScriptTurn(pub Rc<Turn<'static>>);
+
+pub fn turn(turn: &Turn) -> Dynamic {
+    Dynamic::from(ScriptTurn(Rc::new(turn.to_owned())))
+}
+
+pub fn register(engine: &mut Engine) {
+    register_tile(engine);
+    register_move(engine);
+    register_turn(engine);
+}
+
+fn register_tile(engine: &mut Engine) {
+    engine
+        .register_type_with_name::<Tile>("Tile")
+        .register_get("high", |tile: &mut Tile| INT::from(tile.high().number()))
+        .register_get("low", |tile: &mut Tile| INT::from(tile.low().number()))
+        .register_get("weight", |tile: &mut Tile| INT::from(tile.weight()))
+        .register_get("is_double", |tile: &mut Tile| tile.is_double())
+        .register_indexer_get(|tile: &mut Tile, index: INT| -> Fallible<INT> {
+            match index {
+                0 => Ok(tile.high().number().into()),
+                1 => Ok(tile.low().number().into()),
+                _ => Err(format!("a tile has [0] and [1], but no [{index}]").into()),
+            }
+        })
+        .register_fn("contains", |tile: &mut Tile, number: INT| {
+            pip(number).is_ok_and(|pip| tile.carries(pip))
+        })
+        .register_fn("tile", |a: INT, b: INT| -> Fallible<Tile> { Ok(Tile::new(pip(a)?, pip(b)?)) })
+        .register_fn("==", |a: Tile, b: Array| tile_from(&b.into()) == Some(a))
+        .register_fn("!=", |a: Tile, b: Array| tile_from(&b.into()) != Some(a));
+    register_value::<Tile>(engine);
+}
+
+fn register_move(engine: &mut Engine) {
+    let ends = [End::Left, End::Right].map(|end| ImmutableString::from(end.name()));
+    engine
+        .register_type_with_name::<Move>("Move")
+        .register_get("tile", |it: &mut Move| it.tile)
+        .register_get("end", move |it: &mut Move| ends[it.end as usize].clone());
+    register_value::<Move>(engine);
+}
+
+/// Lets a type be compared and printed.
+fn register_value<T: Copy + PartialEq + ToString + 'static>(engine: &mut Engine) {
+    engine
+        .register_fn("==", |a: T, b: T| a == b)
+        .register_fn("!=", |a: T, b: T| a != b)
+        .register_fn("to_string", |it: &mut T| it.to_string())
+        .register_fn("to_debug", |it: &mut T| it.to_string());
+}
+
+fn register_turn(engine: &mut Engine) {
+    type Field = (&'static str, fn(&Turn) -> Dynamic);
+    let fields: [Field; 20] = [
+        ("type", |_| "turn".into()),
+        ("id", |turn| number(turn.own.id)),
+        ("mode", |turn| turn.mode().name().into()),
+        ("rules", |turn| message(turn.rules())),
+        ("game", |turn| number(turn.game())),
+        ("round", |turn| number(turn.round())),
+        ("seat", |turn| number(turn.seat().index())),
+        ("side", |turn| number(turn.side().index())),
+        ("forfeited", |turn| {
+            array(
+                turn.mode().seats().filter(|&seat| turn.has_forfeited(seat)).map(|seat| number(seat.index())),
+            )
+        }),
+        ("hand", |turn| tiles(turn.hand())),
+        ("ends", |turn| ends(turn.ends())),
+        ("legal", |turn| array(turn.legal().iter().map(Dynamic::from))),
+        ("history", |turn| array(turn.history().map(|action| message(&action)))),
+        ("hand_sizes", |turn| array(turn.mode().seats().map(|seat| number(turn.hand_size(seat))))),
+        ("lacks", |turn| array(turn.mode().seats().map(|seat| pips(turn.lacks(seat).iter())))),
+        ("boneyard", |turn| number(turn.boneyard())),
+        ("streaks", |turn| array(turn.mode().sides().map(|side| number(turn.streak(side))))),
+        ("stake", |turn| number(turn.stake())),
+        ("time_ms", |turn| number(turn.time_ms())),
+        ("seed", |turn| number(turn.seed())),
+    ];
+    engine.register_type_with_name::<ScriptTurn>("Turn");
+    for (name, get) in fields {
+        engine.register_get(name, move |turn: &mut ScriptTurn| get(&turn.0));
+    }
+    for printer in ["to_string", "to_debug"] {
+        engine.register_fn(printer, |turn: &mut ScriptTurn| {
+            let mut line = Vec::new();
+            crate::protocol::write_turn(&mut line, &turn.0);
+            String::from_utf8_lossy(line.trim_ascii()).into_owned()
+        });
+    }
+}
+
+pub fn number(value: impl TryInto<INT>) -> Dynamic {
+    value.try_into().unwrap_or(INT::MAX).into()
+}
+
+pub fn array(items: impl IntoIterator<Item = Dynamic>) -> Dynamic {
+    Dynamic::from_array(items.into_iter().collect())
+}
+
+pub fn tiles(set: TileSet) -> Dynamic {
+    array(set.iter().map(Dynamic::from))
+}
+
+pub fn ends(ends: Ends) -> Dynamic {
+    ends.map_or(Dynamic::UNIT, pips)
+}
+
+fn pips(pips: impl IntoIterator<Item = Pip>) -> Dynamic {
+    array(pips.into_iter().map(|pip| number(pip.number())))
+}
+
+pub fn pip(number: INT) -> Fallible<Pip> {
+    let pip = u8::try_from(number).ok().and_then(Pip::new);
+    pip.ok_or_else(|| format!("the numbers on a tile run from 0 to 6, not {number}").into())
+}
+
+/// A protocol message as a map with the same fields, its tiles as `Tile`s and null as `()`.
+pub fn message(message: &impl Serialize) -> Dynamic {
+    from_json(serde_json::to_value(message).expect("our messages are valid JSON"), false)
+}
+
+fn from_json(value: Value, holds_tiles: bool) -> Dynamic {
+    match value {
+        Value::Null => Dynamic::UNIT,
+        Value::Bool(flag) => flag.into(),
+        Value::Number(value) => number(value.as_u64().unwrap_or_default()),
+        Value::String(text) => text.into(),
+        Value::Array(items) => {
+            let items = array(items.into_iter().map(|item| from_json(item, holds_tiles)));
+            holds_tiles.then(|| tile_from(&items)).flatten().map_or(items, Dynamic::from)
+        }
+        Value::Object(fields) => {
+            Dynamic::from_map(Map::from_iter(fields.into_iter().map(|(name, value)| {
+                let holds_tiles = matches!(name.as_str(), "tile" | "hand" | "hands");
+                (name.into(), from_json(value, holds_tiles))
+            })))
+        }
+    }
+}
+
+/// What `choose` returned: a move, or any form of one that the protocol takes.
+pub fn attempt(answer: &Dynamic) -> Option<Attempt> {
+    if let Some(chosen) = answer.read_lock::<Move>() {
+        return Some((*chosen).into());
+    }
+    let Some(fields) = answer.read_lock::<Map>() else {
+        return Some(Attempt { tile: tile_from(answer)?, end: None });
+    };
+    let end = match fields.get("end") {
+        Some(end) => Some(end.read_lock::<ImmutableString>()?.parse().ok()?),
+        None => None,
+    };
+    Some(Attempt { tile: tile_from(fields.get("tile")?)?, end })
+}
+
+fn tile_from(value: &Dynamic) -> Option<Tile> {
+    if let Some(tile) = value.read_lock::<Tile>() {
+        return Some(*tile);
+    }
+    if let Some(text) = value.read_lock::<ImmutableString>() {
+        return text.parse().ok();
+    }
+    match &value.read_lock::<Array>()?[..] {
+        [a, b] => Some(Tile::new(pip(a.as_int().ok()?).ok()?, pip(b.as_int().ok()?).ok()?)),
+        _ => None,
+    }
+}

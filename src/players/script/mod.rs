@@ -1,0 +1,165 @@
+//! A Rhai script in a seat.
+
+mod api;
+mod engine;
+mod source;
+
+use std::cell::RefCell;
+use std::path::Path;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Map, Module, Scope};
+
+use self::engine::Deadline;
+use self::source::Source;
+use super::chatter::Chatter;
+use super::{Clock, Failure, Player, Wishes};
+use crate::error::{Error, Result};
+use crate::event::{Fault, Reason};
+use crate::os::interrupt;
+use crate::rules::Attempt;
+use crate::view::{SeatEvent, Turn};
+
+pub struct Script {
+    engine: Engine,
+    program: AST,
+    source: Source,
+    /// The script's `this`.
+    memory: Dynamic,
+    deadline: Deadline,
+    chatter: Rc<RefCell<Chatter>>,
+    wants_events: bool,
+    event_time: Option<Duration>,
+    /// What went wrong in `on_event`, kept for the next turn.
+    pending: Option<Box<EvalAltResult>>,
+}
+
+impl Script {
+    /// Compiles the script and runs its top level, once.
+    pub fn load(
+        path: &Path,
+        chatter: Rc<RefCell<Chatter>>,
+        start_time: Option<Duration>,
+        event_time: Option<Duration>,
+    ) -> Result<Self> {
+        let source = Source::read(path)?;
+        let deadline = Deadline::default();
+        let mut engine = engine::confined(&deadline, &chatter);
+        api::register(&mut engine);
+        let refuse = |error: &EvalAltResult| Error::Input(source.report(error));
+        let program = engine.compile(source.text()).map_err(|error| refuse(&error.into()))?;
+        if !defines(&program, "choose", &source)? {
+            let file = source.name();
+            return Err(Error::Input(format!(
+                "{file} has no `fn choose(turn)`, which must return a legal move"
+            )));
+        }
+        let wants_events = defines(&program, "on_event", &source)?;
+
+        let mut scope = Scope::new();
+        deadline.set(Instant::now(), start_time);
+        let ran = engine.run_ast_with_scope(&mut scope, &program);
+        interrupt::check()?;
+        ran.map_err(|error| refuse(&error))?;
+        share_constants(&mut engine, &program, &scope);
+        let memory = Map::new().into();
+        Ok(Self {
+            engine,
+            program,
+            source,
+            memory,
+            deadline,
+            chatter,
+            wants_events,
+            event_time,
+            pending: None,
+        })
+    }
+
+    fn call(&mut self, function: &str, argument: Dynamic) -> Result<Dynamic, Box<EvalAltResult>> {
+        let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(&mut self.memory);
+        self.engine.call_fn_with_options(options, &mut Scope::new(), &self.program, function, (argument,))
+    }
+
+    fn rule_on(&self, error: &EvalAltResult, clock: &mut Clock) -> Failure {
+        if let Err(interrupted) = interrupt::check() {
+            return interrupted.into();
+        }
+        self.chatter.borrow_mut().hear(format!("{}\n", self.source.report(error)).as_bytes());
+        match error.unwrap_inner() {
+            EvalAltResult::ErrorTerminated(..) => clock.run_out("").into(),
+            _ => Fault::new(Reason::ScriptError, self.source.headline(error)).into(),
+        }
+    }
+}
+
+impl Player for Script {
+    fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
+        if let Some(error) = self.pending.take() {
+            return Err(self.rule_on(&error, clock));
+        }
+        let start = Instant::now();
+        self.deadline.set(start, clock.allowance());
+        let answer = self.call("choose", api::turn(turn)).map_err(|error| self.rule_on(&error, clock))?;
+        let spent = start.elapsed();
+        if clock.allowance().is_some_and(|allowance| spent > allowance) {
+            return Err(clock.run_out("").into());
+        }
+        clock.charge(spent);
+        self.chatter.borrow_mut().check()?;
+        api::attempt(&answer).ok_or_else(|| {
+            let (file, kind) = (self.source.name(), self.engine.map_type_name(answer.type_name()));
+            let detail =
+                format!("{file}: `choose` must return an entry of turn.legal, but it returned {kind}");
+            Fault::new(Reason::ScriptError, detail).into()
+        })
+    }
+
+    fn wishes(&self) -> Wishes {
+        Wishes { events: self.wants_events, skip_forced: false }
+    }
+
+    fn observe(&mut self, event: &SeatEvent) {
+        if self.wants_events && self.pending.is_none() {
+            self.deadline.set(Instant::now(), self.event_time);
+            self.pending = self.call("on_event", api::message(event)).err();
+        }
+    }
+
+    fn dismiss(&mut self) -> String {
+        self.wants_events = false;
+        self.chatter.borrow().tail()
+    }
+}
+
+/// Whether the script has `function`, which takes one parameter if it is there at all.
+fn defines(program: &AST, function: &str, source: &Source) -> Result<bool> {
+    let arities: Vec<usize> =
+        program.iter_functions().filter(|it| it.name == function).map(|it| it.params.len()).collect();
+    if arities.is_empty() || arities.contains(&1) {
+        return Ok(!arities.is_empty());
+    }
+    Err(Error::Input(format!("{}: `{function}` must take one parameter, not {}", source.name(), arities[0])))
+}
+
+/// Rhai functions cannot see the top level, so its constants become a module that they can.
+fn share_constants(engine: &mut Engine, program: &AST, top_level: &Scope) {
+    let mut constants = Module::new();
+    for (name, _, value) in top_level.iter().filter(|&(_, is_constant, _)| is_constant) {
+        constants.set_var(name, value);
+    }
+    constants.build_index();
+    let constants = Rc::new(constants);
+    engine
+        .register_global_module(Rc::clone(&constants))
+        .register_static_module("global", Rc::clone(&constants));
+    // A closure captures from the scope or a resolver, never from a module. A resolver slows every
+    // variable, so only scripts with closures get one.
+    if program.iter_functions().any(|function| function.name.starts_with("anon$")) {
+        #[allow(deprecated, reason = "Rhai's mark for an API that may change; it is not going away")]
+        engine.on_var(move |name, index, context| {
+            Ok(if index > 0 || context.scope().contains(name) { None } else { constants.get_var(name) })
+        });
+    }
+}

@@ -1,0 +1,75 @@
+//! A script's text, and errors that point into it.
+
+use std::path::Path;
+
+use rhai::{EvalAltResult, Position};
+
+use crate::error::Result;
+use crate::text::{printable, read_text, shortened};
+
+const SHOWN_COLUMNS: usize = 120;
+
+pub struct Source {
+    /// Without its folder, since it may end up in a transcript.
+    name: String,
+    text: String,
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut text = read_text(path)?;
+        if text.starts_with("#!") {
+            text.replace_range(..2, "//");
+        }
+        Ok(Self { name: printable(&path.file_name().unwrap_or_default().to_string_lossy()), text })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// `bot.rhai:3:14: what went wrong`.
+    pub fn headline(&self, error: &EvalAltResult) -> String {
+        let problem = describe(error.unwrap_inner());
+        match place(error) {
+            Some((line, column)) => format!("{}:{line}:{column}: {problem}", self.name),
+            None => format!("{}: {problem}", self.name),
+        }
+    }
+
+    /// The headline, then the source line with a mark under the column.
+    pub fn report(&self, error: &EvalAltResult) -> String {
+        let headline = self.headline(error);
+        let Some((line, column)) = place(error) else { return headline };
+        let Some(code) = self.text.lines().nth(line - 1) else { return headline };
+        let skipped = column.saturating_sub(SHOWN_COLUMNS - 20);
+        let code: String = code.replace('\t', " ").chars().skip(skipped).collect();
+        let margin = format!("{line:>4}  ");
+        let indent = margin.len() + column - skipped;
+        format!("{headline}\n{margin}{}\n{:>indent$}", shortened(&code, SHOWN_COLUMNS), '^')
+    }
+}
+
+/// The innermost line and column that the error knows.
+fn place(error: &EvalAltResult) -> Option<(usize, usize)> {
+    let inner = match error {
+        EvalAltResult::ErrorInFunctionCall(_, _, inner, _) => place(inner),
+        _ => None,
+    };
+    inner.or_else(|| Some((error.position().line()?, error.position().position().unwrap_or(1))))
+}
+
+fn describe(error: &EvalAltResult) -> String {
+    let text = match error {
+        EvalAltResult::ErrorTerminated(..) => "still running here when time ran out".to_owned(),
+        EvalAltResult::ErrorStackOverflow(_) => "calls are nested more than 64 deep".to_owned(),
+        _ if error.position() == Position::NONE => error.to_string(),
+        _ => error.to_string().replace(&format!(" ({})", error.position()), ""),
+    };
+    // Rhai's advice on a missing property is for whoever embeds it.
+    shortened(text.split(" - a getter is not registered").next().unwrap_or_default(), 300)
+}

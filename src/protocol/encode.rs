@@ -1,0 +1,132 @@
+//! Lines of JSON. Turns and actions make up nearly all traffic, so they bypass serde.
+
+use serde::Serialize;
+
+use crate::event::Event;
+use crate::rules::{Action, End, Move, Pip, Tile};
+use crate::view::Turn;
+
+pub fn write_line(out: &mut Vec<u8>, message: &impl Serialize) {
+    serde_json::to_writer(&mut *out, message).expect("our messages are valid JSON");
+    out.push(b'\n');
+}
+
+pub fn write_event(out: &mut Vec<u8>, event: &Event) {
+    match event.action() {
+        Some(action) => {
+            write_action(out, action);
+            out.push(b'\n');
+        }
+        None => write_line(out, event),
+    }
+}
+
+pub fn write_turn(out: &mut Vec<u8>, turn: &Turn) {
+    let (mode, rules) = (turn.mode(), turn.rules());
+    let key = |out: &mut Vec<u8>, text: &str| out.extend_from_slice(text.as_bytes());
+    let number = |out: &mut Vec<u8>, text: &str, value: u64| {
+        key(out, text);
+        write_number(out, value);
+    };
+    let name = |out: &mut Vec<u8>, text: &str, value: &str| {
+        key(out, text);
+        out.push(b'"');
+        key(out, value);
+        out.push(b'"');
+    };
+    number(out, r#"{"type":"turn","id":"#, turn.own.id.into());
+    name(out, r#","mode":"#, mode.name());
+    number(out, r#","rules":{"target":"#, rules.target.into());
+    name(out, r#","opener":"#, rules.opener.name());
+    name(out, r#","dekabes":"#, rules.dekabes.name());
+    name(out, r#","team_block":"#, rules.team_block.name());
+    name(out, r#","ties":"#, rules.ties.name());
+    number(out, r#","max_rounds":"#, rules.max_rounds.into());
+    number(out, r#"},"game":"#, turn.game());
+    number(out, r#","round":"#, turn.round().into());
+    number(out, r#","seat":"#, turn.seat().index() as u64);
+    number(out, r#","side":"#, turn.side().index() as u64);
+    key(out, r#","forfeited":"#);
+    write_list(out, mode.seats().filter(|&seat| turn.has_forfeited(seat)), |out, seat| {
+        write_number(out, seat.index());
+    });
+    key(out, r#","hand":"#);
+    write_list(out, turn.hand().iter(), write_tile);
+    key(out, r#","ends":"#);
+    match turn.ends() {
+        Some(ends) => write_list(out, ends, write_pip),
+        None => key(out, "null"),
+    }
+    key(out, r#","legal":"#);
+    write_list(out, turn.legal().iter(), |out, legal| {
+        out.push(b'{');
+        write_move_fields(out, legal);
+        out.push(b'}');
+    });
+    key(out, r#","history":"#);
+    write_list(out, turn.history(), write_action);
+    key(out, r#","hand_sizes":"#);
+    write_list(out, mode.seats().map(|seat| turn.hand_size(seat)), write_number);
+    key(out, r#","lacks":"#);
+    write_list(out, mode.seats(), |out, seat| write_list(out, turn.lacks(seat).iter(), write_pip));
+    number(out, r#","boneyard":"#, turn.boneyard() as u64);
+    key(out, r#","streaks":"#);
+    write_list(out, mode.sides().map(|side| turn.streak(side)), write_number);
+    number(out, r#","stake":"#, turn.stake().into());
+    number(out, r#","time_ms":"#, turn.time_ms().into());
+    number(out, r#","seed":"#, turn.seed().into());
+    key(out, "}\n");
+}
+
+fn write_action(out: &mut Vec<u8>, action: Action) {
+    out.extend_from_slice(match action {
+        Action::Play { .. } => br#"{"type":"play","seat":"#,
+        Action::Draw { .. } => br#"{"type":"draw","seat":"#,
+        Action::Pass { .. } => br#"{"type":"pass","seat":"#,
+    });
+    out.push(b'0' + action.seat().index() as u8);
+    match action {
+        Action::Play { tile, end, .. } => {
+            out.push(b',');
+            write_move_fields(out, Move { tile, end });
+        }
+        Action::Draw { tile: Some(tile), .. } => {
+            out.extend_from_slice(br#","tile":"#);
+            write_tile(out, tile);
+        }
+        Action::Draw { tile: None, .. } | Action::Pass { .. } => {}
+    }
+    out.push(b'}');
+}
+
+pub(super) fn write_move_fields(out: &mut Vec<u8>, Move { tile, end }: Move) {
+    out.extend_from_slice(br#""tile":"#);
+    write_tile(out, tile);
+    match end {
+        End::Left => out.extend_from_slice(br#","end":"left""#),
+        End::Right => out.extend_from_slice(br#","end":"right""#),
+    }
+}
+
+fn write_tile(out: &mut Vec<u8>, tile: Tile) {
+    out.extend_from_slice(&[b'[', b'0' + tile.high().number(), b',', b'0' + tile.low().number(), b']']);
+}
+
+fn write_pip(out: &mut Vec<u8>, pip: Pip) {
+    out.push(b'0' + pip.number());
+}
+
+pub(super) fn write_number(out: &mut Vec<u8>, number: impl itoa::Integer) {
+    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+}
+
+fn write_list<T>(out: &mut Vec<u8>, items: impl IntoIterator<Item = T>, write: impl Fn(&mut Vec<u8>, T)) {
+    out.push(b'[');
+    for (index, item) in items.into_iter().enumerate() {
+        if index > 0 {
+            out.push(b',');
+        }
+        write(out, item);
+    }
+    out.push(b']');
+}

@@ -1,0 +1,80 @@
+//! A bot's answer to a turn.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::encode::{write_line, write_move_fields, write_number};
+use crate::event::{Fault, Reason};
+use crate::rules::{Attempt, End, Illegal, Move, TypedTile};
+use crate::text::excerpt;
+use crate::view::Turn;
+
+/// A move, or with a `type` of `resign` or `error`, the end of this bot's game.
+#[derive(Deserialize, JsonSchema)]
+pub struct Reply {
+    #[serde(rename = "type")]
+    kind: Option<String>,
+    /// If present, it must be the turn's `id`.
+    id: Option<u64>,
+    tile: Option<TypedTile>,
+    /// It may be left out when the tile is in `legal` once, or is the last of the hand.
+    end: Option<End>,
+    /// With `error`: what went wrong.
+    detail: Option<serde_json::Value>,
+}
+
+/// The usual reply. It has no field to skip, so it needs no guard against deep nesting.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PlainMove {
+    id: Option<u64>,
+    tile: TypedTile,
+    end: Option<End>,
+}
+
+impl Reply {
+    /// What `line` asks for, as the answer to `turn`.
+    pub fn parse(line: &[u8], turn: &Turn) -> Result<Attempt, Fault> {
+        let bad = |problem: &str| Fault::new(Reason::BadReply, format_args!("{problem}: {}", excerpt(line)));
+        let reply = match serde_json::from_slice(line) {
+            Ok(PlainMove { id, tile, end }) if line.starts_with(b"{") => {
+                Self { kind: None, id, tile: Some(tile), end, detail: None }
+            }
+            _ => super::parse_object(line).map_err(|problem| bad(&problem))?,
+        };
+        if let Some(id) = reply.id.filter(|&id| id != u64::from(turn.own.id)) {
+            return Err(bad(&format!("this answers turn {id}, but turn {} is due", turn.own.id)));
+        }
+        match (reply.kind.as_deref(), reply.tile) {
+            (Some("resign"), _) => Err(Fault::resigned()),
+            (Some("error"), _) => Err(match reply.detail {
+                Some(serde_json::Value::String(detail)) => Fault::new(Reason::ScriptError, detail),
+                Some(other) => Fault::new(Reason::ScriptError, other),
+                None => Fault::new(Reason::ScriptError, "the bot reported an error"),
+            }),
+            (Some("pass"), _) => Err(Fault::illegal(Illegal::Pass, turn.legal())),
+            (Some("draw"), _) => Err(Fault::illegal(Illegal::Draw, turn.legal())),
+            (_, Some(TypedTile(tile))) => Ok(Attempt { tile, end: reply.end }),
+            (_, None) => Err(bad("no \"tile\"")),
+        }
+    }
+}
+
+/// Writes the line that [`Reply::parse`] reads back as `answer`.
+pub fn write_reply(out: &mut Vec<u8>, id: u32, answer: &Result<Attempt, Fault>) {
+    match *answer {
+        Ok(Attempt { tile, end: Some(end) }) => {
+            out.extend_from_slice(b"{\"id\":");
+            write_number(out, id);
+            out.push(b',');
+            write_move_fields(out, Move { tile, end });
+            out.extend_from_slice(b"}\n");
+        }
+        Ok(Attempt { tile, end: None }) => write_line(out, &json!({"id": id, "tile": tile})),
+        Err(Fault { reason: Reason::Resigned, .. }) => write_line(out, &json!({"type": "resign", "id": id})),
+        Err(Fault { ref detail, .. }) => {
+            write_line(out, &json!({"type": "error", "id": id, "detail": detail}))
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Results and games, for people to read.
+
+mod columns;
+pub mod summary;

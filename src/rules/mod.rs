@@ -1,0 +1,23 @@
+//! The rules of Dekabès. Pure: no I/O, no clock, no allocation per move.
+
+mod deal;
+mod game;
+mod house;
+mod json;
+mod moves;
+mod round;
+mod score;
+mod table;
+mod tile;
+mod trail;
+
+pub use deal::{Boneyard, Deal, Hands};
+pub use game::{Due, Game, GameEnd, Public, RoundEnd, RoundStart, Step};
+pub use house::{DekabesRule, OpenerRule, Rules, TeamBlockRule, TiesRule};
+pub use json::TypedTile;
+pub use moves::{Attempt, End, Ends, Illegal, Move, Moves};
+pub use round::{Finish, Opening, Outcome, Round};
+pub use score::Score;
+pub use table::{Mode, PerSeat, Seat, Side};
+pub use tile::{Pip, PipSet, Tile, TileSet};
+pub use trail::{Action, MAX_ACTIONS, Trail};

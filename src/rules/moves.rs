@@ -1,0 +1,185 @@
+//! Moves, the list of legal ones, and the gate that turns an attempt into one.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Pip, Tile, TileSet};
+use crate::text::{list, named_enum};
+
+named_enum! {
+    /// One of the two ends of the line.
+    #[derive(Default)]
+    pub enum End as "end" {
+        /// The first of `ends`.
+        #[default]
+        Left = "left",
+        /// The second of `ends`.
+        Right = "right",
+    }
+}
+
+/// The open numbers, `[left, right]`; `None` before the opening.
+pub type Ends = Option<[Pip; 2]>;
+
+/// A tile and where it goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct Move {
+    /// The tile.
+    pub tile: Tile,
+    /// The end that it joins.
+    pub end: End,
+}
+
+impl Move {
+    /// The open numbers once this move, which must fit, is played on `ends`.
+    pub(crate) fn leaves(self, ends: Ends) -> [Pip; 2] {
+        let Some(mut ends) = ends else {
+            return [self.tile.high(), self.tile.low()];
+        };
+        ends[self.end as usize] = self.tile.other(ends[self.end as usize]);
+        ends
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.tile, self.end)
+    }
+}
+
+/// The legal moves: tiles from high to low, `left` before `right`.
+///
+/// Only `left` is listed for an opening, and when both ends are equal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Moves([TileSet; 2]);
+
+impl Moves {
+    /// Any of `tiles`, as the opening.
+    pub(crate) fn opening(tiles: TileSet) -> Self {
+        Self([tiles, TileSet::EMPTY])
+    }
+
+    /// Every move that fits `ends`, whoever holds the tile.
+    pub(crate) fn fitting([left, right]: [Pip; 2]) -> Self {
+        let on_right = if left == right { TileSet::EMPTY } else { TileSet::carrying(right) };
+        Self([TileSet::carrying(left), on_right])
+    }
+
+    /// Those of these moves whose tile is in `hand`.
+    pub(crate) fn within(self, hand: TileSet) -> Self {
+        Self([self.0[0] & hand, self.0[1] & hand])
+    }
+
+    /// How many moves there are.
+    pub fn len(self) -> usize {
+        self.0[0].len() + self.0[1].len()
+    }
+
+    /// Whether there is no move.
+    pub fn is_empty(self) -> bool {
+        self.tiles().is_empty()
+    }
+
+    /// Whether `candidate` is listed.
+    pub fn contains(self, candidate: Move) -> bool {
+        self.0[candidate.end as usize].contains(candidate.tile)
+    }
+
+    /// The moves, in order.
+    pub fn iter(mut self) -> impl Iterator<Item = Move> + Clone {
+        std::iter::from_fn(move || {
+            let next = self.first()?;
+            self.0[next.end as usize] = self.0[next.end as usize].without(next.tile);
+            Some(next)
+        })
+    }
+
+    pub(crate) fn tiles(self) -> TileSet {
+        self.0[0] | self.0[1]
+    }
+
+    pub(crate) fn first(self) -> Option<Move> {
+        let tile = self.tiles().first()?;
+        Some(Move { tile, end: if self.0[0].contains(tile) { End::Left } else { End::Right } })
+    }
+
+    /// The move, if there is just one.
+    pub(crate) fn only(self) -> Option<Move> {
+        self.first().filter(|_| self.len() == 1)
+    }
+
+    /// Rules on an attempt by the seat that holds `hand` and has these moves.
+    pub(crate) fn judge(self, attempt: Attempt, hand: TileSet, ends: Ends) -> Result<Move, Illegal> {
+        let Attempt { tile, end } = attempt;
+        if !hand.contains(tile) {
+            return Err(Illegal::NotInHand(tile));
+        }
+        let Some(first) = self.within(tile.into()).first() else {
+            return Err(match ends {
+                Some(ends) => Illegal::FitsNeither { tile, ends },
+                None => Illegal::WrongOpening { tile, required: self.tiles().first().unwrap_or(tile) },
+            });
+        };
+        match (ends, end) {
+            (Some(ends), Some(end)) if ends[0] != ends[1] => {
+                let open = ends[end as usize];
+                let fits = tile.carries(open);
+                fits.then_some(Move { tile, end }).ok_or(Illegal::WrongEnd { tile, end, open })
+            }
+            (_, None) if self.within(tile.into()).len() == 2 && hand.len() > 1 => {
+                Err(Illegal::WhichEnd(tile))
+            }
+            _ => Ok(first),
+        }
+    }
+}
+
+impl FromIterator<Move> for Moves {
+    fn from_iter<I: IntoIterator<Item = Move>>(moves: I) -> Self {
+        let mut tiles = [TileSet::EMPTY; 2];
+        for Move { tile, end } in moves {
+            tiles[end as usize] = tiles[end as usize].with(tile);
+        }
+        Self(tiles)
+    }
+}
+
+impl fmt::Display for Moves {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&list(self.iter(), "or"))
+    }
+}
+
+/// What a player asked for, not yet ruled on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Attempt {
+    pub tile: Tile,
+    pub end: Option<End>,
+}
+
+impl From<Move> for Attempt {
+    fn from(Move { tile, end }: Move) -> Self {
+        Self { tile, end: Some(end) }
+    }
+}
+
+/// The rule that an attempt breaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Illegal {
+    #[error("{0} is not in the hand")]
+    NotInHand(Tile),
+    #[error("the round must open with {required}, not {tile}")]
+    WrongOpening { tile: Tile, required: Tile },
+    #[error("{tile} matches neither end: they show {} and {}", ends[0], ends[1])]
+    FitsNeither { tile: Tile, ends: [Pip; 2] },
+    #[error("{tile} does not match the {end} end, which shows {open}")]
+    WrongEnd { tile: Tile, end: End, open: Pip },
+    #[error("{0} fits both ends, so the move must say which")]
+    WhichEnd(Tile),
+    #[error("a seat that can play may not pass")]
+    Pass,
+    #[error("a seat that can play may not draw")]
+    Draw,
+}

@@ -1,0 +1,100 @@
+//! What the whole table has seen of a round.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{End, Ends, Mode, Move, PerSeat, PipSet, Seat, Tile};
+
+/// One step of a round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Action {
+    /// A seat played a tile.
+    Play {
+        /// Who played.
+        seat: Seat,
+        /// The tile.
+        tile: Tile,
+        /// The end that it joined.
+        end: End,
+    },
+    /// A stuck seat drew a tile.
+    Draw {
+        /// Who drew.
+        seat: Seat,
+        /// The tile, known only to that seat.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        tile: Option<Tile>,
+    },
+    /// A stuck seat passed.
+    Pass {
+        /// Who passed.
+        seat: Seat,
+    },
+}
+
+impl Default for Action {
+    fn default() -> Self {
+        Self::Pass { seat: Seat::default() }
+    }
+}
+
+impl Action {
+    /// The seat that acted.
+    pub fn seat(self) -> Seat {
+        let (Self::Play { seat, .. } | Self::Draw { seat, .. } | Self::Pass { seat }) = self;
+        seat
+    }
+}
+
+/// Room for 28 plays with three passes after each, and every draw.
+pub const MAX_ACTIONS: usize = 128;
+
+/// Holds no secret: a draw is recorded without its tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Trail {
+    pub history: tinyvec::ArrayVec<[Action; MAX_ACTIONS]>,
+    pub ends: Ends,
+    pub hand_sizes: PerSeat<u8>,
+    pub lacks: [PipSet; 4],
+    pub boneyard: u8,
+}
+
+impl Trail {
+    pub fn new(mode: Mode) -> Self {
+        Self {
+            history: Default::default(),
+            ends: None,
+            hand_sizes: mode.seats().map(|_| mode.hand_size() as u8).collect(),
+            lacks: Default::default(),
+            boneyard: mode.boneyard_size() as u8,
+        }
+    }
+
+    /// Notes an action. Whether a drawn tile fits is no secret: the seat plays it at once if so.
+    #[inline]
+    pub fn record(&mut self, action: Action) {
+        let seat = action.seat().index();
+        let open = self.ends.into_iter().flatten();
+        match action {
+            Action::Play { tile, end, .. } => {
+                self.hand_sizes[seat] -= 1;
+                self.ends = Some(Move { tile, end }.leaves(self.ends));
+                self.history.push(action);
+            }
+            Action::Draw { seat: drawer, tile } => {
+                self.hand_sizes[seat] += 1;
+                self.boneyard -= 1;
+                let fits = tile.is_some_and(|tile| open.clone().any(|pip| tile.carries(pip)));
+                let kept = if fits { self.lacks[seat] } else { PipSet::default() };
+                self.lacks[seat] = open.fold(kept, PipSet::with);
+                self.history.push(Action::Draw { seat: drawer, tile: None });
+            }
+            Action::Pass { .. } => {
+                self.lacks[seat] = open.fold(self.lacks[seat], PipSet::with);
+                self.history.push(action);
+            }
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! From games to figures that can be trusted.
+
+mod record;
+mod sample;
+mod standings;
+
+pub use record::GameRecord;
+pub use standings::{Standings, Totals};

@@ -1,0 +1,68 @@
+//! Set scores between 0 and 1, and what they say about their mean.
+
+use std::collections::BTreeMap;
+
+/// The normal quantile for a 95% interval.
+pub const Z: f64 = 1.959_963_984_540_054;
+
+/// How often each score came up. Its size does not grow with the number of sets.
+#[derive(Clone, Debug, Default)]
+pub struct Sample {
+    /// (earned, possible) to the number of such sets, where a part-set counts as a part.
+    counts: BTreeMap<(u32, u32), f64>,
+}
+
+impl Sample {
+    pub fn add(&mut self, earned: u32, possible: u32, sets: f64) {
+        *self.counts.entry((earned, possible)).or_default() += sets;
+    }
+
+    pub fn sets(&self) -> f64 {
+        self.counts.values().sum()
+    }
+
+    pub fn mean(&self) -> f64 {
+        if self.counts.is_empty() { 0.5 } else { self.sum(|score| score) / self.sets() }
+    }
+
+    /// The 95% score interval: every mean that a score test would not reject.
+    ///
+    /// It takes the variance from the likeliest distribution with that mean, not from the sample,
+    /// so it stays honest when nearly every set went the same way. For single games it is Wilson's.
+    pub fn interval(&self) -> [f64; 2] {
+        if self.counts.is_empty() {
+            return [0.0, 1.0];
+        }
+        let mean = self.mean();
+        let is_plausible = |candidate: f64| self.z_score(candidate).abs() <= Z;
+        [0.0, 1.0].map(|limit| if mean == limit { limit } else { bisect(mean, limit, is_plausible) })
+    }
+
+    /// How many standard errors the sample lies above a true mean of `mean`.
+    pub fn z_score(&self, mean: f64) -> f64 {
+        let excess = self.mean() - mean;
+        // The likeliest distribution with that mean has variance `excess / tilt`.
+        (self.sets() * self.tilt(mean) * excess).abs().sqrt().copysign(excess)
+    }
+
+    /// The likeliest distribution with this `mean` gives each score its observed share divided by
+    /// `1 + tilt * (score - mean)`. At the tilt's limits, the rest goes to a score of 0 or 1.
+    fn tilt(&self, mean: f64) -> f64 {
+        let slope = |tilt: f64| self.sum(|score| (score - mean) / (1.0 + tilt * (score - mean)));
+        bisect(-1.0 / (1.0 - mean), 1.0 / mean, |tilt| slope(tilt) > 0.0)
+    }
+
+    fn sum(&self, term: impl Fn(f64) -> f64) -> f64 {
+        let score = |earned: u32, possible: u32| f64::from(earned) / f64::from(possible);
+        self.counts.iter().map(|(&(earned, possible), sets)| sets * term(score(earned, possible))).sum()
+    }
+}
+
+/// The point between `inside` and `outside` where `holds` stops holding. Neither end is tried.
+fn bisect(mut inside: f64, mut outside: f64, holds: impl Fn(f64) -> bool) -> f64 {
+    for _ in 0..48 {
+        let middle = inside.midpoint(outside);
+        *(if holds(middle) { &mut inside } else { &mut outside }) = middle;
+    }
+    inside.midpoint(outside)
+}

@@ -1,0 +1,89 @@
+//! Names that people type, and lists that people read.
+
+use std::fmt::Display;
+
+/// The choice that `word` is most likely a typo of.
+pub fn closest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let allowed_edits = (word.chars().count() / 3).clamp(1, 3);
+    choices
+        .into_iter()
+        .map(|choice| (strsim::damerau_levenshtein(&word, choice), choice))
+        .filter(|&(edits, choice)| edits <= allowed_edits || (word.len() >= 3 && choice.starts_with(&word)))
+        .min_by_key(|&(edits, _)| edits)
+        .map(|(_, choice)| choice)
+}
+
+/// The message for a `word` that is not one of the `choices` of some `kind`.
+pub fn unknown(kind: &str, word: &str, choices: &[&str]) -> String {
+    let guess = closest(word, choices.iter().copied())
+        .map(|choice| format!(" Did you mean `{choice}`?"))
+        .unwrap_or_default();
+    let word = super::shortened(word, 40);
+    format!("unknown {kind} `{word}`.{guess} The choices are {}", list(choices, "and"))
+}
+
+/// "a, b and c".
+pub fn list(items: impl IntoIterator<Item: Display>, conjunction: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        None => "none".to_owned(),
+        Some((only, [])) => only.clone(),
+        Some((last, rest)) => format!("{} {conjunction} {last}", rest.join(", ")),
+    }
+}
+
+/// "1 game", "2 games".
+pub fn count(number: impl Display, noun: &str) -> String {
+    match number.to_string().as_str() {
+        "1" => format!("1 {noun}"),
+        many => format!("{many} {noun}s"),
+    }
+}
+
+/// Declares an enum whose variants have one name each: on the wire, on screen and when typed.
+macro_rules! named_enum {
+    (
+        $(#[$attribute:meta])*
+        pub enum $Enum:ident as $kind:literal {
+            $($(#[$variant_attribute:meta])* $Variant:ident = $name:literal,)+
+        }
+    ) => {
+        $(#[$attribute])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        pub enum $Enum {
+            $($(#[$variant_attribute])* #[serde(rename = $name)] $Variant,)+
+        }
+
+        impl $Enum {
+            pub(crate) const ALL: &[Self] = &[$(Self::$Variant),+];
+            pub(crate) const NAMES: &[&str] = &[$($name),+];
+
+            pub(crate) fn name(self) -> &'static str {
+                Self::NAMES[self as usize]
+            }
+        }
+
+        impl std::fmt::Display for $Enum {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.name())
+            }
+        }
+
+        impl std::str::FromStr for $Enum {
+            type Err = String;
+
+            fn from_str(word: &str) -> std::result::Result<Self, String> {
+                let word = word.trim();
+                let found = Self::ALL.iter().find(|it| it.name().eq_ignore_ascii_case(word));
+                found.copied().ok_or_else(|| $crate::text::unknown($kind, word, Self::NAMES))
+            }
+        }
+    };
+}
+pub(crate) use named_enum;
+
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}

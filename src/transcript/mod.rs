@@ -1,0 +1,12 @@
+//! Files of games: writing them, and reading them back under the rules.
+
+mod checker;
+mod deals;
+mod header;
+mod log;
+mod reader;
+
+pub use deals::GivenDeals;
+pub use header::{Pairing, RunHeader};
+pub use log::Log;
+pub use reader::Transcript;

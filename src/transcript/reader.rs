@@ -1,0 +1,169 @@
+//! Streams a transcript. Every event that it gives out has been checked against the rules.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::RunHeader;
+use super::checker::Checker;
+use crate::error::{Error, Result};
+use crate::event::{Event, FORMAT, GameStart};
+use crate::rules::Game;
+use crate::text::{LineReader, excerpt, json_problem};
+
+/// The first thing wrong with a transcript.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{file}:{line}: {problem}")]
+pub struct Flaw {
+    pub file: String,
+    pub line: u64,
+    pub problem: String,
+}
+
+impl From<Flaw> for Error {
+    fn from(flaw: Flaw) -> Self {
+        Self::input(flaw)
+    }
+}
+
+pub struct Transcript {
+    lines: LineReader,
+    checker: Checker,
+    header: Option<RunHeader>,
+    games: u64,
+    last_game: u64,
+}
+
+impl Transcript {
+    pub fn open(path: &Path) -> Result<Self> {
+        LineReader::open(path).map(Self::new)
+    }
+
+    pub fn new(lines: LineReader) -> Self {
+        Self { lines, checker: Checker::default(), header: None, games: 0, last_game: 0 }
+    }
+
+    /// The `run` line, once the first event has been asked for.
+    pub fn header(&self) -> Option<&RunHeader> {
+        self.header.as_ref()
+    }
+
+    /// The game in progress, as the last event left it.
+    pub fn game(&self) -> Option<&Game> {
+        self.checker.game()
+    }
+
+    /// How many games have begun.
+    pub fn games(&self) -> u64 {
+        self.games
+    }
+
+    /// The next event, or `None` at the end of a sound file.
+    pub fn next_event(&mut self) -> Result<Option<Event>, Flaw> {
+        self.advance().map_err(|problem| self.flaw(problem))
+    }
+
+    pub fn read_to_end(&mut self) -> Result<(), Flaw> {
+        while self.next_event()?.is_some() {}
+        Ok(())
+    }
+
+    /// A flaw at the line last read.
+    pub fn flaw(&self, problem: impl Display) -> Flaw {
+        Flaw {
+            file: self.lines.name().to_owned(),
+            line: self.lines.number().max(1),
+            problem: problem.to_string(),
+        }
+    }
+
+    fn advance(&mut self) -> Result<Option<Event>, String> {
+        loop {
+            let Some(line) = self.lines.next_line().map_err(|cause| cause.to_string())? else {
+                self.checker.finish()?;
+                return if self.games == 0 {
+                    Err("there is no game in this file".to_owned())
+                } else {
+                    Ok(None)
+                };
+            };
+            match parse(line)? {
+                Line::Run(header) if self.games == 0 && self.header.is_none() => self.header = Some(*header),
+                Line::Run(_) => return Err("a `run` line may only open a file".to_owned()),
+                Line::Event(event) => {
+                    self.checker.accept(&event)?;
+                    if let Event::GameStart(start) = &event {
+                        self.check_against_header(start)?;
+                        (self.games, self.last_game) = (self.games + 1, start.game);
+                    }
+                    return Ok(Some(event));
+                }
+            }
+        }
+    }
+
+    fn check_against_header(&self, start: &GameStart) -> Result<(), String> {
+        let Some(header) = &self.header else { return Ok(()) };
+        if start.game <= self.last_game {
+            return Err(format!(
+                "games come in order, but game {} follows game {}",
+                start.game, self.last_game
+            ));
+        }
+        let agreements = [
+            ("mode", start.mode == header.mode),
+            ("rules", start.rules == header.rules),
+            ("seed", start.seed.is_none_or(|seed| seed == header.seed)),
+            ("players", start.players.iter().all(|name| header.names.contains(name))),
+        ];
+        match agreements.iter().find(|(_, agrees)| !agrees) {
+            Some((field, _)) => Err(format!("this game's `{field}` does not agree with the `run` line")),
+            None => Ok(()),
+        }
+    }
+}
+
+enum Line {
+    Run(Box<RunHeader>),
+    Event(Event),
+}
+
+/// As much of a line as every format will have.
+#[derive(Deserialize)]
+struct Envelope {
+    #[serde(rename = "type")]
+    kind: String,
+    format: Option<u64>,
+}
+
+fn parse(line: &[u8]) -> Result<Line, String> {
+    if !line.starts_with(b"{") {
+        return Err(format!("each line must be one JSON object, but this is {}", excerpt(line)));
+    }
+    let problem = match serde_json::from_slice(line) {
+        Ok(Event::GameStart(start)) if start.format != FORMAT => {
+            return Err(wrong_format(start.format.into()));
+        }
+        Ok(event) => return Ok(Line::Event(event)),
+        Err(error) => json_problem(&error),
+    };
+    match serde_json::from_slice(line) {
+        Ok(Envelope { format: Some(format), .. }) if format != u64::from(FORMAT) => Err(wrong_format(format)),
+        Ok(Envelope { kind, .. }) if kind == "run" => {
+            let header: RunHeader = serde_json::from_slice(line).map_err(|error| json_problem(&error))?;
+            header.rules.check()?;
+            Ok(Line::Run(Box::new(header)))
+        }
+        _ => Err(problem),
+    }
+}
+
+fn wrong_format(format: u64) -> String {
+    match format {
+        0 => "there is no format 0".to_owned(),
+        _ => {
+            format!("this is transcript format {format}, and this dekabes reads format {FORMAT}; upgrade it")
+        }
+    }
+}

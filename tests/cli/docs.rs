@@ -1,0 +1,90 @@
+//! The manual's examples are real.
+
+use crate::assert_has;
+use crate::support::{Desk, PROJECT, lines_of_type, parse_lines};
+
+/// The fenced blocks of a page whose opening fence says exactly `tag`.
+pub fn examples(page: &str, tag: &str) -> Vec<String> {
+    let text = std::fs::read_to_string(format!("{PROJECT}/{page}")).unwrap();
+    let blocks = text.split("```").skip(1).step_by(2);
+    let found: Vec<String> =
+        blocks.filter_map(|block| Some(block.strip_prefix(tag)?.strip_prefix('\n')?.to_owned())).collect();
+    assert!(!found.is_empty(), "{page} has no {tag} example");
+    found
+}
+
+#[test]
+fn every_example_in_the_protocol_is_of_a_kind_that_is_tested() {
+    let text = std::fs::read_to_string(format!("{PROJECT}/protocol.md")).unwrap();
+    for tag in text.split("```").skip(1).step_by(2).map(|block| block.lines().next().unwrap()) {
+        assert!(
+            ["python", "sh", "json sent", "json ready", "json reply", "json log"].contains(&tag),
+            "{tag}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_tiny_bot_plays() {
+    let desk = Desk::new();
+    desk.write("tiny.py", &examples("protocol.md", "python")[0]);
+    let summary = desk.run_shell(&examples("protocol.md", "sh").concat()).ok();
+    assert_has!(summary, "100 games");
+    assert!(!summary.contains("forfeited"));
+}
+
+const EXAMPLE_GAME: &str =
+    "--mode draw --games 1 --seed 11 --rule max_rounds=1 --start-time 60s --move-time 60s";
+
+#[test]
+fn the_example_messages_are_really_sent_and_logged() {
+    let desk = Desk::new();
+    desk.write("mybot.rhai", "fn on_event(event) {}\nfn choose(turn) { turn.legal[0] }");
+    let ran = desk.run(&format!("match mybot.rhai greedy {EXAMPLE_GAME} --trace --log -"));
+    let sent: String =
+        ran.stderr.lines().filter_map(|line| Some(line.split_once(" < ")?.1.to_owned() + "\n")).collect();
+    for (tag, real) in [("json sent", parse_lines(&sent)), ("json log", parse_lines(&ran.stdout))] {
+        for example in serde_json::Deserializer::from_str(&examples("protocol.md", tag).concat()).into_iter()
+        {
+            let example: serde_json::Value = example.unwrap();
+            assert!(real.contains(&example), "{example}");
+        }
+    }
+}
+
+#[test]
+fn the_example_answers_are_understood() {
+    let desk = Desk::new();
+    let play = |ready: &str, reply: &str| {
+        let script =
+            format!("read -r _; echo '{ready}'; sed -n '/\"type\":\"turn\"/q'; echo '{reply}'; read -r _");
+        desk.write("once.sh", script);
+        desk.run(&format!("match 'sh once.sh' greedy {EXAMPLE_GAME} --log -")).ok()
+    };
+    for ready in examples("protocol.md", "json ready").concat().lines() {
+        assert_eq!(lines_of_type(&play(ready, "{}"), "game_start")[0]["players"][0], "mybot");
+    }
+    let rulings: Vec<String> = (examples("protocol.md", "json reply").concat().lines())
+        .map(|reply| {
+            let log = parse_lines(&play(r#"{"type":"ready"}"#, reply));
+            let first = log.iter().find(|line| line["seat"] == 0 && line["type"] != "draw").unwrap();
+            format!("{reply}\n  {first}\n")
+        })
+        .collect();
+    insta::assert_snapshot!(rulings.concat());
+}
+
+#[test]
+fn the_readme_match_runs_twice_in_a_row() {
+    let desk = Desk::new();
+    let first = examples("README.md", "sh")
+        .concat()
+        .lines()
+        .next()
+        .unwrap()
+        .replace("cargo run --release --", "dekabes");
+    for _ in 0..2 {
+        assert_has!(desk.run_shell(&first).ok(), "blocker is stronger than");
+    }
+}

@@ -1,0 +1,110 @@
+//! Files and arguments as people really give them.
+
+use serde_json::json;
+
+use crate::support::{Desk, lines_of_type};
+
+/// `text` as various editors and shells save it.
+fn savings(text: &str) -> Vec<Vec<u8>> {
+    let windows = text.replace('\n', "\r\n");
+    let marked = format!("\u{feff}{windows}");
+    vec![
+        marked.clone().into(),
+        format!("\n \n{}", text.replace('\n', "\n\n").trim_end()).into(),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ]
+}
+
+#[test]
+fn every_kind_of_file_reads_the_same_however_it_was_saved() {
+    let desk = Desk::new();
+    for (sample, name, command) in [
+        ("fixtures/cases/legal/plain-three.jsonl", "game.jsonl", "verify game.jsonl"),
+        (
+            "fixtures/deals/typed.jsonl",
+            "deals.jsonl",
+            "match greedy random --deals deals.jsonl --seed 1 --log -",
+        ),
+        (
+            "scripts/blocker.rhai",
+            "bot.rhai",
+            "match bot.rhai random --games 1 --seed 1 --log - --move-time 60s",
+        ),
+    ] {
+        desk.write(name, desk.read(sample));
+        let expected = desk.run(command).ok();
+        for saved in savings(&desk.read(sample)) {
+            desk.write(name, saved);
+            assert!(desk.run(command).ok() == expected, "{sample}");
+        }
+    }
+}
+
+#[test]
+fn every_game_starts_from_the_given_deals_and_seeded_ones_follow() {
+    let desk = Desk::new();
+    let flags = "greedy random --games 3 --rule max_rounds=3 --rule target=20";
+    let transcript = desk.transcript(&format!("{flags} --deals fixtures/deals/typed.jsonl --seed 1"));
+    let hands: Vec<_> =
+        lines_of_type(&transcript, "round_start").iter().map(|it| it["hands"].clone()).collect();
+    assert_eq!(hands[0][0], json!([[6, 6], [6, 3], [5, 5], [4, 4], [4, 1], [2, 0], [1, 0]]));
+    assert!(hands[..2] == hands[6..8] && hands[2] == hands[5] && hands[2] != hands[8]);
+
+    desk.write("log.jsonl", &transcript);
+    let again = desk.transcript(&format!("{flags} --deals log.jsonl --seed 2"));
+    assert_eq!(lines_of_type(&again, "round_start")[2]["hands"], hands[2]);
+}
+
+#[test]
+fn impossible_deals_name_the_line_and_the_tile() {
+    let desk = Desk::new();
+    let deals = desk.read("fixtures/deals/typed.jsonl");
+    let messages = [
+        (deals.replace(r#"[["6-0""#, r#"[["6-6""#), "teams"),
+        (deals.replace(r#""3-6""#, r#""3-7""#), "teams"),
+        (deals.replace("[1, 4]", "[1, 9]"), "teams"),
+        (deals.replace(r#""3-6", "#, ""), "teams"),
+        (deals.clone(), "three"),
+        (desk.read("fixtures/cases/legal/plain-block7.jsonl"), "draw"),
+        ("{\n\"hands\": []\n}".to_owned(), "teams"),
+        ("{\"hand\": []}".to_owned(), "teams"),
+        (String::new(), "teams"),
+    ]
+    .map(|(text, mode)| desk.feed(&format!("match greedy random --deals - --mode {mode}"), text).refused());
+    insta::assert_snapshot!(messages.concat());
+}
+
+#[test]
+fn names_ignore_letter_case() {
+    let summary =
+        Desk::new().run("match GREEDY Random --mode Block7 --rule Opener=WINNER --games 1 --json").json();
+    assert_eq!(json!([summary["mode"], summary["rules"]["opener"]]), json!(["block7", "winner"]));
+}
+
+#[test]
+fn bad_arguments_say_how_to_mend_them() {
+    let desk = Desk::new();
+    let messages = [
+        "match gredy random",
+        "match bot.rhai random",
+        "match scripts random",
+        "match \"python3 'bot\" random",
+        "match greedy",
+        "match greedy random random",
+        "match greedy random --mode tems",
+        "match greedy random --rule traget=3",
+        "match greedy random --rule target=21",
+        "match greedy random --rule opener=winer",
+        "match greedy random --rule target",
+        "match greedy random --move-time 5",
+        "match greedy random --seed x",
+        "match greedy random --log nowhere/games.jsonl",
+        "bot gredy",
+    ]
+    .map(|arguments| {
+        format!("$ dekabes {arguments}\n{}\n", desk.run(arguments).refused().lines().next().unwrap())
+    });
+    insta::assert_snapshot!(messages.concat());
+}

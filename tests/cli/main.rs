@@ -1,0 +1,9 @@
+//! Tests of the real binary, by behaviour. They make one test program, which links once.
+
+mod docs;
+mod inputs;
+mod matches;
+mod protocol;
+mod scripts;
+mod support;
+mod verify;

@@ -1,0 +1,88 @@
+//! Rhai bots, isolated and trusted.
+
+use crate::assert_has;
+use crate::support::{Desk, files_in, lines_of_type};
+
+/// Plays the script both ways, which must give one transcript, and returns that and what it printed.
+pub fn play_both_ways(script: &str, flags: &str) -> (String, String) {
+    let [isolated, trusted] = ["", "--trust-scripts"].map(|trust| {
+        let desk = Desk::new();
+        desk.write("folder/bot.rhai", script);
+        let transcript =
+            desk.transcript(&format!("folder/bot.rhai greedy --seed 11 --bot-logs logs {flags} {trust}"));
+        let logs = files_in(desk.path("logs")).into_iter().map(|log| std::fs::read_to_string(log).unwrap());
+        (transcript, logs.collect::<String>())
+    });
+    assert_eq!(isolated, trusted);
+    isolated
+}
+
+#[test]
+fn constants_this_and_events_work_together() {
+    let script = r#"
+        const FIRST = 0;
+        const NAMES = #{ key: "rounds" };
+        fn pick(moves) { moves[FIRST + global::FIRST] }
+        fn on_event(event) {
+            if event.type == "round_start" { this[NAMES.key] = (this.get("rounds") ?? 0) + 1; }
+            if event.type == "game_end" { print(`${this.rounds} rounds so far`); }
+        }
+        fn choose(turn) { pick(turn.legal.filter(|m| m.tile.weight >= FIRST)) }
+    "#;
+    let (transcript, printed) =
+        play_both_ways(script, "--mode block7 --games 3 --rule max_rounds=1 --no-duplicate");
+    assert!(lines_of_type(&transcript, "forfeit").is_empty());
+    assert_eq!(printed, "1 rounds so far\n2 rounds so far\n3 rounds so far\n");
+}
+
+#[test]
+fn a_script_sees_every_field_of_the_turn_and_of_events() {
+    let script = r#"
+        fn on_event(event) { if event.type != "play" { print(event); } }
+        fn choose(t) {
+            if t.id == 4 {
+                print([t.type, t.id, t.mode, t.rules, t.game, t.round, t.seat, t.side, t.forfeited, t.hand, t.ends]);
+                print([t.legal, t.history, t.hand_sizes, t.lacks, t.boneyard, t.streaks, t.stake, t.time_ms, t.seed]);
+                let tile = t.legal[0].tile;
+                print([tile.high, tile.low, tile[0], tile[1], tile.weight, tile.is_double, t.legal[0].end]);
+                print([tile in t.hand, tile == tile(tile.low, tile.high), tile == [tile.low, tile.high]]);
+            }
+            #{ tile: t.legal[0].tile, end: t.legal[0].end }
+        }
+    "#;
+    insta::assert_snapshot!(play_both_ways(script, "--mode draw --games 1 --rule max_rounds=1").1);
+}
+
+#[test]
+fn errors_in_play_forfeit_and_point_at_the_source() {
+    let mut report = String::new();
+    for script in [
+        "fn choose(turn) {\n    turn.leagl[0]\n}",
+        "fn choose(turn) { turn.rules.taget; turn.legal[0] }",
+        "fn helper(m) { m.tile.wieght }\nfn choose(turn) { helper(turn.legal[0]) }",
+        "fn choose(turn) { turn.legal[99] }",
+        "fn choose(turn) { turn.legal[0]; }\nfn on_event(event) { throw \"not today\"; }",
+        "fn choose(turn) { }",
+        "fn choose(turn) { \"0-0\" }",
+    ] {
+        let (transcript, printed) = play_both_ways(script, "--mode draw --games 1");
+        report += &format!("{}\n{printed}\n", lines_of_type(&transcript, "forfeit")[0]);
+    }
+    insta::assert_snapshot!(report);
+}
+
+#[test]
+fn a_script_that_cannot_load_stops_the_match_before_game_1() {
+    let desk = Desk::new();
+    for (script, message) in [
+        ("fn choose(turn) {\n    let x = ;\n}", "bot.rhai:2:13: Syntax error"),
+        ("fn chose(turn) { 1 }", "bot.rhai has no `fn choose(turn)`"),
+        ("fn choose() { 1 }", "`choose` must take one parameter"),
+        ("const A = 1 / 0;\nfn choose(turn) { 1 }", "Division by zero"),
+    ] {
+        desk.write("bot.rhai", script);
+        for trust in ["", "--trust-scripts"] {
+            assert_has!(desk.run(&format!("match bot.rhai greedy {trust}")).refused(), message);
+        }
+    }
+}
