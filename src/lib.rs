@@ -17,6 +17,10 @@ mod chance;
 mod cli;
 mod error;
 mod event;
+mod exam;
+#[cfg(feature = "lab")]
+#[doc(hidden)]
+pub mod lab;
 mod os;
 mod players;
 mod protocol;

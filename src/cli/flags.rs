@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::error::{Error, Result};
-use crate::players::{Hosting, TimeControl};
+use crate::players::{Hosting, Sandbox, TimeControl};
 use crate::rules::{Mode, Rules};
 use crate::transcript::Log;
 
@@ -57,15 +57,27 @@ pub struct HostFlags {
     /// Run Rhai scripts inside the referee: faster, but a bad script can crash it
     #[arg(long)]
     trust_scripts: bool,
+    /// Shut each bot off from the network, other processes and your files (Linux, with bubblewrap)
+    #[arg(long, conflicts_with = "trust_scripts")]
+    sandbox: bool,
+    /// Let sandboxed bots read this file or folder too
+    #[arg(long, value_name = "PATH", requires = "sandbox")]
+    allow_read: Vec<PathBuf>,
 }
 
 impl HostFlags {
     /// Readies this process to run bots: it will stop cleanly on a signal and leave none behind.
-    pub fn prepare(&self) -> Result<Hosting> {
+    /// A sandbox will hide the `secrets`.
+    pub fn prepare(&self, secrets: &[PathBuf]) -> Result<Hosting> {
+        if self.memory_limit.is_some() && !crate::os::CAN_MEASURE_MEMORY {
+            return Err(Error::input("--memory-limit works only on Linux"));
+        }
         if let Some(folder) = &self.bot_logs {
             let made = std::fs::create_dir_all(folder);
             made.map_err(|cause| Error::path(format_args!("make the folder {}", folder.display()), &cause))?;
         }
+        let secrets = [secrets, self.bot_logs.as_slice()].concat();
+        let sandbox = self.sandbox.then(|| Sandbox::new(&self.allow_read, &secrets)).transpose()?;
         crate::os::raise_file_limit();
         crate::os::adopt_orphans();
         crate::os::interrupt::watch()?;
@@ -76,6 +88,7 @@ impl HostFlags {
             memory_limit: self.memory_limit,
             bot_logs: self.bot_logs.clone(),
             trace: self.trace,
+            sandbox,
         })
     }
 }

@@ -65,7 +65,7 @@ pub fn run(args: &Args) -> Result<()> {
     let deals = args.deals.as_deref().map(|path| GivenDeals::read(path, mode)).transpose()?;
     let inputs: Vec<PathBuf> = entrants.iter().flat_map(BotSpec::files).chain(args.deals.clone()).collect();
     let log = args.log.claim(&inputs)?;
-    let hosting = args.host.prepare()?;
+    let hosting = args.host.prepare(&[args.log.log.as_slice(), args.deals.as_slice()].concat())?;
     let cores = crate::os::core_count();
     if usize::from(args.concurrency) > cores {
         output::warn(format_args!(

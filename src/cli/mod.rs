@@ -1,16 +1,19 @@
 //! The command line: one file per command.
 
 mod bot;
+mod check;
 mod flags;
 mod matches;
+mod new;
 mod output;
 mod rerun;
+mod schema;
 mod scoreboard;
 mod verify;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Error, Result};
 
@@ -26,10 +29,21 @@ struct Cli {
 enum Command {
     /// Play games between bots and say who is stronger
     Match(matches::Args),
+    /// Test a bot against the protocol and say what to mend
+    Check(check::Args),
+    /// Write a starter bot
+    New(new::Args),
     /// Serve a built-in or a Rhai script over the protocol on stdin and stdout
     Bot(bot::Args),
     /// Re-referee transcripts
     Verify(verify::Args),
+    /// Print the JSON Schema of messages and transcripts
+    Schema(schema::Args),
+    /// Print completions for a shell
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 /// How a command that ran to its end went.
@@ -43,6 +57,14 @@ impl Command {
     fn run(self) -> Result<Finding> {
         match self {
             Self::Verify(args) => return verify::run(&args),
+            Self::Check(args) => return check::run(&args),
+            Self::New(args) => new::run(&args),
+            Self::Schema(args) => schema::run(&args),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "dekabes", &mut script);
+                output::print(script)
+            }
             Self::Match(args) => matches::run(&args),
             Self::Bot(args) => bot::run(&args),
         }?;

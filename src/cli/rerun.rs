@@ -52,6 +52,6 @@ pub fn one_turn(bot: &BotSpec, turn: &str) -> String {
     format!("printf '%s\\n' '{}' '{turn}' | {command}", String::from_utf8_lossy(HELLO.trim_ascii()))
 }
 
-fn shell_line(words: &[String]) -> String {
+pub fn shell_line(words: &[String]) -> String {
     shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
 }

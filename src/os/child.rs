@@ -83,12 +83,13 @@ impl Child {
     pub fn ending(&self) -> Option<String> {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         let status = waitid(WaitId::Pid(self.0), options).ok()??;
-        Some(match status.terminating_signal() {
-            Some(signal) => match signal_hook::low_level::signal_name(signal) {
-                Some(name) => format!("killed by signal {signal} ({name})"),
-                None => format!("killed by signal {signal}"),
-            },
-            None => format!("exit status {}", status.exit_status().unwrap_or(0)),
+        let name = |signal| signal_hook::low_level::signal_name(signal);
+        let code = status.exit_status().unwrap_or(0);
+        Some(match (status.terminating_signal(), name(code - 128)) {
+            (Some(signal), _) => format!("killed by signal {signal} ({})", name(signal).unwrap_or("unnamed")),
+            // That is how a shell or the sandbox passes a signal on.
+            (None, Some(name)) => format!("exit status {code} (as after {name})"),
+            (None, None) => format!("exit status {code}"),
         })
     }
 

@@ -4,6 +4,8 @@ use std::io;
 
 use rustix::process::Pid;
 
+pub const CAN_MEASURE_MEMORY: bool = false;
+
 pub fn become_subreaper() -> io::Result<()> {
     Ok(())
 }

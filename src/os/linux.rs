@@ -5,6 +5,8 @@ use std::io;
 
 use rustix::process::{Pid, Signal, getpid, getppid, set_child_subreaper, set_parent_process_death_signal};
 
+pub const CAN_MEASURE_MEMORY: bool = true;
+
 /// Makes this process the parent of any descendant whose own parent dies.
 pub fn become_subreaper() -> io::Result<()> {
     Ok(set_child_subreaper(Some(getpid()))?)

@@ -8,6 +8,7 @@ mod platform;
 
 pub use child::{Child, Pipes, Tree, adopt_orphans};
 
+pub use platform::CAN_MEASURE_MEMORY;
 use rustix::process::{Resource, getrlimit, setrlimit};
 
 pub fn core_count() -> usize {

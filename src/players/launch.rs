@@ -14,7 +14,7 @@ use super::chatter::{Chatter, Trace};
 use super::program::{Link, Program};
 use super::script::Script;
 use super::spec::{Kind, not_found};
-use super::{BotSpec, Clock, Failure, Player, TimeControl};
+use super::{BotSpec, Clock, Failure, Player, Sandbox, TimeControl};
 use crate::error::{Error, plain};
 use crate::event::{Fault, Reason};
 use crate::rules::Attempt;
@@ -37,6 +37,7 @@ pub struct Hosting {
     pub memory_limit: Option<u64>,
     pub bot_logs: Option<PathBuf>,
     pub trace: bool,
+    pub sandbox: Option<Sandbox>,
 }
 
 pub struct Started {
@@ -125,15 +126,21 @@ impl Hosting {
     /// Runs the bot as a process, whatever its kind, and says nothing to it yet.
     pub fn spawn(&self, spec: &BotSpec, tag: &str) -> Result<Link, NoStart> {
         let (program, arguments) = spec.command(&OWN_BINARY);
-        let mut command = Command::new(program);
-        command.args(arguments).envs(spec.environment.iter().cloned());
-        if spec.folder != Path::new("") {
-            command.current_dir(&spec.folder);
-        }
+        let explain = |cause| explain_spawn_failure(&cause, program, &spec.folder);
+        let command = match &self.sandbox {
+            Some(sandbox) => sandbox.enclose(spec, program, &arguments).map_err(explain)?,
+            None => {
+                let mut command = Command::new(program);
+                command.args(arguments).envs(spec.environment.iter().cloned());
+                if spec.folder != Path::new("") {
+                    command.current_dir(&spec.folder);
+                }
+                command
+            }
+        };
         let memory_limit =
             self.memory_limit.or(matches!(spec.kind, Kind::Script(_)).then_some(SCRIPT_MEMORY));
-        Link::spawn(command, self.chatter(tag)?, self.trace(tag), memory_limit)
-            .map_err(|cause| explain_spawn_failure(&cause, program, &spec.folder))
+        Link::spawn(command, self.chatter(tag)?, self.trace(tag), memory_limit).map_err(explain)
     }
 
     fn chatter(&self, tag: &str) -> Result<Chatter, NoStart> {

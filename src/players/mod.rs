@@ -5,12 +5,14 @@ mod chatter;
 mod clock;
 mod launch;
 pub mod program;
+mod sandbox;
 mod script;
 mod serve;
 mod spec;
 
 pub use clock::{Clock, Thinking, TimeControl};
 pub use launch::{Hosting, NoStart};
+pub use sandbox::Sandbox;
 pub use serve::{run_bot, serve_spec};
 pub use spec::BotSpec;
 

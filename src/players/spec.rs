@@ -66,6 +66,11 @@ impl BotSpec {
         shortened(&file.file_stem().unwrap_or_default().to_string_lossy(), MAX_NAME_CHARS)
     }
 
+    /// Whether, as a process, it is `dekabes bot`.
+    pub fn is_served(&self) -> bool {
+        !matches!(self.kind, Kind::Program { .. })
+    }
+
     /// The program and arguments that run it as a process, given where `dekabes` is.
     pub fn command<'a>(&'a self, dekabes: &'a Path) -> (&'a Path, Vec<String>) {
         let served = |bot: String| (dekabes, vec!["bot".to_owned(), bot]);

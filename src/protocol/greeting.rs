@@ -8,6 +8,13 @@ use crate::text::shortened;
 pub const HELLO: &[u8] = b"{\"type\":\"hello\",\"protocol\":1}\n";
 pub const MAX_NAME_CHARS: usize = 64;
 
+/// The referee's first line.
+#[derive(JsonSchema)]
+pub struct Hello {
+    #[schemars(rename = "protocol", range(min = 1))]
+    _protocol: u32,
+}
+
 /// A bot's answer to `hello`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename = "ready")]

@@ -6,11 +6,10 @@ mod reply;
 mod turn;
 
 pub use encode::{write_event, write_line, write_turn};
-pub use greeting::{HELLO, MAX_NAME_CHARS, Ready};
+pub use greeting::{HELLO, Hello, MAX_NAME_CHARS, Ready};
 pub use reply::{Reply, write_reply};
 pub use turn::TurnMessage;
 
-pub const VERSION: u32 = 1;
 /// The longest line that a bot may write, in bytes.
 pub const MAX_LINE: usize = 1 << 20;
 

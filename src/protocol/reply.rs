@@ -12,6 +12,10 @@ use crate::view::Turn;
 
 /// A move, or with a `type` of `resign` or `error`, the end of this bot's game.
 #[derive(Deserialize, JsonSchema)]
+#[schemars(extend("anyOf" = [
+    {"required": ["tile"]},
+    {"required": ["type"], "properties": {"type": {"enum": ["resign", "error"]}}}
+]))]
 pub struct Reply {
     #[serde(rename = "type")]
     kind: Option<String>,

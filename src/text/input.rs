@@ -86,6 +86,7 @@ impl LineReader {
         Ok(Self::over_utf8(shown_path(path), open(path)?))
     }
 
+    #[cfg(any(test, feature = "lab"))]
     pub fn from_bytes(name: &str, bytes: impl AsRef<[u8]> + 'static) -> Self {
         let source = as_utf8(Box::new(Cursor::new(bytes))).unwrap_or_else(|_| Box::new(io::empty()));
         Self::over_utf8(name.to_owned(), source)

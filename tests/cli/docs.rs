@@ -76,6 +76,12 @@ fn the_example_answers_are_understood() {
 }
 
 #[test]
+fn the_readme_first_bot_plays() {
+    let steps = examples("README.md", "sh")[1].replace("--games 1000", "--games 10");
+    assert_has!(Desk::new().run_shell(&format!("set -e\n{steps}")).ok(), "10 games");
+}
+
+#[test]
 fn the_readme_match_runs_twice_in_a_row() {
     let desk = Desk::new();
     let first = examples("README.md", "sh")

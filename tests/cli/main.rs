@@ -1,9 +1,13 @@
 //! Tests of the real binary, by behaviour. They make one test program, which links once.
 
+mod authors;
 mod docs;
+mod faults;
+mod host;
 mod inputs;
 mod matches;
 mod protocol;
+mod sandbox;
 mod scripts;
 mod support;
 mod verify;

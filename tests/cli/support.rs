@@ -135,3 +135,18 @@ macro_rules! assert_has {
         assert!(text.contains(&part), "no `{part}` in:\n{text}");
     }};
 }
+
+/// Waits for something that must happen. The limit only keeps a broken test from hanging.
+#[track_caller]
+pub fn wait_for(mut has_happened: impl FnMut() -> bool) {
+    let start = std::time::Instant::now();
+    while !has_happened() {
+        assert!(start.elapsed().as_secs() < 120, "it never happened");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+}
+
+pub fn signal(process: &std::process::Child, name: &str) {
+    let kill = format!("kill -{name} {}", process.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}

@@ -137,7 +137,7 @@ impl Link {
     }
 
     /// Fails if the process has said anything since its last answer.
-    pub fn expect_silence(&mut self) -> Result<(), Trouble> {
+    fn expect_silence(&mut self) -> Result<(), Trouble> {
         self.warden.check().map_err(Trouble::Stop)?;
         if self.has_overflowed {
             return Err(Trouble::Late("; it left more than 1 MiB of events unread".to_owned()));

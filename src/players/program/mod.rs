@@ -49,12 +49,16 @@ impl Program {
     pub fn ready(&self) -> &Ready {
         &self.ready
     }
+
+    pub fn link(&mut self) -> &mut Link {
+        self.link.as_mut().expect("a dismissed player is not asked")
+    }
 }
 
 impl Player for Program {
     fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
-        let link = self.link.as_mut().expect("a dismissed player is not asked");
-        let (line, spent) = link
+        let (line, spent) = self
+            .link()
             .ask(|out| protocol::write_turn(out, turn), clock.allowance())
             .map_err(|trouble| trouble.ruling(clock))?;
         clock.charge(spent);

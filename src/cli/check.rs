@@ -1,0 +1,56 @@
+//! `dekabes check`.
+
+use super::flags::HostFlags;
+use super::{Finding, output};
+use crate::error::Result;
+use crate::exam::{Check, examine};
+use crate::players::BotSpec;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A built-in, a file, or a command in quotes
+    bot: String,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    host: HostFlags,
+}
+
+pub fn run(args: &Args) -> Result<Finding> {
+    let spec = BotSpec::parse(&args.bot)?;
+    let mut checks: Vec<Check> = Vec::new();
+    examine(&spec, &args.host.prepare(&[])?, |check| {
+        if !args.json {
+            output::print(describe(&check, &checks))?;
+        }
+        checks.push(check);
+        Ok(())
+    })?;
+    let failures = checks.iter().filter(|check| !check.passed).count();
+    output::print(match failures {
+        _ if args.json => {
+            output::json_line(&serde_json::json!({"bot": args.bot, "ok": failures == 0, "checks": checks}))
+        }
+        0 => format!("\nAll {} checks passed.\n", checks.len()),
+        _ => format!("\n{failures} of {} checks failed.\n", checks.len()),
+    })?;
+    Ok(if failures == 0 { Finding::AllWell } else { Finding::Fault })
+}
+
+fn describe(check: &Check, earlier: &[Check]) -> String {
+    let Some(failing) = &check.failing else { return format!("pass  {}\n", check.name) };
+    let mut text = format!("FAIL  {}: {}\n", check.name, failing.problem);
+    // One mistake often fails every check, and once is enough to show it.
+    let mut earlier = earlier.iter().filter_map(|check| check.failing.as_ref());
+    if earlier.any(|it| it.advice == failing.advice && it.stderr == failing.stderr) {
+        return text;
+    }
+    let reply = failing.reply.as_deref().unwrap_or("(none)");
+    for (title, lines) in
+        [("sent", &*failing.sent), ("reply", reply), ("stderr", &failing.stderr), ("mend", &failing.advice)]
+    {
+        text.extend(lines.lines().map(|line| format!("      {:<8}{line}\n", format!("{title}:"))));
+    }
+    text
+}

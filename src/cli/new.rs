@@ -1,0 +1,101 @@
+//! `dekabes new`.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+use super::output;
+use super::rerun::shell_line;
+use crate::error::{Error, Result};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(ignore_case = true)]
+    language: Language,
+    /// The file to write; for Rust, the folder of a new Cargo project
+    path: PathBuf,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Language {
+    #[value(alias = "py")]
+    Python,
+    #[value(alias = "js")]
+    Javascript,
+    Rust,
+    Rhai,
+}
+
+const MANIFEST: &str = r#"[package]
+name = "bot"
+version = "0.1.0"
+edition = "2021"
+
+[dependencies]
+serde = { version = "1", features = ["derive"] }
+serde_json = "1"
+
+[workspace]
+"#;
+
+pub fn run(Args { language, path }: &Args) -> Result<()> {
+    let source = match language {
+        Language::Python => include_str!("../../scripts/starters/bot.py"),
+        Language::Javascript => include_str!("../../scripts/starters/bot.js"),
+        Language::Rust => include_str!("../../scripts/starters/bot.rs"),
+        Language::Rhai => include_str!("../../scripts/starters/bot.rhai"),
+    };
+    if path == Path::new("-") {
+        return output::print(source);
+    }
+    let quoted = |path: &Path| shell_line(&[path.to_string_lossy().into_owned()]);
+    let has_extension =
+        |extension: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
+    let (build, bot) = match language {
+        Language::Rust if has_extension("rs") => {
+            let folder = quoted(&path.with_extension(""));
+            return Err(Error::Input(format!(
+                "a Rust bot is a Cargo project, so name a folder: dekabes new rust {folder}"
+            )));
+        }
+        Language::Rhai if !has_extension("rhai") => {
+            return Err(Error::Input(format!(
+                "a script's name must end in .rhai, like {}.rhai",
+                path.display()
+            )));
+        }
+        Language::Rust => {
+            let manifest = path.join("Cargo.toml");
+            create(&[(&manifest, MANIFEST), (&path.join("src/main.rs"), source)])?;
+            (
+                format!("  cargo build --release --manifest-path {}\n", quoted(&manifest)),
+                path.join("target/release/bot"),
+            )
+        }
+        _ => {
+            create(&[(path, source)])?;
+            (String::new(), path.clone())
+        }
+    };
+    let (path, bot) = (path.display(), quoted(&bot));
+    output::print(format!(
+        "Wrote {path}. Next:\n{build}  dekabes check {bot}\n  dekabes match {bot} random\n"
+    ))
+}
+
+/// Writes new files, or none if any is there already.
+fn create(files: &[(&Path, &str)]) -> Result<()> {
+    if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        return Err(Error::Input(format!("{} exists already; choose another name", path.display())));
+    }
+    for (path, text) in files {
+        let write = || -> io::Result<()> {
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            let mode = if text.starts_with("#!") { 0o777 } else { 0o666 };
+            File::options().write(true).create_new(true).mode(mode).open(path)?.write_all(text.as_bytes())
+        };
+        write().map_err(|cause| Error::path(format_args!("write {}", path.display()), &cause))?;
+    }
+    Ok(())
+}

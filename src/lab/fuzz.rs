@@ -1,0 +1,41 @@
+//! Each reader of outside input, as a function of bytes that must not panic.
+
+use crate::chance::Chance;
+use crate::event::Seed;
+use crate::protocol::{Ready, Reply, TurnMessage};
+use crate::rules::{Game, Mode, Rules};
+use crate::text::LineReader;
+use crate::transcript::{GivenDeals, Transcript};
+use crate::view::Turn;
+
+/// A bot's line, as `ready` and as the answer to a turn; and the same line as a turn for a bot.
+pub fn reply(line: &[u8]) {
+    let _ = Ready::parse(line);
+    let mut game = Game::new(Mode::Block14, Rules::default(), 1);
+    game.deal(&Chance::new(Seed(1).into(), 1, 1, None).next_deal(Mode::Block14));
+    match Reply::parse(line, &Turn::of(&game, 1000, 0)) {
+        Ok(attempt) => drop(game.play(attempt)),
+        Err(fault) => {
+            assert!(fault.detail.chars().count() <= 400 && !fault.detail.contains(char::is_control))
+        }
+    }
+    if let Ok(turn) = TurnMessage::parse(line) {
+        assert!(turn.legal().contains(crate::ai::Builtin::Greedy.choose(&turn)));
+    }
+}
+
+/// A whole transcript.
+pub fn transcript(file: &[u8]) {
+    if let Err(flaw) = Transcript::new(LineReader::from_bytes("fuzz", file.to_vec())).read_to_end() {
+        assert!(!flaw.problem.contains(char::is_control));
+    }
+}
+
+/// A deals file, in every mode.
+pub fn deals(file: &[u8]) {
+    for &mode in Mode::ALL {
+        if let Ok(given) = GivenDeals::from_lines(LineReader::from_bytes("fuzz", file.to_vec()), mode) {
+            Game::new(mode, Rules::default(), 1).deal(&given.deals[0]);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The tools for bot authors: `new`, `check`, `schema` and `completions`.
+
+use serde_json::{Value, json};
+
+use crate::assert_has;
+use crate::support::{Desk, MODES, PATIENT, PROJECT, parse_lines};
+
+/// Writes a starter, and follows the steps that `new` prints.
+fn follow_new(language_and_path: &str) {
+    let desk = Desk::new();
+    let advice = desk.run(&format!("new {language_and_path}")).ok();
+    let steps =
+        advice.split_once('\n').unwrap().1.replace("dekabes check", &format!("dekabes check {PATIENT}"));
+    let output = desk.run_shell(&format!("set -e; unset CARGO_TARGET_DIR\n{steps}")).ok();
+    assert_has!(output, "All 17 checks passed");
+    assert_has!(output, "100 games");
+    assert_has!(desk.run(&format!("new {language_and_path}")).refused(), "exists already");
+}
+
+#[test]
+fn the_rhai_starter_passes_check() {
+    follow_new("Rhai 'my bots/first.rhai'");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_python_starter_passes_check() {
+    follow_new("python first.py");
+}
+
+#[test]
+#[ignore = "needs node"]
+fn the_javascript_starter_passes_check() {
+    follow_new("javascript first.js");
+}
+
+#[test]
+#[ignore = "needs a crate registry"]
+fn the_rust_starter_passes_check() {
+    follow_new("rust first");
+}
+
+#[test]
+fn the_shipped_scripts_pass_check() {
+    let scripts = crate::support::files_in(format!("{PROJECT}/scripts"));
+    for script in scripts.iter().filter(|path| path.extension().is_some_and(|it| it == "rhai")) {
+        Desk::new().run(&format!("check '{}' --move-time 60s", script.display())).ok();
+    }
+}
+
+#[test]
+fn check_names_the_awkward_turn_that_a_bot_fails() {
+    let desk = Desk::new();
+    for (flaw, expected) in [
+        ("draws", &["plays draw", "draws in the history"][..]),
+        ("message", &["an unknown message type"]),
+        ("field", &["an unknown field"]),
+        ("eof", &["quits at the end of input"]),
+    ] {
+        let ran = desk.run(&format!("check 'fixtures/bots/fragile.sh {flaw}' {PATIENT} --json"));
+        let report: Value = serde_json::from_str(&ran.stdout).unwrap();
+        let failed = report["checks"].as_array().unwrap().iter().filter(|check| check["passed"] == false);
+        assert_eq!(failed.map(|check| &check["name"]).collect::<Vec<_>>(), expected);
+        assert_eq!((ran.code, &report["ok"]), (1, &json!(false)));
+    }
+}
+
+#[test]
+fn check_shows_what_was_sent_and_how_to_mend_it() {
+    let desk = Desk::new();
+    insta::assert_snapshot!(desk.run(&format!("check 'fixtures/bots/fragile.sh opening' {PATIENT}")).stdout);
+    assert_has!(
+        desk.run("check 'fixtures/bots/illegal.sh pass'").stdout,
+        r#"reply:  {"id":1,"type":"pass"}"#
+    );
+    assert_has!(desk.run("check 'fixtures/bots/no-start.sh chatty'").stdout, "FAIL  answers hello");
+    desk.run("check ./missing").refused();
+}
+
+/// A test of whether a line fits what `dekabes schema ARGUMENTS` prints.
+fn validator(desk: &Desk, arguments: &str) -> impl Fn(&Value) -> bool + use<> {
+    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+    compiler.add_resource("urn:dekabes", desk.run(&format!("schema {arguments}")).json()).unwrap();
+    let schema = compiler.compile("urn:dekabes", &mut schemas).unwrap();
+    move |line| schemas.validate(line, schema).is_ok()
+}
+
+#[test]
+fn real_traffic_fits_the_schema_and_spoiled_traffic_does_not() {
+    let desk = Desk::new();
+    desk.write(
+        "bot.rhai",
+        "fn on_event(e) {}\nfn choose(turn) { if turn.id == 12 { throw 1; } turn.legal[0] }",
+    );
+    let [any, to_bot, from_bot, transcript] =
+        ["", "to-bot", "from-bot", "transcript"].map(|it| validator(&desk, it));
+    for mode in MODES {
+        let ran = desk.run(&format!(
+            "match bot.rhai bot.rhai --mode {mode} --games 1 --seed 2 {PATIENT} --trace --log -"
+        ));
+        let traced = |mark: &str| {
+            let lines = ran.stderr.lines().filter_map(|line| line.split_once(' ')?.1.strip_prefix(mark));
+            lines.map(|line| serde_json::from_str(line).unwrap()).collect::<Vec<Value>>()
+        };
+        for (lines, fits) in
+            [(traced("< "), &to_bot), (traced("> "), &from_bot), (parse_lines(&ran.stdout), &transcript)]
+        {
+            assert!(lines.len() > 10);
+            lines.iter().for_each(|line| assert!(fits(line) && any(line), "{line}"));
+        }
+    }
+    assert!(!any(&json!({"type": "turn", "id": 1})) && !any(&json!({"tile": [7, 1]})) && !any(&json!({})));
+    assert!(!transcript(&json!({"type": "draw", "seat": 0})) && to_bot(&json!({"type": "draw", "seat": 0})));
+}
+
+#[test]
+fn completions_know_the_flags() {
+    for shell in ["bash", "zsh", "fish"] {
+        assert_has!(Desk::new().run(&format!("completions {shell}")).ok(), "no-duplicate");
+    }
+}

@@ -1,0 +1,189 @@
+//! Each way that a bot misbehaves costs that bot a game, and nothing more.
+
+use serde_json::Value;
+
+use crate::assert_has;
+use crate::scripts::play_both_ways;
+use crate::support::{Desk, PATIENT, files_in, lines_of_type};
+
+const KNOWN_GAME: &str =
+    "--mode block7 --deals fixtures/deals/known.jsonl --games 1 --seed 1 --start-time 60s";
+
+/// The one forfeit of a game against `greedy`, as "reason: detail".
+fn forfeit(bot: &str, flags: &str) -> String {
+    let desk = Desk::new();
+    let log = desk.run(&format!("match 'fixtures/bots/{bot}' greedy {KNOWN_GAME} {flags} --log -")).ok();
+    desk.feed("verify -", &log).ok();
+    let [forfeit] = &lines_of_type(&log, "forfeit")[..] else { panic!("{bot}: {log}") };
+    assert_eq!(forfeit["seat"], 0);
+    format!("{}: {}", forfeit["reason"].as_str().unwrap(), forfeit["detail"].as_str().unwrap())
+}
+
+/// With no clock, a referee that waited for one would hang.
+fn forfeits_without_a_clock(bot: &str, ways: &[&str]) -> String {
+    ways.iter()
+        .map(|way| format!("{way}\n  {}\n", forfeit(&format!("{bot} {way}"), "--move-time none")))
+        .collect()
+}
+
+#[test]
+fn a_bot_that_cannot_start_is_never_scored() {
+    let desk = Desk::new();
+    desk.write("plain", "text");
+    let messages = [
+        "./missing",
+        "plain",
+        "'fixtures/bots/no-start.sh exits'",
+        "'fixtures/bots/no-start.sh chatty'",
+        "'fixtures/bots/no-start.sh one-copy'",
+    ]
+    .map(|bot| desk.run(&format!("match {bot} greedy --log games.jsonl {PATIENT}")).refused());
+    assert!(!desk.path("games.jsonl").exists());
+    insta::assert_snapshot!(messages[..4].concat());
+    assert_has!(messages[4], "exit status 1");
+    let silent = desk.run("match 'fixtures/bots/no-start.sh silent' greedy --start-time 200ms").refused();
+    assert_has!(silent, "Unflushed output is the usual cause");
+}
+
+#[test]
+fn illegal_moves_are_told_the_rule_and_the_legal_moves() {
+    insta::assert_snapshot!(forfeits_without_a_clock(
+        "illegal.sh",
+        &["lacks", "opening", "neither", "end", "pass", "draw"]
+    ));
+}
+
+#[test]
+fn bad_replies_are_quoted() {
+    let ways = ["debug", "half", "utf8", "deep", "array", "twice", "stale", "id", "huge"];
+    insta::assert_snapshot!(forfeits_without_a_clock("garbled.sh", &ways));
+    assert_has!(forfeit("garbled.sh unfinished", "--move-time 3s"), "bad_reply: half a line");
+}
+
+#[test]
+fn a_deadline_holds_however_much_is_written() {
+    for way in ["sleeps 600", "drips", "blanks", "deaf"] {
+        assert_has!(
+            forfeit(&format!("late.sh {way}"), "--move-time 200ms"),
+            "timeout: no reply within 200ms"
+        );
+    }
+    assert_has!(forfeit("late.sh drips-text", "--move-time 2s"), "timeout: no reply within 2s");
+}
+
+#[test]
+fn crashes_are_noticed_without_the_clock() {
+    insta::assert_snapshot!(forfeits_without_a_clock("crashes.sh", &["exits", "signal", "closes", "orphan"]));
+}
+
+#[test]
+fn the_time_bank_covers_a_slow_move_and_time_ms_shows_what_is_left() {
+    let flags = "--move-time 100ms --time-bank 60s --trace --json";
+    let ran = Desk::new().run(&format!("match 'fixtures/bots/late.sh sleeps 1' greedy {KNOWN_GAME} {flags}"));
+    let turns =
+        ran.stderr.lines().filter_map(|line| serde_json::from_str::<Value>(line.split_once(" < ")?.1).ok());
+    let times: Vec<u64> = turns.filter_map(|turn| turn["time_ms"].as_u64()).collect();
+    assert!(times[0] == 60_100 && times[1] < 60_100, "{times:?}");
+    let bot = &ran.json()["entrants"][0];
+    assert_eq!(bot["forfeits"], 0);
+    assert!(bot["think_ms"]["longest"].as_f64() > bot["think_ms"]["mean"].as_f64());
+}
+
+#[test]
+fn a_flood_on_stderr_is_capped_and_costs_nothing() {
+    let desk = Desk::new();
+    let flags = "--move-time 60s --bot-logs logs --json";
+    assert_eq!(
+        desk.run(&format!("match fixtures/bots/noisy.sh greedy {KNOWN_GAME} {flags}")).json()["entrants"][0]
+            ["forfeits"],
+        0
+    );
+    let log = desk.read("logs/noisy.1.1.log");
+    assert!(
+        log.starts_with("so much to say\n")
+            && log.ends_with("the rest is dropped]\n")
+            && log.len() < (1 << 20) + 100
+    );
+    assert_eq!(files_in(desk.path("logs")).len(), 2);
+}
+
+#[test]
+fn a_bot_is_restarted_after_a_forfeit_and_the_report_brings_it_back() {
+    let desk = Desk::new();
+    let command = format!(
+        "match 'fixtures/bots/crashes.sh in-game-1' greedy --games 6 --mode three {PATIENT} --log g.jsonl"
+    );
+    let summary = desk.run(&format!("{command} --json")).json();
+    assert_eq!(summary["entrants"][0]["forfeits_by_reason"], serde_json::json!({"crash": 1}));
+    let first = &summary["first_forfeits"][0];
+    assert_has!(
+        desk.run_shell(first["replay_command"].as_str().unwrap()).ok(),
+        "first crash, in game 1, seat 0: exit status 7"
+    );
+    assert_eq!(desk.run_shell(first["turn_command"].as_str().unwrap()).code, 7);
+
+    let text = desk.run(&format!("{command} --force --seed 1")).ok();
+    insta::assert_snapshot!(text.split("\n\n").nth(2).unwrap());
+}
+
+#[test]
+fn a_bot_that_cannot_be_restarted_forfeits_those_games() {
+    let log = Desk::new()
+        .transcript("'fixtures/bots/crashes.sh for-good' greedy --mode block14 --games 4 --seed 1");
+    let forfeits = lines_of_type(&log, "forfeit");
+    assert!(forfeits.len() == 4 && forfeits.iter().all(|forfeit| forfeit["reason"] == "crash"));
+    assert_has!(forfeits[3]["detail"], "could not be restarted");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_memory_limit_counts_the_whole_tree() {
+    assert_eq!(
+        forfeit("glutton.sh", "--move-time none --memory-limit 64M"),
+        "crash: stopped for using more than its memory limit of 64 MiB"
+    );
+}
+
+#[test]
+fn a_script_cannot_reach_outside() {
+    let desk = Desk::new();
+    for (statement, word) in [(r#"import "scripts/greedy" as other"#, "import"), (r#"eval("1")"#, "eval")] {
+        desk.write("bot.rhai", format!("fn choose(turn) {{ {statement}; turn.legal[0] }}"));
+        assert_has!(desk.run("match bot.rhai greedy").refused(), format!("'{word}'"));
+    }
+    for (statement, problem) in [
+        ("sleep(1)", "may not sleep"),
+        ("sleep(1.0)", "may not sleep"),
+        (r#"Fn("sleep").call(1)"#, "may not sleep"),
+        ("timestamp()", "Function not found"),
+        ("choose(turn)", "nested more than 64 deep"),
+        (r#"let s = "x"; loop { s += s; }"#, "Length of string too large"),
+    ] {
+        let (log, _) = play_both_ways(
+            &format!("fn choose(turn) {{ {statement}; turn.legal[0] }}"),
+            "--mode draw --games 1",
+        );
+        assert_has!(lines_of_type(&log, "forfeit")[0]["detail"], problem);
+    }
+}
+
+#[test]
+fn a_runaway_script_loses_that_game_only() {
+    let mut runaways = vec![
+        ("endless", "--move-time 2s", "timeout"),
+        ("endless", "--move-time 2s --trust-scripts", "timeout"),
+        ("closures", "--move-time 60s", ""),
+    ];
+    if cfg!(target_os = "linux") {
+        runaways.push(("bomb", "--move-time 60s", "crash"));
+    }
+    for (script, flags, reason) in runaways {
+        let bot = format!("fixtures/bots/{script}.rhai");
+        let log = Desk::new()
+            .run(&format!("match {bot} greedy --mode block14 --games 3 --seed 1 {flags} --log -"))
+            .ok();
+        let [forfeit] = &lines_of_type(&log, "forfeit")[..] else { panic!("{script}: {log}") };
+        assert_has!(forfeit["reason"], reason);
+        assert_eq!(lines_of_type(&log, "game_end").len(), 3);
+    }
+}

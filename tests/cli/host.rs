@@ -1,0 +1,91 @@
+//! Signals, leftovers, and a machine that runs out of things.
+
+use crate::assert_has;
+use crate::support::{Desk, PATIENT, Ran, lines_of_type, signal, wait_for};
+
+fn survivors(desk: &Desk) -> Vec<String> {
+    let is_running = |pid: &&str| desk.run_shell(&format!("ps -o stat= -p {pid} | grep -qv Z")).code == 0;
+    desk.read("pids").lines().filter(is_running).map(str::to_owned).collect()
+}
+
+const STUCK: &str = "exec dekabes match 'fixtures/bots/lingers.sh stuck' greedy --mode draw --move-time none";
+
+#[test]
+#[cfg(target_os = "linux")]
+fn nothing_outlives_the_referee() {
+    let desk = Desk::new();
+    desk.transcript("'fixtures/bots/lingers.sh children' greedy --mode draw --games 2");
+    assert!(desk.read("pids").lines().count() >= 6);
+    assert_eq!(survivors(&desk), [""; 0]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn bots_die_with_a_killed_referee() {
+    let desk = Desk::new();
+    let mut referee = desk.shell(STUCK).spawn().unwrap();
+    wait_for(|| desk.path("stuck").exists());
+    assert!(!survivors(&desk).is_empty());
+    referee.kill().unwrap();
+    referee.wait().unwrap();
+    wait_for(|| survivors(&desk).is_empty());
+}
+
+#[test]
+fn an_interrupt_in_mid_move_gives_the_standings_and_whole_games() {
+    for name in ["INT", "TERM"] {
+        let desk = Desk::new();
+        let referee = desk.shell(&format!("{STUCK} --log games.jsonl")).spawn().unwrap();
+        wait_for(|| desk.path("stuck").exists());
+        signal(&referee, name);
+        let ran = Ran::from(referee.wait_with_output().unwrap());
+        assert_eq!(ran.code, 130);
+        assert_has!(ran.stdout, "draw, 2 games");
+        assert_has!(desk.run("verify games.jsonl").ok(), "ok, 2 games");
+        assert_eq!(survivors(&desk), [""; 0]);
+    }
+}
+
+#[test]
+fn a_stall_of_the_referee_is_not_charged_to_the_bot() {
+    let desk = Desk::new();
+    // The bot freezes the referee for longer than its whole clock, and answers just after the thaw.
+    let freeze = "kill -STOP $PPID; sleep 3; kill -CONT $PPID; sleep 0.1";
+    desk.write(
+        "bot.sh",
+        format!(". fixtures/bots/lib.sh; greet; next_turn || exit; {freeze}; answer; play_on"),
+    );
+    let summary = desk.run("match 'sh bot.sh' greedy --mode draw --games 1 --move-time 2s --json").json();
+    assert_eq!(summary["entrants"][0]["forfeits"], 0);
+}
+
+#[test]
+fn a_full_disk_is_the_hosts_fault_and_leaves_whole_games() {
+    let desk = Desk::new();
+    let ran = desk
+        .run_shell("ulimit -f 400; exec dekabes match greedy random --games 1000 --seed 1 --log games.jsonl");
+    assert_eq!((ran.code, &*ran.stderr), (1, "error: cannot write games.jsonl: File too large\n"));
+    desk.run("verify games.jsonl").ok();
+    if cfg!(target_os = "linux") {
+        let ran = desk.run("match greedy random >/dev/full");
+        assert_eq!((ran.code, &*ran.stderr), (1, "error: cannot write to stdout: No space left on device\n"));
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_in_silence() {
+    let ran = Desk::new().run_shell("dekabes match greedy random --games 1000000000 --log - | head -n 2");
+    assert_eq!((lines_of_type(&ran.stdout, "game_start").len(), &*ran.stderr), (1, ""));
+}
+
+#[test]
+fn too_few_file_descriptors_are_charged_to_no_bot() {
+    let bot = "scripts/greedy.rhai";
+    let ran = Desk::new().run_shell(&format!(
+        "ulimit -n 40; exec dekabes match {bot} {bot} --concurrency 999 {PATIENT} --log -"
+    ));
+    assert_eq!(ran.code, 1, "{}", ran.stderr);
+    assert_has!(ran.stderr, "warning: --concurrency 999 is more than");
+    assert_has!(ran.stderr, "too few file descriptors");
+    assert!(lines_of_type(&ran.stdout, "forfeit").is_empty());
+}
