@@ -17,6 +17,8 @@ use crate::rules::{Deal, Mode, Tile};
 pub enum Purpose {
     Deals = 1,
     Turns = 2,
+    /// A strategy's own sampling.
+    Thought = 3,
 }
 
 /// Where all of a game's chance comes from.
@@ -56,6 +58,17 @@ pub fn fresh_seed() -> Result<Seed> {
 pub struct Stream(ChaCha8Rng);
 
 impl Stream {
+    /// What a strategy makes of its turn's seed.
+    pub fn for_thought(turn_seed: u32) -> Self {
+        Key::from(Seed(turn_seed.into())).stream(Purpose::Thought, 0)
+    }
+
+    /// Uniform in `0.0..1.0`.
+    #[inline]
+    pub fn fraction(&mut self) -> f32 {
+        (self.word() >> 8) as f32 / (1 << 24) as f32
+    }
+
     #[inline]
     pub fn word(&mut self) -> u32 {
         self.0.next_u32()

@@ -26,6 +26,7 @@ mod players;
 mod protocol;
 mod referee;
 mod render;
+mod review;
 mod rules;
 mod stats;
 mod text;

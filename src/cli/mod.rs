@@ -7,6 +7,7 @@ mod matches;
 mod new;
 mod output;
 mod rerun;
+mod review;
 mod schema;
 mod scoreboard;
 mod verify;
@@ -37,6 +38,8 @@ enum Command {
     Bot(bot::Args),
     /// Re-referee transcripts
     Verify(verify::Args),
+    /// Grade one seat's decisions in a game
+    Review(review::Args),
     /// Print the JSON Schema of messages and transcripts
     Schema(schema::Args),
     /// Print completions for a shell
@@ -58,6 +61,7 @@ impl Command {
         match self {
             Self::Verify(args) => return verify::run(&args),
             Self::Check(args) => return check::run(&args),
+            Self::Review(args) => review::run(&args),
             Self::New(args) => new::run(&args),
             Self::Schema(args) => schema::run(&args),
             Self::Completions { shell } => {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::output;
 use super::rerun::shell_line;
+use crate::ai::Builtin;
 use crate::error::{Error, Result};
 
 #[derive(clap::Args)]
@@ -75,7 +76,9 @@ pub fn run(Args { language, path }: &Args) -> Result<()> {
         }
         _ => {
             create(&[(path, source)])?;
-            (String::new(), path.clone())
+            // A bare `greedy` would name the built-in.
+            let is_taken = Builtin::parse(&path.to_string_lossy()).is_some();
+            (String::new(), if is_taken { Path::new(".").join(path) } else { path.clone() })
         }
     };
     let (path, bot) = (path.display(), quoted(&bot));

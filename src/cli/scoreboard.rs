@@ -81,6 +81,7 @@ impl<'a> Scoreboard<'a> {
             detail: fault.detail.clone(),
             stderr: stderr.clone(),
             turn: turn.clone(),
+            sandboxed: self.run.hosting.sandbox.is_some(),
             replay_command: rerun::one_game(self.run.header.seed, game),
             turn_command: rerun::one_turn(&self.run.entrants[entrant], turn),
         });

@@ -1,5 +1,6 @@
 //! Each reader of outside input, as a function of bytes that must not panic.
 
+use crate::ai::Builtin;
 use crate::chance::Chance;
 use crate::event::Seed;
 use crate::protocol::{Ready, Reply, TurnMessage};
@@ -20,7 +21,9 @@ pub fn reply(line: &[u8]) {
         }
     }
     if let Ok(turn) = TurnMessage::parse(line) {
-        assert!(turn.legal().contains(crate::ai::Builtin::Greedy.choose(&turn)));
+        for strategy in [Builtin::Greedy, Builtin::Smart, Builtin::Expert(1)] {
+            assert!(turn.legal().contains(strategy.choose(&turn)));
+        }
     }
 }
 

@@ -1,3 +1,29 @@
 //! The project's own fuzzers and benchmarks, behind the `lab` feature. No part of the public API.
 
+mod flat;
 pub mod fuzz;
+mod solving;
+mod strength;
+mod tune;
+
+use clap::Parser;
+
+/// Tunes and measures the built-ins.
+#[derive(Parser)]
+enum Lab {
+    /// Tune `smart` by self-play, and rewrite its weights
+    Tune(tune::Args),
+    /// Measure one strategy against copies of another
+    Strength(strength::Args),
+    /// Time the solver against plain alpha-beta
+    Solver(solving::Args),
+}
+
+/// The `lab` example.
+pub fn main() {
+    match Lab::parse() {
+        Lab::Tune(args) => tune::run(&args),
+        Lab::Strength(args) => strength::run(&args),
+        Lab::Solver(args) => solving::run(&args),
+    }
+}

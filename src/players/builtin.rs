@@ -12,9 +12,12 @@ const TIMED_ONE_IN: u32 = 256;
 
 impl Player for Builtin {
     fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
-        let start = (turn.own.id % TIMED_ONE_IN == 1).then(Instant::now);
+        let start =
+            (matches!(self, Builtin::Expert(_)) || turn.own.id % TIMED_ONE_IN == 1).then(Instant::now);
         let chosen = Builtin::choose(*self, turn);
         if let Some(start) = start {
+            // A search that was cut short has not found the move that a whole one would.
+            crate::os::interrupt::check()?;
             clock.charge(start.elapsed());
         }
         Ok(chosen.into())

@@ -3,6 +3,7 @@
 mod fairness;
 mod rules;
 mod secrecy;
+mod strategies;
 
 use std::cell::RefCell;
 use std::rc::Rc;

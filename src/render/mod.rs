@@ -1,4 +1,5 @@
 //! Results and games, for people to read.
 
 mod columns;
+pub mod review;
 pub mod summary;

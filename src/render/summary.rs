@@ -63,6 +63,8 @@ pub struct Forfeit {
     pub replay_command: String,
     /// A shell command that sends it that turn.
     pub turn_command: String,
+    #[serde(skip)]
+    pub sandboxed: bool,
 }
 
 impl Summary {
@@ -136,8 +138,12 @@ impl Summary {
             for line in first.stderr.lines() {
                 text += &format!("    | {line}\n");
             }
+            if first.reason == Reason::Timeout {
+                text += "    If it should have answered at once, unflushed output is the usual cause.\n";
+            }
             text += &format!("    play that game again:\n      {}\n", first.replay_command);
-            text += &format!("    send the bot that turn:\n      {}\n", first.turn_command);
+            let warning = if first.sandboxed { " (this runs it OUTSIDE the sandbox)" } else { "" };
+            text += &format!("    send the bot that turn{warning}:\n      {}\n", first.turn_command);
         }
         text + "\n"
     }

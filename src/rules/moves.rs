@@ -1,6 +1,7 @@
 //! Moves, the list of legal ones, and the gate that turns an attempt into one.
 
 use std::fmt;
+use std::hint::select_unpredictable as select;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -34,12 +35,14 @@ pub struct Move {
 
 impl Move {
     /// The open numbers once this move, which must fit, is played on `ends`.
+    #[inline]
     pub(crate) fn leaves(self, ends: Ends) -> [Pip; 2] {
-        let Some(mut ends) = ends else {
+        let Some([left, right]) = ends else {
             return [self.tile.high(), self.tile.low()];
         };
-        ends[self.end as usize] = self.tile.other(ends[self.end as usize]);
-        ends
+        // Which end is a coin toss to the branch predictor, so both outcomes are worked out.
+        let is_left = self.end == End::Left;
+        [select(is_left, self.tile.other(left), left), select(is_left, right, self.tile.other(right))]
     }
 }
 
@@ -63,7 +66,7 @@ impl Moves {
 
     /// Every move that fits `ends`, whoever holds the tile.
     pub(crate) fn fitting([left, right]: [Pip; 2]) -> Self {
-        let on_right = if left == right { TileSet::EMPTY } else { TileSet::carrying(right) };
+        let on_right = select(left == right, TileSet::EMPTY, TileSet::carrying(right));
         Self([TileSet::carrying(left), on_right])
     }
 
@@ -74,7 +77,7 @@ impl Moves {
 
     /// How many moves there are.
     pub fn len(self) -> usize {
-        self.0[0].len() + self.0[1].len()
+        self.bits().count_ones() as usize
     }
 
     /// Whether there is no move.
@@ -84,16 +87,21 @@ impl Moves {
 
     /// Whether `candidate` is listed.
     pub fn contains(self, candidate: Move) -> bool {
-        self.0[candidate.end as usize].contains(candidate.tile)
+        self.bits() >> (candidate.tile.index() + 32 * candidate.end as usize) & 1 == 1
     }
 
     /// The moves, in order.
     pub fn iter(mut self) -> impl Iterator<Item = Move> + Clone {
         std::iter::from_fn(move || {
             let next = self.first()?;
-            self.0[next.end as usize] = self.0[next.end as usize].without(next.tile);
+            let on_right = select(next.end == End::Left, self.0[1], self.0[1].without(next.tile));
+            self.0 = [self.0[0].without(next.tile), on_right];
             Some(next)
         })
+    }
+
+    fn bits(self) -> u64 {
+        u64::from(self.0[0].bits()) | u64::from(self.0[1].bits()) << 32
     }
 
     pub(crate) fn tiles(self) -> TileSet {
@@ -102,12 +110,19 @@ impl Moves {
 
     pub(crate) fn first(self) -> Option<Move> {
         let tile = self.tiles().first()?;
-        Some(Move { tile, end: if self.0[0].contains(tile) { End::Left } else { End::Right } })
+        Some(Move { tile, end: select(self.0[0].contains(tile), End::Left, End::Right) })
+    }
+
+    /// The move at `index`, which must be below `len`.
+    #[inline]
+    pub(crate) fn nth(self, index: usize) -> Move {
+        self.iter().nth(index).expect("the index is in range")
     }
 
     /// The move, if there is just one.
     pub(crate) fn only(self) -> Option<Move> {
-        self.first().filter(|_| self.len() == 1)
+        let both = self.bits();
+        if both & both.wrapping_sub(1) == 0 { self.first() } else { None }
     }
 
     /// Rules on an attempt by the seat that holds `hand` and has these moves.

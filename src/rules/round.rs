@@ -58,7 +58,6 @@ enum Stage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Round {
     hands: [TileSet; 4],
-    /// Every move that the line would take, whoever holds the tile.
     wanted: Moves,
     ends: Ends,
     mode: Mode,
@@ -106,6 +105,10 @@ impl Round {
         round
     }
 
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
     pub fn opener(&self) -> Seat {
         self.opener
     }
@@ -134,13 +137,18 @@ impl Round {
         !matches!(self.stage, Stage::Open)
     }
 
+    /// Every move that the line would take, whoever holds the tile.
+    pub fn wanted(&self) -> Moves {
+        self.wanted
+    }
+
     /// The moves of the seat to move; none if it is stuck.
     pub fn legal(&self) -> Moves {
         self.wanted.within(self.hand(self.to_move))
     }
 
     /// Plays an entry of [`Round::legal`].
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self, chosen: Move) {
         debug_assert!(!self.is_over() && self.legal().contains(chosen));
         let hand = &mut self.hands[self.to_move.index()];
@@ -176,6 +184,7 @@ impl Round {
     }
 
     /// How the round ended; `None` while it is open.
+    #[inline]
     pub fn outcome(&self, rules: &Rules) -> Option<Outcome> {
         match self.stage {
             Stage::Open => None,

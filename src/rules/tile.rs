@@ -92,6 +92,12 @@ impl Tile {
         Self(27 - high * (high + 1) / 2 - low)
     }
 
+    /// The inverse of `index`.
+    pub(crate) fn from_index(index: usize) -> Self {
+        debug_assert!(index < 28);
+        Self(index as u8)
+    }
+
     pub(crate) fn from_numbers(a: u8, b: u8) -> Option<Self> {
         Some(Self::new(Pip::new(a)?, Pip::new(b)?))
     }
@@ -218,6 +224,11 @@ impl TileSet {
     /// The sum of the tiles' weights.
     pub fn weight(self) -> u32 {
         self.iter().map(Tile::weight).sum()
+    }
+
+    /// A bit for each tile, at its index.
+    pub(crate) fn bits(self) -> u32 {
+        self.0
     }
 
     pub(crate) fn first(self) -> Option<Tile> {

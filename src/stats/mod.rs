@@ -5,4 +5,5 @@ mod sample;
 mod standings;
 
 pub use record::GameRecord;
+pub use sample::Z;
 pub use standings::{Standings, Totals};

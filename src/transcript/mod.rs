@@ -5,8 +5,10 @@ mod deals;
 mod header;
 mod log;
 mod reader;
+mod recorded;
 
 pub use deals::GivenDeals;
 pub use header::{Pairing, RunHeader};
 pub use log::Log;
 pub use reader::Transcript;
+pub use recorded::Recorded;

@@ -9,7 +9,6 @@ use super::RunHeader;
 use super::checker::Checker;
 use crate::error::{Error, Result};
 use crate::event::{Event, FORMAT, GameStart};
-use crate::rules::Game;
 use crate::text::{LineReader, excerpt, json_problem};
 
 /// The first thing wrong with a transcript.
@@ -47,11 +46,6 @@ impl Transcript {
     /// The `run` line, once the first event has been asked for.
     pub fn header(&self) -> Option<&RunHeader> {
         self.header.as_ref()
-    }
-
-    /// The game in progress, as the last event left it.
-    pub fn game(&self) -> Option<&Game> {
-        self.checker.game()
     }
 
     /// How many games have begun.

@@ -9,5 +9,6 @@ mod matches;
 mod protocol;
 mod sandbox;
 mod scripts;
+mod strategies;
 mod support;
 mod verify;

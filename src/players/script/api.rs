@@ -1,11 +1,13 @@
 //! Turns, moves, tiles and events as a script sees them.
 
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, Engine, EvalAltResult, INT, ImmutableString, Map};
+use rhai::{Array, Dynamic, Engine, EvalAltResult, FuncRegistration, INT, ImmutableString, Map};
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::ai::sampler::Sampler;
 use crate::rules::{Attempt, End, Ends, Move, Pip, Tile, TileSet};
 use crate::view::Turn;
 
@@ -13,10 +15,44 @@ pub type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
 /// Getters convert only the fields that a script reads, which is twice as fast as building a map.
 #[derive(Clone)]
-pub struct ScriptTurn(pub Rc<Turn<'static>>);
+pub struct ScriptTurn {
+    pub shared: Rc<SharedTurn>,
+}
+
+pub struct SharedTurn {
+    pub turn: Turn<'static>,
+    /// Worked out when first asked for.
+    pub sampler: OnceCell<Option<Sampler>>,
+    pub chances: OnceCell<[[f64; 28]; 4]>,
+    /// Fields that the script has changed, as by `turn.legal.sort(..)`.
+    changed: RefCell<Vec<(&'static str, Dynamic)>>,
+}
 
 pub fn turn(turn: &Turn) -> Dynamic {
-    Dynamic::from(ScriptTurn(Rc::new(turn.to_owned())))
+    let (sampler, chances, changed) = Default::default();
+    Dynamic::from(ScriptTurn {
+        shared: Rc::new(SharedTurn { turn: turn.to_owned(), sampler, chances, changed }),
+    })
+}
+
+pub type Field = (&'static str, fn(&Turn) -> Dynamic);
+
+/// Makes each behave as a field of a map would.
+pub fn register_fields(engine: &mut Engine, fields: &[Field]) {
+    for &(name, get) in fields {
+        engine.register_get(name, move |turn: &mut ScriptTurn| {
+            let changed = turn.shared.changed.borrow();
+            let found = changed.iter().find(|(field, _)| *field == name);
+            found.map_or_else(|| get(&turn.shared.turn), |(_, value)| value.clone())
+        });
+        // Called pure so that it also works on the read-only handle that closures get.
+        let setter = FuncRegistration::new_setter(name).with_purity(true);
+        setter.register_into_engine(engine, move |turn: &mut ScriptTurn, value: Dynamic| {
+            let mut changed = turn.shared.changed.borrow_mut();
+            changed.retain(|(field, _)| *field != name);
+            changed.push((name, value));
+        });
+    }
 }
 
 pub fn register(engine: &mut Engine) {
@@ -67,7 +103,6 @@ fn register_value<T: Copy + PartialEq + ToString + 'static>(engine: &mut Engine)
 }
 
 fn register_turn(engine: &mut Engine) {
-    type Field = (&'static str, fn(&Turn) -> Dynamic);
     let fields: [Field; 20] = [
         ("type", |_| "turn".into()),
         ("id", |turn| number(turn.own.id)),
@@ -95,13 +130,11 @@ fn register_turn(engine: &mut Engine) {
         ("seed", |turn| number(turn.seed())),
     ];
     engine.register_type_with_name::<ScriptTurn>("Turn");
-    for (name, get) in fields {
-        engine.register_get(name, move |turn: &mut ScriptTurn| get(&turn.0));
-    }
+    register_fields(engine, &fields);
     for printer in ["to_string", "to_debug"] {
         engine.register_fn(printer, |turn: &mut ScriptTurn| {
             let mut line = Vec::new();
-            crate::protocol::write_turn(&mut line, &turn.0);
+            crate::protocol::write_turn(&mut line, &turn.shared.turn);
             String::from_utf8_lossy(line.trim_ascii()).into_owned()
         });
     }
@@ -171,7 +204,7 @@ pub fn attempt(answer: &Dynamic) -> Option<Attempt> {
     Some(Attempt { tile: tile_from(fields.get("tile")?)?, end })
 }
 
-fn tile_from(value: &Dynamic) -> Option<Tile> {
+pub fn tile_from(value: &Dynamic) -> Option<Tile> {
     if let Some(tile) = value.read_lock::<Tile>() {
         return Some(*tile);
     }

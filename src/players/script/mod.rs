@@ -3,6 +3,7 @@
 mod api;
 mod engine;
 mod source;
+mod toolkit;
 
 use std::cell::RefCell;
 use std::path::Path;
@@ -13,6 +14,7 @@ use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Map, Module, Scop
 
 use self::engine::Deadline;
 use self::source::Source;
+use self::toolkit::Dice;
 use super::chatter::Chatter;
 use super::{Clock, Failure, Player, Wishes};
 use crate::error::{Error, Result};
@@ -28,6 +30,7 @@ pub struct Script {
     /// The script's `this`.
     memory: Dynamic,
     deadline: Deadline,
+    dice: Dice,
     chatter: Rc<RefCell<Chatter>>,
     wants_events: bool,
     event_time: Option<Duration>,
@@ -46,7 +49,9 @@ impl Script {
         let source = Source::read(path)?;
         let deadline = Deadline::default();
         let mut engine = engine::confined(&deadline, &chatter);
+        let dice = Dice::default();
         api::register(&mut engine);
+        toolkit::register(&mut engine, &dice, &deadline);
         let refuse = |error: &EvalAltResult| Error::Input(source.report(error));
         let program = engine.compile(source.text()).map_err(|error| refuse(&error.into()))?;
         if !defines(&program, "choose", &source)? {
@@ -70,6 +75,7 @@ impl Script {
             source,
             memory,
             deadline,
+            dice,
             chatter,
             wants_events,
             event_time,
@@ -79,7 +85,14 @@ impl Script {
 
     fn call(&mut self, function: &str, argument: Dynamic) -> Result<Dynamic, Box<EvalAltResult>> {
         let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(&mut self.memory);
-        self.engine.call_fn_with_options(options, &mut Scope::new(), &self.program, function, (argument,))
+        let called = self.engine.call_fn_with_options(
+            options,
+            &mut Scope::new(),
+            &self.program,
+            function,
+            (argument,),
+        );
+        called.map_err(|error| self.source.placed_in(function, error))
     }
 
     fn rule_on(&self, error: &EvalAltResult, clock: &mut Clock) -> Failure {
@@ -99,6 +112,7 @@ impl Player for Script {
         if let Some(error) = self.pending.take() {
             return Err(self.rule_on(&error, clock));
         }
+        self.dice.seed(turn.seed());
         let start = Instant::now();
         self.deadline.set(start, clock.allowance());
         let answer = self.call("choose", api::turn(turn)).map_err(|error| self.rule_on(&error, clock))?;
@@ -154,12 +168,16 @@ fn share_constants(engine: &mut Engine, program: &AST, top_level: &Scope) {
     engine
         .register_global_module(Rc::clone(&constants))
         .register_static_module("global", Rc::clone(&constants));
-    // A closure captures from the scope or a resolver, never from a module. A resolver slows every
-    // variable, so only scripts with closures get one.
+    // A closure captures from the scope or a resolver, never from a module. And what it captures from
+    // the scope is locked in a chain like `turn.legal.map(|m| score(turn, m))`, so the turn is resolved
+    // too. A resolver slows every variable, so only scripts with closures get one.
     if program.iter_functions().any(|function| function.name.starts_with("anon$")) {
         #[allow(deprecated, reason = "Rhai's mark for an API that may change; it is not going away")]
-        engine.on_var(move |name, index, context| {
-            Ok(if index > 0 || context.scope().contains(name) { None } else { constants.get_var(name) })
+        engine.on_var(move |name, _, context| {
+            Ok(match context.scope().get(name) {
+                Some(value) => (!value.is_shared() && value.is::<api::ScriptTurn>()).then(|| value.clone()),
+                None => constants.get_var(name),
+            })
         });
     }
 }

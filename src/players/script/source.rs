@@ -32,6 +32,17 @@ impl Source {
         &self.text
     }
 
+    /// Rhai drops the place of an error that it cannot catch. The function's own is better than none.
+    pub fn placed_in(&self, function: &str, mut error: Box<EvalAltResult>) -> Box<EvalAltResult> {
+        let heading = format!("fn {function}");
+        let found =
+            self.text.lines().zip(1..=u16::MAX).find_map(|(code, line)| Some((line, code.find(&heading)?)));
+        if let (None, Some((line, column))) = (place(&error), found) {
+            error.set_position(Position::new(line, u16::try_from(column + 1).unwrap_or(1)));
+        }
+        error
+    }
+
     /// `bot.rhai:3:14: what went wrong`.
     pub fn headline(&self, error: &EvalAltResult) -> String {
         let problem = describe(error.unwrap_inner());
@@ -65,8 +76,13 @@ fn place(error: &EvalAltResult) -> Option<(usize, usize)> {
 
 fn describe(error: &EvalAltResult) -> String {
     let text = match error {
-        EvalAltResult::ErrorTerminated(..) => "still running here when time ran out".to_owned(),
+        EvalAltResult::ErrorTerminated(..) => "still running when time ran out".to_owned(),
         EvalAltResult::ErrorStackOverflow(_) => "calls are nested more than 64 deep".to_owned(),
+        EvalAltResult::ErrorPropertyNotFound(name, _) => {
+            format!(
+                "there is no field `{name}`; if it may be missing, use .get(\"{name}\") or `\"{name}\" in`"
+            )
+        }
         _ if error.position() == Position::NONE => error.to_string(),
         _ => error.to_string().replace(&format!(" ({})", error.position()), ""),
     };

@@ -1,0 +1,37 @@
+//! `dekabes review`.
+
+use std::path::PathBuf;
+
+use super::output;
+use crate::error::{Error, Result};
+use crate::render;
+use crate::review::Review;
+use crate::transcript::Recorded;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A transcript; `-` is stdin
+    file: PathBuf,
+    /// [default: the file's first]
+    #[arg(long, value_name = "N")]
+    game: Option<u64>,
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seat: usize,
+    /// Only this round
+    #[arg(long, value_name = "N")]
+    round: Option<u32>,
+    /// The work for each choice, as in expert:N
+    #[arg(long, value_name = "N", default_value_t = 400, value_parser = clap::value_parser!(u32).range(10..=1_000_000))]
+    effort: u32,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let game = Recorded::find(&args.file, args.game)?;
+    let seat = game.start.mode.seat(args.seat).map_err(Error::Input)?;
+    game.check_round(args.round)?;
+    let review = Review::of(&game, seat, args.round, args.effort);
+    output::print(if args.json { output::json_line(&review) } else { render::review::review(&review) })
+}

@@ -1,0 +1,177 @@
+//! Native helpers that let a short script be strong. All are built from the turn, never from the real deal.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rhai::{Dynamic, Engine, EvalAltResult, FLOAT, INT, Position};
+
+use super::api::{self, Fallible, Field, ScriptTurn, array, number, tiles};
+use super::engine::Deadline;
+use crate::ai::policy::{self, Policy};
+use crate::ai::sampler::Sampler;
+use crate::ai::solver::Solver;
+use crate::ai::stakes::Stakes;
+use crate::ai::world::{Tally, World};
+use crate::chance::Stream;
+use crate::rules::{Attempt, Move, Pip, TileSet};
+
+/// What `solve` may search unless it is told otherwise.
+const USUAL_NODES: INT = 100_000;
+
+/// A script's randomness. Each turn's seed starts it afresh, so seeded games repeat.
+#[derive(Clone, Default)]
+pub struct Dice(Rc<RefCell<(u32, Option<Stream>)>>);
+
+impl Dice {
+    pub fn seed(&self, seed: u32) {
+        *self.0.borrow_mut() = (seed, None);
+    }
+
+    fn roll<T>(&self, roll: impl FnOnce(&mut Stream) -> T) -> T {
+        let (seed, stream) = &mut *self.0.borrow_mut();
+        roll(stream.get_or_insert_with(|| Stream::for_thought(*seed)))
+    }
+}
+
+/// One way that the round may stand, with every hand filled in.
+#[derive(Clone)]
+struct PossibleDeal {
+    world: World,
+    stakes: Stakes,
+}
+
+pub fn register(engine: &mut Engine, dice: &Dice, deadline: &Deadline) {
+    register_deductions(engine);
+    register_dice(engine, dice);
+    register_deal(engine, dice, deadline);
+}
+
+fn register_deductions(engine: &mut Engine) {
+    fn counts(tiles: TileSet) -> Dynamic {
+        let tally = Tally::of_all(tiles);
+        array(Pip::all().map(|pip| number(tally.carrying(pip))))
+    }
+    let fields: [Field; 6] = [
+        ("unseen", |turn| tiles(turn.unseen())),
+        ("hand_counts", |turn| counts(turn.hand())),
+        ("unseen_counts", |turn| counts(turn.unseen())),
+        ("next", |turn| number(turn.mode().after(turn.seat()).index())),
+        ("partner", |turn| turn.partner().map_or(Dynamic::UNIT, |seat| number(seat.index()))),
+        ("rivals", |turn| array(turn.rivals().map(|seat| number(seat.index())))),
+    ];
+    api::register_fields(engine, &fields);
+    engine
+        .register_fn("ends_after", |it: &mut ScriptTurn, candidate: Dynamic| -> Fallible<Dynamic> {
+            Ok(api::ends(it.shared.turn.ends_after(it.legal(&candidate)?)))
+        })
+        .register_fn("is_dekabes", |it: &mut ScriptTurn, candidate: Dynamic| -> Fallible<bool> {
+            Ok(it.shared.turn.is_dekabes(it.legal(&candidate)?))
+        })
+        .register_fn("chance", |it: &mut ScriptTurn, seat: INT, tile: Dynamic| -> Fallible<FLOAT> {
+            let seat = it
+                .shared
+                .turn
+                .mode()
+                .seat(usize::try_from(seat).map_err(|_| "seats are numbered from 0")?)?;
+            let tile = api::tile_from(&tile).ok_or("`chance` takes a seat and a tile")?;
+            let sampler = it.sampler()?;
+            Ok(it.shared.chances.get_or_init(|| sampler.chances())[seat.index()][tile.index()])
+        });
+}
+
+fn register_dice(engine: &mut Engine, dice: &Dice) {
+    let (for_fractions, for_numbers) = (dice.clone(), dice.clone());
+    engine.register_fn("rand", move || FLOAT::from(for_fractions.roll(Stream::fraction)));
+    engine.register_fn("rand", move |bound: INT| -> Fallible<INT> {
+        let bound = u32::try_from(bound)
+            .ok()
+            .filter(|&bound| bound > 0)
+            .ok_or("rand(n) needs n from 1 to 4294967295")?;
+        Ok(for_numbers.roll(|stream| stream.below(bound)).into())
+    });
+}
+
+fn register_deal(engine: &mut Engine, dice: &Dice, deadline: &Deadline) {
+    let (for_samples, for_playouts) = (dice.clone(), dice.clone());
+    let (usual, given) = (deadline.clone(), deadline.clone());
+    engine
+        .register_type_with_name::<PossibleDeal>("Deal")
+        .register_fn("sample", move |it: &mut ScriptTurn| -> Fallible<PossibleDeal> {
+            let (turn, sampler) = (&it.shared.turn, it.sampler()?);
+            let world = for_samples.roll(|stream| sampler.world(stream)).ok_or(NO_DEAL_FITS)?;
+            Ok(PossibleDeal {
+                world,
+                stakes: Stakes::in_points(turn.mode(), *turn.rules(), turn.side(), turn.stake()),
+            })
+        })
+        .register_get("seat", |deal: &mut PossibleDeal| number(deal.world.round.to_move().index()))
+        .register_get("hands", |deal: &mut PossibleDeal| {
+            array(deal.world.round.hands().into_iter().map(tiles))
+        })
+        .register_get("ends", |deal: &mut PossibleDeal| api::ends(deal.world.round.ends()))
+        .register_get("is_over", |deal: &mut PossibleDeal| deal.world.round.is_over())
+        .register_get("legal", |deal: &mut PossibleDeal| {
+            let round = &deal.world.round;
+            array(round.legal().iter().filter(|_| !round.is_over()).map(Dynamic::from))
+        })
+        .register_fn("play", |deal: &mut PossibleDeal, chosen: Dynamic| deal.play(&chosen))
+        .register_fn("after", |deal: &mut PossibleDeal, chosen: Dynamic| -> Fallible<PossibleDeal> {
+            let mut next = deal.clone();
+            next.play(&chosen).map(|()| next)
+        })
+        .register_fn("playout", move |deal: &mut PossibleDeal| {
+            for_playouts.roll(|stream| deal.playout(stream))
+        })
+        .register_fn("solve", move |deal: &mut PossibleDeal| deal.solve(USUAL_NODES, &usual))
+        .register_fn("solve", move |deal: &mut PossibleDeal, nodes: INT| deal.solve(nodes, &given));
+}
+
+const NO_DEAL_FITS: &str = "no deal fits this turn's history";
+
+fn attempt(value: &Dynamic) -> Fallible<Attempt> {
+    Ok(api::attempt(value).ok_or("this takes a move, such as an entry of `legal`")?)
+}
+
+impl ScriptTurn {
+    fn legal(&self, candidate: &Dynamic) -> Fallible<Move> {
+        Ok(self.shared.turn.judge(attempt(candidate)?).map_err(|rule| rule.to_string())?)
+    }
+
+    fn sampler(&self) -> Fallible<&Sampler> {
+        Ok(self
+            .shared
+            .sampler
+            .get_or_init(|| Sampler::new(&self.shared.turn))
+            .as_ref()
+            .ok_or(NO_DEAL_FITS)?)
+    }
+}
+
+impl PossibleDeal {
+    fn play(&mut self, chosen: &Dynamic) -> Fallible<()> {
+        let round = self.world.round;
+        if round.is_over() {
+            return Err("this deal's round is over".into());
+        }
+        let ruling = round.legal().judge(attempt(chosen)?, round.hand(round.to_move()), round.ends());
+        self.world.play(ruling.map_err(|rule| format!("seat {} is to play, and {rule}", round.to_move()))?);
+        self.world.advance();
+        Ok(())
+    }
+
+    fn playout(&self, random: &mut Stream) -> INT {
+        let (mut world, policy) = (self.world, Policy::tuned(self.world.known.mode));
+        world.play_out(|world| policy::pick(&policy.appeals_in(world, &self.stakes.rules), random));
+        self.stakes.of_round(&world.round) as INT
+    }
+
+    fn solve(&self, nodes: INT, deadline: &Deadline) -> Fallible<Dynamic> {
+        let mut nodes = u64::try_from(nodes).unwrap_or(0);
+        let mut solver = Solver::new(&self.world.round, self.stakes).stopping_when(|| deadline.has_passed());
+        let worth = solver.solve(&self.world.round, &mut nodes);
+        if deadline.has_passed() {
+            return Err(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into());
+        }
+        Ok(worth.map_or(Dynamic::UNIT, |worth| (worth as INT).into()))
+    }
+}
