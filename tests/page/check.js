@@ -1,0 +1,311 @@
+// Checks replay pages in headless Chromium: node tests/page/check.js PAGE.html...
+// Needs `chromium` on PATH and playwright-core on NODE_PATH. The page's clock is faked, so nothing depends on timing.
+/* global document, window, Element */
+const assert = require("node:assert/strict");
+const fs = require("node:fs");
+const path = require("node:path");
+const { pathToFileURL } = require("node:url");
+const { chromium } = require("playwright-core");
+
+const DESKTOP = { width: 1280, height: 800 };
+const PHONE = { width: 360, height: 740 };
+/** Pixels forgiven to rounding. */
+const SLACK = 0.6;
+const HOSTILE = `</script><img src=x onerror=alert(1)><b>&amp;"'`.padEnd(64, "W");
+const DATA = /(<script id="data" type="application\/json">)(.*?)(<\/script>)/s;
+
+const near = (a, b) => Math.abs(a - b) < SLACK;
+const isUpright = (box) => box.height > box.width;
+/** How far two boxes overlap along each axis; negative for a gap. */
+const overlap = (a, b) => [
+  Math.min(a.right, b.right) - Math.max(a.left, b.left),
+  Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top),
+];
+const touch = (a, b) => near(Math.min(...overlap(a, b)), 0) && Math.max(...overlap(a, b)) > SLACK;
+const position = async (page) => Number(await page.inputValue("#scrub"));
+const isPlaying = async (page) => (await page.getAttribute("#play", "aria-label")) === "Pause";
+
+/** Runs in the page: counts the sounds and animations that it starts, and offers a quick way to seek. */
+function instrument() {
+  const seen = (window.seen = { speakers: 0, notes: 0, animations: 0 });
+  const { animate } = Element.prototype;
+  Element.prototype.animate = function (...args) {
+    seen.animations += 1;
+    return animate.apply(this, args);
+  };
+  for (const [name, counter] of [["AudioContext", "speakers"], ["OscillatorNode", "notes"]]) {
+    window[name] = class extends window[name] {
+      constructor(...args) {
+        super(...args);
+        seen[counter] += 1;
+      }
+    };
+  }
+  window.setControl = (id, property, value) => {
+    const control = document.getElementById(id);
+    control[property] = value;
+    for (const type of ["input", "change"]) control.dispatchEvent(new Event(type));
+  };
+}
+
+/** Runs in the page: goes to a round's end and reads the line as an eye would, by where the pips are. */
+function measureRoundEnd(round) {
+  window.setControl("round", "selectedIndex", round);
+  window.setControl("scrub", "value", document.getElementById("scrub").max);
+  const boxOf = (node) => node.getBoundingClientRect().toJSON();
+  const tiles = [...document.querySelectorAll("#line .tile")].map((tile) => {
+    const box = boxOf(tile);
+    const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
+    const halves = box.height > box.width ? [{ bottom: y }, { top: y }] : [{ right: x }, { left: x }];
+    const pips = [...tile.querySelectorAll(".pip")].map(boxOf);
+    const within = (half) => pips.filter((pip) =>
+      pip.left >= half.left && pip.right <= half.right && pip.top >= half.top && pip.bottom <= half.bottom);
+    return { ...box, halves: halves.map((cut) => ({ ...box, ...cut, pips: within({ ...box, ...cut }).length })) };
+  });
+  const { scrollWidth, clientWidth } = document.documentElement;
+  const caption = document.getElementById("caption").textContent;
+  return { tiles, caption, table: boxOf(document.getElementById("table")), scrolls: scrollWidth > clientWidth };
+}
+
+function checkLine({ tiles, caption, table, scrolls }, round, where) {
+  const line = [];
+  for (const step of round.steps.filter(({ type }) => type === "play")) {
+    line.splice(step.end === "left" ? 0 : line.length, 0, step.laid);
+  }
+  assert.ok(!scrolls, `${where}: the page scrolls sideways`);
+  assert.equal(caption, (round.steps.at(-1) ?? round).text, `${where}: wrong caption`);
+  assert.equal(tiles.length, line.length, `${where}: wrong number of tiles laid`);
+  tiles.forEach((tile, index) => {
+    const label = `${where}: ${line[index].join("-")}`;
+    assert.deepEqual(tile.halves.map((half) => half.pips).sort(), [...line[index]].sort(), `${label} has wrong pips`);
+    const [across, down] = overlap(tile, table);
+    assert.ok(near(across, tile.width) && near(down, tile.height), `${label} is off the table`);
+    for (const other of tiles.slice(0, index)) {
+      assert.ok(Math.min(...overlap(tile, other)) < SLACK, `${label} overlaps another tile`);
+    }
+    if (index > 0) {
+      const contacts = tile.halves.flatMap((half) =>
+        tiles[index - 1].halves.filter((other) => touch(half, other)).flatMap((other) => [half.pips, other.pips]));
+      assert.ok(contacts.length > 0, `${label} does not touch its neighbour`);
+      assert.ok(contacts.every((pips) => pips === line[index][0]), `${label} touches a different number`);
+    }
+    if (line[index][0] === line[index][1]) {
+      for (const neighbour of [tiles[index - 1], tiles[index + 1]].filter(Boolean)) {
+        assert.notEqual(isUpright(tile), isUpright(neighbour), `${label} is not crosswise`);
+      }
+    }
+  });
+}
+
+async function checkLayout(page, data) {
+  for (const [gameIndex, game] of data.games.entries()) {
+    await page.selectOption("#game", { index: gameIndex });
+    assert.equal(await page.locator("#round option").count(), game.rounds.length, "the round picker is incomplete");
+    for (const [index, round] of game.rounds.entries()) {
+      checkLine(await page.evaluate(measureRoundEnd, index), round, `game ${game.number}, round ${round.number}`);
+    }
+  }
+}
+
+async function checkControls(page, data) {
+  const { rounds } = data.games[0];
+  const last = rounds[0].steps.length;
+  const expectAt = async (step, action, round = rounds[0]) => {
+    assert.equal(await position(page), step, `${action} went to the wrong step`);
+    assert.equal(await page.textContent("#caption"), (round.steps[step - 1] ?? round).text, `${action}: wrong caption`);
+  };
+  const press = (key) => () => page.keyboard.press(key);
+  const click = (selector) => () => page.click(selector);
+  const scrubTo = (end) => async () => {
+    const { width, height } = await page.locator("#scrub").boundingBox();
+    await page.click("#scrub", { position: { x: end ? width - 1 : 1, y: height / 2 } });
+  };
+  const devices = {
+    keyboard: [press("ArrowRight"), press("ArrowLeft"), press("End"), press("Home"), press("Space")],
+    mouse: [click("#forward"), click("#back"), scrubTo(true), scrubTo(false), click("#play")],
+  };
+  assert.ok(!(await isPlaying(page)), "the page plays before it is asked to");
+  for (const [device, [forward, back, toEnd, toStart, toggle]] of Object.entries(devices)) {
+    for (const [action, step] of [[forward, 1], [back, 0], [back, 0], [toEnd, last], [back, last - 1], [toStart, 0]]) {
+      await action();
+      await expectAt(step, `stepping or scrubbing by ${device}`);
+    }
+    // A game forfeited at once is over before it can be paused.
+    if (last < 4) continue;
+    await toggle();
+    assert.ok(await isPlaying(page), `play by ${device} did not start`);
+    const started = await position(page);
+    await page.clock.runFor(3100);
+    await toggle();
+    const paused = await position(page);
+    assert.notEqual(paused, started, `play by ${device} did not advance`);
+    await page.clock.runFor(60_000);
+    await expectAt(paused, `pause by ${device}`);
+    await page.selectOption("#round", { index: 0 });
+  }
+  await page.selectOption("#round", { index: rounds.length - 1 });
+  await expectAt(0, "the round picker", rounds.at(-1));
+  await page.click("#play");
+  await page.clock.runFor(300_000);
+  await expectAt(rounds.at(-1).steps.length, "playing to the end", rounds.at(-1));
+  assert.ok(!(await isPlaying(page)), "playback does not stop at the end of the game");
+  if (rounds.length > 1) {
+    await page.keyboard.press("p");
+    await expectAt(0, "the previous round's key", rounds.at(-2));
+    await page.keyboard.press("End");
+    await page.keyboard.press("ArrowRight");
+    await expectAt(0, "stepping past a round's end", rounds.at(-1));
+  }
+  await page.selectOption("#game", { index: data.games.length - 1 });
+  await expectAt(0, "the game picker", data.games.at(-1).rounds[0]);
+}
+
+async function checkViews(page, data) {
+  const { players, rounds: [round] } = data.games[0];
+  const locked = data.seat !== null;
+  assert.equal(await page.isDisabled("#view"), locked, "the view is locked exactly when the data is one seat's");
+  if (!locked) assert.equal(await page.locator(".tile.back").count(), 0, "all hands should be face up");
+  for (const seat of locked ? [data.seat] : players.keys()) {
+    if (!locked) await page.selectOption("#view", String(seat));
+    assert.equal(await page.getAttribute(".seat.bottom", "id"), `seat-${seat}`, "the viewed seat is not at the bottom");
+    const frames = await page.evaluate((steps) => Array.from({ length: steps + 1 }, (_, step) => {
+      window.setControl("scrub", "value", step);
+      const count = (selector) => document.querySelectorAll(selector).length;
+      return {
+        leaks: count(".seat:not(.bottom) :is(.pip, .tile:not(.back))"),
+        ownHidden: count(".seat.bottom .back"),
+        hidden: count(".seat .back"),
+      };
+    }), round.steps.length);
+    frames.forEach(({ leaks, ownHidden, hidden }, step) => {
+      const ended = round.steps.slice(0, step).some(({ type }) => type === "round_end");
+      assert.equal(ownHidden, 0, `seat ${seat} cannot see its own hand at step ${step}`);
+      if (ended) assert.equal(hidden, 0, "hands stay hidden after the round");
+      else assert.equal(leaks, 0, `seat ${seat} sees another hand at step ${step}`);
+    });
+  }
+}
+
+/** Steps through the first round, and returns what that set off. */
+function stepThroughRound(page) {
+  return page.evaluate(() => {
+    window.setControl("round", "selectedIndex", 0);
+    let running = 0;
+    for (let left = Number(document.getElementById("scrub").max); left > 0; left -= 1) {
+      document.getElementById("forward").click();
+      running += document.getAnimations().length;
+    }
+    return { ...window.seen, running };
+  });
+}
+
+const opensWithPlay = (data) => data.games[0].rounds[0].steps.some(({ type }) => type === "play");
+
+async function checkSound(page, data) {
+  assert.equal((await stepThroughRound(page)).speakers, 0, "sound is on before it is asked for");
+  await page.click("#sound");
+  assert.equal(await page.getAttribute("#sound", "aria-pressed"), "true", "the sound button does not switch on");
+  const before = await page.evaluate(() => window.seen.notes);
+  const { notes } = await stepThroughRound(page);
+  if (opensWithPlay(data)) assert.ok(notes > before, "plays are silent with sound on");
+  await page.keyboard.press("m");
+  assert.equal((await stepThroughRound(page)).notes, notes, "sound goes on after muting");
+}
+
+async function checkMotion(page, data) {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  const { animations, running } = await stepThroughRound(page);
+  assert.equal(animations + running, 0, "something moves despite reduced motion");
+  await page.emulateMedia({ reducedMotion: "no-preference" });
+  if (opensWithPlay(data)) assert.ok((await stepThroughRound(page)).animations > 0, "plays are not animated");
+}
+
+async function checkTexts(page, data) {
+  const { players, rules, rounds: [round] } = data.games[0];
+  assert.equal(await page.textContent("#note"), data.note ?? "", "the note is not literal");
+  for (const rule of rules) assert.ok((await page.textContent("#setup")).includes(rule), "a house rule is missing");
+  for (const [seat, name] of players.entries()) {
+    assert.equal(await page.textContent(`#seat-${seat} .name`), name, `seat ${seat}'s name is not literal`);
+  }
+  for (const [step, { text }] of [round, ...round.steps].entries()) {
+    const [caption, strays] = await page.evaluate((value) => {
+      window.setControl("scrub", "value", value);
+      const strays = document.querySelectorAll(":is(.name, option, #caption, #note, #setup) *, img, b");
+      return [document.getElementById("caption").textContent, strays.length];
+    }, step);
+    assert.equal(caption, text, `the text of step ${step} is not literal`);
+    assert.equal(strays, 0, `the data created elements at step ${step}`);
+  }
+  assert.equal(await page.locator("script").count(), 2, "the data created a script");
+}
+
+/** The page cut down to one round, with markup in place of every name and text. */
+function withHostileTexts(html, data) {
+  const [game] = data.games;
+  const hostile = { ...game, rules: [HOSTILE], players: game.players.map(() => HOSTILE), rounds: [game.rounds[0]] };
+  const json = JSON.stringify({ ...data, note: HOSTILE, games: [hostile] }, (key, value) => (key === "text" ? HOSTILE : value));
+  return html.replace(DATA, (_, open, _old, close) => open + json.replaceAll("<", "\\u003c") + close);
+}
+
+const dataOf = (html) => JSON.parse(html.match(DATA)?.[2] ?? assert.fail("the page has no data"));
+
+/** Runs each check on a fresh load of the file, or of `variant` in its place. */
+async function visit(browser, file, viewport, checks, variant) {
+  const url = pathToFileURL(file).href;
+  const data = dataOf(variant ?? fs.readFileSync(file, "utf8"));
+  const page = await browser.newPage({ viewport });
+  const problems = [];
+  page.on("console", (message) => message.type() === "error" && problems.push(`console error: ${message.text()}`));
+  page.on("pageerror", (error) => problems.push(`uncaught error: ${error.message}`));
+  await page.route("**/*", (route) => {
+    const requested = route.request().url();
+    if (requested === url) return variant ? route.fulfill({ contentType: "text/html", body: variant }) : route.continue();
+    problems.push(`network request: ${requested}`);
+    return route.abort();
+  });
+  await page.addInitScript(instrument);
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(3_600_000);
+  for (const check of checks) {
+    try {
+      await page.goto(url);
+      await check(page, data);
+    } catch (error) {
+      problems.push(error.message);
+    }
+    if (problems.length > 0) {
+      const setting = `${viewport.width}px${variant ? " with hostile texts" : ""}`;
+      throw new Error(`${file}: ${check.name} at ${setting}: ${problems.join("\n")}`);
+    }
+  }
+  await page.close();
+}
+
+async function main(files) {
+  assert.ok(files.length > 0, "usage: node tests/page/check.js PAGE.html...");
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  const executablePath = folders.map((folder) => path.join(folder, "chromium")).find((file) => fs.existsSync(file));
+  assert.ok(executablePath, "chromium is not on PATH");
+  const browser = await chromium.launch({
+    executablePath,
+    // Playwright passes --no-sandbox unless told not to, and only root needs it.
+    chromiumSandbox: process.getuid?.() !== 0,
+    args: ["--disable-background-networking"],
+  });
+  try {
+    for (const file of files) {
+      const html = fs.readFileSync(file, "utf8");
+      await visit(browser, file, DESKTOP, [checkLayout, checkControls, checkViews, checkSound, checkMotion, checkTexts]);
+      await visit(browser, file, PHONE, [checkLayout]);
+      await visit(browser, file, PHONE, [checkTexts, checkLayout], withHostileTexts(html, dataOf(html)));
+      console.log(`ok ${file}`);
+    }
+  } finally {
+    await browser.close();
+  }
+}
+
+main(process.argv.slice(2)).catch((error) => {
+  console.error(`FAILED ${error.message}`);
+  process.exitCode = 1;
+});
