@@ -230,7 +230,7 @@ async function checkTexts(page, data) {
   for (const [step, { text }] of [round, ...round.steps].entries()) {
     const [caption, strays] = await page.evaluate((value) => {
       window.setControl("scrub", "value", value);
-      const strays = document.querySelectorAll(":is(.name, option, #caption, #note, #setup) *, img, b");
+      const strays = document.querySelectorAll(":is(.name, option, #caption span, #note, #setup) *, img, b");
       return [document.getElementById("caption").textContent, strays.length];
     }, step);
     assert.equal(caption, text, `the text of step ${step} is not literal`);

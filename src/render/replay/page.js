@@ -212,7 +212,8 @@ function draw(gliding = false) {
   const scene = fold(position);
   for (const animation of byId("banner").getAnimations()) animation.cancel();
   byId("line").classList.toggle("gliding", gliding && scene.line.length > 1);
-  byId("caption").textContent = (latestStep() ?? round).text;
+  const lines = (latestStep() ?? round).text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  byId("caption").replaceChildren(...lines.map((line) => element("span", "", line)));
   byId("stake").textContent = round.stake > 1 ? `Stake ×${round.stake}` : "";
   byId("boneyard").textContent = round.boneyard > 0 ? `Boneyard: ${scene.boneyard}` : "";
   drawScore(scene);
