@@ -18,6 +18,7 @@ mod cli;
 mod error;
 mod event;
 mod exam;
+mod folders;
 #[cfg(feature = "lab")]
 #[doc(hidden)]
 pub mod lab;
@@ -26,6 +27,7 @@ mod players;
 mod protocol;
 mod referee;
 mod render;
+mod repl;
 mod review;
 mod rules;
 mod stats;

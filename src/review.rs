@@ -59,26 +59,38 @@ impl From<Assessment> for Graded {
 
 /// The turn's moves, best first.
 pub fn grade(turn: &Turn, effort: u32) -> Vec<Graded> {
-    expert::assess(turn, effort).into_iter().flatten().map(Graded::from).collect()
+    // A seed of its own makes the advice the same in a game and in any later review of it.
+    let mut turn = turn.clone();
+    turn.own.seed = turn.own.id;
+    expert::assess(&turn, effort).into_iter().flatten().map(Graded::from).collect()
 }
 
 impl Review {
     /// Of one round, or of them all.
     pub fn of(game: &Recorded, seat: Seat, round: Option<u32>, effort: u32) -> Self {
-        let mut choices: Vec<Choice> = (game.steps())
-            .filter(|(before, _)| round.is_none_or(|round| round == before.public().round))
-            .filter_map(|(before, event)| match *event {
-                Event::Play { seat: player, tile, end }
-                    if player == seat && before.stand_in_move().is_none() =>
-                {
-                    Choice::of(&Turn::of(&before, 0, before.plays(seat)), Move { tile, end }, effort)
-                }
-                _ => None,
-            })
-            .collect();
+        let steps =
+            game.steps().filter(|(before, _)| round.is_none_or(|round| round == before.public().round));
+        let plays = steps.filter_map(|(before, event)| match *event {
+            Event::Play { seat: player, tile, end } if player == seat && before.stand_in_move().is_none() => {
+                Some((Turn::of(&before, 0, 0).to_owned(), Move { tile, end }))
+            }
+            _ => None,
+        });
+        Self::new(game.start.game, seat, &game.start.players[seat.index()], plays, effort)
+    }
+
+    pub fn new(
+        game: u64,
+        seat: Seat,
+        name: &str,
+        plays: impl Iterator<Item = (Turn<'static>, Move)>,
+        effort: u32,
+    ) -> Self {
+        let mut choices: Vec<Choice> =
+            plays.filter_map(|(turn, played)| Choice::of(&turn, played, effort)).collect();
         let cost = |choice: &Choice| if choice.mistake { choice.loss } else { 0.0 };
         choices.sort_by(|a, b| cost(b).total_cmp(&cost(a)));
-        Self { game: game.start.game, seat, name: game.start.players[seat.index()].clone(), choices }
+        Self { game, seat, name: name.to_owned(), choices }
     }
 }
 

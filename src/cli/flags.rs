@@ -1,13 +1,14 @@
 //! Flags that mean the same in every command.
 
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
 
+use super::output::refuse_to_overwrite;
 use crate::error::{Error, Result};
 use crate::players::{Hosting, Sandbox, TimeControl};
+use crate::repl::Console;
 use crate::rules::{Mode, Rules};
 use crate::transcript::Log;
 
@@ -29,7 +30,11 @@ impl TableFlags {
     }
 
     pub fn rules(&self) -> Result<Rules> {
-        Rules::default().with(&self.rules).map_err(|problem| Error::Input(format!("--rule: {problem}")))
+        self.rules_over(Rules::default())
+    }
+
+    pub fn rules_over(&self, rules: Rules) -> Result<Rules> {
+        rules.with(&self.rules).map_err(|problem| Error::Input(format!("--rule: {problem}")))
     }
 }
 
@@ -94,6 +99,26 @@ impl HostFlags {
 }
 
 #[derive(Args)]
+#[command(next_help_heading = "Screen")]
+pub struct ScreenFlags {
+    /// The pause after each thing that happens [default: 700ms, or none when piped]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    pace: Option<Duration>,
+    /// Print nothing but ASCII
+    #[arg(long)]
+    ascii: bool,
+    /// Ring the bell for a dekabès
+    #[arg(long)]
+    sound: bool,
+}
+
+impl ScreenFlags {
+    pub fn console(&self) -> Result<Console> {
+        Console::open(self.pace, self.ascii, self.sound)
+    }
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct LogFlags {
     /// Write the transcript here; with `-`, results go to stderr
@@ -115,18 +140,6 @@ impl LogFlags {
     pub fn is_stdout(&self) -> bool {
         self.log.as_deref() == Some(Path::new("-"))
     }
-}
-
-pub fn refuse_to_overwrite(output: &Path, inputs: &[PathBuf]) -> Result<()> {
-    let identity =
-        |path: &Path| path.metadata().ok().filter(|it| it.is_file()).map(|it| (it.dev(), it.ino()));
-    if identity(output).is_some() && inputs.iter().any(|input| identity(input) == identity(output)) {
-        return Err(Error::Input(format!(
-            "{} is an input of this command; write somewhere else",
-            output.display()
-        )));
-    }
-    Ok(())
 }
 
 /// A time limit, or none.

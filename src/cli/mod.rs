@@ -6,6 +6,8 @@ mod flags;
 mod matches;
 mod new;
 mod output;
+mod play;
+mod replay;
 mod rerun;
 mod review;
 mod schema;
@@ -30,6 +32,8 @@ struct Cli {
 enum Command {
     /// Play games between bots and say who is stronger
     Match(matches::Args),
+    /// Play at the terminal, against bots or a friend
+    Play(play::Args),
     /// Test a bot against the protocol and say what to mend
     Check(check::Args),
     /// Write a starter bot
@@ -38,6 +42,8 @@ enum Command {
     Bot(bot::Args),
     /// Re-referee transcripts
     Verify(verify::Args),
+    /// Show a game as a story, or as a page
+    Replay(replay::Args),
     /// Grade one seat's decisions in a game
     Review(review::Args),
     /// Print the JSON Schema of messages and transcripts
@@ -62,6 +68,8 @@ impl Command {
             Self::Verify(args) => return verify::run(&args),
             Self::Check(args) => return check::run(&args),
             Self::Review(args) => review::run(&args),
+            Self::Play(args) => play::run(&args),
+            Self::Replay(args) => replay::run(&args),
             Self::New(args) => new::run(&args),
             Self::Schema(args) => schema::run(&args),
             Self::Completions { shell } => {

@@ -1,11 +1,14 @@
 //! Results to stdout, the rest to stderr, and no panic when either is gone.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use crate::error::{Error, Result};
+use crate::transcript::Log;
 
 pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
     let mut stdout = io::stdout().lock();
@@ -23,4 +26,30 @@ pub fn note(message: impl Display) {
 
 pub fn warn(message: impl Display) {
     note(format_args!("warning: {message}"));
+}
+
+/// Writes a page or a table. It replaces an older one, known by its first line, but nothing else unless forced.
+pub fn write_file(path: &Path, text: &str, force: bool, inputs: &[PathBuf]) -> Result<()> {
+    claim_file(path, text.lines().next().unwrap_or_default(), force, inputs)?.append(text.as_bytes())
+}
+
+/// The first half of [`write_file`], for a command that should fail before its work rather than after.
+pub fn claim_file(path: &Path, first_line: &str, force: bool, inputs: &[PathBuf]) -> Result<Log> {
+    refuse_to_overwrite(path, inputs)?;
+    let mut start = vec![0; first_line.len()];
+    let was_read =
+        path.is_file() && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+    Log::claim(path, force || (was_read && start == first_line.as_bytes()))
+}
+
+pub fn refuse_to_overwrite(output: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let identity =
+        |path: &Path| path.metadata().ok().filter(|it| it.is_file()).map(|it| (it.dev(), it.ino()));
+    if identity(output).is_some() && inputs.iter().any(|input| identity(input) == identity(output)) {
+        return Err(Error::Input(format!(
+            "{} is an input of this command; write somewhere else",
+            output.display()
+        )));
+    }
+    Ok(())
 }

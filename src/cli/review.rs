@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use super::output;
 use crate::error::{Error, Result};
 use crate::render;
+use crate::repl::last_finished_game;
 use crate::review::Review;
 use crate::transcript::Recorded;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A transcript; `-` is stdin
-    file: PathBuf,
+    /// A transcript; `-` is stdin [default: your last game of `play`]
+    file: Option<PathBuf>,
     /// [default: the file's first]
     #[arg(long, value_name = "N")]
     game: Option<u64>,
@@ -29,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let game = Recorded::find(&args.file, args.game)?;
+    let game = Recorded::find(&args.file.clone().map_or_else(last_finished_game, Ok)?, args.game)?;
     let seat = game.start.mode.seat(args.seat).map_err(Error::Input)?;
     game.check_round(args.round)?;
     let review = Review::of(&game, seat, args.round, args.effort);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use rustix::termios::{OptionalActions, tcgetattr, tcgetpgrp, tcsetattr};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 
@@ -31,11 +32,19 @@ pub fn watch() -> Result<()> {
     // Under `nohup` a hang-up is to be ignored, and a handler would undo that.
     let hang_up = (!super::platform::is_ignored(SIGHUP)).then_some(SIGHUP);
     let mut signals = Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up)).map_err(failed)?;
+    let terminal = tcgetattr(std::io::stdin());
     let watcher = move || {
         signals.forever().next();
         REQUESTED.store(true, Ordering::Relaxed);
         std::thread::sleep(GRACE);
         super::child::kill_all();
+        // A prompt that was waiting has left the terminal raw.
+        if let (Ok(before), Ok(now)) = (terminal, tcgetattr(std::io::stdin()))
+            && before.local_modes != now.local_modes
+            && tcgetpgrp(std::io::stdin()) == Ok(rustix::process::getpgrp())
+        {
+            let _ = tcsetattr(std::io::stdin(), OptionalActions::Now, &before);
+        }
         signal_hook::low_level::exit(Error::Interrupted.exit_code().into());
     };
     std::thread::Builder::new().spawn(watcher).map(drop).map_err(failed)

@@ -28,14 +28,18 @@ pub struct BotSpec {
 
 impl BotSpec {
     pub fn parse(text: &str) -> Result<Self> {
+        Self::parse_in(text, Path::new(""))
+    }
+
+    pub fn parse_in(text: &str, folder: &Path) -> Result<Self> {
         let is_label = |label: &str| {
             !label.is_empty() && label.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
         };
         match text.split_once('=') {
-            Some((label, spec)) if is_label(label) && !Path::new(text).is_file() => {
-                Self::new(Some(label), spec, PathBuf::new())
+            Some((label, spec)) if is_label(label) && !folder.join(text).is_file() => {
+                Self::new(Some(label), spec, folder.into())
             }
-            _ => Self::new(None, text, PathBuf::new()),
+            _ => Self::new(None, text, folder.into()),
         }
     }
 

@@ -1,5 +1,12 @@
 //! Results and games, for people to read.
 
+pub mod board;
 mod columns;
+pub mod onlooker;
+pub mod replay;
 pub mod review;
+pub mod story;
 pub mod summary;
+
+/// The first line of every page that we write, by which we know one when asked to replace it.
+const PAGE_MARK: &str = "<!-- A page from dekabes. -->";

@@ -30,9 +30,13 @@ pub fn review(review: &Review) -> String {
 
 fn choice(choice: &Choice) -> String {
     let ends = choice.ends.map_or("opening".to_owned(), |[left, right]| format!("ends {left} and {right}"));
-    let hand: Vec<String> = choice.hand.iter().map(|tile| tile.to_string()).collect();
     let moves = ranking(&choice.moves, Some(choice.played));
-    format!("\nRound {}, turn {}, {ends}, holding {}\n{moves}", choice.round, choice.turn, hand.join(" "))
+    format!(
+        "\nRound {}, turn {}, {ends}, holding {}\n{moves}",
+        choice.round,
+        choice.turn,
+        super::onlooker::tiles(choice.hand)
+    )
 }
 
 /// A line for each move, with its value and how far it is behind the first.

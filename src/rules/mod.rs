@@ -12,7 +12,7 @@ mod tile;
 mod trail;
 
 pub use deal::{Boneyard, Deal, Hands};
-pub use game::{Due, Game, GameEnd, Public, RoundEnd, RoundStart, Step};
+pub use game::{Due, Ending, Game, GameEnd, Public, RoundEnd, RoundStart, Step};
 pub use house::{DekabesRule, OpenerRule, Rules, TeamBlockRule, TiesRule};
 pub use json::TypedTile;
 pub use moves::{Attempt, End, Ends, Illegal, Move, Moves};

@@ -20,10 +20,7 @@ impl Score {
     /// Books a finished round, and returns the points that it was worth.
     pub fn settle(&mut self, mode: Mode, rules: &Rules, outcome: Outcome) -> u32 {
         let Some(seat) = outcome.winner else {
-            self.stake = match rules.ties {
-                TiesRule::Double => 2,
-                TiesRule::Stack => self.stake + 1,
-            };
+            self.stake = Self::stake_after_a_tie(rules, self.stake);
             return 0;
         };
         let winner = mode.side_of(seat).index();
@@ -37,6 +34,13 @@ impl Score {
         }
         self.stake = 1;
         points
+    }
+
+    pub fn stake_after_a_tie(rules: &Rules, stake: u32) -> u32 {
+        match rules.ties {
+            TiesRule::Double => 2,
+            TiesRule::Stack => stake.saturating_add(1),
+        }
     }
 
     pub fn forfeit(&mut self, side: Side) {

@@ -48,7 +48,7 @@ fn open(path: &Path) -> Result<Box<dyn Read>> {
 /// The first bytes of `source`, and a reader that still yields all of it.
 fn peek(mut source: Box<dyn Read>) -> io::Result<(Vec<u8>, Box<dyn Read>)> {
     let mut head = Vec::new();
-    source.by_ref().take(4).read_to_end(&mut head)?;
+    source.by_ref().take(2).read_to_end(&mut head)?;
     Ok((head.clone(), Box::new(Cursor::new(head).chain(source))))
 }
 

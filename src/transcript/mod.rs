@@ -7,6 +7,7 @@ mod log;
 mod reader;
 mod recorded;
 
+pub use checker::Checker;
 pub use deals::GivenDeals;
 pub use header::{Pairing, RunHeader};
 pub use log::Log;

@@ -1,0 +1,80 @@
+//! `dekabes play`.
+
+use std::path::PathBuf;
+
+use super::flags::{HostFlags, LogFlags, ScreenFlags, TableFlags};
+use crate::chance::fresh_seed;
+use crate::error::{Error, Result};
+use crate::event::Seed;
+use crate::folders;
+use crate::repl::{Lineup, Save, Sitting};
+use crate::transcript::GivenDeals;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Who sits after you; `smart` fills the other seats. List `human` to place yourself, twice for two people
+    #[arg(value_name = "BOT")]
+    bots: Vec<String>,
+    /// Go on with the last unfinished game, or with a save
+    #[arg(long, value_name = "FILE", num_args = 0..=1, conflicts_with_all = ["bots", "mode", "rules", "seed", "deals", "save_defaults"])]
+    resume: Option<Option<PathBuf>>,
+    /// Remember this mode, these house rules and these bots
+    #[arg(long)]
+    save_defaults: bool,
+    /// What the deals come from [default: drawn from the OS]
+    #[arg(long, value_name = "N")]
+    seed: Option<Seed>,
+    /// Start every game with these deals: JSON lines with `hands`, or a transcript
+    #[arg(long, value_name = "FILE")]
+    deals: Option<PathBuf>,
+    #[command(flatten)]
+    table: TableFlags,
+    #[command(flatten)]
+    screen: ScreenFlags,
+    #[command(flatten)]
+    host: HostFlags,
+    #[command(flatten)]
+    log: LogFlags,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    if args.log.is_stdout() {
+        return Err(Error::input("stdout shows the table, so --log needs a file here"));
+    }
+    let source = args.resume.clone().map(|file| file.map_or_else(Save::newest, Ok)).transpose()?;
+    let save = source.as_deref().map_or_else(|| new_game(args), Save::read)?;
+    let bot_files = save.lineup.seats()?.into_iter().filter_map(Result::err).flat_map(|bot| bot.files());
+    let inputs: Vec<PathBuf> = bot_files.chain(source.clone()).chain(args.deals.clone()).collect();
+    let log = args.log.claim(&inputs)?;
+    // The sandbox can hide only what exists. If this fails, so will saving, which says so.
+    let _ = folders::make_private(&folders::data());
+    let secrets =
+        [&[folders::data()], source.as_slice(), args.deals.as_slice(), args.log.log.as_slice()].concat();
+    let (hosting, mut console) = (args.host.prepare(&secrets)?, args.screen.console()?);
+    if args.save_defaults {
+        save.lineup.save_as_defaults()?;
+        console.show(&format!("The defaults are saved in {}", Lineup::defaults_file().display()));
+    }
+    Sitting::run(console, save, source.as_deref(), &hosting, log)
+}
+
+fn new_game(args: &Args) -> Result<Save> {
+    // What is saved is what is typed, so that old defaults can be got rid of.
+    let mut lineup = if args.save_defaults { Lineup::default() } else { Lineup::defaults()? };
+    lineup.mode = args.table.mode.unwrap_or(lineup.mode);
+    lineup.rules = args.table.rules_over(lineup.rules)?;
+    if !args.bots.is_empty() || lineup.bots.is_empty() {
+        (lineup.bots, lineup.folder) = (args.bots.clone(), std::env::current_dir().unwrap_or_default());
+    } else {
+        // The remembered bots may be too many for another mode.
+        while lineup.bots.len() >= lineup.mode.seat_count() && lineup.seats().is_err() {
+            lineup.bots.pop();
+        }
+    }
+    let deals = args.deals.as_deref().map(|path| GivenDeals::read(path, lineup.mode)).transpose()?;
+    Ok(Save::new(
+        lineup,
+        args.seed.map_or_else(fresh_seed, Ok)?,
+        deals.as_ref().map_or(&[], |given| &given.deals),
+    ))
+}

@@ -1,0 +1,74 @@
+//! `dekabes replay`.
+
+use std::path::{Path, PathBuf};
+
+use super::output;
+use crate::error::{Error, Result};
+use crate::render::board::Look;
+use crate::render::{replay, story};
+use crate::repl::last_finished_game;
+use crate::transcript::{Recorded, Transcript};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A transcript; `-` is stdin [default: your last game of `play`]
+    file: Option<PathBuf>,
+    /// [default: the file's first]
+    #[arg(long, value_name = "N")]
+    game: Option<u64>,
+    /// Only this round
+    #[arg(long, value_name = "N")]
+    round: Option<u32>,
+    /// Only what this seat knew
+    #[arg(long, value_name = "S")]
+    seat: Option<usize>,
+    /// Write a page that plays the games back in a browser
+    #[arg(long, value_name = "OUT")]
+    html: Option<PathBuf>,
+    /// How many games the page holds, unless --game or --round picks one
+    #[arg(long, value_name = "N", default_value_t = 20, requires = "html", value_parser = clap::value_parser!(u32).range(1..))]
+    games: u32,
+    /// Replace a file that is not one of our pages
+    #[arg(long, requires = "html")]
+    force: bool,
+    /// Print nothing but ASCII
+    #[arg(long)]
+    ascii: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let file = args.file.clone().map_or_else(last_finished_game, Ok)?;
+    let (games, note) = match args.html {
+        Some(_) if args.game.is_none() && args.round.is_none() => first_games(&file, args.games as usize)?,
+        _ => (vec![Recorded::find(&file, args.game)?], None),
+    };
+    let mut seat = None;
+    for game in &games {
+        game.check_round(args.round)?;
+        seat = args.seat.map(|seat| game.start.mode.seat(seat)).transpose().map_err(Error::Input)?;
+    }
+    let Some(out) = &args.html else {
+        return output::print(
+            Look { is_ascii: args.ascii, has_colour: false }
+                .spell(&story::story(&games[0], args.round, seat)),
+        );
+    };
+    output::write_file(out, &replay::page(&games, args.round, seat, note.clone()), args.force, &[file])?;
+    note.into_iter().for_each(output::note);
+    Ok(())
+}
+
+/// The first games of a file, and a note if it has more.
+fn first_games(file: &Path, most: usize) -> Result<(Vec<Recorded>, Option<String>)> {
+    let mut transcript = Transcript::open(file)?;
+    let games =
+        std::iter::from_fn(|| transcript.next_game().transpose()).take(most).collect::<Result<Vec<_>>>()?;
+    if let Err(flaw) = transcript.read_to_end() {
+        output::warn(flaw);
+    }
+    let all = transcript.games();
+    Ok((
+        games,
+        (all > most as u64).then(|| format!("This page holds the first {most} of the log's {all} games.")),
+    ))
+}

@@ -1,0 +1,148 @@
+//! Whole sittings of `play`, piped.
+
+use crate::assert_has;
+use crate::support::{Desk, MODES, lines_of_type, parse_lines};
+
+const KNOWN: &str = "play greedy --mode block7 --deals fixtures/deals/known.jsonl --seed 1";
+
+fn sit(desk: &Desk, arguments: &str, typed: &str) -> String {
+    desk.feed(arguments, typed).ok().replace(&*desk.path("").to_string_lossy(), "~/")
+}
+
+/// The transcript of a match in which `greedy` has the person's seat, and that seat's moves as typed.
+fn greedy_game(desk: &Desk, mode: &str, flags: &str) -> (String, Vec<String>) {
+    let others =
+        [("three", 2), ("teams", 3), ("cutthroat", 3)].iter().find(|it| it.0 == mode).map_or(1, |it| it.1);
+    let log = desk.transcript(&format!(
+        "human=greedy {} --mode {mode} --games 1 --no-duplicate {flags}",
+        "smart ".repeat(others)
+    ));
+    let own = lines_of_type(&log, "play").into_iter().filter(|play| play["seat"] == 0);
+    let moves = own
+        .map(|play| format!("{}{} {}\n", play["tile"][0], play["tile"][1], play["end"].as_str().unwrap()))
+        .collect();
+    (log.split_once('\n').unwrap().1.to_owned(), moves)
+}
+
+#[test]
+fn every_command_and_many_mistakes() {
+    let typed = "help\nrules\nundo\nreview\n1-0\n0-0\nhnit\npass\n7-1\n66\nhand\nscore\nunseen\n4-4 right\n4-4 on 5\n6-5 up\n\
+                 PLAY 5|6\nhistory\nundo\nboard\n44 goch\nsave\nsave copy.json\nsave fixtures\nresign\nhint\nno\n";
+    insta::assert_snapshot!(sit(&Desk::new(), KNOWN, typed));
+}
+
+#[test]
+fn it_asks_which_end_only_when_that_matters() {
+    let desk = Desk::new();
+    desk.write(
+        "deal.jsonl",
+        r#"{"hands":[["66","64","53","44","22","21","10"],["65","54","41","33","32","20","00"]]}"#,
+    );
+    let screen = sit(&desk, "play greedy --mode block7 --deals deal.jsonl --seed 1", "66\n64\n");
+    assert!(!screen.contains("On the left ("), "{screen}");
+    desk.write(
+        "deal.jsonl",
+        r#"{"hands":[["66","53","63","44","22","21","10"],["65","54","11","41","42","20","00"]]}"#,
+    );
+    let screen = sit(&desk, "play greedy --mode block7 --deals deal.jsonl --seed 1", "66\n53\n63\n6\n");
+    assert_has!(screen, "On the left (3) or the right (6)? 6\nYou play 6-3 on the right, leaving 3 and 3.");
+}
+
+#[test]
+fn a_sitting_writes_the_transcript_of_a_match_and_fits_80_columns() {
+    for mode in MODES {
+        let desk = Desk::new();
+        let (log, moves) = greedy_game(&desk, mode, "--seed 12");
+        let screen =
+            sit(&desk, &format!("play --mode {mode} --seed 12 --ascii --log own.jsonl"), &moves.concat());
+        assert!(desk.read("own.jsonl") == log && desk.read("data/dekabes/games/1.jsonl") == log, "{mode}");
+        assert!(
+            screen.lines().all(|line| line.len() <= 80 && line.is_ascii() && !line.contains('\x1b')),
+            "{screen}"
+        );
+        assert_has!(desk.run("replay").ok(), "the game after");
+        assert_has!(desk.run("review --round 1 --effort 10").ok(), "seat 0 (human)");
+        desk.run("play --resume").refused();
+    }
+}
+
+#[test]
+fn a_whole_sitting_with_a_hint_a_review_and_a_second_game() {
+    let desk = Desk::new();
+    let (_, mut moves) = greedy_game(&desk, "teams", "--seed 5 --rule target=1");
+    moves.insert(2, "hint\n".to_owned());
+    insta::assert_snapshot!(sit(
+        &desk,
+        "play --seed 5 --rule target=1",
+        &format!("{}review\nyes\nquit\n", moves.concat())
+    ));
+}
+
+#[test]
+fn stopping_after_any_move_and_undoing_lose_nothing() {
+    let desk = Desk::new();
+    let (log, moves) = greedy_game(&desk, "draw", "--seed 3 --rule max_rounds=2");
+    assert_has!(sit(&desk, "play --mode draw --seed 3 --rule max_rounds=2", ""), "play --resume");
+    for (index, typed) in moves.iter().enumerate() {
+        let detour = if index > 0 { format!("undo\n{}", moves[index - 1]) } else { String::new() };
+        sit(&desk, "play --resume", &format!("{detour}{typed}quit\n"));
+    }
+    assert!(desk.read("data/dekabes/games/1.jsonl") == log);
+}
+
+#[test]
+fn a_new_game_leaves_an_older_save_alone() {
+    let desk = Desk::new();
+    sit(&desk, KNOWN, "66\n");
+    let first = desk.read("data/dekabes/saves/1.json");
+    sit(&desk, "play", "");
+    assert_eq!(desk.read("data/dekabes/saves/1.json"), first);
+    assert_has!(sit(&desk, "play --resume data/dekabes/saves/1.json", ""), "[4|6][6|6]");
+}
+
+#[test]
+fn a_released_save_still_opens() {
+    assert_has!(sit(&Desk::new(), "play --resume fixtures/released/save-1.json", ""), "[4|6][6|6]");
+}
+
+#[test]
+fn a_damaged_save_is_explained_and_left_as_it_is() {
+    let desk = Desk::new();
+    let save = desk.read("fixtures/released/save-1.json");
+    for (text, message) in [
+        (save[..save.len() / 2].to_owned(), "is damaged, or is not a save"),
+        (save.replacen(r#""format":1"#, r#""format":2"#, 1), "is in format 2"),
+        (save.replace(r#""tile":[6,4]"#, r#""tile":[5,5]"#), "event 4: seat 1: 5-5 matches neither end"),
+        (save.replacen("block7", "draw", 1), "is damaged"),
+    ] {
+        desk.write("bad.json", &text);
+        assert_has!(desk.run("play --resume bad.json").refused(), message);
+        assert_eq!(desk.read("bad.json"), text);
+    }
+}
+
+#[test]
+fn defaults_are_remembered_and_flags_override_them() {
+    let desk = Desk::new();
+    sit(
+        &desk,
+        "play scripts/blocker.rhai random --mode three --rule target=2 --save-defaults --move-time 60s",
+        "",
+    );
+    let elsewhere = desk.run_shell("cd config && dekabes play --move-time 60s").ok();
+    assert_has!(elsewhere, "(three, target=2): you against blocker against random");
+    assert_has!(sit(&desk, "play --mode draw", ""), "(draw, target=2): you against blocker.");
+    assert_has!(desk.run("play smart smart --mode draw").refused(), "draw has 2 seats");
+}
+
+#[test]
+fn two_people_take_turns_at_the_keyboard() {
+    let desk = Desk::new();
+    let screen = sit(
+        &desk,
+        "play ana=human jo=human --mode block7 --deals fixtures/deals/known.jsonl --log g.jsonl",
+        "66\n64\nresign\n",
+    );
+    insta::assert_snapshot!(screen);
+    assert_eq!(parse_lines(&desk.read("g.jsonl")).last().unwrap()["winner"], 1);
+}

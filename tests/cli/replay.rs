@@ -1,0 +1,99 @@
+//! `replay`, as text and as a page.
+
+use serde_json::Value;
+
+use crate::assert_has;
+use crate::support::{Desk, MODES, PROJECT, lines_of_type};
+
+const HOSTILE: &str = r#"</script><img src=x onerror=alert(1)>/*SCRIPT*/\u001b[2J"#;
+
+fn hostile_game(desk: &Desk) -> String {
+    let game = desk.read("fixtures/cases/legal/forfeit-game-goes-on.jsonl");
+    game.replacen(r#""a""#, &format!("\"{HOSTILE}\""), 1).replace("exit status 1", HOSTILE)
+}
+
+fn data_of(page: &str) -> Value {
+    let json = page.split_once(r#"type="application/json">"#).unwrap().1;
+    serde_json::from_str(json.split_once("</script>").unwrap().0).unwrap()
+}
+
+#[test]
+fn the_story_explains_each_ruling() {
+    let desk = Desk::new();
+    let stories = ["dekabes-at-stake-two", "forfeit-ends-a-streak", "house-winner-opens", "house-team-total"]
+        .map(|case| {
+            let story = desk.run(&format!("replay fixtures/cases/legal/{case}.jsonl")).ok();
+            story
+                .lines()
+                .filter(|line| !line.contains(", leaving ") && !line.contains(" passes,"))
+                .collect::<Vec<_>>()
+                .join("\n")
+        });
+    insta::assert_snapshot!(stories.join("\n\n====\n"));
+}
+
+#[test]
+fn one_seats_story_has_no_other_hand_or_draw() {
+    let desk = Desk::new();
+    insta::assert_snapshot!(
+        desk.run("replay fixtures/cases/legal/boneyard-emptied-then-pass.jsonl --round 1 --seat 1").ok()
+    );
+    assert_has!(desk.run("replay fixtures/cases/legal/two-ties.jsonl --round 9").refused(), "has no round 9");
+}
+
+#[test]
+fn one_seats_page_has_no_other_hand_or_draw() {
+    let desk = Desk::new();
+    let page = desk.run("replay fixtures/cases/legal/plain-draw.jsonl --seat 1 --html -").ok();
+    let mut draws = [0, 0];
+    for round in data_of(&page)["games"][0]["rounds"].as_array().unwrap() {
+        assert!(
+            round["hands"][0].as_array().unwrap().iter().all(Value::is_null)
+                && round["hands"][1][0].is_array()
+        );
+        for draw in round["steps"].as_array().unwrap().iter().filter(|step| step["type"] == "draw") {
+            assert_eq!(draw["tile"].is_null(), draw["seat"] == 0);
+            assert_has!(draw["text"], "draws a tile");
+            draws[usize::from(draw["seat"] == 1)] += 1;
+        }
+    }
+    assert!(draws[0] > 0 && draws[1] > 0);
+}
+
+#[test]
+fn names_and_details_stay_text() {
+    let desk = Desk::new();
+    let story = desk.feed("replay -", hostile_game(&desk)).ok();
+    assert!(story.contains(r"\u{1b}[2J") && !story.contains('\x1b'));
+    let page = desk.feed("replay - --html -", hostile_game(&desk)).ok();
+    assert!(!page.contains("<img src=x"));
+    assert_has!(data_of(&page)["games"][0]["players"][0], "</script><img src=x onerror=alert(1)>/*SCRIPT*/");
+}
+
+#[test]
+fn a_long_log_says_how_much_of_it_the_page_holds() {
+    let desk = Desk::new();
+    desk.run("match greedy random --games 25 --log g.jsonl").ok();
+    for _ in 0..2 {
+        assert_has!(desk.run("replay g.jsonl --html out.html").stderr, "the first 20 of the log's 25 games");
+    }
+    assert_eq!(data_of(&desk.read("out.html"))["games"].as_array().unwrap().len(), 20);
+    desk.write("mine.html", "<!doctype html>\nmy own page");
+    desk.run("replay g.jsonl --html mine.html").refused();
+    desk.run("replay g.jsonl --html g.jsonl --force").refused();
+}
+
+#[test]
+#[ignore = "needs node, playwright-core and Chromium"]
+fn the_page_works_in_a_browser() {
+    let desk = Desk::new();
+    for mode in MODES {
+        let log =
+            desk.transcript(&format!("greedy random --mode {mode} --games 2 --seed 1 --rule max_rounds=2"));
+        assert_eq!(lines_of_type(&log, "game_end").len(), 2);
+        desk.feed(&format!("replay - --html {mode}.html"), log).ok();
+    }
+    desk.feed("replay - --html hostile.html", hostile_game(&desk)).ok();
+    desk.run("replay fixtures/cases/legal/boneyard-emptied-then-pass.jsonl --seat 1 --html seat.html").ok();
+    desk.run_shell(&format!("node '{PROJECT}/tests/page/check.js' *.html")).ok();
+}

@@ -1,0 +1,139 @@
+//! `play` and the progress bar on a real pseudo-terminal.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::process::Child;
+use std::sync::{Arc, Mutex};
+
+use rustix::fs::{Mode, OFlags};
+use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
+use rustix::termios::{Winsize, tcsetwinsize};
+
+use crate::assert_has;
+use crate::support::{Desk, signal, wait_for};
+
+const KNOWN: &str = "--mode block7 --deals fixtures/deals/known.jsonl --seed 1 --pace 0s";
+
+struct Terminal {
+    keyboard: File,
+    screen: Arc<Mutex<Vec<u8>>>,
+    seen: usize,
+    process: Child,
+}
+
+impl Terminal {
+    fn run(desk: &Desk, line: &str) -> Self {
+        let master = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+        grantpt(&master).and_then(|()| unlockpt(&master)).unwrap();
+        let slave = rustix::fs::open(
+            ptsname(&master, Vec::new()).unwrap(),
+            OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC,
+            Mode::empty(),
+        )
+        .unwrap();
+        tcsetwinsize(&slave, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
+        let stream = || slave.try_clone().unwrap();
+        let mut command = desk.shell(&format!("exec env {line}"));
+        let process = command
+            .env("TERM", "xterm")
+            .env_remove("NO_COLOR")
+            .stdin(stream())
+            .stdout(stream())
+            .stderr(stream())
+            .spawn()
+            .unwrap();
+        let (keyboard, screen) = (File::from(master), Arc::new(Mutex::new(Vec::new())));
+        let (mut output, shown) = (keyboard.try_clone().unwrap(), Arc::clone(&screen));
+        std::thread::spawn(move || {
+            let mut bytes = [0; 4096];
+            while let Ok(count @ 1..) = output.read(&mut bytes) {
+                shown.lock().unwrap().extend_from_slice(&bytes[..count]);
+            }
+        });
+        Self { keyboard, screen, seen: 0, process }
+    }
+
+    /// Waits for `text`, and returns all that has been shown since the last wait, up to its end.
+    #[track_caller]
+    fn expect(&mut self, text: &str) -> String {
+        let fresh = || String::from_utf8_lossy(&self.screen.lock().unwrap()[self.seen..]).into_owned();
+        wait_for(|| fresh().contains(text));
+        let shown = fresh().split_inclusive(text).next().unwrap().to_owned();
+        self.seen += shown.len();
+        shown
+    }
+
+    /// Types once the line editor is listening, which it shows by turning on bracketed paste.
+    #[track_caller]
+    fn enter(&mut self, keys: &str) -> String {
+        let shown = self.expect("\x1b[?2004h");
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        shown
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+#[test]
+fn editing_history_and_completion() {
+    let desk = Desk::new();
+    let mut terminal = Terminal::run(&desk, &format!("dekabes play greedy {KNOWN}"));
+    assert_has!(terminal.enter("scre\x1b[D\x1b[Do\r"), "\x1b[32m*[6|6]");
+    terminal.expect("Round 1, stake 1. A streak");
+    terminal.enter("\x1b[A\r");
+    terminal.expect("Round 1, stake 1. A streak");
+    terminal.enter("uns\t\r");
+    terminal.expect("You have not seen 21 tiles");
+    terminal.enter("6\t\r");
+    terminal.expect("You open with 6-6");
+    terminal.enter("\x04");
+    terminal.expect("Saved.");
+    assert_eq!(terminal.process.wait().unwrap().code(), Some(0));
+}
+
+#[test]
+fn ctrl_c_clears_the_line_and_a_second_leaves() {
+    let desk = Desk::new();
+    let mut terminal = Terminal::run(&desk, &format!("NO_COLOR=1 dekabes play greedy {KNOWN}"));
+    assert!(!terminal.enter("resign\x03").contains("\x1b[32m"));
+    terminal.enter("66\r");
+    terminal.enter("\x03");
+    terminal.enter("\x03");
+    terminal.expect("Saved.");
+    assert_eq!(terminal.process.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+fn a_killed_terminal_leaves_a_save() {
+    for name in ["HUP", "KILL"] {
+        let desk = Desk::new();
+        let mut terminal = Terminal::run(&desk, &format!("dekabes play greedy {KNOWN}"));
+        terminal.enter("66\r");
+        terminal.enter("");
+        signal(&terminal.process, name);
+        assert!(!terminal.process.wait().unwrap().success());
+        assert_has!(desk.run("play --resume").ok(), "[4|6][6|6]");
+    }
+}
+
+#[test]
+fn the_screen_is_cleared_between_two_peoples_hands() {
+    let desk = Desk::new();
+    let mut terminal = Terminal::run(&desk, &format!("dekabes play ana=human jo=human {KNOWN}"));
+    assert_has!(terminal.enter("66\r"), "[5|3]");
+    let between = terminal.enter("\r");
+    assert!(between.contains("\x1b[2J\x1b[3JPass the keyboard to jo") && !between.contains("[5|5]"));
+    let next = terminal.enter("\x04");
+    assert!(next.contains("[5|5]") && !next.contains("[5|3]"));
+}
+
+#[test]
+fn a_match_shows_its_progress_on_a_terminal() {
+    let desk = Desk::new();
+    Terminal::run(&desk, "dekabes match greedy random --games 10").expect("/10 games");
+}
