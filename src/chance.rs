@@ -19,6 +19,8 @@ pub enum Purpose {
     Turns = 2,
     /// A strategy's own sampling.
     Thought = 3,
+    /// The tables that `--tables` picks.
+    Tables = 4,
 }
 
 /// Where all of a game's chance comes from.

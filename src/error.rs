@@ -25,6 +25,11 @@ impl Error {
         Self::Input(message.to_string())
     }
 
+    /// Fails with every one of the `problems`, if there are any.
+    pub fn all(problems: Vec<String>) -> Result<()> {
+        if problems.is_empty() { Ok(()) } else { Err(Self::Input(problems.join("\nerror: "))) }
+    }
+
     /// The host failed while we tried to `action` ("write games.jsonl").
     pub fn host(action: impl Display, cause: &io::Error) -> Self {
         match cause.kind() {

@@ -1,12 +1,15 @@
 //! Many games: who plays which, on which worker, and in what order the results come out.
 
+mod merge;
 mod pool;
 mod roster;
 mod schedule;
+mod tables;
 mod workers;
 
+pub use merge::merge;
 pub use roster::{call_roll, distinct_names};
-pub use schedule::{Schedule, match_lineup};
+pub use schedule::{MAX_GAMES, Schedule, match_lineup};
 pub use workers::{Batch, Played, play};
 
 use crate::players::{BotSpec, Hosting};
@@ -23,6 +26,8 @@ pub struct Run {
     pub hosting: Hosting,
     pub conduct: Conduct,
     pub concurrency: usize,
+    /// Whether each worker keeps to one core.
+    pub pins: bool,
     /// Whether anyone reads the transcript.
     pub wants_text: bool,
 }

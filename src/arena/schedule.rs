@@ -3,6 +3,10 @@
 use std::ops::{Range, RangeInclusive};
 
 use crate::rules::{Mode, PerSeat};
+use crate::transcript::{Pairing, RunHeader, Shard};
+
+/// At one table.
+pub const MAX_GAMES: u64 = 1_000_000_000_000;
 
 /// The entrant in each seat.
 pub type Lineup = PerSeat<usize>;
@@ -31,6 +35,7 @@ pub struct Schedule {
     games_per_table: u64,
     /// The games to play now.
     window: RangeInclusive<u64>,
+    shard: Shard,
 }
 
 /// One sequence of deals, played once with each rotation of a table.
@@ -60,16 +65,45 @@ impl Set {
 impl Schedule {
     pub fn new(mode: Mode, tables: Vec<Lineup>, games_per_table: u64) -> Self {
         let window = 1..=tables.len() as u64 * games_per_table;
-        Self { mode, tables, games_per_table, window }
+        Self { mode, tables, games_per_table, window, shard: Shard { index: 1, count: 1 } }
     }
 
-    pub fn only(self, game: u64) -> Self {
-        Self { window: game..=game, ..self }
+    /// The games that the header stands for, given its `--games`.
+    pub fn of(header: &RunHeader, games: u64) -> Result<Self, String> {
+        // A match has no last game but the one that `--games` names.
+        let games = header.only_game.filter(|_| header.schedule == Pairing::Match).unwrap_or(games);
+        if !(1..=MAX_GAMES).contains(&games) {
+            return Err(format!("a table has from 1 to {MAX_GAMES} games, not {games}"));
+        }
+        let whole = Self::new(header.mode, super::tables::tables(header)?, games);
+        match header.only_game {
+            Some(game) if !whole.window.contains(&game) => {
+                Err(format!("there is no game {game}: the last is {}", whole.window.end()))
+            }
+            Some(game) => Ok(Self { window: game..=game, ..whole }),
+            None => Ok(Self { shard: header.shard.unwrap_or(whole.shard), ..whole }),
+        }
+    }
+
+    /// What is left once the games up to `game` have been played.
+    pub fn after(self, game: u64) -> Self {
+        Self { window: (game + 1).max(*self.window.start())..=*self.window.end(), ..self }
+    }
+
+    pub fn table_count(&self) -> usize {
+        self.tables.len()
+    }
+
+    pub fn game_numbers(&self) -> impl Iterator<Item = u64> {
+        (0..self.set_count()).flat_map(|nth| self.set(nth).games)
     }
 
     /// How many games are to be played.
     pub fn game_count(&self) -> u64 {
-        (self.window.end() + 1).saturating_sub(*self.window.start())
+        match self.shard.count {
+            1 => (self.window.end() + 1).saturating_sub(*self.window.start()),
+            _ => (0..self.set_count()).map(|nth| self.set(nth).games.count() as u64).sum(),
+        }
     }
 
     /// How many sets are to be played, whole or in part.
@@ -77,19 +111,30 @@ impl Schedule {
         if self.window.is_empty() {
             return 0;
         }
-        self.set_index_of(*self.window.end()) + 1 - self.set_index_of(*self.window.start())
+        (self.set_index_of(*self.window.end()) + 1)
+            .saturating_sub(self.first_set_index())
+            .div_ceil(self.shard.count.into())
+    }
+
+    fn first_set_index(&self) -> u64 {
+        let (first, own, count) = (
+            self.set_index_of(*self.window.start()),
+            u64::from(self.shard.index - 1),
+            u64::from(self.shard.count),
+        );
+        first.saturating_sub(own).next_multiple_of(count) + own
     }
 
     /// The `nth` set to be played, from 0.
     pub fn set(&self, nth: u64) -> Set {
-        let index = self.set_index_of(*self.window.start()) + nth;
+        let index = self.first_set_index() + nth * u64::from(self.shard.count);
         let (table, within) = (index / self.sets_per_table(), index % self.sets_per_table());
         let first_game = table * self.games_per_table + within * self.set_size() + 1;
         let last_game = (first_game + self.set_size() - 1).min((table + 1) * self.games_per_table);
         let lineup = self.tables[table as usize];
         // Sitting after a weak player is an edge, so the order around the table changes.
         let orders = [1, 1, 1, 2, 6][self.mode.side_count()];
-        let order = ORDERS[(within % orders) as usize];
+        let order = ORDERS[((within + table) % orders) as usize];
         Set {
             number: index + 1,
             table: table as usize,

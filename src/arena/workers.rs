@@ -154,6 +154,9 @@ struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     fn new(run: &'a Run, queue: &'a Queue, number: usize) -> Self {
+        if run.pins {
+            crate::os::pin_to_core(number);
+        }
         Self { run, queue, pool: Pool::new(run, number), table: 0 }
     }
 

@@ -121,7 +121,7 @@ impl ScreenFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct LogFlags {
-    /// Write the transcript here; with `-`, results go to stderr
+    /// Write the transcript here, compressed if the name ends in .gz or .zst
     #[arg(long, value_name = "FILE")]
     pub log: Option<PathBuf>,
     /// Replace a file that is not empty
@@ -132,9 +132,16 @@ pub struct LogFlags {
 impl LogFlags {
     /// Claims the log, which must be none of the command's `inputs`.
     pub fn claim(&self, inputs: &[PathBuf]) -> Result<Option<Log>> {
+        self.claim_to_resume(inputs, false)
+    }
+
+    pub fn claim_to_resume(&self, inputs: &[PathBuf], resumes: bool) -> Result<Option<Log>> {
         let Some(path) = &self.log else { return Ok(None) };
+        if resumes && (self.is_stdout() || (path.exists() && !path.is_file())) {
+            return Err(Error::input("--resume needs a --log that is a file"));
+        }
         refuse_to_overwrite(path, inputs)?;
-        Log::claim(path, self.force).map(Some)
+        Log::claim(path, self.force || resumes).map(Some)
     }
 
     pub fn is_stdout(&self) -> bool {

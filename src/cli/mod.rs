@@ -3,15 +3,21 @@
 mod bot;
 mod check;
 mod flags;
+mod ledger;
 mod matches;
+mod merge;
 mod new;
 mod output;
 mod play;
 mod replay;
+mod report;
 mod rerun;
+mod results;
 mod review;
+mod runner;
 mod schema;
 mod scoreboard;
+mod tournament;
 mod verify;
 
 use std::process::ExitCode;
@@ -32,6 +38,8 @@ struct Cli {
 enum Command {
     /// Play games between bots and say who is stronger
     Match(matches::Args),
+    /// Rate many bots in a round robin or a gauntlet
+    Tournament(tournament::Args),
     /// Play at the terminal, against bots or a friend
     Play(play::Args),
     /// Test a bot against the protocol and say what to mend
@@ -46,6 +54,10 @@ enum Command {
     Replay(replay::Args),
     /// Grade one seat's decisions in a game
     Review(review::Args),
+    /// Give the standings of transcripts
+    Report(report::Args),
+    /// Join the shards of a run
+    Merge(merge::Args),
     /// Print the JSON Schema of messages and transcripts
     Schema(schema::Args),
     /// Print completions for a shell
@@ -70,6 +82,9 @@ impl Command {
             Self::Review(args) => review::run(&args),
             Self::Play(args) => play::run(&args),
             Self::Replay(args) => replay::run(&args),
+            Self::Tournament(args) => tournament::run(&args),
+            Self::Report(args) => report::run(&args),
+            Self::Merge(args) => merge::run(&args),
             Self::New(args) => new::run(&args),
             Self::Schema(args) => schema::run(&args),
             Self::Completions { shell } => {

@@ -4,26 +4,30 @@ use crate::event::Seed;
 use crate::players::BotSpec;
 use crate::protocol::HELLO;
 
-/// Flags that choose which games are played or where results go, and whether each takes a value.
-const DROPPED_FLAGS: [(&str, bool); 7] = [
-    ("--seed", true),
-    ("--game", true),
-    ("--games", true),
-    ("--concurrency", true),
-    ("--log", true),
-    ("--force", false),
-    ("--json", false),
+/// Flags that choose which games are played or where results go.
+const DROPPED_FLAGS: [&str; 10] = [
+    "--seed",
+    "--game",
+    "--concurrency",
+    "--log",
+    "--sprt",
+    "--alpha",
+    "--beta",
+    "--shard",
+    "--csv",
+    "--html",
 ];
 
 /// This process's own command line, narrowed to one game.
 pub fn one_game(seed: Seed, game: u64) -> String {
-    let mut given = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+    let mut given = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).peekable();
     let mut words = Vec::new();
     while let Some(word) = given.next() {
-        match DROPPED_FLAGS.iter().find(|(flag, _)| word.split('=').next() == Some(flag)) {
-            Some((_, true)) if !word.contains('=') => drop(given.next()),
-            Some(_) => {}
-            None => words.push(word),
+        match word.as_str() {
+            "--force" | "--json" | "--resume" => {}
+            flag if DROPPED_FLAGS.contains(&flag) => drop(given.next_if(|value| !value.starts_with("--"))),
+            _ if word.split_once('=').is_some_and(|(flag, _)| DROPPED_FLAGS.contains(&flag)) => {}
+            _ => words.push(word),
         }
     }
     let end_of_flags = words.iter().position(|word| word == "--").unwrap_or(words.len());

@@ -47,9 +47,7 @@ pub fn run(args: &Args) -> Result<Finding> {
     if args.json {
         output::print(output::json_line(&serde_json::json!({"ok": ok, "files": verdicts})))?;
     }
-    if !unreadable.is_empty() {
-        return Err(Error::Input(unreadable.join("\nerror: ")));
-    }
+    Error::all(unreadable)?;
     Ok(if ok { Finding::AllWell } else { Finding::Fault })
 }
 

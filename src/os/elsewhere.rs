@@ -14,6 +14,8 @@ pub fn die_with(_parent: Pid) -> io::Result<()> {
     Ok(())
 }
 
+pub fn pin_to_core(_nth: usize) {}
+
 pub fn children(_parent: Pid) -> Vec<Pid> {
     Vec::new()
 }

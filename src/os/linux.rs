@@ -5,6 +5,8 @@ use std::io;
 
 use rustix::process::{Pid, Signal, getpid, getppid, set_child_subreaper, set_parent_process_death_signal};
 
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+
 pub const CAN_MEASURE_MEMORY: bool = true;
 
 /// Makes this process the parent of any descendant whose own parent dies.
@@ -17,6 +19,15 @@ pub fn die_with(parent: Pid) -> io::Result<()> {
     set_parent_process_death_signal(Some(Signal::KILL))?;
     // The parent may have died before the request was made.
     if getppid() == Some(parent) { Ok(()) } else { Err(io::ErrorKind::BrokenPipe.into()) }
+}
+
+/// Keeps this thread, and all that it starts, on the `nth` of the cores that it may use.
+pub fn pin_to_core(nth: usize) {
+    let Ok(allowed) = sched_getaffinity(None) else { return };
+    let mut chosen = CpuSet::new();
+    chosen.set((0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).cycle().nth(nth).unwrap_or(0));
+    // Unpinned is only slower.
+    let _ = sched_setaffinity(None, &chosen);
 }
 
 pub fn children(parent: Pid) -> Vec<Pid> {

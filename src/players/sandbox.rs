@@ -73,7 +73,7 @@ impl Sandbox {
             if is_on_path { on_path(program).ok_or(Errno::NOENT)? } else { settled(&folder.join(program))? };
         access(&program, Access::EXEC_OK)?;
 
-        let mut readable = Vec::from_iter((spec.folder != Path::new("")).then(|| folder.clone()));
+        let mut readable = Vec::from_iter(spec.owns_folder.then(|| folder.clone()));
         let is_interpreter =
             is_on_path || spec.is_served() || program.parent().is_some_and(|it| it.ends_with("bin"));
         let mut has_own_folder = !is_interpreter;

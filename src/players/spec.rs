@@ -23,6 +23,8 @@ pub struct BotSpec {
     pub kind: Kind,
     /// Where it runs and where its paths start; empty for the current folder.
     pub folder: PathBuf,
+    /// Whether all of that folder is its own, and so readable in a sandbox.
+    pub owns_folder: bool,
     pub environment: Vec<(String, String)>,
 }
 
@@ -46,7 +48,7 @@ impl BotSpec {
     pub fn new(label: Option<&str>, text: &str, folder: PathBuf) -> Result<Self> {
         let kind = Kind::of(text, &folder).map_err(Error::Input)?;
         let label = label.map(|label| shortened(label, MAX_NAME_CHARS));
-        Ok(Self { label, text: text.to_owned(), kind, folder, environment: Vec::new() })
+        Ok(Self { label, text: text.to_owned(), kind, folder, owns_folder: false, environment: Vec::new() })
     }
 
     /// The whole `[LABEL=]SPEC`.

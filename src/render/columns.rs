@@ -22,3 +22,7 @@ pub fn columns(rows: &[Vec<String>], left_columns: usize) -> String {
     }
     text
 }
+
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}

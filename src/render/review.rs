@@ -1,7 +1,6 @@
 //! A review, as text.
 
-use super::columns::columns;
-use super::summary::percent;
+use super::columns::{columns, percent};
 use crate::review::{Choice, Graded, Review};
 use crate::rules::Move;
 use crate::text::{count, printable};

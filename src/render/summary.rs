@@ -1,16 +1,15 @@
-//! The result of a run, as text and as JSON.
+//! The figures of a run. As JSON it is what `--json` prints.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::Serialize;
 
-use super::columns::columns;
+use super::verdict::verdict;
 use crate::event::{Reason, Seed};
 use crate::players::Thinking;
 use crate::rules::{Mode, Rules};
-use crate::stats::{Standings, Totals};
-use crate::text::{count, list};
+use crate::stats::{self, Sprt, Standings, Totals};
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -20,7 +19,13 @@ pub struct Summary {
     pub games: u64,
     pub rounds: u64,
     pub decisions: u64,
+    pub games_without_winner: u64,
     pub entrants: Vec<Entrant>,
+    /// In a tournament, `[a][b]`: the games that entrant `a` won with `b` on another side.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cross_table: Option<Vec<Vec<u64>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sprt: Option<Sprt>,
     pub verdict: String,
     pub first_forfeits: Vec<Forfeit>,
     pub interrupted: bool,
@@ -35,7 +40,21 @@ pub struct Entrant {
     pub interval: [f64; 2],
     /// The win rate of an entrant no better than the rest.
     pub fair_share: f64,
+    /// In a match, over its rivals. In a tournament, its rating over the field's average.
+    pub elo: f64,
+    pub elo_interval: [f64; 2],
+    /// The likelihood that `elo` is truly above 0.
+    pub los: f64,
     pub rounds_won: u64,
+    pub points_per_round: f64,
+    pub points_interval: [f64; 2],
+    pub net_points_per_round: f64,
+    pub net_points_interval: [f64; 2],
+    /// Of the rounds that it won.
+    pub dekabes_rate: f64,
+    pub block_rate: f64,
+    /// Of its turns.
+    pub pass_rate: f64,
     pub forfeits: u64,
     pub forfeits_by_reason: BTreeMap<Reason, u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,6 +75,13 @@ pub struct Forfeit {
     pub game: u64,
     pub seat: usize,
     pub detail: String,
+    /// Not known of a game that was read from a log.
+    #[serde(flatten)]
+    pub evidence: Option<Evidence>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Evidence {
     pub stderr: String,
     /// The message that it failed to answer.
     pub turn: String,
@@ -68,11 +94,25 @@ pub struct Forfeit {
 }
 
 impl Summary {
-    pub fn new(mode: Mode, rules: Rules, seed: Option<Seed>, mut standings: Standings) -> Self {
+    pub fn new(
+        mode: Mode,
+        rules: Rules,
+        seed: Option<Seed>,
+        mut standings: Standings,
+        is_tournament: bool,
+    ) -> Self {
         standings.close_set();
-        let entrants: Vec<Entrant> = standings.entrants.iter().map(Entrant::new).collect();
-        let Standings { games, rounds, decisions, .. } = standings;
-        let verdict = verdict(&entrants);
+        let mut entrants: Vec<Entrant> = standings.entrants.iter().map(Entrant::new).collect();
+        let cross_table = is_tournament.then(|| stats::cross_table(&standings.sets, entrants.len()));
+        let ratings =
+            if is_tournament { stats::ratings(&standings.sets, entrants.len()) } else { Vec::new() };
+        for (entrant, (rating, margin)) in entrants.iter_mut().zip(ratings) {
+            (entrant.elo, entrant.elo_interval) = (rating, [rating - margin, rating + margin]);
+            entrant.los = stats::normal_share_below(stats::Z * rating / margin.max(f64::MIN_POSITIVE));
+        }
+        let Standings { games, rounds, decisions, games_without_winner, .. } = standings;
+        let (sprt, first_forfeits, interrupted) = Default::default();
+        let verdict = verdict(&entrants, games, games_without_winner, is_tournament);
         Self {
             mode,
             rules,
@@ -80,85 +120,51 @@ impl Summary {
             games,
             rounds,
             decisions,
+            games_without_winner,
             entrants,
+            cross_table,
+            sprt,
             verdict,
-            first_forfeits: Vec::new(),
-            interrupted: false,
+            first_forfeits,
+            interrupted,
         }
     }
 
-    pub fn text(&self) -> String {
-        let mut facts = vec![self.mode.to_string()];
-        facts.extend(self.rules.changes());
-        facts.extend([count(self.games, "game"), count(self.rounds, "round")]);
-        facts.extend(self.seed.map(|seed| format!("seed {seed}")));
-        let stopped = if self.interrupted { " (interrupted)" } else { "" };
-        let mut text = format!("{}{stopped}\n\n{}\n", facts.join(", "), self.table());
-        for entrant in self.entrants.iter().filter(|entrant| entrant.forfeits > 0) {
-            text += &self.forfeits_of(entrant);
+    /// The entrants with their indices: best first in a tournament, and otherwise as they were given.
+    pub fn ranked(&self) -> Vec<(usize, &Entrant)> {
+        let mut ranked: Vec<_> = self.entrants.iter().enumerate().collect();
+        if self.cross_table.is_some() {
+            ranked.sort_by(|(_, a), (_, b)| b.elo.total_cmp(&a.elo));
         }
-        format!("{text}{}\n", self.verdict)
-    }
-
-    fn table(&self) -> String {
-        let titles =
-            ["bot", "wins", "win rate", "95% interval", "rounds won", "forfeits", "think", "longest"];
-        let mut rows = vec![titles.map(String::from).to_vec()];
-        rows.extend(self.entrants.iter().map(|entrant| {
-            let [low, high] = entrant.interval.map(|bound| format!("{:.1}", 100.0 * bound));
-            let think =
-                |pick: fn(ThinkTime) -> f64| entrant.think_ms.map(pick).map_or("-".to_owned(), short_time);
-            vec![
-                entrant.name.clone(),
-                entrant.wins.to_string(),
-                percent(entrant.win_rate),
-                format!("{low}-{high}%"),
-                entrant.rounds_won.to_string(),
-                entrant.forfeits.to_string(),
-                think(|time| time.mean),
-                think(|time| time.longest),
-            ]
-        }));
-        columns(&rows, 1)
-    }
-
-    fn forfeits_of(&self, entrant: &Entrant) -> String {
-        let reasons = entrant.forfeits_by_reason.iter().map(|(reason, times)| format!("{times} {reason}"));
-        let mut text = format!(
-            "{} forfeited {}: {}\n",
-            entrant.name,
-            count(entrant.forfeits, "time"),
-            list(reasons, "and")
-        );
-        for first in self.first_forfeits.iter().filter(|first| first.name == entrant.name) {
-            text += &format!(
-                "  first {}, in game {}, seat {}: {}\n",
-                first.reason, first.game, first.seat, first.detail
-            );
-            for line in first.stderr.lines() {
-                text += &format!("    | {line}\n");
-            }
-            if first.reason == Reason::Timeout {
-                text += "    If it should have answered at once, unflushed output is the usual cause.\n";
-            }
-            text += &format!("    play that game again:\n      {}\n", first.replay_command);
-            let warning = if first.sandboxed { " (this runs it OUTSIDE the sandbox)" } else { "" };
-            text += &format!("    send the bot that turn{warning}:\n      {}\n", first.turn_command);
-        }
-        text + "\n"
+        ranked
     }
 }
 
 impl Entrant {
     fn new(totals: &Totals) -> Self {
+        let share = |part: u64, whole: u64| part as f64 / whole.max(1) as f64;
+        let (fair_share, scores) = (totals.fair_share(), &totals.set_scores);
+        // A sweep would be infinite, so it is taken as half a game short.
+        let half_game = 0.5 / (totals.games + 1) as f64;
+        let [low, high] = scores.interval().map(|score| stats::elo(score, fair_share));
         Self {
             name: totals.name.clone(),
             games: totals.games,
             wins: totals.wins,
-            win_rate: totals.win_rate(),
+            win_rate: share(totals.wins, totals.games),
             interval: totals.set_wins.interval(),
-            fair_share: totals.fair_share(),
+            fair_share,
+            elo: stats::elo(scores.mean().clamp(half_game, 1.0 - half_game), fair_share),
+            elo_interval: [low, high],
+            los: scores.chance_above(fair_share),
             rounds_won: totals.rounds_won,
+            points_per_round: totals.points.mean(),
+            points_interval: totals.points.interval().map(|bound| bound.max(0.0)),
+            net_points_per_round: totals.net_points.mean(),
+            net_points_interval: totals.net_points.interval(),
+            dekabes_rate: share(totals.dekabes, totals.rounds_won),
+            block_rate: share(totals.blocks_won, totals.rounds_won),
+            pass_rate: share(totals.passes, totals.passes + totals.plays),
             forfeits: totals.forfeit_count(),
             forfeits_by_reason: totals.forfeits.clone(),
             think_ms: None,
@@ -171,29 +177,5 @@ impl ThinkTime {
         let millis = |time: Duration| time.as_secs_f64() * 1e3;
         let mean = millis(thinking.total) / thinking.moves as f64;
         (thinking.moves > 0).then(|| Self { mean, longest: millis(thinking.longest) })
-    }
-}
-
-fn verdict(entrants: &[Entrant]) -> String {
-    let is_ahead = |entrant: &&Entrant| entrant.games > 0 && entrant.interval[0] > entrant.fair_share;
-    let (ahead, rest): (Vec<&Entrant>, Vec<&Entrant>) = entrants.iter().partition(is_ahead);
-    let names = |entrants: &[&Entrant]| list(entrants.iter().map(|entrant| &entrant.name), "and");
-    match ahead.len() {
-        0 => "It is too close to tell.".to_owned(),
-        1 => format!("{} is stronger than {}.", names(&ahead), names(&rest)),
-        _ => format!("{} are stronger than {}.", names(&ahead), names(&rest)),
-    }
-}
-
-pub fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
-}
-
-fn short_time(millis: f64) -> String {
-    match millis {
-        ..0.001 => "<1us".to_owned(),
-        ..1.0 => format!("{:.0}us", millis * 1e3),
-        ..1000.0 => format!("{millis:.1}ms"),
-        _ => format!("{:.2}s", millis / 1e3),
     }
 }

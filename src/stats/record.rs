@@ -55,6 +55,11 @@ impl GameRecord {
         }
     }
 
+    /// How many games make up a whole set like this game's.
+    pub fn set_size(&self) -> u32 {
+        if self.set.is_some() { self.mode.side_count() as u32 } else { 1 }
+    }
+
     /// Each entrant at the table, once.
     pub fn present(&self) -> impl Iterator<Item = usize> {
         let firsts =

@@ -5,6 +5,12 @@ use std::collections::BTreeMap;
 /// The normal quantile for a 95% interval.
 pub const Z: f64 = 1.959_963_984_540_054;
 
+const PLENTY: f64 = 75.0;
+
+pub fn normal_share_below(z: f64) -> f64 {
+    libm::erfc(-z / std::f64::consts::SQRT_2) / 2.0
+}
+
 /// How often each score came up. Its size does not grow with the number of sets.
 #[derive(Clone, Debug, Default)]
 pub struct Sample {
@@ -17,7 +23,7 @@ impl Sample {
         *self.counts.entry((earned, possible)).or_default() += sets;
     }
 
-    pub fn sets(&self) -> f64 {
+    fn sets(&self) -> f64 {
         self.counts.values().sum()
     }
 
@@ -34,12 +40,40 @@ impl Sample {
             return [0.0, 1.0];
         }
         let mean = self.mean();
+        if let Some(error) = self.plain_error() {
+            return [mean - Z * error, mean + Z * error];
+        }
         let is_plausible = |candidate: f64| self.z_score(candidate).abs() <= Z;
         [0.0, 1.0].map(|limit| if mean == limit { limit } else { bisect(mean, limit, is_plausible) })
     }
 
+    /// The likelihood that the true mean is above `mean`.
+    pub fn chance_above(&self, mean: f64) -> f64 {
+        if self.counts.is_empty() || mean >= 1.0 {
+            return 0.5;
+        }
+        normal_share_below(
+            self.plain_error().map_or_else(|| self.z_score(mean), |error| (self.mean() - mean) / error),
+        )
+    }
+
+    /// Of the likeliest distribution with this `mean`, up to a constant.
+    pub fn log_likelihood(&self, mean: f64) -> f64 {
+        let tilt = self.tilt(mean);
+        -self.sum(|score| (tilt * (score - mean)).ln_1p())
+    }
+
+    /// The usual standard error, once there are so many lost and won sets that it can be trusted.
+    /// The figures are then the ones that fastchess gives.
+    fn plain_error(&self) -> Option<f64> {
+        let mean = self.mean();
+        let has_plenty = |of: f64| self.sum(|score| f64::from(score == of)) >= PLENTY;
+        (has_plenty(0.0) && has_plenty(1.0))
+            .then(|| self.sum(|score| (score - mean).powi(2)).sqrt() / self.sets())
+    }
+
     /// How many standard errors the sample lies above a true mean of `mean`.
-    pub fn z_score(&self, mean: f64) -> f64 {
+    fn z_score(&self, mean: f64) -> f64 {
         let excess = self.mean() - mean;
         // The likeliest distribution with that mean has variance `excess / tilt`.
         (self.sets() * self.tilt(mean) * excess).abs().sqrt().copysign(excess)

@@ -7,6 +7,7 @@ use std::path::Path;
 use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::Codec;
 use crate::error::{Error, Result, plain};
 
 /// The longest line of a file, and the largest script or settings file, in bytes.
@@ -40,20 +41,34 @@ fn open(path: &Path) -> Result<Box<dyn Read>> {
     let source: io::Result<Box<dyn Read>> = if path == Path::new("-") {
         Ok(Box::new(io::stdin()))
     } else {
-        File::open(path).map(|file| Box::new(file) as _)
+        File::open(path)
+            .and_then(|file| if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { Ok(file) })
+            .map(|file| Box::new(file) as _)
     };
     source.and_then(as_utf8).map_err(|cause| Error::path(format_args!("read {}", shown_path(path)), &cause))
 }
 
-/// The first bytes of `source`, and a reader that still yields all of it.
-fn peek(mut source: Box<dyn Read>) -> io::Result<(Vec<u8>, Box<dyn Read>)> {
+/// The first bytes of `source`, and a reader that still yields all of it. An error will come again in its turn.
+fn peek(mut source: Box<dyn Read>) -> (Vec<u8>, Box<dyn Read>) {
+    struct Failing(io::Error);
+    impl Read for Failing {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::Error::new(self.0.kind(), plain(&self.0)))
+        }
+    }
     let mut head = Vec::new();
-    source.by_ref().take(2).read_to_end(&mut head)?;
-    Ok((head.clone(), Box::new(Cursor::new(head).chain(source))))
+    if let Err(cause) = source.by_ref().take(2).read_to_end(&mut head) {
+        source = Box::new(Failing(cause));
+    }
+    (head.clone(), Box::new(Cursor::new(head).chain(source)))
 }
 
 fn as_utf8(source: Box<dyn Read>) -> io::Result<Box<dyn Read>> {
-    let (head, source) = peek(source)?;
+    let (head, source) = peek(source);
+    let (head, source) = match Codec::for_first_bytes(&head) {
+        Some(codec) => peek(codec.reader(source)?),
+        None => (head, source),
+    };
     let encoding = match head[..] {
         [0xff, 0xfe, ..] | [1..=127, 0, ..] => UTF_16LE,
         [0xfe, 0xff, ..] | [0, 1..=127, ..] => UTF_16BE,
@@ -78,6 +93,8 @@ pub struct LineReader {
     line: Vec<u8>,
     lines_read: u64,
     number: u64,
+    bytes_read: u64,
+    has_hit_the_end: bool,
 }
 
 impl LineReader {
@@ -94,7 +111,15 @@ impl LineReader {
 
     fn over_utf8(name: String, source: Box<dyn Read>) -> Self {
         let source = BufReader::with_capacity(1 << 16, source);
-        Self { name, source, line: Vec::new(), lines_read: 0, number: 0 }
+        Self {
+            name,
+            source,
+            line: Vec::new(),
+            lines_read: 0,
+            number: 0,
+            bytes_read: 0,
+            has_hit_the_end: false,
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -106,11 +131,21 @@ impl LineReader {
         self.number
     }
 
+    /// How much text has been read, unless that ran into the end of the file rather than a newline.
+    pub fn whole_text(&self) -> Option<u64> {
+        (!self.has_hit_the_end).then_some(self.bytes_read)
+    }
+
     /// The next line that is not blank, trimmed.
     pub fn next_line(&mut self) -> Result<Option<&[u8]>, Unreadable> {
         loop {
             self.line.clear();
             let read = (&mut self.source).take(MAX_TEXT as u64 + 1).read_until(b'\n', &mut self.line);
+            self.bytes_read += self.line.len() as u64;
+            self.has_hit_the_end = match &read {
+                Ok(_) => !self.line.ends_with(b"\n") && self.line.len() <= MAX_TEXT,
+                Err(cause) => cause.kind() == io::ErrorKind::UnexpectedEof,
+            };
             if matches!(read, Ok(0)) {
                 return Ok(None);
             }

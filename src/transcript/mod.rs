@@ -6,10 +6,12 @@ mod header;
 mod log;
 mod reader;
 mod recorded;
+mod resume;
 
 pub use checker::Checker;
 pub use deals::GivenDeals;
-pub use header::{Pairing, RunHeader};
+pub use header::{Pairing, RunHeader, Shard};
 pub use log::Log;
 pub use reader::Transcript;
 pub use recorded::Recorded;
+pub use resume::Earlier;

@@ -32,6 +32,9 @@ pub struct Transcript {
     header: Option<RunHeader>,
     games: u64,
     last_game: u64,
+    may_be_empty: bool,
+    /// The first event, if looking for the `run` line found that instead.
+    peeked: Option<Event>,
 }
 
 impl Transcript {
@@ -40,12 +43,38 @@ impl Transcript {
     }
 
     pub fn new(lines: LineReader) -> Self {
-        Self { lines, checker: Checker::default(), header: None, games: 0, last_game: 0 }
+        Self {
+            lines,
+            checker: Checker::default(),
+            header: None,
+            games: 0,
+            last_game: 0,
+            may_be_empty: false,
+            peeked: None,
+        }
     }
 
-    /// The `run` line, once the first event has been asked for.
-    pub fn header(&self) -> Option<&RunHeader> {
-        self.header.as_ref()
+    /// Accepts a file that has only its `run` line, as a shard with no set of its own does.
+    pub fn even_without_games(self) -> Self {
+        Self { may_be_empty: true, ..self }
+    }
+
+    /// The `run` line, if the file opens with one. It must be asked for first.
+    pub fn read_header(&mut self) -> Result<Option<&RunHeader>, Flaw> {
+        if let Some(Line::Event(event)) = self.next_line().map_err(|problem| self.flaw(problem))? {
+            self.peeked = Some(event);
+        }
+        Ok(self.header.as_ref())
+    }
+
+    /// How much text has been read, unless the last line lacks its newline.
+    pub fn whole_text(&self) -> Option<u64> {
+        self.lines.whole_text()
+    }
+
+    /// Whether the last flaw was that the file stops short.
+    pub fn is_torn(&self) -> bool {
+        self.whole_text().is_none()
     }
 
     /// How many games have begun.
@@ -55,7 +84,16 @@ impl Transcript {
 
     /// The next event, or `None` at the end of a sound file.
     pub fn next_event(&mut self) -> Result<Option<Event>, Flaw> {
-        self.advance().map_err(|problem| self.flaw(problem))
+        if self.peeked.is_some() {
+            return Ok(self.peeked.take());
+        }
+        loop {
+            match self.next_line().map_err(|problem| self.flaw(problem))? {
+                Some(Line::Run(_)) => {}
+                Some(Line::Event(event)) => return Ok(Some(event)),
+                None => return Ok(None),
+            }
+        }
     }
 
     pub fn read_to_end(&mut self) -> Result<(), Flaw> {
@@ -72,29 +110,28 @@ impl Transcript {
         }
     }
 
-    fn advance(&mut self) -> Result<Option<Event>, String> {
-        loop {
-            let Some(line) = self.lines.next_line().map_err(|cause| cause.to_string())? else {
-                self.checker.finish()?;
-                return if self.games == 0 {
-                    Err("there is no game in this file".to_owned())
-                } else {
-                    Ok(None)
-                };
-            };
-            match parse(line)? {
-                Line::Run(header) if self.games == 0 && self.header.is_none() => self.header = Some(*header),
-                Line::Run(_) => return Err("a `run` line may only open a file".to_owned()),
-                Line::Event(event) => {
-                    self.checker.accept(&event)?;
-                    if let Event::GameStart(start) = &event {
-                        self.check_against_header(start)?;
-                        (self.games, self.last_game) = (self.games + 1, start.game);
-                    }
-                    return Ok(Some(event));
-                }
+    fn next_line(&mut self) -> Result<Option<Line>, String> {
+        let Some(line) = self.lines.next_line().map_err(|cause| cause.to_string())? else {
+            self.checker.finish()?;
+            let is_sound = self.games > 0 || (self.may_be_empty && self.header.is_some());
+            return if is_sound { Ok(None) } else { Err("there is no game in this file".to_owned()) };
+        };
+        let event = match parse(line)? {
+            Line::Event(event) => event,
+            Line::Run(_) if self.games > 0 || self.header.is_some() => {
+                return Err("a `run` line may only open a file".to_owned());
             }
+            Line::Run(header) => {
+                self.header = Some((*header).clone());
+                return Ok(Some(Line::Run(header)));
+            }
+        };
+        self.checker.accept(&event)?;
+        if let Event::GameStart(start) = &event {
+            self.check_against_header(start)?;
+            (self.games, self.last_game) = (self.games + 1, start.game);
         }
+        Ok(Some(Line::Event(event)))
     }
 
     fn check_against_header(&self, start: &GameStart) -> Result<(), String> {

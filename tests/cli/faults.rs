@@ -123,7 +123,7 @@ fn a_bot_is_restarted_after_a_forfeit_and_the_report_brings_it_back() {
     assert_eq!(desk.run_shell(first["turn_command"].as_str().unwrap()).code, 7);
 
     let text = desk.run(&format!("{command} --force --seed 1")).ok();
-    insta::assert_snapshot!(text.split("\n\n").nth(2).unwrap());
+    insta::assert_snapshot!(text.split("\n\n").nth(3).unwrap());
 }
 
 #[test]

@@ -150,3 +150,13 @@ pub fn signal(process: &std::process::Child, name: &str) {
     let kill = format!("kill -{name} {}", process.id());
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
+
+/// A `--json` summary without the think times, which differ from run to run.
+pub fn standings(mut summary: Value) -> Value {
+    summary["entrants"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .for_each(|it| _ = it.as_object_mut().unwrap().shift_remove("think_ms"));
+    summary
+}

@@ -55,7 +55,8 @@ fn game_data(game: &Recorded, round: Option<u32>, seat: Option<Seat>) -> Value {
             Event::Draw { seat: drawer, tile } => step["tile"] = json!(may_see(drawer).then_some(tile)),
             Event::RoundEnd(_) => {
                 // The page shows the hands, so the indented lines that list them can go.
-                let lines = step["text"].as_str().unwrap_or_default().lines().filter(|line| !line.starts_with(' '));
+                let lines =
+                    step["text"].as_str().unwrap_or_default().lines().filter(|line| !line.starts_with(' '));
                 step["text"] = lines.collect::<Vec<_>>().join("\n").into();
             }
             Event::Forfeit { ref detail, .. } => {

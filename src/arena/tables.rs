@@ -1,0 +1,100 @@
+//! Which entrants meet in a run.
+
+use std::collections::BTreeSet;
+
+use super::schedule::{Lineup, match_lineup};
+use crate::chance::{Key, Purpose, Stream};
+use crate::rules::Mode;
+use crate::transcript::{Pairing, RunHeader};
+
+const MAX_TABLES: f64 = 1e6;
+/// How many tables are weighed for each that `--tables` picks.
+const CANDIDATES: usize = 200;
+
+pub fn tables(header: &RunHeader) -> Result<Vec<Lineup>, String> {
+    let (mode, entrants) = (header.mode, header.names.len());
+    if header.schedule == Pairing::Match {
+        return Ok(vec![match_lineup(mode, entrants)?]);
+    }
+    let sides = mode.side_count();
+    if entrants < sides {
+        return Err(format!("a tournament in {mode} needs at least {sides} bots, not {entrants}"));
+    }
+    // In a gauntlet the first entrant sits at every table.
+    let fixed = usize::from(header.schedule == Pairing::Gauntlet);
+    if (fixed..sides).map(|taken| (entrants - taken) as f64 / (taken + 1 - fixed) as f64).product::<f64>()
+        > MAX_TABLES
+    {
+        return Err(format!(
+            "{entrants} bots make more than a million tables in {mode}; split the field, or run a gauntlet"
+        ));
+    }
+    let mut groups: Vec<Lineup> = vec![(0..fixed).collect()];
+    for _ in fixed..sides {
+        let grown = |group: Lineup| {
+            (group.last().map_or(0, |last| last + 1)..entrants)
+                .map(move |next| group.into_iter().chain([next]).collect())
+        };
+        groups = groups.into_iter().flat_map(grown).collect();
+    }
+    if let Some(wanted) = header.tables.map(|wanted| wanted as usize).filter(|&wanted| wanted < groups.len())
+    {
+        let least = (entrants - fixed).div_ceil(sides - fixed);
+        if wanted < least {
+            return Err(format!(
+                "--tables {wanted} would leave a bot out: {entrants} bots need at least {least}"
+            ));
+        }
+        groups =
+            balanced(groups, wanted, fixed..entrants, &mut Key::from(header.seed).stream(Purpose::Tables, 0));
+    }
+    Ok(groups.into_iter().map(|group| seated(mode, group)).collect())
+}
+
+fn seated(mode: Mode, sides: Lineup) -> Lineup {
+    mode.seats().map(|seat| sides[mode.side_of(seat).index()]).collect()
+}
+
+/// Some of the `groups`, in which the `movable` entrants appear equally often, give or take one, and pairs seldom repeat.
+fn balanced(
+    mut groups: Vec<Lineup>,
+    wanted: usize,
+    movable: std::ops::Range<usize>,
+    random: &mut Stream,
+) -> Vec<Lineup> {
+    // `met[a][a]` counts a's own tables.
+    let mut met = vec![vec![0_u32; movable.end]; movable.end];
+    let pairs = |group: Lineup| group.into_iter().flat_map(move |a| group.into_iter().map(move |b| (a, b)));
+    let mut chosen = BTreeSet::new();
+    while chosen.len() < wanted {
+        let candidates = (0..CANDIDATES).map(|_| random.below(groups.len() as u32) as usize);
+        let freshest =
+            candidates.min_by_key(|&index| pairs(groups[index]).map(|(a, b)| met[a][b]).sum::<u32>());
+        let group = groups.swap_remove(freshest.unwrap_or(0));
+        pairs(group).for_each(|(a, b)| met[a][b] += 1);
+        chosen.insert(group);
+    }
+    // Whoever has two more tables than another has one that the other can take over without a repeat.
+    loop {
+        let by_tables = |&entrant: &usize| met[entrant][entrant];
+        let (busy, idle) = (
+            movable.clone().max_by_key(by_tables).unwrap_or(0),
+            movable.clone().min_by_key(by_tables).unwrap_or(0),
+        );
+        let handed_over = |group: &Lineup| {
+            let mut swapped: Lineup =
+                group.iter().map(|&entrant| if entrant == busy { idle } else { entrant }).collect();
+            swapped.sort_unstable();
+            (!group.contains(&idle) && !chosen.contains(&swapped)).then_some((*group, swapped))
+        };
+        let Some((old, new)) =
+            chosen.iter().filter(|_| met[busy][busy] > met[idle][idle] + 1).find_map(handed_over)
+        else {
+            return chosen.into_iter().collect();
+        };
+        chosen.remove(&old);
+        chosen.insert(new);
+        met[busy][busy] -= 1;
+        met[idle][idle] += 1;
+    }
+}

@@ -1,0 +1,35 @@
+//! `dekabes merge`.
+
+use std::path::PathBuf;
+
+use super::output;
+use crate::arena::merge;
+use crate::error::Result;
+use crate::text::count;
+use crate::transcript::Log;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Every shard of one run, in any order
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Where the whole log goes
+    #[arg(long, value_name = "FILE", default_value = "-")]
+    log: PathBuf,
+    /// Replace a file that is not empty
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    crate::os::raise_file_limit();
+    output::refuse_to_overwrite(&args.log, &args.files)?;
+    let mut log = Log::claim(&args.log, args.force)?;
+    // A dry run first, so that a bad shard leaves nothing half written. A pipe can be read only once.
+    if args.files.iter().all(|file| file.is_file() || (!file.exists() && file.as_os_str() != "-")) {
+        merge(&args.files, |_| Ok(()))?;
+    }
+    let games = merge(&args.files, |text| log.append(text))?;
+    output::note(format_args!("merged {} from {}", count(games, "game"), count(args.files.len(), "shard")));
+    Ok(())
+}

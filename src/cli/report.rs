@@ -1,0 +1,68 @@
+//! `dekabes report`.
+
+use std::path::PathBuf;
+
+use super::ledger::Ledger;
+use super::output;
+use super::results::ResultFlags;
+use crate::error::{Error, Result};
+use crate::event::GameStart;
+use crate::render::summary::Summary;
+use crate::text::shown_path;
+use crate::transcript::{Pairing, RunHeader, Transcript};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Transcripts of one mode and one set of house rules; `-` is stdin
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    results: ResultFlags,
+    /// Replace a file that is not one of our reports
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let results = args.results.claim(&args.files, args.force, false)?;
+    let (mut ledger, mut runs, mut first) = (Ledger::default(), Vec::<RunHeader>::new(), None::<GameStart>);
+    for path in &args.files {
+        let (file, mut transcript) = (shown_path(path), Transcript::open(path)?.even_without_games());
+        if let Some(header) = transcript.read_header()? {
+            let unsharded = |run: &RunHeader| RunHeader { shard: None, games: None, ..run.clone() };
+            let overlaps = |run: &RunHeader| {
+                run.shard.zip(header.shard).is_none_or(|(a, b)| a == b || a.count != b.count)
+            };
+            if runs.iter().any(|run| unsharded(run) == unsharded(header) && overlaps(run)) {
+                output::warn(format_args!(
+                    "{file} repeats the seed and bots of an earlier file, so the intervals are too narrow"
+                ));
+            }
+            header.names.iter().for_each(|name| _ = ledger.standings.entrant(name));
+            runs.push(header.clone());
+        }
+        while let Some(game) = transcript.next_game()? {
+            let first = first.get_or_insert_with(|| game.start.clone());
+            if (first.mode, first.rules) != (game.start.mode, game.start.rules) {
+                let table = |start: &GameStart| {
+                    [vec![start.mode.to_string()], start.rules.changes()].concat().join(" ")
+                };
+                let (this, others) = (table(&game.start), table(first));
+                return Err(Error::Input(format!(
+                    "{file}: game {} is {this}, but earlier games are {others}; report them apart",
+                    game.start.game
+                )));
+            }
+            first.seed = first.seed.filter(|&seed| game.start.seed == Some(seed));
+            ledger.add_recorded(&game);
+        }
+        ledger.standings.close_set();
+    }
+    let GameStart { mode, rules, seed, .. } =
+        first.ok_or_else(|| Error::input("there is no game to report on"))?;
+    let has_everyone_played_all =
+        ledger.standings.entrants.iter().all(|totals| totals.games == ledger.standings.games);
+    let is_tournament = !has_everyone_played_all || runs.iter().any(|run| run.schedule != Pairing::Match);
+    let summary = Summary::new(mode, rules, seed, ledger.standings, is_tournament);
+    results.publish(&Summary { first_forfeits: ledger.first_forfeits, ..summary })
+}

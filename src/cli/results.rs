@@ -1,0 +1,65 @@
+//! Where a run's summary goes, and in which forms.
+
+use std::path::{Path, PathBuf};
+
+use super::output;
+use crate::error::{Error, Result};
+use crate::render::summary::Summary;
+use crate::render::{PAGE_MARK, standings::CSV_HEADER};
+use crate::transcript::Log;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct ResultFlags {
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Write the standings for a spreadsheet
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    csv: Option<PathBuf>,
+    /// Write the standings as a page with a chart
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    html: Option<PathBuf>,
+}
+
+pub struct Results {
+    json: bool,
+    csv: Option<Log>,
+    html: Option<Log>,
+    is_stdout_taken: bool,
+}
+
+impl ResultFlags {
+    /// Opens the files now, so that a bad path is not found out after the games.
+    pub fn claim(&self, inputs: &[PathBuf], force: bool, is_log_on_stdout: bool) -> Result<Results> {
+        let on_stdout = [&self.csv, &self.html]
+            .into_iter()
+            .filter(|path| path.as_deref() == Some(Path::new("-")))
+            .count();
+        if on_stdout > 0 && on_stdout + usize::from(is_log_on_stdout) + usize::from(self.json) > 1 {
+            return Err(Error::input(
+                "only one of --log, --json, --csv and --html can use stdout; name a file",
+            ));
+        }
+        let claim = |path: &Option<PathBuf>, mark| {
+            path.as_deref().map(|path| output::claim_file(path, mark, force, inputs)).transpose()
+        };
+        let (csv, html) = (claim(&self.csv, CSV_HEADER)?, claim(&self.html, PAGE_MARK)?);
+        Ok(Results { json: self.json, csv, html, is_stdout_taken: is_log_on_stdout || on_stdout > 0 })
+    }
+}
+
+impl Results {
+    pub fn publish(self, summary: &Summary) -> Result<()> {
+        let text = if self.json { output::json_line(summary) } else { summary.text() };
+        let printed = if self.is_stdout_taken {
+            output::note(text.trim_end());
+            Ok(())
+        } else {
+            output::print(text)
+        };
+        self.csv.map_or(Ok(()), |mut file| file.append(summary.csv().as_bytes()))?;
+        self.html.map_or(Ok(()), |mut file| file.append(summary.html().as_bytes()))?;
+        printed
+    }
+}

@@ -1,0 +1,89 @@
+//! `dekabes tournament`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::runner::{Plan, RunFlags};
+use crate::error::{Error, Result};
+use crate::players::BotSpec;
+use crate::text::{read_text, shown_path};
+use crate::transcript::Pairing;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Each is [LABEL=]SPEC: a built-in, a file, or a command in quotes
+    #[arg(value_name = "BOT", required_unless_present = "config")]
+    bots: Vec<String>,
+    /// Add the [[bot]] tables of a TOML file: name, command, folder, environment
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Seat the first bot at every table, instead of everyone meeting everyone
+    #[arg(long)]
+    gauntlet: bool,
+    /// Play only N tables, picked by the seed so that every bot gets as many
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    tables: Option<u32>,
+    /// Play without the bots that cannot start
+    #[arg(long)]
+    skip_broken: bool,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Config {
+    #[serde(alias = "bots", alias = "entrant", alias = "entrants")]
+    bot: Vec<Listing>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Listing {
+    name: Option<String>,
+    command: String,
+    folder: Option<PathBuf>,
+    #[serde(default, alias = "env")]
+    environment: BTreeMap<String, toml::Value>,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let mut entrants: Vec<Result<BotSpec>> = args.bots.iter().map(|bot| BotSpec::parse(bot)).collect();
+    if let Some(path) = &args.config {
+        let config: Config = toml::from_str(&read_text(path)?).map_err(|error| {
+            Error::Input(format!("{}: {}", shown_path(path), error.to_string().trim_end()))
+        })?;
+        entrants.extend(
+            config.bot.into_iter().map(|listing| listing.spec(path.parent().unwrap_or(Path::new("")))),
+        );
+    }
+    let pairing = if args.gauntlet { Pairing::Gauntlet } else { Pairing::RoundRobin };
+    args.run.run(Plan {
+        entrants,
+        pairing,
+        tables: args.tables,
+        skips_broken: args.skip_broken,
+        sprt: None,
+        config: args.config.clone(),
+    })
+}
+
+impl Listing {
+    fn spec(self, base: &Path) -> Result<BotSpec> {
+        let folder = self.folder.as_ref().map_or(base.to_owned(), |folder| base.join(folder));
+        if self.folder.is_some() && !folder.is_dir() {
+            return Err(Error::Input(format!(
+                "cannot start `{}`: there is no folder {}",
+                self.name.unwrap_or(self.command),
+                shown_path(&folder)
+            )));
+        }
+        let text = |value: toml::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let environment = self.environment.into_iter().map(|(name, value)| (name, text(value))).collect();
+        let spec =
+            BotSpec::new(self.name.as_deref().filter(|name| !name.trim().is_empty()), &self.command, folder)?;
+        Ok(BotSpec { environment, owns_folder: self.folder.is_some(), ..spec })
+    }
+}

@@ -1,0 +1,259 @@
+//! A run's summary as text, as CSV, and as a page.
+
+use std::fmt::Write;
+
+use super::columns::{columns, percent};
+use super::summary::{Entrant, Summary, ThinkTime};
+use crate::event::Reason;
+use crate::stats::{ELO_LIMIT, Sprt, Verdict};
+use crate::text::{count, list, shortened};
+
+type Rows = Vec<Vec<String>>;
+
+pub const CSV_HEADER: &str = "name,games,wins,win_rate,win_rate_low,win_rate_high,elo,elo_low,elo_high,rounds_won,\
+                              points_per_round,points_low,points_high,dekabes_rate,block_rate,pass_rate,forfeits";
+
+impl Summary {
+    pub fn text(&self) -> String {
+        let mut text =
+            format!("{}\n\n{}\n{}\n", self.title(), columns(&self.results(), 1), columns(&self.style(), 1));
+        if let Some(rows) = self.cross_rows() {
+            let _ = write!(text, "{CROSS_TABLE_NOTE}\n{}\n", columns(&rows, 1));
+        }
+        text.extend(
+            self.entrants
+                .iter()
+                .filter(|entrant| entrant.forfeits > 0)
+                .map(|entrant| self.forfeits_of(entrant)),
+        );
+        text.extend(self.sprt.map(sprt_line));
+        format!("{text}{}\n", self.verdict)
+    }
+
+    pub fn csv(&self) -> String {
+        let mut csv = format!("{CSV_HEADER}\n");
+        for (_, it) in self.ranked() {
+            // A spreadsheet would take `=1+1` for a formula, and `007` or `1-2` for a number or a date.
+            let guard = if it.name.starts_with(char::is_alphabetic) { "" } else { "'" };
+            let rounded =
+                |figures: &[f64]| figures.iter().map(|it| format!("{it:.4}")).collect::<Vec<_>>().join(",");
+            let wins = rounded(&[
+                it.win_rate,
+                it.interval[0],
+                it.interval[1],
+                it.elo,
+                it.elo_interval[0],
+                it.elo_interval[1],
+            ]);
+            let [low, high] = it.points_interval;
+            let rounds =
+                rounded(&[it.points_per_round, low, high, it.dekabes_rate, it.block_rate, it.pass_rate]);
+            let name = shown(it).replace('"', "\"\"");
+            let _ = writeln!(
+                csv,
+                "\"{guard}{name}\",{},{},{wins},{},{rounds},{}",
+                it.games, it.wins, it.rounds_won, it.forfeits
+            );
+        }
+        csv
+    }
+
+    pub fn html(&self) -> String {
+        let cross = self
+            .cross_rows()
+            .map(|rows| format!("<h2>Cross table</h2><p>{CROSS_TABLE_NOTE}</p>{}", html_table(&rows)));
+        format!(
+            "{}\n<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\n\
+             <title>Dekabès standings</title><style>{}</style>\n<h1>{}</h1><p>{}</p>\n<h2>Elo, with 95% intervals</h2>{}\n\
+             <h2>Standings</h2>{}\n<h2>Rounds</h2>{}\n{}</html>\n",
+            super::PAGE_MARK,
+            include_str!("standings.css"),
+            escaped(&self.verdict),
+            escaped(&self.title()),
+            self.chart(),
+            html_table(&self.results()),
+            html_table(&self.style()),
+            cross.unwrap_or_default(),
+        )
+    }
+
+    fn title(&self) -> String {
+        let mut facts = vec![self.mode.to_string()];
+        facts.extend(self.rules.changes());
+        facts.extend([count(self.games, "game"), count(self.rounds, "round")]);
+        facts.extend(self.seed.map(|seed| format!("seed {seed}")));
+        facts.extend(self.interrupted.then(|| "interrupted".to_owned()));
+        facts.join(", ")
+    }
+
+    fn rows(&self, titles: &[&str], cells: impl Fn(usize, &Entrant) -> Vec<String>) -> Rows {
+        let place =
+            |rank: usize| if self.cross_table.is_some() { format!("{}. ", rank + 1) } else { String::new() };
+        let row =
+            |(rank, (index, it))| [vec![format!("{}{}", place(rank), shown(it))], cells(index, it)].concat();
+        let titles = ["bot"].iter().chain(titles).map(|&title| title.to_owned()).collect();
+        [titles].into_iter().chain(self.ranked().into_iter().enumerate().map(row)).collect()
+    }
+
+    fn results(&self) -> Rows {
+        self.rows(&["wins", "win rate", "95% interval", "Elo", "95% interval", "LOS", "forfeits"], |_, it| {
+            let elo_interval = match it.elo_interval {
+                [low, high] if low <= -ELO_LIMIT && high >= ELO_LIMIT => "any".to_owned(),
+                [low, high] if high >= ELO_LIMIT => format!("{} or more", signed(low)),
+                [low, high] if low <= -ELO_LIMIT => format!("{} or less", signed(high)),
+                [low, high] if high - low < 10.0 => format!("{low:+.2} to {high:+.2}"),
+                [low, high] => format!("{} to {}", signed(low), signed(high)),
+            };
+            let digits =
+                (-(100.0 * (it.interval[1] - it.interval[0])).log10()).ceil().clamp(1.0, 6.0) as usize;
+            let interval =
+                format!("{:.digits$}-{:.digits$}%", 100.0 * it.interval[0], 100.0 * it.interval[1]);
+            let wins = format!("{}/{}", it.wins, it.games);
+            vec![
+                wins,
+                percent(it.win_rate),
+                interval,
+                signed(it.elo),
+                elo_interval,
+                percent(it.los),
+                it.forfeits.to_string(),
+            ]
+        })
+    }
+
+    fn style(&self) -> Rows {
+        self.rows(
+            &["points a round", "net of rivals", "dekabès", "block", "pass", "think", "longest"],
+            |_, it| {
+                let margin = |mean: f64, [_, high]: [f64; 2]| (high - mean).max(0.001);
+                let think =
+                    |pick: fn(ThinkTime) -> f64| it.think_ms.map(pick).map_or("-".to_owned(), short_time);
+                vec![
+                    format!(
+                        "{:.3} ±{:.3}",
+                        it.points_per_round,
+                        margin(it.points_per_round, it.points_interval)
+                    ),
+                    format!(
+                        "{:+.3} ±{:.3}",
+                        it.net_points_per_round,
+                        margin(it.net_points_per_round, it.net_points_interval)
+                    ),
+                    percent(it.dekabes_rate),
+                    percent(it.block_rate),
+                    percent(it.pass_rate),
+                    think(|time| time.mean),
+                    think(|time| time.longest),
+                ]
+            },
+        )
+    }
+
+    fn cross_rows(&self) -> Option<Rows> {
+        let (beat, ranked) = (self.cross_table.as_ref()?, self.ranked());
+        let ranks: Vec<String> = (1..=ranked.len()).map(|rank| rank.to_string()).collect();
+        Some(self.rows(&ranks.iter().map(String::as_str).collect::<Vec<_>>(), |row, _| {
+            let cell = |&(column, _): &(usize, &Entrant)| match beat[row][column] + beat[column][row] {
+                0 => "-".to_owned(),
+                decided => format!("{:.0}", 100.0 * beat[row][column] as f64 / decided as f64),
+            };
+            ranked.iter().map(cell).collect()
+        }))
+    }
+
+    fn chart(&self) -> String {
+        let reach = self
+            .entrants
+            .iter()
+            .flat_map(|it| [it.elo, it.elo_interval[0], it.elo_interval[1]])
+            .map(f64::abs);
+        let reach = 1.1 * reach.filter(|&elo| elo < ELO_LIMIT).fold(10.0, f64::max);
+        let x = |elo: f64| 440.0 + 200.0 * (elo / reach).clamp(-1.0, 1.0);
+        let height = 26 * self.entrants.len() + 10;
+        let mut svg = format!(
+            r#"<svg viewBox="0 0 710 {height}" role="img" aria-label="Ratings"><path class="zero" d="M440 0v{height}"/>"#
+        );
+        for (rank, (_, it)) in self.ranked().into_iter().enumerate() {
+            let (y, [low, high], name) =
+                (26 * rank + 18, it.elo_interval.map(x), escaped(&shortened(&it.name, 26)));
+            let _ = write!(svg, r#"<text x="230" y="{y}">{name}</text><path d="M{low:.1} {y}H{high:.1}"/>"#);
+            let _ = write!(
+                svg,
+                r#"<circle cx="{:.1}" cy="{y}" r="5"/><text x="700" y="{y}">{}</text>"#,
+                x(it.elo),
+                signed(it.elo)
+            );
+        }
+        svg + "</svg>"
+    }
+
+    fn forfeits_of(&self, entrant: &Entrant) -> String {
+        let reasons = entrant.forfeits_by_reason.iter().map(|(reason, times)| format!("{times} {reason}"));
+        let mut text = format!(
+            "{} forfeited {}: {}\n",
+            shown(entrant),
+            count(entrant.forfeits, "time"),
+            list(reasons, "and")
+        );
+        for first in self.first_forfeits.iter().filter(|first| first.name == entrant.name) {
+            let _ = writeln!(
+                text,
+                "  first {}, in game {}, seat {}: {}",
+                first.reason, first.game, first.seat, first.detail
+            );
+            let Some(evidence) = &first.evidence else { continue };
+            text.extend(evidence.stderr.lines().map(|line| format!("    | {line}\n")));
+            if first.reason == Reason::Timeout {
+                text += "    If it should have answered at once, unflushed output is the usual cause.\n";
+            }
+            let warning = if evidence.sandboxed { " (this runs it OUTSIDE the sandbox)" } else { "" };
+            let _ = writeln!(text, "    play that game again:\n      {}", evidence.replay_command);
+            let _ = writeln!(text, "    send the bot that turn{warning}:\n      {}", evidence.turn_command);
+        }
+        text + "\n"
+    }
+}
+
+const CROSS_TABLE_NOTE: &str = "Of the games that one of the two won, the percentage won by the row:";
+
+/// A name from a transcript may hold anything.
+fn shown(entrant: &Entrant) -> String {
+    shortened(&entrant.name, 80)
+}
+
+fn signed(elo: f64) -> String {
+    format!("{:+}", elo.round() as i64)
+}
+
+fn sprt_line(Sprt { elo0, elo1, llr, bounds: [lower, upper], verdict, .. }: Sprt) -> String {
+    let finding = match verdict {
+        Verdict::H0 => format!("H0 accepted: the first bot's gain is nearer {elo0} Elo than {elo1}"),
+        Verdict::H1 => format!("H1 accepted: the first bot's gain is nearer {elo1} Elo than {elo0}"),
+        Verdict::Undecided => format!("undecided between {elo0} and {elo1} Elo"),
+    };
+    format!("SPRT: LLR {llr:.2} ({lower:.2}, {upper:.2}), {finding}.\n")
+}
+
+fn short_time(millis: f64) -> String {
+    match millis {
+        ..0.001 => "<1us".to_owned(),
+        ..1.0 => format!("{:.0}us", millis * 1e3),
+        ..1000.0 => format!("{millis:.1}ms"),
+        _ => format!("{:.2}s", millis / 1e3),
+    }
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+fn html_table(rows: &Rows) -> String {
+    let row = |(index, cells): (usize, &Vec<String>)| {
+        let tag = if index == 0 { "th" } else { "td" };
+        format!(
+            "<tr>{}</tr>\n",
+            cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", escaped(cell))).collect::<String>()
+        )
+    };
+    format!("<div><table>{}</table></div>", rows.iter().enumerate().map(row).collect::<String>())
+}

@@ -1,0 +1,72 @@
+//! gzip and zstd, as files of frames that can be cut between any two.
+
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::path::Path;
+
+use flate2::bufread::{GzDecoder, MultiGzDecoder};
+use flate2::write::GzEncoder;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Codec {
+    Gzip,
+    Zstd,
+}
+
+impl Codec {
+    pub fn for_name(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "gz" => Some(Self::Gzip),
+            "zst" => Some(Self::Zstd),
+            _ => None,
+        }
+    }
+
+    pub fn for_first_bytes(head: &[u8]) -> Option<Self> {
+        match head {
+            [0x1f, 0x8b, ..] => Some(Self::Gzip),
+            [0x28, 0xb5, ..] => Some(Self::Zstd),
+            _ => None,
+        }
+    }
+
+    pub fn frame(self, text: &[u8]) -> io::Result<Vec<u8>> {
+        match self {
+            Self::Gzip => {
+                let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::new(3));
+                encoder.write_all(text)?;
+                encoder.finish()
+            }
+            Self::Zstd => {
+                let mut encoder = zstd::bulk::Compressor::new(3)?;
+                encoder.include_checksum(true)?;
+                encoder.compress(text)
+            }
+        }
+    }
+
+    pub fn reader(self, source: Box<dyn Read>) -> io::Result<Box<dyn Read>> {
+        Ok(match self {
+            Self::Gzip => Box::new(MultiGzDecoder::new(BufReader::new(source))),
+            Self::Zstd => Box::new(zstd::Decoder::new(source)?),
+        })
+    }
+
+    /// How many bytes of the file are whole frames, and how much text those hold.
+    pub fn whole_frames(self, file: impl Read + Seek) -> io::Result<(u64, u64)> {
+        let (mut source, mut whole) = (BufReader::new(file), (0, 0));
+        while !source.fill_buf()?.is_empty() {
+            let copied = match self {
+                Self::Gzip => io::copy(&mut GzDecoder::new(&mut source), &mut io::sink()),
+                Self::Zstd => {
+                    io::copy(&mut zstd::Decoder::with_buffer(&mut source)?.single_frame(), &mut io::sink())
+                }
+            };
+            match copied {
+                Ok(text) => whole = (source.stream_position()?, whole.1 + text),
+                Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => break,
+                Err(cause) => return Err(cause),
+            }
+        }
+        Ok(whole)
+    }
+}

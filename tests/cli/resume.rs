@@ -1,0 +1,127 @@
+//! Resuming, compressed logs, shards and merging.
+
+use crate::assert_has;
+use crate::support::{Desk, standings, wait_for};
+
+const RUN: &str = "match greedy random --mode three --rule max_rounds=2 --games 8";
+
+/// The text inside a log.
+fn text_of(desk: &Desk, name: &str) -> String {
+    let bytes = std::fs::read(desk.path(name)).unwrap();
+    match name.rsplit('.').next() {
+        Some("gz") => std::io::read_to_string(flate2::read::MultiGzDecoder::new(&bytes[..])).unwrap(),
+        Some("zst") => String::from_utf8(zstd::decode_all(&bytes[..]).unwrap()).unwrap(),
+        _ => String::from_utf8(bytes).unwrap(),
+    }
+}
+
+#[test]
+fn a_log_cut_anywhere_resumes_to_the_same_bytes_and_standings() {
+    let desk = Desk::new();
+    let expected = standings(desk.run(&format!("{RUN} --seed 1 --log whole.jsonl --json")).json());
+    let text = desk.read("whole.jsonl");
+    for name in ["g.jsonl", "g.jsonl.gz", "g.jsonl.zst"] {
+        desk.run(&format!("{RUN} --seed 1 --log {name}")).ok();
+        let whole = std::fs::read(desk.path(name)).unwrap();
+        let after = |mark: &str| text.find(mark).unwrap() + mark.len();
+        let edges = [
+            after("true}"),
+            after("true}\n"),
+            after("\"rounds\":2}"),
+            after("\"rounds\":2}\n"),
+            whole.len() - 1,
+            whole.len(),
+        ];
+        for cut in (0..16)
+            .chain((16..whole.len()).step_by(whole.len() / 40))
+            .chain(edges)
+            .filter(|&cut| cut <= whole.len())
+        {
+            desk.write(name, &whole[..cut]);
+            let resumed = desk.run(&format!("{RUN} --seed 1 --log {name} --resume --json"));
+            assert_eq!(resumed.code, 0, "{name} cut at {cut}: {}", resumed.stderr);
+            assert!(
+                text_of(&desk, name) == text && standings(resumed.json()) == expected,
+                "{name} cut at {cut}"
+            );
+        }
+        assert_has!(desk.run(&format!("verify {name}")).ok(), "8 games");
+    }
+}
+
+#[test]
+fn a_killed_run_resumes_with_the_logs_seed_and_a_second_writer_is_refused() {
+    let desk = Desk::new();
+    desk.write("bot.sh", ". fixtures/bots/lib.sh; greet; while next_turn; do\n\
+        case $line in *'\"game\":5,'*) [ -e again ] || { touch stuck; exec sleep 600; } ;; esac; answer; done");
+    let run = "match 'sh bot.sh' greedy --mode draw --move-time none --start-time 60s";
+    let mut first = desk.shell(&format!("exec dekabes {run} --games 6 --log g.jsonl")).spawn().unwrap();
+    wait_for(|| desk.path("stuck").exists() && desk.read("g.jsonl").contains("game_end"));
+    assert_has!(desk.run(&format!("{run} --log g.jsonl --resume")).refused(), "another dekabes is writing");
+    first.kill().and_then(|()| first.wait()).unwrap();
+    desk.write("again", "");
+    desk.run(&format!("{run} --games 7 --log g.jsonl --resume")).ok();
+    let seed = desk.run(&format!("{run} --games 10 --log g.jsonl --resume --json")).json()["seed"].clone();
+    assert!(desk.read("g.jsonl") == desk.run(&format!("{run} --games 10 --seed {seed} --log -")).ok());
+}
+
+#[test]
+fn another_run_or_a_damaged_log_is_refused_and_left_alone() {
+    let desk = Desk::new();
+    let log = desk.run(&format!("{RUN} --seed 1 --log -")).ok();
+    let messages = [
+        (log.clone(), format!("{RUN} --seed 2")),
+        (log.clone(), format!("{RUN} --rule target=5")),
+        (log.clone(), RUN.replace("random", "smart")),
+        (log.clone(), format!("{RUN} --no-duplicate")),
+        (log.clone(), RUN.replace("--games 8", "--games 4")),
+        (log.replacen(r#""stake":1"#, r#""stake":3"#, 1), RUN.to_owned()),
+        (log.split_once('\n').unwrap().1.to_owned(), RUN.to_owned()),
+        ("my notes".to_owned(), RUN.to_owned()),
+    ]
+    .map(|(text, run)| {
+        desk.write("g.jsonl", &text);
+        let message = desk.run(&format!("{run} --log g.jsonl --resume")).refused();
+        assert!(desk.read("g.jsonl") == text);
+        message
+    });
+    insta::assert_snapshot!(messages.concat());
+}
+
+#[test]
+fn merged_shards_are_the_unsharded_run() {
+    let desk = Desk::new();
+    for (run, shards) in [(RUN, 2), (RUN, 5), ("tournament greedy random smart --games 5 --no-duplicate", 3)]
+    {
+        let whole = desk.run(&format!("{run} --seed 1 --log -")).ok();
+        let files = (1..=shards).rev().map(|index| {
+            let name = format!("{index}.{}", ["jsonl", "gz", "zst"][index % 3]);
+            desk.run(&format!("{run} --seed 1 --shard {index}/{shards} --log {name} --force")).ok();
+            desk.run(&format!("{run} --seed 1 --shard {index}/{shards} --log {name} --resume")).ok();
+            name
+        });
+        desk.run(&format!("merge {} --log all.gz --force", files.collect::<Vec<_>>().join(" "))).ok();
+        assert!(text_of(&desk, "all.gz") == whole, "{run}");
+    }
+}
+
+#[test]
+fn merge_names_every_shard_that_is_wrong() {
+    let desk = Desk::new();
+    for (name, flags) in [
+        ("a", "1 --shard 1/3"),
+        ("b", "1 --shard 2/3"),
+        ("c", "1 --shard 3/3"),
+        ("other", "2 --shard 3/3"),
+        ("whole", "1"),
+    ] {
+        desk.run(&format!("{RUN} --seed {flags} --log {name}")).ok();
+    }
+    desk.write("short", desk.read("b").rsplit_once("{\"type\":\"game_start\"").unwrap().0);
+    desk.write("torn", &desk.read("c")[..1000]);
+    let messages = ["a", "a b b c", "other a b", "a short torn", "a b c whole"]
+        .map(|files| desk.run(&format!("merge {files} --log out")).refused());
+    assert!(!desk.path("out").exists());
+    insta::assert_snapshot!(messages.join("\n"));
+    assert_has!(desk.run(&format!("{RUN} --shard 1/2")).refused(), "--seed");
+}
