@@ -19,7 +19,7 @@ pub enum Purpose {
     Turns = 2,
     /// A strategy's own sampling.
     Thought = 3,
-    /// The tables that `--tables` picks.
+    /// Who sits with whom.
     Tables = 4,
 }
 
@@ -36,6 +36,11 @@ impl From<Seed> for Key {
 }
 
 impl Key {
+    /// A key that nobody can guess, for one game.
+    pub fn from_os() -> Result<Self> {
+        from_os().map(Self)
+    }
+
     pub fn stream(self, purpose: Purpose, number: u64) -> Stream {
         let mut key = self.0;
         key[31] = purpose as u8;

@@ -28,6 +28,11 @@ pub fn make_private(folder: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder)
 }
 
+pub fn check_writable(folder: &Path) -> Result<()> {
+    let trial = make_private(folder).and_then(|()| tempfile::tempfile_in(folder));
+    trial.map(drop).map_err(|cause| Error::path(format_args!("write in {}", folder.display()), &cause))
+}
+
 /// Writes an owner-only file. Whenever we are killed, it holds either all the old text or all the new.
 pub fn replace(path: &Path, text: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {

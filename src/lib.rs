@@ -11,6 +11,9 @@
 //! }
 //! ```
 
+// Some helpers serve only the online commands.
+#![cfg_attr(not(feature = "online"), allow(dead_code, unused_imports))]
+
 mod ai;
 mod arena;
 mod chance;
@@ -22,6 +25,8 @@ mod folders;
 #[cfg(feature = "lab")]
 #[doc(hidden)]
 pub mod lab;
+#[cfg(feature = "online")]
+mod online;
 mod os;
 mod players;
 mod protocol;

@@ -1,11 +1,12 @@
 //! Joins shards into the log that the unsharded run would have written.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::Schedule;
 use crate::error::{Error, Result};
 use crate::protocol::{write_event, write_line};
-use crate::text::{list, shown_path};
+use crate::text::shown_path;
 use crate::transcript::{RunHeader, Shard, Transcript};
 
 const FLUSH_BYTES: usize = 1 << 20;
@@ -19,22 +20,25 @@ struct Part {
 
 /// Hands the merged text to `write`, whole games at a time, and returns how many games it has.
 pub fn merge(files: &[PathBuf], mut write: impl FnMut(&[u8]) -> Result<()>) -> Result<u64> {
-    let mut parts = open_all(files)?;
-    let games = parts[0].header.games.unwrap_or_default();
-    let whole = RunHeader { shard: None, games: None, ..parts[0].header.clone() };
-    let schedule = Schedule::of(&whole, games).map_err(Error::Input)?;
-    let (mut text, mut problems) = (Vec::new(), std::collections::BTreeMap::new());
+    let (mut parts, mut problems) = open_all(files);
+    let Some(Part { header, shard: Shard { count, .. }, .. }) = parts.values().next() else {
+        return Error::all(problems).map(|()| 0);
+    };
+    let (shards, whole) = (u64::from(*count), RunHeader { shard: None, games: None, ..header.clone() });
+    let schedule = Schedule::of(&whole, header.games.unwrap_or_default()).map_err(Error::Input)?;
+    let mut text = Vec::new();
     write_line(&mut text, &whole);
+    // A shard that fails is set aside and the rest are still read, so that every problem is named at once.
     for set in (0..schedule.set_count()).map(|nth| schedule.set(nth)) {
-        let index = (set.number - 1) as usize % parts.len();
-        for number in set.games {
-            if let std::collections::btree_map::Entry::Vacant(problem) = problems.entry(index)
-                && let Err(found) = parts[index].copy_game(number, &mut text)
-            {
-                problem.insert(found);
-            }
+        let index = ((set.number - 1) % shards + 1) as u32;
+        if let Some(Err(problem)) = parts
+            .get_mut(&index)
+            .map(|part| set.games.into_iter().try_for_each(|number| part.copy_game(number, &mut text)))
+        {
+            problems.push(problem);
+            parts.remove(&index);
         }
-        if problems.len() == parts.len() {
+        if parts.is_empty() {
             break;
         }
         if text.len() >= FLUSH_BYTES {
@@ -44,13 +48,12 @@ pub fn merge(files: &[PathBuf], mut write: impl FnMut(&[u8]) -> Result<()>) -> R
             text.clear();
         }
     }
-    for (index, part) in parts.iter_mut().enumerate() {
-        if !problems.contains_key(&index) && !matches!(part.transcript.next_game(), Ok(None)) {
-            problems
-                .insert(index, format!("{} (shard {}) goes on past its last game", part.file, part.shard));
+    for mut part in parts.into_values() {
+        if !matches!(part.transcript.next_game(), Ok(None)) {
+            problems.push(format!("{} (shard {}) goes on past its last game", part.file, part.shard));
         }
     }
-    Error::all(problems.into_values().collect())?;
+    Error::all(problems)?;
     write(&text).map(|()| schedule.game_count())
 }
 
@@ -79,8 +82,8 @@ impl Part {
     }
 }
 
-/// One part for each shard, in order.
-fn open_all(files: &[PathBuf]) -> Result<Vec<Part>> {
+/// The run's parts by their index, and what is wrong with the files as a whole.
+fn open_all(files: &[PathBuf]) -> (BTreeMap<u32, Part>, Vec<String>) {
     let (mut opened, mut problems) = (Vec::new(), Vec::new());
     for file in files {
         Part::open(file)
@@ -93,25 +96,20 @@ fn open_all(files: &[PathBuf]) -> Result<Vec<Part>> {
     let runs: Vec<RunHeader> = opened.iter().map(run_of).collect();
     let Some(run) = runs.iter().rev().max_by_key(|&run| runs.iter().filter(|&other| other == run).count())
     else {
-        return Error::all(problems).map(|()| opened);
+        return (BTreeMap::new(), problems);
     };
-    let mut parts: Vec<Part> = Vec::new();
+    let mut parts = BTreeMap::<u32, Part>::new();
     for part in opened {
         if let Some(difference) = run_of(&part).difference_from(run) {
             problems.push(format!("{} is a foreign shard: {difference}", part.file));
-        } else if let Some(twin) = parts.iter().find(|twin| twin.shard == part.shard) {
+        } else if let Some(twin) = parts.get(&part.shard.index) {
             problems.push(format!("shard {} is repeated: {} and {}", part.shard, twin.file, part.file));
         } else {
-            parts.push(part);
+            parts.insert(part.shard.index, part);
         }
     }
-    let count = parts[0].shard.count;
-    let missing = (1..=count)
-        .map(|index| Shard { index, count })
-        .filter(|&shard| parts.iter().all(|part| part.shard != shard));
-    if parts.len() < count as usize {
-        problems.push(format!("missing: shard {}", list(missing.take(100), "and")));
-    }
-    parts.sort_by_key(|part| part.shard.index);
-    Error::all(problems).map(|()| parts)
+    let count = run.shard.map_or(0, |shard| shard.count);
+    let missing = (1..=count).filter(|index| !parts.contains_key(index)).take(100);
+    problems.extend(missing.map(|index| format!("shard {} is missing", Shard { index, count })));
+    (parts, problems)
 }

@@ -3,6 +3,10 @@
 mod bot;
 mod check;
 mod flags;
+#[cfg(feature = "online")]
+mod join;
+#[cfg(feature = "online")]
+mod ladder;
 mod ledger;
 mod matches;
 mod merge;
@@ -17,6 +21,8 @@ mod review;
 mod runner;
 mod schema;
 mod scoreboard;
+#[cfg(feature = "online")]
+mod serve;
 mod tournament;
 mod verify;
 
@@ -58,6 +64,15 @@ enum Command {
     Report(report::Args),
     /// Join the shards of a run
     Merge(merge::Args),
+    /// Host online tables and a ladder
+    #[cfg(feature = "online")]
+    Serve(serve::Args),
+    /// Play online, yourself or with a bot
+    #[cfg(feature = "online")]
+    Join(join::Args),
+    /// Show a server's ratings, or fetch your games from it
+    #[cfg(feature = "online")]
+    Ladder(ladder::Args),
     /// Print the JSON Schema of messages and transcripts
     Schema(schema::Args),
     /// Print completions for a shell
@@ -85,6 +100,12 @@ impl Command {
             Self::Tournament(args) => tournament::run(&args),
             Self::Report(args) => report::run(&args),
             Self::Merge(args) => merge::run(&args),
+            #[cfg(feature = "online")]
+            Self::Serve(args) => serve::run(&args),
+            #[cfg(feature = "online")]
+            Self::Join(args) => join::run(&args),
+            #[cfg(feature = "online")]
+            Self::Ladder(args) => ladder::run(&args),
             Self::New(args) => new::run(&args),
             Self::Schema(args) => schema::run(&args),
             Self::Completions { shell } => {

@@ -1,5 +1,7 @@
 //! The project's own fuzzers and benchmarks, behind the `lab` feature. No part of the public API.
 
+#[cfg(feature = "online")]
+mod crowd;
 mod flat;
 pub mod fuzz;
 mod solving;
@@ -17,6 +19,9 @@ enum Lab {
     Strength(strength::Args),
     /// Time the solver against plain alpha-beta
     Solver(solving::Args),
+    /// Hold many online tables at once
+    #[cfg(feature = "online")]
+    Crowd(crowd::Args),
 }
 
 /// The `lab` example.
@@ -24,6 +29,8 @@ pub fn main() {
     match Lab::parse() {
         Lab::Tune(args) => tune::run(&args),
         Lab::Strength(args) => strength::run(&args),
+        #[cfg(feature = "online")]
+        Lab::Crowd(args) => crowd::run(&args),
         Lab::Solver(args) => solving::run(&args),
     }
 }

@@ -24,6 +24,10 @@ pub fn resident_bytes(_pid: Pid) -> u64 {
     0
 }
 
+pub fn peak_memory(_process: u32) -> Option<u64> {
+    None
+}
+
 /// With no safe way to ask, a signal is left as it was inherited.
 pub fn is_ignored(_signal: i32) -> bool {
     true

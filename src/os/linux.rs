@@ -55,6 +55,11 @@ pub fn resident_bytes(pid: Pid) -> u64 {
     pages.unwrap_or(0) * rustix::param::page_size() as u64
 }
 
+/// The most that a running process has had resident, in bytes.
+pub fn peak_memory(process: u32) -> Option<u64> {
+    Some(status_field(&process.to_string(), "VmHWM:")?.trim_end_matches(" kB").parse::<u64>().ok()? * 1024)
+}
+
 pub fn is_ignored(signal: i32) -> bool {
     let mask = status_field("self", "SigIgn:").and_then(|mask| u64::from_str_radix(&mask, 16).ok());
     mask.is_some_and(|mask| mask >> (signal - 1) & 1 == 1)

@@ -8,7 +8,7 @@ mod platform;
 
 pub use child::{Child, Pipes, Tree, adopt_orphans};
 
-pub use platform::{CAN_MEASURE_MEMORY, pin_to_core};
+pub use platform::{CAN_MEASURE_MEMORY, peak_memory, pin_to_core};
 use rustix::process::{Resource, getrlimit, setrlimit};
 
 pub fn core_count() -> usize {

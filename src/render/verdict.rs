@@ -51,7 +51,7 @@ fn too_close(best: &Entrant, games: u64) -> String {
     let score = |elo: f64| crate::stats::score(elo, best.fair_share);
     let needed = GAMES_FOR_POWER
         * games as f64
-        * ((score(best.elo) - score(low)) / (score(gap) - best.fair_share)).powi(2);
+        * ((score(high) - score(low)) / 2.0 / (score(gap) - best.fair_share)).powi(2);
     let more = (needed - games as f64).max(games as f64).max(2.0);
     let step = 10_f64.powf(more.log10().floor() - 1.0).max(1.0);
     format!(

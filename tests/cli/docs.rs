@@ -18,7 +18,17 @@ fn every_example_in_the_protocol_is_of_a_kind_that_is_tested() {
     let text = std::fs::read_to_string(format!("{PROJECT}/protocol.md")).unwrap();
     for tag in text.split("```").skip(1).step_by(2).map(|block| block.lines().next().unwrap()) {
         assert!(
-            ["python", "sh", "json sent", "json ready", "json reply", "json log"].contains(&tag),
+            [
+                "python",
+                "sh",
+                "json sent",
+                "json ready",
+                "json reply",
+                "json log",
+                "json client",
+                "json server"
+            ]
+            .contains(&tag),
             "{tag}"
         );
     }

@@ -6,6 +6,8 @@ mod faults;
 mod host;
 mod inputs;
 mod matches;
+#[cfg(feature = "online")]
+mod online;
 mod play;
 mod protocol;
 mod replay;

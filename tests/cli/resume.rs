@@ -119,7 +119,7 @@ fn merge_names_every_shard_that_is_wrong() {
     }
     desk.write("short", desk.read("b").rsplit_once("{\"type\":\"game_start\"").unwrap().0);
     desk.write("torn", &desk.read("c")[..1000]);
-    let messages = ["a", "a b b c", "other a b", "a short torn", "a b c whole"]
+    let messages = ["a", "a b b c", "other a b", "a short torn", "short a", "a b c whole"]
         .map(|files| desk.run(&format!("merge {files} --log out")).refused());
     assert!(!desk.path("out").exists());
     insta::assert_snapshot!(messages.join("\n"));

@@ -1,0 +1,123 @@
+//! `dekabes join`.
+
+use std::path::PathBuf;
+
+use super::flags::{HostFlags, LogFlags, ScreenFlags, TableFlags};
+use crate::error::{Error, Result};
+use crate::online::client::{Guest, Occupant, Remote, Security, Wish};
+use crate::online::messages::{Request, name_key};
+use crate::players::BotSpec;
+use crate::repl::Human;
+use crate::rules::Seat;
+
+#[derive(clap::Args)]
+pub struct ServerFlags {
+    /// HOST or HOST:PORT
+    address: String,
+    /// Use TLS even on this machine; elsewhere it is the default
+    #[arg(long)]
+    tls: bool,
+    /// Use TLS, and trust this certificate in place of the system's
+    #[arg(long, value_name = "FILE")]
+    tls_ca: Option<PathBuf>,
+    /// Do without TLS, so that anyone on the path sees your hand and your token
+    #[arg(long, conflicts_with_all = ["tls", "tls_ca"])]
+    insecure: bool,
+}
+
+impl ServerFlags {
+    pub fn remote(&self) -> Result<Remote> {
+        let security = match self {
+            Self { insecure: true, .. } => Security::None,
+            Self { tls: false, tls_ca: None, .. } => Security::Usual,
+            _ => Security::Tls(self.tls_ca.clone()),
+        };
+        Remote::new(&self.address, security)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    server: ServerFlags,
+    /// The first to use a name keeps it
+    #[arg(long)]
+    name: String,
+    /// Seat this bot, running here, in place of yourself
+    #[arg(long)]
+    bot: Option<String>,
+    /// How many games the bot plays [default: 100, or 1 at a private table]
+    #[arg(long, value_name = "N", requires = "bot", value_parser = clap::value_parser!(u64).range(1..))]
+    games: Option<u64>,
+    /// Host an unrated table for friends, and print its code
+    #[arg(long, group = "among_friends")]
+    private: bool,
+    /// Join a friend's table
+    #[arg(long = "table", value_name = "CODE", group = "among_friends", conflicts_with_all = ["mode", "rules"])]
+    code: Option<String>,
+    /// Your seat at a private table; in teams, 0 and 2 are partners, and so are 1 and 3
+    #[arg(long, value_name = "S", requires = "among_friends", value_parser = parse_seat)]
+    seat: Option<Seat>,
+    /// Sit across from this player
+    #[arg(long, value_name = "NAME", requires = "code", conflicts_with = "seat")]
+    partner: Option<String>,
+    /// Give a seat of your table to a built-in; once for each
+    #[arg(long, value_name = "[S=]BOT", requires = "private")]
+    fill: Vec<String>,
+    #[command(flatten)]
+    table: TableFlags,
+    #[command(flatten)]
+    screen: ScreenFlags,
+    #[command(flatten)]
+    host: HostFlags,
+    #[command(flatten)]
+    log: LogFlags,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    name_key(&args.name).map_err(Error::Input)?;
+    let (remote, wish) = (args.server.remote()?, wish(args)?);
+    if args.log.is_stdout() {
+        return Err(Error::input("stdout shows the games, so --log needs a file here"));
+    }
+    let spec = args.bot.as_deref().map(BotSpec::parse).transpose()?;
+    let log = args.log.claim(&spec.as_ref().map(BotSpec::files).unwrap_or_default())?;
+    // The sandbox can hide only what exists. If this fails, keeping a token will, and say so.
+    let _ = crate::folders::make_private(&crate::folders::config());
+    let hosting = Box::new(args.host.prepare(&[crate::folders::config()])?);
+    let games = args.games.unwrap_or(if matches!(wish.request, Request::Queue { .. }) { 100 } else { 1 });
+    let occupant = match spec {
+        Some(spec) => Occupant::Bot { spec, hosting, games, copy: None },
+        None => Occupant::Person(Box::new(Human::new(true, true))),
+    };
+    Guest::new(occupant, args.screen.console()?, wish, log).visit(remote, &args.name)
+}
+
+fn wish(args: &Args) -> Result<Wish> {
+    let (mode, rules, seat) = (args.table.mode(), args.table.rules()?.changes(), args.seat);
+    let request = match args.code.clone() {
+        Some(code) => Request::Join { code, seat, partner: args.partner.clone() },
+        None if args.private => Request::Host { mode, rules, seat },
+        None if rules.is_empty() => Request::Queue { mode },
+        None => {
+            return Err(Error::input(
+                "public tables play by the usual rules; for house rules, add --private",
+            ));
+        }
+    };
+    if args.fill.len() >= mode.seat_count() {
+        return Err(Error::Input(format!("{mode} has only {} seats, and one is yours", mode.seat_count())));
+    }
+    let fill = |text: &String| {
+        let (seat, bot) = text.split_once('=').map_or((None, &**text), |(seat, bot)| (Some(seat), bot));
+        Ok(Request::Fill {
+            bot: bot.to_owned(),
+            seat: seat.map(parse_seat).transpose().map_err(Error::Input)?,
+        })
+    };
+    Ok(Wish { request, built_ins: args.fill.iter().map(fill).collect::<Result<_>>()? })
+}
+
+fn parse_seat(text: &str) -> Result<Seat, String> {
+    text.parse().ok().and_then(Seat::new).ok_or_else(|| "a seat is 0, 1, 2 or 3".to_owned())
+}

@@ -1,0 +1,62 @@
+//! `dekabes ladder`.
+
+use super::flags::LogFlags;
+use super::join::ServerFlags;
+use super::output;
+use crate::error::Result;
+use crate::online::messages::Standing;
+use crate::render::columns::columns;
+use crate::rules::Mode;
+use crate::text::{count, shortened};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    server: ServerFlags,
+    /// [default: all]
+    #[arg(long)]
+    mode: Option<Mode>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Instead, fetch your own finished games into --log
+    #[arg(long, requires = "log", conflicts_with_all = ["mode", "json"])]
+    name: Option<String>,
+    #[command(flatten)]
+    log: LogFlags,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let remote = args.server.remote()?;
+    if let Some(mut log) = args.log.claim(&[])? {
+        let name = args
+            .name
+            .as_deref()
+            .ok_or_else(|| crate::error::Error::input("--log fetches one player's games; add --name"))?;
+        let mut games = 0;
+        remote.fetch_games(name, |transcript| log.append(transcript.as_bytes()).map(|()| games += 1))?;
+        output::note(format_args!("fetched {}", count(games, "game")));
+        return Ok(());
+    }
+    let standings = remote.ladder(args.mode)?;
+    output::print(match standings.len() {
+        _ if args.json => output::json_line(&serde_json::json!({"standings": standings})),
+        0 => "No rated game has been played yet.\n".to_owned(),
+        _ => standings.chunk_by(|a, b| a.mode == b.mode).map(table).collect::<Vec<_>>().join("\n"),
+    })
+}
+
+fn table(standings: &[Standing]) -> String {
+    let titles = [standings[0].mode.name(), "", "rating", "games", "wins", "dekabès", "best streak"]
+        .map(String::from)
+        .to_vec();
+    let row = |(rank, it): (usize, &Standing)| {
+        let who = [
+            format!("{}. {}", rank + 1, shortened(&it.name, 24)),
+            if it.bot { "bot" } else { "person" }.to_owned(),
+        ];
+        let figures = [it.games, it.wins, it.dekabes, it.best_streak].map(|figure| figure.to_string());
+        [&who[..], &[format!("{:.1} ±{:.1}", it.rating, it.uncertainty)], &figures].concat()
+    };
+    columns(&[titles].into_iter().chain(standings.iter().enumerate().map(row)).collect::<Vec<_>>(), 2)
+}

@@ -1,0 +1,79 @@
+//! `dekabes serve`.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::value_parser;
+
+use super::flags::parse_duration;
+use super::output;
+use crate::error::{Error, Result};
+use crate::online::server::{Limits, Settings, serve};
+use crate::online::tls;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Port 0 picks a free one
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:1804", value_parser = parse_address)]
+    listen: SocketAddr,
+    /// The folder for accounts, games and ratings [default: ~/.local/share/dekabes/server]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// The certificate chain, in PEM form
+    #[arg(long, value_name = "FILE", requires = "tls_key")]
+    tls_cert: Option<PathBuf>,
+    /// Its private key, in PEM form
+    #[arg(long, value_name = "FILE", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
+    /// Listen beyond this machine without TLS, so that anyone on the path sees hands and tokens
+    #[arg(long, conflicts_with = "tls_cert")]
+    insecure: bool,
+    /// Fill a public table's empty seats with built-ins after this long [default: never]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    fill_after: Option<Duration>,
+    /// The time for each move
+    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = parse_duration)]
+    move_time: Duration,
+    /// How long a seat is kept after its connection drops
+    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = parse_duration)]
+    grace: Duration,
+    /// How long a client outside a game may stay silent
+    #[arg(long, value_name = "TIME", default_value = "30m", value_parser = parse_duration)]
+    idle_time: Duration,
+    /// How many connections one address may have
+    #[arg(long, value_name = "N", default_value_t = 64, value_parser = value_parser!(u32).range(1..))]
+    max_connections: u32,
+    /// How many names one address may take in an hour
+    #[arg(long, value_name = "N", default_value_t = 40)]
+    max_new_accounts: u32,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let Args { listen, fill_after, move_time, grace, idle_time, .. } = *args;
+    let tls = args
+        .tls_cert
+        .as_ref()
+        .zip(args.tls_key.as_ref())
+        .map(|(chain, key)| tls::acceptor(chain, key))
+        .transpose()?;
+    if !listen.ip().to_canonical().is_loopback() && tls.is_none() && !args.insecure {
+        return Err(Error::Input(format!(
+            "{listen} can be reached from other machines, so it needs --tls-cert and --tls-key, or --insecure"
+        )));
+    }
+    if move_time.is_zero() || idle_time.is_zero() {
+        return Err(Error::input("--move-time and --idle-time must be more than 0"));
+    }
+    crate::os::raise_file_limit();
+    crate::os::interrupt::watch()?;
+    let data = args.data.clone().unwrap_or_else(|| crate::folders::data().join("server"));
+    let limits = Limits { connections: args.max_connections, accounts_per_hour: args.max_new_accounts };
+    let settings = Settings { listen, data, tls, fill_after, move_time, grace, idle_time, limits };
+    serve(settings, |address| output::print(format!("listening on {address}\n")))
+}
+
+fn parse_address(text: &str) -> Result<SocketAddr, String> {
+    let found = text.to_socket_addrs().ok().and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
+    found.ok_or_else(|| "an address is HOST:PORT, like 127.0.0.1:1804".to_owned())
+}

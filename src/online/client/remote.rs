@@ -1,0 +1,181 @@
+//! Reaching a server, and the tokens that we hold for it.
+
+use std::io;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rustls::pki_types::ServerName;
+use serde::{Deserialize, Serialize};
+use tokio::net::TcpStream;
+use tokio::time::timeout;
+use tokio_rustls::TlsConnector;
+
+use crate::error::{Error, Result, plain};
+use crate::folders;
+use crate::online::messages::{Notice, Refusal, Request, Standing, line, name_key};
+use crate::online::wire::Wire;
+use crate::online::{runtime, tls};
+use crate::rules::Mode;
+use crate::text::shortened;
+
+pub const DEFAULT_PORT: u16 = 1804;
+const MAX_LINE: usize = 64 << 20;
+const PATIENCE: Duration = Duration::from_secs(30);
+const TOKEN_FORMAT: u64 = 1;
+
+pub enum Security {
+    /// TLS, but for this machine.
+    Usual,
+    /// TLS, trusting this file if there is one.
+    Tls(Option<PathBuf>),
+    None,
+}
+
+#[derive(Clone)]
+pub struct Remote {
+    host: String,
+    port: u16,
+    tls: Option<TlsConnector>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct TokenFile {
+    format: u64,
+    token: String,
+}
+
+impl Remote {
+    pub fn new(address: &str, security: Security) -> Result<Self> {
+        let (host, port) =
+            match address.rsplit_once(':').filter(|(host, _)| !host.contains(':') || host.ends_with(']')) {
+                Some((host, port)) => (host, port.parse().ok()),
+                None => (address, Some(DEFAULT_PORT)),
+            };
+        let host = host.trim_matches(['[', ']']).to_lowercase();
+        let port = port.filter(|_| ServerName::try_from(&*host).is_ok());
+        let port = port
+            .ok_or_else(|| Error::Input(format!("`{}` is not HOST or HOST:PORT", shortened(address, 80))))?;
+        let is_here = host == "localhost" || host.parse().is_ok_and(|ip: std::net::IpAddr| ip.is_loopback());
+        let tls = match security {
+            Security::Tls(trusted) => Some(tls::connector(trusted.as_deref())?),
+            Security::Usual if !is_here => Some(tls::connector(None)?),
+            Security::Usual | Security::None => None,
+        };
+        Ok(Self { host, port, tls })
+    }
+
+    /// Returns the connection and the server's id.
+    pub async fn connect(&self) -> Result<(Wire, String)> {
+        let greeting = async {
+            let socket = TcpStream::connect((&*self.host, self.port)).await?;
+            socket.set_nodelay(true)?;
+            let mut wire = match (&self.tls, ServerName::try_from(self.host.clone())) {
+                (Some(tls), Ok(name)) => Wire::new(tls.connect(name, socket).await?, MAX_LINE),
+                _ => Wire::new(socket, MAX_LINE),
+            };
+            // Blank lines mean nothing to us, but make a server that wants TLS say so at once.
+            wire.send(b"\n\n\n\n\n").await?;
+            let first = wire.receive().await.map_err(|cause| match self.tls {
+                None => io::Error::other(format!(
+                    "{}; if the server uses TLS, add --tls or --tls-ca",
+                    plain(&cause)
+                )),
+                Some(_) => cause,
+            })?;
+            io::Result::Ok((wire, first))
+        };
+        let (wire, first) = timeout(PATIENCE, greeting)
+            .await
+            .map_err(io::Error::from)
+            .flatten()
+            .map_err(|cause| self.unreachable(&cause))?;
+        match serde_json::from_slice(&first) {
+            Ok(Notice::Hello { server, .. }) => Ok((wire, server)),
+            Ok(Notice::Error(refusal)) => Err(Error::Host(refusal.into_error().to_string())),
+            _ => Err(Error::Input(format!("{}:{} is not a dekabes server", self.host, self.port))),
+        }
+    }
+
+    pub fn unreachable(&self, cause: &io::Error) -> Error {
+        let advice = match cause.get_ref().and_then(|inner| inner.downcast_ref()) {
+            Some(rustls::Error::InvalidCertificate(_)) => {
+                "; to trust the server's own certificate, name it with --tls-ca"
+            }
+            Some(rustls::Error::InvalidMessage(_)) => "; if the server has no TLS, add --insecure",
+            _ => "",
+        };
+        Error::Host(format!("cannot reach {}:{}: {}{advice}", self.host, self.port, plain(cause)))
+    }
+
+    /// The next message of the lobby.
+    pub async fn ask(&self, wire: &mut Wire, request: &Request) -> Result<Notice> {
+        wire.send(&line(request)).await.map_err(|cause| self.unreachable(&cause))?;
+        loop {
+            let answer = timeout(PATIENCE, wire.receive()).await.map_err(io::Error::from).flatten();
+            match serde_json::from_slice(&answer.map_err(|cause| self.unreachable(&cause))?) {
+                Ok(Notice::Error(refusal)) => return Err(refusal.into_error()),
+                Ok(Notice::Ping | Notice::Other) | Err(_) => {}
+                Ok(notice) => return Ok(notice),
+            }
+        }
+    }
+
+    pub fn ladder(&self, mode: Option<Mode>) -> Result<Vec<Standing>> {
+        runtime(tokio::runtime::Builder::new_current_thread())?.block_on(async {
+            let answer = self.ask(&mut self.connect().await?.0, &Request::Ladder { mode }).await?;
+            if let Notice::Ladder { standings } = answer { Ok(standings) } else { Err(out_of_turn()) }
+        })
+    }
+
+    /// Hands each of this player's transcripts to `keep`, oldest first.
+    pub fn fetch_games(&self, name: &str, mut keep: impl FnMut(&str) -> Result<()>) -> Result<()> {
+        runtime(tokio::runtime::Builder::new_current_thread())?.block_on(async {
+            let (mut wire, server) = self.connect().await?;
+            let token = self
+                .token(&server, name)?
+                .ok_or_else(|| Error::Input(format!("you have no token for {name} on this server")))?;
+            let mut after = 0;
+            loop {
+                let request = Request::Games { name: name.to_owned(), token: token.clone(), after };
+                let Notice::Games { games } = self.ask(&mut wire, &request).await? else {
+                    return Err(out_of_turn());
+                };
+                let Some(last) = games.last().filter(|last| last.game > after) else { return Ok(()) };
+                games.iter().try_for_each(|game| keep(&game.transcript))?;
+                after = last.game;
+            }
+        })
+    }
+
+    pub fn token(&self, server: &str, name: &str) -> Result<Option<String>> {
+        let path = self.token_file(server, name)?;
+        let file: Option<TokenFile> =
+            path.exists().then(|| folders::read_json(&path, "a token", TOKEN_FORMAT)).transpose()?;
+        Ok(file.map(|file| file.token))
+    }
+
+    pub fn keep_token(&self, server: &str, name: &str, token: String) -> Result<()> {
+        folders::replace(&self.token_file(server, name)?, &line(&TokenFile { format: TOKEN_FORMAT, token }))
+    }
+
+    /// The host is in the name, so that no server gets another's token by claiming its id.
+    fn token_file(&self, server: &str, name: &str) -> Result<PathBuf> {
+        let server: String = server.chars().filter(char::is_ascii_alphanumeric).take(32).collect();
+        Ok(folders::config().join(format!(
+            "tokens/{}@{}@{server}.json",
+            name_key(name).map_err(Error::Input)?,
+            self.host
+        )))
+    }
+}
+
+impl Refusal {
+    pub fn into_error(self) -> Error {
+        let message = format!("the server says: {}", shortened(&self.detail, 300));
+        if self.code == Self::SERVER_FAILED { Error::Host(message) } else { Error::Input(message) }
+    }
+}
+
+pub fn out_of_turn() -> Error {
+    Error::Host("the server answered with something else than was asked for".to_owned())
+}

@@ -1,0 +1,139 @@
+//! A logged-in connection that mends itself. It has its own thread, so it does so even while a person is thinking.
+
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+
+use super::remote::{Remote, out_of_turn};
+use crate::error::{Error, Result};
+use crate::online::messages::{Login, Notice, Request, line};
+use crate::online::runtime;
+use crate::online::wire::Wire;
+use crate::os::interrupt;
+
+/// Three pings missed.
+const SILENCE: Duration = Duration::from_secs(45);
+const RETRY_EVERY: Duration = Duration::from_millis(500);
+/// Long enough for a server to be restarted, however short its grace time.
+const LEAST_RETRYING: Duration = Duration::from_secs(30);
+
+pub enum News {
+    Line(Vec<u8>),
+    ConnectionLost,
+}
+
+pub struct Session {
+    outgoing: Option<UnboundedSender<Vec<u8>>>,
+    incoming: Receiver<Result<News>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Session {
+    pub fn open(remote: Remote, login: Login) -> Result<Self> {
+        let ((outgoing, mut to_send), (news, incoming)) = (unbounded_channel(), channel());
+        let runtime = runtime(tokio::runtime::Builder::new_current_thread())?;
+        let thread = std::thread::Builder::new().spawn(move || {
+            if let Err(error) = runtime.block_on(stay_connected(&remote, login, &mut to_send, &news)) {
+                let _ = news.send(Err(error));
+            }
+        });
+        Ok(Self {
+            outgoing: Some(outgoing),
+            incoming,
+            thread: Some(thread.map_err(|cause| Error::host("start the network", &cause))?),
+        })
+    }
+
+    pub fn send(&self, lines: Vec<u8>) {
+        // If the thread has gone, `next` says why.
+        let _ = self.outgoing.as_ref().map(|outgoing| outgoing.send(lines));
+    }
+
+    pub fn next(&self) -> Result<News> {
+        loop {
+            interrupt::check()?;
+            match self.incoming.recv_timeout(Duration::from_millis(50)) {
+                Ok(news) => return news,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(Error::Host("the connection has ended".to_owned()));
+                }
+            }
+        }
+    }
+
+    /// Waits until what was sent has gone out.
+    pub fn close(mut self) {
+        self.outgoing = None;
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+async fn stay_connected(
+    remote: &Remote,
+    mut login: Login,
+    to_send: &mut UnboundedReceiver<Vec<u8>>,
+    news: &Sender<Result<News>>,
+) -> Result<()> {
+    let mut give_up_at = None;
+    while !to_send.is_closed() {
+        let (mut wire, welcome, grace) = match log_in(remote, &mut login).await {
+            Ok(logged_in) => logged_in,
+            Err(Error::Host(_)) if give_up_at.is_some_and(|moment| Instant::now() < moment) => {
+                tokio::time::sleep(RETRY_EVERY).await;
+                continue;
+            }
+            Err(error) => return Err(error),
+        };
+        // What was meant for the old connection may no longer apply. The server says again what it needs.
+        while to_send.try_recv().is_ok() {}
+        let _ = news.send(Ok(News::Line(line(&welcome))));
+        if relay(&mut wire, to_send, news).await?.is_some() {
+            wire.close().await;
+            break;
+        }
+        let _ = news.send(Ok(News::ConnectionLost));
+        give_up_at = Some(Instant::now() + grace.max(LEAST_RETRYING));
+    }
+    Ok(())
+}
+
+async fn log_in(remote: &Remote, login: &mut Login) -> Result<(Wire, Notice, Duration)> {
+    let (mut wire, server) = remote.connect().await?;
+    login.token = remote.token(&server, &login.name)?;
+    if login.token.is_none() {
+        // A name is ours only if its token can be kept, so that is tried before the name is asked for.
+        crate::folders::check_writable(&crate::folders::config().join("tokens"))?;
+    }
+    let welcome = remote.ask(&mut wire, &Request::Ready(login.clone())).await?;
+    let Notice::Welcome { ref token, grace_ms, .. } = welcome else { return Err(out_of_turn()) };
+    token.clone().map_or(Ok(()), |token| remote.keep_token(&server, &login.name, token))?;
+    Ok((wire, welcome, Duration::from_millis(grace_ms.min(u32::MAX.into()))))
+}
+
+/// Returns `Some` once we have no more to say, and `None` if the connection is lost.
+async fn relay(
+    wire: &mut Wire,
+    to_send: &mut UnboundedReceiver<Vec<u8>>,
+    news: &Sender<Result<News>>,
+) -> Result<Option<()>> {
+    loop {
+        tokio::select! {
+            lines = to_send.recv() => match lines {
+                None => return Ok(Some(())),
+                Some(lines) if wire.send(&lines).await.is_err() => return Ok(None),
+                Some(_) => {}
+            },
+            received = tokio::time::timeout(SILENCE, wire.receive()) => {
+                let Ok(Ok(received)) = received else { return Ok(None) };
+                // A refusal ends the visit. Retrying could only fight whoever has replaced us.
+                if received.starts_with(br#"{"type":"error""#) && let Ok(Notice::Error(refusal)) = serde_json::from_slice(&received) {
+                    return Err(refusal.into_error());
+                }
+                let _ = news.send(Ok(News::Line(received)));
+            }
+        }
+    }
+}

@@ -1,0 +1,286 @@
+//! Who is where: in a queue, at a private table, or in a game. An account is in one place at most.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::connection::Outbox;
+use super::room::{Room, plain_code};
+use super::table::{Sitter, Table};
+use super::{Server, lock};
+use crate::ai::{Builtin, expert};
+use crate::chance::{Key, Purpose};
+use crate::online::messages::{Notice, Place, Refusal, Request, line};
+use crate::rules::{Mode, Rules, Seat};
+
+const GAME_STACK_BYTES: usize = 512 << 10;
+pub const WRONG_CODE: &str = "wrong_code";
+
+#[derive(Default)]
+pub struct Lobby {
+    members: HashMap<i64, Member>,
+    /// Longest waiting first.
+    queues: BTreeMap<Mode, Vec<(i64, Instant)>>,
+    /// By plain code.
+    rooms: HashMap<String, Room>,
+    last_game: u64,
+}
+
+struct Member {
+    sitter: Sitter,
+    /// Or since when it has had none.
+    connection: Result<Outbox, Instant>,
+    room: Option<String>,
+    game: Option<(Arc<Table>, Seat)>,
+}
+
+impl Lobby {
+    pub fn new(last_game: u64) -> Self {
+        Self { last_game, ..Self::default() }
+    }
+
+    /// A new connection takes the account's place over from any older one.
+    pub fn arrive(
+        &mut self,
+        account: i64,
+        sitter: Sitter,
+        outbox: &Outbox,
+        welcome: impl FnOnce(Place) -> Notice,
+    ) {
+        self.dequeue(account);
+        let absent =
+            Member { sitter: sitter.clone(), connection: Err(Instant::now()), room: None, game: None };
+        let member = self.members.entry(account).or_insert(absent);
+        member.sitter = sitter;
+        if let Ok(older) = std::mem::replace(&mut member.connection, Ok(outbox.clone())) {
+            older.dismiss(Refusal::new("replaced", "this name has connected from somewhere else"));
+        }
+        let place = member.game.as_ref().map(|_| Place::Game).or(member.room.as_ref().map(|_| Place::Table));
+        outbox.send(line(&welcome(place.unwrap_or(Place::Lobby))));
+        match (&member.game, &member.room) {
+            (Some((table, seat)), _) => table.connect(*seat, Some(outbox.clone())),
+            (None, Some(code)) => outbox.send(line(&self.rooms[code].notice())),
+            (None, None) => {}
+        }
+    }
+
+    /// Its seat is kept for the grace time.
+    pub fn lose(&mut self, account: i64, outbox: &Outbox) {
+        let Some(member) = self.member_on(account, outbox) else { return };
+        member.connection = Err(Instant::now());
+        member.game.iter().for_each(|(table, seat)| table.connect(*seat, None));
+        self.dequeue(account);
+    }
+
+    pub fn game_of(&mut self, account: i64, outbox: &Outbox) -> Option<(Arc<Table>, Seat)> {
+        self.member_on(account, outbox)?.game.clone()
+    }
+
+    pub fn handle(
+        &mut self,
+        server: &Arc<Server>,
+        account: i64,
+        outbox: &Outbox,
+        request: Request,
+    ) -> Result<(), Refusal> {
+        let Some(member) = self.member_on(account, outbox) else { return Ok(()) };
+        if member.game.is_some() {
+            return Err(Refusal::new("in_game", "finish your game first"));
+        }
+        let (sitter, own_room) = (member.sitter.clone(), member.room.clone());
+        let no_table = || Refusal::bad_request("you are not at a private table");
+        let code = match request {
+            Request::Queue { mode } => {
+                self.leave(account);
+                let queue = self.queues.entry(mode).or_default();
+                queue.push((account, Instant::now()));
+                outbox.send(line(&Notice::Queued { mode, waiting: queue.len() }));
+                return self.seat_queue(server, mode);
+            }
+            Request::Host { mode, rules, seat } => {
+                let room = Room::new(account, mode, &rules)?;
+                let (code, seat) = (plain_code(&room.code), room.free_seat(seat, None)?);
+                self.rooms.insert(code.clone(), room);
+                self.sit(account, sitter, code, seat)
+            }
+            Request::Join { code, seat, partner } => {
+                let code = plain_code(&code);
+                let room = self
+                    .rooms
+                    .get(&code)
+                    .ok_or_else(|| Refusal::new(WRONG_CODE, "there is no table with that code"))?;
+                let is_staying_put = own_room.as_ref() == Some(&code) && seat.is_none() && partner.is_none();
+                if is_staying_put {
+                    code
+                } else {
+                    self.sit(account, sitter, code, room.free_seat(seat, partner.as_deref())?)
+                }
+            }
+            Request::Fill { bot, seat } => {
+                let room =
+                    own_room.as_ref().and_then(|code| self.rooms.get_mut(code)).ok_or_else(no_table)?;
+                if room.host != account {
+                    return Err(Refusal::bad_request("only the host fills seats"));
+                }
+                let builtin = Builtin::parse(&bot)
+                    .and_then(Result::ok)
+                    .filter(|it| !matches!(it, Builtin::Expert(n) if *n > expert::USUAL_EFFORT));
+                let builtin = builtin.ok_or_else(|| {
+                    Refusal::bad_request("the server's bots are random, greedy, smart and expert")
+                })?;
+                let seat = room.free_seat(seat.or(room.seat_for_a_built_in()), None)?;
+                room.seats[seat] = Some(Sitter::Builtin(builtin));
+                plain_code(&room.code)
+            }
+            Request::Rematch => {
+                let room =
+                    own_room.as_ref().and_then(|code| self.rooms.get_mut(code)).ok_or_else(no_table)?;
+                room.undecided.retain(|&other| other != account);
+                plain_code(&room.code)
+            }
+            _ => {
+                self.leave(account);
+                return Ok(());
+            }
+        };
+        self.tell_room(&code);
+        let room = self.rooms.get_mut(&code).ok_or_else(no_table)?;
+        let Some(sitters) =
+            room.seats.iter().cloned().collect::<Option<Vec<_>>>().filter(|_| room.undecided.is_empty())
+        else {
+            return Ok(());
+        };
+        room.undecided = room.accounts().collect();
+        let (mode, rules) = (room.mode, room.rules);
+        self.start(server, mode, rules, sitters, false)
+    }
+
+    /// Fills the tables that have waited long enough, and forgets those who are not coming back.
+    pub fn tick(&mut self, server: &Arc<Server>) {
+        for &mode in Mode::ALL {
+            // Those who could not be seated have been told.
+            let _ = self.seat_queue(server, mode);
+        }
+        let is_gone = |member: &Member| {
+            member.game.is_none()
+                && member.connection.as_ref().is_err_and(|since| since.elapsed() > server.settings.grace)
+        };
+        for account in self
+            .members
+            .iter()
+            .filter(|(_, member)| is_gone(member))
+            .map(|(&account, _)| account)
+            .collect::<Vec<_>>()
+        {
+            self.leave(account);
+            self.members.remove(&account);
+        }
+    }
+
+    fn member_on(&mut self, account: i64, outbox: &Outbox) -> Option<&mut Member> {
+        self.members
+            .get_mut(&account)
+            .filter(|member| member.connection.as_ref().is_ok_and(|own| own.is(outbox)))
+    }
+
+    fn tell(&self, account: i64, lines: Vec<u8>) {
+        if let Some(Member { connection: Ok(outbox), .. }) = self.members.get(&account) {
+            outbox.send(lines);
+        }
+    }
+
+    fn tell_room(&self, code: &str) {
+        self.rooms
+            .get(code)
+            .into_iter()
+            .for_each(|room| room.accounts().for_each(|account| self.tell(account, line(&room.notice()))));
+    }
+
+    fn dequeue(&mut self, account: i64) {
+        self.queues.values_mut().for_each(|queue| queue.retain(|&(waiting, _)| waiting != account));
+    }
+
+    fn leave(&mut self, account: i64) {
+        self.dequeue(account);
+        let Some(code) = self.members.get_mut(&account).and_then(|member| member.room.take()) else { return };
+        let Some(room) = self.rooms.get_mut(&code) else { return };
+        room.vacate(account);
+        let heir = room.accounts().min_by_key(|&other| other != room.host);
+        match heir {
+            Some(host) => room.host = host,
+            None => drop(self.rooms.remove(&code)),
+        }
+        self.tell_room(&code);
+    }
+
+    /// Moves to a free seat of the room with this code, and hands the code back.
+    fn sit(&mut self, account: i64, sitter: Sitter, code: String, seat: usize) -> String {
+        if self.members.get(&account).is_some_and(|member| member.room.as_ref() != Some(&code)) {
+            self.leave(account);
+        }
+        if let Some((room, member)) = self.rooms.get_mut(&code).zip(self.members.get_mut(&account)) {
+            room.vacate(account);
+            (room.seats[seat], member.room) = (Some(sitter), Some(code.clone()));
+        }
+        code
+    }
+
+    fn seat_queue(&mut self, server: &Arc<Server>, mode: Mode) -> Result<(), Refusal> {
+        let queue = self.queues.entry(mode).or_default();
+        let has_waited = queue
+            .first()
+            .zip(server.settings.fill_after)
+            .is_some_and(|((_, since), patience)| since.elapsed() >= patience);
+        if queue.len() < mode.seat_count() && !has_waited {
+            return Ok(());
+        }
+        let key = Key::from_os().map_err(|error| Refusal::new(Refusal::SERVER_FAILED, error))?;
+        let mut sitters: Vec<Sitter> =
+            queue.drain(..).map(|(account, _)| self.members[&account].sitter.clone()).collect();
+        sitters.resize(mode.seat_count(), Sitter::Builtin(Builtin::Smart));
+        key.stream(Purpose::Tables, 0).shuffle(&mut sitters);
+        self.start(server, mode, Rules::default(), sitters, true)
+    }
+
+    fn start(
+        &mut self,
+        server: &Arc<Server>,
+        mode: Mode,
+        rules: Rules,
+        sitters: Vec<Sitter>,
+        is_rated: bool,
+    ) -> Result<(), Refusal> {
+        self.last_game += 1;
+        let (live, changed) = Default::default();
+        let table = Arc::new(Table { game: self.last_game, mode, rules, is_rated, sitters, live, changed });
+        for (seat, sitter) in mode.seats().zip(&table.sitters) {
+            if let Some(member) = sitter.account().and_then(|account| self.members.get_mut(&account)) {
+                table.connect(seat, member.connection.clone().ok());
+                member.game = Some((Arc::clone(&table), seat));
+            }
+        }
+        let (server, played) = (Arc::clone(server), Arc::clone(&table));
+        let spawned = std::thread::Builder::new().stack_size(GAME_STACK_BYTES).spawn(move || {
+            let farewells = played.play(&server);
+            lock(&server.lobby).finish(&played, farewells);
+        });
+        if spawned.is_err() {
+            let apology = line(&Notice::Error(Refusal::new(
+                Refusal::SERVER_FAILED,
+                "the server has no room for another game",
+            )));
+            self.finish(&table, vec![apology; mode.seat_count()]);
+        }
+        Ok(())
+    }
+
+    /// Frees the players and tells them in one step, so that whatever they ask next finds them free.
+    fn finish(&mut self, table: &Table, farewells: Vec<Vec<u8>>) {
+        for (account, farewell) in
+            table.sitters.iter().zip(farewells).filter_map(|(sitter, lines)| Some((sitter.account()?, lines)))
+        {
+            self.members.entry(account).and_modify(|member| member.game = None);
+            self.tell(account, farewell);
+        }
+    }
+}
