@@ -16,6 +16,7 @@
 
 mod ai;
 mod arena;
+mod bench;
 mod chance;
 mod cli;
 mod error;

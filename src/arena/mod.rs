@@ -1,15 +1,19 @@
 //! Many games: who plays which, on which worker, and in what order the results come out.
 
+mod ledger;
 mod merge;
 mod pool;
 mod roster;
 mod schedule;
+mod scoreboard;
 mod tables;
 mod workers;
 
+pub use ledger::Ledger;
 pub use merge::merge;
 pub use roster::{call_roll, distinct_names};
 pub use schedule::{MAX_GAMES, Schedule, match_lineup};
+pub use scoreboard::Scoreboard;
 pub use workers::{Batch, Played, play};
 
 use crate::players::{BotSpec, Hosting};

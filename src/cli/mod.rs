@@ -1,5 +1,6 @@
 //! The command line: one file per command.
 
+mod bench;
 mod bot;
 mod check;
 mod flags;
@@ -7,12 +8,12 @@ mod flags;
 mod join;
 #[cfg(feature = "online")]
 mod ladder;
-mod ledger;
 mod matches;
 mod merge;
 mod new;
 mod output;
 mod play;
+mod progress;
 mod replay;
 mod report;
 mod rerun;
@@ -20,7 +21,6 @@ mod results;
 mod review;
 mod runner;
 mod schema;
-mod scoreboard;
 #[cfg(feature = "online")]
 mod serve;
 mod tournament;
@@ -73,6 +73,8 @@ enum Command {
     /// Show a server's ratings, or fetch your games from it
     #[cfg(feature = "online")]
     Ladder(ladder::Args),
+    /// Measure the referee against the least that its work could cost
+    Bench(bench::Args),
     /// Print the JSON Schema of messages and transcripts
     Schema(schema::Args),
     /// Print completions for a shell
@@ -106,6 +108,7 @@ impl Command {
             Self::Join(args) => join::run(&args),
             #[cfg(feature = "online")]
             Self::Ladder(args) => ladder::run(&args),
+            Self::Bench(args) => bench::run(&args),
             Self::New(args) => new::run(&args),
             Self::Schema(args) => schema::run(&args),
             Self::Completions { shell } => {

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::ledger::Ledger;
 use super::output;
 use super::results::ResultFlags;
+use crate::arena::Ledger;
 use crate::error::{Error, Result};
 use crate::event::GameStart;
 use crate::render::summary::Summary;

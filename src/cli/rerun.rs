@@ -1,8 +1,12 @@
 //! Shell commands that bring a forfeit back.
 
+use crate::arena::Run;
 use crate::event::Seed;
 use crate::players::BotSpec;
 use crate::protocol::HELLO;
+use crate::referee::Incident;
+use crate::render::summary::Evidence;
+use crate::stats::GameRecord;
 
 /// Flags that choose which games are played or where results go.
 const DROPPED_FLAGS: [&str; 10] = [
@@ -18,8 +22,18 @@ const DROPPED_FLAGS: [&str; 10] = [
     "--html",
 ];
 
+pub fn evidence(run: &Run, record: &GameRecord, incident: &Incident) -> Evidence {
+    Evidence {
+        stderr: incident.stderr.clone(),
+        turn: incident.turn.clone(),
+        replay_command: one_game(run.header.seed, record.game),
+        turn_command: one_turn(&run.entrants[record.entrants[incident.seat.index()]], &incident.turn),
+        sandboxed: run.hosting.sandbox.is_some(),
+    }
+}
+
 /// This process's own command line, narrowed to one game.
-pub fn one_game(seed: Seed, game: u64) -> String {
+fn one_game(seed: Seed, game: u64) -> String {
     let mut given = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).peekable();
     let mut words = Vec::new();
     while let Some(word) = given.next() {
@@ -39,7 +53,7 @@ pub fn one_game(seed: Seed, game: u64) -> String {
 }
 
 /// A pipeline that greets the bot and sends it one turn.
-pub fn one_turn(bot: &BotSpec, turn: &str) -> String {
+fn one_turn(bot: &BotSpec, turn: &str) -> String {
     let own_name = std::env::args_os().next().unwrap_or_default();
     let (program, arguments) = bot.command(own_name.as_ref());
     let assignments = bot.environment.iter().map(|(name, value)| format!("{name}={value}"));

@@ -6,9 +6,10 @@ use clap::value_parser;
 
 use super::flags::{HostFlags, LogFlags, TableFlags};
 use super::output;
+use super::progress::Progress;
+use super::rerun;
 use super::results::ResultFlags;
-use super::scoreboard::Scoreboard;
-use crate::arena::{self, MAX_GAMES, Run, Schedule};
+use crate::arena::{self, MAX_GAMES, Run, Schedule, Scoreboard};
 use crate::chance::fresh_seed;
 use crate::error::{Error, Result};
 use crate::event::{FORMAT, Seed};
@@ -119,20 +120,28 @@ impl RunFlags {
                 (count(schedule.table_count(), "table"), count(schedule.game_count(), "game"));
             output::note(format_args!("{}, {tables}, {total} to play", count(entrants.len(), "bot")));
         }
-        let mut scoreboard = Scoreboard::new(&header, &entrants, &hosting, plan.sprt, schedule.game_count());
+        let (mut scoreboard, total) = (Scoreboard::new(&header, plan.sprt), schedule.game_count());
         if let Some((earlier, log)) = earlier.as_mut().zip(log.as_mut()) {
             schedule = scoreboard.recall(earlier, schedule, log)?;
         }
         let conduct = Conduct { time: hosting.time, anonymous: self.anonymous };
         let (concurrency, wants_text, pins) = (self.concurrency.into(), log.is_some(), self.pin);
-        let (header, entrants, hosting) = (header.clone(), entrants.clone(), hosting.clone());
+        let header = header.clone();
         let run = Run { header, entrants, schedule, deals, hosting, conduct, concurrency, pins, wants_text };
 
+        let progress = Progress::new(&scoreboard, total, !run.hosting.trace);
         let mut ending = if scoreboard.is_decided() {
             Ok(())
         } else {
-            arena::play(&run, |batch| scoreboard.book(batch, log.as_mut()))
+            arena::play(&run, |batch| {
+                let booked = scoreboard.book(&batch, log.as_mut(), |record, incident| {
+                    Some(rerun::evidence(&run, record, incident))
+                });
+                progress.show(&scoreboard);
+                booked
+            })
         };
+        drop(progress);
         // A shard with no set of its own must still say so to `merge`.
         ending = ending.and_then(|()| log.as_mut().map_or(Ok(()), |log| log.append_games(&run.header, &[])));
         let mut summary = scoreboard.finish();

@@ -15,6 +15,7 @@ use crate::text::read_text;
 
 const HAS_VERSIONS: &str = "ring supports TLS 1.3";
 
+#[allow(deprecated, reason = "it lacks post-quantum key exchange, but builds in a fraction of aws-lc's time")]
 fn provider() -> Arc<rustls::crypto::CryptoProvider> {
     rustls::crypto::ring::default_provider().into()
 }

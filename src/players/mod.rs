@@ -13,6 +13,7 @@ mod spec;
 pub use clock::{Clock, Thinking, TimeControl};
 pub use launch::{Hosting, NoStart};
 pub use sandbox::Sandbox;
+pub use script::Script;
 pub use serve::{run_bot, serve_spec};
 pub use spec::BotSpec;
 

@@ -105,7 +105,9 @@ proptest! {
             let (mut sent, mut again) = (Vec::new(), Vec::new());
             write_turn(&mut sent, &turn);
             write_turn(&mut again, &TurnMessage::parse(&sent).unwrap());
-            prop_assert_eq!(sent, again);
+            prop_assert_eq!(&sent, &again);
+            // A space sends it the slow way, through serde.
+            prop_assert_eq!(TurnMessage::parse(&[b" ", &sent[..]].concat()), TurnMessage::parse(&sent));
         }
     }
 

@@ -1,10 +1,12 @@
 //! The messages on the wire, as `protocol.md` describes them.
 
+mod decode;
 mod encode;
 mod greeting;
 mod reply;
 mod turn;
 
+pub use decode::common_event;
 pub use encode::{write_event, write_line, write_turn};
 pub use greeting::{HELLO, Hello, MAX_NAME_CHARS, Ready};
 pub use reply::{Reply, write_reply};

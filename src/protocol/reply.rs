@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::decode::Cursor;
 use super::encode::{write_line, write_move_fields, write_number};
 use crate::event::{Fault, Reason};
 use crate::rules::{Attempt, End, Illegal, Move, TypedTile};
@@ -40,6 +41,14 @@ struct PlainMove {
 impl Reply {
     /// What `line` asks for, as the answer to `turn`.
     pub fn parse(line: &[u8], turn: &Turn) -> Result<Attempt, Fault> {
+        let mut cursor = Cursor(line);
+        let has_right_id = match cursor.after("{").and_then(|rest| rest.after(r#""id":"#)) {
+            Some(rest) => rest.number() == Some(turn.own.id) && rest.after(",").is_some(),
+            None => line.starts_with(b"{"),
+        };
+        if let Some(chosen) = cursor.rest_of_move().filter(|_| has_right_id && cursor.0.is_empty()) {
+            return Ok(chosen.into());
+        }
         let bad = |problem: &str| Fault::new(Reason::BadReply, format_args!("{problem}: {}", excerpt(line)));
         let reply = match serde_json::from_slice(line) {
             Ok(PlainMove { id, tile, end }) if line.starts_with(b"{") => {

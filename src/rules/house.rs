@@ -126,8 +126,12 @@ impl Rules {
 
     /// Checks the ranges of rules that were read from a file or a message.
     pub(crate) fn check(&self) -> Result<(), String> {
-        number_in(1..=20, "target", &self.target.to_string())?;
-        number_in(1..=1_000_000, "max_rounds", &self.max_rounds.to_string()).map(drop)
+        let check = |range: RangeInclusive<u32>, key, value: u32| {
+            if range.contains(&value) { Ok(value) } else { number_in(range, key, &value.to_string()) }
+        };
+        check(1..=20, "target", self.target)
+            .and(check(1..=1_000_000, "max_rounds", self.max_rounds))
+            .map(drop)
     }
 
     fn values(&self) -> [String; 6] {

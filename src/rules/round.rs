@@ -113,6 +113,7 @@ impl Round {
         self.opener
     }
 
+    #[allow(clippy::wrong_self_convention, reason = "the seat to move, not a conversion")]
     pub fn to_move(&self) -> Seat {
         self.to_move
     }

@@ -104,7 +104,7 @@ impl LineReader {
     }
 
     #[cfg(any(test, feature = "lab"))]
-    pub fn from_bytes(name: &str, bytes: impl AsRef<[u8]> + 'static) -> Self {
+    pub fn from_bytes(name: &str, bytes: Vec<u8>) -> Self {
         let source = as_utf8(Box::new(Cursor::new(bytes))).unwrap_or_else(|_| Box::new(io::empty()));
         Self::over_utf8(name.to_owned(), source)
     }

@@ -9,6 +9,7 @@ use super::RunHeader;
 use super::checker::Checker;
 use crate::error::{Error, Result};
 use crate::event::{Event, FORMAT, GameStart};
+use crate::protocol::common_event;
 use crate::text::{LineReader, excerpt, json_problem};
 
 /// The first thing wrong with a transcript.
@@ -169,6 +170,9 @@ struct Envelope {
 }
 
 fn parse(line: &[u8]) -> Result<Line, String> {
+    if let Some(event) = common_event(line) {
+        return Ok(Line::Event(event));
+    }
     if !line.starts_with(b"{") {
         return Err(format!("each line must be one JSON object, but this is {}", excerpt(line)));
     }

@@ -1,6 +1,7 @@
 //! Tests of the real binary, by behaviour. They make one test program, which links once.
 
 mod authors;
+mod bench;
 mod docs;
 mod faults;
 mod host;

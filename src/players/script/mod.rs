@@ -83,6 +83,17 @@ impl Script {
         })
     }
 
+    /// For the benchmark's floor: a function that calls `choose` on each of the turns, and does nothing else.
+    pub fn bare_caller(path: &Path, turns: &[Turn]) -> Result<impl FnMut() -> Result<()> + use<>> {
+        let (mut script, turns) =
+            (Self::load(path, Rc::default(), None, None)?, turns.iter().map(api::turn).collect::<Vec<_>>());
+        Ok(move || {
+            turns
+                .iter()
+                .try_for_each(|turn| script.call("choose", turn.clone()).map(drop).map_err(Error::input))
+        })
+    }
+
     fn call(&mut self, function: &str, argument: Dynamic) -> Result<Dynamic, Box<EvalAltResult>> {
         let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(&mut self.memory);
         let called = self.engine.call_fn_with_options(

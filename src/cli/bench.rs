@@ -1,0 +1,61 @@
+//! `dekabes bench`.
+
+use std::time::Duration;
+
+use super::output;
+use crate::bench::{Bench, Row, answer_at_once};
+use crate::error::{Error, Result};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Also measure peak memory at a million games, which takes minutes
+    #[arg(long)]
+    full: bool,
+    /// One brief repeat of each row: a check that they work, not a measurement
+    #[arg(long, conflicts_with = "full")]
+    quick: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Be the benchmark's compiled bot
+    #[arg(long, hide = true)]
+    answer_at_once: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    if args.answer_at_once {
+        return answer_at_once().map_err(|cause| Error::host("reply", &cause));
+    }
+    if cfg!(debug_assertions) {
+        output::warn("this is a debug build, so the figures say little; build with --release");
+    }
+    crate::os::interrupt::watch()?;
+    let (repeats, millis, log_bytes) = if args.quick { (1, 20, 1 << 20) } else { (5, 300, 100_000_000) };
+    let show = |text: String| if args.json { Ok(()) } else { output::print(text) };
+    show(format!(
+        "{:<22}{:>10}{:>10}  {:<9}{:>6}  {:<12}target\n",
+        "in teams", "measured", "floor", "", "ratio", "spread"
+    ))?;
+    let (mut rows, mut skipped) = (Vec::new(), Vec::new());
+    Bench { repeats, time: Duration::from_millis(millis), log_bytes, is_full: args.full }.run(|row| {
+        match row {
+            Ok(row) => show(line(&row)).map(|()| rows.push(row))?,
+            Err(why) => show(format!("skipped {why}\n")).map(|()| skipped.push(why))?,
+        }
+        crate::os::interrupt::check()
+    })?;
+    if args.json {
+        output::print(output::json_line(
+            &serde_json::json!({"cores": crate::os::core_count(), "rows": rows, "skipped": skipped}),
+        ))?;
+    }
+    Ok(())
+}
+
+fn line(&Row { name, unit, value, floor, ratio, spread: [low, high], target, met }: &Row) -> String {
+    let (digits, spread) = (usize::from(value < 1000.0), format!("{low:.2}-{high:.2}"));
+    let finding = if met { "met" } else { "MISSED" };
+    format!(
+        "{name:<22}{value:>10.digits$}{floor:>10.digits$}  {unit:<9}{ratio:>6.2}  {spread:<12}{target:.2} {finding}\n"
+    )
+}

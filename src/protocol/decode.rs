@@ -1,0 +1,118 @@
+//! Reads lines in exactly the form that we write them, several times faster than serde can.
+//!
+//! Anything else gives `None`, and the caller falls back on serde, which also words the errors.
+
+use crate::event::Event;
+use crate::rules::{Action, End, Move, Pip, Seat, Tile};
+
+pub struct Cursor<'a>(pub &'a [u8]);
+
+impl Cursor<'_> {
+    /// Steps over `text`, if it comes next.
+    #[inline]
+    pub fn after(&mut self, text: &str) -> Option<&mut Self> {
+        self.0 = self.0.strip_prefix(text.as_bytes())?;
+        Some(self)
+    }
+
+    #[inline]
+    pub fn number<T: TryFrom<u64>>(&mut self) -> Option<T> {
+        let (digits, rest) = self.0.split_at(self.0.iter().take_while(|byte| byte.is_ascii_digit()).count());
+        if !matches!(digits, [_] | [b'1'..=b'9', ..]) || digits.len() > 19 {
+            return None;
+        }
+        self.0 = rest;
+        digits.iter().fold(0, |number, digit| 10 * number + u64::from(digit - b'0')).try_into().ok()
+    }
+
+    /// One of `all`, by its name in quotes.
+    pub fn name<T: Copy>(&mut self, all: &[T], names: &[&str]) -> Option<T> {
+        let text = self.after("\"")?.0;
+        let (name, rest) = text.split_at(text.iter().position(|&byte| byte == b'"')?);
+        self.0 = &rest[1..];
+        Some(all[names.iter().position(|known| known.as_bytes() == name)?])
+    }
+
+    /// A list of at most `most` items.
+    #[inline]
+    pub fn list<T, C: FromIterator<T>>(
+        &mut self,
+        most: usize,
+        item: impl Fn(&mut Self) -> Option<T>,
+    ) -> Option<C> {
+        self.after("[")?;
+        let mut count = 0;
+        let next = || {
+            count += 1;
+            let is_over = self.after("]").is_some();
+            (!is_over)
+                .then(|| (count <= most && (count == 1 || self.after(",").is_some())).then(|| item(self))?)
+        };
+        std::iter::from_fn(next).collect()
+    }
+
+    pub fn pip(&mut self) -> Option<Pip> {
+        Pip::new(self.number()?)
+    }
+
+    #[inline]
+    pub fn seat(&mut self) -> Option<Seat> {
+        let (digit, rest) = self.0.split_first()?;
+        self.0 = rest;
+        Seat::new(digit.wrapping_sub(b'0').into())
+    }
+
+    #[inline]
+    pub fn tile(&mut self) -> Option<Tile> {
+        let [b'[', high, b',', low, b']', ref rest @ ..] = *self.0 else { return None };
+        self.0 = rest;
+        Tile::from_numbers(high.wrapping_sub(b'0'), low.wrapping_sub(b'0')).filter(|_| high >= low)
+    }
+
+    /// The fields of a move, and the brace that closes them.
+    #[inline]
+    pub fn rest_of_move(&mut self) -> Option<Move> {
+        let tile = self.after(r#""tile":"#)?.tile()?;
+        let is_left = self.after(r#","end":"left"}"#).is_some();
+        Some(Move {
+            tile,
+            end: if is_left { End::Left } else { self.after(r#","end":"right"}"#).map(|_| End::Right)? },
+        })
+    }
+
+    #[inline]
+    pub fn action(&mut self) -> Option<Action> {
+        if self.after(r#"{"type":"play","seat":"#).is_some() {
+            let (seat, Move { tile, end }) = (self.seat()?, self.after(",")?.rest_of_move()?);
+            return Some(Action::Play { seat, tile, end });
+        }
+        let action = if self.after(r#"{"type":"pass","seat":"#).is_some() {
+            Action::Pass { seat: self.seat()? }
+        } else {
+            let seat = self.after(r#"{"type":"draw","seat":"#)?.seat()?;
+            Action::Draw {
+                seat,
+                tile: if self.after(r#","tile":"#).is_some() { Some(self.tile()?) } else { None },
+            }
+        };
+        self.after("}").map(|_| action)
+    }
+}
+
+/// The lines that make up nearly all of a transcript.
+#[inline]
+pub fn common_event(line: &[u8]) -> Option<Event> {
+    let mut cursor = Cursor(line);
+    match cursor.action() {
+        Some(Action::Draw { tile: None, .. }) => None,
+        Some(action) => cursor.0.is_empty().then(|| Event::of_action(action)),
+        // Going straight to the struct spares serde from buffering the line to find its tag.
+        None if line.starts_with(br#"{"type":"round_start","#) => {
+            serde_json::from_slice(line).ok().map(Event::RoundStart)
+        }
+        None if line.starts_with(br#"{"type":"round_end","#) => {
+            serde_json::from_slice(line).ok().map(Event::RoundEnd)
+        }
+        None => None,
+    }
+}
