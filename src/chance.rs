@@ -101,9 +101,10 @@ impl Stream {
     }
 
     pub fn deal(&mut self, mode: Mode) -> Deal {
-        let mut order: tinyvec::ArrayVec<[Tile; 28]> = mode.tiles().iter().collect();
-        self.shuffle(&mut order);
-        Deal::from_order(mode, &order)
+        // The one tile that a mode may leave out, 0-0, comes last.
+        let order = &mut std::array::from_fn::<_, 28, _>(Tile::from_index)[..mode.tiles().len()];
+        self.shuffle(order);
+        Deal::from_order(mode, order)
     }
 }
 

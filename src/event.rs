@@ -39,7 +39,7 @@ impl Event {
     }
 
     /// The event for an action as the referee knows it, a draw's tile included.
-    #[inline]
+    #[inline(always)]
     pub fn of_action(action: Action) -> Self {
         match action {
             Action::Play { seat, tile, end } => Self::Play { seat, tile, end },
@@ -50,7 +50,7 @@ impl Event {
 }
 
 impl From<Step> for Event {
-    #[inline]
+    #[inline(always)]
     fn from(step: Step) -> Self {
         match step {
             Step::DrawOrPass(action) => Self::of_action(action),

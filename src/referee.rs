@@ -87,7 +87,7 @@ struct Table<'a, F> {
 }
 
 impl<F: FnMut(&Event)> Table<'_, F> {
-    #[inline]
+    #[inline(always)]
     fn take_turn(&mut self, game: &mut Game, seat: Seat, seed: u32) -> Result<()> {
         let time_ms = self.clocks[seat.index()].time_ms();
         match self.ask_and_play(game, seat, seed) {
@@ -98,16 +98,18 @@ impl<F: FnMut(&Event)> Table<'_, F> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn ask_and_play(&mut self, game: &mut Game, seat: Seat, seed: u32) -> Result<Action, Failure> {
-        let skips_forced = self.wishes[seat.index()].skip_forced;
-        let unasked = game.stand_in_move().or_else(|| skips_forced.then(|| game.legal().only())?);
-        let attempt = match unasked {
-            Some(chosen) => chosen.into(),
-            None => {
-                let clock = &mut self.clocks[seat.index()];
-                self.players[seat.index()].choose(&Turn::of(game, clock.time_ms(), seed), clock)?
+        let Wishes { skip_forced, instant, .. } = self.wishes[seat.index()];
+        let clock = &mut self.clocks[seat.index()];
+        let unasked = game.stand_in_move().or_else(|| skip_forced.then(|| game.legal().only())?);
+        let attempt = match (unasked, instant) {
+            (Some(chosen), _) => chosen.into(),
+            // Reading the clock takes longer than such a move does, so only a game's first is timed.
+            (None, Some(strategy)) if game.plays(seat) > 0 => {
+                strategy.choose(&Turn::of(game, clock.time_ms(), seed)).into()
             }
+            _ => self.players[seat.index()].choose(&Turn::of(game, clock.time_ms(), seed), clock)?,
         };
         game.play(attempt).map_err(|rule| Fault::illegal(rule, game.legal()).into())
     }
@@ -129,7 +131,7 @@ impl<F: FnMut(&Event)> Table<'_, F> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn tell(&mut self, event: &Event) {
         (self.observer)(event);
         if self.has_listeners {

@@ -33,7 +33,7 @@ pub struct Turn<'a> {
 
 impl<'a> Turn<'a> {
     /// The turn of the seat to move.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of(game: &'a Game, time_ms: u32, seed: u32) -> Self {
         let seat = game.to_move();
         let own = Own {

@@ -44,7 +44,7 @@ impl Builtin {
         }))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn choose(self, turn: &Turn) -> Move {
         let legal = turn.legal();
         match self {

@@ -222,12 +222,19 @@ impl<'a> Worker<'a> {
         let chance = Chance::new(header.seed.into(), start.set.unwrap_or(game), game, given);
         let mut record = GameRecord::new(&start, seating);
         let players = self.pool.seat(seating, rotation, false)?;
-        let remarks = play_game(start, chance, players, *conduct, |event| {
-            record.observe(event);
-            if *wants_text {
-                write_event(text, event);
-            }
-        })?;
+        let remarks = play_game(
+            start,
+            chance,
+            players,
+            *conduct,
+            #[inline(always)]
+            |event| {
+                record.observe(event);
+                if *wants_text {
+                    write_event(text, event);
+                }
+            },
+        )?;
         Ok(Played { record, remarks, text_end: text.len() })
     }
 }

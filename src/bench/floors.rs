@@ -85,12 +85,15 @@ pub fn bare_rounds(time: Duration) -> f64 {
     rounds
 }
 
-/// Blocking round trips of a turn of middling length, on one core, with as many copies as a match has.
+/// Blocking round trips of mid-round turns, on one core, with as many copies as a match has.
 pub fn round_trips(bot: &BotSpec, turns: &[Turn], time: Duration) -> Result<f64> {
     let mut lines: Vec<Vec<u8>> = vec![Vec::new(); turns.len()];
     lines.iter_mut().zip(turns).for_each(|(line, turn)| write_turn(line, turn));
     lines.sort_by_key(Vec::len);
-    let (turn, (program, arguments)) = (&lines[lines.len() / 2], bot.command(Path::new("")));
+    // One line over and over would let the processor learn the bot's every branch.
+    let mut middling = lines[lines.len() / 3..2 * lines.len() / 3].to_vec();
+    Stream::for_thought(1).shuffle(&mut middling);
+    let (program, arguments) = bot.command(Path::new(""));
     let measure = || -> io::Result<f64> {
         crate::os::pin_to_core(0);
         let spawn =
@@ -108,7 +111,7 @@ pub fn round_trips(bot: &BotSpec, turns: &[Turn], time: Duration) -> Result<f64>
         (0..COPIES).try_for_each(|copy| trip(copy, HELLO))?;
         let set = || {
             (0..2 * MOVES_A_GAME)
-                .try_for_each(|nth| trip(nth / MOVES_A_GAME * 4 + nth % 4, turn))
+                .try_for_each(|nth| trip(nth / MOVES_A_GAME * 4 + nth % 4, &middling[nth % middling.len()]))
                 .map(|()| 2 * MOVES_A_GAME)
         };
         let trips = rate(time, set);

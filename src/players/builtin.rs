@@ -2,24 +2,22 @@
 
 use std::time::Instant;
 
-use super::{Clock, Failure, Player};
+use super::{Clock, Failure, Player, Wishes};
 use crate::ai::Builtin;
 use crate::rules::Attempt;
 use crate::view::Turn;
 
-/// A quick strategy takes less time than reading the clock does, so only some moves are timed.
-const TIMED_ONE_IN: u32 = 256;
-
 impl Player for Builtin {
     fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
-        let start =
-            (matches!(self, Builtin::Expert(_)) || turn.own.id % TIMED_ONE_IN == 1).then(Instant::now);
+        let start = Instant::now();
         let chosen = Builtin::choose(*self, turn);
-        if let Some(start) = start {
-            // A search that was cut short has not found the move that a whole one would.
-            crate::os::interrupt::check()?;
-            clock.charge(start.elapsed());
-        }
+        clock.charge(start.elapsed());
+        // A search that was cut short has not found the move that a whole one would.
+        crate::os::interrupt::check()?;
         Ok(chosen.into())
+    }
+
+    fn wishes(&self) -> Wishes {
+        Wishes { instant: (!matches!(self, Self::Expert(_))).then_some(*self), ..Wishes::default() }
     }
 }

@@ -19,6 +19,7 @@ pub use spec::BotSpec;
 
 use std::time::Instant;
 
+use crate::ai::Builtin;
 use crate::error::Error;
 use crate::event::Fault;
 use crate::rules::Attempt;
@@ -50,6 +51,8 @@ impl From<Error> for Failure {
 pub struct Wishes {
     pub events: bool,
     pub skip_forced: bool,
+    /// It is this strategy and no more, so the referee may call that directly, which is much faster.
+    pub instant: Option<Builtin>,
 }
 
 pub trait Player {

@@ -35,7 +35,7 @@ impl Player for Wiretap {
     }
 
     fn wishes(&self) -> Wishes {
-        Wishes { events: true, skip_forced: false }
+        Wishes { events: true, skip_forced: false, instant: None }
     }
 
     fn observe(&mut self, event: &SeatEvent) {

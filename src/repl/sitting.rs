@@ -275,7 +275,11 @@ impl Player for Seated {
     }
 
     fn wishes(&self) -> Wishes {
-        if let Holder::Bot(bot) = &self.holder { bot.wishes() } else { Wishes::default() }
+        if let Holder::Bot(bot) = &self.holder {
+            Wishes { instant: None, ..bot.wishes() }
+        } else {
+            Wishes::default()
+        }
     }
 
     fn observe(&mut self, event: &SeatEvent) {

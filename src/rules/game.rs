@@ -148,7 +148,7 @@ impl Game {
         self.opening
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn due(&self) -> Due {
         match self.phase {
             Phase::Playing if !self.round.is_over() && !self.legal().is_empty() => Due::Play(self.to_move()),
@@ -162,7 +162,7 @@ impl Game {
         debug_assert_eq!(self.due(), Due::Deal);
         self.round = Round::new(self.public.mode, deal, self.opening);
         self.public.round += 1;
-        self.public.trail = Trail::new(self.public.mode);
+        self.public.trail.reset(self.public.mode);
         self.drawn = Default::default();
         self.phase = Phase::Playing;
         RoundStart {
@@ -182,7 +182,7 @@ impl Game {
     }
 
     /// Plays for the seat to move. A refused attempt changes nothing.
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self, attempt: Attempt) -> Result<Action, Illegal> {
         let (seat, legal) = (self.to_move(), self.legal());
         debug_assert_eq!(self.due(), Due::Play(seat));
@@ -207,7 +207,7 @@ impl Game {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self) -> Step {
         debug_assert_eq!(self.due(), Due::Step);
         if let Phase::Ending(end) = self.phase {
@@ -225,6 +225,7 @@ impl Game {
         Step::DrawOrPass(action)
     }
 
+    #[inline(never)]
     fn end_round(&mut self, outcome: Outcome) -> RoundEnd {
         let Public { mode, rules, .. } = self.public;
         let points = self.public.score.settle(mode, &rules, outcome);

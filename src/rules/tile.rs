@@ -186,6 +186,21 @@ const FAMILIES: [u32; 8] = {
     families
 };
 
+/// For each seven bits of a set, and each value of them: what those tiles weigh.
+const WEIGHTS: [[u8; 128]; 4] = {
+    let mut weights = [[0; 128]; 4];
+    let mut entry: usize = 0;
+    while entry < 4 * 128 {
+        let (part, bits) = (entry / 128, entry % 128);
+        if bits > 0 {
+            let [high, low] = HALVES[7 * part + bits.trailing_zeros() as usize];
+            weights[part][bits] = weights[part][bits & (bits - 1)] + high + low;
+        }
+        entry += 1;
+    }
+    weights
+};
+
 impl TileSet {
     /// No tile.
     pub const EMPTY: Self = Self(0);
@@ -223,7 +238,7 @@ impl TileSet {
 
     /// The sum of the tiles' weights.
     pub fn weight(self) -> u32 {
-        self.iter().map(Tile::weight).sum()
+        (0..4).map(|part| u32::from(WEIGHTS[part][(self.0 >> (7 * part) & 127) as usize])).sum()
     }
 
     /// A bit for each tile, at its index.

@@ -52,7 +52,7 @@ impl Action {
 pub const MAX_ACTIONS: usize = 128;
 
 /// Holds no secret: a draw is recorded without its tile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Trail {
     pub history: tinyvec::ArrayVec<[Action; MAX_ACTIONS]>,
     pub ends: Ends,
@@ -63,17 +63,20 @@ pub struct Trail {
 
 impl Trail {
     pub fn new(mode: Mode) -> Self {
-        Self {
-            history: Default::default(),
-            ends: None,
-            hand_sizes: mode.seats().map(|_| mode.hand_size() as u8).collect(),
-            lacks: Default::default(),
-            boneyard: mode.boneyard_size() as u8,
-        }
+        let mut trail = Self::default();
+        trail.reset(mode);
+        trail
+    }
+
+    /// Readies it for a new round.
+    pub fn reset(&mut self, mode: Mode) {
+        self.history.set_len(0);
+        self.hand_sizes = PerSeat::from_array_len([mode.hand_size() as u8; 4], mode.seat_count());
+        (self.ends, self.lacks, self.boneyard) = (None, Default::default(), mode.boneyard_size() as u8);
     }
 
     /// Notes an action. Whether a drawn tile fits is no secret: the seat plays it at once if so.
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, action: Action) {
         let seat = action.seat().index();
         let open = self.ends.into_iter().flatten();

@@ -36,7 +36,7 @@ impl GameRecord {
         Self { game: start.game, set: start.set, mode: start.mode, entrants, ..Self::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn observe(&mut self, event: &Event) {
         match event {
             Event::Play { seat, .. } => self.seats[seat.index()].plays += 1,

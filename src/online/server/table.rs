@@ -255,6 +255,6 @@ impl Player for Remote {
 
     fn wishes(&self) -> Wishes {
         // The table itself tells every seat of every event.
-        Wishes { events: false, skip_forced: self.skips_forced }
+        Wishes { events: false, skip_forced: self.skips_forced, instant: None }
     }
 }

@@ -66,7 +66,7 @@ impl Player for Program {
     }
 
     fn wishes(&self) -> Wishes {
-        Wishes { events: self.ready.events, skip_forced: self.ready.skip_forced }
+        Wishes { events: self.ready.events, skip_forced: self.ready.skip_forced, instant: None }
     }
 
     fn observe(&mut self, event: &SeatEvent) {

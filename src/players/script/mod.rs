@@ -142,7 +142,7 @@ impl Player for Script {
     }
 
     fn wishes(&self) -> Wishes {
-        Wishes { events: self.wants_events, skip_forced: false }
+        Wishes { events: self.wants_events, skip_forced: false, instant: None }
     }
 
     fn observe(&mut self, event: &SeatEvent) {
