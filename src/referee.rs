@@ -6,8 +6,11 @@ use crate::event::{Event, Fault, GameStart};
 use crate::os::interrupt;
 use crate::players::{Clock, Failure, Player, Thinking, TimeControl, Wishes};
 use crate::protocol;
-use crate::rules::{Action, Due, Game, Mode, Seat};
+use crate::rules::{Action, Due, Game, Mode, Seat, Step};
 use crate::view::{SeatEvent, Turn};
+
+/// An instant strategy is timed at its first move of one game in this many.
+const TIMED_GAMES: u64 = 7;
 
 /// The conduct of a game, as opposed to its rules.
 #[derive(Clone, Copy, Debug, Default)]
@@ -60,7 +63,10 @@ pub fn play_game(
     loop {
         match game.due() {
             Due::Play(seat) => table.take_turn(&mut game, seat, chance.next_turn_seed())?,
-            Due::Step => table.tell(&game.step().into()),
+            Due::Step => match game.step() {
+                Step::DrawOrPass(action) => table.tell_action(action),
+                ending => table.tell(&ending.into()),
+            },
             Due::Deal => {
                 interrupt::check()?;
                 table.tell(&Event::RoundStart(game.deal(&chance.next_deal(mode))));
@@ -91,7 +97,7 @@ impl<F: FnMut(&Event)> Table<'_, F> {
     fn take_turn(&mut self, game: &mut Game, seat: Seat, seed: u32) -> Result<()> {
         let time_ms = self.clocks[seat.index()].time_ms();
         match self.ask_and_play(game, seat, seed) {
-            Ok(action) => self.tell(&Event::of_action(action)),
+            Ok(action) => self.tell_action(action),
             Err(Failure::Fault(fault)) => self.forfeit(game, fault, time_ms, seed),
             Err(Failure::Stop(error)) => return Err(error),
         }
@@ -105,9 +111,10 @@ impl<F: FnMut(&Event)> Table<'_, F> {
         let unasked = game.stand_in_move().or_else(|| skip_forced.then(|| game.legal().only())?);
         let attempt = match (unasked, instant) {
             (Some(chosen), _) => chosen.into(),
-            // Reading the clock takes longer than such a move does, so only a game's first is timed.
-            (None, Some(strategy)) if game.plays(seat) > 0 => {
-                strategy.choose(&Turn::of(game, clock.time_ms(), seed)).into()
+            // Reading the clock takes longer than such a move does, so few are timed.
+            (None, Some(strategy)) if game.plays(seat) > 0 || game.public().game % TIMED_GAMES != 1 => {
+                let chosen = strategy.choose_blindly(game.legal(), seed);
+                chosen.unwrap_or_else(|| strategy.choose(&Turn::of(game, clock.time_ms(), seed))).into()
             }
             _ => self.players[seat.index()].choose(&Turn::of(game, clock.time_ms(), seed), clock)?,
         };
@@ -127,7 +134,7 @@ impl<F: FnMut(&Event)> Table<'_, F> {
         // If the game goes on, the play is still owed. It has had its turn seed.
         if game.due() == Due::Play(seat) {
             let stand_in = game.stand_in_move().expect("the seat has forfeited");
-            self.tell(&Event::of_action(game.play(stand_in.into()).expect("it is the first legal move")));
+            self.tell_action(game.play(stand_in.into()).expect("it is the first legal move"));
         }
     }
 
@@ -137,6 +144,12 @@ impl<F: FnMut(&Event)> Table<'_, F> {
         if self.has_listeners {
             self.tell_listeners(event);
         }
+    }
+
+    #[inline(always)]
+    fn tell_action(&mut self, action: Action) {
+        // An action's event owns nothing, and finding that out each time is measurably slow.
+        self.tell(&std::mem::ManuallyDrop::new(Event::of_action(action)));
     }
 
     fn tell_listeners(&mut self, event: &Event) {

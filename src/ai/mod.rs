@@ -44,14 +44,20 @@ impl Builtin {
         }))
     }
 
-    #[inline(always)]
     pub fn choose(self, turn: &Turn) -> Move {
-        let legal = turn.legal();
-        match self {
-            Self::Random => legal.nth(((u64::from(turn.seed()) * legal.len() as u64) >> 32) as usize),
-            Self::Greedy => heaviest(legal),
-            Self::Smart => policy::choose(turn),
+        self.choose_blindly(turn.legal(), turn.seed()).unwrap_or_else(|| match self {
             Self::Expert(effort) => expert::choose(turn, effort),
+            _ => policy::choose(turn),
+        })
+    }
+
+    /// The choice of a strategy that needs no more of its turn than this.
+    #[inline(always)]
+    pub fn choose_blindly(self, legal: Moves, seed: u32) -> Option<Move> {
+        match self {
+            Self::Random => Some(legal.nth(((u64::from(seed) * legal.len() as u64) >> 32) as usize)),
+            Self::Greedy => Some(heaviest(legal)),
+            Self::Smart | Self::Expert(_) => None,
         }
     }
 }

@@ -43,7 +43,8 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let source = args.resume.clone().map(|file| file.map_or_else(Save::newest, Ok)).transpose()?;
     let save = source.as_deref().map_or_else(|| new_game(args), Save::read)?;
-    let bot_files = save.lineup.seats()?.into_iter().filter_map(Result::err).flat_map(|bot| bot.files());
+    let seats = save.lineup.seats()?;
+    let bot_files = seats.iter().filter_map(|seat| seat.bot()).flat_map(|bot| bot.files());
     let inputs: Vec<PathBuf> = bot_files.chain(source.clone()).chain(args.deals.clone()).collect();
     let log = args.log.claim(&inputs)?;
     // The sandbox can hide only what exists. If this fails, so will saving, which says so.

@@ -28,6 +28,18 @@ pub struct Lineup {
     pub folder: PathBuf,
 }
 
+pub enum Occupant {
+    /// With their name.
+    Person(String),
+    Bot(BotSpec),
+}
+
+impl Occupant {
+    pub fn bot(&self) -> Option<&BotSpec> {
+        if let Self::Bot(spec) = self { Some(spec) } else { None }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Versioned<T> {
     format: u64,
@@ -63,8 +75,7 @@ impl Lineup {
         write(&Self::defaults_file(), self)
     }
 
-    /// Per seat: a person's name, or a bot.
-    pub fn seats(&self) -> Result<Vec<Result<String, BotSpec>>> {
+    pub fn seats(&self) -> Result<Vec<Occupant>> {
         let person = |bot: &str| match bot.rsplit_once('=').unwrap_or(("human", bot)) {
             (label, spec) if spec.eq_ignore_ascii_case("human") => Some(crate::text::shortened(label, 64)),
             _ => None,
@@ -90,8 +101,8 @@ impl Lineup {
             .into_iter()
             .map(|bot| {
                 Ok(match person(bot) {
-                    Some(name) => Ok(name),
-                    None => Err(BotSpec::parse_in(bot, folder)?),
+                    Some(name) => Occupant::Person(name),
+                    None => Occupant::Bot(BotSpec::parse_in(bot, folder)?),
                 })
             })
             .collect()

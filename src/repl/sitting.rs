@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::console::Console;
 use super::human::{Decision, Human};
-use super::save::{Save, Shelf};
+use super::save::{Occupant, Save, Shelf};
 use crate::arena::distinct_names;
 use crate::error::{Error, Result};
 use crate::event::{Event, FORMAT, Fault, GameStart};
@@ -187,15 +187,15 @@ fn copy_to(console: &mut Console, path: &Path, write: impl FnOnce(&Path) -> Resu
 fn play(shared: &Shared, hosting: &Hosting) -> Result<()> {
     let save = shared.borrow().save.clone();
     let (mode, seats) = (save.lineup.mode, save.lineup.seats()?);
-    let is_alone = seats.iter().filter(|seat| seat.is_ok()).count() == 1;
+    let is_alone = seats.iter().filter(|seat| seat.bot().is_none()).count() == 1;
     let (mut players, mut names, mut humans) = (Vec::<Box<dyn Player>>::new(), Vec::new(), Vec::new());
     for (seat, holder) in mode.seats().zip(seats) {
         let (name, holder) = match holder {
-            Ok(name) => {
+            Occupant::Person(name) => {
                 humans.push((seat, Human::new(is_alone, false)));
                 (name, Holder::Person(humans.len() - 1))
             }
-            Err(spec) => {
+            Occupant::Bot(spec) => {
                 let started = hosting
                     .start(&spec, &format!("{}.{seat}", spec.name(None)))
                     .map_err(|it| it.into_error(&spec))?;

@@ -94,8 +94,7 @@ impl Moves {
     pub fn iter(mut self) -> impl Iterator<Item = Move> + Clone {
         std::iter::from_fn(move || {
             let next = self.first()?;
-            let on_right = select(next.end == End::Left, self.0[1], self.0[1].without(next.tile));
-            self.0 = [self.0[0].without(next.tile), on_right];
+            self = self.tail();
             Some(next)
         })
     }
@@ -114,9 +113,20 @@ impl Moves {
     }
 
     /// The move at `index`, which must be below `len`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn nth(self, index: usize) -> Move {
-        self.iter().nth(index).expect("the index is in range")
+        // A loop of random length is mispredicted, so the first few tails are all worked out.
+        let (second, third) = (self.tail(), self.tail().tail());
+        let near =
+            select(index < 2, select(index == 0, self, second), select(index == 2, third, third.tail()));
+        (3..index).fold(near, |moves, _| moves.tail()).first().expect("the index is in range")
+    }
+
+    /// All but the first.
+    #[inline(always)]
+    fn tail(self) -> Self {
+        let tile = self.tiles().only_first();
+        Self([self.0[0] - tile, self.0[1] - (tile - self.0[0])])
     }
 
     /// The move, if there is just one.

@@ -79,8 +79,13 @@ impl Round {
                 let seats = mode.seats().filter(|&seat| side.is_none_or(|side| mode.side_of(seat) == side));
                 let held = seats.fold(TileSet::EMPTY, |held, seat| held | hands[seat.index()]);
                 let tile = Opening::heaviest(held).expect("a dealt hand has tiles");
-                let holder = mode.seats().find(|seat| hands[seat.index()].contains(tile));
-                (holder.expect("the tile came from a hand"), tile.into())
+                // Looking at every hand is quicker than a mispredicted early exit.
+                let holder = hands
+                    .iter()
+                    .enumerate()
+                    .map(|(seat, hand)| seat * usize::from(hand.contains(tile)))
+                    .sum();
+                (Seat::new(holder).expect("one hand holds it"), tile.into())
             }
         };
         Self::arranged(mode, &hands, &deal.boneyard(), opener, Moves::opening(tiles))

@@ -250,6 +250,11 @@ impl TileSet {
         (self.0 != 0).then(|| Tile(self.0.trailing_zeros() as u8))
     }
 
+    /// The set of just the first tile, or none.
+    pub(crate) fn only_first(self) -> Self {
+        Self(self.0 & self.0.wrapping_neg())
+    }
+
     pub(crate) fn with(self, tile: Tile) -> Self {
         Self(self.0 | 1 << tile.0)
     }

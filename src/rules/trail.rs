@@ -79,7 +79,7 @@ impl Trail {
     #[inline(always)]
     pub fn record(&mut self, action: Action) {
         let seat = action.seat().index();
-        let open = self.ends.into_iter().flatten();
+        let [left, right] = self.ends.unwrap_or_default();
         match action {
             Action::Play { tile, end, .. } => {
                 self.hand_sizes[seat] -= 1;
@@ -89,13 +89,13 @@ impl Trail {
             Action::Draw { seat: drawer, tile } => {
                 self.hand_sizes[seat] += 1;
                 self.boneyard -= 1;
-                let fits = tile.is_some_and(|tile| open.clone().any(|pip| tile.carries(pip)));
+                let fits = tile.is_some_and(|tile| tile.carries(left) || tile.carries(right));
                 let kept = if fits { self.lacks[seat] } else { PipSet::default() };
-                self.lacks[seat] = open.fold(kept, PipSet::with);
+                self.lacks[seat] = kept.with(left).with(right);
                 self.history.push(Action::Draw { seat: drawer, tile: None });
             }
             Action::Pass { .. } => {
-                self.lacks[seat] = open.fold(self.lacks[seat], PipSet::with);
+                self.lacks[seat] = self.lacks[seat].with(left).with(right);
                 self.history.push(action);
             }
         }

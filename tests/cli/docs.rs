@@ -86,6 +86,11 @@ fn the_example_answers_are_understood() {
 }
 
 #[test]
+fn the_readme_excerpt_is_a_real_sitting() {
+    assert_has!(Desk::new().feed("play --seed 5", "6-5\n").ok(), examples("README.md", "text")[0]);
+}
+
+#[test]
 fn the_readme_first_bot_plays() {
     let steps = examples("README.md", "sh")[1].replace("--games 1000", "--games 10");
     assert_has!(Desk::new().run_shell(&format!("set -e\n{steps}")).ok(), "10 games");

@@ -106,6 +106,13 @@ fn a_released_save_still_opens() {
 }
 
 #[test]
+fn released_defaults_still_open() {
+    let desk = Desk::new();
+    desk.write("config/dekabes/play.json", desk.read("fixtures/released/defaults-1.json"));
+    assert_has!(sit(&desk, "play", ""), "(draw, target=2): you against greedy");
+}
+
+#[test]
 fn a_damaged_save_is_explained_and_left_as_it_is() {
     let desk = Desk::new();
     let save = desk.read("fixtures/released/save-1.json");

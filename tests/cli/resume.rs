@@ -50,6 +50,14 @@ fn a_log_cut_anywhere_resumes_to_the_same_bytes_and_standings() {
 }
 
 #[test]
+fn a_released_log_can_be_extended() {
+    let desk = Desk::new();
+    desk.write("g.zst", std::fs::read(desk.path("fixtures/released/run-1.jsonl.zst")).unwrap());
+    desk.run(&format!("{RUN} --log g.zst --resume")).ok();
+    assert!(text_of(&desk, "g.zst") == desk.run(&format!("{RUN} --seed 1 --log -")).ok());
+}
+
+#[test]
 fn a_killed_run_resumes_with_the_logs_seed_and_a_second_writer_is_refused() {
     let desk = Desk::new();
     desk.write("bot.sh", ". fixtures/bots/lib.sh; greet; while next_turn; do\n\
