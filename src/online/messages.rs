@@ -143,6 +143,8 @@ pub struct Refusal {
 }
 
 impl Refusal {
+    pub const IN_GAME: &str = "in_game";
+    pub const WRONG_CODE: &str = "wrong_code";
     pub const SERVER_FAILED: &str = "server_failed";
 
     pub fn new(code: &str, detail: impl ToString) -> Self {

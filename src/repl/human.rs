@@ -21,6 +21,8 @@ pub enum Decision {
     Resign,
     Quit,
     Undo,
+    /// The turn ended while they were thinking.
+    TooLate,
     Save(PathBuf),
 }
 
@@ -87,7 +89,12 @@ impl Human {
     }
 
     /// Prompts until the person asks for something that is not ours to do. Nothing typed here can forfeit but `resign`.
-    pub fn decide(&self, console: &mut Console, turn: &Turn) -> Result<Decision> {
+    pub fn decide(
+        &self,
+        console: &mut Console,
+        turn: &Turn,
+        is_too_late: &dyn Fn() -> bool,
+    ) -> Result<Decision> {
         let mut waiting: Option<Tile> = None;
         loop {
             let prompt = match (waiting, turn.ends()) {
@@ -95,8 +102,10 @@ impl Human {
                 _ if self.is_alone => "> ".to_owned(),
                 _ => format!("{}> ", self.table.name(turn.seat())),
             };
-            let Some(line) = console.ask(&prompt, self.completions(turn, waiting))? else {
-                return Ok(Decision::Quit);
+            let line = match console.ask(&prompt, self.completions(turn, waiting))? {
+                _ if is_too_late() => return Ok(Decision::TooLate),
+                Some(line) => line,
+                None => return Ok(Decision::Quit),
             };
             if line.trim().is_empty() {
                 continue;

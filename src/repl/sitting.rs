@@ -69,8 +69,8 @@ impl Sitting {
             let sitting = &mut *shared.borrow_mut();
             match (sitting.request.take(), played) {
                 (Some(Request::Undo), _) => {}
-                (Some(Request::Quit), _) => return sitting.leave(Ok(())),
-                (None, Err(error)) => return sitting.leave(Err(error)),
+                (Some(Request::Quit), _) => return sitting.leave(Ok(()), log.is_some()),
+                (None, Err(error)) => return sitting.leave(Err(error), log.is_some()),
                 (None, Ok(())) if sitting.finish_game(log.as_mut())? => {}
                 (None, Ok(())) => return Ok(()),
             }
@@ -104,10 +104,10 @@ impl Sitting {
         }
         human.show_board(&mut self.console, Some(turn));
         loop {
-            match self.humans[person].1.decide(&mut self.console, turn)? {
+            match self.humans[person].1.decide(&mut self.console, turn, &|| false)? {
                 Decision::Play(chosen) => return Ok(chosen.into()),
                 Decision::Resign => return Err(Fault::resigned().into()),
-                Decision::Quit => return Err(self.stop(Request::Quit)),
+                Decision::Quit | Decision::TooLate => return Err(self.stop(Request::Quit)),
                 Decision::Save(path) => {
                     copy_to(&mut self.console, &path, |path| self.save.write(path), Save::read(&path).is_ok())
                 }
@@ -144,9 +144,13 @@ impl Sitting {
         kept.is_ok()
     }
 
-    fn leave(&mut self, ending: Result<()>) -> Result<()> {
+    fn leave(&mut self, ending: Result<()>, has_log: bool) -> Result<()> {
         if !self.save.events.is_empty() && !self.is_replaying() && self.keep() {
             self.console.say("Saved. `dekabes play --resume` goes on from here.");
+            if has_log {
+                self.console
+                    .say("A log holds whole games only. To have this one logged, give --log again then.");
+            }
         }
         ending
     }
@@ -177,6 +181,9 @@ fn copy_to(console: &mut Console, path: &Path, write: impl FnOnce(&Path) -> Resu
     let name = crate::text::shown_path(path);
     if path.symlink_metadata().is_ok() && !may_replace {
         return console.say(&format!("{name} exists already; choose another name."));
+    }
+    if let Some(folder) = path.parent().filter(|folder| *folder != Path::new("") && !folder.is_dir()) {
+        return console.say(&format!("Not saved: there is no folder {}.", crate::text::shown_path(folder)));
     }
     console.say(
         &write(path).map_or_else(|error| format!("Not saved: {error}."), |()| format!("Saved to {name}.")),

@@ -198,6 +198,36 @@ fn friends_pick_partners_and_built_ins_and_play_a_rematch_unrated() {
 }
 
 #[test]
+fn hosting_again_within_the_grace_time_gives_a_code_that_works() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let host = || {
+        let mut host = server.join(&desk, "--name ana --bot smart --private --mode draw");
+        let mut screen = BufReader::new(host.stdout.take().unwrap()).lines();
+        (screen.next().unwrap().unwrap().replace("Table code: ", ""), host, screen)
+    };
+    let (old_code, mut first, _) = host();
+    first.kill().and_then(|()| first.wait()).unwrap();
+    let (code, second, _screen) = host();
+    assert_ne!(code, old_code);
+    finish(server.join(&desk, &format!("--name jo --bot smart --table {code}")));
+    finish(second);
+}
+
+#[test]
+fn a_person_at_the_prompt_is_told_when_time_runs_out() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "--fill-after 0s --move-time 3s");
+    let line = format!("exec dekabes join {} --name ana --mode block14", server.address);
+    let mut client = desk.shell(&line).stdin(std::process::Stdio::piped()).spawn().unwrap();
+    let mut screen = BufReader::new(client.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert!(screen.any(|line| line.contains("Your time has run out")));
+    drop(client.stdin.take());
+    assert!(screen.any(|line| line.contains("You forfeit (timeout)")));
+    finish(client);
+}
+
+#[test]
 fn a_person_gets_the_repl_without_hint_or_undo() {
     let desk = Desk::new();
     let server = Server::start(&desk, "--fill-after 0s");
@@ -339,7 +369,7 @@ fn tls_works_and_an_untrusted_certificate_does_not() {
     );
     let server = Server::start(&desk, "--tls-cert own.pem --tls-key own.key --fill-after 0s");
     assert_has!(finish(server.join(&desk, "--name ana --bot smart --games 1 --tls-ca own.pem")), "of 1 won");
-    for (flags, advice) in [("--tls-ca other.pem", "invalid peer certificate"), ("", "add --tls")] {
+    for (flags, advice) in [("--tls-ca other.pem", "is not trusted"), ("", "add --tls")] {
         let ran = desk.run(&format!("ladder {} {flags}", server.address));
         assert!(ran.code == 1 && ran.stderr.contains(advice), "{ran:?}");
     }

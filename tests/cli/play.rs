@@ -27,7 +27,7 @@ fn greedy_game(desk: &Desk, mode: &str, flags: &str) -> (String, Vec<String>) {
 #[test]
 fn every_command_and_many_mistakes() {
     let typed = "help\nrules\nundo\nreview\n1-0\n0-0\nhnit\npass\n7-1\n66\nhand\nscore\nunseen\n4-4 right\n4-4 on 5\n6-5 up\n\
-                 PLAY 5|6\nhistory\nundo\nboard\n44 goch\nsave\nsave copy.json\nsave fixtures\nresign\nhint\nno\n";
+                 PLAY 5|6\nhistory\nundo\nboard\n44 goch\nsave\nsave copy.json\nsave fixtures\nsave nowhere/x\nresign\nhint\nno\n";
     insta::assert_snapshot!(sit(&Desk::new(), KNOWN, typed));
 }
 
@@ -70,6 +70,7 @@ fn a_sitting_writes_the_transcript_of_a_match_and_fits_80_columns() {
 fn a_whole_sitting_with_a_hint_a_review_and_a_second_game() {
     let desk = Desk::new();
     let (_, mut moves) = greedy_game(&desk, "teams", "--seed 5 --rule target=1");
+    assert_has!(sit(&Desk::new(), "play --seed 5 --rule target=1 --sound", &moves.concat()), "Dekabès!\x07");
     moves.insert(2, "hint\n".to_owned());
     insta::assert_snapshot!(sit(
         &desk,

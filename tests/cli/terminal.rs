@@ -110,7 +110,7 @@ fn ctrl_c_clears_the_line_and_a_second_leaves() {
 
 #[test]
 fn a_killed_terminal_leaves_a_save() {
-    for name in ["HUP", "KILL"] {
+    for name in ["TERM", "KILL"] {
         let desk = Desk::new();
         let mut terminal = Terminal::run(&desk, &format!("dekabes play greedy {KNOWN}"));
         terminal.enter("66\r");

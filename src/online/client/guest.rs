@@ -4,14 +4,14 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::Remote;
-use super::session::{News, Session};
+use super::session::{CONNECTION_LOST, News, Session};
 use crate::error::{Error, Result};
 use crate::event::Fault;
 use crate::online::messages::{Login, Notice, Place, Request, Standing, line};
 use crate::players::{BotSpec, Clock, Failure, Hosting, Player, TimeControl};
 use crate::protocol::{TurnMessage, write_reply};
 use crate::repl::{Console, Decision, Human};
-use crate::rules::{Attempt, Seat, Side};
+use crate::rules::{Attempt, Mode, Seat, Side};
 use crate::text::{list, shortened};
 use crate::transcript::Log;
 use crate::view::{SeatEvent, Turn};
@@ -40,7 +40,17 @@ pub struct Guest {
     log: Option<Log>,
     games_played: u64,
     game: Option<Following>,
-    has_shown_the_code: bool,
+    /// The code of our private table, and who was last seen there.
+    table: Option<(String, Vec<String>)>,
+    /// The server is about to describe a table that an earlier visit left us at, and that we did not ask for.
+    expects_old_table: bool,
+}
+
+enum Answer {
+    Given(Result<Attempt, Fault>),
+    /// The turn ended while the person was thinking.
+    TooLate,
+    Leaving,
 }
 
 /// The game that we are in. After a reconnection the server tells all of it again.
@@ -56,7 +66,16 @@ struct Following {
 
 impl Guest {
     pub fn new(occupant: Occupant, console: Console, wish: Wish, log: Option<Log>) -> Self {
-        Self { occupant, console, wish, log, games_played: 0, game: None, has_shown_the_code: false }
+        Self {
+            occupant,
+            console,
+            wish,
+            log,
+            games_played: 0,
+            game: None,
+            table: None,
+            expects_old_table: false,
+        }
     }
 
     pub fn visit(mut self, remote: Remote, name: &str) -> Result<()> {
@@ -67,7 +86,7 @@ impl Guest {
         loop {
             let flow = match session.next()? {
                 News::Line(message) => self.hear(&message, &session)?,
-                News::ConnectionLost => self.say("The connection is lost; trying again..."),
+                News::ConnectionLost => self.say(CONNECTION_LOST),
             };
             if flow.is_break() {
                 break;
@@ -109,7 +128,10 @@ impl Guest {
             return self.follow(&event).map(ControlFlow::Continue);
         }
         Ok(match serde_json::from_slice(message).unwrap_or(Notice::Other) {
-            Notice::Welcome { place: Place::Game, .. } => self.say("You have your seat back."),
+            Notice::Welcome { place: Place::Game, .. } => {
+                self.wish.built_ins.clear();
+                self.say("You have your seat back.")
+            }
             Notice::Welcome { place, .. } => return self.arrive(place, session),
             Notice::Queued { mode, waiting }
                 if matches!(self.occupant, Occupant::Person(_)) || self.games_played == 0 =>
@@ -119,23 +141,10 @@ impl Guest {
                     mode.seat_count()
                 ))
             }
+            Notice::Table { .. } if std::mem::take(&mut self.expects_old_table) => ControlFlow::Continue(()),
             Notice::Table { code, mode, seats, undecided, .. } => {
-                if !std::mem::replace(&mut self.has_shown_the_code, true) {
-                    let code = shortened(&code, 40);
-                    self.console.show(&format!(
-                        "Table code: {code}\nFriends join this {mode} table with --table {code}"
-                    ));
-                    self.wish.built_ins.drain(..).for_each(|fill| session.send(line(&fill)));
-                }
-                let seats = seats.iter().enumerate().map(|(seat, name)| {
-                    format!("{seat} {}", name.as_deref().map_or("(free)".to_owned(), |it| shortened(it, 30)))
-                });
-                let waiting = if undecided.is_empty() {
-                    String::new()
-                } else {
-                    format!(" Waiting for {}.", shortened(&list(undecided, "and"), 120))
-                };
-                self.say(&format!("Seats: {}.{waiting}", seats.collect::<Vec<_>>().join(", ")))
+                self.wish.built_ins.drain(..).for_each(|fill| session.send(line(&fill)));
+                self.show_table(shortened(&code, 40), mode, &seats, &undecided)
             }
             Notice::Rejected { detail, .. } => self.say(&shortened(&detail, 400)),
             Notice::Result { standing, transcript, .. } => {
@@ -152,13 +161,45 @@ impl Guest {
         })
     }
 
+    fn show_table(
+        &mut self,
+        code: String,
+        mode: Mode,
+        seats: &[Option<String>],
+        undecided: &[String],
+    ) -> ControlFlow<()> {
+        let shown = |name: &String| shortened(name, 30);
+        let present: Vec<String> = seats.iter().flatten().map(shown).collect();
+        let earlier = self.table.replace((code.clone(), present.clone())).filter(|(known, _)| *known == code);
+        let gone: Vec<&String> =
+            earlier.iter().flat_map(|(_, names)| names).filter(|name| !present.contains(name)).collect();
+        if !gone.is_empty() {
+            self.console
+                .say(&format!("{} left. Wait for someone else, or press Ctrl-C.", list(&gone, "and")));
+        }
+        if earlier.is_none() || !gone.is_empty() {
+            self.console
+                .show(&format!("Table code: {code}\nFriends join this {mode} table with --table {code}"));
+        }
+        let seat = |(seat, name): (usize, &Option<String>)| {
+            format!("{seat} {}", name.as_ref().map_or("(free)".to_owned(), shown))
+        };
+        self.console
+            .say(&format!("Seats: {}.", seats.iter().enumerate().map(seat).collect::<Vec<_>>().join(", ")));
+        if !undecided.is_empty() {
+            self.console.say(&format!("Waiting for {}.", list(undecided.iter().map(shown), "and")));
+        }
+        ControlFlow::Continue(())
+    }
+
     /// We have logged in, and are not in a game.
     fn arrive(&mut self, place: Place, session: &Session) -> Result<ControlFlow<()>> {
         let was_playing = self.game.take().is_some();
         if was_playing {
             self.console.say("That game is over. If it was finished, `dekabes ladder --name` fetches it; if not, it does not count.");
         }
-        match (place, self.has_shown_the_code) {
+        self.expects_old_table = place == Place::Table && self.table.is_none();
+        match (place, self.table.is_some()) {
             (Place::Lobby, true) => return Err(Error::Host("the table has closed".to_owned())),
             _ if was_playing => return self.go_on(session),
             (_, true) => session.send(line(&Request::Rematch)),
@@ -212,6 +253,13 @@ impl Guest {
                     **human = Human::new(true, true);
                 }
                 human.hear(event, Some(&mut self.console));
+                // The others may take a while, and there is no prompt until our turn.
+                if let SeatEvent::RoundStart { opener, .. } = *event
+                    && opener != game.seat
+                {
+                    human.show_board(&mut self.console, None);
+                    self.console.say(&format!("Waiting for {} to open.", human.table.name(opener)));
+                }
             }
             Occupant::Bot { copy, .. } => {
                 copy.iter_mut().filter(|bot| bot.wishes().events).for_each(|bot| bot.observe(event));
@@ -243,9 +291,13 @@ impl Guest {
             .and_then(|game| game.answered.as_ref())
             .is_none_or(|(answered, _)| *answered != id)
         {
-            let Some(answer) = self.decide(turn)? else {
-                self.console.say("Your seat is kept for a short while. Join again to go on.");
-                return Ok(ControlFlow::Break(()));
+            let answer = match self.decide(turn, session)? {
+                Answer::Given(answer) => answer,
+                Answer::TooLate => return Ok(ControlFlow::Continue(())),
+                Answer::Leaving => {
+                    self.console.say("Your seat is kept for a short while. Join again to go on.");
+                    return Ok(ControlFlow::Break(()));
+                }
             };
             let mut reply = Vec::new();
             write_reply(&mut reply, id, &answer);
@@ -258,21 +310,23 @@ impl Guest {
         Ok(ControlFlow::Continue(()))
     }
 
-    /// `None` if the person wants to leave.
-    fn decide(&mut self, mut turn: Turn<'static>) -> Result<Option<Result<Attempt, Fault>>> {
+    fn decide(&mut self, mut turn: Turn<'static>, session: &Session) -> Result<Answer> {
         let allowed = Duration::from_millis(turn.time_ms().into());
         let own_limit = match &mut self.occupant {
             Occupant::Bot { hosting, .. } => hosting.time.per_move,
             Occupant::Person(human) => {
                 human.show_board(&mut self.console, Some(&turn));
                 self.console.say(&format!("You have {} seconds.", allowed.as_secs_f64().round()));
-                return Ok(match human.decide(&mut self.console, &turn)? {
+                let decision =
+                    session.prompting(|is_too_late| human.decide(&mut self.console, &turn, is_too_late));
+                return Ok(match decision? {
                     Decision::Play(chosen) => {
                         human.remember(&turn, chosen);
-                        Some(Ok(chosen.into()))
+                        Answer::Given(Ok(chosen.into()))
                     }
-                    Decision::Resign => Some(Err(Fault::resigned())),
-                    Decision::Quit | Decision::Undo | Decision::Save(_) => None,
+                    Decision::Resign => Answer::Given(Err(Fault::resigned())),
+                    Decision::TooLate => Answer::TooLate,
+                    Decision::Quit | Decision::Undo | Decision::Save(_) => Answer::Leaving,
                 });
             }
         };
@@ -281,14 +335,14 @@ impl Guest {
             bank: Duration::ZERO,
         });
         turn.own.time_ms = clock.time_ms();
-        let Some(bot) = self.bot()? else { return Ok(None) };
+        let Some(bot) = self.bot()? else { return Ok(Answer::Leaving) };
         match bot.choose(&turn, &mut clock) {
-            Ok(attempt) => Ok(Some(Ok(attempt))),
+            Ok(attempt) => Ok(Answer::Given(Ok(attempt))),
             Err(Failure::Stop(error)) => Err(error),
             Err(Failure::Fault(fault)) => {
                 let report = format!("{}: {}\n{}", fault.reason, fault.detail, bot.dismiss());
                 self.console.say(report.trim_end());
-                Ok(Some(Err(fault)))
+                Ok(Answer::Given(Err(fault)))
             }
         }
     }

@@ -4,6 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use rustls::CertificateError;
 use rustls::pki_types::ServerName;
 use serde::{Deserialize, Serialize};
 use tokio::net::TcpStream;
@@ -97,14 +98,18 @@ impl Remote {
     }
 
     pub fn unreachable(&self, cause: &io::Error) -> Error {
-        let advice = match cause.get_ref().and_then(|inner| inner.downcast_ref()) {
-            Some(rustls::Error::InvalidCertificate(_)) => {
-                "; to trust the server's own certificate, name it with --tls-ca"
+        let why = match cause.get_ref().and_then(|inner| inner.downcast_ref()) {
+            Some(rustls::Error::InvalidCertificate(
+                CertificateError::Other(_) | CertificateError::UnknownIssuer | CertificateError::BadSignature,
+            )) => {
+                "its certificate is not trusted; if it is the server's own, name it with --tls-ca".to_owned()
             }
-            Some(rustls::Error::InvalidMessage(_)) => "; if the server has no TLS, add --insecure",
-            _ => "",
+            Some(rustls::Error::InvalidMessage(_)) => {
+                "it does not speak TLS; to do without, add --insecure".to_owned()
+            }
+            _ => plain(cause),
         };
-        Error::Host(format!("cannot reach {}:{}: {}{advice}", self.host, self.port, plain(cause)))
+        Error::Host(format!("cannot reach {}:{}: {why}", self.host, self.port))
     }
 
     /// The next message of the lobby.

@@ -1,5 +1,8 @@
 //! A logged-in connection that mends itself. It has its own thread, so it does so even while a person is thinking.
 
+use std::io::Write;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -8,7 +11,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::remote::{Remote, out_of_turn};
 use crate::error::{Error, Result};
-use crate::online::messages::{Login, Notice, Request, line};
+use crate::online::messages::{Login, Notice, Place, Refusal, Request, line};
 use crate::online::runtime;
 use crate::online::wire::Wire;
 use crate::os::interrupt;
@@ -19,6 +22,8 @@ const RETRY_EVERY: Duration = Duration::from_millis(500);
 /// Long enough for a server to be restarted, however short its grace time.
 const LEAST_RETRYING: Duration = Duration::from_secs(30);
 
+pub const CONNECTION_LOST: &str = "The connection is lost; trying again...";
+
 pub enum News {
     Line(Vec<u8>),
     ConnectionLost,
@@ -28,20 +33,53 @@ pub struct Session {
     outgoing: Option<UnboundedSender<Vec<u8>>>,
     incoming: Receiver<Result<News>>,
     thread: Option<JoinHandle<()>>,
+    prompt: Arc<Prompt>,
+}
+
+/// The state of a person's move prompt, during which nobody reads the news.
+#[derive(Default)]
+struct Prompt {
+    is_open: AtomicBool,
+    is_too_late: AtomicBool,
+}
+
+struct Newsroom {
+    news: Sender<Result<News>>,
+    prompt: Arc<Prompt>,
+}
+
+impl Newsroom {
+    fn post(&self, news: Result<News>) {
+        let _ = self.news.send(news);
+    }
+
+    /// Breaks in on an open prompt. Returns whether there was one.
+    fn alert(&self, text: &str, ends_the_turn: bool) -> bool {
+        let is_open = self.prompt.is_open.load(Ordering::SeqCst);
+        if is_open {
+            self.prompt.is_too_late.fetch_or(ends_the_turn, Ordering::SeqCst);
+            let _ = write!(std::io::stdout(), "\r\n{text}\r\n");
+        }
+        is_open
+    }
 }
 
 impl Session {
     pub fn open(remote: Remote, login: Login) -> Result<Self> {
         let ((outgoing, mut to_send), (news, incoming)) = (unbounded_channel(), channel());
         let runtime = runtime(tokio::runtime::Builder::new_current_thread())?;
+        let prompt = Arc::<Prompt>::default();
+        let news = Newsroom { news, prompt: Arc::clone(&prompt) };
         let thread = std::thread::Builder::new().spawn(move || {
             if let Err(error) = runtime.block_on(stay_connected(&remote, login, &mut to_send, &news)) {
-                let _ = news.send(Err(error));
+                news.alert("The visit is over. Press Enter.", true);
+                news.post(Err(error));
             }
         });
         Ok(Self {
             outgoing: Some(outgoing),
             incoming,
+            prompt,
             thread: Some(thread.map_err(|cause| Error::host("start the network", &cause))?),
         })
     }
@@ -64,6 +102,15 @@ impl Session {
         }
     }
 
+    /// Runs a person's move prompt, which is given a way to tell that the turn has ended meanwhile.
+    pub fn prompting<T>(&self, prompt: impl FnOnce(&dyn Fn() -> bool) -> T) -> T {
+        self.prompt.is_too_late.store(false, Ordering::SeqCst);
+        self.prompt.is_open.store(true, Ordering::SeqCst);
+        let answer = prompt(&|| self.prompt.is_too_late.load(Ordering::SeqCst));
+        self.prompt.is_open.store(false, Ordering::SeqCst);
+        answer
+    }
+
     /// Waits until what was sent has gone out.
     pub fn close(mut self) {
         self.outgoing = None;
@@ -75,7 +122,7 @@ async fn stay_connected(
     remote: &Remote,
     mut login: Login,
     to_send: &mut UnboundedReceiver<Vec<u8>>,
-    news: &Sender<Result<News>>,
+    news: &Newsroom,
 ) -> Result<()> {
     let mut give_up_at = None;
     while !to_send.is_closed() {
@@ -89,12 +136,16 @@ async fn stay_connected(
         };
         // What was meant for the old connection may no longer apply. The server says again what it needs.
         while to_send.try_recv().is_ok() {}
-        let _ = news.send(Ok(News::Line(line(&welcome))));
+        let has_seat = matches!(welcome, Notice::Welcome { place: Place::Game, .. });
+        news.alert(if has_seat { "You are back." } else { "That game is over. Press Enter." }, !has_seat);
+        news.post(Ok(News::Line(line(&welcome))));
         if relay(&mut wire, to_send, news).await?.is_some() {
             wire.close().await;
             break;
         }
-        let _ = news.send(Ok(News::ConnectionLost));
+        if !news.alert(CONNECTION_LOST, false) {
+            news.post(Ok(News::ConnectionLost));
+        }
         give_up_at = Some(Instant::now() + grace.max(LEAST_RETRYING));
     }
     Ok(())
@@ -117,7 +168,7 @@ async fn log_in(remote: &Remote, login: &mut Login) -> Result<(Wire, Notice, Dur
 async fn relay(
     wire: &mut Wire,
     to_send: &mut UnboundedReceiver<Vec<u8>>,
-    news: &Sender<Result<News>>,
+    news: &Newsroom,
 ) -> Result<Option<()>> {
     loop {
         tokio::select! {
@@ -128,11 +179,15 @@ async fn relay(
             },
             received = tokio::time::timeout(SILENCE, wire.receive()) => {
                 let Ok(Ok(received)) = received else { return Ok(None) };
-                // A refusal ends the visit. Retrying could only fight whoever has replaced us.
-                if received.starts_with(br#"{"type":"error""#) && let Ok(Notice::Error(refusal)) = serde_json::from_slice(&received) {
+                // A refusal ends the visit, unless we only asked twice for a game, around a reconnection.
+                if received.starts_with(br#"{"type":"error""#) && let Ok(Notice::Error(refusal)) = serde_json::from_slice(&received) && refusal.code != Refusal::IN_GAME {
                     return Err(refusal.into_error());
                 }
-                let _ = news.send(Ok(News::Line(received)));
+                // At our prompt it is our turn, so the forfeit is ours.
+                if received.starts_with(br#"{"type":"forfeit""#) {
+                    news.alert("Your time has run out. Press Enter.", true);
+                }
+                news.post(Ok(News::Line(received)));
             }
         }
     }

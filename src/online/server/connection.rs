@@ -10,7 +10,6 @@ use tokio::sync::{mpsc, watch};
 use tokio::task::block_in_place;
 use tokio::time::{Instant, interval_at, sleep_until, timeout};
 
-use super::lobby::WRONG_CODE;
 use super::store::Account;
 use super::table::Sitter;
 use super::{Server, lock};
@@ -186,7 +185,7 @@ impl Client<'_> {
                 }
                 let handled = lock(&server.lobby).handle(server, account, &self.outbox, request);
                 handled.map(|()| None).map_err(|refusal| match &*refusal.code {
-                    WRONG_CODE => lock(&server.gate).count_wrong_guess(self.address, refusal),
+                    Refusal::WRONG_CODE => lock(&server.gate).count_wrong_guess(self.address, refusal),
                     _ => refusal,
                 })
             }

@@ -14,7 +14,6 @@ use crate::online::messages::{Notice, Place, Refusal, Request, line};
 use crate::rules::{Mode, Rules, Seat};
 
 const GAME_STACK_BYTES: usize = 512 << 10;
-pub const WRONG_CODE: &str = "wrong_code";
 
 #[derive(Default)]
 pub struct Lobby {
@@ -85,7 +84,7 @@ impl Lobby {
     ) -> Result<(), Refusal> {
         let Some(member) = self.member_on(account, outbox) else { return Ok(()) };
         if member.game.is_some() {
-            return Err(Refusal::new("in_game", "finish your game first"));
+            return Err(Refusal::new(Refusal::IN_GAME, "finish your game first"));
         }
         let (sitter, own_room) = (member.sitter.clone(), member.room.clone());
         let no_table = || Refusal::bad_request("you are not at a private table");
@@ -108,13 +107,10 @@ impl Lobby {
                 let room = self
                     .rooms
                     .get(&code)
-                    .ok_or_else(|| Refusal::new(WRONG_CODE, "there is no table with that code"))?;
-                let is_staying_put = own_room.as_ref() == Some(&code) && seat.is_none() && partner.is_none();
-                if is_staying_put {
-                    code
-                } else {
-                    self.sit(account, sitter, code, room.free_seat(seat, partner.as_deref())?)
-                }
+                    .ok_or_else(|| Refusal::new(Refusal::WRONG_CODE, "there is no table with that code"))?;
+                let held = room.seat_of(account).filter(|_| seat.is_none() && partner.is_none());
+                let seat = held.map_or_else(|| room.free_seat(seat, partner.as_deref()), Ok)?;
+                self.sit(account, sitter, code, seat)
             }
             Request::Fill { bot, seat } => {
                 let room =

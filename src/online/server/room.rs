@@ -41,6 +41,10 @@ impl Room {
         self.seats.iter().flatten().filter_map(Sitter::account)
     }
 
+    pub fn seat_of(&self, account: i64) -> Option<usize> {
+        self.seats.iter().position(|seat| seat.as_ref().and_then(Sitter::account) == Some(account))
+    }
+
     pub fn vacate(&mut self, account: i64) {
         self.seats.iter_mut().for_each(|seat| _ = seat.take_if(|sitter| sitter.account() == Some(account)));
         self.undecided.retain(|&other| other != account);
@@ -72,8 +76,7 @@ impl Room {
 
     /// A built-in leaves the seat across from the host for last, so that a friend gets it.
     pub fn seat_for_a_built_in(&self) -> Option<Seat> {
-        let host =
-            self.seats.iter().position(|seat| seat.as_ref().and_then(Sitter::account) == Some(self.host))?;
+        let host = self.seat_of(self.host)?;
         self.mode
             .seats()
             .filter(|seat| self.seats[seat.index()].is_none())
