@@ -30,7 +30,7 @@ pub fn run(args: &Args) -> Result<()> {
         output::warn("this is a debug build, so the figures say little; build with --release");
     }
     crate::os::interrupt::watch()?;
-    let (repeats, millis, log_bytes) = if args.quick { (1, 20, 1 << 20) } else { (5, 300, 100_000_000) };
+    let (repeats, millis, log_bytes) = if args.quick { (1, 20, 1 << 20) } else { (9, 300, 100_000_000) };
     let show = |text: String| if args.json { Ok(()) } else { output::print(text) };
     show(format!(
         "{:<22}{:>10}{:>10}  {:<9}{:>6}  {:<12}target\n",

@@ -177,8 +177,10 @@ impl Game {
     /// The move that the referee makes for the seat to move, if that seat has forfeited.
     #[inline]
     pub fn stand_in_move(&self) -> Option<Move> {
-        let side = self.public.mode.side_of(self.to_move());
-        if self.public.score.forfeited[side.index()] { self.legal().first() } else { None }
+        let Public { mode, ref score, .. } = self.public;
+        let is_absent =
+            score.forfeited != [false; 4] && score.forfeited[mode.side_of(self.to_move()).index()];
+        if is_absent { self.legal().first() } else { None }
     }
 
     /// Plays for the seat to move. A refused attempt changes nothing.
@@ -193,7 +195,7 @@ impl Game {
         self.round.play(chosen);
         self.plays[seat.index()] += 1;
         let action = Action::Play { seat, tile: chosen.tile, end: chosen.end };
-        self.public.trail.record(action);
+        self.public.trail.record(action, self.round.ends());
         Ok(action)
     }
 
@@ -221,7 +223,7 @@ impl Game {
         if let Action::Draw { seat, tile: Some(tile) } = action {
             self.drawn[seat.index()].push(tile);
         }
-        self.public.trail.record(action);
+        self.public.trail.record(action, self.round.ends());
         Step::DrawOrPass(action)
     }
 

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{End, Ends, Mode, Move, PerSeat, PipSet, Seat, Tile};
+use super::{End, Ends, Mode, PerSeat, PipSet, Seat, Tile};
 
 /// One step of a round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -77,13 +77,13 @@ impl Trail {
 
     /// Notes an action. Whether a drawn tile fits is no secret: the seat plays it at once if so.
     #[inline(always)]
-    pub fn record(&mut self, action: Action) {
+    pub fn record(&mut self, action: Action, ends_after: Ends) {
         let seat = action.seat().index();
         let [left, right] = self.ends.unwrap_or_default();
         match action {
-            Action::Play { tile, end, .. } => {
+            Action::Play { .. } => {
                 self.hand_sizes[seat] -= 1;
-                self.ends = Some(Move { tile, end }.leaves(self.ends));
+                self.ends = ends_after;
                 self.history.push(action);
             }
             Action::Draw { seat: drawer, tile } => {
