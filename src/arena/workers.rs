@@ -19,6 +19,8 @@ use crate::stats::GameRecord;
 
 /// A batch grows until it takes about this long, which makes handing it over cheap.
 const BATCH_TIME: Duration = Duration::from_millis(2);
+/// Or until its transcript is about this long, since a slow reader makes batches wait in memory.
+const BATCH_BYTES: usize = 1 << 18;
 const MAX_BATCH_SETS: u64 = 256;
 /// How many batches a worker may be ahead of a slow game. It bounds the memory that they wait in.
 const BATCHES_AHEAD: u64 = 8;
@@ -169,11 +171,12 @@ impl<'a> Worker<'a> {
                 sets.try_for_each(|nth| self.play_set(&self.run.schedule.set(nth), nth == 0, &mut batch));
             std::mem::forget(closing_on_panic);
             batch.text.truncate(batch.games.last().map_or(0, |game| game.text_end));
+            let is_small = start.elapsed() < BATCH_TIME && batch.text.len() < BATCH_BYTES;
             let has_failed = ending.is_err();
             if results.send((number, (batch, ending))).is_err() || has_failed {
                 return;
             }
-            size = if start.elapsed() < BATCH_TIME { size * 2 } else { size / 2 }.clamp(1, MAX_BATCH_SETS);
+            size = if is_small { size * 2 } else { size / 2 }.clamp(1, MAX_BATCH_SETS);
         }
     }
 
