@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::termios::{OptionalActions, tcgetattr, tcgetpgrp, tcsetattr};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
@@ -23,6 +23,15 @@ pub fn is_requested() -> bool {
 #[inline]
 pub fn check() -> Result<()> {
     if is_requested() { Err(Error::Interrupted) } else { Ok(()) }
+}
+
+/// Sleeps for `time`, unless an interrupt comes first.
+pub fn wait(time: Duration) -> Result<()> {
+    let start = Instant::now();
+    while !is_requested() && start.elapsed() < time {
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    check()
 }
 
 pub fn watch() -> Result<()> {

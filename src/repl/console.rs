@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
@@ -74,10 +74,8 @@ impl Console {
 
     /// Gives the reader time for this many events.
     pub fn pause(&self, beats: u32) {
-        let end = Instant::now() + self.pace * beats;
-        while !interrupt::is_requested() && Instant::now() < end {
-            std::thread::sleep(Duration::from_millis(10));
-        }
+        // The next prompt or round acts on an interrupt.
+        let _ = interrupt::wait(self.pace * beats);
     }
 
     /// Wipes one person's tiles off the screen and its scrollback, and waits for the next person.

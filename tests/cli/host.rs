@@ -47,6 +47,16 @@ fn an_interrupt_in_mid_move_gives_the_standings_and_whole_games() {
 }
 
 #[test]
+fn a_signal_that_reaches_the_bot_first_is_no_crash() {
+    let desk = Desk::new();
+    // The helper passes the signal on to the referee only once the bot is dead.
+    let relay = "{ cat gone; kill -TERM $PPID; } >/dev/null & exec 3>gone; kill -TERM $$";
+    desk.write("bot.sh", format!(". fixtures/bots/lib.sh; greet; next_turn || exit; mkfifo gone; {relay}"));
+    let ran = desk.run("match 'sh bot.sh' greedy --mode draw --games 1 --move-time none --log -");
+    assert_eq!((ran.code, &*ran.stdout), (130, ""));
+}
+
+#[test]
 fn a_stall_of_the_referee_is_not_charged_to_the_bot() {
     let desk = Desk::new();
     // The bot freezes the referee for longer than its whole clock, and answers just after the thaw.

@@ -20,6 +20,9 @@ const TICK: Duration = Duration::from_millis(20);
 const LATE_WAKE: Duration = Duration::from_millis(5);
 /// How long a process that closed its stdout has to exit, so that we can give its status.
 const EXIT_WAIT: Duration = Duration::from_millis(250);
+/// How long after a bot dies of a signal the same signal may still reach us. A wrapper can hide the signal, so
+/// any other death gets a tenth of this.
+const SIGNAL_WAIT: Duration = Duration::from_millis(500);
 /// The most that may queue for a bot that is not reading.
 const MAX_BACKLOG: usize = 1 << 20;
 /// Enough reads to empty a pipe, but not so many that blank lines could keep us there.
@@ -218,8 +221,9 @@ impl Link {
 
     fn ended(&self) -> Trouble {
         let ending = self.child.ending_by(Instant::now() + EXIT_WAIT);
-        // A signal meant for the whole job may have reached the bot first.
-        if let Err(error) = interrupt::check() {
+        // A scheduler that stops the whole job may get to the bot first, and that is no crash.
+        let was_signalled = ending.as_ref().is_some_and(|ending| ending.contains("SIG"));
+        if let Err(error) = interrupt::wait(if was_signalled { SIGNAL_WAIT } else { SIGNAL_WAIT / 10 }) {
             return Trouble::Stop(error);
         }
         let cause = self.warden.verdict().or(ending).unwrap_or_else(|| "closed its stdout".to_owned());
