@@ -24,7 +24,7 @@ pub fn merge(files: &[PathBuf], mut write: impl FnMut(&[u8]) -> Result<()>) -> R
     let Some(Part { header, shard: Shard { count, .. }, .. }) = parts.values().next() else {
         return Error::all(problems).map(|()| 0);
     };
-    let (shards, whole) = (u64::from(*count), RunHeader { shard: None, games: None, ..header.clone() });
+    let (shards, whole) = (u64::from(*count), header.unsharded());
     let schedule = Schedule::of(&whole, header.games.unwrap_or_default()).map_err(Error::Input)?;
     let mut text = Vec::new();
     write_line(&mut text, &whole);

@@ -3,16 +3,13 @@
 //! A copy belongs to one rotation and one of its entrant's seats. So it plays one game of a set,
 //! never sees a deal twice, and never holds two seats.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::Run;
 use super::schedule::Lineup;
 use crate::error::Result;
-use crate::players::Player;
+use crate::players::{FAREWELL, Player};
 use crate::referee::Incident;
-
-/// How long a bot has to leave by itself after the end of its input.
-pub const FAREWELL: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Slot {

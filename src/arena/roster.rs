@@ -3,10 +3,9 @@
 use std::sync::Mutex;
 use std::time::Instant;
 
-use super::pool::FAREWELL;
 use super::workers::spawn_worker;
 use crate::error::Result;
-use crate::players::{BotSpec, Hosting, NoStart};
+use crate::players::{BotSpec, FAREWELL, Hosting, NoStart};
 
 /// Starts each entrant once, a few at a time, and returns its name or why it cannot play.
 pub fn call_roll(entrants: &[BotSpec], hosting: &Hosting) -> Result<Vec<Result<String, NoStart>>> {

@@ -29,11 +29,10 @@ pub fn run(args: &Args) -> Result<()> {
     for path in &args.files {
         let (file, mut transcript) = (shown_path(path), Transcript::open(path)?.even_without_games());
         if let Some(header) = transcript.read_header()? {
-            let unsharded = |run: &RunHeader| RunHeader { shard: None, games: None, ..run.clone() };
             let overlaps = |run: &RunHeader| {
                 run.shard.zip(header.shard).is_none_or(|(a, b)| a == b || a.count != b.count)
             };
-            if runs.iter().any(|run| unsharded(run) == unsharded(header) && overlaps(run)) {
+            if runs.iter().any(|run| run.unsharded() == header.unsharded() && overlaps(run)) {
                 output::warn(format_args!(
                     "{file} repeats the seed and bots of an earlier file, so the intervals are too narrow"
                 ));
@@ -44,9 +43,7 @@ pub fn run(args: &Args) -> Result<()> {
         while let Some(game) = transcript.next_game()? {
             let first = first.get_or_insert_with(|| game.start.clone());
             if (first.mode, first.rules) != (game.start.mode, game.start.rules) {
-                let table = |start: &GameStart| {
-                    [vec![start.mode.to_string()], start.rules.changes()].concat().join(" ")
-                };
+                let table = |start: &GameStart| start.rules.describe(start.mode).join(" ");
                 let (this, others) = (table(&game.start), table(first));
                 return Err(Error::Input(format!(
                     "{file}: game {} is {this}, but earlier games are {others}; report them apart",

@@ -17,13 +17,16 @@ pub use script::Script;
 pub use serve::{run_bot, serve_spec};
 pub use spec::BotSpec;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::ai::Builtin;
 use crate::error::Error;
 use crate::event::Fault;
 use crate::rules::Attempt;
 use crate::view::{SeatEvent, Turn};
+
+/// How long a bot has to leave by itself after the end of its input.
+pub const FAREWELL: Duration = Duration::from_millis(500);
 
 /// Why a player gave no move.
 #[derive(Debug)]

@@ -63,7 +63,7 @@ impl Onlooker {
                     stake: 1,
                     ..Self::default()
                 };
-                let table = [vec![mode.to_string()], rules.changes()].concat().join(", ");
+                let table = rules.describe(mode).join(", ");
                 let sides: Vec<String> = mode.sides().map(|side| self.side_name(side)).collect();
                 format!(
                     "Game {game} ({table}): {}. A streak of {} wins.",

@@ -78,8 +78,7 @@ impl Summary {
     }
 
     fn title(&self) -> String {
-        let mut facts = vec![self.mode.to_string()];
-        facts.extend(self.rules.changes());
+        let mut facts = self.rules.describe(self.mode);
         facts.extend([count(self.games, "game"), count(self.rounds, "round")]);
         facts.extend(self.seed.map(|seed| format!("seed {seed}")));
         facts.extend(self.interrupted.then(|| "interrupted".to_owned()));

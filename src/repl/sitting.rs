@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::console::Console;
 use super::human::{Decision, Human};
@@ -14,7 +14,7 @@ use super::save::{Occupant, Save, Shelf};
 use crate::arena::distinct_names;
 use crate::error::{Error, Result};
 use crate::event::{Event, FORMAT, Fault, GameStart};
-use crate::players::{Clock, Failure, Hosting, Player, Wishes};
+use crate::players::{Clock, FAREWELL, Failure, Hosting, Player, Wishes};
 use crate::referee::{Conduct, play_game};
 use crate::rules::{Attempt, Move, Seat};
 use crate::transcript::Log;
@@ -233,7 +233,7 @@ fn play(shared: &Shared, hosting: &Hosting) -> Result<()> {
     let played = play_game(start, save.chance().map_err(Error::Input)?, &mut players, conduct, |event| {
         shared.borrow_mut().note(event)
     });
-    let deadline = Instant::now() + Duration::from_millis(500);
+    let deadline = Instant::now() + FAREWELL;
     players.iter_mut().for_each(|player| player.say_goodbye(deadline));
     // Only now, since a bot's complaint may name its tiles.
     for incident in played?.incidents.iter().filter(|incident| incident.fault != Fault::resigned()) {

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Mode;
 use crate::text::{named_enum, shortened, unknown};
 
 named_enum! {
@@ -122,6 +123,11 @@ impl Rules {
             .filter(|((_, value), default)| value != default)
             .map(|((key, value), _)| format!("{key}={value}"))
             .collect()
+    }
+
+    /// The mode's name, then those changes.
+    pub(crate) fn describe(&self, mode: Mode) -> Vec<String> {
+        [vec![mode.to_string()], self.changes()].concat()
     }
 
     /// Checks the ranges of rules that were read from a file or a message.

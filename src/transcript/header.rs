@@ -54,6 +54,11 @@ pub struct RunHeader {
 }
 
 impl RunHeader {
+    /// The header of the whole run that this may be a shard of.
+    pub fn unsharded(&self) -> Self {
+        Self { shard: None, games: None, ..self.clone() }
+    }
+
     /// The first thing in which this run is not the `other`, in words.
     pub fn difference_from(&self, other: &Self) -> Option<String> {
         let [own, other] = [self, other].map(|header| json!(header));

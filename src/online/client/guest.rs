@@ -8,7 +8,7 @@ use super::session::{CONNECTION_LOST, News, Session};
 use crate::error::{Error, Result};
 use crate::event::Fault;
 use crate::online::messages::{Login, Notice, Place, Request, Standing, line};
-use crate::players::{BotSpec, Clock, Failure, Hosting, Player, TimeControl};
+use crate::players::{BotSpec, Clock, FAREWELL, Failure, Hosting, Player, TimeControl};
 use crate::protocol::{TurnMessage, write_reply};
 use crate::repl::{Console, Decision, Human};
 use crate::rules::{Attempt, Mode, Seat, Side};
@@ -97,7 +97,7 @@ impl Guest {
         }
         session.close();
         if let Occupant::Bot { copy: Some(copy), .. } = &mut self.occupant {
-            copy.say_goodbye(Instant::now() + Duration::from_millis(500));
+            copy.say_goodbye(Instant::now() + FAREWELL);
         }
         Ok(())
     }
