@@ -107,6 +107,27 @@ async function checkLayout(page, data) {
   }
 }
 
+/** Runs in the page: where the line's tiles and end marks are at each step of the first round. */
+function measureEndMarks(steps) {
+  return Array.from({ length: steps + 1 }, (_, step) => {
+    window.setControl("scrub", "value", step);
+    const boxes = (selector) => [...document.querySelectorAll(selector)].map((node) => node.getBoundingClientRect().toJSON());
+    return { tiles: boxes("#line .tile"), marks: boxes("#line .end"), text: document.getElementById("line").textContent };
+  });
+}
+
+async function checkEndMarks(page, data) {
+  const { steps } = data.games[0].rounds[0];
+  (await page.evaluate(measureEndMarks, steps.length)).forEach(({ tiles, marks, text }, step) => {
+    const isOpen = tiles.length > 0 && !steps.slice(0, step).some(({ type }) => type === "round_end");
+    assert.equal(text, isOpen ? "LR" : "", `wrong end marks at step ${step}`);
+    marks.forEach((mark, end) => {
+      const under = tiles.filter((tile) => Math.min(...overlap(mark, tile)) > SLACK);
+      assert.deepEqual(under, [tiles.at(-end)], `mark ${end} is not on its end alone at step ${step}`);
+    });
+  });
+}
+
 async function checkControls(page, data) {
   const { rounds } = data.games[0];
   const last = rounds[0].steps.length;
@@ -296,7 +317,7 @@ async function main(files) {
     for (const file of files) {
       const html = fs.readFileSync(file, "utf8");
       await visit(browser, file, DESKTOP, [checkLayout, checkControls, checkViews, checkSound, checkMotion, checkTexts]);
-      await visit(browser, file, PHONE, [checkLayout]);
+      await visit(browser, file, PHONE, [checkLayout, checkEndMarks]);
       await visit(browser, file, PHONE, [checkTexts, checkLayout], withHostileTexts(html, dataOf(html)));
       console.log(`ok ${file}`);
     }

@@ -1,4 +1,4 @@
-/* exported snake, boundsOf, fitScale, drawTile */
+/* exported snake, boundsOf, fitScale, endMarks, drawTile */
 // The shape of the line and of a tile. Lengths are in cells: a tile is two cells by one, and y grows downwards.
 
 /** @typedef {[number, number]} Tile */
@@ -99,6 +99,23 @@ function snake(line, opener, room, limit) {
   extend([placeAfter({ x: 0, y: 0, width: 0, height: 0, dx: 1, dy: 0 }, doubles[0], 1, 0)], 1, 0);
   // Beside the opening tile, the left end should be on the left.
   return best[opener].dx < 0 ? best.map((place) => ({ ...place, x: -place.x - place.width, dx: -place.dx })) : best;
+}
+
+/**
+ * Where the marks of the left and the right end go: on the open edge, clear of its pips.
+ * @param {Place[]} places at least one
+ * @returns {Box[]}
+ */
+function endMarks(places) {
+  const size = 0.5;
+  /** @type {(place: Place, way: number) => Box} */
+  const mark = ({ x, y, width, height, dx, dy }, way) => ({
+    x: x + (width - size + way * dx * (width + size / 2)) / 2,
+    y: y + (height - size + way * dy * (height + size / 2)) / 2,
+    width: size,
+    height: size,
+  });
+  return [mark(places[0], -1), mark(places[places.length - 1], 1)];
 }
 
 /** Where each number's pips are on an upright half, as cells of a 3 by 3 grid in reading order. */

@@ -9,7 +9,14 @@ use crate::text::shortened;
 use crate::transcript::Recorded;
 use crate::view::SeatEvent;
 
-const SCRIPT: &str = concat!(include_str!("layout.js"), include_str!("sound.js"), include_str!("page.js"));
+const SCRIPT: &str = concat!(
+    include_str!("layout.js"),
+    include_str!("sound.js"),
+    include_str!("scene.js"),
+    include_str!("table.js"),
+    include_str!("motion.js"),
+    include_str!("player.js"),
+);
 
 /// With a `seat`, nothing that it could not see is in the page at all.
 pub fn page(games: &[Recorded], round: Option<u32>, seat: Option<Seat>, note: Option<String>) -> String {

@@ -1,0 +1,151 @@
+/* global snake, boundsOf, fitScale, endMarks, drawTile, byId, cursor, currentRound, latestStep, fold, isFaceUp */
+/* exported RESULTS, drawTable, redrawLine */
+// Draws the table as it stands at the cursor.
+
+const RESULTS = { domino: "Domino!", dekabes: "Dekabès!", blocked: "Blocked", tie: "Tie" };
+/** Counterclockwise from the viewed seat, by the number of seats less two. */
+const CHAIRS = [["bottom", "top"], ["bottom", "right", "left"], ["bottom", "right", "top", "left"]];
+/** Half a tile at its largest, in pixels. */
+const CELL = 46;
+/** Kept clear around the line, in pixels. The stake and the boneyard are written in the bottom margin. */
+const MARGIN = { side: 4, top: 6, bottom: 20 };
+/** A longer streak is written as a number. */
+const MAX_STREAK_DOTS = 6;
+
+/** The layout of one round's whole line. */
+let layout = { round: /** @type {Round | null} */ (null), placeOf: /** @type {Map<Play, Place>} */ (new Map()) };
+
+/**
+ * Strings become text nodes, which is what keeps a hostile name harmless.
+ * @param {string} tag
+ * @param {string} className
+ * @param {(Node | string)[]} children
+ */
+function element(tag, className, ...children) {
+  const node = document.createElement(tag);
+  node.className = className;
+  node.append(...children);
+  return node;
+}
+
+/** @param {Scene} scene */
+function drawScore(scene) {
+  const rows = scene.streaks.map((streak, side) => {
+    const names = cursor.game.players.filter((_, seat) => cursor.game.sides[seat] === side).join(" & ");
+    const dots = Array.from({ length: cursor.game.target }, (_, index) => element("i", index < streak ? "won" : ""));
+    const tally = element("span", "streak", ...(cursor.game.target > MAX_STREAK_DOTS ? [`${streak}/${cursor.game.target}`] : dots));
+    tally.setAttribute("role", "img");
+    tally.title = `Streak ${streak} of ${cursor.game.target}`;
+    const row = element("li", side === scene.champion ? "champion" : "", element("span", "name", names), tally);
+    row.dataset.side = String(side);
+    return row;
+  });
+  byId("score").replaceChildren(...rows);
+}
+
+/** @param {Scene} scene */
+function drawSeats(scene) {
+  const step = latestStep();
+  const seats = cursor.game.players.length;
+  const earlier = cursor.game.rounds.slice(0, cursor.round).flatMap((round) => round.steps);
+  const forfeits = [...earlier, ...currentRound().steps.slice(0, cursor.step)].filter((past) => past.type === "forfeit");
+  for (const old of document.querySelectorAll(".seat")) old.remove();
+  cursor.game.players.forEach((name, seat) => {
+    const acting = !scene.ending && step !== undefined && "seat" in step && step.seat === seat;
+    const plate = element("div", "plate", element("span", "number", `${seat}`), element("span", "name", name));
+    if (acting && step.type !== "play") plate.append(element("span", "badge", step.type));
+    plate.title = `Seat ${seat}: ${name}`;
+    const tiles = scene.hands[seat].map((tile) => drawTile(scene.ending || isFaceUp(seat) ? tile : null, true));
+    const hand = element("div", "hand", ...tiles);
+    if (scene.ending) {
+      const { weights, result } = scene.ending;
+      const weight = `${weights[seat]} ${weights[seat] === 1 ? "pip" : "pips"}`;
+      hand.append(element("span", "badge", tiles.length > 0 ? weight : RESULTS[result]));
+    }
+    const chair = CHAIRS[seats - 2][(seat - (cursor.viewer ?? 0) + seats) % seats];
+    const node = element("div", `seat ${chair}`, plate, hand);
+    node.id = `seat-${seat}`;
+    node.dataset.side = String(cursor.game.sides[seat]);
+    node.classList.toggle("acting", acting);
+    node.classList.toggle("winner", scene.ending?.seat === seat);
+    node.classList.toggle("forfeited", forfeits.some((forfeit) => forfeit.seat === seat));
+    byId("felt").append(node);
+  });
+}
+
+/**
+ * @param {HTMLElement | SVGElement} node
+ * @param {Box} box
+ */
+function placed(node, { x, y, width, height }) {
+  const lengths = Object.entries({ left: x, top: y, width, height });
+  for (const [property, cells] of lengths) node.style.setProperty(property, `${cells * CELL}px`);
+  return node;
+}
+
+/**
+ * The line snakes, so the end that the caption calls left may lie anywhere.
+ * @param {Box} box
+ * @param {number} end
+ */
+function drawEndMark(box, end) {
+  const mark = element("span", "end", ["L", "R"][end]);
+  mark.title = ["The left end", "The right end"][end];
+  return placed(mark, box);
+}
+
+/**
+ * Draws the tiles laid so far, and zooms to fit them.
+ * @param {Scene} scene
+ */
+function drawLine(scene) {
+  const { clientWidth, clientHeight } = byId("table");
+  const room = {
+    width: Math.max(1, clientWidth - 2 * MARGIN.side),
+    height: Math.max(1, clientHeight - MARGIN.top - MARGIN.bottom),
+  };
+  if (layout.round !== currentRound()) {
+    const { steps } = currentRound();
+    const { line } = fold(steps.length);
+    const opener = steps.find((step) => step.type === "play");
+    const places = snake(line.map((play) => play.laid), line.findIndex((play) => play === opener), room, CELL);
+    layout = { round: currentRound(), placeOf: new Map(line.map((play, index) => [play, places[index]])) };
+  }
+  const places = scene.line.map((play) => /** @type {Place} */ (layout.placeOf.get(play)));
+  const tiles = scene.line.map((play, index) => {
+    const { width, height, dx } = places[index];
+    const tile = drawTile(dx < 0 ? [play.laid[1], play.laid[0]] : play.laid, height > width);
+    tile.classList.toggle("latest", play === scene.lastPlay);
+    return placed(tile, places[index]);
+  });
+  byId("line").replaceChildren(...tiles);
+  if (tiles.length === 0) return;
+  if (!scene.ending) byId("line").append(...endMarks(places).map(drawEndMark));
+  const bounds = boundsOf(places);
+  const scale = fitScale(bounds, room, CELL);
+  const x = MARGIN.side + room.width / 2 - (bounds.x + bounds.width / 2) * scale;
+  const y = MARGIN.top + room.height / 2 - (bounds.y + bounds.height / 2) * scale;
+  byId("line").style.transform = `translate(${x}px, ${y}px) scale(${scale / CELL})`;
+}
+
+/** @param {boolean} gliding whether the zoom eases to its new setting */
+function drawTable(gliding) {
+  const round = currentRound();
+  const scene = fold(cursor.step);
+  for (const animation of byId("banner").getAnimations()) animation.cancel();
+  byId("line").classList.toggle("gliding", gliding && scene.line.length > 1);
+  const lines = (latestStep() ?? round).text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  byId("caption").replaceChildren(...lines.map((line) => element("span", "", line)));
+  byId("stake").textContent = round.stake > 1 ? `Stake ×${round.stake}` : "";
+  byId("boneyard").textContent = round.boneyard > 0 ? `Boneyard: ${scene.boneyard}` : "";
+  drawScore(scene);
+  drawSeats(scene);
+  drawLine(scene);
+}
+
+/** Lays the line out again, for a table of a new size. */
+function redrawLine() {
+  layout.round = null;
+  byId("line").classList.remove("gliding");
+  drawLine(fold(cursor.step));
+}
