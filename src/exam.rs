@@ -144,12 +144,16 @@ pub fn examine(spec: &BotSpec, hosting: &Hosting, mut report: impl FnMut(Check) 
     let start = || -> Result<Result<Program, Failing>> {
         let link =
             hosting.spawn(spec, &format!("{}.check", spec.name(None))).map_err(|it| it.into_error(spec))?;
-        match Program::greet(link, hosting.start_time) {
+        match Program::greet(link, spec, hosting.start_time) {
             Ok(program) => Ok(Ok(program)),
             Err(NoStart::Stop(error)) => Err(error),
             Err(NoStart::Bot { cause, stderr }) => {
-                let advice =
-                    r#"Read a line, write {"type":"ready"} and a newline, and flush stdout."#.to_owned();
+                let advice = if spec.is_served() {
+                    "A script must compile, have `fn choose(turn)`, and get to the end of its top level."
+                } else {
+                    r#"Read a line, write {"type":"ready"} and a newline, and flush stdout."#
+                };
+                let advice = advice.to_owned();
                 Ok(Err(Failing { problem: cause, sent: text(HELLO), reply: None, stderr, advice }))
             }
         }

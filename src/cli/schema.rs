@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 use super::output;
 use crate::error::Result;
 use crate::event::Event;
+#[cfg(feature = "online")]
+use crate::online::messages::{BotFailure, Notice, Request};
 use crate::protocol::{Hello, Ready, Reply, TurnMessage};
 use crate::transcript::RunHeader;
 use crate::view::SeatEvent;
@@ -25,29 +27,37 @@ enum Lines {
     FromBot,
     /// A line of a transcript
     Transcript,
+    /// What an online server sends
+    #[cfg(feature = "online")]
+    FromServer,
+    /// What its clients send
+    #[cfg(feature = "online")]
+    ToServer,
 }
-
-const NAMES: [&str; 3] = ["ToBot", "FromBot", "TranscriptLine"];
 
 pub fn run(args: &Args) -> Result<()> {
     let types = &mut SchemaGenerator::default();
+    let at_the_table = [tagged::<TurnMessage>(types, "turn"), types.subschema_for::<SeatEvent>().into()];
+    let reply = types.subschema_for::<Reply>();
+    // In the order of `Lines`.
     let kinds = [
-        json!([
-            tagged::<Hello>(types, "hello"),
-            tagged::<TurnMessage>(types, "turn"),
-            types.subschema_for::<SeatEvent>()
-        ]),
-        json!([tagged::<Ready>(types, "ready"), types.subschema_for::<Reply>()]),
-        json!([tagged::<RunHeader>(types, "run"), types.subschema_for::<Event>()]),
+        ("ToBot", json!([tagged::<Hello>(types, "hello"), at_the_table[0], at_the_table[1]])),
+        ("FromBot", json!([tagged::<Ready>(types, "ready"), reply])),
+        ("TranscriptLine", json!([tagged::<RunHeader>(types, "run"), types.subschema_for::<Event>()])),
+        #[cfg(feature = "online")]
+        ("FromServer", json!([types.subschema_for::<Notice>(), at_the_table[0], at_the_table[1]])),
+        #[cfg(feature = "online")]
+        ("ToServer", json!([types.subschema_for::<Request>(), reply, tagged::<BotFailure>(types, "error")])),
     ];
+    let accepted = args.lines.map_or(&kinds[..], |lines| std::slice::from_ref(&kinds[lines as usize]));
+    let accepted: Value =
+        accepted.iter().map(|(name, _)| json!({"$ref": format!("#/$defs/{name}")})).collect();
     let mut definitions = types.take_definitions(true);
-    definitions
-        .extend(NAMES.into_iter().zip(kinds).map(|(name, kinds)| (name.to_owned(), json!({"anyOf": kinds}))));
-    let accepted = args.lines.map_or(&NAMES[..], |lines| std::slice::from_ref(&NAMES[lines as usize]));
+    definitions.extend(kinds.map(|(name, kinds)| (name.to_owned(), json!({"anyOf": kinds}))));
     let schema = json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "A line of Dekabès protocol 1 or transcript format 1",
-        "anyOf": accepted.iter().map(|name| json!({"$ref": format!("#/$defs/{name}")})).collect::<Value>(),
+        "anyOf": accepted,
         "$defs": definitions,
     });
     output::print(format!("{schema:#}\n"))

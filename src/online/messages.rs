@@ -1,11 +1,13 @@
 //! The lobby's messages. At a table, the lines are those of the bot protocol.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::event::Reason;
 use crate::rules::{Mode, Rules, Seat};
 use crate::text::named_enum;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Request {
     Ready(Login),
@@ -41,10 +43,11 @@ pub enum Request {
     },
     /// From a later protocol, or the answer to a turn.
     #[serde(other)]
+    #[schemars(skip)]
     Other,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Login {
     pub name: String,
     pub token: Option<String>,
@@ -54,7 +57,7 @@ pub struct Login {
     pub skip_forced: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Notice {
     Hello {
@@ -103,6 +106,7 @@ pub enum Notice {
     Error(Refusal),
     /// From a later protocol, or a turn or an event.
     #[serde(other)]
+    #[schemars(skip)]
     Other,
 }
 
@@ -115,7 +119,7 @@ named_enum! {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Standing {
     pub mode: Mode,
     pub name: String,
@@ -129,13 +133,13 @@ pub struct Standing {
     pub best_streak: u32,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct StoredGame {
     pub game: u64,
     pub transcript: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Refusal {
     /// For programs. There may be more in a later release.
     pub code: String,
@@ -154,6 +158,15 @@ impl Refusal {
     pub fn bad_request(detail: impl ToString) -> Self {
         Self::new("bad_request", detail)
     }
+}
+
+/// An `error` reply that says how the client's own bot failed, so that the transcript has the true reason.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename = "error")]
+pub struct BotFailure {
+    pub id: Option<u32>,
+    pub reason: Reason,
+    pub detail: String,
 }
 
 pub fn line(message: &impl Serialize) -> Vec<u8> {

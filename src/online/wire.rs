@@ -71,3 +71,26 @@ impl Wire {
         let _ = tokio::time::timeout(Duration::from_secs(1), closing).await;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Sends a megabyte to a peer that takes one write's worth after each `pause`.
+    async fn send_to_a_reader_that_rests(pause: Duration) -> io::Result<()> {
+        let (near, mut far) = tokio::io::duplex(WRITE_BYTES);
+        tokio::spawn(async move {
+            while far.read_exact(&mut [0; WRITE_BYTES]).await.is_ok() {
+                tokio::time::sleep(pause).await;
+            }
+        });
+        Wire::new(near, 0).send(&vec![b'\n'; 1 << 20]).await
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_reader_may_be_slow_but_not_too_slow() {
+        assert!(send_to_a_reader_that_rests(Duration::from_secs(9)).await.is_ok());
+        let dropped = send_to_a_reader_that_rests(Duration::from_secs(11)).await;
+        assert_eq!(dropped.unwrap_err().kind(), io::ErrorKind::TimedOut);
+    }
+}

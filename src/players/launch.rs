@@ -115,7 +115,7 @@ impl Hosting {
                 })?)
             }
             _ => {
-                let program = Program::greet(self.spawn(spec, tag)?, self.start_time)?;
+                let program = Program::greet(self.spawn(spec, tag)?, spec, self.start_time)?;
                 let name = spec.name(program.ready().name.as_deref());
                 return Ok(Started { player: Box::new(program), name });
             }

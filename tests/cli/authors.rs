@@ -78,7 +78,7 @@ fn check_shows_what_was_sent_and_how_to_mend_it() {
 }
 
 /// A test of whether a line fits what `dekabes schema ARGUMENTS` prints.
-fn validator(desk: &Desk, arguments: &str) -> impl Fn(&Value) -> bool + use<> {
+pub fn validator(desk: &Desk, arguments: &str) -> impl Fn(&Value) -> bool + use<> {
     let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
     compiler.add_resource("urn:dekabes", desk.run(&format!("schema {arguments}")).json()).unwrap();
     let schema = compiler.compile("urn:dekabes", &mut schemas).unwrap();

@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex};
 use serde_json::{Value, json};
 
 use crate::assert_has;
+use crate::authors::validator;
 use crate::docs::examples;
 use crate::support::{Desk, PATIENT, Ran, files_in, lines_of_type, parse_lines, wait_for};
 
@@ -258,6 +259,33 @@ fn an_illegal_move_is_explained_to_a_person_and_forfeits_for_a_bot() {
 }
 
 #[test]
+fn the_transcript_has_the_true_reason_when_a_clients_bot_fails() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "--fill-after 0s");
+    for (bot, reason) in [("crashes.sh exits", "crash"), ("illegal.sh pass", "illegal_move")] {
+        let flags = format!("--name a --bot 'fixtures/bots/{bot}' --games 1 --mode block14 --log {reason}");
+        finish(server.join(&desk, &flags));
+        assert_eq!(lines_of_type(&desk.read(reason), "forfeit")[0]["reason"], reason);
+    }
+}
+
+#[test]
+fn online_traffic_fits_the_schema() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "--fill-after 0s");
+    let [from_server, to_server] = ["from-server", "to-server"].map(|lines| validator(&desk, lines));
+    let mut client = server.connect();
+    for request in parse_lines(&examples("protocol.md", "json client").concat()) {
+        assert!(to_server(&request), "{request}");
+        client.write(request);
+    }
+    client.send("rematch", json!({}));
+    client.play_out();
+    client.seen.iter().for_each(|line| assert!(from_server(line), "{line}"));
+    assert!(!from_server(&json!({"type": "welcome"})) && !to_server(&json!({"type": "queue", "mode": "x"})));
+}
+
+#[test]
 fn a_returning_player_gets_the_seat_and_the_round_back() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");
@@ -382,11 +410,15 @@ fn listening_beyond_loopback_needs_tls_or_insecure() {
 }
 
 #[test]
-fn a_released_database_opens_and_a_newer_one_is_refused() {
+fn a_released_database_and_token_open_and_a_newer_database_is_refused() {
     let desk = Desk::new();
     let mut database = std::fs::read(desk.path("fixtures/released/server-1.sqlite")).unwrap();
     desk.write("db/dekabes.sqlite", &database);
-    assert_eq!(Server::start(&desk, "").standings(&desk)[0]["name"], "ana");
+    desk.run_shell("mkdir -p config/dekabes && cp -r fixtures/released/tokens-1 config/dekabes/tokens").ok();
+    let server = Server::start(&desk, "");
+    assert_eq!(server.standings(&desk)[0]["name"], "ana");
+    let games = desk.run(&format!("ladder {} --name ana --log -", server.address)).ok();
+    assert_has!(desk.feed("verify -", games).ok(), "1 game");
     // That byte is the low one of SQLite's `user_version`.
     database[63] = 2;
     desk.write("newer/dekabes.sqlite", database);

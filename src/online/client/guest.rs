@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use super::Remote;
 use super::session::{CONNECTION_LOST, News, Session};
 use crate::error::{Error, Result};
-use crate::event::Fault;
-use crate::online::messages::{Login, Notice, Place, Request, Standing, line};
+use crate::event::{Fault, Reason};
+use crate::online::messages::{BotFailure, Login, Notice, Place, Request, Standing, line};
 use crate::players::{BotSpec, Clock, FAREWELL, Failure, Hosting, Player, TimeControl};
-use crate::protocol::{TurnMessage, write_reply};
+use crate::protocol::{TurnMessage, write_line, write_reply};
 use crate::repl::{Console, Decision, Human};
 use crate::rules::{Attempt, Mode, Seat, Side};
 use crate::text::{list, shortened};
@@ -300,7 +300,12 @@ impl Guest {
                 }
             };
             let mut reply = Vec::new();
-            write_reply(&mut reply, id, &answer);
+            match answer {
+                Err(Fault { reason, detail }) if reason != Reason::Resigned => {
+                    write_line(&mut reply, &BotFailure { id: Some(id), reason, detail });
+                }
+                answer => write_reply(&mut reply, id, &answer),
+            }
             self.game.iter_mut().for_each(|game| game.answered = Some((id, reply.clone())));
         }
         self.game

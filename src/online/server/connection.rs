@@ -35,6 +35,11 @@ pub struct Outbox {
 }
 
 impl Outbox {
+    fn new() -> (Self, mpsc::Receiver<Vec<u8>>) {
+        let (messages, unsent) = mpsc::channel(MAX_UNSENT_MESSAGES);
+        (Self { messages, dismissal: watch::Sender::new(None) }, unsent)
+    }
+
     pub fn send(&self, lines: Vec<u8>) {
         if let Err(mpsc::error::TrySendError::Full(_)) = self.messages.try_send(lines) {
             self.dismiss(Refusal::new("limit", "too much was left unread"));
@@ -54,8 +59,7 @@ pub async fn attend(server: Arc<Server>, socket: TcpStream, address: IpAddr) {
     let admitted = lock(&server.gate).enter(address);
     let is_flood = lock(&server.gate).is_flooded_by(address);
     if let Some(mut wire) = open(&server, socket, is_flood).await {
-        let (messages, unsent) = mpsc::channel(MAX_UNSENT_MESSAGES);
-        let outbox = Outbox { messages, dismissal: watch::Sender::new(None) };
+        let (outbox, unsent) = Outbox::new();
         let mut client =
             Client { server: &server, address, outbox, account: None, paid_until: Instant::now() };
         let why = match admitted {
@@ -249,4 +253,18 @@ fn name_taken() -> Refusal {
 
 fn failed(error: impl ToString) -> Refusal {
     Refusal::new(Refusal::SERVER_FAILED, error)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_client_that_falls_too_far_behind_is_dismissed() {
+        let (outbox, _unsent) = Outbox::new();
+        (0..8192).for_each(|_| outbox.send(Vec::new()));
+        assert!(outbox.dismissal.borrow().is_none());
+        outbox.send(Vec::new());
+        assert_eq!(outbox.dismissal.borrow().as_ref().unwrap().code, "limit");
+    }
 }

@@ -10,7 +10,7 @@ use super::{Server, lock};
 use crate::ai::Builtin;
 use crate::chance::{Chance, Key};
 use crate::event::{Event, FORMAT, Fault, GameStart, Reason};
-use crate::online::messages::{Notice, Refusal, line};
+use crate::online::messages::{BotFailure, Notice, Refusal, line};
 use crate::players::{Clock, Failure, Player, TimeControl, Wishes};
 use crate::protocol::{Reply, write_event, write_line, write_turn};
 use crate::referee::{Conduct, play_game};
@@ -201,6 +201,10 @@ impl Remote {
             Err(Fault { reason: Reason::IllegalMove | Reason::BadReply, detail }) if self.is_person => {
                 chair.send(line(&Notice::Rejected { id, detail }));
                 None
+            }
+            Err(fault) if fault.reason == Reason::ScriptError => {
+                let admitted = serde_json::from_slice(reply).map(|it: BotFailure| it.reason);
+                Some(Err(Fault { reason: admitted.unwrap_or(fault.reason), ..fault }))
             }
             ruling => Some(ruling),
         }

@@ -8,12 +8,16 @@ use std::time::{Duration, Instant};
 
 pub use link::{Link, Trouble};
 
-use super::{Clock, Failure, NoStart, Player, Wishes};
+use super::{BotSpec, Clock, Failure, NoStart, Player, Wishes};
 use crate::event::{Fault, Reason};
 use crate::protocol::{self, HELLO, Ready, Reply};
 use crate::rules::Attempt;
 use crate::text::excerpt;
 use crate::view::{SeatEvent, Turn};
+
+const PROGRAM_IS_SILENT: &str =
+    "Unflushed output is the usual cause: end each reply with a newline, and flush stdout";
+const SCRIPT_IS_SILENT: &str = "A loop outside the script's functions is the usual cause";
 
 pub struct Program {
     /// `None` once dismissed.
@@ -23,7 +27,7 @@ pub struct Program {
 
 impl Program {
     /// Says `hello` and waits for `ready`.
-    pub fn greet(mut link: Link, patience: Option<Duration>) -> Result<Self, NoStart> {
+    pub fn greet(mut link: Link, spec: &BotSpec, patience: Option<Duration>) -> Result<Self, NoStart> {
         link.send(|out| out.extend_from_slice(HELLO));
         let cause = match link.receive(patience) {
             Ok((line, _)) => match Ready::parse(line) {
@@ -36,9 +40,9 @@ impl Program {
             },
             Err(Trouble::Stop(error)) => return Err(NoStart::Stop(error)),
             Err(Trouble::Late(remark)) => format!(
-                "it did not answer `hello` within {}{remark}. Unflushed output is the usual cause: \
-                 end each reply with a newline, and flush stdout. A slow starter needs --start-time",
-                humantime::format_duration(patience.unwrap_or_default())
+                "it did not answer `hello` within {}{remark}. {}. A slow starter needs --start-time",
+                humantime::format_duration(patience.unwrap_or_default()),
+                if spec.is_served() { SCRIPT_IS_SILENT } else { PROGRAM_IS_SILENT }
             ),
             Err(Trouble::Garbled(problem)) => format!("it answered `hello` with {problem}"),
             Err(Trouble::Ended(cause)) => format!("it ended before answering `hello`: {cause}"),
