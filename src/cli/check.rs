@@ -46,7 +46,7 @@ fn describe(check: &Check, earlier: &[Check]) -> String {
     if earlier.any(|it| it.advice == failing.advice && it.stderr == failing.stderr) {
         return text;
     }
-    let reply = failing.reply.as_deref().unwrap_or("(none)");
+    let reply = failing.reply.as_deref().unwrap_or_default();
     for (title, lines) in
         [("sent", &*failing.sent), ("reply", reply), ("stderr", &failing.stderr), ("mend", &failing.advice)]
     {

@@ -47,7 +47,7 @@ pub fn refuse_to_overwrite(output: &Path, inputs: &[PathBuf]) -> Result<()> {
         |path: &Path| path.metadata().ok().filter(|it| it.is_file()).map(|it| (it.dev(), it.ino()));
     if identity(output).is_some() && inputs.iter().any(|input| identity(input) == identity(output)) {
         return Err(Error::Input(format!(
-            "{} is an input of this command; write somewhere else",
+            "this command has another use for {}; write somewhere else",
             output.display()
         )));
     }

@@ -23,11 +23,13 @@ const DROPPED_FLAGS: [&str; 10] = [
 ];
 
 pub fn evidence(run: &Run, record: &GameRecord, incident: &Incident) -> Evidence {
+    let bot = &run.entrants[record.entrants[incident.seat.index()]];
     Evidence {
         stderr: incident.stderr.clone(),
         turn: incident.turn.clone(),
         replay_command: one_game(run.header.seed, record.game),
-        turn_command: one_turn(&run.entrants[record.entrants[incident.seat.index()]], &incident.turn),
+        turn_command: one_turn(bot, &incident.turn),
+        advice: bot.advice_on(&incident.fault),
         sandboxed: run.hosting.sandbox.is_some(),
     }
 }

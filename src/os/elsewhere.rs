@@ -14,6 +14,10 @@ pub fn die_with(_parent: Pid) -> io::Result<()> {
     Ok(())
 }
 
+pub fn seal_descriptors() -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 pub fn pin_to_core(_nth: usize) {}
 
 pub fn children(_parent: Pid) -> Vec<Pid> {

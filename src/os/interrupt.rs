@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use rustix::termios::{OptionalActions, tcgetattr, tcgetpgrp, tcsetattr};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 
 use crate::error::{Error, Result};
@@ -38,9 +38,9 @@ pub fn watch() -> Result<()> {
     let failed = |cause| Error::host("watch for Ctrl-C", &cause);
     // A file-size limit should fail the write, as a full disk does, and not kill us.
     signal_hook::flag::register(SIGXFSZ, Arc::default()).map_err(failed)?;
-    // Under `nohup` a hang-up is to be ignored, and a handler would undo that.
-    let hang_up = (!super::platform::is_ignored(SIGHUP)).then_some(SIGHUP);
-    let mut signals = Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up)).map_err(failed)?;
+    // Under `nohup`, or in a script's background, these are to be ignored, and a handler would undo that.
+    let others = [SIGHUP, SIGQUIT].into_iter().filter(|&signal| !super::platform::is_ignored(signal));
+    let mut signals = Signals::new([SIGINT, SIGTERM].into_iter().chain(others)).map_err(failed)?;
     let terminal = tcgetattr(std::io::stdin());
     let watcher = move || {
         signals.forever().next();

@@ -2,9 +2,10 @@
 
 use std::fs;
 use std::io;
+use std::os::fd::BorrowedFd;
 
+use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Pid, Signal, getpid, getppid, set_child_subreaper, set_parent_process_death_signal};
-
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
 pub const CAN_MEASURE_MEMORY: bool = true;
@@ -19,6 +20,21 @@ pub fn die_with(parent: Pid) -> io::Result<()> {
     set_parent_process_death_signal(Some(Signal::KILL))?;
     // The parent may have died before the request was made.
     if getppid() == Some(parent) { Ok(()) } else { Err(io::ErrorKind::BrokenPipe.into()) }
+}
+
+/// Keeps what this process inherited beyond its standard streams, as from `--log >(gzip)`, from its children.
+/// No other thread may be closing files meanwhile.
+pub fn seal_descriptors() -> io::Result<()> {
+    // The listing's own descriptor is in it, and stays open for as long as the loop.
+    for entry in fs::read_dir("/proc/self/fd")? {
+        let number = entry?.file_name().to_str().and_then(|name| name.parse().ok());
+        if let Some(number @ 3..) = number {
+            #[allow(unsafe_code)]
+            // SAFETY: the kernel has just listed it as open, and nothing closes it before this call returns.
+            fcntl_setfd(unsafe { BorrowedFd::borrow_raw(number) }, FdFlags::CLOEXEC)?;
+        }
+    }
+    Ok(())
 }
 
 /// Keeps this thread, and all that it starts, on the `nth` of the cores that it may use.

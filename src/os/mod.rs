@@ -7,8 +7,7 @@ pub mod interrupt;
 mod platform;
 
 pub use child::{Child, Pipes, Tree, adopt_orphans};
-
-pub use platform::{CAN_MEASURE_MEMORY, peak_memory, pin_to_core};
+pub use platform::{CAN_MEASURE_MEMORY, peak_memory, pin_to_core, seal_descriptors};
 use rustix::process::{Resource, getrlimit, setrlimit};
 
 pub fn core_count() -> usize {

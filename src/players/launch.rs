@@ -18,7 +18,7 @@ use super::{BotSpec, Clock, Failure, Player, Sandbox, TimeControl};
 use crate::error::{Error, plain};
 use crate::event::{Fault, Reason};
 use crate::rules::Attempt;
-use crate::text::shortened;
+use crate::text::{shortened, shown_path};
 use crate::view::Turn;
 
 /// A script's memory limit unless another is given. Rhai's own limits bound no total.
@@ -66,7 +66,9 @@ impl NoStart {
             Self::Bot { cause, stderr } => (cause, stderr),
             Self::Stop(error) => return error,
         };
-        let mut message = format!("cannot start `{}`: {cause}", shortened(&spec.typed(), 200));
+        let place =
+            if spec.owns_folder { format!(" in {}", shown_path(&spec.folder)) } else { String::new() };
+        let mut message = format!("cannot start `{}`{place}: {cause}", shortened(&spec.typed(), 200));
         for line in stderr.lines() {
             message += &format!("\n  | {line}");
         }
@@ -115,7 +117,7 @@ impl Hosting {
                 })?)
             }
             _ => {
-                let program = Program::greet(self.spawn(spec, tag)?, spec, self.start_time)?;
+                let program = self.greet(self.spawn(spec, tag)?, spec)?;
                 let name = spec.name(program.ready().name.as_deref());
                 return Ok(Started { player: Box::new(program), name });
             }
@@ -141,6 +143,16 @@ impl Hosting {
         let memory_limit =
             self.memory_limit.or(matches!(spec.kind, Kind::Script(_)).then_some(SCRIPT_MEMORY));
         Link::spawn(command, self.chatter(tag)?, self.trace(tag), memory_limit).map_err(explain)
+    }
+
+    pub fn greet(&self, link: Link, spec: &BotSpec) -> Result<Program, NoStart> {
+        Program::greet(link, spec, self.start_time).map_err(|refusal| match refusal {
+            NoStart::Bot { cause, stderr } if self.sandbox.is_some() && !spec.is_served() => NoStart::Bot {
+                cause: format!("{cause}. If --sandbox hides a file that it needs, add --allow-read PATH"),
+                stderr,
+            },
+            other => other,
+        })
     }
 
     fn chatter(&self, tag: &str) -> Result<Chatter, NoStart> {

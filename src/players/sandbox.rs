@@ -45,6 +45,9 @@ impl Sandbox {
         let bubblewrap = on_path(Path::new("bwrap")).ok_or_else(|| {
             Error::input("--sandbox needs bubblewrap (Linux), and `bwrap` is not on the PATH; try `apt install bubblewrap`")
         })?;
+        // bwrap would hand them on to the bot.
+        crate::os::seal_descriptors()
+            .map_err(|cause| Error::host("hide our open files from the bots", &cause))?;
         let real = |path: &PathBuf| {
             path.canonicalize()
                 .map_err(|cause| Error::path(format_args!("--allow-read {}", path.display()), &cause))

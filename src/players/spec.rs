@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::ai::Builtin;
 use crate::error::{Error, Result};
+use crate::event::{Fault, Reason};
 use crate::protocol::MAX_NAME_CHARS;
 use crate::text::{closest, list, shortened};
 
@@ -75,6 +76,28 @@ impl BotSpec {
     /// Whether, as a process, it is `dekabes bot`.
     pub fn is_served(&self) -> bool {
         !matches!(self.kind, Kind::Program { .. })
+    }
+
+    pub fn usual_cause_of_silence(&self) -> &'static str {
+        if self.is_served() {
+            "A loop that never ends is the usual cause"
+        } else {
+            "Unflushed output is the usual cause: end each reply with a newline, and flush stdout"
+        }
+    }
+
+    /// What its author should look at first, if the fault does not say it all.
+    pub fn advice_on(&self, fault: &Fault) -> Option<String> {
+        match fault.reason {
+            Reason::Timeout => {
+                Some(format!("Should it have answered at once? {}.", self.usual_cause_of_silence()))
+            }
+            Reason::Crash if fault.detail == "exit status 0" => Some(
+                "It quit by itself. One copy plays many games, so it must read on until its input ends."
+                    .to_owned(),
+            ),
+            _ => None,
+        }
     }
 
     /// The program and arguments that run it as a process, given where `dekabes` is.

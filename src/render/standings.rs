@@ -4,7 +4,6 @@ use std::fmt::Write;
 
 use super::columns::{columns, percent};
 use super::summary::{Entrant, Summary, ThinkTime};
-use crate::event::Reason;
 use crate::stats::{ELO_LIMIT, Sprt, Verdict};
 use crate::text::{count, list, shortened};
 
@@ -202,9 +201,7 @@ impl Summary {
             );
             let Some(evidence) = &first.evidence else { continue };
             text.extend(evidence.stderr.lines().map(|line| format!("    | {line}\n")));
-            if first.reason == Reason::Timeout {
-                text += "    If it should have answered at once, unflushed output is the usual cause.\n";
-            }
+            text.extend(evidence.advice.iter().map(|advice| format!("    {advice}\n")));
             let warning = if evidence.sandboxed { " (this runs it OUTSIDE the sandbox)" } else { "" };
             let _ = writeln!(text, "    play that game again:\n      {}", evidence.replay_command);
             let _ = writeln!(text, "    send the bot that turn{warning}:\n      {}", evidence.turn_command);

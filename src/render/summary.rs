@@ -90,6 +90,8 @@ pub struct Evidence {
     /// A shell command that sends it that turn.
     pub turn_command: String,
     #[serde(skip)]
+    pub advice: Option<String>,
+    #[serde(skip)]
     pub sandboxed: bool,
 }
 

@@ -77,6 +77,40 @@ fn check_shows_what_was_sent_and_how_to_mend_it() {
     desk.run("check ./missing").refused();
 }
 
+#[test]
+fn check_tells_a_bad_event_from_a_bad_turn() {
+    let desk = Desk::new();
+    desk.write(
+        "bot.rhai",
+        "fn choose(turn) { turn.legal[0] }\nfn on_event(e) { if e.type == \"round_end\" { e.x } }",
+    );
+    let ran = desk.run(&format!("check bot.rhai {PATIENT} --json"));
+    let report: Value = serde_json::from_str(&ran.stdout).unwrap();
+    let failed: Vec<&Value> =
+        report["checks"].as_array().unwrap().iter().filter(|it| it["passed"] == false).collect();
+    assert!(failed.len() > 6);
+    for check in failed {
+        assert_has!(check["sent"].as_str().unwrap(), r#"{"type":"round_end""#);
+        assert_has!(check["advice"], "look at the events before it");
+    }
+}
+
+#[test]
+fn the_advice_fits_the_bot_and_its_fault() {
+    let desk = Desk::new();
+    desk.write("once.sh", ". fixtures/bots/lib.sh; greet; next_turn && answer");
+    desk.write("top.rhai", "loop {}\nfn choose(turn) { turn.legal[0] }");
+    for (arguments, advice) in [
+        ("match 'sh once.sh' greedy --games 1 --mode block14 --move-time 60s", "It quit by itself"),
+        ("check 'sh once.sh' --move-time 60s", "It quit by itself"),
+        ("match fixtures/bots/endless.rhai greedy --games 1 --move-time 50ms", "A loop that never ends"),
+        ("match top.rhai greedy --start-time 50ms", "A loop that never ends"),
+    ] {
+        let ran = desk.run(arguments);
+        assert_has!(ran.stdout + &ran.stderr, advice);
+    }
+}
+
 /// A test of whether a line fits what `dekabes schema ARGUMENTS` prints.
 pub fn validator(desk: &Desk, arguments: &str) -> impl Fn(&Value) -> bool + use<> {
     let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());

@@ -47,6 +47,23 @@ fn an_interrupt_in_mid_move_gives_the_standings_and_whole_games() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_hang_up_or_a_quit_is_an_interrupt_too() {
+    for name in ["HUP", "QUIT"] {
+        let desk = Desk::new();
+        // Under `nohup`, or in a script's background, they stay ignored.
+        if desk.run_shell(&format!("ulimit -c 0; kill -{name} $$")).code == 0 {
+            continue;
+        }
+        let referee = desk.shell(STUCK).spawn().unwrap();
+        wait_for(|| desk.path("stuck").exists());
+        signal(&referee, name);
+        assert_eq!(Ran::from(referee.wait_with_output().unwrap()).code, 130);
+        assert_eq!(survivors(&desk), [""; 0]);
+    }
+}
+
+#[test]
 fn a_signal_that_reaches_the_bot_first_is_no_crash() {
     let desk = Desk::new();
     // The helper passes the signal on to the referee only once the bot is dead.

@@ -162,7 +162,7 @@ fn an_existing_file_is_never_damaged() {
     let log = desk.read("old.jsonl");
     assert_has!(
         desk.run("match greedy random --deals old.jsonl --log ./old.jsonl --force").refused(),
-        "is an input"
+        "has another use"
     );
     assert_eq!(desk.read("old.jsonl"), log);
     desk.run("verify old.jsonl").ok();

@@ -37,6 +37,19 @@ fn a_sandboxed_bot_reads_its_own_folder_and_nothing_of_the_run() {
 
 #[test]
 #[ignore = "needs bubblewrap"]
+fn a_sandboxed_bot_inherits_no_open_file() {
+    let desk = Desk::new();
+    let library = desk.read("fixtures/bots/lib.sh");
+    desk.write("own/bot.sh", format!("{library}\nsh -c 'echo forged >&9'; greet; play_on"));
+    for (flag, is_forged) in [("", true), ("--sandbox", false)] {
+        desk.run(&format!("match 'sh own/bot.sh' greedy --games 1 {PATIENT} {flag} 9>notes")).ok();
+        assert_eq!(desk.read("notes").contains("forged"), is_forged);
+    }
+    assert_has!(desk.run("match \"sh -c 'sh own/bot.sh'\" greedy --sandbox").refused(), "add --allow-read");
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
 fn each_copy_has_a_private_temporary_folder() {
     let desk = Desk::new();
     desk.write(

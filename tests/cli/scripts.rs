@@ -64,11 +64,24 @@ fn errors_in_play_forfeit_and_point_at_the_source() {
         "fn choose(turn) { turn.legal[0]; }\nfn on_event(event) { throw \"not today\"; }",
         "fn choose(turn) { }",
         "fn choose(turn) { \"0-0\" }",
+        "fn choose(turn) { turn.hand.sort(); turn.legal[0] }",
+        "fn choose(turn) { let a = []; for n in 0..99 { a += n; } a.sort(|x, y| rand(3) - 1); 0 }",
     ] {
         let (transcript, printed) = play_both_ways(script, "--mode draw --games 1");
         report += &format!("{}\n{printed}\n", lines_of_type(&transcript, "forfeit")[0]);
     }
     insta::assert_snapshot!(report);
+}
+
+#[test]
+fn a_tile_equals_every_way_of_writing_it() {
+    let script = r#"
+        let t = tile(6, 3);
+        print([t == "6-3", "3|6" == t, [3, 6] == t, "6-3" in [t], t in ["6-3"], t != "6-2", "6-3" != t, t == "x"]);
+        fn choose(turn) { turn.legal[0] }
+    "#;
+    let printed = play_both_ways(script, "--mode draw --games 1 --rule max_rounds=1").1;
+    assert_has!(printed, "[true, true, true, true, true, true, false, false]");
 }
 
 #[test]

@@ -15,10 +15,6 @@ use crate::rules::Attempt;
 use crate::text::excerpt;
 use crate::view::{SeatEvent, Turn};
 
-const PROGRAM_IS_SILENT: &str =
-    "Unflushed output is the usual cause: end each reply with a newline, and flush stdout";
-const SCRIPT_IS_SILENT: &str = "A loop outside the script's functions is the usual cause";
-
 pub struct Program {
     /// `None` once dismissed.
     link: Option<Link>,
@@ -42,7 +38,7 @@ impl Program {
             Err(Trouble::Late(remark)) => format!(
                 "it did not answer `hello` within {}{remark}. {}. A slow starter needs --start-time",
                 humantime::format_duration(patience.unwrap_or_default()),
-                if spec.is_served() { SCRIPT_IS_SILENT } else { PROGRAM_IS_SILENT }
+                spec.usual_cause_of_silence()
             ),
             Err(Trouble::Garbled(problem)) => format!("it answered `hello` with {problem}"),
             Err(Trouble::Ended(cause)) => format!("it ended before answering `hello`: {cause}"),

@@ -78,10 +78,20 @@ fn register_tile(engine: &mut Engine) {
         .register_fn("contains", |tile: &mut Tile, number: INT| {
             pip(number).is_ok_and(|pip| tile.carries(pip))
         })
-        .register_fn("tile", |a: INT, b: INT| -> Fallible<Tile> { Ok(Tile::new(pip(a)?, pip(b)?)) })
-        .register_fn("==", |a: Tile, b: Array| tile_from(&b.into()) == Some(a))
-        .register_fn("!=", |a: Tile, b: Array| tile_from(&b.into()) != Some(a));
+        .register_fn("tile", |a: INT, b: INT| -> Fallible<Tile> { Ok(Tile::new(pip(a)?, pip(b)?)) });
+    register_tile_comparisons::<Array>(engine);
+    register_tile_comparisons::<ImmutableString>(engine);
     register_value::<Tile>(engine);
+}
+
+/// Rhai would call a tile unequal to `[6, 3]` or `"6-3"` without a word.
+fn register_tile_comparisons<T: Clone + Into<Dynamic> + 'static>(engine: &mut Engine) {
+    for (operator, when_equal) in [("==", true), ("!=", false)] {
+        let compare = move |tile: Tile, typed: T| (tile_from(&typed.into()) == Some(tile)) == when_equal;
+        engine
+            .register_fn(operator, compare)
+            .register_fn(operator, move |typed: T, tile: Tile| compare(tile, typed));
+    }
 }
 
 fn register_move(engine: &mut Engine) {

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use rhai::packages::{
@@ -30,6 +31,7 @@ impl Deadline {
 }
 
 pub fn confined(deadline: &Deadline, chatter: &Rc<RefCell<Chatter>>) -> Engine {
+    hush_sort_panics();
     // A raw engine has no module resolver, and these are the standard packages but for the clock.
     let mut engine = Engine::new_raw();
     CorePackage::new().register_into_engine(&mut engine);
@@ -70,4 +72,18 @@ pub fn confined(deadline: &Deadline, chatter: &Rc<RefCell<Chatter>>) -> Engine {
     engine
         .on_debug(move |text, _, place| debugged.borrow_mut().hear(format!("{place}: {text}\n").as_bytes()));
     engine
+}
+
+/// Rust's sort panics on a comparer that contradicts itself. Rhai makes that the script's error, but too late
+/// to keep the panic from being printed.
+fn hush_sort_panics() {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            if !panic.location().is_some_and(|place| place.file().contains("/slice/sort/")) {
+                report(panic);
+            }
+        }));
+    });
 }

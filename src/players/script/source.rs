@@ -83,6 +83,9 @@ fn describe(error: &EvalAltResult) -> String {
                 "there is no field `{name}`; if it may be missing, use .get(\"{name}\") or `\"{name}\" in`"
             )
         }
+        _ if error.to_string().contains("cannot be sorted") => {
+            "these have no order of their own; give `sort` one, like |a, b| a.weight - b.weight".to_owned()
+        }
         _ if error.position() == Position::NONE => error.to_string(),
         _ => error.to_string().replace(&format!(" ({})", error.position()), ""),
     };

@@ -1,0 +1,82 @@
+//! A copy of the bot in a trial, and what it was last sent.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::trials::{Novelty, Trial};
+use crate::ai::Builtin;
+use crate::players::program::Program;
+use crate::players::{Clock, Failure, Player, Wishes};
+use crate::protocol::{Reply, write_line, write_turn};
+use crate::rules::Attempt;
+use crate::text::shortened;
+use crate::view::{SeatEvent, Turn};
+
+const UNKNOWN_MESSAGE: &[u8] = b"{\"type\":\"small_talk\",\"about\":[\"weather\"]}\n";
+const UNKNOWN_FIELD: &[u8] = b",\"later\":{\"tile\":[0,0],\"why\":[null,1.5]}}\n";
+
+pub struct Examinee {
+    pub program: Program,
+    trial: Trial,
+    /// How many of the trial's wanted turns it has been asked.
+    pub asked: u32,
+    /// The events since its last good answer.
+    pub events: Vec<u8>,
+    /// The last turn, the lines that put it, and the answer.
+    pub turn: Option<Turn<'static>>,
+    pub question: Vec<u8>,
+    pub reply: Option<String>,
+}
+
+impl Examinee {
+    pub fn new(program: Program, trial: Trial) -> Self {
+        Self { program, trial, asked: 0, events: Vec::new(), turn: None, question: Vec::new(), reply: None }
+    }
+
+    pub fn ask(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
+        let Self { program, trial, question, .. } = self;
+        (self.turn, self.reply) = (Some(turn.to_owned()), None);
+        *question = if trial.novelty == Novelty::Message { UNKNOWN_MESSAGE.to_vec() } else { Vec::new() };
+        write_turn(question, turn);
+        if trial.novelty == Novelty::Field {
+            question.splice(question.len() - "}\n".len().., UNKNOWN_FIELD.iter().copied());
+        }
+        let asking = program.link().ask(|out| out.extend_from_slice(question), clock.allowance());
+        let (line, spent) = asking.map_err(|trouble| trouble.ruling(clock))?;
+        clock.charge(spent);
+        self.reply = Some(shortened(&String::from_utf8_lossy(line), 300));
+        let attempt = Reply::parse(line, turn)?;
+        if turn.judge(attempt).is_ok() {
+            self.events.clear();
+        }
+        Ok(attempt)
+    }
+}
+
+impl Player for Rc<RefCell<Examinee>> {
+    fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
+        let examinee = &mut *self.borrow_mut();
+        let is_wanted = (examinee.trial.wanted)(turn);
+        examinee.asked += u32::from(is_wanted);
+        // A bot that follows events is asked every turn, so that a bad event shows soon after it.
+        if is_wanted || examinee.program.wishes().events {
+            examinee.ask(turn, clock)
+        } else {
+            Player::choose(&mut Builtin::Random, turn, clock)
+        }
+    }
+
+    fn wishes(&self) -> Wishes {
+        self.borrow().program.wishes()
+    }
+
+    fn observe(&mut self, event: &SeatEvent) {
+        let examinee = &mut *self.borrow_mut();
+        write_line(&mut examinee.events, event);
+        examinee.program.observe(event);
+    }
+
+    fn dismiss(&mut self) -> String {
+        self.borrow_mut().program.dismiss()
+    }
+}
