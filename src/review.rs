@@ -53,7 +53,7 @@ pub struct Graded {
 impl From<Assessment> for Graded {
     fn from(Assessment { candidate, value, loss }: Assessment) -> Self {
         let (margin, loss_margin) = (Z * value.standard_error, Z * loss.standard_error);
-        Self { candidate, value: value.mean, margin, loss: loss.mean.abs(), loss_margin }
+        Self { candidate, value: value.mean.clamp(0.0, 1.0), margin, loss: loss.mean.abs(), loss_margin }
     }
 }
 

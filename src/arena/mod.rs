@@ -6,14 +6,16 @@ mod pool;
 mod roster;
 mod schedule;
 mod scoreboard;
+mod seating;
 mod tables;
 mod workers;
 
 pub use ledger::Ledger;
 pub use merge::merge;
 pub use roster::{call_roll, distinct_names};
-pub use schedule::{MAX_GAMES, Schedule, match_lineup};
+pub use schedule::{MAX_GAMES, Schedule};
 pub use scoreboard::Scoreboard;
+pub use seating::match_lineup;
 pub use workers::{Batch, Played, play};
 
 use crate::players::{BotSpec, Hosting};

@@ -6,7 +6,7 @@
 use std::time::Instant;
 
 use super::Run;
-use super::schedule::Lineup;
+use super::seating::Lineup;
 use crate::error::Result;
 use crate::players::{FAREWELL, Player};
 use crate::referee::Incident;

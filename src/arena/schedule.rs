@@ -2,30 +2,12 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use crate::rules::{Mode, PerSeat};
+use super::seating::{Lineup, in_set};
+use crate::rules::Mode;
 use crate::transcript::{Pairing, RunHeader, Shard};
 
 /// At one table.
 pub const MAX_GAMES: u64 = 1_000_000_000_000;
-
-/// The entrant in each seat.
-pub type Lineup = PerSeat<usize>;
-
-/// The ways to seat three more sides after the first. The first two also serve a table of three.
-const ORDERS: [[usize; 4]; 6] =
-    [[0, 1, 2, 3], [0, 2, 1, 3], [0, 3, 2, 1], [0, 3, 1, 2], [0, 1, 3, 2], [0, 2, 3, 1]];
-
-/// How `bots` entrants fill a table in a match.
-pub fn match_lineup(mode: Mode, bots: usize) -> Result<Lineup, String> {
-    let seats = mode.seat_count();
-    match bots {
-        _ if bots == seats => Ok((0..seats).collect()),
-        2 if mode == Mode::Teams => Ok([0, 1, 0, 1].into()),
-        2 => Ok((0..seats).map(|seat| seat.min(1)).collect()),
-        _ if seats == 2 => Err(format!("a match in {mode} takes 2 bots, not {bots}")),
-        _ => Err(format!("a match in {mode} takes 2 or {seats} bots, not {bots}")),
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Schedule {
@@ -94,6 +76,11 @@ impl Schedule {
         self.tables.len()
     }
 
+    /// Into how many groups that never meet the tables divide the entrants.
+    pub fn group_count(&self, entrants: usize) -> usize {
+        crate::stats::group_count(&crate::stats::groups(entrants, self.tables.iter().copied()))
+    }
+
     pub fn game_numbers(&self) -> impl Iterator<Item = u64> {
         (0..self.set_count()).flat_map(|nth| self.set(nth).games)
     }
@@ -131,16 +118,12 @@ impl Schedule {
         let (table, within) = (index / self.sets_per_table(), index % self.sets_per_table());
         let first_game = table * self.games_per_table + within * self.set_size() + 1;
         let last_game = (first_game + self.set_size() - 1).min((table + 1) * self.games_per_table);
-        let lineup = self.tables[table as usize];
-        // Sitting after a weak player is an edge, so the order around the table changes.
-        let orders = [1, 1, 1, 2, 6][self.mode.side_count()];
-        let order = ORDERS[((within + table) % orders) as usize];
         Set {
             number: index + 1,
             table: table as usize,
             games: first_game.max(*self.window.start())..last_game.min(*self.window.end()) + 1,
             first_game,
-            lineup: self.mode.seats().map(|seat| lineup[order[seat.index()]]).collect(),
+            lineup: in_set(self.mode, self.tables[table as usize], within),
         }
     }
 
@@ -163,6 +146,7 @@ mod tests {
     use std::collections::BTreeMap;
 
     use super::*;
+    use crate::arena::match_lineup;
 
     #[test]
     fn every_entrant_gets_each_seat_and_each_neighbour_equally_often() {

@@ -105,6 +105,9 @@ impl<'a> Scoreboard<'a> {
         for (entrant, thinking) in summary.entrants.iter_mut().zip(self.thinking) {
             entrant.think_ms = ThinkTime::of(thinking);
         }
+        if self.header.deals.is_some() {
+            summary.confine_to_given_deals();
+        }
         Summary { first_forfeits: self.ledger.first_forfeits, sprt: self.sprt, ..summary }
     }
 }

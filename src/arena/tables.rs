@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::schedule::{Lineup, match_lineup};
+use super::seating::{Lineup, Usher, match_lineup};
 use crate::chance::{Key, Purpose, Stream};
 use crate::rules::Mode;
+use crate::stats::{self, group_count};
 use crate::transcript::{Pairing, RunHeader};
 
 const MAX_TABLES: f64 = 1e6;
@@ -45,10 +46,31 @@ pub fn tables(header: &RunHeader) -> Result<Vec<Lineup>, String> {
                 "--tables {wanted} would leave a bot out: {entrants} bots need at least {least}"
             ));
         }
-        groups =
-            balanced(groups, wanted, fixed..entrants, &mut Key::from(header.seed).stream(Purpose::Tables, 0));
+        let random = &mut Key::from(header.seed).stream(Purpose::Tables, 0);
+        groups = balanced(groups, wanted, fixed..entrants, random);
+        while link_two_groups(&mut groups, entrants).is_some() {}
     }
-    Ok(groups.into_iter().map(|group| seated(mode, group)).collect())
+    let mut usher = Usher::new(mode, entrants);
+    Ok(groups.into_iter().map(|group| seated(mode, usher.arrange(group))).collect())
+}
+
+/// Swaps two bots between tables so that fewer groups never meet, if any swap does.
+fn link_two_groups(tables: &mut [Lineup], entrants: usize) -> Option<()> {
+    let before = stats::groups(entrants, tables.iter().copied());
+    for table in 0..tables.len() {
+        let other = tables.iter().position(|other| before[other[0]] != before[tables[table][0]])?;
+        for place in 0..tables[table].len() {
+            let swap = |tables: &mut [Lineup]| {
+                (tables[table][place], tables[other][0]) = (tables[other][0], tables[table][place]);
+            };
+            swap(tables);
+            if group_count(&stats::groups(entrants, tables.iter().copied())) < group_count(&before) {
+                return Some(());
+            }
+            swap(tables);
+        }
+    }
+    None
 }
 
 fn seated(mode: Mode, sides: Lineup) -> Lineup {

@@ -40,7 +40,7 @@ pub fn run(args: &Args) -> Result<()> {
             header.names.iter().for_each(|name| _ = ledger.standings.entrant(name));
             runs.push(header.clone());
         }
-        while let Some(game) = transcript.next_game()? {
+        while let Some(game) = transcript.next_game().map_err(|flaw| explain(flaw, &transcript))? {
             let first = first.get_or_insert_with(|| game.start.clone());
             if (first.mode, first.rules) != (game.start.mode, game.start.rules) {
                 let table = |start: &GameStart| start.rules.describe(start.mode).join(" ");
@@ -60,6 +60,15 @@ pub fn run(args: &Args) -> Result<()> {
     let has_everyone_played_all =
         ledger.standings.entrants.iter().all(|totals| totals.games == ledger.standings.games);
     let is_tournament = !has_everyone_played_all || runs.iter().any(|run| run.schedule != Pairing::Match);
-    let summary = Summary::new(mode, rules, seed, ledger.standings, is_tournament);
+    let mut summary = Summary::new(mode, rules, seed, ledger.standings, is_tournament);
+    if runs.iter().any(|run| run.deals.is_some()) {
+        summary.confine_to_given_deals();
+    }
     results.publish(&Summary { first_forfeits: ledger.first_forfeits, ..summary })
+}
+
+fn explain(flaw: Error, transcript: &Transcript) -> Error {
+    let advice =
+        if transcript.is_torn() { "; if the run was cut off, its --resume mends the log" } else { "" };
+    Error::Input(format!("{flaw}{advice}"))
 }

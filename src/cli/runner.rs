@@ -115,11 +115,7 @@ impl RunFlags {
             games: self.shard.map(|_| games),
         };
         let mut schedule = Schedule::of(&header, games).map_err(Error::Input)?;
-        if is_tournament {
-            let (tables, total) =
-                (count(schedule.table_count(), "table"), count(schedule.game_count(), "game"));
-            output::note(format_args!("{}, {tables}, {total} to play", count(entrants.len(), "bot")));
-        }
+        introduce(&header, &schedule);
         let (mut scoreboard, total) = (Scoreboard::new(&header, plan.sprt), schedule.game_count());
         if let Some((earlier, log)) = earlier.as_mut().zip(log.as_mut()) {
             schedule = scoreboard.recall(earlier, schedule, log)?;
@@ -159,6 +155,26 @@ impl RunFlags {
                 "--concurrency {workers} is more than this machine's {cores} cores, so bots will wait for one on their own clocks"
             ));
         }
+    }
+}
+
+/// Says what is about to be played, and what its figures will not show.
+fn introduce(header: &RunHeader, schedule: &Schedule) {
+    let (bots, sides) = (header.names.len(), header.mode.side_count());
+    if header.schedule != Pairing::Match {
+        let (tables, total) = (count(schedule.table_count(), "table"), count(schedule.game_count(), "game"));
+        output::note(format_args!("{}, {tables}, {total} to play", count(bots, "bot")));
+    }
+    if let groups @ 2.. = schedule.group_count(bots) {
+        let enough = (bots - 1).div_ceil(sides - 1);
+        output::warn(format_args!(
+            "these tables leave {groups} groups that never meet; --tables {enough} or more can rate all on one scale"
+        ));
+    }
+    if header.deals.is_some() && schedule.set_count() > schedule.table_count() as u64 {
+        output::warn(
+            "with --deals every game starts from the same deals, so the intervals hold for those alone",
+        );
     }
 }
 

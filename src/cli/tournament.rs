@@ -55,9 +55,9 @@ pub fn run(args: &Args) -> Result<()> {
         let config: Config = toml::from_str(&read_text(path)?).map_err(|error| {
             Error::Input(format!("{}: {}", shown_path(path), error.to_string().trim_end()))
         })?;
-        entrants.extend(
-            config.bot.into_iter().map(|listing| listing.spec(path.parent().unwrap_or(Path::new("")))),
-        );
+        let is_shared = |command: &str| config.bot.iter().filter(|it| it.command == command).count() > 1;
+        let base = path.parent().unwrap_or(Path::new(""));
+        entrants.extend(config.bot.iter().map(|listing| listing.spec(base, is_shared(&listing.command))));
     }
     let pairing = if args.gauntlet { Pairing::Gauntlet } else { Pairing::RoundRobin };
     args.run.run(Plan {
@@ -71,19 +71,22 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 impl Listing {
-    fn spec(self, base: &Path) -> Result<BotSpec> {
+    /// Bots that share a command would share a name too, so each is named for its folder.
+    fn spec(&self, base: &Path, shares_command: bool) -> Result<BotSpec> {
         let folder = self.folder.as_ref().map_or(base.to_owned(), |folder| base.join(folder));
         if self.folder.is_some() && !folder.is_dir() {
             return Err(Error::Input(format!(
                 "cannot start `{}`: there is no folder {}",
-                self.name.unwrap_or(self.command),
+                self.name.as_ref().unwrap_or(&self.command),
                 shown_path(&folder)
             )));
         }
-        let text = |value: toml::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        let environment = self.environment.into_iter().map(|(name, value)| (name, text(value))).collect();
-        let spec =
-            BotSpec::new(self.name.as_deref().filter(|name| !name.trim().is_empty()), &self.command, folder)?;
+        let text = |value: &toml::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let environment = self.environment.iter().map(|(name, value)| (name.clone(), text(value))).collect();
+        let own_folder =
+            self.folder.as_deref().filter(|_| shares_command).and_then(|it| it.file_name()?.to_str());
+        let name = self.name.as_deref().filter(|name| !name.trim().is_empty()).or(own_folder);
+        let spec = BotSpec::new(name, &self.command, folder)?;
         Ok(BotSpec { environment, owns_folder: self.folder.is_some(), ..spec })
     }
 }

@@ -9,7 +9,7 @@ use super::verdict::verdict;
 use crate::event::{Reason, Seed};
 use crate::players::Thinking;
 use crate::rules::{Mode, Rules};
-use crate::stats::{self, Sprt, Standings, Totals};
+use crate::stats::{self, ELO_LIMIT, Rating, Sprt, Standings, Totals};
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -59,6 +59,9 @@ pub struct Entrant {
     pub forfeits_by_reason: BTreeMap<Reason, u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub think_ms: Option<ThinkTime>,
+    /// Ratings compare only within a group.
+    #[serde(skip)]
+    pub group: usize,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -108,10 +111,7 @@ impl Summary {
         let cross_table = is_tournament.then(|| stats::cross_table(&standings.sets, entrants.len()));
         let ratings =
             if is_tournament { stats::ratings(&standings.sets, entrants.len()) } else { Vec::new() };
-        for (entrant, (rating, margin)) in entrants.iter_mut().zip(ratings) {
-            (entrant.elo, entrant.elo_interval) = (rating, [rating - margin, rating + margin]);
-            entrant.los = stats::normal_share_below(stats::Z * rating / margin.max(f64::MIN_POSITIVE));
-        }
+        entrants.iter_mut().zip(ratings).for_each(|(entrant, rating)| entrant.rate(rating));
         let Standings { games, rounds, decisions, games_without_winner, .. } = standings;
         let (sprt, first_forfeits, interrupted) = Default::default();
         let verdict = verdict(&entrants, games, games_without_winner, is_tournament);
@@ -132,11 +132,19 @@ impl Summary {
         }
     }
 
+    /// With `--deals` every game starts alike, so more games say no more about other deals.
+    pub fn confine_to_given_deals(&mut self) {
+        if self.games > self.games_without_winner {
+            self.verdict = format!("On the given deals, which may not be typical: {}", self.verdict);
+        }
+    }
+
     /// The entrants with their indices: best first in a tournament, and otherwise as they were given.
     pub fn ranked(&self) -> Vec<(usize, &Entrant)> {
         let mut ranked: Vec<_> = self.entrants.iter().enumerate().collect();
         if self.cross_table.is_some() {
-            ranked.sort_by(|(_, a), (_, b)| b.elo.total_cmp(&a.elo));
+            ranked
+                .sort_by(|(_, a), (_, b)| (a.games == 0).cmp(&(b.games == 0)).then(b.elo.total_cmp(&a.elo)));
         }
         ranked
     }
@@ -170,7 +178,14 @@ impl Entrant {
             forfeits: totals.forfeit_count(),
             forfeits_by_reason: totals.forfeits.clone(),
             think_ms: None,
+            group: 0,
         }
+    }
+
+    fn rate(&mut self, Rating { group, elo, margin }: Rating) {
+        (self.group, self.elo) = (group, elo);
+        self.elo_interval = margin.map_or([-ELO_LIMIT, ELO_LIMIT], |margin| [elo - margin, elo + margin]);
+        self.los = margin.map_or(0.5, |margin| stats::normal_share_below(stats::Z * elo / margin));
     }
 }
 

@@ -1,5 +1,7 @@
 //! The one sentence that a run comes down to.
 
+use std::collections::BTreeSet;
+
 use super::summary::Entrant;
 use crate::text::{count, list, shortened};
 
@@ -9,10 +11,9 @@ const LEAST_GAP_ELO: f64 = 5.0;
 const GAMES_FOR_POWER: f64 = 2.0;
 
 pub fn verdict(entrants: &[Entrant], games: u64, games_without_winner: u64, is_tournament: bool) -> String {
-    let names =
-        |entrants: &[&Entrant]| list(entrants.iter().map(|entrant| shortened(&entrant.name, 64)), "and");
-    let Some(best) =
-        entrants.iter().rev().max_by(|a, b| a.elo.total_cmp(&b.elo)).filter(|_| games > games_without_winner)
+    let played: Vec<&Entrant> = entrants.iter().filter(|entrant| entrant.games > 0).collect();
+    let Some(&best) =
+        played.iter().rev().max_by(|a, b| a.elo.total_cmp(&b.elo)).filter(|_| games > games_without_winner)
     else {
         return if games == 0 { "No game was finished." } else { "No game had a winner." }.to_owned();
     };
@@ -20,17 +21,11 @@ pub fn verdict(entrants: &[Entrant], games: u64, games_without_winner: u64, is_t
         return "Every seat had the same name, so there is nothing to compare.".to_owned();
     }
     if is_tournament {
-        let is_close =
-            |other: &&Entrant| !std::ptr::eq(*other, best) && other.elo_interval[1] >= best.elo_interval[0];
-        return match &entrants.iter().filter(is_close).collect::<Vec<_>>()[..] {
-            [] => format!("{} is the strongest.", names(&[best])),
-            close @ ([_] | [_, _] | [_, _, _]) => {
-                format!("{} leads, but is too close to tell from {}.", names(&[best]), names(close))
-            }
-            close => {
-                format!("{} leads, but is too close to tell from {} others.", names(&[best]), close.len())
-            }
+        let unplayed = match entrants.len() - played.len() {
+            0 => String::new(),
+            bots => format!(", with {} yet to play", count(bots, "bot")),
         };
+        return format!("{}{unplayed}.", leader_of(&played, best));
     }
     let (ahead, rest): (Vec<&Entrant>, Vec<&Entrant>) =
         entrants.iter().partition(|entrant| entrant.elo_interval[0] > 0.0);
@@ -39,6 +34,27 @@ pub fn verdict(entrants: &[Entrant], games: u64, games_without_winner: u64, is_t
         1 if rest.len() == 1 => format!("{} is stronger than {}.", names(&ahead), names(&rest)),
         1 => format!("{} is stronger than the others on average.", names(&ahead)),
         _ => format!("{} are stronger than {}.", names(&ahead), names(&rest)),
+    }
+}
+
+fn names(entrants: &[&Entrant]) -> String {
+    list(entrants.iter().map(|entrant| shortened(&entrant.name, 64)), "and")
+}
+
+fn leader_of(field: &[&Entrant], best: &Entrant) -> String {
+    let groups = field.iter().map(|entrant| entrant.group).collect::<BTreeSet<_>>().len();
+    if groups > 1 {
+        return format!(
+            "The bots fall into {groups} groups that never met, so a rating holds only within its group"
+        );
+    }
+    let is_close =
+        |other: &&Entrant| !std::ptr::eq(*other, best) && other.elo_interval[1] >= best.elo_interval[0];
+    let close: Vec<&Entrant> = field.iter().copied().filter(is_close).collect();
+    match close.len() {
+        0 => format!("{} is the strongest", names(&[best])),
+        1..=3 => format!("{} leads, but is too close to tell from {}", names(&[best]), names(&close)),
+        others => format!("{} leads, but is too close to tell from {others} others", names(&[best])),
     }
 }
 

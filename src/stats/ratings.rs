@@ -73,8 +73,17 @@ pub fn cross_table(sets: &Sets, entrants: usize) -> Vec<Vec<u64>> {
     beat
 }
 
-/// Each entrant's Elo over the field's average, and the half-width of its 95% interval.
-pub fn ratings(sets: &Sets, entrants: usize) -> Vec<(f64, f64)> {
+#[derive(Clone, Copy, Debug)]
+pub struct Rating {
+    /// Entrants that no chain of games links are in different groups.
+    pub group: usize,
+    /// Over its group's average.
+    pub elo: f64,
+    /// Half of the 95% interval. Alone in its group, it has none.
+    pub margin: Option<f64>,
+}
+
+pub fn ratings(sets: &Sets, entrants: usize) -> Vec<Rating> {
     let mut strengths = vec![0.0; entrants];
     // Newton's method. A step is capped, since the curvature far from the answer is misleadingly small.
     let (fit, inverse) = loop_until_settled(|| {
@@ -88,13 +97,17 @@ pub fn ratings(sets: &Sets, entrants: usize) -> Vec<(f64, f64)> {
     // The sandwich estimate, which takes the noise from how whole sets really varied.
     let seats: u64 = sets.iter().map(|(result, times)| times * result.teams.len() as u64).sum();
     let imagined = (IMAGINED_SETS * entrants as f64 / seats.max(1) as f64).min(1.0);
-    let average = strengths.iter().sum::<f64>() / entrants as f64;
+    let groups = super::groups(entrants, sets.keys().map(|result| result.teams.into_iter().flatten()));
     let rate = |entrant: usize| {
+        let group = groups[entrant];
+        let size = groups.iter().filter(|&&other| other == group).count();
+        let in_average = |other: usize| f64::from(groups[other] == group) / size as f64;
         let contrast: Vec<f64> =
-            (0..entrants).map(|other| f64::from(other == entrant) - 1.0 / entrants as f64).collect();
+            (0..entrants).map(|other| f64::from(other == entrant) - in_average(other)).collect();
         let pull = times(&inverse, &contrast);
         let variance = dot(&pull, &times(&fit.scatter, &pull)) + imagined * dot(&pull, &contrast);
-        (ELO_PER_UNIT * (strengths[entrant] - average), ELO_PER_UNIT * Z * variance.sqrt())
+        let margin = (size > 1).then(|| ELO_PER_UNIT * Z * variance.sqrt());
+        Rating { group, elo: ELO_PER_UNIT * dot(&contrast, &strengths), margin }
     };
     (0..entrants).map(rate).collect()
 }

@@ -139,7 +139,7 @@ fn rating_intervals_cover_about_95_percent() {
             covered += rated
                 .iter()
                 .zip(elos)
-                .filter(|((rating, margin), truth)| (rating - truth).abs() <= *margin)
+                .filter(|(rating, truth)| (rating.elo - truth).abs() <= rating.margin.unwrap())
                 .count() as f64
                 / 1000.0;
         }
@@ -153,9 +153,9 @@ fn an_unbeaten_entrant_has_a_finite_rating_on_top() {
     let rated =
         ratings(&simulated(Mode::Draw, &[0.0, 1.0, 9000.0], 300, &mut Stream::for_thought(4)).sets, 3);
     assert!(
-        rated[2].0 > rated[0].0 + 600.0
-            && rated[2].0 < 2000.0
-            && rated.iter().all(|(_, margin)| (1.0..2000.0).contains(margin)),
+        rated[2].elo > rated[0].elo + 600.0
+            && rated[2].elo < 2000.0
+            && rated.iter().all(|it| (1.0..2000.0).contains(&it.margin.unwrap())),
         "{rated:?}"
     );
 }

@@ -1,6 +1,6 @@
 //! gzip and zstd, as files of frames that can be cut between any two.
 
-use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use flate2::bufread::{GzDecoder, MultiGzDecoder};
@@ -52,8 +52,10 @@ impl Codec {
     }
 
     /// How many bytes of the file are whole frames, and how much text those hold.
-    pub fn whole_frames(self, file: impl Read + Seek) -> io::Result<(u64, u64)> {
-        let (mut source, mut whole) = (BufReader::new(file), (0, 0));
+    pub fn whole_frames(self, mut file: impl Read + Seek) -> io::Result<(u64, u64)> {
+        let length = length_without_zeros(&mut file)?;
+        file.rewind()?;
+        let (mut source, mut whole) = (BufReader::new(file).take(length), (0, 0));
         while !source.fill_buf()?.is_empty() {
             let copied = match self {
                 Self::Gzip => io::copy(&mut GzDecoder::new(&mut source), &mut io::sink()),
@@ -62,11 +64,29 @@ impl Codec {
                 }
             };
             match copied {
-                Ok(text) => whole = (source.stream_position()?, whole.1 + text),
+                Ok(text) => whole = (length - source.limit(), whole.1 + text),
                 Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => break,
                 Err(cause) => return Err(cause),
             }
         }
         Ok(whole)
     }
+}
+
+/// A power cut can leave zeros in place of the last writes.
+fn length_without_zeros(file: &mut (impl Read + Seek)) -> io::Result<u64> {
+    // A whole frame may end in a few zeros, but not in this many.
+    const RUN: u64 = 8;
+    let length = file.seek(SeekFrom::End(0))?;
+    let (mut end, mut block) = (length, [0; 4096]);
+    while end > 0 {
+        let block = &mut block[..end.min(4096) as usize];
+        end = file.seek(SeekFrom::Start(end - block.len() as u64))?;
+        file.read_exact(block)?;
+        if let Some(last) = block.iter().rposition(|&byte| byte != 0) {
+            end += last as u64 + 1;
+            break;
+        }
+    }
+    Ok(if length - end < RUN { length } else { end })
 }

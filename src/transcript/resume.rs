@@ -53,6 +53,9 @@ impl Earlier {
 
     /// The next whole game. Damage anywhere but at the very end is an error.
     pub fn next_game(&mut self) -> Result<Option<Recorded>> {
+        if self.frames.is_some_and(|(_, text)| text == self.kept) {
+            return Ok(None);
+        }
         match (self.transcript.next_game(), self.transcript.whole_text()) {
             (Ok(Some(game)), Some(end)) if self.frames.is_none_or(|(_, text)| end <= text) => {
                 self.kept = end;

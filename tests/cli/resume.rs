@@ -50,6 +50,23 @@ fn a_log_cut_anywhere_resumes_to_the_same_bytes_and_standings() {
 }
 
 #[test]
+fn a_log_that_ends_in_zeros_resumes() {
+    let desk = Desk::new();
+    let text = desk.run(&format!("{RUN} --seed 1 --log -")).ok();
+    for name in ["g.jsonl", "g.jsonl.gz", "g.jsonl.zst"] {
+        desk.run(&format!("{RUN} --seed 1 --log {name}")).ok();
+        let whole = std::fs::read(desk.path(name)).unwrap();
+        for lost in [0, 1, 9, 100] {
+            desk.write(name, [&whole[..whole.len() - lost], &[0; 4096]].concat());
+            desk.run(&format!("{RUN} --log {name} --resume")).ok();
+            assert!(text_of(&desk, name) == text, "{name} without {lost} bytes");
+        }
+    }
+    desk.write("torn.jsonl", &text[..text.len() / 2]);
+    assert_has!(desk.run("report torn.jsonl").refused(), "--resume mends the log");
+}
+
+#[test]
 fn a_released_log_can_be_extended() {
     let desk = Desk::new();
     desk.write("g.zst", std::fs::read(desk.path("fixtures/released/run-1.jsonl.zst")).unwrap());

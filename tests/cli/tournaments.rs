@@ -74,7 +74,7 @@ fn the_sprt_stops_at_the_same_set_at_any_concurrency_and_after_a_resume() {
 #[test]
 fn a_subset_of_tables_is_balanced_over_bots_and_seats() {
     let desk = Desk::new();
-    let bots: String = (1..=30).map(|number| format!("b{number}=random ")).collect();
+    let bots = field(30);
     let ran = desk.run(&format!(
         "tournament {bots} --mode cutthroat --tables 45 --games 4 --seed 1 --rule max_rounds=1 --log -"
     ));
@@ -92,6 +92,87 @@ fn a_subset_of_tables_is_balanced_over_bots_and_seats() {
     assert!(places.len() == 120 && places.values().all(|&games| games == 6), "{places:?}");
     assert_has!(desk.run(&format!("tournament {bots} --tables 3")).refused(), "at least 15");
     assert_has!(desk.run("tournament greedy random --mode three").refused(), "at least 3 bots");
+}
+
+fn field(bots: usize) -> String {
+    (1..=bots).map(|number| format!("b{number}=random ")).collect()
+}
+
+#[test]
+fn seats_and_neighbours_even_out_even_with_few_games_a_table() {
+    let desk = Desk::new();
+    for (bots, mode, games) in
+        [(12, "three", 3), (8, "cutthroat", 1), (8, "cutthroat", 4), (8, "cutthroat", 12), (6, "draw", 3)]
+    {
+        let run =
+            format!("tournament {} --mode {mode} --games {games} --rule max_rounds=1 --log -", field(bots));
+        let (mut places, mut neighbours) = (HashMap::new(), HashMap::new());
+        for start in lines_of_type(&desk.run(&run).ok(), "game_start") {
+            let players = start["players"].as_array().unwrap();
+            for (seat, name) in players.iter().enumerate() {
+                *places.entry((name.clone(), Value::from(seat))).or_insert(0) += 1;
+                *neighbours
+                    .entry((name.clone(), players[(seat + 1) % players.len()].clone()))
+                    .or_insert(0) += 1;
+            }
+        }
+        assert_eq!(neighbours.len(), bots * (bots - 1));
+        for counts in [places, neighbours] {
+            let spread = counts.values().max().unwrap() - counts.values().min().unwrap();
+            assert!(spread <= 4 * games.min(4), "{run}: {counts:?}");
+        }
+    }
+}
+
+#[test]
+fn a_subset_of_tables_links_every_bot_if_it_can_and_otherwise_says_so() {
+    let desk = Desk::new();
+    for (mode, enough) in [("draw", 29), ("three", 15), ("cutthroat", 10)] {
+        for (seed, tables) in (1..=6).map(|seed| (seed, enough)).chain([(1, enough - 1)]) {
+            let ran = desk.run(&format!(
+                "tournament {} --mode {mode} --tables {tables} --games 1 --seed {seed}",
+                field(30)
+            ));
+            let is_split = tables < enough;
+            assert_eq!(ran.stderr.contains(&format!("never meet; --tables {enough} or more")), is_split);
+            assert_eq!(ran.ok().contains("groups that never met"), is_split, "{mode}, seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn bots_that_have_yet_to_play_are_unrated_and_blur_nothing() {
+    let desk = Desk::new();
+    let log = desk.run("tournament smart greedy random late=random --games 100 --seed 1 --log -").ok();
+    let first_tables = log.split(r#"{"type":"game_start","format":1,"game":201,"#).next().unwrap();
+    insta::assert_snapshot!(desk.feed("report -", first_tables).ok());
+    assert_has!(desk.feed("report - --csv", first_tables).ok(), "\n\"late\",0,0,,,,,,,0,,,,,,,0\n");
+}
+
+#[test]
+fn a_result_on_given_deals_is_not_passed_off_as_general() {
+    let desk = Desk::new();
+    let ran = desk.run("match smart greedy --mode block7 --deals fixtures/deals/known.jsonl --log g.jsonl");
+    assert_has!(ran.stderr, "the intervals hold for those alone");
+    for summary in [ran, desk.run("report g.jsonl")] {
+        assert_has!(summary.ok(), "On the given deals, which may not be typical");
+    }
+}
+
+#[test]
+fn bots_that_share_a_command_are_named_for_their_folders() {
+    let desk = Desk::new();
+    let listings = ["ana", "bo", "cy"].map(|student| {
+        let script = if student == "ana" { "fn".to_owned() } else { desk.read("scripts/greedy.rhai") };
+        desk.write(&format!("class/{student}/bot.rhai"), script);
+        format!("[[bot]]\ncommand = 'bot.rhai'\nfolder = '{student}'\n")
+    });
+    desk.write("class/bots.toml", listings.concat());
+    let ran =
+        desk.run(&format!("tournament --config class/bots.toml --skip-broken --games 1 {PATIENT} --json"));
+    assert_has!(ran.stderr, "cannot start `ana=bot.rhai` in class/ana");
+    let entrants = &ran.json()["entrants"];
+    assert_eq!([&entrants[0]["name"], &entrants[1]["name"]], ["bo", "cy"]);
 }
 
 #[test]

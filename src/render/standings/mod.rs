@@ -1,16 +1,17 @@
-//! A run's summary as text, as CSV, and as a page.
+//! A run's summary as tables and text.
+
+mod csv;
+mod page;
 
 use std::fmt::Write;
 
+pub use self::csv::CSV_HEADER;
 use super::columns::{columns, percent};
 use super::summary::{Entrant, Summary, ThinkTime};
 use crate::stats::{ELO_LIMIT, Sprt, Verdict};
 use crate::text::{count, list, shortened};
 
 type Rows = Vec<Vec<String>>;
-
-pub const CSV_HEADER: &str = "name,games,wins,win_rate,win_rate_low,win_rate_high,elo,elo_low,elo_high,rounds_won,\
-                              points_per_round,points_low,points_high,dekabes_rate,block_rate,pass_rate,forfeits";
 
 impl Summary {
     pub fn text(&self) -> String {
@@ -25,55 +26,7 @@ impl Summary {
                 .filter(|entrant| entrant.forfeits > 0)
                 .map(|entrant| self.forfeits_of(entrant)),
         );
-        text.extend(self.sprt.map(sprt_line));
-        format!("{text}{}\n", self.verdict)
-    }
-
-    pub fn csv(&self) -> String {
-        let mut csv = format!("{CSV_HEADER}\n");
-        for (_, it) in self.ranked() {
-            // A spreadsheet would take `=1+1` for a formula, and `007` or `1-2` for a number or a date.
-            let guard = if it.name.starts_with(char::is_alphabetic) { "" } else { "'" };
-            let rounded =
-                |figures: &[f64]| figures.iter().map(|it| format!("{it:.4}")).collect::<Vec<_>>().join(",");
-            let wins = rounded(&[
-                it.win_rate,
-                it.interval[0],
-                it.interval[1],
-                it.elo,
-                it.elo_interval[0],
-                it.elo_interval[1],
-            ]);
-            let [low, high] = it.points_interval;
-            let rounds =
-                rounded(&[it.points_per_round, low, high, it.dekabes_rate, it.block_rate, it.pass_rate]);
-            let name = shown(it).replace('"', "\"\"");
-            let _ = writeln!(
-                csv,
-                "\"{guard}{name}\",{},{},{wins},{},{rounds},{}",
-                it.games, it.wins, it.rounds_won, it.forfeits
-            );
-        }
-        csv
-    }
-
-    pub fn html(&self) -> String {
-        let cross = self
-            .cross_rows()
-            .map(|rows| format!("<h2>Cross table</h2><p>{CROSS_TABLE_NOTE}</p>{}", html_table(&rows)));
-        format!(
-            "{}\n<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\n\
-             <title>Dekabès standings</title><style>{}</style>\n<h1>{}</h1><p>{}</p>\n<h2>Elo, with 95% intervals</h2>{}\n\
-             <h2>Standings</h2>{}\n<h2>Rounds</h2>{}\n{}</html>\n",
-            super::PAGE_MARK,
-            include_str!("standings.css"),
-            escaped(&self.verdict),
-            escaped(&self.title()),
-            self.chart(),
-            html_table(&self.results()),
-            html_table(&self.style()),
-            cross.unwrap_or_default(),
-        )
+        format!("{text}{}\n{}", self.verdict, self.sprt.map(sprt_line).unwrap_or_default())
     }
 
     fn title(&self) -> String {
@@ -87,10 +40,12 @@ impl Summary {
     fn rows(&self, titles: &[&str], cells: impl Fn(usize, &Entrant) -> Vec<String>) -> Rows {
         let place =
             |rank: usize| if self.cross_table.is_some() { format!("{}. ", rank + 1) } else { String::new() };
-        let row =
-            |(rank, (index, it))| [vec![format!("{}{}", place(rank), shown(it))], cells(index, it)].concat();
-        let titles = ["bot"].iter().chain(titles).map(|&title| title.to_owned()).collect();
-        [titles].into_iter().chain(self.ranked().into_iter().enumerate().map(row)).collect()
+        let row = |(rank, (index, it)): (usize, (usize, &Entrant))| match it.games {
+            0 => [vec![shown(it)], vec!["-".to_owned(); titles.len()]].concat(),
+            _ => [vec![format!("{}{}", place(rank), shown(it))], cells(index, it)].concat(),
+        };
+        let heading = ["bot"].iter().chain(titles).map(|&title| title.to_owned()).collect();
+        [heading].into_iter().chain(self.ranked().into_iter().enumerate().map(row)).collect()
     }
 
     fn results(&self) -> Rows {
@@ -159,32 +114,6 @@ impl Summary {
         }))
     }
 
-    fn chart(&self) -> String {
-        let reach = self
-            .entrants
-            .iter()
-            .flat_map(|it| [it.elo, it.elo_interval[0], it.elo_interval[1]])
-            .map(f64::abs);
-        let reach = 1.1 * reach.filter(|&elo| elo < ELO_LIMIT).fold(10.0, f64::max);
-        let x = |elo: f64| 440.0 + 200.0 * (elo / reach).clamp(-1.0, 1.0);
-        let height = 26 * self.entrants.len() + 10;
-        let mut svg = format!(
-            r#"<svg viewBox="0 0 710 {height}" role="img" aria-label="Ratings"><path class="zero" d="M440 0v{height}"/>"#
-        );
-        for (rank, (_, it)) in self.ranked().into_iter().enumerate() {
-            let (y, [low, high], name) =
-                (26 * rank + 18, it.elo_interval.map(x), escaped(&shortened(&it.name, 26)));
-            let _ = write!(svg, r#"<text x="230" y="{y}">{name}</text><path d="M{low:.1} {y}H{high:.1}"/>"#);
-            let _ = write!(
-                svg,
-                r#"<circle cx="{:.1}" cy="{y}" r="5"/><text x="700" y="{y}">{}</text>"#,
-                x(it.elo),
-                signed(it.elo)
-            );
-        }
-        svg + "</svg>"
-    }
-
     fn forfeits_of(&self, entrant: &Entrant) -> String {
         let reasons = entrant.forfeits_by_reason.iter().map(|(reason, times)| format!("{times} {reason}"));
         let mut text = format!(
@@ -237,19 +166,4 @@ fn short_time(millis: f64) -> String {
         ..1000.0 => format!("{millis:.1}ms"),
         _ => format!("{:.2}s", millis / 1e3),
     }
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
-}
-
-fn html_table(rows: &Rows) -> String {
-    let row = |(index, cells): (usize, &Vec<String>)| {
-        let tag = if index == 0 { "th" } else { "td" };
-        format!(
-            "<tr>{}</tr>\n",
-            cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", escaped(cell))).collect::<String>()
-        )
-    };
-    format!("<div><table>{}</table></div>", rows.iter().enumerate().map(row).collect::<String>())
 }

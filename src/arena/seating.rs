@@ -1,0 +1,95 @@
+//! The order around a table. Sitting after a weak player is an edge, so it changes from set to set.
+
+use crate::rules::{Mode, PerSeat};
+
+/// The entrant in each seat.
+pub type Lineup = PerSeat<usize>;
+
+/// The ways to seat three more sides after the first. The first two also serve a table of three.
+const ORDERS: [[usize; 4]; 6] =
+    [[0, 1, 2, 3], [0, 2, 1, 3], [0, 3, 2, 1], [0, 3, 1, 2], [0, 1, 3, 2], [0, 2, 3, 1]];
+/// A table has few places and many neighbours, so each place counts for more.
+const PLACE_WEIGHT: i64 = 8;
+
+/// How `bots` entrants fill a table in a match.
+pub fn match_lineup(mode: Mode, bots: usize) -> Result<Lineup, String> {
+    let seats = mode.seat_count();
+    match bots {
+        _ if bots == seats => Ok((0..seats).collect()),
+        2 if mode == Mode::Teams => Ok([0, 1, 0, 1].into()),
+        2 => Ok((0..seats).map(|seat| seat.min(1)).collect()),
+        _ if seats == 2 => Err(format!("a match in {mode} takes 2 bots, not {bots}")),
+        _ => Err(format!("a match in {mode} takes 2 or {seats} bots, not {bots}")),
+    }
+}
+
+/// The lineup in the first game of a table's `nth` set.
+pub fn in_set(mode: Mode, lineup: Lineup, nth: u64) -> Lineup {
+    let order = ORDERS[(nth % order_count(mode) as u64) as usize];
+    (0..lineup.len()).map(|seat| lineup[order[seat]]).collect()
+}
+
+fn order_count(mode: Mode) -> usize {
+    [1, 1, 1, 2, 6][mode.side_count()]
+}
+
+/// Arranges each table of a tournament so that seats and neighbours even out over the tables too,
+/// however few sets each gets to play.
+pub struct Usher {
+    mode: Mode,
+    /// `[entrant][side]`: how often it has sat there in a table's first game.
+    places: Vec<[i64; 4]>,
+    /// `[entrant][next][n]`: how far the one has come just before the other more than is due, if tables play `n + 1` sets.
+    excess: Vec<Vec<[i64; ORDERS.len()]>>,
+}
+
+impl Usher {
+    pub fn new(mode: Mode, entrants: usize) -> Self {
+        let with_neighbours = if mode.side_count() > 2 { entrants } else { 0 };
+        let excess = vec![vec![[0; ORDERS.len()]; entrants]; with_neighbours];
+        Self { mode, places: vec![[0; 4]; entrants], excess }
+    }
+
+    /// The order of these sides that best makes up for the tables so far.
+    pub fn arrange(&mut self, sides: Lineup) -> Lineup {
+        let mode = self.mode;
+        let orders = (0..order_count(mode) as u64).flat_map(|nth| {
+            (0..sides.len()).map(move |turned| {
+                let mut order = in_set(mode, sides, nth);
+                order.rotate_right(turned);
+                order
+            })
+        });
+        let chosen = orders.min_by_key(|&order| self.unevenness(order)).unwrap_or(sides);
+        chosen.iter().enumerate().for_each(|(side, &entrant)| self.places[entrant][side] += 1);
+        for (set, seated) in uneven_sets(mode, chosen) {
+            // The next seat gains what those further on miss, since each is due the same share.
+            let shares = [sides.len() as i64 - 2, -1, -1];
+            for (ahead, share) in (1..sides.len()).zip(shares) {
+                for (entrant, other) in pairs(seated, ahead) {
+                    self.excess[entrant][other][set..].iter_mut().for_each(|excess| *excess += share);
+                }
+            }
+        }
+        chosen
+    }
+
+    fn unevenness(&self, order: Lineup) -> i64 {
+        let places = order.iter().enumerate().map(|(side, &entrant)| self.places[entrant][side]);
+        let last = order_count(self.mode) - 1;
+        let neighbours = uneven_sets(self.mode, order).flat_map(|(set, seated)| {
+            pairs(seated, 1).flat_map(move |(entrant, next)| &self.excess[entrant][next][set..last])
+        });
+        places.sum::<i64>() * PLACE_WEIGHT + neighbours.sum::<i64>()
+    }
+}
+
+/// A table's first sets. After one more, its neighbours are even by themselves.
+fn uneven_sets(mode: Mode, order: Lineup) -> impl Iterator<Item = (usize, Lineup)> {
+    (0..order_count(mode) - 1).map(move |set| (set, in_set(mode, order, set as u64)))
+}
+
+/// Each entrant, with the one so many seats further on.
+fn pairs(seated: Lineup, ahead: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..seated.len()).map(move |seat| (seated[seat], seated[(seat + ahead) % seated.len()]))
+}
