@@ -61,14 +61,13 @@ pub fn read_json<T: DeserializeOwned>(path: &Path, kind: &str, newest: u64) -> R
     }
 }
 
-/// The file in `folder` that was written last.
-pub fn newest_in(folder: &Path) -> Option<PathBuf> {
-    let files = fs::read_dir(folder)
-        .ok()?
-        .flatten()
-        .filter(|file| !file.file_name().to_string_lossy().starts_with('.'));
-    files
+/// The files in `folder`, in the order that they were last written.
+pub fn oldest_first(folder: &Path) -> Vec<PathBuf> {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut dated: Vec<_> = files
+        .filter(|file| !file.file_name().to_string_lossy().starts_with('.'))
         .filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path())))
-        .max()
-        .map(|(_, path)| path)
+        .collect();
+    dated.sort();
+    dated.into_iter().map(|(_, path)| path).collect()
 }

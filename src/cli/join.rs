@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::flags::{HostFlags, LogFlags, ScreenFlags, TableFlags};
 use crate::error::{Error, Result};
-use crate::online::client::{Guest, Occupant, Remote, Security, Wish};
+use crate::online::client::{Bot, Guest, Occupant, Remote, Security, Wish};
 use crate::online::messages::{Request, name_key};
 use crate::players::BotSpec;
 use crate::repl::Human;
@@ -84,10 +84,10 @@ pub fn run(args: &Args) -> Result<()> {
     let log = args.log.claim(&spec.as_ref().map(BotSpec::files).unwrap_or_default())?;
     // The sandbox can hide only what exists. If this fails, keeping a token will, and say so.
     let _ = crate::folders::make_private(&crate::folders::config());
-    let hosting = Box::new(args.host.prepare(&[crate::folders::config()])?);
+    let hosting = args.host.prepare(&[crate::folders::config()])?;
     let games = args.games.unwrap_or(if matches!(wish.request, Request::Queue { .. }) { 100 } else { 1 });
     let occupant = match spec {
-        Some(spec) => Occupant::Bot { spec, hosting, games, copy: None },
+        Some(spec) => Occupant::Bot(Box::new(Bot::new(spec, hosting, games))),
         None => Occupant::Person(Box::new(Human::new(true, true))),
     };
     Guest::new(occupant, args.screen.console()?, wish, log).visit(remote, &args.name)

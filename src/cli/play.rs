@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::event::Seed;
 use crate::folders;
 use crate::repl::{Lineup, Save, Sitting};
+use crate::rules::Mode;
 use crate::transcript::GivenDeals;
 
 #[derive(clap::Args)]
@@ -41,7 +42,10 @@ pub fn run(args: &Args) -> Result<()> {
     if args.log.is_stdout() {
         return Err(Error::input("stdout shows the table, so --log needs a file here"));
     }
-    let source = args.resume.clone().map(|file| file.map_or_else(Save::newest, Ok)).transpose()?;
+    let (source, older_save) = match &args.resume {
+        Some(None) => Save::newest().map(|(newest, older)| (Some(newest), older))?,
+        named => (named.clone().flatten(), None),
+    };
     let save = source.as_deref().map_or_else(|| new_game(args), Save::read)?;
     let seats = save.lineup.seats()?;
     let bot_files = seats.iter().filter_map(|seat| seat.bot()).flat_map(|bot| bot.files());
@@ -55,6 +59,9 @@ pub fn run(args: &Args) -> Result<()> {
     if args.save_defaults {
         save.lineup.save_as_defaults()?;
         console.show(&format!("The defaults are saved in {}", Lineup::defaults_file().display()));
+    }
+    if let Some(path) = older_save {
+        console.show(&format!("For the unfinished game before this one: --resume {}", path.display()));
     }
     Sitting::run(console, save, source.as_deref(), &hosting, log)
 }
@@ -71,6 +78,9 @@ fn new_game(args: &Args) -> Result<Save> {
         while lineup.bots.len() >= lineup.mode.seat_count() && lineup.seats().is_err() {
             lineup.bots.pop();
         }
+    }
+    if args.table.mode.is_none() && lineup.mode != Mode::default() {
+        lineup.seats().map_err(|error| Error::Input(format!("{error} (the mode is your saved default)")))?;
     }
     let deals = args.deals.as_deref().map(|path| GivenDeals::read(path, lineup.mode)).transpose()?;
     Ok(Save::new(

@@ -72,6 +72,9 @@ pub enum Notice {
         token: Option<String>,
         place: Place,
         grace_ms: u64,
+        /// A game that the player forfeited and did not see the end of.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        forfeited: Option<u64>,
     },
     Queued {
         mode: Mode,
@@ -84,6 +87,11 @@ pub enum Notice {
         seats: Vec<Option<String>>,
         /// Those who have not yet asked for a rematch.
         undecided: Vec<String>,
+    },
+    /// Another player in the game has lost or regained their connection.
+    Presence {
+        seat: Seat,
+        connected: bool,
     },
     Rejected {
         id: u32,
@@ -148,6 +156,9 @@ pub struct Refusal {
 
 impl Refusal {
     pub const IN_GAME: &str = "in_game";
+    pub const LIMIT: &str = "limit";
+    pub const IDLE: &str = "idle";
+    pub const REPLACED: &str = "replaced";
     pub const WRONG_CODE: &str = "wrong_code";
     pub const SERVER_FAILED: &str = "server_failed";
 

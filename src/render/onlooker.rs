@@ -29,6 +29,7 @@ pub struct Onlooker {
     pub stuck_on: [PipSet; 4],
     pub has_forfeited: [bool; 4],
     pub boneyard: usize,
+    pub to_move: Seat,
     /// From the left end to the right, each tile turned as it lies.
     pub line: VecDeque<[Pip; 2]>,
     names: Vec<String>,
@@ -37,6 +38,11 @@ pub struct Onlooker {
 impl Onlooker {
     pub fn ends(&self) -> Ends {
         Some([self.line.front()?[0], self.line.back()?[1]])
+    }
+
+    /// The tiles that are neither on the table nor in the seat's hand.
+    pub fn unseen(&self) -> TileSet {
+        self.mode.tiles() - self.hand - self.line.iter().map(|&[a, b]| Tile::new(a, b)).collect()
     }
 
     /// Short, printable, and different for each seat.
@@ -52,6 +58,11 @@ impl Onlooker {
 
     /// Notes the event, and returns a line or several about it.
     pub fn see(&mut self, event: &SeatEvent) -> String {
+        self.to_move = match *event {
+            SeatEvent::RoundStart { opener, .. } => opener,
+            SeatEvent::Play { seat, .. } | SeatEvent::Pass { seat } => self.mode.after(seat),
+            _ => self.to_move,
+        };
         match *event {
             SeatEvent::GameStart { game, mode, rules, ref players, seat, .. } => {
                 *self = Self {

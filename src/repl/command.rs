@@ -1,5 +1,7 @@
 //! What a typed line means.
 
+use std::path::{Path, PathBuf};
+
 use crate::rules::{Attempt, End, Ends, Illegal, Pip, Tile};
 use crate::text::{closest, named_enum, shortened};
 
@@ -25,7 +27,7 @@ named_enum! {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
     Word(Word),
-    SaveTo(String),
+    SaveTo(PathBuf),
     Play(Attempt),
 }
 
@@ -35,7 +37,10 @@ impl Command {
         let (first, rest) = line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
         match (first.to_lowercase().as_str(), first.parse(), rest.trim()) {
             (_, Ok(Word::Save), file) if !file.is_empty() => {
-                Ok(Self::SaveTo(file.trim_matches(['"', '\'']).to_owned()))
+                // No shell has seen this line.
+                let file = Path::new(file.trim_matches(['"', '\'']));
+                let at_home = file.strip_prefix("~").ok().zip(std::env::home_dir());
+                Ok(Self::SaveTo(at_home.map_or(file.to_owned(), |(rest, home)| home.join(rest))))
             }
             (_, Ok(word), "") | (_, Ok(word @ Word::Help), _) => Ok(Self::Word(word)),
             (_, Ok(word), _) => Err(format!("`{word}` takes nothing after it")),

@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::time::Duration;
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
@@ -30,6 +31,16 @@ enum Input {
     Pipe(Option<LineReader>),
 }
 
+impl Input {
+    fn keyboard() -> Result<Self> {
+        let config = Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();
+        let editor = Editor::with_history(config, MemHistory::new());
+        Ok(Self::Keyboard(Box::new(
+            editor.map_err(|cause| Error::Host(format!("cannot use the terminal: {cause}")))?,
+        )))
+    }
+}
+
 impl Console {
     /// `pace` is the pause after each event; by default there is none unless a person is watching.
     pub fn open(pace: Option<Duration>, is_ascii: bool, has_sound: bool) -> Result<Self> {
@@ -38,16 +49,7 @@ impl Console {
         let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
         let has_colour =
             is_screen && !is_set("NO_COLOR") && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
-        let input = if is_live {
-            let config =
-                Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();
-            let editor = Editor::with_history(config, MemHistory::new());
-            Input::Keyboard(Box::new(
-                editor.map_err(|cause| Error::Host(format!("cannot use the terminal: {cause}")))?,
-            ))
-        } else {
-            Input::Pipe(None)
-        };
+        let input = if is_live { Input::keyboard()? } else { Input::Pipe(None) };
         let pace = pace.unwrap_or(if is_live { Duration::from_millis(700) } else { Duration::ZERO });
         Ok(Self { look: Look { has_colour, is_ascii }, pace, has_sound, is_screen, input, failure: None })
     }
@@ -82,9 +84,9 @@ impl Console {
     pub fn hand_over(&mut self, name: &str) -> Result<Option<()>> {
         self.write(if self.is_screen { "\x1b[H\x1b[2J\x1b[3J" } else { "\n" });
         self.say(&format!("Pass the keyboard to {name}."));
-        let Input::Keyboard(editor) = &mut self.input else { return Ok(Some(())) };
-        // A refused move names a tile, so even the history could tell.
-        let _ = editor.clear_history();
+        let Input::Keyboard(_) = self.input else { return Ok(Some(())) };
+        // The editor's history and its kill ring could name a tile.
+        self.input = Input::keyboard()?;
         Ok(self.ask("Press Enter when ready. ", Vec::new())?.map(drop))
     }
 
@@ -104,6 +106,20 @@ impl Console {
         };
         interrupt::check()?;
         Ok(line)
+    }
+
+    /// A line typed at the terminal while there was no prompt, if one is waiting. Ctrl-D reads as `quit`.
+    pub fn typed_meanwhile(&self) -> Option<String> {
+        let Input::Keyboard(_) = self.input else { return None };
+        let (stdin, mut line) = (io::stdin(), [0; 4096]);
+        poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&Timespec::default()))
+            .ok()
+            .filter(|&ready| ready > 0)?;
+        // Between prompts the terminal does the editing, and gives one whole line a read.
+        Some(match rustix::io::read(&stdin, &mut line) {
+            Ok(length @ 1..) => String::from_utf8_lossy(&line[..length]).into_owned(),
+            _ => "quit".to_owned(),
+        })
     }
 
     fn read_keyboard(&mut self, prompt: &str) -> Result<Option<String>> {

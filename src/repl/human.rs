@@ -63,13 +63,17 @@ impl Human {
             _ => {}
         }
         let news = self.table.see(event);
-        if let Some(console) = console {
+        // Someone who is out of the game wants its results, not its every move.
+        let is_move =
+            matches!(event, SeatEvent::Play { .. } | SeatEvent::Draw { .. } | SeatEvent::Pass { .. });
+        let is_out = self.table.has_forfeited[self.table.seat.index()];
+        if let Some(console) = console.filter(|_| !(self.is_alone && is_out && is_move)) {
             match event {
                 SeatEvent::RoundStart { .. } => console.say(&format!("\n{news}")),
                 SeatEvent::RoundEnd(end) if end.result == Finish::Dekabes => console.celebrate(&news),
                 _ => console.say(&news),
             }
-            console.pause(if self.table.has_forfeited[self.table.seat.index()] { 0 } else { beats });
+            console.pause(if is_out { 0 } else { beats });
         }
         self.told.push(news);
     }
@@ -121,7 +125,7 @@ impl Human {
                     )),
                 },
                 Ok(Command::SaveTo(file)) if self.words.contains(&Word::Save) => {
-                    return Ok(Decision::Save(file.into()));
+                    return Ok(Decision::Save(file));
                 }
                 Ok(Command::SaveTo(_)) => self.inform(console, Word::Save, Some(turn)),
                 Ok(Command::Word(Word::Undo)) if self.words.contains(&Word::Undo) => {
@@ -133,6 +137,21 @@ impl Human {
                 Err(refusal) => console.say(&sentence(&refusal)),
             }
         }
+    }
+
+    /// Answers a line typed out of turn, unless it asks to resign or to quit.
+    pub fn answer_out_of_turn(&self, console: &mut Console, line: &str) -> Option<Decision> {
+        match Command::parse(line, None, None) {
+            _ if line.trim().is_empty() => {}
+            Ok(Command::Word(Word::Quit)) => return Some(Decision::Quit),
+            _ if self.table.round == 0 => console.say("The game has not begun. `quit` leaves."),
+            Ok(Command::Word(Word::Resign)) => return Some(Decision::Resign),
+            Ok(Command::Word(word)) => self.inform(console, word, None),
+            Ok(Command::SaveTo(_)) => self.inform(console, Word::Save, None),
+            Ok(Command::Play(_)) => console.say("It is not your turn yet."),
+            Err(refusal) => console.say(&sentence(&refusal)),
+        }
+        None
     }
 
     /// After a game: asks a yes-or-no `question`, and answers commands meanwhile. `save` gets a file's name.
@@ -151,7 +170,7 @@ impl Human {
                 ("y" | "yes" | "wi" | "oui", _) => return Ok(true),
                 ("n" | "no" | "non", _) | (_, Ok(Command::Word(Word::Quit))) => return Ok(false),
                 (_, Ok(Command::Word(word))) => self.inform(console, word, None),
-                (_, Ok(Command::SaveTo(file))) => save(console, file.into()),
+                (_, Ok(Command::SaveTo(file))) => save(console, file),
                 _ => {}
             }
         }
@@ -179,7 +198,7 @@ impl Human {
                     streaks.collect::<String>()
                 )
             }
-            (Word::Unseen, Some(turn)) => unseen(turn.unseen()),
+            (Word::Unseen, _) => unseen(table.unseen()),
             (Word::Hint, Some(turn)) => {
                 let moves = review::ranking(&grade(turn, ADVICE_EFFORT), None);
                 format!(

@@ -13,7 +13,7 @@ use crate::players::BotSpec;
 use crate::protocol::write_event;
 use crate::rules::{Boneyard, Deal, Hands, Mode, Rules};
 use crate::text::shown_path;
-use crate::transcript::Checker;
+use crate::transcript::{Checker, Transcript};
 
 const FORMAT: u64 = 1;
 
@@ -127,13 +127,24 @@ impl Save {
         Self { lineup, seed, game: 1, deals, events: Vec::new() }
     }
 
-    pub fn newest() -> Result<PathBuf> {
-        folders::newest_in(&saves())
-            .ok_or_else(|| Error::input("there is no game to resume; `dekabes play` starts one"))
+    /// The newest of the saves that `play` made by itself, and the one before it.
+    pub fn newest() -> Result<(PathBuf, Option<PathBuf>)> {
+        let mut saves = folders::oldest_first(&saves());
+        let newest = saves
+            .pop()
+            .ok_or_else(|| Error::input("there is no game to resume; `dekabes play` starts one"))?;
+        Ok((newest, saves.pop()))
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        let save: Self = read(path, "a save")?;
+        let is_transcript =
+            || path.is_file() && Transcript::open(path).is_ok_and(|mut it| it.read_to_end().is_ok());
+        let save: Self = read(path, "a save").map_err(|error| match shown_path(path) {
+            name if is_transcript() => {
+                Error::Input(format!("{name} holds finished games, which `dekabes replay` shows"))
+            }
+            _ => error,
+        })?;
         save.check()
             .map_err(|problem| Error::Input(format!("{} is damaged: {problem}", shown_path(path))))?;
         Ok(save)
@@ -230,6 +241,7 @@ fn saves() -> PathBuf {
 }
 
 pub fn last_finished_game() -> Result<PathBuf> {
-    folders::newest_in(&folders::data().join("games"))
+    folders::oldest_first(&folders::data().join("games"))
+        .pop()
         .ok_or_else(|| Error::input("name a transcript; no game of `dekabes play` has been finished yet"))
 }

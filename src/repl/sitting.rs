@@ -28,8 +28,10 @@ pub struct Sitting {
     record: Vec<Event>,
     shelf: Option<Shelf>,
     humans: Vec<(Seat, Human)>,
-    /// Which of them has the keyboard, and whether they have been told all.
+    /// Which of them has been told all, and is told more as it happens.
     present: Option<usize>,
+    /// Which of them has just taken a play back, and so keeps the keyboard.
+    undoer: Option<usize>,
     /// Why a person stopped the referee.
     request: Option<Request>,
     has_warned: bool,
@@ -60,6 +62,7 @@ impl Sitting {
             shelf,
             humans: Vec::new(),
             present: None,
+            undoer: None,
             request: None,
             has_warned: false,
         };
@@ -97,7 +100,8 @@ impl Sitting {
         self.keep();
         let human = &self.humans[person].1;
         if self.present.replace(person) != Some(person) {
-            if self.humans.len() > 1 && self.console.hand_over(human.table.name(turn.seat()))?.is_none() {
+            let has_keyboard = self.undoer.take() == Some(person) || self.humans.len() == 1;
+            if !has_keyboard && self.console.hand_over(human.table.name(turn.seat()))?.is_none() {
                 return Err(self.stop(Request::Quit));
             }
             human.catch_up(&mut self.console);
@@ -118,8 +122,8 @@ impl Sitting {
                         self.console.say("You have not played yet.");
                         continue;
                     };
-                    self.record = self.save.events[..last].to_vec();
-                    self.console.say("Your last play is taken back.");
+                    (self.record, self.undoer) = (self.save.events[..last].to_vec(), Some(person));
+                    self.console.say("Your last play is taken back, with all that followed it.");
                     return Err(self.stop(Request::Undo));
                 }
             }
@@ -178,6 +182,9 @@ impl Sitting {
 
 /// Does `save FILE`, which replaces nothing but an older save.
 fn copy_to(console: &mut Console, path: &Path, write: impl FnOnce(&Path) -> Result<()>, may_replace: bool) {
+    if path == Path::new("-") {
+        return console.say("The screen shows the table, so name a file.");
+    }
     let name = crate::text::shown_path(path);
     if path.symlink_metadata().is_ok() && !may_replace {
         return console.say(&format!("{name} exists already; choose another name."));

@@ -190,6 +190,9 @@ fn parse(line: &[u8]) -> Result<Line, String> {
             header.rules.check()?;
             Ok(Line::Run(Box::new(header)))
         }
+        _ if line.starts_with(br#"{"format":1,"lineup":"#) => {
+            Err("this is an unfinished game, for `dekabes play --resume`".to_owned())
+        }
         _ => Err(problem),
     }
 }

@@ -6,7 +6,11 @@ mod docs;
 mod faults;
 mod host;
 mod inputs;
+#[cfg(feature = "online")]
+mod join;
 mod matches;
+#[cfg(feature = "online")]
+mod network;
 #[cfg(feature = "online")]
 mod online;
 mod play;

@@ -1,115 +1,15 @@
-//! Real servers and clients, on loopback.
+//! `serve`, and clients that are none of ours.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{Shutdown, TcpListener, TcpStream};
+use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
-use std::process::Child;
-use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
 use crate::assert_has;
 use crate::authors::validator;
 use crate::docs::examples;
-use crate::support::{Desk, PATIENT, Ran, files_in, lines_of_type, parse_lines, wait_for};
-
-struct Server {
-    process: Child,
-    address: String,
-}
-
-impl Server {
-    fn start(desk: &Desk, flags: &str) -> Self {
-        let mut process = desk
-            .shell(&format!("exec dekabes serve --listen 127.0.0.1:0 --data db {flags}"))
-            .spawn()
-            .unwrap();
-        let first = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { process, address: first.strip_prefix("listening on ").unwrap().to_owned() }
-    }
-
-    fn join(&self, desk: &Desk, flags: &str) -> Child {
-        desk.shell(&format!("exec dekabes join {} {PATIENT} {flags}", self.address)).spawn().unwrap()
-    }
-
-    fn standings(&self, desk: &Desk) -> Vec<Value> {
-        desk.run(&format!("ladder {} --json", self.address)).json()["standings"].as_array().unwrap().clone()
-    }
-
-    fn connect(&self) -> Raw {
-        let socket = TcpStream::connect(&self.address).unwrap();
-        socket.set_read_timeout(Some(std::time::Duration::from_secs(120))).unwrap();
-        socket.set_nodelay(true).unwrap();
-        Raw { lines: BufReader::new(socket), seen: Vec::new() }
-    }
-
-    fn log_in(&self, fields: Value) -> (Raw, Value) {
-        let mut client = self.connect();
-        client.send("ready", fields);
-        let answer = client.until(&["welcome", "error"]);
-        (client, answer)
-    }
-
-    /// Two clients at the start of a public game of block14, the one whose turn it is first, and that turn.
-    fn pair(&self, person: bool) -> ([(Raw, Value); 2], Value) {
-        let mut clients = ["ana", "jo"].map(|name| self.log_in(json!({"name": name, "person": person})));
-        clients.iter_mut().for_each(|(client, _)| client.send("queue", json!({"mode": "block14"})));
-        let seat = clients[0].0.until(&["game_start"])["seat"].clone();
-        if clients[0].0.until(&["round_start"])["opener"] != seat {
-            clients.reverse();
-        }
-        let turn = clients[0].0.until(&["turn"]);
-        (clients, turn)
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        self.process.kill().and_then(|()| self.process.wait()).unwrap();
-    }
-}
-
-/// A client that is none of ours.
-struct Raw {
-    lines: BufReader<TcpStream>,
-    seen: Vec<Value>,
-}
-
-impl Raw {
-    fn write(&mut self, text: impl std::fmt::Display) {
-        self.lines.get_mut().write_all(format!("{text}\n").as_bytes()).unwrap();
-    }
-
-    fn send(&mut self, kind: &str, mut fields: Value) {
-        fields["type"] = kind.into();
-        self.write(fields);
-    }
-
-    fn until(&mut self, kinds: &[&str]) -> Value {
-        loop {
-            let message: Value =
-                serde_json::from_str(&(&mut self.lines).lines().next().unwrap().unwrap()).unwrap();
-            self.seen.push(message.clone());
-            if kinds.iter().any(|&kind| message["type"] == kind) {
-                return message;
-            }
-        }
-    }
-
-    /// Plays the first legal move until the game is over, and returns the result.
-    fn play_out(&mut self) -> Value {
-        loop {
-            match self.until(&["turn", "result"]) {
-                result if result["type"] == "result" => return result,
-                turn => self.write(&turn["legal"][0]),
-            }
-        }
-    }
-}
-
-fn finish(client: Child) -> String {
-    Ran::from(client.wait_with_output().unwrap()).ok()
-}
+use crate::network::{Server, finish};
+use crate::support::{Desk, files_in, lines_of_type, parse_lines, wait_for};
 
 #[test]
 fn bots_meet_at_public_tables_and_everything_survives_sigkill() {
@@ -176,74 +76,6 @@ fn a_client_is_sent_only_its_own_view() {
 }
 
 #[test]
-fn friends_pick_partners_and_built_ins_and_play_a_rematch_unrated() {
-    let desk = Desk::new();
-    let server = Server::start(&desk, "");
-    let mut host = server.join(&desk, "--name ana --bot smart --games 2 --private --rule target=1 --fill greedy --fill 3=random --log g.jsonl");
-    let mut screen = BufReader::new(host.stdout.take().unwrap());
-    let code = (&mut screen).lines().next().unwrap().unwrap().replace("Table code: ", "").to_lowercase();
-    (&mut screen).lines().find(|line| line.as_ref().unwrap().contains("3 random")).unwrap().unwrap();
-    assert_has!(
-        desk.run(&format!("join {} --name jo --table {code} --seat 0", server.address)).refused(),
-        "that seat is taken"
-    );
-    assert_has!(
-        desk.run(&format!("join {} --name jo --table 1234", server.address)).refused(),
-        "no table with that code"
-    );
-    finish(server.join(&desk, &format!("--name jo --bot smart --games 2 --table {code} --partner Ana")));
-    finish(host);
-    let starts = lines_of_type(&desk.read("g.jsonl"), "game_start");
-    assert_eq!(starts[1]["players"], json!(["ana", "greedy (built-in)", "jo", "random (built-in)"]));
-    assert!(starts[1]["rules"]["target"] == 1 && server.standings(&desk).is_empty());
-}
-
-#[test]
-fn hosting_again_within_the_grace_time_gives_a_code_that_works() {
-    let desk = Desk::new();
-    let server = Server::start(&desk, "");
-    let host = || {
-        let mut host = server.join(&desk, "--name ana --bot smart --private --mode draw");
-        let mut screen = BufReader::new(host.stdout.take().unwrap()).lines();
-        (screen.next().unwrap().unwrap().replace("Table code: ", ""), host, screen)
-    };
-    let (old_code, mut first, _) = host();
-    first.kill().and_then(|()| first.wait()).unwrap();
-    let (code, second, _screen) = host();
-    assert_ne!(code, old_code);
-    finish(server.join(&desk, &format!("--name jo --bot smart --table {code}")));
-    finish(second);
-}
-
-#[test]
-fn a_person_at_the_prompt_is_told_when_time_runs_out() {
-    let desk = Desk::new();
-    let server = Server::start(&desk, "--fill-after 0s --move-time 3s");
-    let line = format!("exec dekabes join {} --name ana --mode block14", server.address);
-    let mut client = desk.shell(&line).stdin(std::process::Stdio::piped()).spawn().unwrap();
-    let mut screen = BufReader::new(client.stdout.take().unwrap()).lines().map(Result::unwrap);
-    assert!(screen.any(|line| line.contains("Your time has run out")));
-    drop(client.stdin.take());
-    assert!(screen.any(|line| line.contains("You forfeit (timeout)")));
-    finish(client);
-}
-
-#[test]
-fn a_person_gets_the_repl_without_hint_or_undo() {
-    let desk = Desk::new();
-    let server = Server::start(&desk, "--fill-after 0s");
-    let screen = desk
-        .feed(&format!("join {} --name ana --mode block14", server.address), "hint\nundo\n7-7\nresign\nno\n")
-        .ok();
-    for part in
-        ["There is no `hint`", "There is no `undo`", "is not a tile", "You resign.", "with 0 of 1 won"]
-    {
-        assert_has!(screen, part);
-    }
-    assert_has!(desk.run(&format!("ladder {}", server.address)).ok(), "1. ana   person");
-}
-
-#[test]
 fn an_illegal_move_is_explained_to_a_person_and_forfeits_for_a_bot() {
     for (person, answer) in [(true, "rejected"), (false, "forfeit")] {
         let desk = Desk::new();
@@ -255,17 +87,6 @@ fn an_illegal_move_is_explained_to_a_person_and_forfeits_for_a_bot() {
             mover.write(&turn["legal"][0]);
             assert_eq!(mover.until(&["play", "forfeit"])["tile"], json!([6, 6]));
         }
-    }
-}
-
-#[test]
-fn the_transcript_has_the_true_reason_when_a_clients_bot_fails() {
-    let desk = Desk::new();
-    let server = Server::start(&desk, "--fill-after 0s");
-    for (bot, reason) in [("crashes.sh exits", "crash"), ("illegal.sh pass", "illegal_move")] {
-        let flags = format!("--name a --bot 'fixtures/bots/{bot}' --games 1 --mode block14 --log {reason}");
-        finish(server.join(&desk, &flags));
-        assert_eq!(lines_of_type(&desk.read(reason), "forfeit")[0]["reason"], reason);
     }
 }
 
@@ -312,38 +133,6 @@ fn staying_away_or_silent_forfeits() {
 }
 
 #[test]
-fn the_client_reconnects_by_itself() {
-    let desk = Desk::new();
-    let server = Server::start(&desk, "");
-    let (proxy, links) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::new(Mutex::new(Vec::new())));
-    let (address, target, accepted) =
-        (proxy.local_addr().unwrap(), server.address.clone(), Arc::clone(&links));
-    std::thread::spawn(move || {
-        for near in proxy.incoming().flatten() {
-            let far = TcpStream::connect(&target).unwrap();
-            for (mut from, mut to) in
-                [(&near, &far), (&far, &near)].map(|(a, b)| (a.try_clone().unwrap(), b.try_clone().unwrap()))
-            {
-                to.set_nodelay(true).unwrap();
-                std::thread::spawn(move || std::io::copy(&mut from, &mut to));
-            }
-            accepted.lock().unwrap().push([near, far]);
-        }
-    });
-    let bot = desk
-        .shell(&format!("exec dekabes join {address} --name bot --bot greedy --games 1 --mode block14"))
-        .spawn()
-        .unwrap();
-    let (mut rival, _) = server.log_in(json!({"name": "ana"}));
-    rival.send("queue", json!({"mode": "block14"}));
-    let turn = rival.until(&["turn"]);
-    links.lock().unwrap()[0].iter().for_each(|link| link.shutdown(Shutdown::Both).unwrap());
-    rival.write(&turn["legal"][0]);
-    assert!(!rival.play_out()["transcript"].as_str().unwrap().contains("forfeit"));
-    assert_has!(finish(bot), "You have your seat back");
-}
-
-#[test]
 fn bad_clients_meet_limits_and_stall_nobody() {
     let desk = Desk::new();
     let server = Server::start(&desk, "--fill-after 0s --max-new-accounts 3");
@@ -381,6 +170,27 @@ fn connections_are_limited_and_idle_ones_closed() {
     assert_eq!(client.until(&["error"])["code"], "idle");
     wait_for(|| client.lines.read(&mut [0]).unwrap() == 0);
     assert!(idler.process.try_wait().unwrap().is_none());
+}
+
+#[test]
+fn waiting_for_a_game_is_not_idleness() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "--idle-time 2s");
+    let mut waiting = ["queue", "host"].map(|request| {
+        let mut client = server.connect();
+        client.write(format!(
+            "{}\n{}",
+            json!({"type": "ready", "name": request}),
+            json!({"type": request, "mode": "draw"})
+        ));
+        client.until(&["queued", "table"]);
+        client
+    });
+    assert_eq!(server.connect().until(&["error"])["code"], "idle");
+    for client in &mut waiting {
+        client.send("ladder", json!({}));
+        assert_eq!(client.until(&["ladder", "error"])["type"], "ladder");
+    }
 }
 
 #[test]

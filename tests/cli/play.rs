@@ -98,7 +98,28 @@ fn a_new_game_leaves_an_older_save_alone() {
     let first = desk.read("data/dekabes/saves/1.json");
     sit(&desk, "play", "");
     assert_eq!(desk.read("data/dekabes/saves/1.json"), first);
+    assert_has!(sit(&desk, "play --resume", ""), "before this one: --resume ~/data/dekabes/saves/1.json");
     assert_has!(sit(&desk, "play --resume data/dekabes/saves/1.json", ""), "[4|6][6|6]");
+}
+
+#[test]
+fn saves_and_transcripts_are_told_apart() {
+    let desk = Desk::new();
+    desk.write("home/.keep", "");
+    let line = format!("printf 'save ~/g.json\\nsave -\\n' | HOME=$PWD/home dekabes {KNOWN}");
+    assert_has!(desk.run_shell(&line).ok(), "so name a file");
+    assert_has!(desk.run("replay home/g.json").refused(), "for `dekabes play --resume`");
+    assert_has!(
+        desk.run("play --resume fixtures/cases/legal/two-ties.jsonl").refused(),
+        "`dekabes replay` shows"
+    );
+}
+
+#[test]
+fn after_resigning_only_the_results_are_told() {
+    let screen = sit(&Desk::new(), "play --mode cutthroat --seed 1", "resign\n");
+    let rest = screen.split_once("You resign.").unwrap().1;
+    assert!(rest.contains("wins the game") && !rest.contains(", leaving "), "{rest}");
 }
 
 #[test]
@@ -141,6 +162,7 @@ fn defaults_are_remembered_and_flags_override_them() {
     assert_has!(elsewhere, "(three, target=2): you against blocker against random");
     assert_has!(sit(&desk, "play --mode draw", ""), "(draw, target=2): you against blocker.");
     assert_has!(desk.run("play smart smart --mode draw").refused(), "draw has 2 seats");
+    assert_has!(desk.run("play smart smart smart").refused(), "the mode is your saved default");
 }
 
 #[test]

@@ -14,15 +14,15 @@ use crate::support::{Desk, signal, wait_for};
 
 const KNOWN: &str = "--mode block7 --deals fixtures/deals/known.jsonl --seed 1 --pace 0s";
 
-struct Terminal {
+pub struct Terminal {
     keyboard: File,
     screen: Arc<Mutex<Vec<u8>>>,
     seen: usize,
-    process: Child,
+    pub process: Child,
 }
 
 impl Terminal {
-    fn run(desk: &Desk, line: &str) -> Self {
+    pub fn run(desk: &Desk, line: &str) -> Self {
         let master = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
         grantpt(&master).and_then(|()| unlockpt(&master)).unwrap();
         let slave = rustix::fs::open(
@@ -55,7 +55,7 @@ impl Terminal {
 
     /// Waits for `text`, and returns all that has been shown since the last wait, up to its end.
     #[track_caller]
-    fn expect(&mut self, text: &str) -> String {
+    pub fn expect(&mut self, text: &str) -> String {
         let fresh = || String::from_utf8_lossy(&self.screen.lock().unwrap()[self.seen..]).into_owned();
         wait_for(|| fresh().contains(text));
         let shown = fresh().split_inclusive(text).next().unwrap().to_owned();
@@ -65,10 +65,14 @@ impl Terminal {
 
     /// Types once the line editor is listening, which it shows by turning on bracketed paste.
     #[track_caller]
-    fn enter(&mut self, keys: &str) -> String {
+    pub fn enter(&mut self, keys: &str) -> String {
         let shown = self.expect("\x1b[?2004h");
-        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self.press(keys);
         shown
+    }
+
+    pub fn press(&mut self, keys: &str) {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
     }
 }
 
@@ -125,11 +129,18 @@ fn a_killed_terminal_leaves_a_save() {
 fn the_screen_is_cleared_between_two_peoples_hands() {
     let desk = Desk::new();
     let mut terminal = Terminal::run(&desk, &format!("dekabes play ana=human jo=human {KNOWN}"));
-    assert_has!(terminal.enter("66\r"), "[5|3]");
+    assert_has!(terminal.enter("5-3\x1566\r"), "[5|3]");
     let between = terminal.enter("\r");
     assert!(between.contains("\x1b[2J\x1b[3JPass the keyboard to jo") && !between.contains("[5|5]"));
-    let next = terminal.enter("\x04");
+    // Ctrl-Y and Up would bring back what ana erased and typed.
+    let next = terminal.enter("\x19\x1b[Ascore\r");
     assert!(next.contains("[5|5]") && !next.contains("[5|3]"));
+    assert!(!terminal.expect("A streak of 4 wins.\r\n  ana").contains("5-3"));
+    terminal.enter("64\r");
+    terminal.enter("\r");
+    terminal.enter("undo\r");
+    let undone = terminal.enter("\x04");
+    assert!(undone.contains("taken back") && undone.contains("[5|3]") && !undone.contains("\x1b[2J"));
 }
 
 #[test]

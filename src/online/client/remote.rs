@@ -1,4 +1,4 @@
-//! Reaching a server, and the tokens that we hold for it.
+//! Reaching a server.
 
 use std::io;
 use std::path::PathBuf;
@@ -6,14 +6,13 @@ use std::time::Duration;
 
 use rustls::CertificateError;
 use rustls::pki_types::ServerName;
-use serde::{Deserialize, Serialize};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 use tokio_rustls::TlsConnector;
 
+use super::keyring::Keyring;
 use crate::error::{Error, Result, plain};
-use crate::folders;
-use crate::online::messages::{Notice, Refusal, Request, Standing, line, name_key};
+use crate::online::messages::{Notice, Refusal, Request, Standing, line};
 use crate::online::wire::Wire;
 use crate::online::{runtime, tls};
 use crate::rules::Mode;
@@ -22,7 +21,6 @@ use crate::text::shortened;
 pub const DEFAULT_PORT: u16 = 1804;
 const MAX_LINE: usize = 64 << 20;
 const PATIENCE: Duration = Duration::from_secs(30);
-const TOKEN_FORMAT: u64 = 1;
 
 pub enum Security {
     /// TLS, but for this machine.
@@ -39,12 +37,6 @@ pub struct Remote {
     tls: Option<TlsConnector>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct TokenFile {
-    format: u64,
-    token: String,
-}
-
 impl Remote {
     pub fn new(address: &str, security: Security) -> Result<Self> {
         let (host, port) =
@@ -56,10 +48,9 @@ impl Remote {
         let port = port.filter(|_| ServerName::try_from(&*host).is_ok());
         let port = port
             .ok_or_else(|| Error::Input(format!("`{}` is not HOST or HOST:PORT", shortened(address, 80))))?;
-        let is_here = host == "localhost" || host.parse().is_ok_and(|ip: std::net::IpAddr| ip.is_loopback());
         let tls = match security {
             Security::Tls(trusted) => Some(tls::connector(trusted.as_deref())?),
-            Security::Usual if !is_here => Some(tls::connector(None)?),
+            Security::Usual if !is_this_machine(&host) => Some(tls::connector(None)?),
             Security::Usual | Security::None => None,
         };
         Ok(Self { host, port, tls })
@@ -137,7 +128,8 @@ impl Remote {
         runtime(tokio::runtime::Builder::new_current_thread())?.block_on(async {
             let (mut wire, server) = self.connect().await?;
             let token = self
-                .token(&server, name)?
+                .keyring(&server, name)?
+                .token()?
                 .ok_or_else(|| Error::Input(format!("you have no token for {name} on this server")))?;
             let mut after = 0;
             loop {
@@ -152,32 +144,23 @@ impl Remote {
         })
     }
 
-    pub fn token(&self, server: &str, name: &str) -> Result<Option<String>> {
-        let path = self.token_file(server, name)?;
-        let file: Option<TokenFile> =
-            path.exists().then(|| folders::read_json(&path, "a token", TOKEN_FORMAT)).transpose()?;
-        Ok(file.map(|file| file.token))
+    pub fn keyring(&self, server: &str, name: &str) -> Result<Keyring> {
+        Keyring::new(name, if is_this_machine(&self.host) { "localhost" } else { &self.host }, server)
     }
+}
 
-    pub fn keep_token(&self, server: &str, name: &str, token: String) -> Result<()> {
-        folders::replace(&self.token_file(server, name)?, &line(&TokenFile { format: TOKEN_FORMAT, token }))
-    }
-
-    /// The host is in the name, so that no server gets another's token by claiming its id.
-    fn token_file(&self, server: &str, name: &str) -> Result<PathBuf> {
-        let server: String = server.chars().filter(char::is_ascii_alphanumeric).take(32).collect();
-        Ok(folders::config().join(format!(
-            "tokens/{}@{}@{server}.json",
-            name_key(name).map_err(Error::Input)?,
-            self.host
-        )))
-    }
+fn is_this_machine(host: &str) -> bool {
+    host == "localhost" || host.parse().is_ok_and(|ip: std::net::IpAddr| ip.is_loopback())
 }
 
 impl Refusal {
     pub fn into_error(self) -> Error {
         let message = format!("the server says: {}", shortened(&self.detail, 300));
-        if self.code == Self::SERVER_FAILED { Error::Host(message) } else { Error::Input(message) }
+        if [Self::SERVER_FAILED, Self::LIMIT, Self::IDLE, Self::REPLACED].contains(&&*self.code) {
+            Error::Host(message)
+        } else {
+            Error::Input(message)
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
+use super::keyring::Keyring;
 use super::remote::{Remote, out_of_turn};
 use crate::error::{Error, Result};
 use crate::online::messages::{Login, Notice, Place, Refusal, Request, line};
@@ -27,6 +28,8 @@ pub const CONNECTION_LOST: &str = "The connection is lost; trying again...";
 pub enum News {
     Line(Vec<u8>),
     ConnectionLost,
+    /// There has been none for a moment.
+    None,
 }
 
 pub struct Session {
@@ -40,6 +43,7 @@ pub struct Session {
 #[derive(Default)]
 struct Prompt {
     is_open: AtomicBool,
+    /// The last turn that came has ended, though the news of that may still be waiting.
     is_too_late: AtomicBool,
 }
 
@@ -55,9 +59,9 @@ impl Newsroom {
 
     /// Breaks in on an open prompt. Returns whether there was one.
     fn alert(&self, text: &str, ends_the_turn: bool) -> bool {
+        self.prompt.is_too_late.fetch_or(ends_the_turn, Ordering::SeqCst);
         let is_open = self.prompt.is_open.load(Ordering::SeqCst);
         if is_open {
-            self.prompt.is_too_late.fetch_or(ends_the_turn, Ordering::SeqCst);
             let _ = write!(std::io::stdout(), "\r\n{text}\r\n");
         }
         is_open
@@ -90,23 +94,19 @@ impl Session {
     }
 
     pub fn next(&self) -> Result<News> {
-        loop {
-            interrupt::check()?;
-            match self.incoming.recv_timeout(Duration::from_millis(50)) {
-                Ok(news) => return news,
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => {
-                    return Err(Error::Host("the connection has ended".to_owned()));
-                }
-            }
+        interrupt::check()?;
+        match self.incoming.recv_timeout(Duration::from_millis(50)) {
+            Ok(news) => news,
+            Err(RecvTimeoutError::Timeout) => Ok(News::None),
+            Err(RecvTimeoutError::Disconnected) => Err(Error::Host("the connection has ended".to_owned())),
         }
     }
 
-    /// Runs a person's move prompt, which is given a way to tell that the turn has ended meanwhile.
-    pub fn prompting<T>(&self, prompt: impl FnOnce(&dyn Fn() -> bool) -> T) -> T {
-        self.prompt.is_too_late.store(false, Ordering::SeqCst);
+    /// Runs a person's move prompt, unless the turn is over. It is given a way to tell if that happens meanwhile.
+    pub fn prompting<T>(&self, prompt: impl FnOnce(&dyn Fn() -> bool) -> T) -> Option<T> {
+        let is_too_late = || self.prompt.is_too_late.load(Ordering::SeqCst);
         self.prompt.is_open.store(true, Ordering::SeqCst);
-        let answer = prompt(&|| self.prompt.is_too_late.load(Ordering::SeqCst));
+        let answer = (!is_too_late()).then(|| prompt(&is_too_late));
         self.prompt.is_open.store(false, Ordering::SeqCst);
         answer
     }
@@ -137,8 +137,11 @@ async fn stay_connected(
         // What was meant for the old connection may no longer apply. The server says again what it needs.
         while to_send.try_recv().is_ok() {}
         let has_seat = matches!(welcome, Notice::Welcome { place: Place::Game, .. });
-        news.alert(if has_seat { "You are back." } else { "That game is over. Press Enter." }, !has_seat);
-        news.post(Ok(News::Line(line(&welcome))));
+        let was_told =
+            news.alert(if has_seat { "You are back." } else { "That game is over. Press Enter." }, !has_seat);
+        if !(was_told && has_seat) {
+            news.post(Ok(News::Line(line(&welcome))));
+        }
         if relay(&mut wire, to_send, news).await?.is_some() {
             wire.close().await;
             break;
@@ -153,14 +156,22 @@ async fn stay_connected(
 
 async fn log_in(remote: &Remote, login: &mut Login) -> Result<(Wire, Notice, Duration)> {
     let (mut wire, server) = remote.connect().await?;
-    login.token = remote.token(&server, &login.name)?;
+    let keyring = remote.keyring(&server, &login.name)?;
+    login.token = keyring.token()?;
     if login.token.is_none() {
         // A name is ours only if its token can be kept, so that is tried before the name is asked for.
-        crate::folders::check_writable(&crate::folders::config().join("tokens"))?;
+        Keyring::check_writable()?;
     }
-    let welcome = remote.ask(&mut wire, &Request::Ready(login.clone())).await?;
+    let welcome = remote.ask(&mut wire, &Request::Ready(login.clone())).await.map_err(|error| {
+        match (error, keyring.other_host()) {
+            (Error::Input(refusal), Some(host)) => {
+                Error::Input(format!("{refusal}. You have its token for the address {host}"))
+            }
+            (error, _) => error,
+        }
+    })?;
     let Notice::Welcome { ref token, grace_ms, .. } = welcome else { return Err(out_of_turn()) };
-    token.clone().map_or(Ok(()), |token| remote.keep_token(&server, &login.name, token))?;
+    token.clone().map_or(Ok(()), |token| keyring.keep(token))?;
     Ok((wire, welcome, Duration::from_millis(grace_ms.min(u32::MAX.into()))))
 }
 
@@ -182,6 +193,9 @@ async fn relay(
                 // A refusal ends the visit, unless we only asked twice for a game, around a reconnection.
                 if received.starts_with(br#"{"type":"error""#) && let Ok(Notice::Error(refusal)) = serde_json::from_slice(&received) && refusal.code != Refusal::IN_GAME {
                     return Err(refusal.into_error());
+                }
+                if received.starts_with(br#"{"type":"turn""#) {
+                    news.prompt.is_too_late.store(false, Ordering::SeqCst);
                 }
                 // At our prompt it is our turn, so the forfeit is ours.
                 if received.starts_with(br#"{"type":"forfeit""#) {

@@ -42,7 +42,7 @@ impl Outbox {
 
     pub fn send(&self, lines: Vec<u8>) {
         if let Err(mpsc::error::TrySendError::Full(_)) = self.messages.try_send(lines) {
-            self.dismiss(Refusal::new("limit", "too much was left unread"));
+            self.dismiss(Refusal::new(Refusal::LIMIT, "too much was left unread"));
         }
     }
 
@@ -114,8 +114,8 @@ impl Client<'_> {
                     wire.send(&lines).await?;
                 }
                 () = sleep_until(idle_at) => {
-                    if self.game().is_none() {
-                        return Ok(Refusal::new("idle", "nothing was asked for too long"));
+                    if !self.account.is_some_and(|account| lock(&self.server.lobby).is_engaged(account)) {
+                        return Ok(Refusal::new(Refusal::IDLE, "nothing was asked for too long"));
                     }
                     idle_at = Instant::now() + self.server.settings.idle_time;
                 }
@@ -123,13 +123,13 @@ impl Client<'_> {
                 received = wire.receive() => {
                     let answer = match received {
                         Ok(received) => self.hear(received).await,
-                        Err(cause) if cause.kind() == std::io::ErrorKind::InvalidData => return Ok(Refusal::new("limit", cause)),
+                        Err(cause) if cause.kind() == std::io::ErrorKind::InvalidData => return Ok(Refusal::new(Refusal::LIMIT, cause)),
                         Err(cause) => return Err(cause),
                     };
                     match answer {
                         Ok(None) => {}
                         Ok(Some(notice)) => wire.send(&line(&notice)).await?,
-                        Err(refusal) if self.account.is_none() || refusal.code == "limit" => return Ok(refusal),
+                        Err(refusal) if self.account.is_none() || refusal.code == Refusal::LIMIT => return Ok(refusal),
                         Err(refusal) => self.outbox.send(line(&Notice::Error(refusal))),
                     }
                     idle_at = Instant::now() + if self.account.is_some() { self.server.settings.idle_time } else { LOGIN_TIME };
@@ -236,11 +236,12 @@ impl Client<'_> {
             skips_forced: login.skip_forced,
         };
         let grace_ms = server.settings.grace.as_millis() as u64;
-        lock(&server.lobby).arrive(id, sitter, &self.outbox, |place| Notice::Welcome {
+        lock(&server.lobby).arrive(id, sitter, &self.outbox, |place, forfeited| Notice::Welcome {
             name,
             token,
             place,
             grace_ms,
+            forfeited,
         });
         self.account = Some(id);
         Ok(())

@@ -94,6 +94,6 @@ fn within(count: u32, most: u32, what: &str) -> Result<(), Refusal> {
     if count <= most {
         Ok(())
     } else {
-        Err(Refusal::new("limit", format_args!("one address may have at most {most} {what}")))
+        Err(Refusal::new(Refusal::LIMIT, format_args!("one address may have at most {most} {what}")))
     }
 }

@@ -23,6 +23,8 @@ pub struct Lobby {
     /// By plain code.
     rooms: HashMap<String, Room>,
     last_game: u64,
+    /// By account: a game that it forfeited while away, and has yet to hear of.
+    unheard_forfeits: HashMap<i64, u64>,
 }
 
 struct Member {
@@ -44,7 +46,7 @@ impl Lobby {
         account: i64,
         sitter: Sitter,
         outbox: &Outbox,
-        welcome: impl FnOnce(Place) -> Notice,
+        welcome: impl FnOnce(Place, Option<u64>) -> Notice,
     ) {
         self.dequeue(account);
         let absent =
@@ -52,10 +54,10 @@ impl Lobby {
         let member = self.members.entry(account).or_insert(absent);
         member.sitter = sitter;
         if let Ok(older) = std::mem::replace(&mut member.connection, Ok(outbox.clone())) {
-            older.dismiss(Refusal::new("replaced", "this name has connected from somewhere else"));
+            older.dismiss(Refusal::new(Refusal::REPLACED, "this name has connected from somewhere else"));
         }
         let place = member.game.as_ref().map(|_| Place::Game).or(member.room.as_ref().map(|_| Place::Table));
-        outbox.send(line(&welcome(place.unwrap_or(Place::Lobby))));
+        outbox.send(line(&welcome(place.unwrap_or(Place::Lobby), self.unheard_forfeits.remove(&account))));
         match (&member.game, &member.room) {
             (Some((table, seat)), _) => table.connect(*seat, Some(outbox.clone())),
             (None, Some(code)) => outbox.send(line(&self.rooms[code].notice())),
@@ -73,6 +75,15 @@ impl Lobby {
 
     pub fn game_of(&mut self, account: i64, outbox: &Outbox) -> Option<(Arc<Table>, Seat)> {
         self.member_on(account, outbox)?.game.clone()
+    }
+
+    /// Whether the account has asked for a game and is playing it or waiting for others.
+    pub fn is_engaged(&self, account: i64) -> bool {
+        let Some(member) = self.members.get(&account) else { return false };
+        let room = member.room.as_ref().and_then(|code| self.rooms.get(code));
+        member.game.is_some()
+            || room.is_some_and(|room| !room.undecided.contains(&account))
+            || self.queues.values().flatten().any(|&(waiting, _)| waiting == account)
     }
 
     pub fn handle(
@@ -272,10 +283,13 @@ impl Lobby {
 
     /// Frees the players and tells them in one step, so that whatever they ask next finds them free.
     fn finish(&mut self, table: &Table, farewells: Vec<Vec<u8>>) {
-        for (account, farewell) in
-            table.sitters.iter().zip(farewells).filter_map(|(sitter, lines)| Some((sitter.account()?, lines)))
-        {
-            self.members.entry(account).and_modify(|member| member.game = None);
+        for ((seat, sitter), farewell) in table.mode.seats().zip(&table.sitters).zip(farewells) {
+            let Some(account) = sitter.account() else { continue };
+            let Some(member) = self.members.get_mut(&account) else { continue };
+            member.game = None;
+            if member.connection.is_err() && table.has_forfeited(seat) {
+                self.unheard_forfeits.insert(account, table.game);
+            }
             self.tell(account, farewell);
         }
     }

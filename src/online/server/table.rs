@@ -89,6 +89,11 @@ impl Table {
     /// Gives the seat a connection, and tells it the game so far; or takes its connection away.
     pub fn connect(&self, seat: Seat, outbox: Option<Outbox>) {
         let Live { events, chairs } = &mut *lock(&self.live);
+        let connected = outbox.is_some();
+        if !events.is_empty() && chairs[seat.index()].outbox.is_some() != connected {
+            let others = self.mode.seats().filter(|&other| other != seat);
+            others.for_each(|other| chairs[other.index()].send(line(&Notice::Presence { seat, connected })));
+        }
         let chair = &mut chairs[seat.index()];
         (chair.outbox, chair.since) = (outbox, Some(Instant::now()));
         let mut story = Vec::new();
@@ -96,6 +101,13 @@ impl Table {
         chair.send(story);
         // The game's thread sends any turn again, once it has set the clock.
         self.changed.notify_all();
+    }
+
+    pub fn has_forfeited(&self, seat: Seat) -> bool {
+        lock(&self.live)
+            .events
+            .iter()
+            .any(|event| matches!(event, Event::Forfeit { seat: loser, .. } if *loser == seat))
     }
 
     /// Takes a line from a seat. Out of turn, only a resignation counts.

@@ -1,0 +1,164 @@
+//! `join`: our own client, for a person or a bot.
+
+use std::io::{BufRead, BufReader};
+
+use serde_json::json;
+
+use crate::assert_has;
+use crate::network::{Proxy, Server, finish};
+use crate::support::{Desk, PATIENT, files_in, lines_of_type, wait_for};
+use crate::terminal::Terminal;
+
+#[test]
+fn a_person_gets_the_repl_without_hint_or_undo() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "--fill-after 0s");
+    let screen = desk
+        .feed(&format!("join {} --name ana --mode block14", server.address), "hint\nundo\n7-7\nresign\nno\n")
+        .ok();
+    for part in
+        ["There is no `hint`", "There is no `undo`", "is not a tile", "You resign.", "with 0 of 1 won"]
+    {
+        assert_has!(screen, part);
+    }
+    assert_has!(desk.run(&format!("ladder {}", server.address)).ok(), "1. ana   person");
+}
+
+#[test]
+fn friends_pick_partners_and_built_ins_and_play_a_rematch_unrated() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let mut host = server.join(&desk, "--name ana --bot smart --games 2 --private --rule target=1 --fill greedy --fill 3=random --log g.jsonl");
+    let mut screen = BufReader::new(host.stdout.take().unwrap());
+    let code = (&mut screen).lines().next().unwrap().unwrap().replace("Table code: ", "").to_lowercase();
+    (&mut screen).lines().find(|line| line.as_ref().unwrap().contains("3 random")).unwrap().unwrap();
+    assert_has!(
+        desk.run(&format!("join {} --name jo --table {code} --seat 0", server.address)).refused(),
+        "that seat is taken"
+    );
+    assert_has!(
+        desk.run(&format!("join {} --name jo --table 1234", server.address)).refused(),
+        "no table with that code"
+    );
+    finish(server.join(&desk, &format!("--name jo --bot smart --games 2 --table {code} --partner Ana")));
+    finish(host);
+    let starts = lines_of_type(&desk.read("g.jsonl"), "game_start");
+    assert_eq!(starts[1]["players"], json!(["ana", "greedy (built-in)", "jo", "random (built-in)"]));
+    assert!(starts[1]["rules"]["target"] == 1 && server.standings(&desk).is_empty());
+}
+
+#[test]
+fn hosting_again_within_the_grace_time_gives_a_code_that_works() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let host = || {
+        let mut host = server.join(&desk, "--name ana --bot smart --private --mode draw");
+        let mut screen = BufReader::new(host.stdout.take().unwrap()).lines();
+        (screen.next().unwrap().unwrap().replace("Table code: ", ""), host, screen)
+    };
+    let (old_code, mut first, _) = host();
+    first.kill().and_then(|()| first.wait()).unwrap();
+    let (code, second, _screen) = host();
+    assert_ne!(code, old_code);
+    finish(server.join(&desk, &format!("--name jo --bot smart --table {code}")));
+    finish(second);
+}
+
+#[test]
+fn the_transcript_has_the_true_reason_when_a_clients_bot_fails() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "--fill-after 0s");
+    for (bot, reason) in [("crashes.sh exits", "crash"), ("illegal.sh pass", "illegal_move")] {
+        let flags = format!("--name a --bot 'fixtures/bots/{bot}' --games 1 --mode block14 --log {reason}");
+        finish(server.join(&desk, &flags));
+        assert_eq!(lines_of_type(&desk.read(reason), "forfeit")[0]["reason"], reason);
+    }
+}
+
+#[test]
+fn the_client_reconnects_by_itself() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let proxy = Proxy::to(&server);
+    let line =
+        format!("exec dekabes join {} --name bot --bot greedy --games 1 --mode block14", proxy.address);
+    let bot = desk.shell(&line).spawn().unwrap();
+    let (mut rival, _) = server.log_in(json!({"name": "ana"}));
+    rival.send("queue", json!({"mode": "block14"}));
+    let turn = rival.until(&["turn"]);
+    proxy.cut();
+    assert_eq!([(); 2].map(|()| rival.until(&["presence"])["connected"].clone()), [false, true]);
+    rival.write(&turn["legal"][0]);
+    assert!(!rival.play_out()["transcript"].as_str().unwrap().contains("forfeit"));
+    assert_has!(finish(bot), "You have your seat back");
+}
+
+#[test]
+fn a_turn_that_runs_out_at_the_prompt_is_not_asked_again_after_a_reconnection() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "--fill-after 0s --move-time 4s");
+    let proxy = Proxy::to(&server);
+    let mut terminal =
+        Terminal::run(&desk, &format!("dekabes join {} --name ana --mode block14 --pace 0s", proxy.address));
+    terminal.enter("");
+    proxy.cut();
+    terminal.expect("Press Enter.");
+    terminal.press("\r");
+    let ending = terminal.expect("Another game?");
+    assert!(
+        ending.contains("forfeit") && !ending.contains("seconds.") && !ending.contains("seat back"),
+        "{ending}"
+    );
+}
+
+#[test]
+fn a_person_can_look_around_and_leave_while_waiting() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let join = |flags| Terminal::run(&desk, &format!("dekabes join {} {flags} --pace 0s", server.address));
+    let mut early = join("--name early");
+    early.expect("In the queue");
+    early.press("board\r\x04");
+    early.expect("The game has not begun");
+    assert!(early.process.wait().unwrap().success());
+
+    let mut ana = join("--name ana --mode block14");
+    let (mut rival, _) = server.log_in(json!({"name": "jo"}));
+    rival.send("queue", json!({"mode": "block14"}));
+    if rival.until(&["game_start"])["seat"] != rival.until(&["round_start"])["opener"] {
+        ana.enter("66\r");
+    }
+    ana.expect("Waiting for jo...");
+    for (typed, answer) in [("unseen\r", "You have not seen 14 tiles"), ("00\r", "not your turn yet")] {
+        ana.press(typed);
+        ana.expect(answer);
+    }
+    drop(rival);
+    ana.expect("jo is gone, and has 60 seconds");
+    ana.press("quit\r");
+    ana.expect("Your seat is kept for 60 seconds");
+}
+
+#[test]
+fn a_forfeit_while_away_is_told_on_return() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "--fill-after 0s --grace 1s");
+    let visit = |typed| desk.feed(&format!("join {} --name ana --mode block14", server.address), typed).ok();
+    assert_has!(visit("quit\n"), "Your seat is kept for 1 second");
+    wait_for(|| !server.standings(&desk).is_empty());
+    assert_has!(visit("resign\n"), "You forfeited game 1");
+    assert!(!visit("resign\n").contains("You forfeited"));
+}
+
+#[test]
+fn a_token_serves_every_name_of_this_machine_and_no_other_host() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "--fill-after 0s");
+    let join =
+        |address: &str| desk.run(&format!("join {address} --name ana --bot greedy --games 1 {PATIENT}"));
+    join(&server.address).ok();
+    join(&server.address.replace("127.0.0.1", "localhost")).ok();
+    let file = files_in(desk.path("config/dekabes/tokens")).remove(0);
+    std::fs::rename(&file, file.to_str().unwrap().replace("@localhost@", "@club.example@")).unwrap();
+    assert_has!(join(&server.address).refused(), "You have its token for the address club.example");
+}

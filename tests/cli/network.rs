@@ -1,0 +1,138 @@
+//! A real server on loopback, and ways to reach it.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::process::Child;
+use std::sync::{Arc, Mutex};
+
+use serde_json::{Value, json};
+
+use crate::support::{Desk, PATIENT, Ran};
+
+pub struct Server {
+    pub process: Child,
+    pub address: String,
+}
+
+impl Server {
+    pub fn start(desk: &Desk, flags: &str) -> Self {
+        let mut process = desk
+            .shell(&format!("exec dekabes serve --listen 127.0.0.1:0 --data db {flags}"))
+            .spawn()
+            .unwrap();
+        let first = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { process, address: first.strip_prefix("listening on ").unwrap().to_owned() }
+    }
+
+    pub fn join(&self, desk: &Desk, flags: &str) -> Child {
+        desk.shell(&format!("exec dekabes join {} {PATIENT} {flags}", self.address)).spawn().unwrap()
+    }
+
+    pub fn standings(&self, desk: &Desk) -> Vec<Value> {
+        desk.run(&format!("ladder {} --json", self.address)).json()["standings"].as_array().unwrap().clone()
+    }
+
+    pub fn connect(&self) -> Raw {
+        let socket = TcpStream::connect(&self.address).unwrap();
+        socket.set_read_timeout(Some(std::time::Duration::from_secs(120))).unwrap();
+        socket.set_nodelay(true).unwrap();
+        Raw { lines: BufReader::new(socket), seen: Vec::new() }
+    }
+
+    pub fn log_in(&self, fields: Value) -> (Raw, Value) {
+        let mut client = self.connect();
+        client.send("ready", fields);
+        let answer = client.until(&["welcome", "error"]);
+        (client, answer)
+    }
+
+    /// Two clients at the start of a public game of block14, the one whose turn it is first, and that turn.
+    pub fn pair(&self, person: bool) -> ([(Raw, Value); 2], Value) {
+        let mut clients = ["ana", "jo"].map(|name| self.log_in(json!({"name": name, "person": person})));
+        clients.iter_mut().for_each(|(client, _)| client.send("queue", json!({"mode": "block14"})));
+        let seat = clients[0].0.until(&["game_start"])["seat"].clone();
+        if clients[0].0.until(&["round_start"])["opener"] != seat {
+            clients.reverse();
+        }
+        let turn = clients[0].0.until(&["turn"]);
+        (clients, turn)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.process.kill().and_then(|()| self.process.wait()).unwrap();
+    }
+}
+
+/// A client that is none of ours.
+pub struct Raw {
+    pub lines: BufReader<TcpStream>,
+    pub seen: Vec<Value>,
+}
+
+impl Raw {
+    pub fn write(&mut self, text: impl std::fmt::Display) {
+        self.lines.get_mut().write_all(format!("{text}\n").as_bytes()).unwrap();
+    }
+
+    pub fn send(&mut self, kind: &str, mut fields: Value) {
+        fields["type"] = kind.into();
+        self.write(fields);
+    }
+
+    pub fn until(&mut self, kinds: &[&str]) -> Value {
+        loop {
+            let message: Value =
+                serde_json::from_str(&(&mut self.lines).lines().next().unwrap().unwrap()).unwrap();
+            self.seen.push(message.clone());
+            if kinds.iter().any(|&kind| message["type"] == kind) {
+                return message;
+            }
+        }
+    }
+
+    /// Plays the first legal move until the game is over, and returns the result.
+    pub fn play_out(&mut self) -> Value {
+        loop {
+            match self.until(&["turn", "result"]) {
+                result if result["type"] == "result" => return result,
+                turn => self.write(&turn["legal"][0]),
+            }
+        }
+    }
+}
+
+pub fn finish(client: Child) -> String {
+    Ran::from(client.wait_with_output().unwrap()).ok()
+}
+
+/// Passes connections on to a server, until they are cut.
+pub struct Proxy {
+    pub address: String,
+    links: Arc<Mutex<Vec<TcpStream>>>,
+}
+
+impl Proxy {
+    pub fn to(server: &Server) -> Self {
+        let (listener, target) = (TcpListener::bind("127.0.0.1:0").unwrap(), server.address.clone());
+        let proxy = Self { address: listener.local_addr().unwrap().to_string(), links: Arc::default() };
+        let links = Arc::clone(&proxy.links);
+        std::thread::spawn(move || {
+            for near in listener.incoming().flatten() {
+                let Ok(far) = TcpStream::connect(&target) else { return };
+                let copy = |stream: &TcpStream| stream.try_clone().unwrap();
+                links.lock().unwrap().extend([copy(&near), copy(&far)]);
+                for (mut from, mut to) in [(copy(&near), copy(&far)), (far, near)] {
+                    to.set_nodelay(true).unwrap();
+                    std::thread::spawn(move || std::io::copy(&mut from, &mut to));
+                }
+            }
+        });
+        proxy
+    }
+
+    pub fn cut(&self) {
+        self.links.lock().unwrap().drain(..).for_each(|link| _ = link.shutdown(Shutdown::Both));
+    }
+}
