@@ -96,8 +96,8 @@ impl Habit {
         match self {
             Self::Skilled => policy::pick(&policy.appeals_in(world, rules), random),
             Self::Heaviest => super::heaviest(legal),
-            Self::Careless => legal.nth(random.below(legal.len() as u32) as usize),
-            Self::Absent => legal.nth(0),
+            Self::Careless => legal.pick(random.word()),
+            Self::Absent => legal.pick(0),
         }
     }
 }

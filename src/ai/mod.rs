@@ -55,7 +55,7 @@ impl Builtin {
     #[inline(always)]
     pub fn choose_blindly(self, legal: Moves, seed: u32) -> Option<Move> {
         match self {
-            Self::Random => Some(legal.nth(((u64::from(seed) * legal.len() as u64) >> 32) as usize)),
+            Self::Random => Some(legal.pick(seed)),
             Self::Greedy => Some(heaviest(legal)),
             Self::Smart | Self::Expert(_) => None,
         }

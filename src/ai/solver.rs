@@ -149,8 +149,8 @@ fn position(round: &Round) -> u64 {
     let ends = round
         .ends()
         .map_or(63, |[left, right]| left.index().min(right.index()) * 8 + left.index().max(right.index()));
-    u64::from((a | c).bits())
-        | u64::from((b | d).bits()) << 28
+    u64::from((a | c).packed())
+        | u64::from((b | d).packed()) << 28
         | (ends as u64) << 56
         | (round.to_move().index() as u64) << 62
 }

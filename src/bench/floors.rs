@@ -56,7 +56,8 @@ pub fn sample_turns() -> Result<Vec<Turn<'static>>> {
 pub fn bare_rounds(time: Duration) -> f64 {
     let halves: Vec<usize> =
         TileSet::ALL.iter().map(|tile| tile.high().index() ^ tile.low().index()).collect();
-    let carrying: Vec<u32> = Pip::all().map(|pip| TileSet::carrying(pip).bits()).collect();
+    let carrying: Vec<u32> =
+        Pip::all().map(|pip| TileSet::carrying(pip).iter().map(|tile| 1 << tile.index()).sum()).collect();
     let (mut random, mut order) =
         (Stream::for_thought(1), std::array::from_fn::<u32, 28, _>(|index| 1 << index));
     let mut round = || {

@@ -35,20 +35,22 @@ impl Cursor<'_> {
 
     /// A list of at most `most` items.
     #[inline]
-    pub fn list<T, C: FromIterator<T>>(
+    pub fn list<T, C: Default + Extend<T>>(
         &mut self,
         most: usize,
         item: impl Fn(&mut Self) -> Option<T>,
     ) -> Option<C> {
-        self.after("[")?;
-        let mut count = 0;
-        let next = || {
-            count += 1;
-            let is_over = self.after("]").is_some();
-            (!is_over)
-                .then(|| (count <= most && (count == 1 || self.after(",").is_some())).then(|| item(self))?)
-        };
-        std::iter::from_fn(next).collect()
+        let mut items = C::default();
+        if self.after("[")?.after("]").is_some() {
+            return Some(items);
+        }
+        for _ in 0..most {
+            items.extend([item(self)?]);
+            if self.after(",").is_none() {
+                return self.after("]").map(|_| items);
+            }
+        }
+        None
     }
 
     pub fn pip(&mut self) -> Option<Pip> {

@@ -9,6 +9,7 @@ mod round;
 mod score;
 mod table;
 mod tile;
+mod tile_set;
 mod trail;
 
 pub use deal::{Boneyard, Deal, Hands};
@@ -19,5 +20,6 @@ pub use moves::{Attempt, End, Ends, Illegal, Move, Moves};
 pub use round::{Finish, Opening, Outcome, Round};
 pub use score::Score;
 pub use table::{Mode, PerSeat, Seat, Side};
-pub use tile::{Pip, PipSet, Tile, TileSet};
+pub use tile::{Pip, PipSet, Tile};
+pub use tile_set::TileSet;
 pub use trail::{Action, MAX_ACTIONS, Trail};

@@ -34,6 +34,10 @@ pub struct Move {
 }
 
 impl Move {
+    fn bit(self) -> u64 {
+        1 << (2 * self.tile.index() + self.end as usize)
+    }
+
     /// The open numbers once this move, which must fit, is played on `ends`.
     #[inline]
     pub(crate) fn leaves(self, ends: Ends) -> [Pip; 2] {
@@ -55,39 +59,39 @@ impl fmt::Display for Move {
 /// The legal moves: tiles from high to low, `left` before `right`.
 ///
 /// Only `left` is listed for an opening, and when both ends are equal.
+// A bit a move, in that order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Moves([TileSet; 2]);
+pub struct Moves(u64);
 
 impl Moves {
     /// Any of `tiles`, as the opening.
     pub(crate) fn opening(tiles: TileSet) -> Self {
-        Self([tiles, TileSet::EMPTY])
+        Self(tiles.bits())
     }
 
     /// Every move that fits `ends`, whoever holds the tile.
     pub(crate) fn fitting([left, right]: [Pip; 2]) -> Self {
-        let on_right = select(left == right, TileSet::EMPTY, TileSet::carrying(right));
-        Self([TileSet::carrying(left), on_right])
+        Self(TileSet::carrying(left).bits() | select(left == right, 0, TileSet::carrying(right).bits() << 1))
     }
 
     /// Those of these moves whose tile is in `hand`.
     pub(crate) fn within(self, hand: TileSet) -> Self {
-        Self([self.0[0] & hand, self.0[1] & hand])
+        Self(self.0 & (hand.bits() * 0b11))
     }
 
     /// How many moves there are.
     pub fn len(self) -> usize {
-        self.bits().count_ones() as usize
+        self.0.count_ones() as usize
     }
 
     /// Whether there is no move.
     pub fn is_empty(self) -> bool {
-        self.tiles().is_empty()
+        self.0 == 0
     }
 
     /// Whether `candidate` is listed.
     pub fn contains(self, candidate: Move) -> bool {
-        self.bits() >> (candidate.tile.index() + 32 * candidate.end as usize) & 1 == 1
+        self.0 & candidate.bit() != 0
     }
 
     /// The moves, in order.
@@ -99,40 +103,39 @@ impl Moves {
         })
     }
 
-    fn bits(self) -> u64 {
-        u64::from(self.0[0].bits()) | u64::from(self.0[1].bits()) << 32
-    }
-
     pub(crate) fn tiles(self) -> TileSet {
-        self.0[0] | self.0[1]
+        TileSet::from_bits(self.0 | self.0 >> 1)
     }
 
     pub(crate) fn first(self) -> Option<Move> {
-        let tile = self.tiles().first()?;
-        Some(Move { tile, end: select(self.0[0].contains(tile), End::Left, End::Right) })
+        let bit = self.0.trailing_zeros() as usize;
+        let end = if bit & 1 == 0 { End::Left } else { End::Right };
+        (self.0 != 0).then(|| Move { tile: Tile::from_index(bit / 2), end })
     }
 
-    /// The move at `index`, which must be below `len`.
+    /// The move that lies `fraction / 2^32` of the way through them. There must be one.
     #[inline(always)]
-    pub(crate) fn nth(self, index: usize) -> Move {
-        // A loop of random length is mispredicted, so the first few tails are all worked out.
-        let (second, third) = (self.tail(), self.tail().tail());
-        let near =
-            select(index < 2, select(index == 0, self, second), select(index == 2, third, third.tail()));
-        (3..index).fold(near, |moves, _| moves.tail()).first().expect("the index is in range")
+    pub(crate) fn pick(self, fraction: u32) -> Move {
+        let index = |count: usize| ((u64::from(fraction) * count as u64) >> 32) as usize;
+        // There are seldom more than four, and counting those by hand is quicker than counting bits or looping.
+        let (second, third, fourth) = (self.tail(), self.tail().tail(), self.tail().tail().tail());
+        let rest = if fourth.tail().is_empty() {
+            let index = index(1 + [second, third, fourth].iter().filter(|rest| !rest.is_empty()).count());
+            select(index < 2, select(index == 0, self, second), select(index == 2, third, fourth))
+        } else {
+            (0..index(self.len())).fold(self, |moves, _| moves.tail())
+        };
+        rest.first().expect("there is a move")
     }
 
     /// All but the first.
-    #[inline(always)]
     fn tail(self) -> Self {
-        let tile = self.tiles().only_first();
-        Self([self.0[0] - tile, self.0[1] - (tile - self.0[0])])
+        Self(self.0 & self.0.wrapping_sub(1))
     }
 
     /// The move, if there is just one.
     pub(crate) fn only(self) -> Option<Move> {
-        let both = self.bits();
-        if both & both.wrapping_sub(1) == 0 { self.first() } else { None }
+        self.first().filter(|_| self.tail().is_empty())
     }
 
     /// Rules on an attempt by the seat that holds `hand` and has these moves.
@@ -163,11 +166,7 @@ impl Moves {
 
 impl FromIterator<Move> for Moves {
     fn from_iter<I: IntoIterator<Item = Move>>(moves: I) -> Self {
-        let mut tiles = [TileSet::EMPTY; 2];
-        for Move { tile, end } in moves {
-            tiles[end as usize] = tiles[end as usize].with(tile);
-        }
-        Self(tiles)
+        Self(moves.into_iter().fold(0, |bits, listed| bits | listed.bit()))
     }
 }
 

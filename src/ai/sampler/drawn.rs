@@ -82,19 +82,20 @@ impl Drawn {
     fn try_guess(&self, unseen: TileSet, takes_oldest: bool, random: &mut Stream) -> Option<Guess> {
         let (mut slots, mut free, mut weight) =
             ([Tile::default(); 21], (1_u32 << self.barred.len()) - 1, 1.0);
-        let mut pick = |choices: u32| {
-            weight *= choices.count_ones() as f32;
-            let skipped = (choices != 0).then(|| random.below(choices.count_ones()))?;
-            Some((0..skipped).fold(choices, |bits, _| bits & (bits - 1)).trailing_zeros() as usize)
+        let mut pick = |choices: usize| {
+            weight *= choices as f32;
+            (choices > 0).then(|| random.below(choices as u32) as usize)
         };
         for &(tile, sources) in &self.plays {
             let open = sources & free;
-            let slot = pick(if takes_oldest { open & open.wrapping_neg() } else { open })?;
+            let open = if takes_oldest { open & open.wrapping_neg() } else { open };
+            let later = (0..pick(open.count_ones() as usize)?).fold(open, |bits, _| bits & (bits - 1));
+            let slot = later.trailing_zeros() as usize;
             (slots[slot], free) = (tile, free & !(1 << slot));
         }
         let mut stock = unseen;
         for (slot, &barred) in self.barred.iter().enumerate().filter(|(slot, _)| free >> slot & 1 == 1) {
-            slots[slot] = Tile::from_index(pick((stock - barred).bits())?);
+            slots[slot] = (stock - barred).iter().nth(pick((stock - barred).len())?)?;
             stock = stock.without(slots[slot]);
         }
         let (dealt, drawn) = slots.split_at(Self::DEALT);

@@ -145,7 +145,7 @@ fn is_opening_free(turn: &Turn) -> bool {
 fn opening(turn: &Turn) -> (Seat, [TileSet; 4]) {
     let (opener, tile) = match turn.history().next() {
         Some(Action::Play { seat, tile, .. }) => (seat, tile),
-        _ => (turn.seat(), turn.legal().nth(0).tile),
+        _ => (turn.seat(), turn.legal().pick(0).tile),
     };
     let outranks =
         |&other: &Tile| other != tile && Opening::heaviest(TileSet::from(tile).with(other)) == Some(other);

@@ -21,9 +21,9 @@ pub struct ScriptTurn {
 
 pub struct SharedTurn {
     pub turn: Turn<'static>,
-    /// Worked out when first asked for.
-    pub sampler: OnceCell<Option<Sampler>>,
-    pub chances: OnceCell<[[f64; 28]; 4]>,
+    /// Worked out when first asked for, and boxed so that a turn stays quick to allocate.
+    pub sampler: OnceCell<Option<Box<Sampler>>>,
+    pub chances: OnceCell<Box<[[f64; 28]; 4]>>,
     /// Fields that the script has changed, as by `turn.legal.sort(..)`.
     changed: RefCell<Vec<(&'static str, Dynamic)>>,
 }

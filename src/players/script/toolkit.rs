@@ -75,7 +75,7 @@ fn register_deductions(engine: &mut Engine) {
                 .seat(usize::try_from(seat).map_err(|_| "seats are numbered from 0")?)?;
             let tile = api::tile_from(&tile).ok_or("`chance` takes a seat and a tile")?;
             let sampler = it.sampler()?;
-            Ok(it.shared.chances.get_or_init(|| sampler.chances())[seat.index()][tile.index()])
+            Ok(it.shared.chances.get_or_init(|| sampler.chances().into())[seat.index()][tile.index()])
         });
 }
 
@@ -141,8 +141,8 @@ impl ScriptTurn {
         Ok(self
             .shared
             .sampler
-            .get_or_init(|| Sampler::new(&self.shared.turn))
-            .as_ref()
+            .get_or_init(|| Sampler::new(&self.shared.turn).map(Box::new))
+            .as_deref()
             .ok_or(NO_DEAL_FITS)?)
     }
 }
