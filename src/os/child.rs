@@ -120,6 +120,10 @@ impl Tree {
         self.members().into_iter().map(platform::resident_bytes).sum()
     }
 
+    pub fn root_resident_bytes(self) -> u64 {
+        platform::resident_bytes(self.0)
+    }
+
     pub fn kill(self) {
         for pid in self.members() {
             let _ = kill_process(pid, Signal::KILL);

@@ -11,7 +11,7 @@ use std::time::Duration;
 use rustix::io::Errno;
 
 use super::chatter::{Chatter, Trace};
-use super::program::{Link, Program};
+use super::program::{Link, MemoryLimit, Program};
 use super::script::Script;
 use super::spec::{Kind, not_found};
 use super::{BotSpec, Clock, Failure, Player, Sandbox, TimeControl};
@@ -140,8 +140,9 @@ impl Hosting {
                 command
             }
         };
-        let memory_limit =
-            self.memory_limit.or(matches!(spec.kind, Kind::Script(_)).then_some(SCRIPT_MEMORY));
+        let bytes = self.memory_limit.or(matches!(spec.kind, Kind::Script(_)).then_some(SCRIPT_MEMORY));
+        let may_fork = self.sandbox.is_some() || !spec.is_served();
+        let memory_limit = bytes.map(|bytes| MemoryLimit { bytes, may_fork });
         Link::spawn(command, self.chatter(tag)?, self.trace(tag), memory_limit).map_err(explain)
     }
 

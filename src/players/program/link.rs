@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::inbox::{Inbox, LineTooLong};
-use super::warden::Warden;
+use super::warden::{MemoryLimit, Warden};
 use crate::error::Error;
 use crate::os::{Child, Pipes, interrupt};
 use crate::players::chatter::{Chatter, Trace};
@@ -57,7 +57,7 @@ impl Link {
         command: Command,
         chatter: Chatter,
         trace: Option<Trace>,
-        memory_limit: Option<u64>,
+        memory_limit: Option<MemoryLimit>,
     ) -> io::Result<Self> {
         let (child, Pipes { stdin, stdout, stderr }) = Child::spawn(command)?;
         let warden = Warden::start(child.tree(), stderr, chatter, memory_limit)?;

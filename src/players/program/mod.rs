@@ -7,6 +7,7 @@ mod warden;
 use std::time::{Duration, Instant};
 
 pub use link::{Link, Trouble};
+pub use warden::MemoryLimit;
 
 use super::{BotSpec, Clock, Failure, NoStart, Player, Wishes};
 use crate::event::{Fault, Reason};

@@ -25,9 +25,16 @@ struct Watch {
     exceeded_memory: bool,
 }
 
+#[derive(Clone, Copy)]
+pub struct MemoryLimit {
+    pub bytes: u64,
+    /// Looking for descendants is most of what a sample costs, and a script can have none.
+    pub may_fork: bool,
+}
+
 pub struct Warden {
     watch: Arc<Mutex<Watch>>,
-    memory_limit: Option<u64>,
+    memory_limit: Option<MemoryLimit>,
 }
 
 impl Warden {
@@ -36,7 +43,7 @@ impl Warden {
         tree: Tree,
         stderr: ChildStderr,
         chatter: Chatter,
-        memory_limit: Option<u64>,
+        memory_limit: Option<MemoryLimit>,
     ) -> io::Result<Self> {
         let stderr = Some(Arc::new(stderr));
         let watch = Arc::new(Mutex::new(Watch { tree: Some(tree), stderr, chatter, exceeded_memory: false }));
@@ -54,7 +61,7 @@ impl Warden {
     /// Why the warden killed the copy, if it did.
     pub fn verdict(&self) -> Option<String> {
         let limit = self.memory_limit.filter(|_| lock(&self.watch).exceeded_memory)?;
-        Some(format!("stopped for using more than its memory limit of {} MiB", limit.div_ceil(1 << 20)))
+        Some(format!("stopped for using more than its memory limit of {} MiB", limit.bytes.div_ceil(1 << 20)))
     }
 
     /// Whether the copy's log could be written so far. It never waits for the patrol.
@@ -84,7 +91,7 @@ impl Watch {
     }
 }
 
-fn patrol(watch: &Mutex<Watch>, memory_limit: Option<u64>) {
+fn patrol(watch: &Mutex<Watch>, memory_limit: Option<MemoryLimit>) {
     let wait = if memory_limit.is_some() { SAMPLE_EVERY } else { IDLE_WAIT };
     let wait = Timespec::try_from(wait).expect("it is short");
     let mut sampled = Instant::now();
@@ -98,7 +105,8 @@ fn patrol(watch: &Mutex<Watch>, memory_limit: Option<u64>) {
             watch.drain();
         }
         if let Some(limit) = memory_limit.filter(|_| sampled.elapsed() >= SAMPLE_EVERY) {
-            if tree.resident_bytes() > limit {
+            let resident = if limit.may_fork { tree.resident_bytes() } else { tree.root_resident_bytes() };
+            if resident > limit.bytes {
                 watch.exceeded_memory = true;
                 tree.kill();
             }
