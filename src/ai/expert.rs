@@ -14,9 +14,11 @@ use crate::view::Turn;
 
 pub const USUAL_EFFORT: u32 = 100;
 /// Work is counted in imagined plays. This much, per point of effort, is the most that one choice may use.
-const WORK_PER_EFFORT: u64 = 1400;
+const WORK_PER_EFFORT: u64 = 4000;
 /// What guessing a deal costs, besides replaying it.
 const WORK_PER_GUESS: u64 = 4;
+/// Of all that the round could be worth. Work saved on such gaps goes to the choices that matter.
+const NEGLIGIBLE_SHARE: f64 = 0.012;
 const DEALS_BEFORE_DROPS: u32 = 256;
 const DEALS_BETWEEN_DROPS: u32 = 64;
 
@@ -85,8 +87,10 @@ impl Search<'_> {
     }
 
     fn try_moves_on_deals(&mut self, sampler: &Sampler, goal: Goal) -> Option<()> {
-        let reader = Reader::new(self.turn, sampler);
+        let mut reader = Reader::new(self.turn, sampler);
         let (mut guesses, mut total_weight, mut deals) = (0.0, 0.0, 0);
+        let levels = self.stakes.levels(self.turn.mode());
+        let negligible = NEGLIGIBLE_SHARE * (levels[levels.len() - 1] - levels[0]);
         let mut worths = vec![0.0; self.race.moves.len()];
         while self.work_left > 0 && !interrupt::is_requested() {
             if goal == Goal::BestMove && self.race.running.len() == 1 {
@@ -111,7 +115,7 @@ impl Search<'_> {
             self.race.record(&worths, weight);
             deals += 1;
             if goal == Goal::BestMove && deals >= DEALS_BEFORE_DROPS && deals % DEALS_BETWEEN_DROPS == 0 {
-                self.race.drop_losers();
+                self.race.drop_losers(negligible);
             }
         }
         Some(())

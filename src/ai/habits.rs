@@ -29,7 +29,12 @@ pub struct Reader<'a> {
     turn: &'a Turn<'a>,
     sampler: &'a Sampler,
     policy: &'static Policy,
+    /// For a play and a hand that it may have come from: how likely a skilled seat was to make it.
+    /// Hands come up again and again, and this is most of what reading a deal costs.
+    likelihoods: Vec<(u64, f32)>,
 }
+
+const REMEMBERED_BITS: u32 = 13;
 
 /// A guessed deal, played up to now.
 pub struct Reading {
@@ -42,35 +47,50 @@ pub struct Reading {
 
 impl<'a> Reader<'a> {
     pub fn new(turn: &'a Turn<'a>, sampler: &'a Sampler) -> Self {
-        Self { turn, sampler, policy: Policy::tuned(turn.mode()) }
+        Self {
+            turn,
+            sampler,
+            policy: Policy::tuned(turn.mode()),
+            likelihoods: vec![(0, 0.0); 1 << REMEMBERED_BITS],
+        }
     }
 
     /// Gives up as soon as the weight, which only falls, is below `least_weight`. Adds the plays to `work`.
-    pub fn read(&self, guess: &Guess, least_weight: f32, work: &mut u64) -> Option<Reading> {
+    pub fn read(&mut self, guess: &Guess, least_weight: f32, work: &mut u64) -> Option<Reading> {
         let (turn, mut evidence) = (self.turn, PRIORS);
         let weight = |evidence: &[[f32; 3]; 2]| {
             evidence.iter().map(|it| it.iter().sum::<f32>()).product::<f32>() * guess.weight
         };
-        let world = self.sampler.replay(guess, |world, played| {
+        let sampler = self.sampler;
+        let world = sampler.replay(guess, |world, played| {
             *work += 1;
             let (seat, legal) = (world.round.to_move(), world.round.legal());
             if seat == turn.seat() || turn.has_forfeited(seat) || legal.only().is_some() {
                 return true;
             }
-            let mut appeals = self.policy.appeals_in(world, turn.rules());
-            // Nobody plays just as our policy would, so its preferences are softened.
-            appeals.iter_mut().for_each(|(_, appeal)| *appeal = appeal.sqrt());
-            let appeal = appeals.iter().find(|(it, _)| *it == played).map_or(0.0, |(_, appeal)| *appeal);
-            let total: f32 = appeals.iter().map(|(_, appeal)| appeal).sum();
-            let intended = [appeal / total, f32::from(super::heaviest(legal) == played), 0.0];
+            let intended = [self.likelihood(world, played), f32::from(super::heaviest(legal) == played), 0.0];
             let its_side = &mut evidence[usize::from(turn.mode().side_of(seat) != turn.side())];
             for habit in 0..GUESSED.len() {
-                its_side[habit] *=
-                    (1.0 - SLIPS[habit]) * intended[habit] + SLIPS[habit] / appeals.len() as f32;
+                its_side[habit] *= (1.0 - SLIPS[habit]) * intended[habit] + SLIPS[habit] / legal.len() as f32;
             }
             weight(&evidence) >= least_weight
         })?;
         (weight(&evidence) >= least_weight).then(|| Reading { world, weight: weight(&evidence), evidence })
+    }
+
+    fn likelihood(&mut self, world: &World, played: Move) -> f32 {
+        let key =
+            u64::from(world.round.hand(world.round.to_move()).packed()) << 5 | played.tile.index() as u64;
+        let slot = &mut self.likelihoods
+            [(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - REMEMBERED_BITS)) as usize];
+        if slot.0 != key {
+            let mut appeals = self.policy.appeals_in(world, self.turn.rules());
+            // Nobody plays just as our policy would, so its preferences are softened.
+            appeals.iter_mut().for_each(|(_, appeal)| *appeal = appeal.sqrt());
+            let appeal = appeals.iter().find(|(it, _)| *it == played).map_or(0.0, |(_, appeal)| *appeal);
+            *slot = (key, appeal / appeals.iter().map(|(_, appeal)| appeal).sum::<f32>());
+        }
+        slot.1
     }
 
     /// A habit for each seat, as likely as the reading makes it.

@@ -2,8 +2,8 @@
 
 use crate::rules::Move;
 
-/// A move is dropped once it trails the leader by this many standard errors.
-const DROP_MARGIN: f64 = 3.0;
+/// A move is dropped once it is this many standard errors short of being worth the switch.
+const DROP_MARGIN: f64 = 2.3;
 
 /// What a move is worth, as a chance of winning the game.
 #[derive(Clone, Copy, Debug)]
@@ -55,10 +55,10 @@ impl Race {
         self.running.iter().copied().reduce(|a, b| if self.gap(b, a).mean > 0.0 { b } else { a }).unwrap_or(0)
     }
 
-    pub fn drop_losers(&mut self) {
+    /// Drops every move that is unlikely to beat the leader by more than a `negligible` amount.
+    pub fn drop_losers(&mut self, negligible: f64) {
         let leader = self.leader();
-        // A move that has never once differed from the leader goes too.
-        let is_close = |gap: Estimate| gap.mean < DROP_MARGIN * gap.standard_error;
+        let is_close = |gap: Estimate| gap.mean + negligible < DROP_MARGIN * gap.standard_error;
         self.running = self
             .running
             .iter()

@@ -14,7 +14,7 @@ use crate::rules::{Finish, Illegal, Move, Pip, Tile, TileSet};
 use crate::view::{SeatEvent, Turn};
 
 /// A person will wait a moment, so hints and reviews think longer than `expert` does.
-const ADVICE_EFFORT: u32 = 400;
+const ADVICE_EFFORT: u32 = 200;
 
 pub enum Decision {
     Play(Move),

@@ -13,8 +13,9 @@ pub struct Counted {
     /// Up to three, padded with empty ones. The tiles out of play in block7 are a holder with no seat.
     holders: [Holder; 3],
     tiles: ArrayVec<[Tile; 28]>,
-    /// `[i][a][b]`: the ways to place `tiles[i..]` when the first two holders have room for `a` and `b`.
-    ways: Vec<[[f64; 15]; 15]>,
+    /// `[i][a + 1][b + 1]`: the ways to place `tiles[i..]` when the first two holders have room for `a` and `b`.
+    /// The zeros before them spare a test for a full hand.
+    ways: Vec<[[u32; 16]; 16]>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -44,47 +45,44 @@ impl Counted {
         let mut counted = Self { known, holders, tiles: unseen.iter().collect(), ways: Vec::new() };
         counted.count();
         let is_whole = holders.iter().map(|holder| holder.room).sum::<usize>() == unseen.len();
-        (is_whole && counted.total() > 0.0).then_some(counted)
+        (is_whole && counted.total() > 0).then_some(counted)
     }
 
     fn count(&mut self) {
-        self.ways = vec![[[0.0; 15]; 15]; self.tiles.len() + 1];
-        self.ways[self.tiles.len()][0][0] = 1.0;
+        self.ways = vec![[[0; 16]; 16]; self.tiles.len() + 1];
+        self.ways[self.tiles.len()][1][1] = 1;
         for index in (0..self.tiles.len()).rev() {
             for a in 0..=self.holders[0].room {
                 for b in 0..=self.holders[1].room {
-                    self.ways[index][a][b] = self.branches(index, a, b).iter().sum();
+                    self.ways[index][a + 1][b + 1] = self.branches(index, a, b).iter().sum();
                 }
             }
         }
     }
 
-    pub fn total(&self) -> f64 {
-        self.ways[0][self.holders[0].room][self.holders[1].room]
+    pub fn total(&self) -> u32 {
+        self.ways[0][self.holders[0].room + 1][self.holders[1].room + 1]
     }
 
     /// The ways that follow from giving `tiles[index]` to each holder.
     #[inline(always)]
-    fn branches(&self, index: usize, a: usize, b: usize) -> [f64; 3] {
+    fn branches(&self, index: usize, a: usize, b: usize) -> [u32; 3] {
         let later = &self.ways[index + 1];
-        let may = |holder: usize| self.holders[holder].allowed.contains(self.tiles[index]);
-        [
-            if may(0) && a > 0 { later[a - 1][b] } else { 0.0 },
-            if may(1) && b > 0 { later[a][b - 1] } else { 0.0 },
-            if may(2) { later[a][b] } else { 0.0 },
-        ]
+        let may = |holder: usize| u32::from(self.holders[holder].allowed.contains(self.tiles[index]));
+        [may(0) * later[a][b + 1], may(1) * later[a + 1][b], may(2) * later[a + 1][b + 1]]
     }
 
     /// Numbers the deals, picks a number, and walks down to the deal that has it.
     pub fn guess(&self, random: &mut Stream) -> Guess {
-        let mut number = f64::from(random.below(self.total() as u32));
-        let mut rooms = self.holders.map(|holder| holder.room);
+        let mut number = random.below(self.total());
+        let [mut a, mut b, _] = self.holders.map(|holder| holder.room);
         let mut given = [TileSet::EMPTY; 3];
         for (index, &tile) in self.tiles.iter().enumerate() {
-            let [first, second, _] = self.branches(index, rooms[0], rooms[1]);
-            let holder = usize::from(number >= first) + usize::from(number >= first + second);
-            number -= [0.0, first, first + second][holder];
-            rooms[holder] -= 1;
+            let [first, second, _] = self.branches(index, a, b);
+            let (skips_first, skips_second) = (number >= first, number >= first + second);
+            number -= u32::from(skips_first) * first + u32::from(skips_second) * second;
+            let holder = usize::from(skips_first) + usize::from(skips_second);
+            (a, b) = (a - usize::from(holder == 0), b - usize::from(holder == 1));
             given[holder] = given[holder].with(tile);
         }
         let mut hands = self.known;
@@ -104,7 +102,8 @@ impl Counted {
                 let mut without = Self { ways: Vec::new(), ..*self };
                 without.holders[index].allowed = holder.allowed.without(tile);
                 without.count();
-                chances[seat.index()][tile.index()] = 1.0 - without.total() / self.total();
+                chances[seat.index()][tile.index()] =
+                    1.0 - f64::from(without.total()) / f64::from(self.total());
             }
         }
     }

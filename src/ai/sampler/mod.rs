@@ -74,7 +74,7 @@ impl Sampler {
     /// Whether the seat can work out every hand.
     pub fn is_certain(&self) -> bool {
         match &self.method {
-            Method::Counted(counted) => counted.total() == 1.0,
+            Method::Counted(counted) => counted.total() == 1,
             Method::Drawn(_) => self.turn.boneyard() == 0,
         }
     }
