@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Condvar, Mutex, PoisonError, mpsc};
 use std::thread::{Builder, Scope};
 use std::time::{Duration, Instant};
 
@@ -13,6 +13,7 @@ use super::schedule::Set;
 use crate::chance::Chance;
 use crate::error::{Error, Result};
 use crate::event::{FORMAT, GameStart};
+use crate::os::lock;
 use crate::protocol::write_event;
 use crate::referee::{Remarks, play_game};
 use crate::stats::GameRecord;
@@ -111,8 +112,10 @@ impl Queue {
             !self.is_closed()
                 && progress.batches_claimed - progress.batches_delivered >= self.most_undelivered
         };
-        let mut progress =
-            self.moved.wait_while(self.lock(), is_too_far_ahead).unwrap_or_else(PoisonError::into_inner);
+        let mut progress = self
+            .moved
+            .wait_while(lock(&self.progress), is_too_far_ahead)
+            .unwrap_or_else(PoisonError::into_inner);
         let sets = progress.sets_claimed..(progress.sets_claimed + size).min(self.sets);
         if self.is_closed() || sets.is_empty() {
             return None;
@@ -123,16 +126,12 @@ impl Queue {
     }
 
     fn note_delivery(&self) {
-        self.lock().batches_delivered += 1;
+        lock(&self.progress).batches_delivered += 1;
         self.moved.notify_all();
     }
 
     fn is_closed(&self) -> bool {
         self.is_closed.load(Ordering::Relaxed)
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -141,7 +140,7 @@ struct Closing<'a>(&'a Queue);
 
 impl Drop for Closing<'_> {
     fn drop(&mut self) {
-        let _progress = self.0.lock();
+        let _progress = lock(&self.0.progress);
         self.0.is_closed.store(true, Ordering::Relaxed);
         self.0.moved.notify_all();
     }

@@ -3,7 +3,7 @@
 use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use rustix::process::{
@@ -11,7 +11,7 @@ use rustix::process::{
     waitid, waitpid,
 };
 
-use super::platform;
+use super::{lock, platform};
 
 /// A killed process that is stuck in the kernel is not worth hanging for.
 const REAP_PATIENCE: Duration = Duration::from_secs(5);
@@ -20,10 +20,6 @@ const REAP_PATIENCE: Duration = Duration::from_secs(5);
 static OWNED: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 /// Children that were ours before any bot, as after a shell's `exec`. Set by [`adopt_orphans`].
 static INHERITED: OnceLock<Vec<Pid>> = OnceLock::new();
-
-fn owned() -> MutexGuard<'static, Vec<Pid>> {
-    OWNED.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// From now on, whatever a [`Child`] leaves behind comes to this process, and is killed with it.
 pub fn adopt_orphans() {
@@ -58,7 +54,7 @@ impl Child {
         unsafe {
             command.pre_exec(prepare);
         }
-        let mut owned = owned();
+        let mut owned = lock(&OWNED);
         let mut spawned = command.spawn()?;
         let child = Self(Pid::from_child(&spawned));
         owned.push(child.0);
@@ -104,7 +100,7 @@ impl Drop for Child {
     fn drop(&mut self) {
         kill_with_group(self.0);
         wait_until(Instant::now() + REAP_PATIENCE, || self.ending().is_some());
-        let mut owned = owned();
+        let mut owned = lock(&OWNED);
         try_reap(self.0);
         owned.retain(|&pid| pid != self.0);
         kill_orphans(&owned);
@@ -143,7 +139,7 @@ impl Tree {
 
 /// The last resort before an exit that runs no destructor.
 pub(super) fn kill_all() {
-    let owned = owned();
+    let owned = lock(&OWNED);
     owned.iter().copied().for_each(kill_with_group);
     kill_orphans(&[]);
 }

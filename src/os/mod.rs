@@ -1,4 +1,4 @@
-//! The operating system: signals, child processes and limits.
+//! The operating system: signals, child processes, locks and limits.
 
 mod child;
 pub mod interrupt;
@@ -6,9 +6,16 @@ pub mod interrupt;
 #[cfg_attr(not(target_os = "linux"), path = "elsewhere.rs")]
 mod platform;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 pub use child::{Child, Pipes, Tree, adopt_orphans};
 pub use platform::{CAN_MEASURE_MEMORY, peak_memory, pin_to_core, seal_descriptors};
 use rustix::process::{Resource, getrlimit, setrlimit};
+
+/// A panic elsewhere must not keep this thread from cleaning up, so a poisoned lock is taken as it is.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 pub fn core_count() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)

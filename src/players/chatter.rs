@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use crate::error::{Error, Result};
+use crate::os::lock;
 use crate::text::{printable, shortened};
 
 const TAIL_BYTES: usize = 4096;
@@ -56,7 +57,7 @@ impl Chatter {
             let failed = |cause| Error::host(format_args!("write {}", path.display()), &cause);
             let file = File::options().create(true).append(true).open(path).map_err(failed)?;
             let length = file.metadata().map_err(failed)?.len();
-            let mut lengths = EARLIER_LENGTHS.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut lengths = lock(&EARLIER_LENGTHS);
             chatter.kept_bytes = length.saturating_sub(*lengths.entry(path.to_owned()).or_insert(length));
             chatter.log = Some((path.to_owned(), file));
         }

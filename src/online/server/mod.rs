@@ -9,7 +9,7 @@ mod table;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use tokio::net::TcpSocket;
@@ -20,7 +20,7 @@ pub use self::gate::Limits;
 use self::lobby::Lobby;
 use self::store::Store;
 use crate::error::{Error, Result};
-use crate::os::interrupt;
+use crate::os::{interrupt, lock};
 
 const TICK: Duration = Duration::from_millis(100);
 
@@ -42,10 +42,6 @@ struct Server {
     store: Mutex<Store>,
     lobby: Mutex<Lobby>,
     gate: Mutex<Gate>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs until interrupted. `announce` gets the address once connections are taken.

@@ -2,13 +2,13 @@
 
 use std::io;
 use std::process::ChildStderr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use crate::error::Result;
-use crate::os::Tree;
+use crate::os::{Tree, lock};
 use crate::players::chatter::Chatter;
 
 const SAMPLE_EVERY: Duration = Duration::from_millis(25);
@@ -113,8 +113,4 @@ fn patrol(watch: &Mutex<Watch>, memory_limit: Option<MemoryLimit>) {
             sampled = Instant::now();
         }
     }
-}
-
-fn lock(watch: &Mutex<Watch>) -> MutexGuard<'_, Watch> {
-    watch.lock().unwrap_or_else(PoisonError::into_inner)
 }
