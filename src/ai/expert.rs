@@ -9,7 +9,7 @@ use super::stakes::Stakes;
 use super::world::World;
 use crate::chance::Stream;
 use crate::os::interrupt;
-use crate::rules::{Move, Round};
+use crate::rules::{Mode, Move, Round};
 use crate::view::Turn;
 
 pub const USUAL_EFFORT: u32 = 100;
@@ -17,8 +17,6 @@ pub const USUAL_EFFORT: u32 = 100;
 const WORK_PER_EFFORT: u64 = 4000;
 /// What guessing a deal costs, besides replaying it.
 const WORK_PER_GUESS: u64 = 4;
-/// Of all that the round could be worth. Work saved on such gaps goes to the choices that matter.
-const NEGLIGIBLE_SHARE: f64 = 0.012;
 const DEALS_BEFORE_DROPS: u32 = 256;
 const DEALS_BETWEEN_DROPS: u32 = 64;
 
@@ -64,6 +62,16 @@ fn search(turn: &Turn, effort: u32, goal: Goal) -> Option<Vec<Assessment>> {
     Some(search.race.ranking())
 }
 
+/// A gap too small to work on, as a share of all that the round could be worth. It is larger where deals cost more,
+/// to keep a choice under about 10ms on average.
+fn negligible_share(mode: Mode) -> f64 {
+    match mode {
+        Mode::Draw | Mode::Block7 | Mode::Block14 => 0.002,
+        Mode::Three | Mode::Cutthroat => 0.005,
+        Mode::Teams => 0.012,
+    }
+}
+
 struct Search<'a> {
     turn: &'a Turn<'a>,
     stakes: Stakes,
@@ -90,7 +98,7 @@ impl Search<'_> {
         let mut reader = Reader::new(self.turn, sampler);
         let (mut guesses, mut total_weight, mut deals) = (0.0, 0.0, 0);
         let levels = self.stakes.levels(self.turn.mode());
-        let negligible = NEGLIGIBLE_SHARE * (levels[levels.len() - 1] - levels[0]);
+        let negligible = negligible_share(self.turn.mode()) * (levels[levels.len() - 1] - levels[0]);
         let mut worths = vec![0.0; self.race.moves.len()];
         while self.work_left > 0 && !interrupt::is_requested() {
             if goal == Goal::BestMove && self.race.running.len() == 1 {
