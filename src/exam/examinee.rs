@@ -20,22 +20,24 @@ pub struct Examinee {
     trial: Trial,
     /// How many of the trial's wanted turns it has been asked.
     pub asked: u32,
-    /// The events since its last good answer.
-    pub events: Vec<u8>,
-    /// The last turn, the lines that put it, and the answer.
+    events_since_turn: Vec<u8>,
+    /// The last turn, the events that led up to it, the lines that put it, and the answer.
     pub turn: Option<Turn<'static>>,
+    pub events: Vec<u8>,
     pub question: Vec<u8>,
     pub reply: Option<String>,
 }
 
 impl Examinee {
     pub fn new(program: Program, trial: Trial) -> Self {
-        Self { program, trial, asked: 0, events: Vec::new(), turn: None, question: Vec::new(), reply: None }
+        let (asked, events_since_turn, turn, events, question, reply) = Default::default();
+        Self { program, trial, asked, events_since_turn, turn, events, question, reply }
     }
 
     pub fn ask(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
         let Self { program, trial, question, .. } = self;
         (self.turn, self.reply) = (Some(turn.to_owned()), None);
+        self.events = std::mem::take(&mut self.events_since_turn);
         *question = if trial.novelty == Novelty::Message { UNKNOWN_MESSAGE.to_vec() } else { Vec::new() };
         write_turn(question, turn);
         if trial.novelty == Novelty::Field {
@@ -45,18 +47,14 @@ impl Examinee {
         let (line, spent) = asking.map_err(|trouble| trouble.ruling(clock))?;
         clock.charge(spent);
         self.reply = Some(shortened(&String::from_utf8_lossy(line), 300));
-        let attempt = Reply::parse(line, turn)?;
-        if turn.judge(attempt).is_ok() {
-            self.events.clear();
-        }
-        Ok(attempt)
+        Ok(Reply::parse(line, turn)?)
     }
 }
 
 impl Player for Rc<RefCell<Examinee>> {
     fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
         let examinee = &mut *self.borrow_mut();
-        let is_wanted = (examinee.trial.wanted)(turn);
+        let is_wanted = examinee.trial.wants(turn);
         examinee.asked += u32::from(is_wanted);
         // A bot that follows events is asked every turn, so that a bad event shows soon after it.
         if is_wanted || examinee.program.wishes().events {
@@ -72,7 +70,7 @@ impl Player for Rc<RefCell<Examinee>> {
 
     fn observe(&mut self, event: &SeatEvent) {
         let examinee = &mut *self.borrow_mut();
-        write_line(&mut examinee.events, event);
+        write_line(&mut examinee.events_since_turn, event);
         examinee.program.observe(event);
     }
 

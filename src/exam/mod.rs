@@ -47,7 +47,7 @@ pub fn examine(spec: &BotSpec, hosting: &Hosting, mut report: impl FnMut(Check) 
     let mut note = |name: &str, failing: Option<Failing>| {
         report(Check { name: name.to_owned(), passed: failing.is_none(), failing })
     };
-    let exam = Exam { spec, hosting };
+    let mut exam = Exam { spec, hosting, failures: Vec::new() };
     let mut first = match exam.start()? {
         Ok(program) => program,
         Err(failing) => return note("answers hello", Some(failing)),
@@ -75,11 +75,13 @@ pub fn examine(spec: &BotSpec, hosting: &Hosting, mut report: impl FnMut(Check) 
 struct Exam<'a> {
     spec: &'a BotSpec,
     hosting: &'a Hosting,
+    /// How each turn so far was failed, by its reason and the bot's last words.
+    failures: Vec<((Reason, Option<String>), Turn<'static>)>,
 }
 
 impl Exam<'_> {
     fn start(&self) -> Result<Result<Program, Failing>> {
-        let Self { spec, hosting } = *self;
+        let Self { spec, hosting, .. } = *self;
         let tag = format!("{}.check", spec.name(None));
         match hosting.greet(hosting.spawn(spec, &tag).map_err(|it| it.into_error(spec))?, spec) {
             Ok(program) => Ok(Ok(program)),
@@ -96,7 +98,7 @@ impl Exam<'_> {
         }
     }
 
-    fn run(&self, trial: Trial) -> Result<Option<Failing>> {
+    fn run(&mut self, trial: Trial) -> Result<Option<Failing>> {
         let examinee = match self.start()? {
             Ok(program) => Rc::new(RefCell::new(Examinee::new(program, trial))),
             Err(failing) => return Ok(Some(failing)),
@@ -120,7 +122,7 @@ impl Exam<'_> {
         Ok(None)
     }
 
-    fn explain(&self, incident: Incident, examinee: &Examinee, trial: Trial) -> Result<Failing> {
+    fn explain(&mut self, incident: Incident, examinee: &Examinee, trial: Trial) -> Result<Failing> {
         let Incident { fault, stderr, .. } = incident;
         let turn = examinee.turn.as_ref().expect("a forfeit comes of a turn");
         // Waiting out a second clock would say little, and a spare line never shows on a first turn.
@@ -132,7 +134,13 @@ impl Exam<'_> {
             (text(&[&*examinee.events, &examinee.question].concat()), advice.unwrap_or(cause.to_owned()))
         } else {
             let general = self.spec.advice_on(&fault).unwrap_or(general_advice(fault.reason).to_owned());
-            let particular = if (trial.wanted)(turn) { trial.advice } else { "" };
+            // The trial's awkwardness is not the cause if the bot has failed in the same way without it.
+            let symptom = (fault.reason, stderr.lines().last().map(str::to_owned));
+            let mut alike = self.failures.iter().filter(|(earlier, _)| *earlier == symptom);
+            let is_the_cause =
+                trial.wants(turn) && alike.all(|(_, turn)| trial.wanted.is_some() && trial.wants(turn));
+            self.failures.push((symptom, turn.clone()));
+            let particular = if is_the_cause { trial.advice } else { "" };
             (text(&examinee.question), format!("{particular} {general}").trim().to_owned())
         };
         let problem = format!("{}: {}", fault.reason, fault.detail);
@@ -151,7 +159,7 @@ impl Exam<'_> {
 }
 
 const AN_EVENT: &str = "A new copy answers that turn, so look at the events before it. They need no answer, \
-                        a rival's `draw` has no `tile`, and `winner` and `seat` may be null.";
+                        and debug text belongs on stderr. A rival's `draw` has no `tile`, and `winner` and `seat` may be null.";
 const KEPT_FROM_EARLIER: &str = "A new copy answers that turn, so look at what it keeps from earlier ones. \
                                  One copy plays many games, and in `check` not every turn of them.";
 

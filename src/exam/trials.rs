@@ -17,18 +17,25 @@ pub struct Trial {
     pub name: &'static str,
     pub mode: Mode,
     pub rules: &'static [&'static str],
-    pub wanted: fn(&Turn) -> bool,
+    /// `None` for any turn.
+    pub wanted: Option<fn(&Turn) -> bool>,
     /// Games go on until this many have been asked.
     pub turns: u32,
     pub novelty: Novelty,
     pub advice: &'static str,
 }
 
+impl Trial {
+    pub fn wants(&self, turn: &Turn) -> bool {
+        self.wanted.is_none_or(|wanted| wanted(turn))
+    }
+}
+
 pub const PLAIN: Trial = Trial {
     name: "",
     mode: Mode::Teams,
     rules: &[],
-    wanted: |_| true,
+    wanted: None,
     turns: 5,
     novelty: Novelty::None,
     advice: "",
@@ -38,44 +45,46 @@ pub const AWKWARD: [Trial; 9] = [
     Trial {
         name: "an opening",
         rules: &["opener=winner"],
-        wanted: |turn| turn.ends().is_none(),
+        wanted: Some(|turn| turn.ends().is_none()),
         advice: "Before the opening, `ends` is null and `history` is empty.",
         ..PLAIN
     },
     Trial {
         name: "both ends equal",
-        wanted: |turn| turn.ends().is_some_and(|[left, right]| left == right),
+        wanted: Some(|turn| turn.ends().is_some_and(|[left, right]| left == right)),
         advice: "When the ends are equal, `legal` lists each tile once, as `left`.",
         ..PLAIN
     },
     Trial {
         name: "a tile that fits both ends",
-        wanted: |turn| turn.hand().len() > 1 && turn.legal().tiles().len() == 1 && turn.legal().len() == 2,
+        wanted: Some(|turn| {
+            turn.hand().len() > 1 && turn.legal().tiles().len() == 1 && turn.legal().len() == 2
+        }),
         advice: "Such a tile is in `legal` twice, so the reply must give `end`.",
         ..PLAIN
     },
     Trial {
         name: "a 14-tile hand",
         mode: Mode::Block14,
-        wanted: |turn| turn.hand().len() == 14,
+        wanted: Some(|turn| turn.hand().len() == 14),
         advice: "A hand has 14 tiles in block14, and up to 21 in draw.",
         ..PLAIN
     },
     Trial {
         name: "draws in the history",
         mode: Mode::Draw,
-        wanted: |turn| {
+        wanted: Some(|turn| {
             let has_drawn = |own: bool| {
                 turn.history().any(|it| matches!(it, Action::Draw { tile, .. } if tile.is_some() == own))
             };
             has_drawn(true) && has_drawn(false)
-        },
+        }),
         advice: "A `draw` has a `tile` only when it is your own, and never an `end`.",
         ..PLAIN
     },
     Trial {
         name: "passes in the history",
-        wanted: |turn| turn.history().any(|action| matches!(action, Action::Pass { .. })),
+        wanted: Some(|turn| turn.history().any(|action| matches!(action, Action::Pass { .. }))),
         advice: "A `pass` has no `tile` and no `end`.",
         ..PLAIN
     },

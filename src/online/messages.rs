@@ -72,9 +72,9 @@ pub enum Notice {
         token: Option<String>,
         place: Place,
         grace_ms: u64,
-        /// A game that the player forfeited and did not see the end of.
+        /// A game that ended while the player was away.
         #[serde(skip_serializing_if = "Option::is_none")]
-        forfeited: Option<u64>,
+        missed: Option<StoredGame>,
     },
     Queued {
         mode: Mode,

@@ -66,7 +66,7 @@ impl Human {
         // Someone who is out of the game wants its results, not its every move.
         let is_move =
             matches!(event, SeatEvent::Play { .. } | SeatEvent::Draw { .. } | SeatEvent::Pass { .. });
-        let is_out = self.table.has_forfeited[self.table.seat.index()];
+        let is_out = self.is_out();
         if let Some(console) = console.filter(|_| !(self.is_alone && is_out && is_move)) {
             match event {
                 SeatEvent::RoundStart { .. } => console.say(&format!("\n{news}")),
@@ -76,6 +76,10 @@ impl Human {
             console.pause(if is_out { 0 } else { beats });
         }
         self.told.push(news);
+    }
+
+    pub fn is_out(&self) -> bool {
+        self.table.has_forfeited[self.table.seat.index()]
     }
 
     /// Tells again all that has happened since their last play.
@@ -144,6 +148,7 @@ impl Human {
         match Command::parse(line, None, None) {
             _ if line.trim().is_empty() => {}
             Ok(Command::Word(Word::Quit)) => return Some(Decision::Quit),
+            Ok(Command::Word(Word::Help)) => self.inform(console, Word::Help, None),
             _ if self.table.round == 0 => console.say("The game has not begun. `quit` leaves."),
             Ok(Command::Word(Word::Resign)) => return Some(Decision::Resign),
             Ok(Command::Word(word)) => self.inform(console, word, None),

@@ -91,8 +91,18 @@ fn check_tells_a_bad_event_from_a_bad_turn() {
     assert!(failed.len() > 6);
     for check in failed {
         assert_has!(check["sent"].as_str().unwrap(), r#"{"type":"round_end""#);
+        assert!(!check["sent"].as_str().unwrap().contains(r#"{"type":"forfeit""#));
         assert_has!(check["advice"], "look at the events before it");
     }
+}
+
+#[test]
+fn check_does_not_blame_an_awkward_turn_for_a_general_fault() {
+    let desk = Desk::new();
+    desk.write("bot.rhai", "fn choose(turn) { #{ tile: turn.legal[0].tile, end: \"left\" } }");
+    let report = desk.run(&format!("check bot.rhai {PATIENT}")).stdout;
+    assert_has!(report, "FAIL  an unknown field");
+    assert!(!report.contains("protocol grows") && !report.contains("rules.md"), "{report}");
 }
 
 #[test]

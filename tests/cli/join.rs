@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 use serde_json::json;
 
 use crate::assert_has;
-use crate::network::{Proxy, Server, finish};
+use crate::network::{Proxy, Raw, Server, finish};
 use crate::support::{Desk, PATIENT, files_in, lines_of_type, wait_for};
 use crate::terminal::Terminal;
 
@@ -146,8 +146,47 @@ fn a_forfeit_while_away_is_told_on_return() {
     let visit = |typed| desk.feed(&format!("join {} --name ana --mode block14", server.address), typed).ok();
     assert_has!(visit("quit\n"), "Your seat is kept for 1 second");
     wait_for(|| !server.standings(&desk).is_empty());
-    assert_has!(visit("resign\n"), "You forfeited game 1");
-    assert!(!visit("resign\n").contains("You forfeited"));
+    assert_has!(visit("resign\n"), "Game 1 ended while you were away. You forfeited.");
+    assert!(!visit("resign\n").contains("while you were away"));
+}
+
+#[test]
+fn a_game_lost_while_away_counts_among_a_bots_games() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "--fill-after 0s --grace 1ms");
+    let proxy = Proxy::to(&server);
+    desk.write("bot.sh", ". fixtures/bots/lib.sh; greet; next_turn; touch asked; until [ -e go ]; do sleep 0.1; done; answer; play_on");
+    let line = format!(
+        "exec dekabes join {} --name a --bot 'sh bot.sh' --games 1 --mode block14 --log g {PATIENT}",
+        proxy.address
+    );
+    let bot = desk.shell(&line).spawn().unwrap();
+    wait_for(|| desk.path("asked").exists());
+    proxy.keep_out_until(|| !server.standings(&desk).is_empty());
+    desk.write("go", "");
+    assert_has!(finish(bot), "forfeited");
+    assert_eq!(
+        (&server.standings(&desk)[0]["games"], lines_of_type(&desk.read("g"), "game_end").len()),
+        (&json!(1), 1)
+    );
+}
+
+#[test]
+fn whoever_has_forfeited_may_leave_a_game_that_goes_on() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let mut players = ["a", "b", "c"].map(|name| server.log_in(json!({"name": name})).0);
+    players.iter_mut().for_each(|player| player.send("queue", json!({"mode": "three"})));
+    let opens =
+        |player: &mut Raw| player.until(&["game_start"])["seat"] == player.until(&["round_start"])["opener"];
+    let opener = players.iter_mut().position(opens).map(|index| &mut players[index]).unwrap();
+    for (request, answer) in [("leave", "error"), ("resign", "forfeit")] {
+        opener.send(request, json!({}));
+        opener.until(&[answer]);
+    }
+    opener.send("leave", json!({}));
+    opener.send("queue", json!({"mode": "draw"}));
+    assert_eq!(opener.until(&["queued", "error"])["type"], "queued");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, PATIENT, Ran};
+use crate::support::{Desk, PATIENT, Ran, wait_for};
 
 pub struct Server {
     pub process: Child,
@@ -133,6 +133,13 @@ impl Proxy {
     }
 
     pub fn cut(&self) {
-        self.links.lock().unwrap().drain(..).for_each(|link| _ = link.shutdown(Shutdown::Both));
+        self.keep_out_until(|| true);
+    }
+
+    /// Cuts every link, and holds new ones back until something has happened.
+    pub fn keep_out_until(&self, has_happened: impl FnMut() -> bool) {
+        let mut links = self.links.lock().unwrap();
+        links.drain(..).for_each(|link| _ = link.shutdown(Shutdown::Both));
+        wait_for(has_happened);
     }
 }

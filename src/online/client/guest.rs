@@ -7,8 +7,8 @@ use super::Remote;
 use super::occupant::{Answer, Occupant};
 use super::session::{CONNECTION_LOST, News, Session};
 use crate::error::{Error, Result};
-use crate::event::{Fault, Reason};
-use crate::online::messages::{BotFailure, Login, Notice, Place, Request, Standing, line};
+use crate::event::{Event, Fault, Reason};
+use crate::online::messages::{BotFailure, Login, Notice, Place, Request, Standing, StoredGame, line};
 use crate::protocol::{TurnMessage, write_reply};
 use crate::repl::{Console, Decision};
 use crate::rules::{Mode, Seat};
@@ -34,7 +34,7 @@ pub struct Guest {
     /// As the server spells it.
     name: String,
     grace: Duration,
-    has_played: bool,
+    games_played: u64,
     game: Option<Following>,
     /// The code of our private table, and who was last seen there.
     table: Option<(String, Vec<String>)>,
@@ -56,8 +56,8 @@ struct Following {
 
 impl Guest {
     pub fn new(occupant: Occupant, console: Console, wish: Wish, log: Option<Log>) -> Self {
-        let (name, grace, has_played, game, table, expects_old_table) = Default::default();
-        Self { occupant, console, wish, log, name, grace, has_played, game, table, expects_old_table }
+        let (name, grace, games_played, game, table, expects_old_table) = Default::default();
+        Self { occupant, console, wish, log, name, grace, games_played, game, table, expects_old_table }
     }
 
     pub fn visit(mut self, remote: Remote, name: &str) -> Result<()> {
@@ -65,7 +65,7 @@ impl Guest {
         let session =
             Session::open(remote, Login { name: name.to_owned(), token: None, person, skip_forced })?;
         while self.attend(&session)?.is_continue() {}
-        if self.game.is_none() {
+        if !self.has_a_stake() {
             session.send(line(&Request::Leave));
         } else {
             let grace = count(self.grace.as_secs(), "second");
@@ -74,6 +74,11 @@ impl Guest {
         session.close();
         self.occupant.leave();
         Ok(())
+    }
+
+    /// Whether a person is in a game that they could still win.
+    fn has_a_stake(&self) -> bool {
+        self.game.is_some() && self.occupant.person().is_some_and(|human| !human.is_out())
     }
 
     fn attend(&mut self, session: &Session) -> Result<ControlFlow<()>> {
@@ -97,11 +102,13 @@ impl Guest {
 
     fn heed(&mut self, notice: Notice, session: &Session) -> Result<ControlFlow<()>> {
         match notice {
-            Notice::Welcome { name, place, grace_ms, forfeited, .. } => {
+            Notice::Welcome { name, place, grace_ms, missed, .. } => {
                 (self.name, self.grace) = (name, Duration::from_millis(grace_ms));
-                return self.arrive(place, forfeited, session);
+                return self.arrive(place, missed, session);
             }
-            Notice::Queued { mode, waiting } if self.occupant.person().is_some() || !self.has_played => {
+            Notice::Queued { mode, waiting }
+                if self.occupant.person().is_some() || self.games_played == 0 =>
+            {
                 let seats = mode.seat_count();
                 self.console.say(&format!("In the queue for {mode}: {waiting} of {seats} players are here."));
             }
@@ -113,7 +120,7 @@ impl Guest {
             Notice::Presence { seat, connected } => self.show_presence(seat, connected),
             Notice::Rejected { detail, .. } => self.console.say(&shortened(&detail, 400)),
             Notice::Result { standing, transcript, .. } => {
-                self.log.as_mut().map_or(Ok(()), |log| log.append(transcript.as_bytes()))?;
+                self.keep_game(&transcript)?;
                 if let Some(Standing { mode, rating, uncertainty, wins, games, .. }) = standing {
                     self.console.say(&format!(
                         "Rating in {mode}: {rating:.1} +/- {uncertainty:.1}, with {wins} of {games} won."
@@ -139,7 +146,10 @@ impl Guest {
             .typed_meanwhile()
             .and_then(|typed| human.answer_out_of_turn(&mut self.console, &typed))
         {
-            Some(Decision::Resign) if self.game.is_some() => {
+            Some(Decision::Resign) if !self.has_a_stake() => {
+                self.console.say("You have nothing to resign. `quit` leaves.")
+            }
+            Some(Decision::Resign) => {
                 session.send(line(&serde_json::json!({"type": "resign"})));
                 self.console.say("You will resign when it is your turn.");
             }
@@ -181,15 +191,26 @@ impl Guest {
         }
     }
 
-    fn arrive(&mut self, place: Place, forfeited: Option<u64>, session: &Session) -> Result<ControlFlow<()>> {
+    fn arrive(
+        &mut self,
+        place: Place,
+        missed: Option<StoredGame>,
+        session: &Session,
+    ) -> Result<ControlFlow<()>> {
         if place == Place::Game {
             self.wish.built_ins.clear();
             self.console.say("You have your seat back.");
             return GO_ON;
         }
         let was_playing = self.game.take().is_some();
-        match forfeited {
-            Some(game) => self.console.say(&format!("You forfeited game {game}, which ended while you were away.")),
+        match missed {
+            Some(StoredGame { game, transcript }) => {
+                let fate = fate_of(&self.name, &transcript).unwrap_or("did not win");
+                self.console.say(&format!("Game {game} ended while you were away. You {fate}."));
+                if was_playing {
+                    self.keep_game(&transcript)?;
+                }
+            }
             None if was_playing => self.console.say(
                 "That game is over. If it was finished, `dekabes ladder --name` fetches it; if not, it does not count.",
             ),
@@ -205,13 +226,18 @@ impl Guest {
         GO_ON
     }
 
+    fn keep_game(&mut self, transcript: &str) -> Result<()> {
+        self.games_played += 1;
+        self.log.as_mut().map_or(Ok(()), |log| log.append(transcript.as_bytes()))
+    }
+
     fn ask_for_another(&mut self, session: &Session) -> Result<ControlFlow<()>> {
-        (self.game, self.has_played) = (None, true);
+        self.game = None;
         let (question, request) = match &self.wish.request {
             queue @ Request::Queue { .. } => ("Another game?", queue),
             _ => ("A rematch?", &Request::Rematch),
         };
-        if !self.occupant.wants_another(question, &mut self.console)? {
+        if !self.occupant.wants_another(self.games_played, question, &mut self.console)? {
             return Ok(ControlFlow::Break(()));
         }
         self.occupant.get_ready()?;
@@ -253,4 +279,16 @@ impl Guest {
         game.answered = Some((id, reply));
         GO_ON
     }
+}
+
+/// "won" or "forfeited", if the player did either in this game.
+fn fate_of(name: &str, transcript: &str) -> Option<&'static str> {
+    let mut events = transcript.lines().filter_map(|line| serde_json::from_str(line).ok());
+    let Event::GameStart(start) = events.next()? else { return None };
+    let own = Seat::new(start.players.iter().position(|player| player == name)?)?;
+    events.find_map(|event| match event {
+        Event::Forfeit { seat, .. } if seat == own => Some("forfeited"),
+        Event::GameEnd(end) if end.winner == Some(start.mode.side_of(own)) => Some("won"),
+        _ => None,
+    })
 }

@@ -19,7 +19,7 @@ pub enum Occupant {
 pub struct Bot {
     spec: BotSpec,
     hosting: Hosting,
-    games_left: u64,
+    games: u64,
     copy: Option<Box<dyn Player>>,
     /// The game's number, and our place in it.
     game: (u64, Seat, Side),
@@ -87,10 +87,10 @@ impl Occupant {
         })
     }
 
-    pub fn wants_another(&self, question: &str, console: &mut Console) -> Result<bool> {
+    pub fn wants_another(&self, games_played: u64, question: &str, console: &mut Console) -> Result<bool> {
         match self {
             Self::Person(human) => human.agrees(console, question, |_, _| {}),
-            Self::Bot(bot) => Ok(bot.games_left > 0),
+            Self::Bot(bot) => Ok(games_played < bot.games),
         }
     }
 
@@ -103,7 +103,7 @@ impl Occupant {
 
 impl Bot {
     pub fn new(spec: BotSpec, hosting: Hosting, games: u64) -> Self {
-        Self { spec, hosting, games_left: games, copy: None, game: Default::default() }
+        Self { spec, hosting, games, copy: None, game: Default::default() }
     }
 
     fn running(&mut self) -> Result<&mut Box<dyn Player>> {
@@ -123,7 +123,6 @@ impl Bot {
                 console.say(&format!("Game {number}: forfeited ({reason})."));
             }
             SeatEvent::GameEnd(end) => {
-                self.games_left = self.games_left.saturating_sub(1);
                 let result = if end.winner == Some(own_side) { "won" } else { "not won" };
                 console.say(&format!("Game {number}: {result}."));
             }

@@ -235,13 +235,17 @@ impl Client<'_> {
             is_person: login.person,
             skips_forced: login.skip_forced,
         };
+        let missed = lock(&server.lobby).missed_games.remove(&id);
+        let stored =
+            missed.map(|game| lock(&server.store).games_of(id, game - 1)).transpose().map_err(failed)?;
+        let missed = stored.into_iter().flatten().find(|stored| Some(stored.game) == missed);
         let grace_ms = server.settings.grace.as_millis() as u64;
-        lock(&server.lobby).arrive(id, sitter, &self.outbox, |place, forfeited| Notice::Welcome {
+        lock(&server.lobby).arrive(id, sitter, &self.outbox, |place| Notice::Welcome {
             name,
             token,
             place,
             grace_ms,
-            forfeited,
+            missed,
         });
         self.account = Some(id);
         Ok(())

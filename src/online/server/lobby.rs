@@ -23,8 +23,8 @@ pub struct Lobby {
     /// By plain code.
     rooms: HashMap<String, Room>,
     last_game: u64,
-    /// By account: a game that it forfeited while away, and has yet to hear of.
-    unheard_forfeits: HashMap<i64, u64>,
+    /// By account: a game that ended while it was away, and that it has yet to hear of.
+    pub missed_games: HashMap<i64, u64>,
 }
 
 struct Member {
@@ -46,7 +46,7 @@ impl Lobby {
         account: i64,
         sitter: Sitter,
         outbox: &Outbox,
-        welcome: impl FnOnce(Place, Option<u64>) -> Notice,
+        welcome: impl FnOnce(Place) -> Notice,
     ) {
         self.dequeue(account);
         let absent =
@@ -57,7 +57,7 @@ impl Lobby {
             older.dismiss(Refusal::new(Refusal::REPLACED, "this name has connected from somewhere else"));
         }
         let place = member.game.as_ref().map(|_| Place::Game).or(member.room.as_ref().map(|_| Place::Table));
-        outbox.send(line(&welcome(place.unwrap_or(Place::Lobby), self.unheard_forfeits.remove(&account))));
+        outbox.send(line(&welcome(place.unwrap_or(Place::Lobby))));
         match (&member.game, &member.room) {
             (Some((table, seat)), _) => table.connect(*seat, Some(outbox.clone())),
             (None, Some(code)) => outbox.send(line(&self.rooms[code].notice())),
@@ -94,6 +94,13 @@ impl Lobby {
         request: Request,
     ) -> Result<(), Refusal> {
         let Some(member) = self.member_on(account, outbox) else { return Ok(()) };
+        // Whoever has forfeited need not watch the others play on.
+        let may_go = |(table, seat): &mut (Arc<Table>, Seat)| {
+            matches!(request, Request::Leave) && table.has_forfeited(*seat)
+        };
+        if let Some((table, seat)) = member.game.take_if(may_go) {
+            table.connect(seat, None);
+        }
         if member.game.is_some() {
             return Err(Refusal::new(Refusal::IN_GAME, "finish your game first"));
         }
@@ -283,12 +290,14 @@ impl Lobby {
 
     /// Frees the players and tells them in one step, so that whatever they ask next finds them free.
     fn finish(&mut self, table: &Table, farewells: Vec<Vec<u8>>) {
-        for ((seat, sitter), farewell) in table.mode.seats().zip(&table.sitters).zip(farewells) {
+        for (sitter, farewell) in table.sitters.iter().zip(farewells) {
             let Some(account) = sitter.account() else { continue };
-            let Some(member) = self.members.get_mut(&account) else { continue };
+            let is_here =
+                |member: &&mut Member| member.game.as_ref().is_some_and(|(it, _)| it.game == table.game);
+            let Some(member) = self.members.get_mut(&account).filter(is_here) else { continue };
             member.game = None;
-            if member.connection.is_err() && table.has_forfeited(seat) {
-                self.unheard_forfeits.insert(account, table.game);
+            if member.connection.is_err() {
+                self.missed_games.insert(account, table.game);
             }
             self.tell(account, farewell);
         }

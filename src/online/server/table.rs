@@ -90,7 +90,10 @@ impl Table {
     pub fn connect(&self, seat: Seat, outbox: Option<Outbox>) {
         let Live { events, chairs } = &mut *lock(&self.live);
         let connected = outbox.is_some();
-        if !events.is_empty() && chairs[seat.index()].outbox.is_some() != connected {
+        if !events.is_empty()
+            && !has_forfeited(events, seat)
+            && chairs[seat.index()].outbox.is_some() != connected
+        {
             let others = self.mode.seats().filter(|&other| other != seat);
             others.for_each(|other| chairs[other.index()].send(line(&Notice::Presence { seat, connected })));
         }
@@ -104,10 +107,7 @@ impl Table {
     }
 
     pub fn has_forfeited(&self, seat: Seat) -> bool {
-        lock(&self.live)
-            .events
-            .iter()
-            .any(|event| matches!(event, Event::Forfeit { seat: loser, .. } if *loser == seat))
+        has_forfeited(&lock(&self.live).events, seat)
     }
 
     /// Takes a line from a seat. Out of turn, only a resignation counts.
@@ -187,6 +187,10 @@ impl Table {
         live.events.push(event.clone());
         self.mode.seats().for_each(|seat| live.chairs[seat.index()].send(line(&SeatEvent::of(event, seat))));
     }
+}
+
+fn has_forfeited(events: &[Event], seat: Seat) -> bool {
+    events.iter().any(|event| matches!(event, Event::Forfeit { seat: loser, .. } if *loser == seat))
 }
 
 struct Remote {
