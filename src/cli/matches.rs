@@ -13,7 +13,8 @@ pub struct Args {
     #[arg(value_name = "BOT", required = true)]
     bots: Vec<String>,
     /// Stop once it is known which of these the first bot's gain is nearer to [--games default: 1000000]
-    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, value_parser = parse_bounds, conflicts_with_all = ["shard", "game"])]
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    #[arg(value_parser = parse_bounds, conflicts_with_all = ["shard", "game"])]
     sprt: Option<[f64; 2]>,
     /// The SPRT's chance of accepting ELO1 when ELO0 is true
     #[arg(long, value_name = "P", default_value_t = 0.05, requires = "sprt", value_parser = parse_error_rate)]

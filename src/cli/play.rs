@@ -17,7 +17,8 @@ pub struct Args {
     #[arg(value_name = "BOT")]
     bots: Vec<String>,
     /// Go on with the last unfinished game, or with a save
-    #[arg(long, value_name = "FILE", num_args = 0..=1, conflicts_with_all = ["bots", "mode", "rules", "seed", "deals", "save_defaults"])]
+    #[arg(long, value_name = "FILE", num_args = 0..=1)]
+    #[arg(conflicts_with_all = ["bots", "mode", "rules", "seed", "deals", "save_defaults"])]
     resume: Option<Option<PathBuf>>,
     /// Remember this mode, these house rules and these bots
     #[arg(long)]

@@ -26,7 +26,8 @@ pub struct Args {
     #[arg(long, value_name = "OUT")]
     html: Option<PathBuf>,
     /// How many games the page holds, unless --game or --round picks one
-    #[arg(long, value_name = "N", default_value_t = 20, requires = "html", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 20, requires = "html")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     games: u32,
     /// Replace a file that is not one of our pages
     #[arg(long, requires = "html")]

@@ -22,7 +22,8 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     round: Option<u32>,
     /// The work for each choice, as in expert:N
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(10..=1_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 200)]
+    #[arg(value_parser = clap::value_parser!(u32).range(10..=1_000_000))]
     effort: u32,
     /// Print one JSON object
     #[arg(long)]

@@ -26,7 +26,8 @@ pub struct RunFlags {
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
     games: Option<u64>,
     /// Play only game N of a seeded run
-    #[arg(long, value_name = "N", requires = "seed", conflicts_with = "shard", value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
+    #[arg(long, value_name = "N", requires = "seed")]
+    #[arg(conflicts_with = "shard", value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
     game: Option<u64>,
     /// What the deals come from [default: drawn from the OS, and reported]
     #[arg(long, value_name = "N")]

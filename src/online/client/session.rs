@@ -57,6 +57,26 @@ impl Newsroom {
         let _ = self.news.send(news);
     }
 
+    fn pass_on(&self, line: Vec<u8>) -> Result<()> {
+        let kind =
+            line.strip_prefix(br#"{"type":""#).and_then(|rest| rest.split(|&byte| byte == b'"').next());
+        match kind.unwrap_or_default() {
+            b"error" => match serde_json::from_slice(&line) {
+                // A refusal ends the visit, unless we only asked twice for a game, around a reconnection.
+                Ok(Notice::Error(refusal)) if refusal.code != Refusal::IN_GAME => {
+                    return Err(refusal.into_error());
+                }
+                _ => {}
+            },
+            b"turn" => self.prompt.is_too_late.store(false, Ordering::SeqCst),
+            // At our prompt it is our turn, so the forfeit is ours.
+            b"forfeit" => _ = self.alert("Your time has run out. Press Enter.", true),
+            _ => {}
+        }
+        self.post(Ok(News::Line(line)));
+        Ok(())
+    }
+
     /// Breaks in on an open prompt. Returns whether there was one.
     fn alert(&self, text: &str, ends_the_turn: bool) -> bool {
         self.prompt.is_too_late.fetch_or(ends_the_turn, Ordering::SeqCst);
@@ -190,18 +210,7 @@ async fn relay(
             },
             received = tokio::time::timeout(SILENCE, wire.receive()) => {
                 let Ok(Ok(received)) = received else { return Ok(None) };
-                // A refusal ends the visit, unless we only asked twice for a game, around a reconnection.
-                if received.starts_with(br#"{"type":"error""#) && let Ok(Notice::Error(refusal)) = serde_json::from_slice(&received) && refusal.code != Refusal::IN_GAME {
-                    return Err(refusal.into_error());
-                }
-                if received.starts_with(br#"{"type":"turn""#) {
-                    news.prompt.is_too_late.store(false, Ordering::SeqCst);
-                }
-                // At our prompt it is our turn, so the forfeit is ours.
-                if received.starts_with(br#"{"type":"forfeit""#) {
-                    news.alert("Your time has run out. Press Enter.", true);
-                }
-                news.post(Ok(News::Line(received)));
+                news.pass_on(received)?;
             }
         }
     }

@@ -1,5 +1,6 @@
 //! One client, from its first byte to its last. Whatever it does, it waits alone.
 
+use std::io;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -98,15 +99,15 @@ impl Client<'_> {
         &mut self,
         wire: &mut Wire,
         mut unsent: mpsc::Receiver<Vec<u8>>,
-    ) -> std::io::Result<Refusal> {
+    ) -> io::Result<Refusal> {
         wire.send(&line(&Notice::Hello { protocol: 1, server: self.server.id.clone() })).await?;
         let mut dismissal = self.outbox.dismissal.subscribe();
         let mut pings = interval_at(Instant::now() + PING_EVERY, PING_EVERY);
-        let mut idle_at = Instant::now() + LOGIN_TIME.min(self.server.settings.idle_time);
+        let mut idle_at = Instant::now() + self.patience();
         loop {
             tokio::select! {
                 biased;
-                _ = dismissal.changed() => return dismissal.borrow().clone().ok_or(std::io::ErrorKind::Other.into()),
+                _ = dismissal.changed() => return dismissal.borrow().clone().ok_or(io::ErrorKind::Other.into()),
                 Some(mut lines) = unsent.recv() => {
                     while let Some(more) = (lines.len() < 1 << 16).then(|| unsent.try_recv().ok()).flatten() {
                         lines.extend(more);
@@ -117,25 +118,46 @@ impl Client<'_> {
                     if !self.account.is_some_and(|account| lock(&self.server.lobby).is_engaged(account)) {
                         return Ok(Refusal::new(Refusal::IDLE, "nothing was asked for too long"));
                     }
-                    idle_at = Instant::now() + self.server.settings.idle_time;
+                    idle_at = Instant::now() + self.patience();
                 }
                 _ = pings.tick() => wire.send(&line(&Notice::Ping)).await?,
                 received = wire.receive() => {
-                    let answer = match received {
-                        Ok(received) => self.hear(received).await,
-                        Err(cause) if cause.kind() == std::io::ErrorKind::InvalidData => return Ok(Refusal::new(Refusal::LIMIT, cause)),
-                        Err(cause) => return Err(cause),
-                    };
-                    match answer {
-                        Ok(None) => {}
-                        Ok(Some(notice)) => wire.send(&line(&notice)).await?,
-                        Err(refusal) if self.account.is_none() || refusal.code == Refusal::LIMIT => return Ok(refusal),
-                        Err(refusal) => self.outbox.send(line(&Notice::Error(refusal))),
+                    if let Some(refusal) = self.attend_to(received, wire).await? {
+                        return Ok(refusal);
                     }
-                    idle_at = Instant::now() + if self.account.is_some() { self.server.settings.idle_time } else { LOGIN_TIME };
+                    idle_at = Instant::now() + self.patience();
                 }
             }
         }
+    }
+
+    /// Answers what was received. Returns a refusal that ends the connection, if that is the answer.
+    async fn attend_to(
+        &mut self,
+        received: io::Result<Vec<u8>>,
+        wire: &mut Wire,
+    ) -> io::Result<Option<Refusal>> {
+        let answer = match received {
+            Err(cause) if cause.kind() == io::ErrorKind::InvalidData => {
+                Err(Refusal::new(Refusal::LIMIT, cause))
+            }
+            received => self.hear(received?).await,
+        };
+        match answer {
+            Ok(None) => {}
+            Ok(Some(notice)) => wire.send(&line(&notice)).await?,
+            Err(refusal) if self.account.is_none() || refusal.code == Refusal::LIMIT => {
+                return Ok(Some(refusal));
+            }
+            Err(refusal) => self.outbox.send(line(&Notice::Error(refusal))),
+        }
+        Ok(None)
+    }
+
+    /// How long the client may be silent.
+    fn patience(&self) -> Duration {
+        let idle_time = self.server.settings.idle_time;
+        if self.account.is_some() { idle_time } else { idle_time.min(LOGIN_TIME) }
     }
 
     fn game(&self) -> Option<(Arc<super::table::Table>, crate::rules::Seat)> {

@@ -53,7 +53,10 @@ fn game_data(game: &Recorded, round: Option<u32>, seat: Option<Seat>) -> Value {
                 let hands: Vec<Vec<_>> = mode.seats().map(hand).collect();
                 let (number, stake, boneyard, text) =
                     (start.round, start.stake, onlooker.boneyard, &step["text"]);
-                let head = json!({"number": number, "stake": stake, "streaks": streaks, "boneyard": boneyard, "hands": hands, "text": text});
+                let head = json!({
+                    "number": number, "stake": stake, "streaks": streaks,
+                    "boneyard": boneyard, "hands": hands, "text": text,
+                });
                 rounds.push((head, Vec::new()));
                 continue;
             }

@@ -30,12 +30,13 @@ function element(tag, className, ...children) {
 
 /** @param {Scene} scene */
 function drawScore(scene) {
+  const { players, sides, target } = cursor.game;
   const rows = scene.streaks.map((streak, side) => {
-    const names = cursor.game.players.filter((_, seat) => cursor.game.sides[seat] === side).join(" & ");
-    const dots = Array.from({ length: cursor.game.target }, (_, index) => element("i", index < streak ? "won" : ""));
-    const tally = element("span", "streak", ...(cursor.game.target > MAX_STREAK_DOTS ? [`${streak}/${cursor.game.target}`] : dots));
+    const names = players.filter((_, seat) => sides[seat] === side).join(" & ");
+    const dots = Array.from({ length: target }, (_, index) => element("i", index < streak ? "won" : ""));
+    const tally = element("span", "streak", ...(target > MAX_STREAK_DOTS ? [`${streak}/${target}`] : dots));
     tally.setAttribute("role", "img");
-    tally.title = `Streak ${streak} of ${cursor.game.target}`;
+    tally.title = `Streak ${streak} of ${target}`;
     const row = element("li", side === scene.champion ? "champion" : "", element("span", "name", names), tally);
     row.dataset.side = String(side);
     return row;
