@@ -98,7 +98,8 @@ impl<'a> Solver<'a> {
         }
         let is_ours = self.mode.side_of(round.to_move()) == self.stakes.side;
         let mut bound = if is_ours { 0 } else { Level::MAX };
-        let mut moves = self.rate(&round, legal);
+        let mut moves = ArrayVec::<[(Move, i32); MAX_MOVES]>::new();
+        moves.extend(legal.iter().map(|candidate| (candidate, self.promise(&round, candidate))));
         while let Some(index) = (0..moves.len()).max_by_key(|&index| moves[index].1) {
             let mut next = round;
             next.play(moves.swap_remove(index).0);
@@ -119,27 +120,20 @@ impl<'a> Solver<'a> {
 
     /// Best to try first is a move that leaves rivals just one answer: it is often good, and quick to prove.
     /// The factors were searched for the fewest nodes.
-    #[inline]
-    fn rate(&self, round: &Round, legal: Moves) -> ArrayVec<[(Move, i32); MAX_MOVES]> {
+    #[inline(always)]
+    fn promise(&self, round: &Round, candidate: Move) -> i32 {
         let next = self.mode.after(round.to_move());
         let last_hand = if self.mode == Mode::Teams {
             round.hand(self.mode.after(self.mode.after(next)))
         } else {
             TileSet::EMPTY
         };
-        let mut moves = ArrayVec::new();
-        for candidate in legal.iter() {
-            let [left, right] = candidate.leaves(round.ends());
-            let open = Moves::fitting([left, right]);
-            let answers = open.within(round.hand(next)).len().max(1) as i32;
-            let later_answers = open.within(last_hand).len() as i32;
-            let shed = candidate.tile.weight() as i32 + 8 * i32::from(candidate.tile.is_double());
-            moves.try_push((
-                candidate,
-                shed - 16 * answers - 5 * later_answers + 7 * i32::from(left == right),
-            ));
-        }
-        moves
+        let ends = candidate.leaves(round.ends());
+        let open = Moves::fitting(ends);
+        let answers = open.within(round.hand(next)).len().max(1) as i32;
+        let later_answers = open.within(last_hand).len() as i32;
+        let shed = candidate.tile.weight() as i32 + 8 * i32::from(candidate.tile.is_double());
+        shed - 16 * answers - 5 * later_answers + 7 * i32::from(ends[0] == ends[1])
     }
 }
 
