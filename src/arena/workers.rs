@@ -21,7 +21,7 @@ use crate::stats::GameRecord;
 /// A batch grows until it takes about this long, which makes handing it over cheap.
 const BATCH_TIME: Duration = Duration::from_millis(2);
 /// Or until its transcript is about this long, since a slow reader makes batches wait in memory.
-const BATCH_BYTES: usize = 1 << 18;
+const BATCH_BYTES: usize = 1 << 16;
 const MAX_BATCH_SETS: u64 = 256;
 /// How many batches a worker may be ahead of a slow game. It bounds the memory that they wait in.
 const BATCHES_AHEAD: u64 = 8;
