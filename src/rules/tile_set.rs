@@ -24,7 +24,7 @@ const FAMILIES: [u64; 8] = {
     families
 };
 
-/// For each seven bits of a set, and each value of them: what those tiles weigh.
+/// For each seven bits of a packed set, and each value of them: what those tiles weigh.
 const WEIGHTS: [[u8; 128]; 4] = {
     let mut weights = [[0; 128]; 4];
     let mut entry: usize = 0;
@@ -82,7 +82,7 @@ impl TileSet {
         (0..4).map(|part| u32::from(WEIGHTS[part][(self.packed() >> (7 * part) & 127) as usize])).sum()
     }
 
-    /// A bit for each tile, at its index.
+    /// The tiles of the even bits; the odd ones are ignored.
     pub(super) fn from_bits(bits: u64) -> Self {
         Self(bits & Self::ALL.0)
     }
