@@ -15,6 +15,7 @@ mod network;
 mod online;
 mod play;
 mod protocol;
+mod released;
 mod replay;
 mod resume;
 mod sandbox;
