@@ -11,44 +11,50 @@
 //! }
 //! ```
 
-// Some helpers serve only the online commands.
+// Some helpers serve only the commands.
 #![cfg_attr(not(feature = "online"), allow(dead_code, unused_imports))]
 
-mod ai;
-mod arena;
-mod bench;
-mod chance;
-mod cli;
-mod error;
-mod event;
-mod exam;
-mod folders;
-#[cfg(feature = "lab")]
-#[doc(hidden)]
-pub mod lab;
-#[cfg(feature = "online")]
-mod online;
-mod os;
-mod players;
-mod protocol;
-mod referee;
-mod render;
-mod repl;
-mod review;
-mod rules;
-mod stats;
+// The layers. Each imports only from those before it, which `tests/layers.rs` checks.
 mod text;
-mod transcript;
-mod view;
 
-#[cfg(test)]
-mod properties;
+mod game;
 
+mod protocol;
+
+mod ai;
+
+#[cfg(feature = "cli")]
+mod sys;
+
+#[cfg(feature = "cli")]
+mod players;
+
+#[cfg(feature = "cli")]
+mod records;
+
+#[cfg(feature = "cli")]
+mod arena;
+
+#[cfg(feature = "online")]
+mod server;
+
+#[cfg(feature = "cli")]
+mod ui;
+
+#[cfg(feature = "cli")]
+mod tools;
+
+#[cfg(feature = "cli")]
+mod cli;
+
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as cli_main;
-pub use players::run_bot;
-pub use rules::{
+pub use game::{
     Action, DekabesRule, End, Mode, Move, Moves, OpenerRule, Pip, PipSet, Rules, Seat, Side, TeamBlockRule,
-    TiesRule, Tile, TileSet,
+    TiesRule, Tile, TileSet, Turn,
 };
-pub use view::Turn;
+pub use protocol::run_bot;
+#[cfg(feature = "lab")]
+#[doc(hidden)]
+pub use tools::lab;

@@ -3,13 +3,13 @@
 //! Changing anything here moves the cells, so the weights must then be tuned again.
 
 use super::world::{Known, Tally, World};
-use crate::rules::{DekabesRule, Mode, Move, Pip, PipSet, Rules, Seat, TeamBlockRule, Tile, TileSet};
+use crate::game::{DekabesRule, Mode, Move, Pip, PipSet, Rules, Seat, TeamBlockRule, Tile, TileSet};
 
 /// Room for every cell.
 pub const CELLS: usize = 2048;
 
 /// One seat's outlook on its move: its own hand, and common knowledge.
-pub struct Outlook<'a> {
+pub struct Features<'a> {
     known: &'a Known,
     rules: &'a Rules,
     hand: TileSet,
@@ -32,7 +32,7 @@ struct Other {
     size: usize,
 }
 
-impl<'a> Outlook<'a> {
+impl<'a> Features<'a> {
     #[inline]
     pub fn in_world(world: &'a World, rules: &'a Rules) -> Self {
         let seat = world.round.to_move();

@@ -5,11 +5,9 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use super::features::{CELLS, Outlook};
+use super::features::{CELLS, Features};
 use super::world::{Known, Tally, World};
-use crate::chance::Stream;
-use crate::rules::{Mode, Move, Moves, Rules};
-use crate::view::Turn;
+use crate::game::{Mode, Move, Moves, Random, Rules, Turn};
 
 /// The weights file holds each factor as a whole power of this.
 pub const STEP: f32 = 1.02;
@@ -37,27 +35,27 @@ impl Policy {
 
     /// Each legal move with its appeal. A good player picks them about in proportion to it.
     #[inline(always)]
-    pub fn appeals(&self, outlook: &Outlook, legal: Moves) -> Appeals {
+    pub fn appeals(&self, features: &Features, legal: Moves) -> Appeals {
         let mut appeals = Appeals::new();
         for candidate in legal.iter() {
             let mut appeal = 1.0;
-            outlook.describe(candidate, |cell| appeal *= self.0[cell]);
+            features.describe(candidate, |cell| appeal *= self.0[cell]);
             appeals.try_push((candidate, appeal));
         }
         appeals
     }
 
     pub fn appeals_in(&self, world: &World, rules: &Rules) -> Appeals {
-        self.appeals(&Outlook::in_world(world, rules), world.round.legal())
+        self.appeals(&Features::in_world(world, rules), world.round.legal())
     }
 }
 
 pub fn choose(turn: &Turn) -> Move {
     turn.legal().only().unwrap_or_else(|| {
         let known = Known::of(turn);
-        let outlook =
-            Outlook::new(&known, turn.rules(), turn.seat(), turn.hand(), Tally::of_all(turn.hand()));
-        best(&Policy::tuned(turn.mode()).appeals(&outlook, turn.legal()))
+        let features =
+            Features::new(&known, turn.rules(), turn.seat(), turn.hand(), Tally::of_all(turn.hand()));
+        best(&Policy::tuned(turn.mode()).appeals(&features, turn.legal()))
     })
 }
 
@@ -68,11 +66,16 @@ pub fn best(appeals: &[(Move, f32)]) -> Move {
 
 /// One of the choices, each in proportion to its weight.
 #[inline]
-pub fn pick<T: Copy>(weighted: &[(T, f32)], random: &mut Stream) -> T {
+pub fn pick<T: Copy>(weighted: &[(T, f32)], random: &mut Random) -> T {
     let mut left = random.fraction() * weighted.iter().map(|(_, weight)| weight).sum::<f32>();
     let found = weighted.iter().find(|(_, weight)| {
         left -= weight;
         left < 0.0
     });
     found.unwrap_or(&weighted[0]).0
+}
+
+/// `greedy`'s move: the heaviest tile, and among equals the first.
+pub fn heaviest(legal: Moves) -> Move {
+    legal.iter().min_by_key(|it| std::cmp::Reverse(it.tile.weight())).unwrap_or_default()
 }

@@ -5,18 +5,19 @@
 
 use tinyvec::ArrayVec;
 
+use super::StopCheck;
+use super::payoffs::Payoffs;
 use super::policy::MAX_MOVES;
-use super::stakes::Stakes;
-use crate::rules::{Mode, Move, Moves, Round, TileSet};
+use crate::game::{Mode, Move, Moves, Round, TileSet};
 
 /// It serves one deal: the round that it was made for, and whatever follows from that.
 pub struct Solver<'a> {
     mode: Mode,
-    stakes: Stakes,
+    payoffs: Payoffs,
     levels: Vec<f64>,
     table: Vec<Entry>,
     nodes_left: u64,
-    should_stop: Box<dyn Fn() -> bool + 'a>,
+    should_stop: StopCheck<'a>,
 }
 
 const NODES_BETWEEN_LOOKS: u64 = 4096;
@@ -36,18 +37,13 @@ type Level = u8;
 struct OutOfNodes;
 
 impl<'a> Solver<'a> {
-    pub fn new(round: &Round, stakes: Stakes) -> Self {
+    pub fn new(round: &Round, payoffs: Payoffs, should_stop: StopCheck<'a>) -> Self {
         // Clearing a table that is too large would cost more than a small search does.
         let tiles: usize = round.hands().iter().map(|hand| hand.len()).sum::<usize>() + round.boneyard_len();
         let bits = if round.mode().seat_count() == 2 { 2 * tiles / 3 } else { tiles / 2 - 1.min(tiles / 2) };
         let table = vec![Entry::default(); 1 << bits.min(16)];
-        let (mode, should_stop) = (round.mode(), Box::new(crate::os::interrupt::is_requested));
-        Self { mode, stakes, levels: stakes.levels(mode), table, nodes_left: 0, should_stop }
-    }
-
-    /// Gives up early when told to, as it does by default on an interrupt.
-    pub fn stopping_when(self, should_stop: impl Fn() -> bool + 'a) -> Self {
-        Self { should_stop: Box::new(should_stop), ..self }
+        let mode = round.mode();
+        Self { mode, payoffs, levels: payoffs.levels(mode), table, nodes_left: 0, should_stop }
     }
 
     /// The round's worth, or `None` if that takes more than the `nodes`, which are counted down.
@@ -74,7 +70,7 @@ impl<'a> Solver<'a> {
             let legal = round.legal();
             match legal.only() {
                 _ if round.is_over() => {
-                    let worth = self.stakes.of_round(&round);
+                    let worth = self.payoffs.of_round(&round);
                     return Ok(self.levels.iter().filter(|&&level| level < worth).count() as Level);
                 }
                 Some(forced) => round.play(forced),
@@ -96,7 +92,7 @@ impl<'a> Solver<'a> {
         } else if entry.at_most < asked {
             return Ok(entry.at_most);
         }
-        let is_ours = self.mode.side_of(round.to_move()) == self.stakes.side;
+        let is_ours = self.mode.side_of(round.to_move()) == self.payoffs.side;
         let mut bound = if is_ours { 0 } else { Level::MAX };
         let mut moves = ArrayVec::<[(Move, i32); MAX_MOVES]>::new();
         moves.extend(legal.iter().map(|candidate| (candidate, self.promise(&round, candidate))));

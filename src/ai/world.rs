@@ -2,8 +2,7 @@
 
 use std::ops::{Add, Sub};
 
-use crate::rules::{Action, End, Ends, Mode, Move, Pip, PipSet, Round, Seat, Tile, TileSet};
-use crate::view::Turn;
+use crate::game::{Action, End, Ends, Mode, Move, Pip, PipSet, Round, Seat, Tile, TileSet, Turn};
 
 /// For some tiles: how many carry each number, a byte each, and their weight in the top byte.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -142,7 +141,7 @@ impl World {
             if !self.round.legal().is_empty() {
                 return true;
             }
-            let (seat, open) = (self.round.to_move().index(), self.round.wanted().tiles());
+            let (seat, open) = (self.round.to_move().index(), self.round.playable().tiles());
             if let Action::Draw { tile: Some(tile), .. } = self.round.draw_or_pass() {
                 self.tallies[seat] = self.tallies[seat] + Tally::of(tile);
                 self.known.sizes[seat] += 1;

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::Schedule;
-use crate::error::{Error, Result};
 use crate::protocol::{write_event, write_line};
-use crate::text::shown_path;
-use crate::transcript::{RunHeader, Shard, Transcript};
+use crate::records::transcript::{RunHeader, Shard, Transcript};
+use crate::sys::{Error, Result, shown_path};
 
 const FLUSH_BYTES: usize = 1 << 20;
 

@@ -1,6 +1,6 @@
 //! Many games: who plays which, on which worker, and in what order the results come out.
 
-mod ledger;
+pub mod conformance;
 mod merge;
 mod pool;
 mod roster;
@@ -10,7 +10,6 @@ mod seating;
 mod tables;
 mod workers;
 
-pub use ledger::Ledger;
 pub use merge::merge;
 pub use roster::{call_roll, distinct_names};
 pub use schedule::{MAX_GAMES, Schedule};
@@ -18,9 +17,8 @@ pub use scoreboard::Scoreboard;
 pub use seating::match_lineup;
 pub use workers::{Batch, Played, play};
 
-use crate::players::{BotSpec, Hosting};
-use crate::referee::Conduct;
-use crate::transcript::{GivenDeals, RunHeader};
+use crate::players::{BotSpec, Hosting, RefereeOptions};
+use crate::records::transcript::{GivenDeals, RunHeader};
 
 /// A run that is ready to be played.
 pub struct Run {
@@ -30,7 +28,7 @@ pub struct Run {
     pub schedule: Schedule,
     pub deals: Option<GivenDeals>,
     pub hosting: Hosting,
-    pub conduct: Conduct,
+    pub options: RefereeOptions,
     pub concurrency: usize,
     /// Whether each worker keeps to one core.
     pub pins: bool,

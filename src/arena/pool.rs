@@ -7,9 +7,8 @@ use std::time::Instant;
 
 use super::Run;
 use super::seating::Lineup;
-use crate::error::Result;
-use crate::players::{FAREWELL, Player};
-use crate::referee::Incident;
+use crate::players::{EXIT_TIME, ForfeitReport, Player};
+use crate::sys::Result;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Slot {
@@ -51,19 +50,19 @@ impl<'a> Pool<'a> {
     }
 
     /// Ends a game. A copy that forfeited is not kept, so its next game starts a new one.
-    pub fn unseat(&mut self, incidents: &[Incident]) {
+    pub fn unseat(&mut self, forfeits: &[ForfeitReport]) {
         for (seat, copy) in self.slots.drain(..).zip(self.seated.drain(..)).enumerate() {
-            if incidents.iter().all(|incident| incident.seat.index() != seat) {
+            if forfeits.iter().all(|forfeit| forfeit.seat.index() != seat) {
                 self.resting.push(copy);
             }
         }
     }
 
-    /// Sends every copy away. They all leave within the one [`FAREWELL`].
+    /// Sends every copy away. They all leave within the one [`EXIT_TIME`].
     pub fn clear(&mut self) {
         self.unseat(&[]);
-        let deadline = Instant::now() + FAREWELL;
-        self.resting.iter_mut().for_each(|(_, player)| player.say_goodbye(deadline));
+        let deadline = Instant::now() + EXIT_TIME;
+        self.resting.iter_mut().for_each(|(_, player)| player.end_input(deadline));
         self.resting.clear();
     }
 

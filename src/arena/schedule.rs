@@ -3,8 +3,8 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::seating::{Lineup, in_set};
-use crate::rules::Mode;
-use crate::transcript::{Pairing, RunHeader, Shard};
+use crate::game::Mode;
+use crate::records::transcript::{Pairing, RunHeader, Shard};
 
 /// At one table.
 pub const MAX_GAMES: u64 = 1_000_000_000_000;
@@ -78,7 +78,10 @@ impl Schedule {
 
     /// Into how many groups that never meet the tables divide the entrants.
     pub fn group_count(&self, entrants: usize) -> usize {
-        crate::stats::group_count(&crate::stats::groups(entrants, self.tables.iter().copied()))
+        crate::records::stats::group_count(&crate::records::stats::groups(
+            entrants,
+            self.tables.iter().copied(),
+        ))
     }
 
     pub fn game_numbers(&self) -> impl Iterator<Item = u64> {

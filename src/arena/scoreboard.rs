@@ -2,36 +2,40 @@
 
 use std::ops::ControlFlow;
 
-use super::{Batch, Ledger, Played, Schedule};
-use crate::error::{Error, Result};
-use crate::players::Thinking;
-use crate::referee::Incident;
-use crate::render::summary::{Evidence, Summary, ThinkTime};
-use crate::stats::{GameRecord, Sprt, Standings, Verdict};
-use crate::transcript::{Earlier, Log, Pairing, RunHeader};
+use super::{Batch, Played, Schedule};
+use crate::players::{ForfeitReport, ThinkTotals};
+use crate::records::stats::{GameRecord, Sprt, SprtVerdict, Standings, ThinkTime};
+use crate::records::transcript::{Log, Pairing, ResumableLog, RunHeader};
+use crate::records::{Evidence, Ledger, Summary};
+use crate::sys::{Error, Result};
 
 pub struct Scoreboard<'a> {
     header: &'a RunHeader,
     pub ledger: Ledger,
     pub sprt: Option<Sprt>,
     /// Per entrant.
-    thinking: Vec<Thinking>,
+    thinking: Vec<ThinkTotals>,
 }
 
 impl<'a> Scoreboard<'a> {
     pub fn new(header: &'a RunHeader, sprt: Option<Sprt>) -> Self {
         let ledger = Ledger { standings: Standings::new(&header.names), ..Ledger::default() };
-        Self { header, ledger, sprt, thinking: vec![Thinking::default(); header.names.len()] }
+        Self { header, ledger, sprt, thinking: vec![ThinkTotals::default(); header.names.len()] }
     }
 
     /// Counts the games of an earlier go at this run, cuts off any torn one, and returns what is left to play.
-    pub fn recall(&mut self, earlier: &mut Earlier, schedule: Schedule, log: &mut Log) -> Result<Schedule> {
+    pub fn recall(
+        &mut self,
+        earlier: &mut ResumableLog,
+        schedule: Schedule,
+        log: &mut Log,
+    ) -> Result<Schedule> {
         if let Some(difference) = earlier.header.difference_from(self.header) {
             return Err(Error::Input(format!("cannot resume: the log is of another run: {difference}")));
         }
         let (mut due, mut last) = (schedule.game_numbers(), 0);
         while let Some(game) = earlier.next_game()? {
-            crate::os::interrupt::check()?;
+            crate::sys::interrupt::check()?;
             last = game.start.game;
             match due.next() {
                 Some(number) if number == last => {}
@@ -52,7 +56,7 @@ impl<'a> Scoreboard<'a> {
     }
 
     pub fn is_decided(&self) -> bool {
-        self.sprt.is_some_and(|sprt| sprt.verdict != Verdict::Undecided)
+        self.sprt.is_some_and(|sprt| sprt.verdict != SprtVerdict::Undecided)
     }
 
     /// `evidence` is asked for at each entrant's first forfeit of a kind.
@@ -60,7 +64,7 @@ impl<'a> Scoreboard<'a> {
         &mut self,
         batch: &Batch,
         log: Option<&mut Log>,
-        evidence: impl Fn(&GameRecord, &Incident) -> Option<Evidence>,
+        evidence: impl Fn(&GameRecord, &ForfeitReport) -> Option<Evidence>,
     ) -> Result<ControlFlow<()>> {
         let mut text_end = 0;
         for played in &batch.games {
@@ -78,14 +82,14 @@ impl<'a> Scoreboard<'a> {
 
     fn count(
         &mut self,
-        Played { record, remarks, .. }: &Played,
-        evidence: impl Fn(&GameRecord, &Incident) -> Option<Evidence>,
+        Played { record, diagnostics, .. }: &Played,
+        evidence: impl Fn(&GameRecord, &ForfeitReport) -> Option<Evidence>,
     ) {
-        for (&entrant, thinking) in record.entrants.iter().zip(remarks.thinking) {
+        for (&entrant, thinking) in record.entrants.iter().zip(diagnostics.thinking) {
             self.thinking[entrant].add(thinking);
         }
-        for incident in &remarks.incidents {
-            self.ledger.note_forfeit(record, incident.seat, &incident.fault, || evidence(record, incident));
+        for forfeit in &diagnostics.forfeits {
+            self.ledger.note_forfeit(record, forfeit.seat, &forfeit.fault, || evidence(record, forfeit));
         }
         if self.ledger.standings.add(record) {
             self.test();
@@ -105,9 +109,7 @@ impl<'a> Scoreboard<'a> {
         for (entrant, thinking) in summary.entrants.iter_mut().zip(self.thinking) {
             entrant.think_ms = ThinkTime::of(thinking);
         }
-        if self.header.deals.is_some() {
-            summary.confine_to_given_deals();
-        }
+        summary.has_given_deals = self.header.deals.is_some();
         Summary { first_forfeits: self.ledger.first_forfeits, sprt: self.sprt, ..summary }
     }
 }

@@ -1,6 +1,6 @@
 //! The order around a table. Sitting after a weak player is an edge, so it changes from set to set.
 
-use crate::rules::{Mode, PerSeat};
+use crate::game::{Mode, PerSeat};
 
 /// The entrant in each seat.
 pub type Lineup = PerSeat<usize>;
@@ -35,7 +35,7 @@ fn order_count(mode: Mode) -> usize {
 
 /// Arranges each table of a tournament so that seats and neighbours even out over the tables too,
 /// however few sets each gets to play.
-pub struct Usher {
+pub struct SeatBalancer {
     mode: Mode,
     /// `[entrant][side]`: how often it has sat there in a table's first game.
     places: Vec<[i64; 4]>,
@@ -43,7 +43,7 @@ pub struct Usher {
     excess: Vec<Vec<[i64; ORDERS.len()]>>,
 }
 
-impl Usher {
+impl SeatBalancer {
     pub fn new(mode: Mode, entrants: usize) -> Self {
         let with_neighbours = if mode.side_count() > 2 { entrants } else { 0 };
         let excess = vec![vec![[0; ORDERS.len()]; entrants]; with_neighbours];

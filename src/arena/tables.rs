@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::seating::{Lineup, Usher, match_lineup};
-use crate::chance::{Key, Purpose, Stream};
-use crate::rules::Mode;
-use crate::stats::{self, group_count};
-use crate::transcript::{Pairing, RunHeader};
+use super::seating::{Lineup, SeatBalancer, match_lineup};
+use crate::game::{Mode, Purpose, Random, RngKey};
+use crate::records::stats;
+use crate::records::stats::group_count;
+use crate::records::transcript::{Pairing, RunHeader};
 
 const MAX_TABLES: f64 = 1e6;
 /// How many tables are weighed for each that `--tables` picks.
@@ -46,12 +46,12 @@ pub fn tables(header: &RunHeader) -> Result<Vec<Lineup>, String> {
                 "--tables {wanted} would leave a bot out: {entrants} bots need at least {least}"
             ));
         }
-        let random = &mut Key::from(header.seed).stream(Purpose::Tables, 0);
+        let random = &mut RngKey::from(header.seed).stream(Purpose::Tables, 0);
         groups = balanced(groups, wanted, fixed..entrants, random);
         while link_two_groups(&mut groups, entrants).is_some() {}
     }
-    let mut usher = Usher::new(mode, entrants);
-    Ok(groups.into_iter().map(|group| seated(mode, usher.arrange(group))).collect())
+    let mut balancer = SeatBalancer::new(mode, entrants);
+    Ok(groups.into_iter().map(|group| seated(mode, balancer.arrange(group))).collect())
 }
 
 /// Swaps two bots between tables so that fewer groups never meet, if any swap does.
@@ -82,7 +82,7 @@ fn balanced(
     mut groups: Vec<Lineup>,
     wanted: usize,
     movable: std::ops::Range<usize>,
-    random: &mut Stream,
+    random: &mut Random,
 ) -> Vec<Lineup> {
     // `met[a][a]` counts a's own tables.
     let mut met = vec![vec![0_u32; movable.end]; movable.end];

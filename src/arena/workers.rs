@@ -10,13 +10,11 @@ use std::time::{Duration, Instant};
 use super::Run;
 use super::pool::Pool;
 use super::schedule::Set;
-use crate::chance::Chance;
-use crate::error::{Error, Result};
-use crate::event::{FORMAT, GameStart};
-use crate::os::lock;
+use crate::game::{FORMAT, GameRng, GameStart};
+use crate::players::{GameDiagnostics, play_game};
 use crate::protocol::write_event;
-use crate::referee::{Remarks, play_game};
-use crate::stats::GameRecord;
+use crate::records::stats::GameRecord;
+use crate::sys::{Error, Result, lock};
 
 /// A batch grows until it takes about this long, which makes handing it over cheap.
 const BATCH_TIME: Duration = Duration::from_millis(2);
@@ -30,7 +28,7 @@ const STACK_BYTES: usize = 64 << 20;
 
 pub struct Played {
     pub record: GameRecord,
-    pub remarks: Remarks,
+    pub diagnostics: GameDiagnostics,
     /// Where its transcript ends in the batch's text.
     pub text_end: usize,
 }
@@ -156,7 +154,7 @@ struct Worker<'a> {
 impl<'a> Worker<'a> {
     fn new(run: &'a Run, queue: &'a Queue, number: usize) -> Self {
         if run.pins {
-            crate::os::pin_to_core(number);
+            crate::sys::pin_to_core(number);
         }
         Self { run, queue, pool: Pool::new(run, number), table: 0 }
     }
@@ -198,7 +196,7 @@ impl<'a> Worker<'a> {
                 return Err(Error::Interrupted);
             }
             let played = self.play_game(set, game, rotation(game), &mut batch.text)?;
-            self.pool.unseat(&played.remarks.incidents);
+            self.pool.unseat(&played.diagnostics.forfeits);
             batch.games.push(played);
             // Every game starts from the same given deal, which no copy may see twice.
             if run.deals.is_some() {
@@ -209,7 +207,7 @@ impl<'a> Worker<'a> {
     }
 
     fn play_game(&mut self, set: &Set, game: u64, rotation: usize, text: &mut Vec<u8>) -> Result<Played> {
-        let Run { header, deals, conduct, wants_text, .. } = self.run;
+        let Run { header, deals, options, wants_text, .. } = self.run;
         let seating = set.seating(game);
         let start = GameStart {
             format: FORMAT,
@@ -221,14 +219,14 @@ impl<'a> Worker<'a> {
             players: seating.iter().map(|&entrant| header.names[entrant].clone()).collect(),
         };
         let given = deals.as_ref().map(|given| given.deals.clone());
-        let chance = Chance::new(header.seed.into(), start.set.unwrap_or(game), game, given);
+        let rng = GameRng::new(header.seed.into(), start.set.unwrap_or(game), game, given);
         let mut record = GameRecord::new(&start, seating);
         let players = self.pool.seat(seating, rotation, false)?;
-        let remarks = play_game(
+        let diagnostics = play_game(
             start,
-            chance,
+            rng,
             players,
-            *conduct,
+            *options,
             #[inline(always)]
             |event| {
                 record.observe(event);
@@ -237,6 +235,6 @@ impl<'a> Worker<'a> {
                 }
             },
         )?;
-        Ok(Played { record, remarks, text_end: text.len() })
+        Ok(Played { record, diagnostics, text_end: text.len() })
     }
 }

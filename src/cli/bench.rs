@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::output;
-use crate::bench::{Bench, Row, answer_at_once};
-use crate::error::{Error, Result};
+use crate::sys::{Error, Result};
+use crate::tools::bench::{Bench, Row, answer_at_once};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,7 +29,7 @@ pub fn run(args: &Args) -> Result<()> {
     if cfg!(debug_assertions) {
         output::warn("this is a debug build, so the figures say little; build with --release");
     }
-    crate::os::interrupt::watch()?;
+    crate::sys::interrupt::watch()?;
     let (repeats, millis, log_bytes) = if args.quick { (1, 20, 1 << 20) } else { (9, 300, 100_000_000) };
     let show = |text: String| if args.json { Ok(()) } else { output::print(text) };
     show(format!(
@@ -42,11 +42,11 @@ pub fn run(args: &Args) -> Result<()> {
             Ok(row) => show(line(&row)).map(|()| rows.push(row))?,
             Err(why) => show(format!("skipped {why}\n")).map(|()| skipped.push(why))?,
         }
-        crate::os::interrupt::check()
+        crate::sys::interrupt::check()
     })?;
     if args.json {
         output::print(output::json_line(
-            &serde_json::json!({"cores": crate::os::core_count(), "rows": rows, "skipped": skipped}),
+            &serde_json::json!({"cores": crate::sys::core_count(), "rows": rows, "skipped": skipped}),
         ))?;
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! `dekabes bot`.
 
-use crate::error::Result;
 use crate::players::{BotSpec, serve_spec};
+use crate::sys::Result;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,9 +2,9 @@
 
 use super::flags::HostFlags;
 use super::{Finding, output};
-use crate::error::Result;
-use crate::exam::{Check, examine};
+use crate::arena::conformance::{Check, examine};
 use crate::players::BotSpec;
+use crate::sys::Result;
 
 #[derive(clap::Args)]
 pub struct Args {

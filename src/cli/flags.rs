@@ -6,11 +6,11 @@ use std::time::Duration;
 use clap::Args;
 
 use super::output::refuse_to_overwrite;
-use crate::error::{Error, Result};
+use crate::game::{Mode, Rules};
 use crate::players::{Hosting, Sandbox, TimeControl};
-use crate::repl::Console;
-use crate::rules::{Mode, Rules};
-use crate::transcript::Log;
+use crate::records::transcript::Log;
+use crate::sys::{Error, Result};
+use crate::ui::terminal::Console;
 
 #[derive(Args)]
 #[command(next_help_heading = "Table")]
@@ -74,7 +74,7 @@ impl HostFlags {
     /// Readies this process to run bots: it will stop cleanly on a signal and leave none behind.
     /// A sandbox will hide the `secrets`.
     pub fn prepare(&self, secrets: &[PathBuf]) -> Result<Hosting> {
-        if self.memory_limit.is_some() && !crate::os::CAN_MEASURE_MEMORY {
+        if self.memory_limit.is_some() && !crate::sys::CAN_MEASURE_MEMORY {
             return Err(Error::input("--memory-limit works only on Linux"));
         }
         if let Some(folder) = &self.bot_logs {
@@ -83,9 +83,9 @@ impl HostFlags {
         }
         let secrets = [secrets, self.bot_logs.as_slice()].concat();
         let sandbox = self.sandbox.then(|| Sandbox::new(&self.allow_read, &secrets)).transpose()?;
-        crate::os::raise_file_limit();
-        crate::os::adopt_orphans();
-        crate::os::interrupt::watch()?;
+        crate::sys::raise_file_limit();
+        crate::sys::adopt_orphans();
+        crate::sys::interrupt::watch()?;
         Ok(Hosting {
             time: TimeControl { per_move: self.move_time.0, bank: self.time_bank },
             start_time: self.start_time.0,

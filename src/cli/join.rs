@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::flags::{HostFlags, LogFlags, ScreenFlags, TableFlags};
-use crate::error::{Error, Result};
-use crate::online::client::{Bot, Guest, Occupant, Remote, Security, Wish};
-use crate::online::messages::{Request, name_key};
+use crate::game::Seat;
 use crate::players::BotSpec;
-use crate::repl::Human;
-use crate::rules::Seat;
+use crate::protocol::lobby::{Request, name_key};
+use crate::sys::{Error, Result};
+use crate::ui::online::{Bot, GameRequest, LocalPlayer, OnlineClient, Security, ServerAddress};
+use crate::ui::terminal::Human;
 
 #[derive(clap::Args)]
 pub struct ServerFlags {
@@ -26,13 +26,13 @@ pub struct ServerFlags {
 }
 
 impl ServerFlags {
-    pub fn remote(&self) -> Result<Remote> {
+    pub fn remote(&self) -> Result<ServerAddress> {
         let security = match self {
             Self { insecure: true, .. } => Security::None,
             Self { tls: false, tls_ca: None, .. } => Security::Usual,
             _ => Security::Tls(self.tls_ca.clone()),
         };
-        Remote::new(&self.address, security)
+        ServerAddress::new(&self.address, security)
     }
 }
 
@@ -83,17 +83,17 @@ pub fn run(args: &Args) -> Result<()> {
     let spec = args.bot.as_deref().map(BotSpec::parse).transpose()?;
     let log = args.log.claim(&spec.as_ref().map(BotSpec::files).unwrap_or_default())?;
     // The sandbox can hide only what exists. If this fails, keeping a token will, and say so.
-    let _ = crate::folders::make_private(&crate::folders::config());
-    let hosting = args.host.prepare(&[crate::folders::config()])?;
+    let _ = crate::sys::folders::make_private(&crate::sys::folders::config());
+    let hosting = args.host.prepare(&[crate::sys::folders::config()])?;
     let games = args.games.unwrap_or(if matches!(wish.request, Request::Queue { .. }) { 100 } else { 1 });
     let occupant = match spec {
-        Some(spec) => Occupant::Bot(Box::new(Bot::new(spec, hosting, games))),
-        None => Occupant::Person(Box::new(Human::new(true, true))),
+        Some(spec) => LocalPlayer::Bot(Box::new(Bot::new(spec, hosting, games))),
+        None => LocalPlayer::Person(Box::new(Human::new(true, true))),
     };
-    Guest::new(occupant, args.screen.console()?, wish, log).visit(remote, &args.name)
+    OnlineClient::new(occupant, args.screen.console()?, wish, log).visit(remote, &args.name)
 }
 
-fn wish(args: &Args) -> Result<Wish> {
+fn wish(args: &Args) -> Result<GameRequest> {
     let (mode, rules, seat) = (args.table.mode(), args.table.rules()?.changes(), args.seat);
     let request = match args.code.clone() {
         Some(code) => Request::Join { code, seat, partner: args.partner.clone() },
@@ -115,7 +115,7 @@ fn wish(args: &Args) -> Result<Wish> {
             seat: seat.map(parse_seat).transpose().map_err(Error::Input)?,
         })
     };
-    Ok(Wish { request, built_ins: args.fill.iter().map(fill).collect::<Result<_>>()? })
+    Ok(GameRequest { request, built_ins: args.fill.iter().map(fill).collect::<Result<_>>()? })
 }
 
 fn parse_seat(text: &str) -> Result<Seat, String> {

@@ -3,11 +3,11 @@
 use super::flags::LogFlags;
 use super::join::ServerFlags;
 use super::output;
-use crate::error::Result;
-use crate::online::messages::Standing;
-use crate::render::columns::columns;
-use crate::rules::Mode;
+use crate::game::Mode;
+use crate::protocol::lobby::Standing;
+use crate::sys::Result;
 use crate::text::{count, shortened};
+use crate::ui::columns::columns;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,7 +32,7 @@ pub fn run(args: &Args) -> Result<()> {
         let name = args
             .name
             .as_deref()
-            .ok_or_else(|| crate::error::Error::input("--log fetches one player's games; add --name"))?;
+            .ok_or_else(|| crate::sys::Error::input("--log fetches one player's games; add --name"))?;
         let mut games = 0;
         remote.fetch_games(name, |transcript| log.append(transcript.as_bytes()).map(|()| games += 1))?;
         output::note(format_args!("fetched {}", count(games, "game")));

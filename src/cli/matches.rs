@@ -2,10 +2,10 @@
 
 use super::runner::{Plan, RunFlags};
 use crate::arena::match_lineup;
-use crate::error::{Error, Result};
 use crate::players::BotSpec;
-use crate::stats::Sprt;
-use crate::transcript::Pairing;
+use crate::records::stats::Sprt;
+use crate::records::transcript::Pairing;
+use crate::sys::{Error, Result};
 
 #[derive(clap::Args)]
 pub struct Args {

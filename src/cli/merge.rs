@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::output;
 use crate::arena::merge;
-use crate::error::Result;
+use crate::records::transcript::Log;
+use crate::sys::Result;
 use crate::text::count;
-use crate::transcript::Log;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    crate::os::raise_file_limit();
+    crate::sys::raise_file_limit();
     output::refuse_to_overwrite(&args.log, &args.files)?;
     let mut log = Log::claim(&args.log, args.force)?;
     // A dry run first, so that a bad shard leaves nothing half written. A pipe can be read only once.

@@ -30,7 +30,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::{Error, Result};
+use crate::sys::{Error, Result};
 
 /// A referee for Haitian double-six dominoes.
 #[derive(Parser)]

@@ -1,14 +1,13 @@
 //! `dekabes new`.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use super::output;
 use super::rerun::shell_line;
 use crate::ai::Builtin;
-use crate::error::{Error, Result};
+use crate::sys::{Error, Result, create_new};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -95,8 +94,7 @@ fn create(files: &[(&Path, &str)]) -> Result<()> {
     for (path, text) in files {
         let write = || -> io::Result<()> {
             path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            let mode = if text.starts_with("#!") { 0o777 } else { 0o666 };
-            File::options().write(true).create_new(true).mode(mode).open(path)?.write_all(text.as_bytes())
+            create_new(path, text.starts_with("#!"))?.write_all(text.as_bytes())
         };
         write().map_err(|cause| Error::path(format_args!("write {}", path.display()), &cause))?;
     }

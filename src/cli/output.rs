@@ -2,13 +2,12 @@
 
 use std::fmt::Display;
 use std::io::{self, Read, Write};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::error::{Error, Result};
-use crate::transcript::Log;
+use crate::records::transcript::Log;
+use crate::sys::{Error, Result, is_same_file};
 
 pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
     let mut stdout = io::stdout().lock();
@@ -43,9 +42,7 @@ pub fn claim_file(path: &Path, first_line: &str, force: bool, inputs: &[PathBuf]
 }
 
 pub fn refuse_to_overwrite(output: &Path, inputs: &[PathBuf]) -> Result<()> {
-    let identity =
-        |path: &Path| path.metadata().ok().filter(|it| it.is_file()).map(|it| (it.dev(), it.ino()));
-    if identity(output).is_some() && inputs.iter().any(|input| identity(input) == identity(output)) {
+    if inputs.iter().any(|input| is_same_file(input, output)) {
         return Err(Error::Input(format!(
             "this command has another use for {}; write somewhere else",
             output.display()

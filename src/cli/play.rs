@@ -3,13 +3,11 @@
 use std::path::PathBuf;
 
 use super::flags::{HostFlags, LogFlags, ScreenFlags, TableFlags};
-use crate::chance::fresh_seed;
-use crate::error::{Error, Result};
-use crate::event::Seed;
-use crate::folders;
-use crate::repl::{Lineup, Save, Sitting};
-use crate::rules::Mode;
-use crate::transcript::GivenDeals;
+use crate::game::{Mode, Seed};
+use crate::records::transcript::GivenDeals;
+use crate::records::{Save, TableSetup, fresh_seed};
+use crate::sys::{Error, Result, folders};
+use crate::ui::terminal::PlaySession;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -59,17 +57,17 @@ pub fn run(args: &Args) -> Result<()> {
     let (hosting, mut console) = (args.host.prepare(&secrets)?, args.screen.console()?);
     if args.save_defaults {
         save.lineup.save_as_defaults()?;
-        console.show(&format!("The defaults are saved in {}", Lineup::defaults_file().display()));
+        console.show(&format!("The defaults are saved in {}", TableSetup::defaults_file().display()));
     }
     if let Some(path) = older_save {
         console.show(&format!("For the unfinished game before this one: --resume {}", path.display()));
     }
-    Sitting::run(console, save, source.as_deref(), &hosting, log)
+    PlaySession::run(console, save, source.as_deref(), &hosting, log)
 }
 
 fn new_game(args: &Args) -> Result<Save> {
     // What is saved is what is typed, so that old defaults can be got rid of.
-    let mut lineup = if args.save_defaults { Lineup::default() } else { Lineup::defaults()? };
+    let mut lineup = if args.save_defaults { TableSetup::default() } else { TableSetup::defaults()? };
     lineup.mode = args.table.mode.unwrap_or(lineup.mode);
     lineup.rules = args.table.rules_over(lineup.rules)?;
     if !args.bots.is_empty() || lineup.bots.is_empty() {

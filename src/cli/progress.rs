@@ -3,7 +3,7 @@
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::arena::Scoreboard;
-use crate::stats::Sprt;
+use crate::records::stats::Sprt;
 use crate::text::count;
 
 pub struct Progress(ProgressBar);

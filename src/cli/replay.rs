@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::output;
-use crate::error::{Error, Result};
-use crate::render::board::Look;
-use crate::render::{replay, story};
-use crate::repl::last_finished_game;
-use crate::transcript::{Recorded, Transcript};
+use crate::records::last_finished_game;
+use crate::records::transcript::{RecordedGame, Transcript};
+use crate::sys::{Error, Result};
+use crate::ui::replay;
+use crate::ui::terminal::board::Look;
+use crate::ui::terminal::story;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,7 +42,7 @@ pub fn run(args: &Args) -> Result<()> {
     let file = args.file.clone().map_or_else(last_finished_game, Ok)?;
     let (games, note) = match args.html {
         Some(_) if args.game.is_none() && args.round.is_none() => first_games(&file, args.games as usize)?,
-        _ => (vec![Recorded::find(&file, args.game)?], None),
+        _ => (vec![RecordedGame::find(&file, args.game)?], None),
     };
     let mut seat = None;
     for game in &games {
@@ -60,7 +61,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 /// The first games of a file, and a note if it has more.
-fn first_games(file: &Path, most: usize) -> Result<(Vec<Recorded>, Option<String>)> {
+fn first_games(file: &Path, most: usize) -> Result<(Vec<RecordedGame>, Option<String>)> {
     let mut transcript = Transcript::open(file)?;
     let games =
         std::iter::from_fn(|| transcript.next_game().transpose()).take(most).collect::<Result<Vec<_>>>()?;

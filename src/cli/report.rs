@@ -4,12 +4,10 @@ use std::path::PathBuf;
 
 use super::output;
 use super::results::ResultFlags;
-use crate::arena::Ledger;
-use crate::error::{Error, Result};
-use crate::event::GameStart;
-use crate::render::summary::Summary;
-use crate::text::shown_path;
-use crate::transcript::{Pairing, RunHeader, Transcript};
+use crate::game::GameStart;
+use crate::records::transcript::{Pairing, RunHeader, Transcript};
+use crate::records::{Ledger, Summary};
+use crate::sys::{Error, Result, shown_path};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -61,9 +59,7 @@ pub fn run(args: &Args) -> Result<()> {
         ledger.standings.entrants.iter().all(|totals| totals.games == ledger.standings.games);
     let is_tournament = !has_everyone_played_all || runs.iter().any(|run| run.schedule != Pairing::Match);
     let mut summary = Summary::new(mode, rules, seed, ledger.standings, is_tournament);
-    if runs.iter().any(|run| run.deals.is_some()) {
-        summary.confine_to_given_deals();
-    }
+    summary.has_given_deals = runs.iter().any(|run| run.deals.is_some());
     results.publish(&Summary { first_forfeits: ledger.first_forfeits, ..summary })
 }
 

@@ -1,12 +1,11 @@
 //! Shell commands that bring a forfeit back.
 
 use crate::arena::Run;
-use crate::event::Seed;
-use crate::players::BotSpec;
+use crate::game::Seed;
+use crate::players::{BotSpec, ForfeitReport};
 use crate::protocol::HELLO;
-use crate::referee::Incident;
-use crate::render::summary::Evidence;
-use crate::stats::GameRecord;
+use crate::records::Evidence;
+use crate::records::stats::GameRecord;
 
 /// Flags that choose which games are played or where results go.
 const DROPPED_FLAGS: [&str; 10] = [
@@ -22,14 +21,14 @@ const DROPPED_FLAGS: [&str; 10] = [
     "--html",
 ];
 
-pub fn evidence(run: &Run, record: &GameRecord, incident: &Incident) -> Evidence {
-    let bot = &run.entrants[record.entrants[incident.seat.index()]];
+pub fn evidence(run: &Run, record: &GameRecord, forfeit: &ForfeitReport) -> Evidence {
+    let bot = &run.entrants[record.entrants[forfeit.seat.index()]];
     Evidence {
-        stderr: incident.stderr.clone(),
-        turn: incident.turn.clone(),
+        stderr: forfeit.stderr.clone(),
+        turn: forfeit.turn.clone(),
         replay_command: one_game(run.header.seed, record.game),
-        turn_command: one_turn(bot, &incident.turn),
-        advice: bot.advice_on(&incident.fault),
+        turn_command: one_turn(bot, &forfeit.turn),
+        advice: bot.advice_on(&forfeit.fault),
         sandboxed: run.hosting.sandbox.is_some(),
     }
 }

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::output;
-use crate::error::{Error, Result};
-use crate::render::summary::Summary;
-use crate::render::{PAGE_MARK, standings::CSV_HEADER};
-use crate::transcript::Log;
+use crate::records::Summary;
+use crate::records::transcript::Log;
+use crate::sys::{Error, Result};
+use crate::ui::PAGE_MARK;
+use crate::ui::standings::CSV_HEADER;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -51,7 +52,7 @@ impl ResultFlags {
 
 impl Results {
     pub fn publish(self, summary: &Summary) -> Result<()> {
-        let text = if self.json { output::json_line(summary) } else { summary.text() };
+        let text = if self.json { output::json_line(&summary.json()) } else { summary.text() };
         let printed = if self.is_stdout_taken {
             output::note(text.trim_end());
             Ok(())

@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use super::output;
-use crate::error::{Error, Result};
-use crate::render;
-use crate::repl::last_finished_game;
-use crate::review::Review;
-use crate::transcript::Recorded;
+use crate::records::transcript::RecordedGame;
+use crate::records::{Review, last_finished_game};
+use crate::sys::{Error, Result};
+use crate::ui::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,9 +30,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let game = Recorded::find(&args.file.clone().map_or_else(last_finished_game, Ok)?, args.game)?;
+    let game = RecordedGame::find(&args.file.clone().map_or_else(last_finished_game, Ok)?, args.game)?;
     let seat = game.start.mode.seat(args.seat).map_err(Error::Input)?;
     game.check_round(args.round)?;
     let review = Review::of(&game, seat, args.round, args.effort);
-    output::print(if args.json { output::json_line(&review) } else { render::review::review(&review) })
+    output::print(if args.json { output::json_line(&review) } else { terminal::review::review(&review) })
 }

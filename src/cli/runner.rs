@@ -5,19 +5,18 @@ use std::path::PathBuf;
 use clap::value_parser;
 
 use super::flags::{HostFlags, LogFlags, TableFlags};
-use super::output;
 use super::progress::Progress;
-use super::rerun;
 use super::results::ResultFlags;
-use crate::arena::{self, MAX_GAMES, Run, Schedule, Scoreboard};
-use crate::chance::fresh_seed;
-use crate::error::{Error, Result};
-use crate::event::{FORMAT, Seed};
-use crate::players::{BotSpec, Hosting};
-use crate::referee::Conduct;
-use crate::stats::Sprt;
+use super::{output, rerun};
+use crate::arena;
+use crate::arena::{MAX_GAMES, Run, Schedule, Scoreboard};
+use crate::game::{FORMAT, Seed};
+use crate::players::{BotSpec, Hosting, RefereeOptions};
+use crate::records::fresh_seed;
+use crate::records::stats::Sprt;
+use crate::records::transcript::{GivenDeals, Pairing, ResumableLog, RunHeader, Shard};
+use crate::sys::{Error, Result};
 use crate::text::count;
-use crate::transcript::{Earlier, GivenDeals, Pairing, RunHeader, Shard};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Games")]
@@ -83,7 +82,7 @@ impl RunFlags {
         let inputs: Vec<PathBuf> = bot_files.chain(self.deals.clone()).chain(plan.config.clone()).collect();
         let mut log = self.log.claim_to_resume(&inputs, self.resume)?;
         let mut earlier =
-            self.log.log.as_deref().filter(|_| self.resume).map(Earlier::open).transpose()?.flatten();
+            self.log.log.as_deref().filter(|_| self.resume).map(ResumableLog::open).transpose()?.flatten();
         let results = self.results.claim(
             &[&inputs, self.log.log.as_slice()].concat(),
             self.log.force,
@@ -121,18 +120,18 @@ impl RunFlags {
         if let Some((earlier, log)) = earlier.as_mut().zip(log.as_mut()) {
             schedule = scoreboard.recall(earlier, schedule, log)?;
         }
-        let conduct = Conduct { time: hosting.time, anonymous: self.anonymous };
+        let options = RefereeOptions { time: hosting.time, anonymous: self.anonymous };
         let (concurrency, wants_text, pins) = (self.concurrency.into(), log.is_some(), self.pin);
         let header = header.clone();
-        let run = Run { header, entrants, schedule, deals, hosting, conduct, concurrency, pins, wants_text };
+        let run = Run { header, entrants, schedule, deals, hosting, options, concurrency, pins, wants_text };
 
         let progress = Progress::new(&scoreboard, total, !run.hosting.trace);
         let mut ending = if scoreboard.is_decided() {
             Ok(())
         } else {
             arena::play(&run, |batch| {
-                let booked = scoreboard.book(&batch, log.as_mut(), |record, incident| {
-                    Some(rerun::evidence(&run, record, incident))
+                let booked = scoreboard.book(&batch, log.as_mut(), |record, forfeit| {
+                    Some(rerun::evidence(&run, record, forfeit))
                 });
                 progress.show(&scoreboard);
                 booked
@@ -150,7 +149,7 @@ impl RunFlags {
     }
 
     fn warn_of_crowding(&self) {
-        let (workers, cores) = (usize::from(self.concurrency), crate::os::core_count());
+        let (workers, cores) = (usize::from(self.concurrency), crate::sys::core_count());
         if workers > cores {
             output::warn(format_args!(
                 "--concurrency {workers} is more than this machine's {cores} cores, so bots will wait for one on their own clocks"

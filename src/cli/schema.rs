@@ -4,13 +4,12 @@ use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Value, json};
 
 use super::output;
-use crate::error::Result;
-use crate::event::Event;
+use crate::game::{Event, SeatEvent};
 #[cfg(feature = "online")]
-use crate::online::messages::{BotFailure, Notice, Request};
+use crate::protocol::lobby::{BotFailure, Notice, Request};
 use crate::protocol::{Hello, Ready, Reply, TurnMessage};
-use crate::transcript::RunHeader;
-use crate::view::SeatEvent;
+use crate::records::transcript::RunHeader;
+use crate::sys::Result;
 
 #[derive(clap::Args)]
 pub struct Args {

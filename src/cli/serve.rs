@@ -8,9 +8,9 @@ use clap::value_parser;
 
 use super::flags::parse_duration;
 use super::output;
-use crate::error::{Error, Result};
-use crate::online::server::{Limits, Settings, serve};
-use crate::online::tls;
+use crate::server::{Limits, Settings, serve};
+use crate::sys::net::tls;
+use crate::sys::{Error, Result};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -65,9 +65,9 @@ pub fn run(args: &Args) -> Result<()> {
     if move_time.is_zero() || idle_time.is_zero() {
         return Err(Error::input("--move-time and --idle-time must be more than 0"));
     }
-    crate::os::raise_file_limit();
-    crate::os::interrupt::watch()?;
-    let data = args.data.clone().unwrap_or_else(|| crate::folders::data().join("server"));
+    crate::sys::raise_file_limit();
+    crate::sys::interrupt::watch()?;
+    let data = args.data.clone().unwrap_or_else(|| crate::sys::folders::data().join("server"));
     let limits = Limits { connections: args.max_connections, accounts_per_hour: args.max_new_accounts };
     let settings = Settings { listen, data, tls, fill_after, move_time, grace, idle_time, limits };
     serve(settings, |address| output::print(format!("listening on {address}\n")))

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::runner::{Plan, RunFlags};
-use crate::error::{Error, Result};
 use crate::players::BotSpec;
-use crate::text::{read_text, shown_path};
-use crate::transcript::Pairing;
+use crate::records::transcript::Pairing;
+use crate::sys::{Error, Result, read_text, shown_path};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::{Finding, output};
-use crate::error::{Error, Result};
-use crate::text::{count, shown_path};
-use crate::transcript::Transcript;
+use crate::records::transcript::Transcript;
+use crate::sys::{Error, Result, shown_path};
+use crate::text::count;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Verdict {
+struct FileReport {
     file: String,
     ok: bool,
     games: u64,
@@ -51,14 +51,14 @@ pub fn run(args: &Args) -> Result<Finding> {
     Ok(if ok { Finding::AllWell } else { Finding::Fault })
 }
 
-fn verify(path: &Path) -> Result<Verdict> {
+fn verify(path: &Path) -> Result<FileReport> {
     let mut transcript = Transcript::open(path)?;
     let flaw = transcript.read_to_end().err();
     let (line, problem) = flaw.map(|flaw| (flaw.line, flaw.problem)).unzip();
-    Ok(Verdict { file: shown_path(path), ok: line.is_none(), games: transcript.games(), line, problem })
+    Ok(FileReport { file: shown_path(path), ok: line.is_none(), games: transcript.games(), line, problem })
 }
 
-impl Verdict {
+impl FileReport {
     fn text(&self) -> String {
         match (self.line, &self.problem) {
             (Some(line), Some(problem)) => format!("{}:{line}: {problem}\n", self.file),

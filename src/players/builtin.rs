@@ -2,22 +2,42 @@
 
 use std::time::Instant;
 
-use super::{Clock, Failure, Player, Wishes};
+use super::{Clock, Failure, Player, Shortcut};
 use crate::ai::Builtin;
-use crate::rules::Attempt;
-use crate::view::Turn;
+use crate::game::{Attempt, Turn};
+use crate::sys::interrupt;
 
-impl Player for Builtin {
-    fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
-        let start = Instant::now();
-        let chosen = Builtin::choose(*self, turn);
-        clock.charge(start.elapsed());
-        // A search that was cut short has not found the move that a whole one would.
-        crate::os::interrupt::check()?;
-        Ok(chosen.into())
+/// Reading the clock takes longer than a move without search does, so such a copy times one game in this many.
+const GAMES_PER_TIMED_GAME: u64 = 256;
+
+pub struct BuiltinPlayer {
+    strategy: Builtin,
+    games: u64,
+    is_timed: bool,
+}
+
+impl BuiltinPlayer {
+    pub fn boxed(strategy: Builtin) -> Box<dyn Player> {
+        Box::new(Self { strategy, games: 0, is_timed: true })
+    }
+}
+
+impl Player for BuiltinPlayer {
+    fn begin_game(&mut self) -> Option<Shortcut> {
+        self.is_timed =
+            matches!(self.strategy, Builtin::Expert(_)) || self.games.is_multiple_of(GAMES_PER_TIMED_GAME);
+        self.games += 1;
+        self.strategy.shortcut().filter(|_| !self.is_timed)
     }
 
-    fn wishes(&self) -> Wishes {
-        Wishes { instant: (!matches!(self, Self::Expert(_))).then_some(*self), ..Wishes::default() }
+    fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
+        let start = self.is_timed.then(Instant::now);
+        let chosen = self.strategy.choose(turn, &interrupt::is_requested);
+        if let Some(start) = start {
+            clock.charge(start.elapsed());
+        }
+        // An interrupted search may not have found the move that a whole one would.
+        interrupt::check()?;
+        Ok(chosen.into())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::event::{Fault, Reason};
+use crate::game::{Fault, Reason};
 
 /// What `time_ms` says when there is no clock: the most that fits any language's integer.
 const ENDLESS_MS: u32 = i32::MAX as u32;
@@ -17,13 +17,13 @@ pub struct TimeControl {
 
 /// How long moves took.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Thinking {
+pub struct ThinkTotals {
     pub moves: u64,
     pub total: Duration,
     pub longest: Duration,
 }
 
-impl Thinking {
+impl ThinkTotals {
     pub fn add(&mut self, other: Self) {
         self.moves += other.moves;
         self.total += other.total;
@@ -35,12 +35,12 @@ impl Thinking {
 pub struct Clock {
     left: TimeControl,
     time_ms: u32,
-    pub thinking: Thinking,
+    pub thinking: ThinkTotals,
 }
 
 impl Clock {
     pub fn new(control: TimeControl) -> Self {
-        let mut clock = Self { left: control, time_ms: 0, thinking: Thinking::default() };
+        let mut clock = Self { left: control, time_ms: 0, thinking: ThinkTotals::default() };
         clock.update_time_ms();
         clock
     }
@@ -55,7 +55,7 @@ impl Clock {
     }
 
     pub fn charge(&mut self, spent: Duration) {
-        self.thinking.add(Thinking { moves: 1, total: spent, longest: spent });
+        self.thinking.add(ThinkTotals { moves: 1, total: spent, longest: spent });
         if let Some(overrun) = self.left.per_move.and_then(|per_move| spent.checked_sub(per_move)) {
             self.left.bank = self.left.bank.saturating_sub(overrun);
             self.update_time_ms();

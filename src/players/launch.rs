@@ -10,16 +10,14 @@ use std::time::Duration;
 
 use rustix::io::Errno;
 
-use super::chatter::{Chatter, Trace};
 use super::program::{Link, MemoryLimit, Program};
 use super::script::Script;
 use super::spec::{Kind, not_found};
-use super::{BotSpec, Clock, Failure, Player, Sandbox, TimeControl};
-use crate::error::{Error, plain};
-use crate::event::{Fault, Reason};
-use crate::rules::Attempt;
-use crate::text::{shortened, shown_path};
-use crate::view::Turn;
+use super::stderr_log::{StderrLog, Trace};
+use super::{BotSpec, BuiltinPlayer, Clock, Failure, Player, Sandbox, TimeControl};
+use crate::game::{Attempt, Fault, Reason, Turn};
+use crate::sys::{Error, shown_path};
+use crate::text::{plain, shortened};
 
 /// A script's memory limit unless another is given. Rhai's own limits bound no total.
 const SCRIPT_MEMORY: u64 = 512 << 20;
@@ -46,7 +44,7 @@ pub struct Started {
 }
 
 #[derive(Debug)]
-pub enum NoStart {
+pub enum StartError {
     /// The bot's own doing.
     Bot {
         cause: String,
@@ -55,7 +53,7 @@ pub enum NoStart {
     Stop(Error),
 }
 
-impl NoStart {
+impl StartError {
     fn bot(cause: String) -> Self {
         Self::Bot { cause, stderr: String::new() }
     }
@@ -104,16 +102,16 @@ impl Player for Absent {
 
 impl Hosting {
     /// Starts a copy, which `tag` names in the trace and among the bot logs.
-    pub fn start(&self, spec: &BotSpec, tag: &str) -> Result<Started, NoStart> {
+    pub fn start(&self, spec: &BotSpec, tag: &str) -> Result<Started, StartError> {
         let player: Box<dyn Player> = match &spec.kind {
-            Kind::Builtin(builtin) => Box::new(*builtin),
+            Kind::Builtin(builtin) => BuiltinPlayer::boxed(*builtin),
             Kind::Script(path) if self.trust_scripts => {
-                let chatter = Rc::new(RefCell::new(self.chatter(tag)?));
+                let stderr_log = Rc::new(RefCell::new(self.stderr_log(tag)?));
                 let script =
-                    Script::load(&spec.folder.join(path), chatter, self.start_time, self.time.per_move);
+                    Script::load(&spec.folder.join(path), stderr_log, self.start_time, self.time.per_move);
                 Box::new(script.map_err(|error| match error {
-                    Error::Input(cause) => NoStart::bot(cause),
-                    other => NoStart::Stop(other),
+                    Error::Input(cause) => StartError::bot(cause),
+                    other => StartError::Stop(other),
                 })?)
             }
             _ => {
@@ -126,7 +124,7 @@ impl Hosting {
     }
 
     /// Runs the bot as a process, whatever its kind, and says nothing to it yet.
-    pub fn spawn(&self, spec: &BotSpec, tag: &str) -> Result<Link, NoStart> {
+    pub fn spawn(&self, spec: &BotSpec, tag: &str) -> Result<Link, StartError> {
         let (program, arguments) = spec.command(&OWN_BINARY);
         let explain = |cause| explain_spawn_failure(&cause, program, &spec.folder);
         let command = match &self.sandbox {
@@ -143,25 +141,27 @@ impl Hosting {
         let bytes = self.memory_limit.or(matches!(spec.kind, Kind::Script(_)).then_some(SCRIPT_MEMORY));
         let may_fork = self.sandbox.is_some() || !spec.is_served();
         let memory_limit = bytes.map(|bytes| MemoryLimit { bytes, may_fork });
-        Link::spawn(command, self.chatter(tag)?, self.trace(tag), memory_limit).map_err(explain)
+        Link::spawn(command, self.stderr_log(tag)?, self.trace(tag), memory_limit).map_err(explain)
     }
 
-    pub fn greet(&self, link: Link, spec: &BotSpec) -> Result<Program, NoStart> {
+    pub fn greet(&self, link: Link, spec: &BotSpec) -> Result<Program, StartError> {
         Program::greet(link, spec, self.start_time).map_err(|refusal| match refusal {
-            NoStart::Bot { cause, stderr } if self.sandbox.is_some() && !spec.is_served() => NoStart::Bot {
-                cause: format!("{cause}. If --sandbox hides a file that it needs, add --allow-read PATH"),
-                stderr,
-            },
+            StartError::Bot { cause, stderr } if self.sandbox.is_some() && !spec.is_served() => {
+                StartError::Bot {
+                    cause: format!("{cause}. If --sandbox hides a file that it needs, add --allow-read PATH"),
+                    stderr,
+                }
+            }
             other => other,
         })
     }
 
-    fn chatter(&self, tag: &str) -> Result<Chatter, NoStart> {
+    fn stderr_log(&self, tag: &str) -> Result<StderrLog, StartError> {
         let is_plain = |c: char| c.is_alphanumeric() || "_-#.".contains(c);
         let stem: String = tag.chars().map(|c| if is_plain(c) { c } else { '_' }).collect();
         let log =
             self.bot_logs.as_ref().map(|folder| folder.join(format!("{}.log", stem.trim_start_matches('.'))));
-        Chatter::new(log.as_deref(), self.trace(tag)).map_err(NoStart::Stop)
+        StderrLog::new(log.as_deref(), self.trace(tag)).map_err(StartError::Stop)
     }
 
     fn trace(&self, tag: &str) -> Option<Trace> {
@@ -169,24 +169,24 @@ impl Hosting {
     }
 }
 
-fn explain_spawn_failure(cause: &io::Error, program: &Path, folder: &Path) -> NoStart {
+fn explain_spawn_failure(cause: &io::Error, program: &Path, folder: &Path) -> StartError {
     let shown = shortened(&program.to_string_lossy(), 200);
     match Errno::from_io_error(cause) {
-        Some(Errno::MFILE | Errno::NFILE) => NoStart::Stop(Error::Host(
+        Some(Errno::MFILE | Errno::NFILE) => StartError::Stop(Error::Host(
             "too few file descriptors to start another bot; lower --concurrency, or raise `ulimit -n`"
                 .to_owned(),
         )),
-        Some(Errno::AGAIN | Errno::NOMEM) => NoStart::Stop(Error::Host(format!(
+        Some(Errno::AGAIN | Errno::NOMEM) => StartError::Stop(Error::Host(format!(
             "cannot start another bot ({}); lower --concurrency",
             plain(cause)
         ))),
-        Some(Errno::NOENT) => NoStart::bot(not_found(program, folder)),
-        Some(Errno::ACCESS) => NoStart::bot(format!(
+        Some(Errno::NOENT) => StartError::bot(not_found(program, folder)),
+        Some(Errno::ACCESS) => StartError::bot(format!(
             "{shown} is not executable; `chmod +x` it, or give the command that runs it, in quotes"
         )),
         Some(Errno::NOEXEC) => {
-            NoStart::bot(format!("{shown} is not a program for this machine, or lacks a #! line"))
+            StartError::bot(format!("{shown} is not a program for this machine, or lacks a #! line"))
         }
-        _ => NoStart::bot(plain(cause)),
+        _ => StartError::bot(plain(cause)),
     }
 }

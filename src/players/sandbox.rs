@@ -9,8 +9,8 @@ use rustix::fs::{Access, access};
 use rustix::io::Errno;
 
 use super::BotSpec;
-use crate::error::{Error, Result, plain};
-use crate::text::shortened;
+use crate::sys::{Error, Result};
+use crate::text::{plain, shortened};
 
 const SYSTEM: [&str; 9] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/nix/store"];
 const TEMPORARY: [&str; 2] = ["/tmp", "/var/tmp"];
@@ -46,7 +46,7 @@ impl Sandbox {
             Error::input("--sandbox needs bubblewrap (Linux), and `bwrap` is not on the PATH; try `apt install bubblewrap`")
         })?;
         // bwrap would hand them on to the bot.
-        crate::os::seal_descriptors()
+        crate::sys::seal_descriptors()
             .map_err(|cause| Error::host("hide our open files from the bots", &cause))?;
         let real = |path: &PathBuf| {
             path.canonicalize()

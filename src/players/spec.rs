@@ -4,9 +4,9 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use crate::ai::Builtin;
-use crate::error::{Error, Result};
-use crate::event::{Fault, Reason};
+use crate::game::{Fault, Reason};
 use crate::protocol::MAX_NAME_CHARS;
+use crate::sys::{Error, Result};
 use crate::text::{closest, list, shortened};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,8 +2,7 @@
 //!
 //! Anything else gives `None`, and the caller falls back on serde, which also words the errors.
 
-use crate::event::Event;
-use crate::rules::{Action, End, Move, Pip, Seat, Tile};
+use crate::game::{Action, End, Event, Move, Pip, Seat, Tile};
 
 pub struct Cursor<'a>(pub &'a [u8]);
 
@@ -35,22 +34,20 @@ impl Cursor<'_> {
 
     /// A list of at most `most` items.
     #[inline]
-    pub fn list<T, C: Default + Extend<T>>(
+    pub fn list<T, C: FromIterator<T>>(
         &mut self,
         most: usize,
         item: impl Fn(&mut Self) -> Option<T>,
     ) -> Option<C> {
-        let mut items = C::default();
-        if self.after("[")?.after("]").is_some() {
-            return Some(items);
-        }
-        for _ in 0..most {
-            items.extend([item(self)?]);
-            if self.after(",").is_none() {
-                return self.after("]").map(|_| items);
-            }
-        }
-        None
+        self.after("[")?;
+        let mut count = 0;
+        let next = || {
+            count += 1;
+            let is_over = self.after("]").is_some();
+            (!is_over)
+                .then(|| (count <= most && (count == 1 || self.after(",").is_some())).then(|| item(self))?)
+        };
+        std::iter::from_fn(next).collect()
     }
 
     pub fn pip(&mut self) -> Option<Pip> {

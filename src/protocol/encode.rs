@@ -2,9 +2,7 @@
 
 use serde::Serialize;
 
-use crate::event::Event;
-use crate::rules::{Action, End, Move, Pip, Tile};
-use crate::view::Turn;
+use crate::game::{Action, End, Event, Move, Pip, Tile, Turn};
 
 pub fn write_line(out: &mut Vec<u8>, message: &impl Serialize) {
     serde_json::to_writer(&mut *out, message).expect("our messages are valid JSON");
@@ -19,6 +17,13 @@ pub fn write_event(out: &mut Vec<u8>, event: &Event) {
         }
         None => write_line(out, event),
     }
+}
+
+/// The `turn` message, without its newline.
+pub fn turn_text(turn: &Turn) -> String {
+    let mut line = Vec::new();
+    write_turn(&mut line, turn);
+    String::from_utf8_lossy(line.trim_ascii()).into_owned()
 }
 
 pub fn write_turn(out: &mut Vec<u8>, turn: &Turn) {

@@ -1,31 +1,19 @@
-//! The messages on the wire, as `protocol.md` describes them.
+//! The messages of bots and of the lobby, as `protocol.md` describes them, and a bot's side of the exchange.
 
 mod decode;
 mod encode;
 mod greeting;
+#[cfg(feature = "online")]
+pub mod lobby;
+mod object;
 mod reply;
+mod serve;
 mod turn;
 
 pub use decode::common_event;
-pub use encode::{write_event, write_line, write_turn};
+pub use encode::{turn_text, write_event, write_line, write_turn};
 pub use greeting::{HELLO, Hello, MAX_NAME_CHARS, Ready};
+pub use object::{MAX_LINE, parse_object};
 pub use reply::{Reply, write_reply};
+pub use serve::{Bot, ServeError, run_bot, serve};
 pub use turn::TurnMessage;
-
-/// The longest line that a bot may write, in bytes.
-pub const MAX_LINE: usize = 1 << 20;
-
-/// Reads a line that must be one JSON object.
-pub fn parse_object<T: serde::de::DeserializeOwned>(line: &[u8]) -> Result<T, String> {
-    use crate::text::json_problem;
-
-    if std::str::from_utf8(line).is_err() {
-        return Err("not UTF-8".to_owned());
-    }
-    // A `Value` has a depth limit, which skipping an unknown field does not.
-    match serde_json::from_slice(line) {
-        Ok(object @ serde_json::Value::Object(_)) => T::deserialize(object).map_err(|e| json_problem(&e)),
-        Err(error) if line.starts_with(b"{") => Err(json_problem(&error)),
-        _ => Err("not a JSON object".to_owned()),
-    }
-}

@@ -6,10 +6,8 @@ use serde_json::json;
 
 use super::decode::Cursor;
 use super::encode::{write_line, write_move_fields, write_number};
-use crate::event::{Fault, Reason};
-use crate::rules::{Attempt, End, Illegal, Move, TypedTile};
+use crate::game::{Attempt, End, Fault, Illegal, Move, Reason, Turn, TypedTile};
 use crate::text::excerpt;
-use crate::view::Turn;
 
 /// A move, or with a `type` of `resign` or `error`, the end of this bot's game.
 #[derive(Deserialize, JsonSchema)]

@@ -6,11 +6,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::decode::Cursor;
-use crate::rules::{
-    Action, Boneyard, DekabesRule, Ends, MAX_ACTIONS, Mode, Move, Moves, OpenerRule, PerSeat, PipSet, Public,
-    Rules, Score, Seat, Side, TeamBlockRule, TiesRule, TileSet, Trail,
+use crate::game::{
+    Action, Boneyard, DekabesRule, Ends, MAX_ACTIONS, Mode, Move, Moves, OpenerRule, PerSeat, PipSet,
+    PrivateState, PublicState, RoundHistory, RoundState, Rules, Score, Seat, Side, TeamBlockRule, TiesRule,
+    TileSet, Turn,
 };
-use crate::view::{Own, Turn};
+use crate::text::json_problem;
 
 /// The seat must play. The message is complete in itself.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -52,10 +53,13 @@ pub struct TurnMessage {
 
 impl TurnMessage {
     pub fn parse(line: &[u8]) -> Result<Turn<'static>, String> {
-        let by_serde = || serde_json::from_slice(line).map_err(|error| crate::text::json_problem(&error));
-        let message = Self::as_we_write_it(&mut Cursor(line)).map_or_else(by_serde, Ok)?;
-        message.check()?;
-        Ok(message.into_turn())
+        let by_serde = || serde_json::from_slice::<Self>(line).map_err(|error| json_problem(&error));
+        Self::parse_exact(line).unwrap_or_else(|| by_serde()?.into_turn())
+    }
+
+    /// Much faster than [`TurnMessage::parse`], but `None` unless the line is spelled exactly as we write it.
+    pub fn parse_exact(line: &[u8]) -> Option<Result<Turn<'static>, String>> {
+        Self::as_we_write_it(&mut Cursor(line)).map(Self::into_turn)
     }
 
     fn as_we_write_it(line: &mut Cursor) -> Option<Self> {
@@ -63,14 +67,20 @@ impl TurnMessage {
             id: line.after(r#"{"type":"turn","id":"#)?.number()?,
             mode: line.after(r#","mode":"#)?.name(Mode::ALL, Mode::NAMES)?,
             rules: Rules {
-                target: line.after(r#","rules":{"target":"#)?.number()?,
+                target: line
+                    .after(r#","rules":{"target":"#)?
+                    .number()
+                    .filter(|it| Rules::TARGETS.contains(it))?,
                 opener: line.after(r#","opener":"#)?.name(OpenerRule::ALL, OpenerRule::NAMES)?,
                 dekabes: line.after(r#","dekabes":"#)?.name(DekabesRule::ALL, DekabesRule::NAMES)?,
                 team_block: line
                     .after(r#","team_block":"#)?
                     .name(TeamBlockRule::ALL, TeamBlockRule::NAMES)?,
                 ties: line.after(r#","ties":"#)?.name(TiesRule::ALL, TiesRule::NAMES)?,
-                max_rounds: line.after(r#","max_rounds":"#)?.number()?,
+                max_rounds: line
+                    .after(r#","max_rounds":"#)?
+                    .number()
+                    .filter(|it| Rules::MAX_ROUNDS.contains(it))?,
             },
             game: line.after(r#"},"game":"#)?.number()?,
             round: line.after(r#","round":"#)?.number()?,
@@ -97,10 +107,9 @@ impl TurnMessage {
         (line.0.trim_ascii() == b"}").then_some(message)
     }
 
-    /// Turns are also typed by hand, so this holds off whatever a strategy could trip over.
+    /// Turns are also typed by hand, so this refuses any that could make a strategy panic.
     fn check(&self) -> Result<(), String> {
         let mode = self.mode;
-        self.rules.check()?;
         for seat in self.history.iter().map(|action| action.seat()).chain([self.seat]) {
             mode.seat(seat.index())?;
         }
@@ -120,7 +129,8 @@ impl TurnMessage {
         demands.iter().find(|(is_met, _)| !is_met).map_or(Ok(()), |(_, demand)| Err((*demand).to_owned()))
     }
 
-    fn into_turn(mut self) -> Turn<'static> {
+    fn into_turn(mut self) -> Result<Turn<'static>, String> {
+        self.check()?;
         let Self { id, mode, rules, game, round, seat, hand, ends, hand_sizes, boneyard, .. } = self;
         let mut drawn = Boneyard::new();
         for action in &mut self.history {
@@ -134,12 +144,12 @@ impl TurnMessage {
         for &seat in &self.forfeited {
             score.forfeited[mode.side_of(seat).index()] = true;
         }
-        let trail =
-            Trail { history: self.history, ends, hand_sizes, lacks: self.lacks.into_inner(), boneyard };
+        let state = RoundState::new(ends, hand_sizes.into_inner(), self.lacks.into_inner(), boneyard);
+        let history = RoundHistory { actions: self.history, state };
         let legal = self.legal.into_iter().collect();
-        Turn {
-            public: Cow::Owned(Public { mode, rules, game, round, score, trail }),
-            own: Own { seat, hand, drawn, legal, id, time_ms: self.time_ms, seed: self.seed },
-        }
+        Ok(Turn {
+            public: Cow::Owned(PublicState { mode, rules, game, round, score, history }),
+            own: PrivateState { seat, hand, drawn, legal, id, time_ms: self.time_ms, seed: self.seed },
+        })
     }
 }

@@ -1,12 +1,11 @@
-//! Text from outside: reading it in any common encoding, and showing it safely.
+//! Strings: lists and counts for messages, safe quoting of users' text, and cutting text into lines.
 
-mod codec;
-mod input;
+mod lines;
+mod named_enum;
 mod names;
 mod quote;
 
-pub use codec::Codec;
-pub use input::{LineReader, read_text, shown_path, trimmed};
-pub(crate) use names::named_enum;
+pub use lines::{LineReader, MAX_TEXT, trimmed};
+pub(crate) use named_enum::named_enum;
 pub use names::{closest, count, hex, list, unknown};
-pub use quote::{excerpt, json_problem, printable, shortened, without_folders};
+pub use quote::{excerpt, json_problem, plain, printable, shortened, without_folders};

@@ -48,6 +48,12 @@ pub fn without_folders(text: &str) -> String {
         .collect()
 }
 
+/// An I/O error without its "(os error 2)".
+pub fn plain(cause: &std::io::Error) -> String {
+    let text = cause.to_string();
+    text.split(" (os error").next().unwrap_or(&text).to_owned()
+}
+
 /// What serde found wrong with one line of JSON, without its "at line 1".
 pub fn json_problem(error: &serde_json::Error) -> String {
     let message = error.to_string();

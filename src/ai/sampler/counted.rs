@@ -3,9 +3,7 @@
 use tinyvec::ArrayVec;
 
 use super::Guess;
-use crate::chance::Stream;
-use crate::rules::{Boneyard, Seat, Tile, TileSet};
-use crate::view::Turn;
+use crate::game::{Boneyard, Random, Seat, Tile, TileSet, Turn};
 
 pub struct Counted {
     /// What each seat is known to have been dealt.
@@ -73,7 +71,7 @@ impl Counted {
     }
 
     /// Numbers the deals, picks a number, and walks down to the deal that has it.
-    pub fn guess(&self, random: &mut Stream) -> Guess {
+    pub fn guess(&self, random: &mut Random) -> Guess {
         let mut number = random.below(self.total());
         let [mut a, mut b, _] = self.holders.map(|holder| holder.room);
         let mut given = [TileSet::EMPTY; 3];

@@ -4,9 +4,7 @@
 use tinyvec::ArrayVec;
 
 use super::Guess;
-use crate::chance::Stream;
-use crate::rules::{Action, Boneyard, Ends, Moves, Seat, Tile, TileSet};
-use crate::view::Turn;
+use crate::game::{Action, Boneyard, Ends, Moves, Random, Seat, Tile, TileSet, Turn};
 
 const TRIES: u32 = 32;
 
@@ -74,12 +72,12 @@ impl Drawn {
     }
 
     /// A play given a new slot may leave an old one that no tile can fill. The oldest never does.
-    pub fn guess(&self, unseen: TileSet, random: &mut Stream) -> Option<Guess> {
+    pub fn guess(&self, unseen: TileSet, random: &mut Random) -> Option<Guess> {
         (0..=TRIES).find_map(|tries| self.try_guess(unseen, tries == TRIES, random))
     }
 
     /// Each step picks evenly among its choices, so the weight is the product of their numbers.
-    fn try_guess(&self, unseen: TileSet, takes_oldest: bool, random: &mut Stream) -> Option<Guess> {
+    fn try_guess(&self, unseen: TileSet, takes_oldest: bool, random: &mut Random) -> Option<Guess> {
         let (mut slots, mut free, mut weight) =
             ([Tile::default(); 21], (1_u32 << self.barred.len()) - 1, 1.0);
         let mut pick = |choices: usize| {

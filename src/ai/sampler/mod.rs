@@ -8,9 +8,9 @@ use tinyvec::ArrayVec;
 use self::counted::Counted;
 use self::drawn::Drawn;
 use super::world::{Known, World};
-use crate::chance::Stream;
-use crate::rules::{Action, Boneyard, Move, Moves, OpenerRule, Opening, Round, Seat, Tile, TileSet};
-use crate::view::Turn;
+use crate::game::{
+    Action, Boneyard, Move, Moves, OpenerRule, Opening, Random, Round, Seat, Tile, TileSet, Turn,
+};
 
 /// A way that the round may have been dealt.
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +66,7 @@ impl Sampler {
             unseen: turn.unseen(),
             method,
         };
-        let world = sampler.replay(&sampler.guess(&mut Stream::for_thought(0))?, |_, _| true)?;
+        let world = sampler.replay(&sampler.guess(&mut Random::for_strategy(0))?, |_, _| true)?;
         let is_this_turn = world.round.to_move() == turn.seat() && world.round.legal() == turn.legal();
         is_this_turn.then_some(sampler)
     }
@@ -80,7 +80,7 @@ impl Sampler {
     }
 
     #[inline]
-    pub fn guess(&self, random: &mut Stream) -> Option<Guess> {
+    pub fn guess(&self, random: &mut Random) -> Option<Guess> {
         match &self.method {
             Method::Counted(counted) => Some(counted.guess(random)),
             Method::Drawn(drawn) => drawn.guess(self.unseen, random),
@@ -104,7 +104,7 @@ impl Sampler {
     }
 
     /// The round as it may stand now, with every deal that fits about equally likely.
-    pub fn world(&self, random: &mut Stream) -> Option<World> {
+    pub fn world(&self, random: &mut Random) -> Option<World> {
         let tries = if matches!(self.method, Method::Drawn(_)) { 8 } else { 1 };
         let guesses: Vec<_> =
             (0..tries).filter_map(|_| self.guess(random)).map(|it| (it, it.weight)).collect();
@@ -117,7 +117,7 @@ impl Sampler {
         if let Method::Counted(counted) = &self.method {
             counted.add_chances(&mut chances);
         } else {
-            let (mut random, mut total) = (Stream::for_thought(0), 0.0);
+            let (mut random, mut total) = (Random::for_strategy(0), 0.0);
             let rival = self.turn.mode().after(self.turn.seat());
             for guess in (0..4000).filter_map(|_| self.guess(&mut random)) {
                 let still_undrawn = guess.boneyard.iter().rev().take(self.turn.boneyard()).copied().collect();

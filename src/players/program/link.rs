@@ -8,10 +8,9 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::inbox::{Inbox, LineTooLong};
-use super::warden::{MemoryLimit, Warden};
-use crate::error::Error;
-use crate::os::{Child, Pipes, interrupt};
-use crate::players::chatter::{Chatter, Trace};
+use super::monitor::{MemoryLimit, ProcessMonitor};
+use crate::players::stderr_log::{StderrLog, Trace};
+use crate::sys::{Child, Error, Pipes, interrupt};
 use crate::text::excerpt;
 
 /// How often a wait looks up, for an interrupt or a dead process whose child holds the pipe.
@@ -29,7 +28,7 @@ const MAX_BACKLOG: usize = 1 << 20;
 const READS_BEFORE_A_TURN: usize = 8;
 
 /// Why no line came.
-pub enum Trouble {
+pub enum LinkError {
     /// Time ran out. The text adds to "no reply within 1s".
     Late(String),
     Garbled(String),
@@ -48,21 +47,31 @@ pub struct Link {
     farewell: Option<Instant>,
     trace: Option<Trace>,
     // Dropped in this order: the warden must let go before the process id is freed.
-    warden: Warden,
+    monitor: ProcessMonitor,
     child: Child,
 }
 
 impl Link {
     pub fn spawn(
         command: Command,
-        chatter: Chatter,
+        stderr_log: StderrLog,
         trace: Option<Trace>,
         memory_limit: Option<MemoryLimit>,
     ) -> io::Result<Self> {
         let (child, Pipes { stdin, stdout, stderr }) = Child::spawn(command)?;
-        let warden = Warden::start(child.tree(), stderr, chatter, memory_limit)?;
+        let monitor = ProcessMonitor::start(child.tree(), stderr, stderr_log, memory_limit)?;
         let (stdin, outbox, inbox) = (Some(stdin), Vec::new(), Inbox::default());
-        Ok(Self { stdin, stdout, outbox, inbox, has_overflowed: false, farewell: None, trace, warden, child })
+        Ok(Self {
+            stdin,
+            stdout,
+            outbox,
+            inbox,
+            has_overflowed: false,
+            farewell: None,
+            trace,
+            monitor,
+            child,
+        })
     }
 
     /// Sends what the pipe will take now, and queues the rest.
@@ -80,14 +89,14 @@ impl Link {
         &mut self,
         write: impl FnOnce(&mut Vec<u8>),
         allowance: Option<Duration>,
-    ) -> Result<(&[u8], Duration), Trouble> {
+    ) -> Result<(&[u8], Duration), LinkError> {
         self.expect_silence()?;
         self.queue(write);
         self.receive(allowance)
     }
 
     /// Sends whatever is queued and waits for a line, both within the one `allowance`.
-    pub fn receive(&mut self, allowance: Option<Duration>) -> Result<(&[u8], Duration), Trouble> {
+    pub fn receive(&mut self, allowance: Option<Duration>) -> Result<(&[u8], Duration), LinkError> {
         let allowance = allowance.unwrap_or(Duration::MAX);
         let mut spent = Duration::ZERO;
         let mut lap_start = Instant::now();
@@ -109,7 +118,7 @@ impl Link {
                 }
                 return Ok((self.inbox.line(line), spent.min(allowance)));
             }
-            interrupt::check().map_err(Trouble::Stop)?;
+            interrupt::check().map_err(LinkError::Stop)?;
             // Once it has ended, one more read collects anything that it wrote first.
             if self.child.ending().is_some() && (spent >= allowance || !self.poll(Duration::ZERO)?) {
                 return Err(self.ended());
@@ -136,14 +145,14 @@ impl Link {
     }
 
     pub fn stderr_tail(&self) -> String {
-        self.warden.stderr_tail()
+        self.monitor.stderr_tail()
     }
 
     /// Fails if the process has said anything since its last answer.
-    fn expect_silence(&mut self) -> Result<(), Trouble> {
-        self.warden.check().map_err(Trouble::Stop)?;
+    fn expect_silence(&mut self) -> Result<(), LinkError> {
+        self.monitor.check().map_err(LinkError::Stop)?;
         if self.has_overflowed {
-            return Err(Trouble::Late("; it left more than 1 MiB of events unread".to_owned()));
+            return Err(LinkError::Late("; it left more than 1 MiB of events unread".to_owned()));
         }
         for _ in 0..READS_BEFORE_A_TURN {
             if let Some(line) = self.take_line()? {
@@ -183,7 +192,7 @@ impl Link {
     }
 
     /// Waits until a pipe can move. Returns whether stdout can.
-    fn poll(&self, wait: Duration) -> Result<bool, Trouble> {
+    fn poll(&self, wait: Duration) -> Result<bool, LinkError> {
         let output = PollFd::new(&self.stdout, PollFlags::IN);
         let pipes: &mut [PollFd] = match self.stdin.as_ref().filter(|_| !self.outbox.is_empty()) {
             Some(stdin) => &mut [output, PollFd::new(stdin, PollFlags::OUT)],
@@ -191,23 +200,23 @@ impl Link {
         };
         match poll(pipes, Some(&Timespec::try_from(wait).expect("it is at most a tick"))) {
             Ok(_) | Err(rustix::io::Errno::INTR) => Ok(!pipes[0].revents().is_empty()),
-            Err(cause) => Err(Trouble::Stop(Error::host("wait for a bot", &cause.into()))),
+            Err(cause) => Err(LinkError::Stop(Error::host("wait for a bot", &cause.into()))),
         }
     }
 
     /// Reads once, and returns whether anything came.
-    fn read(&mut self) -> Result<bool, Trouble> {
+    fn read(&mut self) -> Result<bool, LinkError> {
         match self.inbox.fill(&mut self.stdout) {
             Ok(0) => Err(self.ended()),
             Ok(_) => Ok(true),
             Err(cause) if is_passing(&cause) => Ok(false),
-            Err(cause) => Err(Trouble::Stop(Error::host("read from a bot", &cause))),
+            Err(cause) => Err(LinkError::Stop(Error::host("read from a bot", &cause))),
         }
     }
 
-    fn take_line(&mut self) -> Result<Option<Range<usize>>, Trouble> {
+    fn take_line(&mut self) -> Result<Option<Range<usize>>, LinkError> {
         let line = self.inbox.take_line().map_err(|LineTooLong| {
-            Trouble::Garbled(format!("a line longer than 1 MiB: {}", excerpt(self.inbox.unfinished())))
+            LinkError::Garbled(format!("a line longer than 1 MiB: {}", excerpt(self.inbox.unfinished())))
         })?;
         if let (Some(trace), Some(line)) = (&self.trace, &line) {
             trace.show(Trace::RECEIVED, self.inbox.line(line.clone()));
@@ -215,35 +224,35 @@ impl Link {
         Ok(line)
     }
 
-    fn unasked(&self, text: &[u8]) -> Trouble {
-        Trouble::Garbled(format!("output that nothing asked for: {}", excerpt(text)))
+    fn unasked(&self, text: &[u8]) -> LinkError {
+        LinkError::Garbled(format!("output that nothing asked for: {}", excerpt(text)))
     }
 
-    fn ended(&self) -> Trouble {
+    fn ended(&self) -> LinkError {
         let ending = self.child.ending_by(Instant::now() + EXIT_WAIT);
         // A scheduler that stops the whole job may get to the bot first, and that is no crash.
         let was_signalled = ending.as_ref().is_some_and(|ending| ending.contains("SIG"));
         if let Err(error) = interrupt::wait(if was_signalled { SIGNAL_WAIT } else { SIGNAL_WAIT / 10 }) {
-            return Trouble::Stop(error);
+            return LinkError::Stop(error);
         }
-        let cause = self.warden.verdict().or(ending).unwrap_or_else(|| "closed its stdout".to_owned());
+        let cause = self.monitor.verdict().or(ending).unwrap_or_else(|| "closed its stdout".to_owned());
         match self.inbox.unfinished() {
-            [] => Trouble::Ended(cause),
-            text => Trouble::Ended(format!("{cause}, after half a line: {}", excerpt(text))),
+            [] => LinkError::Ended(cause),
+            text => LinkError::Ended(format!("{cause}, after half a line: {}", excerpt(text))),
         }
     }
 
-    fn late(&self, reads: u32) -> Trouble {
+    fn late(&self, reads: u32) -> LinkError {
         match self.inbox.unfinished() {
             // It said its piece in one go and stopped; more time would not have helped.
             text @ [_, _, ..] if reads == 1 => {
-                Trouble::Garbled(format!("half a line, with no newline after it: {}", excerpt(text)))
+                LinkError::Garbled(format!("half a line, with no newline after it: {}", excerpt(text)))
             }
-            [_, ..] => Trouble::Late("; its line was still unfinished".to_owned()),
+            [_, ..] => LinkError::Late("; its line was still unfinished".to_owned()),
             [] if self.stdin.is_none() || !self.outbox.is_empty() => {
-                Trouble::Late("; it has stopped reading its input".to_owned())
+                LinkError::Late("; it has stopped reading its input".to_owned())
             }
-            [] => Trouble::Late(String::new()),
+            [] => LinkError::Late(String::new()),
         }
     }
 }

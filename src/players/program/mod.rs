@@ -2,19 +2,18 @@
 
 mod inbox;
 mod link;
-mod warden;
+mod monitor;
 
 use std::time::{Duration, Instant};
 
-pub use link::{Link, Trouble};
-pub use warden::MemoryLimit;
+pub use link::{Link, LinkError};
+pub use monitor::MemoryLimit;
 
-use super::{BotSpec, Clock, Failure, NoStart, Player, Wishes};
-use crate::event::{Fault, Reason};
-use crate::protocol::{self, HELLO, Ready, Reply};
-use crate::rules::Attempt;
+use super::{BotSpec, Clock, Failure, Player, PlayerOptions, StartError};
+use crate::game::{Attempt, Fault, Reason, SeatEvent, Turn};
+use crate::protocol;
+use crate::protocol::{HELLO, Ready, Reply};
 use crate::text::excerpt;
-use crate::view::{SeatEvent, Turn};
 
 pub struct Program {
     /// `None` once dismissed.
@@ -24,7 +23,7 @@ pub struct Program {
 
 impl Program {
     /// Says `hello` and waits for `ready`.
-    pub fn greet(mut link: Link, spec: &BotSpec, patience: Option<Duration>) -> Result<Self, NoStart> {
+    pub fn greet(mut link: Link, spec: &BotSpec, patience: Option<Duration>) -> Result<Self, StartError> {
         link.send(|out| out.extend_from_slice(HELLO));
         let cause = match link.receive(patience) {
             Ok((line, _)) => match Ready::parse(line) {
@@ -35,16 +34,16 @@ impl Program {
                     excerpt(line)
                 ),
             },
-            Err(Trouble::Stop(error)) => return Err(NoStart::Stop(error)),
-            Err(Trouble::Late(remark)) => format!(
+            Err(LinkError::Stop(error)) => return Err(StartError::Stop(error)),
+            Err(LinkError::Late(remark)) => format!(
                 "it did not answer `hello` within {}{remark}. {}. A slow starter needs --start-time",
                 humantime::format_duration(patience.unwrap_or_default()),
                 spec.usual_cause_of_silence()
             ),
-            Err(Trouble::Garbled(problem)) => format!("it answered `hello` with {problem}"),
-            Err(Trouble::Ended(cause)) => format!("it ended before answering `hello`: {cause}"),
+            Err(LinkError::Garbled(problem)) => format!("it answered `hello` with {problem}"),
+            Err(LinkError::Ended(cause)) => format!("it ended before answering `hello`: {cause}"),
         };
-        Err(NoStart::Bot { cause, stderr: link.stderr_tail() })
+        Err(StartError::Bot { cause, stderr: link.stderr_tail() })
     }
 
     pub fn ready(&self) -> &Ready {
@@ -66,8 +65,8 @@ impl Player for Program {
         Ok(Reply::parse(line, turn)?)
     }
 
-    fn wishes(&self) -> Wishes {
-        Wishes { events: self.ready.events, skip_forced: self.ready.skip_forced, instant: None }
+    fn options(&self) -> PlayerOptions {
+        PlayerOptions { events: self.ready.events, skip_forced: self.ready.skip_forced }
     }
 
     fn observe(&mut self, event: &SeatEvent) {
@@ -80,14 +79,14 @@ impl Player for Program {
         self.link.take().map(|link| link.stderr_tail()).unwrap_or_default()
     }
 
-    fn say_goodbye(&mut self, deadline: Instant) {
+    fn end_input(&mut self, deadline: Instant) {
         if let Some(link) = &mut self.link {
             link.close_input(deadline);
         }
     }
 }
 
-impl Trouble {
+impl LinkError {
     pub fn ruling(self, clock: &mut Clock) -> Failure {
         match self {
             Self::Late(remark) => clock.run_out(&remark).into(),

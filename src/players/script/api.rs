@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::ai::sampler::Sampler;
-use crate::rules::{Attempt, End, Ends, Move, Pip, Tile, TileSet};
-use crate::view::Turn;
+use crate::game::{Attempt, End, Ends, Move, Pip, Tile, TileSet, Turn};
+use crate::protocol::turn_text;
 
 pub type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
@@ -142,11 +142,7 @@ fn register_turn(engine: &mut Engine) {
     engine.register_type_with_name::<ScriptTurn>("Turn");
     register_fields(engine, &fields);
     for printer in ["to_string", "to_debug"] {
-        engine.register_fn(printer, |turn: &mut ScriptTurn| {
-            let mut line = Vec::new();
-            crate::protocol::write_turn(&mut line, &turn.shared.turn);
-            String::from_utf8_lossy(line.trim_ascii()).into_owned()
-        });
+        engine.register_fn(printer, |turn: &mut ScriptTurn| turn_text(&turn.shared.turn));
     }
 }
 

@@ -11,8 +11,8 @@ use rhai::packages::{
 };
 use rhai::{Dynamic, Engine, EvalAltResult, FLOAT, INT};
 
-use crate::os::interrupt;
-use crate::players::chatter::Chatter;
+use crate::players::stderr_log::StderrLog;
+use crate::sys::interrupt;
 
 const OPERATIONS_PER_CLOCK_CHECK: u64 = 256;
 
@@ -30,7 +30,7 @@ impl Deadline {
     }
 }
 
-pub fn confined(deadline: &Deadline, chatter: &Rc<RefCell<Chatter>>) -> Engine {
+pub fn confined(deadline: &Deadline, stderr_log: &Rc<RefCell<StderrLog>>) -> Engine {
     hush_sort_panics();
     // A raw engine has no module resolver, and these are the standard packages but for the clock.
     let mut engine = Engine::new_raw();
@@ -67,7 +67,7 @@ pub fn confined(deadline: &Deadline, chatter: &Rc<RefCell<Chatter>>) -> Engine {
     engine.on_progress(move |operations| {
         (operations % OPERATIONS_PER_CLOCK_CHECK == 0 && deadline.has_passed()).then_some(Dynamic::UNIT)
     });
-    let (printed, debugged) = (Rc::clone(chatter), Rc::clone(chatter));
+    let (printed, debugged) = (Rc::clone(stderr_log), Rc::clone(stderr_log));
     engine.on_print(move |text| printed.borrow_mut().hear(format!("{text}\n").as_bytes()));
     engine
         .on_debug(move |text, _, place| debugged.borrow_mut().hear(format!("{place}: {text}\n").as_bytes()));

@@ -15,13 +15,10 @@ use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Map, Module, Scop
 use self::engine::Deadline;
 use self::source::Source;
 use self::toolkit::Dice;
-use super::chatter::Chatter;
-use super::{Clock, Failure, Player, Wishes};
-use crate::error::{Error, Result};
-use crate::event::{Fault, Reason};
-use crate::os::interrupt;
-use crate::rules::Attempt;
-use crate::view::{SeatEvent, Turn};
+use super::stderr_log::StderrLog;
+use super::{Clock, Failure, Player, PlayerOptions};
+use crate::game::{Attempt, Fault, Reason, SeatEvent, Turn};
+use crate::sys::{Error, Result, interrupt};
 
 pub struct Script {
     engine: Engine,
@@ -31,7 +28,7 @@ pub struct Script {
     memory: Dynamic,
     deadline: Deadline,
     dice: Dice,
-    chatter: Rc<RefCell<Chatter>>,
+    stderr_log: Rc<RefCell<StderrLog>>,
     wants_events: bool,
     event_time: Option<Duration>,
     /// What went wrong in `on_event`, kept for the next turn.
@@ -42,13 +39,13 @@ impl Script {
     /// Compiles the script and runs its top level, once.
     pub fn load(
         path: &Path,
-        chatter: Rc<RefCell<Chatter>>,
+        stderr_log: Rc<RefCell<StderrLog>>,
         start_time: Option<Duration>,
         event_time: Option<Duration>,
     ) -> Result<Self> {
         let source = Source::read(path)?;
         let deadline = Deadline::default();
-        let mut engine = engine::confined(&deadline, &chatter);
+        let mut engine = engine::confined(&deadline, &stderr_log);
         let dice = Dice::default();
         api::register(&mut engine);
         toolkit::register(&mut engine, &dice, &deadline);
@@ -76,7 +73,7 @@ impl Script {
             memory,
             deadline,
             dice,
-            chatter,
+            stderr_log,
             wants_events,
             event_time,
             pending: None,
@@ -110,7 +107,7 @@ impl Script {
         if let Err(interrupted) = interrupt::check() {
             return interrupted.into();
         }
-        self.chatter.borrow_mut().hear(format!("{}\n", self.source.report(error)).as_bytes());
+        self.stderr_log.borrow_mut().hear(format!("{}\n", self.source.report(error)).as_bytes());
         match error.unwrap_inner() {
             EvalAltResult::ErrorTerminated(..) => clock.run_out("").into(),
             _ => Fault::new(Reason::ScriptError, self.source.headline(error)).into(),
@@ -132,7 +129,7 @@ impl Player for Script {
             return Err(clock.run_out("").into());
         }
         clock.charge(spent);
-        self.chatter.borrow_mut().check()?;
+        self.stderr_log.borrow_mut().check()?;
         api::attempt(&answer).ok_or_else(|| {
             let (file, kind) = (self.source.name(), self.engine.map_type_name(answer.type_name()));
             let detail =
@@ -141,8 +138,8 @@ impl Player for Script {
         })
     }
 
-    fn wishes(&self) -> Wishes {
-        Wishes { events: self.wants_events, skip_forced: false, instant: None }
+    fn options(&self) -> PlayerOptions {
+        PlayerOptions { events: self.wants_events, skip_forced: false }
     }
 
     fn observe(&mut self, event: &SeatEvent) {
@@ -154,7 +151,7 @@ impl Player for Script {
 
     fn dismiss(&mut self) -> String {
         self.wants_events = false;
-        self.chatter.borrow().tail()
+        self.stderr_log.borrow().tail()
     }
 }
 

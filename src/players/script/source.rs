@@ -4,8 +4,8 @@ use std::path::Path;
 
 use rhai::{EvalAltResult, Position};
 
-use crate::error::Result;
-use crate::text::{printable, read_text, shortened};
+use crate::sys::{Result, read_text};
+use crate::text::{printable, shortened};
 
 const SHOWN_COLUMNS: usize = 120;
 

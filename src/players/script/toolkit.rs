@@ -5,31 +5,32 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, Engine, EvalAltResult, FLOAT, INT, Position};
 
-use super::api::{self, Fallible, Field, ScriptTurn, array, number, tiles};
+use super::api;
+use super::api::{Fallible, Field, ScriptTurn, array, number, tiles};
 use super::engine::Deadline;
-use crate::ai::policy::{self, Policy};
+use crate::ai::payoffs::Payoffs;
+use crate::ai::policy;
+use crate::ai::policy::Policy;
 use crate::ai::sampler::Sampler;
 use crate::ai::solver::Solver;
-use crate::ai::stakes::Stakes;
 use crate::ai::world::{Tally, World};
-use crate::chance::Stream;
-use crate::rules::{Attempt, Move, Pip, TileSet};
+use crate::game::{Attempt, Move, Pip, Random, TileSet};
 
 /// What `solve` may search unless it is told otherwise.
 const USUAL_NODES: INT = 100_000;
 
 /// A script's randomness. Each turn's seed starts it afresh, so seeded games repeat.
 #[derive(Clone, Default)]
-pub struct Dice(Rc<RefCell<(u32, Option<Stream>)>>);
+pub struct Dice(Rc<RefCell<(u32, Option<Random>)>>);
 
 impl Dice {
     pub fn seed(&self, seed: u32) {
         *self.0.borrow_mut() = (seed, None);
     }
 
-    fn roll<T>(&self, roll: impl FnOnce(&mut Stream) -> T) -> T {
+    fn roll<T>(&self, roll: impl FnOnce(&mut Random) -> T) -> T {
         let (seed, stream) = &mut *self.0.borrow_mut();
-        roll(stream.get_or_insert_with(|| Stream::for_thought(*seed)))
+        roll(stream.get_or_insert_with(|| Random::for_strategy(*seed)))
     }
 }
 
@@ -37,7 +38,7 @@ impl Dice {
 #[derive(Clone)]
 struct PossibleDeal {
     world: World,
-    stakes: Stakes,
+    payoffs: Payoffs,
 }
 
 pub fn register(engine: &mut Engine, dice: &Dice, deadline: &Deadline) {
@@ -81,7 +82,7 @@ fn register_deductions(engine: &mut Engine) {
 
 fn register_dice(engine: &mut Engine, dice: &Dice) {
     let (for_fractions, for_numbers) = (dice.clone(), dice.clone());
-    engine.register_fn("rand", move || FLOAT::from(for_fractions.roll(Stream::fraction)));
+    engine.register_fn("rand", move || FLOAT::from(for_fractions.roll(Random::fraction)));
     engine.register_fn("rand", move |bound: INT| -> Fallible<INT> {
         let bound = u32::try_from(bound)
             .ok()
@@ -101,7 +102,7 @@ fn register_deal(engine: &mut Engine, dice: &Dice, deadline: &Deadline) {
             let world = for_samples.roll(|stream| sampler.world(stream)).ok_or(NO_DEAL_FITS)?;
             Ok(PossibleDeal {
                 world,
-                stakes: Stakes::in_points(turn.mode(), *turn.rules(), turn.side(), turn.stake()),
+                payoffs: Payoffs::in_points(turn.mode(), *turn.rules(), turn.side(), turn.stake()),
             })
         })
         .register_get("seat", |deal: &mut PossibleDeal| number(deal.world.round.to_move().index()))
@@ -159,16 +160,16 @@ impl PossibleDeal {
         Ok(())
     }
 
-    fn playout(&self, random: &mut Stream) -> INT {
+    fn playout(&self, random: &mut Random) -> INT {
         let (mut world, policy) = (self.world, Policy::tuned(self.world.known.mode));
-        world.play_out(|world| policy::pick(&policy.appeals_in(world, &self.stakes.rules), random));
-        self.stakes.of_round(&world.round) as INT
+        world.play_out(|world| policy::pick(&policy.appeals_in(world, &self.payoffs.rules), random));
+        self.payoffs.of_round(&world.round) as INT
     }
 
     fn solve(&self, nodes: INT, deadline: &Deadline) -> Fallible<Dynamic> {
         let mut nodes = u64::try_from(nodes).unwrap_or(0);
-        let mut solver = Solver::new(&self.world.round, self.stakes).stopping_when(|| deadline.has_passed());
-        let worth = solver.solve(&self.world.round, &mut nodes);
+        let worth = Solver::new(&self.world.round, self.payoffs, &|| deadline.has_passed())
+            .solve(&self.world.round, &mut nodes);
         if deadline.has_passed() {
             return Err(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into());
         }

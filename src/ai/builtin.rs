@@ -1,0 +1,65 @@
+//! The built-in players, by name.
+
+use std::fmt;
+
+use super::{StopCheck, expert, policy};
+use crate::game::{Move, Moves, Turn};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Builtin {
+    Random,
+    Greedy,
+    Smart,
+    /// With this percentage of the usual work.
+    Expert(u32),
+}
+
+impl Builtin {
+    pub const NAMES: &[&str] = &["random", "greedy", "smart", "expert"];
+
+    /// `None` if `word` is not a built-in's name at all.
+    pub fn parse(word: &str) -> Option<Result<Self, String>> {
+        Some(Ok(match word.to_lowercase().as_str() {
+            "random" => Self::Random,
+            "greedy" => Self::Greedy,
+            "smart" => Self::Smart,
+            "expert" => Self::Expert(expert::USUAL_EFFORT),
+            other => {
+                let effort =
+                    other.strip_prefix("expert:")?.parse().ok().filter(|n| (1..=1_000_000).contains(n));
+                let advice = "in `expert:N`, N is a percentage of the usual work, from 1 to 1000000";
+                return Some(effort.map(Self::Expert).ok_or_else(|| advice.to_owned()));
+            }
+        }))
+    }
+
+    /// If `should_stop` cuts a search short, the move is the best found so far.
+    pub fn choose(self, turn: &Turn, should_stop: StopCheck) -> Move {
+        match (self.shortcut(), self) {
+            (Some(shortcut), _) => shortcut(turn.legal(), turn.seed()),
+            (None, Self::Expert(effort)) => expert::choose(turn, effort, should_stop),
+            (None, _) => policy::choose(turn),
+        }
+    }
+
+    /// The whole strategy, if it needs only the legal moves and the turn's seed.
+    pub fn shortcut(self) -> Option<fn(Moves, u32) -> Move> {
+        match self {
+            Self::Random => Some(Moves::pick),
+            Self::Greedy => Some(|legal, _| policy::heaviest(legal)),
+            Self::Smart | Self::Expert(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for Builtin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Random => f.write_str("random"),
+            Self::Greedy => f.write_str("greedy"),
+            Self::Smart => f.write_str("smart"),
+            Self::Expert(expert::USUAL_EFFORT) => f.write_str("expert"),
+            Self::Expert(effort) => write!(f, "expert:{effort}"),
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! `dekabes check`: real games against a bot, steered into each awkward turn.
+
+mod subject;
+mod trials;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use self::subject::Subject;
+use self::trials::{AWKWARD, PLAIN, Trial};
+use crate::ai::Builtin;
+use crate::game::{GameRng, GameStart, Mode, Reason, Rules, Seed, Turn};
+use crate::players::program::Program;
+use crate::players::{
+    BotSpec, BuiltinPlayer, Clock, Failure, ForfeitReport, Hosting, Player, RefereeOptions, StartError,
+    play_game,
+};
+use crate::protocol::HELLO;
+use crate::sys::Result;
+
+/// More than a match allows, so that a busy machine does not fail a sound bot.
+const TIME_TO_LEAVE: Duration = Duration::from_secs(3);
+
+#[derive(Serialize)]
+pub struct Check {
+    pub name: String,
+    pub passed: bool,
+    #[serde(flatten)]
+    pub failing: Option<Failing>,
+}
+
+#[derive(Serialize)]
+pub struct Failing {
+    pub problem: String,
+    pub sent: String,
+    pub reply: Option<String>,
+    pub stderr: String,
+    pub advice: String,
+}
+
+/// Runs every check, each on a new copy of the bot, and reports each as it ends.
+pub fn examine(spec: &BotSpec, hosting: &Hosting, mut report: impl FnMut(Check) -> Result<()>) -> Result<()> {
+    let mut note = |name: &str, failing: Option<Failing>| {
+        report(Check { name: name.to_owned(), passed: failing.is_none(), failing })
+    };
+    let mut exam = Exam { spec, hosting, failures: Vec::new() };
+    let mut first = match exam.start()? {
+        Ok(program) => program,
+        Err(failing) => return note("answers hello", Some(failing)),
+    };
+    note("answers hello", None)?;
+    let whole_games =
+        Mode::ALL.iter().map(|&mode| (format!("plays {mode}"), Trial { mode, turns: 30, ..PLAIN }));
+    for (name, trial) in whole_games.chain(AWKWARD.map(|trial| (trial.name.to_owned(), trial))) {
+        note(&name, exam.run(trial)?)?;
+    }
+    let link = first.link();
+    link.close_input(Instant::now());
+    let has_left = link.ending_by(Instant::now() + TIME_TO_LEAVE).is_some();
+    crate::sys::interrupt::check()?;
+    let failing = (!has_left).then(|| Failing {
+        problem: "it was still running 3s after its input ended".to_owned(),
+        sent: "(the end of input)".to_owned(),
+        reply: None,
+        stderr: link.stderr_tail(),
+        advice: "Leave the loop when reading gives nothing.".to_owned(),
+    });
+    note("quits at the end of input", failing)
+}
+
+struct Exam<'a> {
+    spec: &'a BotSpec,
+    hosting: &'a Hosting,
+    /// How each turn so far was failed, by its reason and the bot's last words.
+    failures: Vec<((Reason, Option<String>), Turn<'static>)>,
+}
+
+impl Exam<'_> {
+    fn start(&self) -> Result<Result<Program, Failing>> {
+        let Self { spec, hosting, .. } = *self;
+        let tag = format!("{}.check", spec.name(None));
+        match hosting.greet(hosting.spawn(spec, &tag).map_err(|it| it.into_error(spec))?, spec) {
+            Ok(program) => Ok(Ok(program)),
+            Err(StartError::Stop(error)) => Err(error),
+            Err(StartError::Bot { cause, stderr }) => {
+                let advice = if spec.is_served() {
+                    "A script must compile, have `fn choose(turn)`, and get to the end of its top level."
+                } else {
+                    r#"Read a line, write {"type":"ready"} and a newline, and flush stdout."#
+                };
+                let advice = advice.to_owned();
+                Ok(Err(Failing { problem: cause, sent: text(HELLO), reply: None, stderr, advice }))
+            }
+        }
+    }
+
+    fn run(&mut self, trial: Trial) -> Result<Option<Failing>> {
+        let subject = match self.start()? {
+            Ok(program) => Rc::new(RefCell::new(Subject::new(program, trial))),
+            Err(failing) => return Ok(Some(failing)),
+        };
+        let (mode, options) = (trial.mode, RefereeOptions { time: self.hosting.time, anonymous: false });
+        let rules = Rules { max_rounds: 3, ..Rules::default() }.with(trial.rules).expect("they are valid");
+        // A bot that skips forced moves may never be asked such a turn.
+        for game in (1..=500).take_while(|_| subject.borrow().asked < trial.turns) {
+            let mut players: Vec<Box<dyn Player>> =
+                mode.seats().map(|_| BuiltinPlayer::boxed(Builtin::Random)).collect();
+            players[game as usize % mode.seat_count()] = Box::new(Rc::clone(&subject));
+            let names = mode.seats().map(|seat| format!("seat{seat}")).collect();
+            let start = GameStart::new(game, mode, rules, names);
+            let rng = GameRng::new(Seed(1).into(), game, game, None);
+            if let Some(forfeit) = play_game(start, rng, &mut players, options, |_| {})?.forfeits.pop() {
+                return self.explain(forfeit, &subject.borrow(), trial).map(Some);
+            }
+        }
+        subject.borrow_mut().program.end_input(Instant::now() + Duration::from_millis(100));
+        Ok(None)
+    }
+
+    fn explain(&mut self, forfeit: ForfeitReport, subject: &Subject, trial: Trial) -> Result<Failing> {
+        let ForfeitReport { fault, stderr, .. } = forfeit;
+        let turn = subject.turn.as_ref().expect("a forfeit comes of a turn");
+        // Waiting out a second clock would say little, and a spare line never shows on a first turn.
+        let may_be_earlier =
+            !matches!(fault.reason, Reason::Timeout | Reason::BadReply) || !subject.events.is_empty();
+        let (sent, advice) = if may_be_earlier && self.answers_alone(turn, trial)? {
+            let cause = if subject.events.is_empty() { KEPT_FROM_EARLIER } else { AN_EVENT };
+            let advice = self.spec.advice_on(&fault).filter(|_| fault.reason == Reason::Crash);
+            (text(&[&*subject.events, &subject.question].concat()), advice.unwrap_or(cause.to_owned()))
+        } else {
+            let general = self.spec.advice_on(&fault).unwrap_or(general_advice(fault.reason).to_owned());
+            // The trial's awkwardness is not the cause if the bot has failed in the same way without it.
+            let symptom = (fault.reason, stderr.lines().last().map(str::to_owned));
+            let mut alike = self.failures.iter().filter(|(earlier, _)| *earlier == symptom);
+            let is_the_cause =
+                trial.wants(turn) && alike.all(|(_, turn)| trial.wanted.is_some() && trial.wants(turn));
+            self.failures.push((symptom, turn.clone()));
+            let particular = if is_the_cause { trial.advice } else { "" };
+            (text(&subject.question), format!("{particular} {general}").trim().to_owned())
+        };
+        let problem = format!("{}: {}", fault.reason, fault.detail);
+        Ok(Failing { problem, sent, reply: subject.reply.clone(), stderr, advice })
+    }
+
+    /// Whether a new copy, sent nothing else, plays the turn legally.
+    fn answers_alone(&self, turn: &Turn, trial: Trial) -> Result<bool> {
+        let Ok(program) = self.start()? else { return Ok(false) };
+        match Subject::new(program, trial).ask(turn, &mut Clock::new(self.hosting.time)) {
+            Ok(attempt) => Ok(turn.judge(attempt).is_ok()),
+            Err(Failure::Fault(_)) => Ok(false),
+            Err(Failure::Stop(error)) => Err(error),
+        }
+    }
+}
+
+const AN_EVENT: &str = "A new copy answers that turn, so look at the events before it. They need no answer, \
+                        and debug text belongs on stderr. A rival's `draw` has no `tile`, and `winner` and `seat` may be null.";
+const KEPT_FROM_EARLIER: &str = "A new copy answers that turn, so look at what it keeps from earlier ones. \
+                                 One copy plays many games, and in `check` not every turn of them.";
+
+fn general_advice(reason: Reason) -> &'static str {
+    match reason {
+        Reason::IllegalMove => "Reply with an entry of `legal`.",
+        Reason::BadReply => {
+            "Write one JSON line for each turn, with the turn's `id`, and all else to stderr."
+        }
+        Reason::Resigned => "A bot should play the moves that it is asked for.",
+        _ => "Pipe the line into the bot to see it fail again.",
+    }
+}
+
+fn text(lines: &[u8]) -> String {
+    String::from_utf8_lossy(lines.trim_ascii()).into_owned()
+}

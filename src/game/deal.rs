@@ -1,0 +1,80 @@
+//! A deal that has been checked against its mode.
+
+use super::{Mode, PerSeat, Tile, TileSet};
+use crate::text::count;
+
+/// A hand for each seat.
+pub type Hands = PerSeat<TileSet>;
+/// Tiles in the order they are drawn.
+pub type Boneyard = tinyvec::ArrayVec<[Tile; 14]>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Deal {
+    hands: Hands,
+    boneyard: Boneyard,
+}
+
+impl Deal {
+    /// Deals a shuffled set of the mode's tiles: a hand at a time, then the boneyard.
+    pub fn from_order(mode: Mode, order: &[Tile]) -> Self {
+        let (dealt, undealt) = order.split_at(mode.seat_count() * mode.hand_size());
+        Self {
+            hands: dealt.chunks(mode.hand_size()).map(|hand| hand.iter().copied().collect()).collect(),
+            boneyard: undealt[..mode.boneyard_size()].iter().copied().collect(),
+        }
+    }
+
+    /// Checks a deal that was read from a file.
+    pub fn checked(mode: Mode, hands: &[Vec<Tile>], boneyard: &[Tile]) -> Result<Self, String> {
+        if hands.len() != mode.seat_count() {
+            let (found, seats) = (count(hands.len(), "hand"), mode.seat_count());
+            return Err(format!("this deal has {found}, but {mode} has {seats} seats"));
+        }
+        let order: Vec<Tile> = hands.iter().flatten().chain(boneyard).copied().collect();
+        let mut seen = TileSet::EMPTY;
+        for &tile in &order {
+            if seen.contains(tile) {
+                return Err(format!("{tile} is dealt twice"));
+            }
+            if !mode.tiles().contains(tile) {
+                return Err(format!("{tile} is dealt, but {mode} is played without it"));
+            }
+            seen = seen.with(tile);
+        }
+        let left_out = match (mode.tiles() - seen).first() {
+            Some(tile) if mode != Mode::Block7 => format!("; {tile} is not dealt"),
+            _ => String::new(),
+        };
+        if let Some(seat) = hands.iter().position(|hand| hand.len() != mode.hand_size()) {
+            let (found, size) = (count(hands[seat].len(), "tile"), mode.hand_size());
+            return Err(format!("seat {seat} has {found}, but {mode} deals {size}{left_out}"));
+        }
+        if boneyard.len() != mode.boneyard_size() {
+            let (found, size) = (count(boneyard.len(), "tile"), mode.boneyard_size());
+            return Err(format!("`boneyard` has {found}, but in {mode} it has {size}{left_out}"));
+        }
+        Ok(Self::from_order(mode, &order))
+    }
+
+    /// Like [`Deal::checked`], for hands that are already sets.
+    pub fn from_sets(mode: Mode, hands: Hands, boneyard: Boneyard) -> Result<Self, String> {
+        let all = hands.iter().fold(boneyard.iter().copied().collect(), |all: TileSet, &hand| all | hand);
+        let is_possible = hands.len() == mode.seat_count()
+            && hands.iter().all(|hand| hand.len() == mode.hand_size())
+            && boneyard.len() == mode.boneyard_size()
+            && (all & mode.tiles()).len() == hands.len() * mode.hand_size() + boneyard.len();
+        if is_possible {
+            return Ok(Self { hands, boneyard });
+        }
+        let hands: Vec<Vec<Tile>> = hands.iter().map(|hand| hand.iter().collect()).collect();
+        Self::checked(mode, &hands, &boneyard)
+    }
+
+    pub fn hands(&self) -> Hands {
+        self.hands
+    }
+
+    pub fn boneyard(&self) -> Boneyard {
+        self.boneyard
+    }
+}

@@ -1,0 +1,275 @@
+//! A game that its caller steps. It does no I/O and keeps no clock, so one thread can drive any number of them.
+//!
+//! Call [`Game::advance`] to reach the next choice, then [`Game::play`] or [`Game::forfeit`]. Each hands the
+//! events that it causes to `on_event`. To follow a recorded game one event at a time, go by [`Game::next_step`].
+
+use super::{
+    Action, Attempt, Boneyard, Deal, Ending, Event, Fault, GameEnd, GameRng, GameStart, Illegal, Mode, Move,
+    Moves, OpenerRule, Opening, Outcome, Round, RoundEnd, RoundHistory, RoundStart, Rules, Score, Seat, Side,
+    TileSet,
+};
+
+/// What must happen next in a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NextStep {
+    /// Call [`Game::deal`].
+    Deal,
+    /// Call [`Game::play`] or [`Game::forfeit`] for this seat.
+    Play(Seat),
+    /// A draw, a pass, or the end of the round or the game: call [`Game::step`].
+    Automatic,
+    /// The game is over.
+    Nothing,
+}
+
+/// All that everyone at the table knows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PublicState {
+    pub mode: Mode,
+    pub rules: Rules,
+    pub game: u64,
+    pub round: u32,
+    pub score: Score,
+    pub history: RoundHistory,
+}
+
+impl PublicState {
+    /// Before the first deal.
+    pub fn new(mode: Mode, rules: Rules, game: u64) -> Self {
+        Self { mode, rules, game, round: 0, score: Score::new(mode), history: RoundHistory::new(mode) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Phase {
+    Dealing,
+    Playing,
+    Ending(GameEnd),
+    Over,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    public: PublicState,
+    round: Round,
+    /// Per seat: the tiles that it drew this round, in order.
+    drawn: [Boneyard; 4],
+    /// Per seat: its plays in this game.
+    plays: [u32; 4],
+    /// Per seat: whether [`Game::advance`] plays its move when it has only one.
+    skips_forced: [bool; 4],
+    /// The seed of the play that is due, once it has been drawn. Every play uses up exactly one.
+    turn_seed: Option<u32>,
+    opening: Opening,
+    phase: Phase,
+}
+
+impl Game {
+    pub fn new(mode: Mode, rules: Rules, number: u64) -> Self {
+        Self {
+            public: PublicState::new(mode, rules, number),
+            round: Round::arranged(mode, &[], &[], Seat::default(), Moves::default()),
+            drawn: Default::default(),
+            plays: [0; 4],
+            skips_forced: [false; 4],
+            turn_seed: None,
+            opening: Opening::Heaviest(None),
+            phase: Phase::Dealing,
+        }
+    }
+
+    /// A new game, announced with its `game_start` event.
+    pub fn start(start: GameStart, mut on_event: impl FnMut(&Event)) -> Self {
+        let game = Self::new(start.mode, start.rules, start.game);
+        on_event(&Event::GameStart(Box::new(start)));
+        game
+    }
+
+    /// From now on, [`Game::advance`] does not stop for `seat` when it has only one legal move.
+    pub fn skip_forced_moves(&mut self, seat: Seat) {
+        self.skips_forced[seat.index()] = true;
+    }
+
+    /// Deals, draws, passes and plays for absent seats until a seat must choose. `None` once the game is over.
+    #[inline(always)]
+    pub fn advance(&mut self, rng: &mut GameRng, mut on_event: impl FnMut(&Event)) -> Option<Seat> {
+        loop {
+            match self.next_step() {
+                NextStep::Play(seat) => {
+                    self.turn_seed.get_or_insert_with(|| rng.next_turn_seed());
+                    let forced = || self.legal().only().filter(|_| self.skips_forced[seat.index()]);
+                    match self.stand_in_move().or_else(forced) {
+                        Some(chosen) => self.play_legal(chosen, &mut on_event),
+                        None => return Some(seat),
+                    }
+                }
+                NextStep::Automatic => self.step(
+                    #[inline(always)]
+                    |event| on_event(event),
+                ),
+                NextStep::Deal => on_event(&Event::RoundStart(self.deal(&rng.next_deal(self.public.mode)))),
+                NextStep::Nothing => return None,
+            }
+        }
+    }
+
+    /// The seed of the choice that [`Game::advance`] stopped at.
+    pub fn turn_seed(&self) -> u32 {
+        self.turn_seed.unwrap_or_default()
+    }
+
+    pub fn public(&self) -> &PublicState {
+        &self.public
+    }
+
+    pub fn hand(&self, seat: Seat) -> TileSet {
+        self.round.hand(seat)
+    }
+
+    pub fn drawn(&self, seat: Seat) -> &Boneyard {
+        &self.drawn[seat.index()]
+    }
+
+    pub fn plays(&self, seat: Seat) -> u32 {
+        self.plays[seat.index()]
+    }
+
+    pub fn to_move(&self) -> Seat {
+        self.round.to_move()
+    }
+
+    pub fn legal(&self) -> Moves {
+        self.round.legal()
+    }
+
+    /// The rule that picks the opener of the round in play, or of the next if none is.
+    pub fn opening(&self) -> Opening {
+        self.opening
+    }
+
+    #[inline(always)]
+    pub fn next_step(&self) -> NextStep {
+        match self.phase {
+            Phase::Playing if !self.round.is_over() && !self.legal().is_empty() => {
+                NextStep::Play(self.to_move())
+            }
+            Phase::Playing | Phase::Ending(_) => NextStep::Automatic,
+            Phase::Dealing => NextStep::Deal,
+            Phase::Over => NextStep::Nothing,
+        }
+    }
+
+    pub fn deal(&mut self, deal: &Deal) -> RoundStart {
+        debug_assert_eq!(self.next_step(), NextStep::Deal);
+        self.round = Round::new(self.public.mode, deal, self.opening);
+        self.public.round += 1;
+        self.public.history.reset(self.public.mode);
+        self.drawn = Default::default();
+        self.phase = Phase::Playing;
+        RoundStart {
+            round: self.public.round,
+            stake: self.public.score.stake,
+            opener: self.round.opener(),
+            hands: deal.hands(),
+            boneyard: deal.boneyard(),
+        }
+    }
+
+    /// The move that the referee makes for the seat to move, if that seat has forfeited.
+    #[inline]
+    pub fn stand_in_move(&self) -> Option<Move> {
+        let PublicState { mode, ref score, .. } = self.public;
+        let is_absent =
+            score.forfeited != [false; 4] && score.forfeited[mode.side_of(self.to_move()).index()];
+        if is_absent { self.legal().first() } else { None }
+    }
+
+    /// Plays for the seat to move. An illegal attempt changes nothing.
+    #[inline(always)]
+    pub fn play(&mut self, attempt: Attempt, mut on_event: impl FnMut(&Event)) -> Result<(), Illegal> {
+        let (seat, legal) = (self.to_move(), self.legal());
+        debug_assert_eq!(self.next_step(), NextStep::Play(seat));
+        let chosen = match attempt.end.map(|end| Move { tile: attempt.tile, end }) {
+            Some(listed) if legal.contains(listed) => listed,
+            _ => legal.judge(attempt, self.hand(seat), self.round.ends())?,
+        };
+        self.play_legal(chosen, &mut on_event);
+        Ok(())
+    }
+
+    /// The seat to move forfeits for its side. If the game goes on, [`Game::advance`] plays that seat.
+    pub fn forfeit(&mut self, Fault { reason, detail }: Fault, mut on_event: impl FnMut(&Event)) {
+        let (mode, seat) = (self.public.mode, self.to_move());
+        debug_assert_eq!(self.next_step(), NextStep::Play(seat));
+        self.public.score.forfeit(mode.side_of(seat));
+        if let Some(side) = self.public.score.survivor(mode) {
+            self.phase = self.ending(Some(side), Ending::Forfeit);
+        }
+        on_event(&Event::Forfeit { seat, reason, detail });
+    }
+
+    /// Takes the [`NextStep::Automatic`] that is due, which makes exactly one event.
+    #[inline(always)]
+    pub fn step(&mut self, mut on_event: impl FnMut(&Event)) {
+        debug_assert_eq!(self.next_step(), NextStep::Automatic);
+        if let Phase::Ending(end) = self.phase {
+            self.phase = Phase::Over;
+            return on_event(&Event::GameEnd(end));
+        }
+        if let Some(outcome) = self.round.outcome(&self.public.rules) {
+            return on_event(&Event::RoundEnd(self.end_round(outcome)));
+        }
+        let action = self.round.draw_or_pass();
+        if let Action::Draw { seat, tile: Some(tile) } = action {
+            self.drawn[seat.index()].push(tile);
+        }
+        self.record(action, &mut on_event);
+    }
+
+    #[inline(always)]
+    fn play_legal(&mut self, chosen: Move, on_event: &mut impl FnMut(&Event)) {
+        let seat = self.to_move();
+        self.round.play(chosen);
+        self.plays[seat.index()] += 1;
+        self.turn_seed = None;
+        self.record(Action::Play { seat, tile: chosen.tile, end: chosen.end }, on_event);
+    }
+
+    #[inline(always)]
+    fn record(&mut self, action: Action, on_event: &mut impl FnMut(&Event)) {
+        self.public.history.record(action);
+        // An action's event owns no memory, and running `Event`'s destructor for it is measurably slow.
+        on_event(&std::mem::ManuallyDrop::new(Event::of_action(action)));
+    }
+
+    #[inline(never)]
+    fn end_round(&mut self, outcome: Outcome) -> RoundEnd {
+        let PublicState { mode, rules, .. } = self.public;
+        let points = self.public.score.settle(mode, &rules, outcome);
+        let opener = self.round.opener();
+        self.opening = match (rules.opener, outcome.winner) {
+            (OpenerRule::Winner, winner) => Opening::Free(winner.unwrap_or(opener)),
+            (OpenerRule::Heaviest, Some(_)) => Opening::Heaviest(None),
+            (OpenerRule::Heaviest, None) => Opening::Heaviest(Some(mode.side_of(opener))),
+        };
+        self.phase = match self.public.score.champion(&rules) {
+            Some(side) => self.ending(Some(side), Ending::Streak),
+            None if self.public.round >= rules.max_rounds => self.ending(None, Ending::MaxRounds),
+            None => Phase::Dealing,
+        };
+        let hands = self.round.hands();
+        RoundEnd {
+            result: outcome.finish,
+            winner: outcome.winner.map(|seat| mode.side_of(seat)),
+            seat: outcome.winner,
+            points,
+            hands,
+            weights: hands.iter().map(|hand| hand.weight()).collect(),
+            streaks: self.public.score.streaks,
+        }
+    }
+
+    fn ending(&self, winner: Option<Side>, reason: Ending) -> Phase {
+        Phase::Ending(GameEnd { winner, reason, rounds: self.public.round })
+    }
+}

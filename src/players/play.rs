@@ -1,0 +1,107 @@
+//! Drives one game to its end, waiting for each player in turn.
+
+use super::{Clock, Failure, Player, Shortcut, ThinkTotals, TimeControl};
+use crate::game::{Event, Fault, Game, GameRng, GameStart, Mode, Seat, SeatEvent, Turn};
+use crate::protocol::turn_text;
+use crate::sys::{Result, interrupt};
+
+/// Clocks and anonymity.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RefereeOptions {
+    pub time: TimeControl,
+    /// Hide the players' names from each other.
+    pub anonymous: bool,
+}
+
+/// A forfeit, with what the bot's author needs to fix it.
+#[derive(Clone, Debug)]
+pub struct ForfeitReport {
+    pub seat: Seat,
+    pub fault: Fault,
+    /// The message that it failed to answer.
+    pub turn: String,
+    pub stderr: String,
+}
+
+/// What is known of a game besides its events.
+#[derive(Debug, Default)]
+pub struct GameDiagnostics {
+    /// Per seat.
+    pub thinking: [ThinkTotals; 4],
+    pub forfeits: Vec<ForfeitReport>,
+}
+
+/// Plays a whole game between `players`, one per seat, and shows every event to `observer`.
+pub fn play_game(
+    start: GameStart,
+    mut rng: GameRng,
+    players: &mut [Box<dyn Player>],
+    options: RefereeOptions,
+    observer: impl FnMut(&Event),
+) -> Result<GameDiagnostics> {
+    let mode = start.mode;
+    let shortcuts: [Option<Shortcut>; 4] = std::array::from_fn(|seat| players.get_mut(seat)?.begin_game());
+    let has_listeners = players.iter().any(|player| player.options().events);
+    let mut audience = Audience { mode, players, has_listeners, anonymous: options.anonymous, observer };
+    let mut game = Game::start(start, |event| audience.tell(event));
+    for seat in mode.seats().filter(|seat| audience.players[seat.index()].options().skip_forced) {
+        game.skip_forced_moves(seat);
+    }
+    let (mut clocks, mut forfeits) = ([Clock::new(options.time); 4], Vec::new());
+    while let Some(seat) = game.advance(
+        &mut rng,
+        #[inline(always)]
+        |event| audience.tell(event),
+    ) {
+        interrupt::check()?;
+        let clock = &mut clocks[seat.index()];
+        let time_ms = clock.time_ms();
+        let answer = match shortcuts[seat.index()] {
+            Some(shortcut) => Ok(shortcut(game.legal(), game.turn_seed()).into()),
+            None => audience.players[seat.index()].choose(&Turn::of(&game, time_ms), clock),
+        };
+        let fault = match answer {
+            Ok(attempt) => match game.play(
+                attempt,
+                #[inline(always)]
+                |event| audience.tell(event),
+            ) {
+                Ok(()) => continue,
+                Err(rule) => Fault::illegal(rule, game.legal()),
+            },
+            Err(Failure::Fault(fault)) => fault,
+            Err(Failure::Stop(error)) => return Err(error),
+        };
+        let (turn, stderr) = (turn_text(&Turn::of(&game, time_ms)), audience.players[seat.index()].dismiss());
+        game.forfeit(fault.clone(), |event| audience.tell(event));
+        forfeits.push(ForfeitReport { seat, fault, turn, stderr });
+    }
+    Ok(GameDiagnostics { thinking: clocks.map(|clock| clock.thinking), forfeits })
+}
+
+/// Everyone who is told of events: the observer in full, and each player that asked as its seat sees them.
+struct Audience<'a, F> {
+    mode: Mode,
+    players: &'a mut [Box<dyn Player>],
+    has_listeners: bool,
+    anonymous: bool,
+    observer: F,
+}
+
+impl<F: FnMut(&Event)> Audience<'_, F> {
+    #[inline(always)]
+    fn tell(&mut self, event: &Event) {
+        (self.observer)(event);
+        if self.has_listeners {
+            self.tell_players(event);
+        }
+    }
+
+    fn tell_players(&mut self, event: &Event) {
+        for (seat, player) in self.mode.seats().zip(&mut *self.players).filter(|(_, it)| it.options().events)
+        {
+            let seen = SeatEvent::of(event, seat);
+            player.observe(&if self.anonymous { seen.without_names() } else { seen });
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! What every kind of player can do.
+
+use std::time::{Duration, Instant};
+
+use super::Clock;
+use crate::game::{Attempt, Fault, Move, Moves, SeatEvent, Turn};
+use crate::sys::Error;
+
+/// How long a bot has to leave by itself after the end of its input.
+pub const EXIT_TIME: Duration = Duration::from_millis(500);
+
+/// Why a player gave no move.
+#[derive(Debug)]
+pub enum Failure {
+    /// Its own doing, which forfeits the game.
+    Fault(Fault),
+    /// Not its doing, which stops the run.
+    Stop(Error),
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Stop(error)
+    }
+}
+
+/// What a player asks of the referee.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PlayerOptions {
+    pub events: bool,
+    pub skip_forced: bool,
+}
+
+/// A strategy that needs only the legal moves and the turn's seed.
+pub type Shortcut = fn(Moves, u32) -> Move;
+
+pub trait Player {
+    /// Called before each game. A shortcut stands in for [`Player::choose`] in that game, and is not timed.
+    fn begin_game(&mut self) -> Option<Shortcut> {
+        None
+    }
+
+    /// Answers within the clock's allowance, and charges it the time taken.
+    fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure>;
+
+    fn options(&self) -> PlayerOptions {
+        PlayerOptions::default()
+    }
+
+    /// Passes on an event, if its options ask for them. An error here is reported at the bot's next turn.
+    fn observe(&mut self, _event: &SeatEvent) {}
+
+    /// It has forfeited this game. Returns the tail of its stderr.
+    fn dismiss(&mut self) -> String {
+        String::new()
+    }
+
+    /// Tells it that there are no more games. It has until `deadline` to leave by itself.
+    fn end_input(&mut self, _deadline: Instant) {}
+}

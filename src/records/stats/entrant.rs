@@ -1,0 +1,109 @@
+//! One entrant's figures, as `--json` prints them.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::elo::{ELO_LIMIT, elo};
+use super::ratings::{Rating, ratings};
+use super::sample::{Z, normal_share_below};
+use super::standings::{Standings, Totals};
+use crate::game::Reason;
+use crate::players::ThinkTotals;
+
+#[derive(Serialize)]
+pub struct Entrant {
+    pub name: String,
+    pub games: u64,
+    pub wins: u64,
+    pub win_rate: f64,
+    pub interval: [f64; 2],
+    /// The win rate of an entrant no better than the rest.
+    pub fair_share: f64,
+    /// In a match, over its rivals. In a tournament, its rating over the field's average.
+    pub elo: f64,
+    pub elo_interval: [f64; 2],
+    /// The likelihood that `elo` is truly above 0.
+    pub los: f64,
+    pub rounds_won: u64,
+    pub points_per_round: f64,
+    pub points_interval: [f64; 2],
+    pub net_points_per_round: f64,
+    pub net_points_interval: [f64; 2],
+    /// Of the rounds that it won.
+    pub dekabes_rate: f64,
+    pub block_rate: f64,
+    /// Of its turns.
+    pub pass_rate: f64,
+    pub forfeits: u64,
+    pub forfeits_by_reason: BTreeMap<Reason, u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub think_ms: Option<ThinkTime>,
+    /// Ratings compare only within a group.
+    #[serde(skip)]
+    pub group: usize,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct ThinkTime {
+    pub mean: f64,
+    pub longest: f64,
+}
+
+impl Entrant {
+    /// Every entrant's figures. In a tournament the Elo is a rating over the whole field.
+    pub fn all(standings: &Standings, is_tournament: bool) -> Vec<Self> {
+        let mut entrants: Vec<Self> = standings.entrants.iter().map(Self::new).collect();
+        if is_tournament {
+            let ratings = ratings(&standings.sets, entrants.len());
+            entrants.iter_mut().zip(ratings).for_each(|(entrant, rating)| entrant.rate(rating));
+        }
+        entrants
+    }
+
+    fn new(totals: &Totals) -> Self {
+        let share = |part: u64, whole: u64| part as f64 / whole.max(1) as f64;
+        let (fair_share, scores) = (totals.fair_share(), &totals.set_scores);
+        // A sweep would be infinite, so it is taken as half a game short.
+        let half_game = 0.5 / (totals.games + 1) as f64;
+        let [low, high] = scores.interval().map(|score| elo(score, fair_share));
+        Self {
+            name: totals.name.clone(),
+            games: totals.games,
+            wins: totals.wins,
+            win_rate: share(totals.wins, totals.games),
+            interval: totals.set_wins.interval(),
+            fair_share,
+            elo: elo(scores.mean().clamp(half_game, 1.0 - half_game), fair_share),
+            elo_interval: [low, high],
+            los: scores.chance_above(fair_share),
+            rounds_won: totals.rounds_won,
+            points_per_round: totals.points.mean(),
+            points_interval: totals.points.interval().map(|bound| bound.max(0.0)),
+            net_points_per_round: totals.net_points.mean(),
+            net_points_interval: totals.net_points.interval(),
+            dekabes_rate: share(totals.dekabes, totals.rounds_won),
+            block_rate: share(totals.blocks_won, totals.rounds_won),
+            pass_rate: share(totals.passes, totals.passes + totals.plays),
+            forfeits: totals.forfeit_count(),
+            forfeits_by_reason: totals.forfeits.clone(),
+            think_ms: None,
+            group: 0,
+        }
+    }
+
+    fn rate(&mut self, Rating { group, elo, margin }: Rating) {
+        (self.group, self.elo) = (group, elo);
+        self.elo_interval = margin.map_or([-ELO_LIMIT, ELO_LIMIT], |margin| [elo - margin, elo + margin]);
+        self.los = margin.map_or(0.5, |margin| normal_share_below(Z * elo / margin));
+    }
+}
+
+impl ThinkTime {
+    pub fn of(thinking: ThinkTotals) -> Option<Self> {
+        let millis = |time: Duration| time.as_secs_f64() * 1e3;
+        let mean = millis(thinking.total) / thinking.moves as f64;
+        (thinking.moves > 0).then(|| Self { mean, longest: millis(thinking.longest) })
+    }
+}

@@ -1,0 +1,22 @@
+//! From games to figures that can be trusted.
+
+mod elo;
+mod entrant;
+mod groups;
+mod points;
+mod ratings;
+mod record;
+mod sample;
+mod standings;
+#[cfg(test)]
+mod tests;
+mod verdict;
+
+pub use elo::{ELO_LIMIT, Sprt, SprtVerdict};
+pub use entrant::{Entrant, ThinkTime};
+pub use groups::{group_count, groups};
+pub use ratings::cross_table;
+pub use record::GameRecord;
+pub use sample::Z;
+pub use standings::Standings;
+pub use verdict::Verdict;

@@ -1,0 +1,149 @@
+//! Each entrant's totals over a run. The set is the unit, since its games are not independent.
+
+use std::collections::BTreeMap;
+
+use super::GameRecord;
+use super::points::PerRound;
+use super::ratings::{SetResult, Sets};
+use super::sample::Sample;
+use crate::game::Reason;
+
+#[derive(Clone, Debug, Default)]
+pub struct Totals {
+    pub name: String,
+    pub games: u64,
+    pub wins: u64,
+    /// The wins that an entrant no better than the rest could expect.
+    fair_wins: f64,
+    pub rounds_won: u64,
+    pub dekabes: u64,
+    pub blocks_won: u64,
+    pub plays: u64,
+    pub passes: u64,
+    pub forfeits: BTreeMap<Reason, u64>,
+    /// Per set: the share of its games that were won.
+    pub set_wins: Sample,
+    /// The same, with a game that nobody won shared out.
+    pub set_scores: Sample,
+    /// Of one of its sides.
+    pub points: PerRound,
+    /// The same, less the average of the other sides'.
+    pub net_points: PerRound,
+    open_set: OpenSet,
+}
+
+/// An entrant's part in the set that is still being played.
+#[derive(Clone, Copy, Debug, Default)]
+struct OpenSet {
+    games: u32,
+    wins: u32,
+    /// A win gives as many of these as there are sides, and a game with no winner one to each side.
+    shares: u32,
+    rounds: f64,
+    points: f64,
+    rival_points: f64,
+}
+
+impl Totals {
+    pub fn fair_share(&self) -> f64 {
+        if self.games == 0 { 0.5 } else { self.fair_wins / self.games as f64 }
+    }
+
+    pub fn forfeit_count(&self) -> u64 {
+        self.forfeits.values().sum()
+    }
+
+    fn add(&mut self, record: &GameRecord, entrant: usize) {
+        let sides = record.mode.side_count() as u32;
+        let (mut own_sides, mut points) = (0, 0);
+        for side in record.sides_of(entrant) {
+            let (has_won, its) = (record.winner == Some(side), record.sides[side.index()]);
+            self.wins += u64::from(has_won);
+            self.rounds_won += u64::from(its.rounds_won);
+            self.dekabes += u64::from(its.dekabes);
+            self.blocks_won += u64::from(its.blocks_won);
+            self.open_set.wins += u32::from(has_won);
+            self.open_set.shares += if has_won { sides } else { u32::from(record.winner.is_none()) };
+            (own_sides, points) = (own_sides + 1, points + its.points);
+        }
+        for seat in record.seats_of(entrant).map(|seat| record.seats[seat.index()]) {
+            self.plays += u64::from(seat.plays);
+            self.passes += u64::from(seat.passes);
+            seat.forfeit.into_iter().for_each(|reason| *self.forfeits.entry(reason).or_default() += 1);
+        }
+        let rival_points = record.sides.iter().map(|side| side.points).sum::<u32>() - points;
+        self.games += 1;
+        self.fair_wins += f64::from(own_sides) / f64::from(sides);
+        self.open_set.games += 1;
+        self.open_set.rounds += f64::from(record.rounds);
+        self.open_set.points += f64::from(points) / f64::from(own_sides);
+        self.open_set.rival_points += f64::from(rival_points) / f64::from((sides - own_sides).max(1));
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Standings {
+    pub games: u64,
+    pub rounds: u64,
+    /// Tiles played.
+    pub decisions: u64,
+    pub games_without_winner: u64,
+    pub entrants: Vec<Totals>,
+    pub sets: Sets,
+    open_set: Option<(GameRecord, SetResult)>,
+}
+
+impl Standings {
+    pub fn new(names: &[String]) -> Self {
+        let mut standings = Self::default();
+        names.iter().for_each(|name| _ = standings.entrant(name));
+        standings
+    }
+
+    /// The index of the entrant with this name, who is added if new.
+    pub fn entrant(&mut self, name: &str) -> usize {
+        self.entrants.iter().position(|totals| totals.name == name).unwrap_or_else(|| {
+            self.entrants.push(Totals { name: name.to_owned(), ..Totals::default() });
+            self.entrants.len() - 1
+        })
+    }
+
+    /// Books the next game, in the run's order. Returns whether it completes a set.
+    pub fn add(&mut self, record: &GameRecord) -> bool {
+        if self
+            .open_set
+            .as_ref()
+            .is_some_and(|(first, result)| first.set != record.set || !result.is_table_of(record))
+        {
+            self.close_set();
+        }
+        self.games += 1;
+        self.rounds += u64::from(record.rounds);
+        self.decisions += record.seats.iter().map(|seat| u64::from(seat.plays)).sum::<u64>();
+        self.games_without_winner += u64::from(record.winner.is_none());
+        record.present().for_each(|entrant| self.entrants[entrant].add(record, entrant));
+        let (_, result) = self.open_set.get_or_insert_with(|| (record.clone(), SetResult::new(record)));
+        result.add(record);
+        let is_whole = result.games == record.set_size();
+        if is_whole {
+            self.close_set();
+        }
+        is_whole
+    }
+
+    /// Counts the open set in the samples. A part-set counts as that part of one.
+    pub fn close_set(&mut self) {
+        let Some((first, result)) = self.open_set.take() else { return };
+        for entrant in first.present() {
+            let totals = &mut self.entrants[entrant];
+            let OpenSet { games, wins, shares, rounds, points, rival_points } =
+                std::mem::take(&mut totals.open_set);
+            let sets = f64::from(games) / f64::from(first.set_size());
+            totals.set_wins.add(wins, games, sets);
+            totals.set_scores.add(shares, games * first.mode.side_count() as u32, sets);
+            totals.points.add(points, rounds);
+            totals.net_points.add(points - rival_points, rounds);
+        }
+        *self.sets.entry(result).or_default() += 1;
+    }
+}

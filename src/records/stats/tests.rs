@@ -1,0 +1,163 @@
+//! Known values, edge cases, and seeded simulations of coverage and error rates.
+
+use super::elo::{elo, score};
+use super::points::PerRound;
+use super::ratings::ratings;
+use super::sample::Sample;
+use super::*;
+use crate::game::{Mode, Random, Side};
+
+/// From counts of sets that scored 0, ½ and 1.
+fn sample(counts: [u32; 3]) -> Sample {
+    let mut sample = Sample::default();
+    (0..3).filter(|&wins| counts[wins] > 0).for_each(|wins| sample.add(wins as u32, 2, counts[wins].into()));
+    sample
+}
+
+fn draw(chances: &[f64], random: &mut Random) -> usize {
+    let mut left = f64::from(random.fraction()) * chances.iter().sum::<f64>();
+    let mut running = chances.iter().map(|chance| {
+        left -= chance;
+        left
+    });
+    running.position(|left| left < 0.0).unwrap_or(0)
+}
+
+#[test]
+fn fastchess_gives_the_same_figures() {
+    for (counts, bounds, llr) in
+        [([21184, 40708, 21404], [0.5, 2.5], "-1.57"), ([57030, 106593, 57433], [0.0, 2.0], "-2.59")]
+    {
+        let mut test = Sprt::new(bounds, 0.05, 0.05);
+        test.update(&sample(counts));
+        assert_eq!(format!("{:.2}", test.llr), llr);
+    }
+    let scores = sample([96, 111, 136]);
+    let [low, high] = scores.interval().map(|score| elo(score, 0.5));
+    let figures = [elo(scores.mean(), 0.5), (high - low) / 2.0, 100.0 * scores.chance_above(0.5)];
+    assert_eq!(figures.map(|figure| format!("{figure:.2}")), ["40.70", "30.43", "99.60"]);
+}
+
+#[test]
+fn single_games_get_wilsons_interval() {
+    assert_eq!(sample([39, 0, 61]).interval().map(|bound| format!("{bound:.4}")), ["0.5120", "0.6998"]);
+}
+
+#[test]
+fn degenerate_samples_give_finite_figures_and_two_won_sets_decide_nothing() {
+    for counts in
+        [[0, 0, 0], [0, 0, 1], [0, 0, 2], [500, 0, 0], [0, 1, 0], [0, 1_000_000, 0], [0, 0, 1_000_000]]
+    {
+        let scores = sample(counts);
+        let [low, high] = scores.interval();
+        assert!(
+            low < high && (low..=high).contains(&scores.mean()) && scores.chance_above(0.5).is_finite(),
+            "{counts:?}"
+        );
+        for bounds in [[0.0, 5.0], [-1000.0, 1000.0], [999.0, 1000.0], [0.0, 1e-9]] {
+            let mut test = Sprt::new(bounds, 0.05, 0.05);
+            test.update(&scores);
+            assert!(test.llr.is_finite(), "{counts:?} {bounds:?}");
+        }
+    }
+    assert!(!Sprt::new([0.0, 5.0], 0.05, 0.05).update(&sample([0, 0, 2])));
+    assert!(Sprt::new([0.0, 5.0], 0.05, 0.05).update(&sample([0, 1000, 0])));
+}
+
+#[test]
+fn intervals_cover_about_95_percent() {
+    const TRIALS: u32 = 1500;
+    let mut random = Random::for_strategy(1);
+    for (name, chances) in
+        [("even", [0.25, 0.5, 0.25]), ("lopsided", [0.01, 0.14, 0.85]), ("mostly split", [0.01, 0.96, 0.03])]
+    {
+        for sets in [5, 50, 300] {
+            let (truth, mut covered) = (chances[1] / 2.0 + chances[2], [0, 0]);
+            for _ in 0..TRIALS {
+                let (mut counts, mut points) = ([0; 3], PerRound::default());
+                for wins in (0..sets).map(|_| draw(&chances, &mut random)) {
+                    counts[wins] += 1;
+                    points.add(6.0 * (wins as f64 - 1.0), 20.0);
+                }
+                let holds = |[low, high]: [f64; 2], truth: f64| u32::from((low..=high).contains(&truth));
+                covered[0] += holds(sample(counts).interval(), truth);
+                covered[1] += holds(points.interval(), 0.6 * (truth - 0.5));
+            }
+            let [wins, points] = covered.map(|covered| f64::from(covered) / f64::from(TRIALS));
+            println!("{name}, {sets} sets: win rate {wins:.3}, points {points:.3}");
+            // With only a few outcomes possible, coverage can only move in large steps.
+            let most = if name == "even" && sets >= 50 { 0.97 } else { 1.0 };
+            assert!((0.925..=most).contains(&wins) && points >= 0.925, "{name}, {sets} sets");
+        }
+    }
+}
+
+#[test]
+fn the_sprt_keeps_its_error_rates() {
+    const TRIALS: u32 = 400;
+    let mut random = Random::for_strategy(2);
+    for (split, (truth, wrong)) in [0.5, 0.8]
+        .into_iter()
+        .flat_map(|split| [(split, (0.0, SprtVerdict::H1)), (split, (40.0, SprtVerdict::H0))])
+    {
+        let won = score(truth, 0.5) - split / 2.0;
+        let mut errors = 0;
+        for _ in 0..TRIALS {
+            let (mut test, mut scores) = (Sprt::new([0.0, 40.0], 0.05, 0.05), Sample::default());
+            while !test.update(&scores) {
+                scores.add(draw(&[1.0 - split - won, split, won], &mut random) as u32, 2, 1.0);
+            }
+            errors += u32::from(test.verdict == wrong);
+        }
+        let rate = f64::from(errors) / f64::from(TRIALS);
+        println!("{split} split, true Elo {truth}: wrong {rate:.3}");
+        assert!((0.01..0.075).contains(&rate));
+    }
+}
+
+/// Sets at random tables of these `elos`, won as the Luce model says.
+fn simulated(mode: Mode, elos: &[f64], sets: u64, random: &mut Random) -> Standings {
+    let mut standings = Standings::new(&elos.iter().map(f64::to_string).collect::<Vec<_>>());
+    for set in 0..sets {
+        let mut order: Vec<usize> = (0..elos.len()).collect();
+        random.shuffle(&mut order);
+        order.truncate(mode.seat_count());
+        for _ in mode.seats() {
+            let powers: Vec<f64> = order.iter().map(|&entrant| 10_f64.powf(elos[entrant] / 400.0)).collect();
+            let (winner, entrants) = (Side::new(draw(&powers, random)), order.iter().copied().collect());
+            standings.add(&GameRecord { set: Some(set), mode, entrants, winner, ..GameRecord::default() });
+        }
+    }
+    standings
+}
+
+#[test]
+fn rating_intervals_cover_about_95_percent() {
+    let (elos, mut random) = ([-250.0, -50.0, 0.0, 100.0, 200.0], Random::for_strategy(3));
+    for mode in [Mode::Draw, Mode::Cutthroat] {
+        let mut covered = 0.0;
+        for _ in 0..200 {
+            let rated = ratings(&simulated(mode, &elos, 100, &mut random).sets, elos.len());
+            covered += rated
+                .iter()
+                .zip(elos)
+                .filter(|(rating, truth)| (rating.elo - truth).abs() <= rating.margin.unwrap())
+                .count() as f64
+                / 1000.0;
+        }
+        println!("{mode}: ratings {covered:.3}");
+        assert!((0.93..0.975).contains(&covered));
+    }
+}
+
+#[test]
+fn an_unbeaten_entrant_has_a_finite_rating_on_top() {
+    let rated =
+        ratings(&simulated(Mode::Draw, &[0.0, 1.0, 9000.0], 300, &mut Random::for_strategy(4)).sets, 3);
+    assert!(
+        rated[2].elo > rated[0].elo + 600.0
+            && rated[2].elo < 2000.0
+            && rated.iter().all(|it| (1.0..2000.0).contains(&it.margin.unwrap())),
+        "{rated:?}"
+    );
+}

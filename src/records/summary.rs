@@ -1,0 +1,102 @@
+//! The figures of a run.
+
+use serde::Serialize;
+
+use super::stats::{Entrant, Sprt, Standings, Verdict, cross_table};
+use crate::game::{Mode, Reason, Rules, Seed};
+
+#[derive(Serialize)]
+pub struct Summary {
+    pub mode: Mode,
+    pub rules: Rules,
+    pub seed: Option<Seed>,
+    pub games: u64,
+    pub rounds: u64,
+    pub decisions: u64,
+    pub games_without_winner: u64,
+    pub entrants: Vec<Entrant>,
+    /// In a tournament, `[a][b]`: the games that entrant `a` won with `b` on another side.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cross_table: Option<Vec<Vec<u64>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sprt: Option<Sprt>,
+    /// The JSON has it as a sentence.
+    #[serde(skip)]
+    pub verdict: Verdict,
+    /// With `--deals` every game starts alike, so more games say no more about other deals.
+    #[serde(skip)]
+    pub has_given_deals: bool,
+    pub first_forfeits: Vec<Forfeit>,
+    pub interrupted: bool,
+}
+
+/// An entrant's first forfeit for one reason.
+#[derive(Clone, Serialize)]
+pub struct Forfeit {
+    pub name: String,
+    pub reason: Reason,
+    pub game: u64,
+    pub seat: usize,
+    pub detail: String,
+    /// Not known of a game that was read from a log.
+    #[serde(flatten)]
+    pub evidence: Option<Evidence>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Evidence {
+    pub stderr: String,
+    /// The message that it failed to answer.
+    pub turn: String,
+    /// A shell command that plays just that game.
+    pub replay_command: String,
+    /// A shell command that sends it that turn.
+    pub turn_command: String,
+    #[serde(skip)]
+    pub advice: Option<String>,
+    #[serde(skip)]
+    pub sandboxed: bool,
+}
+
+impl Summary {
+    pub fn new(
+        mode: Mode,
+        rules: Rules,
+        seed: Option<Seed>,
+        mut standings: Standings,
+        is_tournament: bool,
+    ) -> Self {
+        standings.close_set();
+        let entrants = Entrant::all(&standings, is_tournament);
+        let cross_table = is_tournament.then(|| cross_table(&standings.sets, entrants.len()));
+        let Standings { games, rounds, decisions, games_without_winner, .. } = standings;
+        let (has_given_deals, sprt, first_forfeits, interrupted) = Default::default();
+        let verdict = Verdict::of(&entrants, games, games_without_winner, is_tournament);
+        Self {
+            mode,
+            rules,
+            seed,
+            games,
+            rounds,
+            decisions,
+            games_without_winner,
+            entrants,
+            cross_table,
+            sprt,
+            verdict,
+            has_given_deals,
+            first_forfeits,
+            interrupted,
+        }
+    }
+
+    /// The entrants with their indices: best first in a tournament, and otherwise as they were given.
+    pub fn ranked(&self) -> Vec<(usize, &Entrant)> {
+        let mut ranked: Vec<_> = self.entrants.iter().enumerate().collect();
+        if self.cross_table.is_some() {
+            ranked
+                .sort_by(|(_, a), (_, b)| (a.games == 0).cmp(&(b.games == 0)).then(b.elo.total_cmp(&a.elo)));
+        }
+        ranked
+    }
+}

@@ -1,0 +1,103 @@
+//! The file that a run writes to. It holds whole games only.
+
+use std::fs::{File, TryLockError};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::RunHeader;
+use crate::protocol::write_line;
+use crate::sys::{Codec, Error, Result, stdout_file};
+
+pub struct Log {
+    path: PathBuf,
+    file: File,
+    /// How much of a regular file is whole games of this run; `None` for a pipe or a device.
+    length: Option<u64>,
+    /// Whether the file was made for this run and is still unused.
+    is_spare: bool,
+    has_header: bool,
+    codec: Option<Codec>,
+}
+
+impl Log {
+    /// Opens and locks the file, or stdout for `-`. What it holds stays until the first append.
+    pub fn claim(path: &Path, may_replace: bool) -> Result<Self> {
+        let failed = |cause| Error::path(format_args!("write {}", path.display()), &cause);
+        if path == Path::new("-") {
+            let file = stdout_file().map_err(failed)?;
+            return Ok(Self {
+                path: "the log".into(),
+                file,
+                length: None,
+                is_spare: false,
+                has_header: false,
+                codec: None,
+            });
+        }
+        let is_new = path.symlink_metadata().is_err();
+        let file = File::options().create(true).append(true).open(path).map_err(failed)?;
+        let found = file.metadata().map_err(failed)?;
+        // A file system without locks is no reason to refuse a run.
+        if found.is_file() && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+            return Err(Error::Input(format!("another dekabes is writing {}", path.display())));
+        }
+        if found.is_file() && found.len() > 0 && !may_replace {
+            return Err(Error::Input(format!("{} is not empty; add --force to replace it", path.display())));
+        }
+        Ok(Self {
+            path: path.to_owned(),
+            file,
+            length: found.is_file().then_some(0),
+            is_spare: is_new,
+            has_header: false,
+            codec: Codec::for_name(path),
+        })
+    }
+
+    /// Goes on from the first `length` bytes of the file, which are a run's header and whole games.
+    pub fn keep(&mut self, length: u64) -> Result<()> {
+        (self.length, self.has_header) = (Some(length), length > 0);
+        self.file
+            .set_len(length)
+            .map_err(|cause| Error::host(format_args!("write {}", self.path.display()), &cause))
+    }
+
+    /// Adds games of the run, after its `header` if they are the first.
+    pub fn append_games(&mut self, header: &RunHeader, text: &[u8]) -> Result<()> {
+        if !std::mem::replace(&mut self.has_header, true) {
+            let mut line = Vec::new();
+            write_line(&mut line, header);
+            self.append(&line)?;
+        }
+        if text.is_empty() { Ok(()) } else { self.append(text) }
+    }
+
+    /// Adds whole games, as one frame if the file is compressed. If they cannot all be written, none is.
+    pub fn append(&mut self, text: &[u8]) -> Result<()> {
+        self.is_spare = false;
+        let frame = self
+            .codec
+            .map(|codec| codec.frame(text))
+            .transpose()
+            .map_err(|cause| Error::host("compress the log", &cause))?;
+        let text = frame.as_deref().unwrap_or(text);
+        let cleared = if self.length == Some(0) { self.file.set_len(0) } else { Ok(()) };
+        if let Err(cause) = cleared.and_then(|()| self.file.write_all(text)) {
+            if let Some(length) = self.length {
+                // The first failure is the one to report.
+                let _ = self.file.set_len(length);
+            }
+            return Err(Error::host(format_args!("write {}", self.path.display()), &cause));
+        }
+        self.length = self.length.map(|length| length + text.len() as u64);
+        Ok(())
+    }
+}
+
+impl Drop for Log {
+    fn drop(&mut self) {
+        if self.is_spare {
+            let _ = std::fs::remove_file(&self.path);
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! Streams a transcript. Every event that it gives out has been checked against the rules.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::RunHeader;
+use super::checker::Checker;
+use crate::game::{Event, FORMAT, GameStart};
+use crate::protocol::common_event;
+use crate::sys::{Error, Result, read_lines};
+use crate::text::{LineReader, excerpt, json_problem};
+
+/// The first thing wrong with a transcript.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{file}:{line}: {problem}")]
+pub struct TranscriptError {
+    pub file: String,
+    pub line: u64,
+    pub problem: String,
+}
+
+impl From<TranscriptError> for Error {
+    fn from(flaw: TranscriptError) -> Self {
+        Self::input(flaw)
+    }
+}
+
+pub struct Transcript {
+    lines: LineReader,
+    checker: Checker,
+    header: Option<RunHeader>,
+    games: u64,
+    last_game: u64,
+    may_be_empty: bool,
+    /// The first event, if looking for the `run` line found that instead.
+    peeked: Option<Event>,
+}
+
+impl Transcript {
+    pub fn open(path: &Path) -> Result<Self> {
+        read_lines(path).map(Self::new)
+    }
+
+    pub fn new(lines: LineReader) -> Self {
+        Self {
+            lines,
+            checker: Checker::default(),
+            header: None,
+            games: 0,
+            last_game: 0,
+            may_be_empty: false,
+            peeked: None,
+        }
+    }
+
+    /// Accepts a file that has only its `run` line, as a shard with no set of its own does.
+    pub fn even_without_games(self) -> Self {
+        Self { may_be_empty: true, ..self }
+    }
+
+    /// The `run` line, if the file opens with one. It must be asked for first.
+    pub fn read_header(&mut self) -> Result<Option<&RunHeader>, TranscriptError> {
+        if let Some(Line::Event(event)) = self.next_line().map_err(|problem| self.flaw(problem))? {
+            self.peeked = Some(event);
+        }
+        Ok(self.header.as_ref())
+    }
+
+    /// How much text has been read, unless the last line lacks its newline.
+    pub fn whole_text(&self) -> Option<u64> {
+        self.lines.whole_text()
+    }
+
+    /// Whether the last flaw was that the file stops short.
+    pub fn is_torn(&self) -> bool {
+        self.whole_text().is_none()
+    }
+
+    /// How many games have begun.
+    pub fn games(&self) -> u64 {
+        self.games
+    }
+
+    /// The next event, or `None` at the end of a sound file.
+    pub fn next_event(&mut self) -> Result<Option<Event>, TranscriptError> {
+        if self.peeked.is_some() {
+            return Ok(self.peeked.take());
+        }
+        loop {
+            match self.next_line().map_err(|problem| self.flaw(problem))? {
+                Some(Line::Run(_)) => {}
+                Some(Line::Event(event)) => return Ok(Some(event)),
+                None => return Ok(None),
+            }
+        }
+    }
+
+    pub fn read_to_end(&mut self) -> Result<(), TranscriptError> {
+        while self.next_event()?.is_some() {}
+        Ok(())
+    }
+
+    /// A flaw at the line last read.
+    pub fn flaw(&self, problem: impl Display) -> TranscriptError {
+        TranscriptError {
+            file: self.lines.name().to_owned(),
+            line: self.lines.number().max(1),
+            problem: problem.to_string(),
+        }
+    }
+
+    fn next_line(&mut self) -> Result<Option<Line>, String> {
+        let Some(line) = self.lines.next_line().map_err(|cause| cause.to_string())? else {
+            self.checker.finish()?;
+            let is_sound = self.games > 0 || (self.may_be_empty && self.header.is_some());
+            return if is_sound { Ok(None) } else { Err("there is no game in this file".to_owned()) };
+        };
+        let event = match parse(line)? {
+            Line::Event(event) => event,
+            Line::Run(_) if self.games > 0 || self.header.is_some() => {
+                return Err("a `run` line may only open a file".to_owned());
+            }
+            Line::Run(header) => {
+                self.header = Some((*header).clone());
+                return Ok(Some(Line::Run(header)));
+            }
+        };
+        self.checker.accept(&event)?;
+        if let Event::GameStart(start) = &event {
+            self.check_against_header(start)?;
+            (self.games, self.last_game) = (self.games + 1, start.game);
+        }
+        Ok(Some(Line::Event(event)))
+    }
+
+    fn check_against_header(&self, start: &GameStart) -> Result<(), String> {
+        let Some(header) = &self.header else { return Ok(()) };
+        if start.game <= self.last_game {
+            return Err(format!(
+                "games come in order, but game {} follows game {}",
+                start.game, self.last_game
+            ));
+        }
+        let agreements = [
+            ("mode", start.mode == header.mode),
+            ("rules", start.rules == header.rules),
+            ("seed", start.seed.is_none_or(|seed| seed == header.seed)),
+            ("players", start.players.iter().all(|name| header.names.contains(name))),
+        ];
+        match agreements.iter().find(|(_, agrees)| !agrees) {
+            Some((field, _)) => Err(format!("this game's `{field}` does not agree with the `run` line")),
+            None => Ok(()),
+        }
+    }
+}
+
+enum Line {
+    Run(Box<RunHeader>),
+    Event(Event),
+}
+
+/// As much of a line as every format will have.
+#[derive(Deserialize)]
+struct Envelope {
+    #[serde(rename = "type")]
+    kind: String,
+    format: Option<u64>,
+}
+
+/// The fields that tell a save of `dekabes play` from a transcript.
+#[derive(Deserialize)]
+#[allow(dead_code, reason = "it only matters that they are there")]
+struct SaveEnvelope {
+    lineup: IgnoredAny,
+    events: IgnoredAny,
+}
+
+fn parse(line: &[u8]) -> Result<Line, String> {
+    if let Some(event) = common_event(line) {
+        return Ok(Line::Event(event));
+    }
+    if !line.starts_with(b"{") {
+        return Err(format!("each line must be one JSON object, but this is {}", excerpt(line)));
+    }
+    let problem = match serde_json::from_slice(line) {
+        Ok(Event::GameStart(start)) if start.format != FORMAT => {
+            return Err(wrong_format(start.format.into()));
+        }
+        Ok(event) => return Ok(Line::Event(event)),
+        Err(error) => json_problem(&error),
+    };
+    match serde_json::from_slice(line) {
+        Ok(Envelope { format: Some(format), .. }) if format != u64::from(FORMAT) => Err(wrong_format(format)),
+        Ok(Envelope { kind, .. }) if kind == "run" => {
+            serde_json::from_slice(line).map(Line::Run).map_err(|error| json_problem(&error))
+        }
+        _ if serde_json::from_slice::<SaveEnvelope>(line).is_ok() => {
+            Err("this is an unfinished game, for `dekabes play --resume`".to_owned())
+        }
+        _ => Err(problem),
+    }
+}
+
+fn wrong_format(format: u64) -> String {
+    match format {
+        0 => "there is no format 0".to_owned(),
+        _ => {
+            format!("this is transcript format {format}, and this dekabes reads format {FORMAT}; upgrade it")
+        }
+    }
+}

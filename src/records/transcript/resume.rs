@@ -1,0 +1,89 @@
+//! Reads a log that may have been cut off at any byte, to go on from its last whole game.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::{RecordedGame, RunHeader, Transcript};
+use crate::sys::{Codec, Error, Result, read_lines};
+
+pub struct ResumableLog {
+    pub header: RunHeader,
+    transcript: Transcript,
+    /// For a compressed log: how much of the file is whole frames, and how much text they hold.
+    frames: Option<(u64, u64)>,
+    /// How much of the text is the `run` line and the games given out so far.
+    kept: u64,
+}
+
+impl ResumableLog {
+    /// `None` if the run was killed before it had written a whole line.
+    pub fn open(path: &Path) -> Result<Option<Self>> {
+        let refuse = |why: &str| Error::Input(format!("cannot resume {}: {why}", path.display()));
+        let unreadable = |cause| Error::path(format_args!("resume {}", path.display()), &cause);
+        let mut head = Vec::new();
+        File::open(path).and_then(|file| file.take(2).read_to_end(&mut head)).map_err(unreadable)?;
+        let codec = Codec::for_name(path);
+        if head.len() < 2 && (codec.is_some() || b"{".starts_with(&head)) {
+            return Ok(None);
+        }
+        if Codec::for_first_bytes(&head) != codec {
+            return Err(refuse("its name does not match how it is compressed"));
+        }
+        if head.contains(&0) || head.contains(&0xff) {
+            return Err(refuse("it is not UTF-8, as dekabes writes it"));
+        }
+        let frames =
+            codec.map(|codec| codec.whole_frames(File::open(path)?)).transpose().map_err(unreadable)?;
+        let mut transcript = Transcript::open(path)?.even_without_games();
+        match transcript.read_header().map(|header| header.cloned()) {
+            Ok(Some(header)) => {
+                let kept = transcript
+                    .whole_text()
+                    .filter(|&end| frames.is_none_or(|(_, text)| end <= text))
+                    .unwrap_or(0);
+                Ok(Some(Self { header, transcript, frames, kept }))
+            }
+            Err(_) if transcript.is_torn() && begins_like_a_run(path)? => Ok(None),
+            Err(flaw) => Err(refuse(&flaw.to_string())),
+            Ok(None) => Err(refuse("it has no `run` line")),
+        }
+    }
+
+    /// The next whole game. Damage anywhere but at the very end is an error.
+    pub fn next_game(&mut self) -> Result<Option<RecordedGame>> {
+        if self.frames.is_some_and(|(_, text)| text == self.kept) {
+            return Ok(None);
+        }
+        match (self.transcript.next_game(), self.transcript.whole_text()) {
+            (Ok(Some(game)), Some(end)) if self.frames.is_none_or(|(_, text)| end <= text) => {
+                self.kept = end;
+                Ok(Some(game))
+            }
+            (Err(flaw), _) if !self.transcript.is_torn() => {
+                Err(Error::Input(format!("cannot resume a damaged log: {flaw}")))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// How many bytes of the file to keep, once every game has been read.
+    pub fn length(&self) -> Result<u64> {
+        match self.frames {
+            None => Ok(self.kept),
+            Some((length, text)) if text == self.kept => Ok(length),
+            Some(_) => Err(Error::input(
+                "cannot resume: this log was compressed with a torn game in it; decompress it first",
+            )),
+        }
+    }
+}
+
+fn begins_like_a_run(path: &Path) -> Result<bool> {
+    const START: &[u8] = br#"{"type":"run""#;
+    Ok(match read_lines(path)?.next_line() {
+        Ok(Some(line)) => line.starts_with(START) || START.starts_with(line),
+        // A frame so short that no line comes out of it.
+        _ => path.metadata().is_ok_and(|file| file.len() < 1 << 16),
+    })
+}

@@ -1,0 +1,24 @@
+//! File operations that need the Unix API.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::path::Path;
+
+/// Creates a file that must not exist yet.
+pub fn create_new(path: &Path, is_executable: bool) -> io::Result<File> {
+    File::options().write(true).create_new(true).mode(if is_executable { 0o777 } else { 0o666 }).open(path)
+}
+
+/// Whether both paths lead to one regular file.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    let identity =
+        |path: &Path| path.metadata().ok().filter(|it| it.is_file()).map(|it| (it.dev(), it.ino()));
+    identity(a).is_some_and(|a| Some(a) == identity(b))
+}
+
+/// Stdout without its buffer.
+pub fn stdout_file() -> io::Result<File> {
+    io::stdout().as_fd().try_clone_to_owned().map(File::from)
+}

@@ -1,0 +1,72 @@
+//! Where this user's settings and games are kept, and how such files are written.
+
+use std::fs::{self, DirBuilder};
+use std::io::{self, Write};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+
+use super::{Error, Result, read_text, shown_path};
+
+pub fn config() -> PathBuf {
+    base("XDG_CONFIG_HOME", ".config")
+}
+
+pub fn data() -> PathBuf {
+    base("XDG_DATA_HOME", ".local/share")
+}
+
+fn base(variable: &str, under_home: &str) -> PathBuf {
+    let given = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+    given.unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(under_home)).join("dekabes")
+}
+
+/// Makes a folder that only its owner can open.
+pub fn make_private(folder: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(folder)
+}
+
+pub fn check_writable(folder: &Path) -> Result<()> {
+    let trial = make_private(folder).and_then(|()| tempfile::tempfile_in(folder));
+    trial.map(drop).map_err(|cause| Error::path(format_args!("write in {}", folder.display()), &cause))
+}
+
+/// Writes an owner-only file. Whenever we are killed, it holds either all the old text or all the new.
+pub fn replace(path: &Path, text: &[u8]) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        make_private(folder)?;
+        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        draft.write_all(text)?;
+        draft.as_file().sync_data()?;
+        draft.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(|cause| Error::path(format_args!("write {}", path.display()), &cause))
+}
+
+/// Reads a JSON file of ours, whose `format` may be at most `newest`.
+pub fn read_json<T: DeserializeOwned>(path: &Path, kind: &str, newest: u64) -> Result<T> {
+    let damaged =
+        |problem| Error::Input(format!("{} is damaged, or is not {kind}: {problem}", shown_path(path)));
+    let value: serde_json::Value =
+        serde_json::from_str(&read_text(path)?).map_err(|error| damaged(error.to_string()))?;
+    match value["format"].as_u64() {
+        Some(format) if format > newest => Err(Error::Input(format!(
+            "{} is in format {format}, and this dekabes reads format {newest}; upgrade it",
+            shown_path(path)
+        ))),
+        _ => T::deserialize(value).map_err(|error| damaged(crate::text::json_problem(&error))),
+    }
+}
+
+/// The files in `folder`, in the order that they were last written.
+pub fn oldest_first(folder: &Path) -> Vec<PathBuf> {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut dated: Vec<_> = files
+        .filter(|file| !file.file_name().to_string_lossy().starts_with('.'))
+        .filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path())))
+        .collect();
+    dated.sort();
+    dated.into_iter().map(|(_, path)| path).collect()
+}

@@ -1,0 +1,85 @@
+//! The one way in for every file we read, however an editor or a shell saved it.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::Path;
+
+use encoding_rs::{UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::{Codec, Error, Result};
+use crate::text::{LineReader, MAX_TEXT, plain, printable};
+
+/// The name to show for a path that may be `-`.
+pub fn shown_path(path: &Path) -> String {
+    if path == Path::new("-") { "<stdin>".to_owned() } else { printable(&path.to_string_lossy()) }
+}
+
+/// A whole small file as text with `\n` line ends.
+pub fn read_text(path: &Path) -> Result<String> {
+    let name = shown_path(path);
+    let mut bytes = Vec::new();
+    open(path)?
+        .take(MAX_TEXT as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|cause| Error::path(format_args!("read {name}"), &cause))?;
+    if bytes.len() > MAX_TEXT {
+        return Err(Error::Input(format!("{name} is larger than 1 MiB")));
+    }
+    let text = std::str::from_utf8(&bytes).map_err(|error| {
+        let line = 1 + memchr::memchr_iter(b'\n', &bytes[..error.valid_up_to()]).count();
+        Error::Input(format!("{name}:{line}: this is not UTF-8 or UTF-16 text; save it as UTF-8"))
+    })?;
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The lines of a file, or of stdin for `-`.
+pub fn read_lines(path: &Path) -> Result<LineReader> {
+    Ok(LineReader::new(shown_path(path), open(path)?))
+}
+
+/// The lines of bytes that are read as a file would be.
+pub fn lines_of_bytes(name: &str, bytes: Vec<u8>) -> LineReader {
+    let source = as_utf8(Box::new(Cursor::new(bytes))).unwrap_or_else(|_| Box::new(io::empty()));
+    LineReader::new(name.to_owned(), source)
+}
+
+fn open(path: &Path) -> Result<Box<dyn Read>> {
+    let source: io::Result<Box<dyn Read>> = if path == Path::new("-") {
+        Ok(Box::new(io::stdin()))
+    } else {
+        File::open(path)
+            .and_then(|file| if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { Ok(file) })
+            .map(|file| Box::new(file) as _)
+    };
+    source.and_then(as_utf8).map_err(|cause| Error::path(format_args!("read {}", shown_path(path)), &cause))
+}
+
+/// The first bytes of `source`, and a reader that still yields all of it. An error will come again in its turn.
+fn peek(mut source: Box<dyn Read>) -> (Vec<u8>, Box<dyn Read>) {
+    struct Failing(io::Error);
+    impl Read for Failing {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::Error::new(self.0.kind(), plain(&self.0)))
+        }
+    }
+    let mut head = Vec::new();
+    if let Err(cause) = source.by_ref().take(2).read_to_end(&mut head) {
+        source = Box::new(Failing(cause));
+    }
+    (head.clone(), Box::new(Cursor::new(head).chain(source)))
+}
+
+fn as_utf8(source: Box<dyn Read>) -> io::Result<Box<dyn Read>> {
+    let (head, source) = peek(source);
+    let (head, source) = match Codec::for_first_bytes(&head) {
+        Some(codec) => peek(codec.reader(source)?),
+        None => (head, source),
+    };
+    let encoding = match head[..] {
+        [0xff, 0xfe, ..] | [1..=127, 0, ..] => UTF_16LE,
+        [0xfe, 0xff, ..] | [0, 1..=127, ..] => UTF_16BE,
+        _ => return Ok(source),
+    };
+    Ok(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(source)))
+}

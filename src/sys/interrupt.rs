@@ -1,0 +1,60 @@
+//! Ctrl-C and SIGTERM set a flag that every long wait looks at.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use rustix::termios::{OptionalActions, tcgetattr, tcgetpgrp, tcsetattr};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
+use signal_hook::iterator::Signals;
+
+use super::{Error, Result};
+
+/// How long an orderly stop may take before the process just ends.
+const GRACE: Duration = Duration::from_millis(800);
+
+static REQUESTED: AtomicBool = AtomicBool::new(false);
+
+#[inline]
+pub fn is_requested() -> bool {
+    REQUESTED.load(Ordering::Relaxed)
+}
+
+#[inline]
+pub fn check() -> Result<()> {
+    if is_requested() { Err(Error::Interrupted) } else { Ok(()) }
+}
+
+/// Sleeps for `time`, unless an interrupt comes first.
+pub fn wait(time: Duration) -> Result<()> {
+    let start = Instant::now();
+    while !is_requested() && start.elapsed() < time {
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    check()
+}
+
+pub fn watch() -> Result<()> {
+    let failed = |cause| Error::host("watch for Ctrl-C", &cause);
+    // A file-size limit should fail the write, as a full disk does, and not kill us.
+    signal_hook::flag::register(SIGXFSZ, Arc::default()).map_err(failed)?;
+    // Under `nohup`, or in a script's background, these are to be ignored, and a handler would undo that.
+    let others = [SIGHUP, SIGQUIT].into_iter().filter(|&signal| !super::platform::is_ignored(signal));
+    let mut signals = Signals::new([SIGINT, SIGTERM].into_iter().chain(others)).map_err(failed)?;
+    let terminal = tcgetattr(std::io::stdin());
+    let watcher = move || {
+        signals.forever().next();
+        REQUESTED.store(true, Ordering::Relaxed);
+        std::thread::sleep(GRACE);
+        super::child::kill_all();
+        // A prompt that was waiting has left the terminal raw.
+        if let (Ok(before), Ok(now)) = (terminal, tcgetattr(std::io::stdin()))
+            && before.local_modes != now.local_modes
+            && tcgetpgrp(std::io::stdin()) == Ok(rustix::process::getpgrp())
+        {
+            let _ = tcsetattr(std::io::stdin(), OptionalActions::Now, &before);
+        }
+        signal_hook::low_level::exit(Error::Interrupted.exit_code().into());
+    };
+    std::thread::Builder::new().spawn(watcher).map(drop).map_err(failed)
+}

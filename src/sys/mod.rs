@@ -1,0 +1,29 @@
+//! The operating system: files and encodings, the user's folders, processes, signals and sockets. It knows
+//! nothing of dominoes.
+
+mod child;
+mod compression;
+mod error;
+mod files;
+pub mod folders;
+mod input;
+pub mod interrupt;
+mod lock;
+#[cfg(feature = "online")]
+pub mod net;
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "elsewhere.rs")]
+mod platform;
+mod random;
+mod resources;
+pub mod terminal;
+
+pub use child::{Child, Pipes, Tree, adopt_orphans};
+pub use compression::Codec;
+pub use error::{Error, Result};
+pub use files::{create_new, is_same_file, stdout_file};
+pub use input::{lines_of_bytes, read_lines, read_text, shown_path};
+pub use lock::lock;
+pub use platform::{CAN_MEASURE_MEMORY, peak_memory, pin_to_core, seal_descriptors};
+pub use random::random_bytes;
+pub use resources::{core_count, raise_file_limit};

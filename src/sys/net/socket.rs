@@ -1,0 +1,96 @@
+//! Lines over a socket, with or without TLS.
+
+use std::io;
+use std::time::Duration;
+
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
+
+use crate::text::trimmed;
+
+/// A peer that takes nothing for this long has stopped reading.
+const WRITE_PATIENCE: Duration = Duration::from_secs(10);
+const WRITE_BYTES: usize = 1 << 16;
+
+pub trait Socket: AsyncRead + AsyncWrite + Unpin + Send {}
+impl<T: AsyncRead + AsyncWrite + Unpin + Send> Socket for T {}
+
+pub struct LineSocket {
+    socket: Box<dyn Socket>,
+    unread: Vec<u8>,
+    /// How much of that is known to hold no newline.
+    searched: usize,
+    max_line: usize,
+}
+
+impl LineSocket {
+    pub fn new(socket: impl Socket + 'static, max_line: usize) -> Self {
+        Self { socket: Box::new(socket), unread: Vec::new(), searched: 0, max_line }
+    }
+
+    /// The next line that is not blank. A line too long is `InvalidData`. Nothing is lost if this is cancelled.
+    pub async fn receive(&mut self) -> io::Result<Vec<u8>> {
+        loop {
+            let newline = memchr::memchr(b'\n', &self.unread[self.searched..]).map(|at| self.searched + at);
+            if newline.unwrap_or(self.unread.len()) > self.max_line {
+                return Err(io::Error::new(
+                    io::ErrorKind::InvalidData,
+                    format!("a line may be at most {} bytes", self.max_line),
+                ));
+            }
+            let Some(newline) = newline else {
+                self.searched = self.unread.len();
+                self.unread.reserve(1024);
+                if self.socket.read_buf(&mut self.unread).await? == 0 {
+                    return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "the connection was closed"));
+                }
+                continue;
+            };
+            let line = trimmed(&self.unread[..newline]).to_vec();
+            let blank = self.unread[newline..].iter().take_while(|byte| byte.is_ascii_whitespace()).count();
+            self.unread.drain(..newline + blank);
+            self.searched = 0;
+            if !line.is_empty() {
+                return Ok(line);
+            }
+        }
+    }
+
+    pub async fn send(&mut self, lines: &[u8]) -> io::Result<()> {
+        for part in lines.chunks(WRITE_BYTES) {
+            tokio::time::timeout(WRITE_PATIENCE, self.socket.write_all(part)).await??;
+        }
+        tokio::time::timeout(WRITE_PATIENCE, self.socket.flush()).await?
+    }
+
+    /// Closes our side and waits a moment, since closing with unread input could discard what we last sent.
+    pub async fn close(mut self) {
+        let closing = async {
+            self.socket.shutdown().await?;
+            tokio::io::copy(&mut (&mut self.socket).take(1 << 22), &mut tokio::io::sink()).await
+        };
+        let _ = tokio::time::timeout(Duration::from_secs(1), closing).await;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Sends a megabyte to a peer that takes one write's worth after each `pause`.
+    async fn send_to_a_reader_that_rests(pause: Duration) -> io::Result<()> {
+        let (near, mut far) = tokio::io::duplex(WRITE_BYTES);
+        tokio::spawn(async move {
+            while far.read_exact(&mut [0; WRITE_BYTES]).await.is_ok() {
+                tokio::time::sleep(pause).await;
+            }
+        });
+        LineSocket::new(near, 0).send(&vec![b'\n'; 1 << 20]).await
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_reader_may_be_slow_but_not_too_slow() {
+        assert!(send_to_a_reader_that_rests(Duration::from_secs(9)).await.is_ok());
+        let dropped = send_to_a_reader_that_rests(Duration::from_secs(11)).await;
+        assert_eq!(dropped.unwrap_err().kind(), io::ErrorKind::TimedOut);
+    }
+}

@@ -1,0 +1,155 @@
+//! The floors: each does one row's work with no rule, deadline or secrecy, as plainly as it can be done.
+
+use std::hint::black_box;
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::ai::{Builtin, NEVER_STOP};
+use crate::game::{Event, Game, GameRng, Mode, Pip, Random, Rules, Seed, TileSet, Turn};
+use crate::players::{BotSpec, Script};
+use crate::protocol::{HELLO, write_turn};
+use crate::sys::{Error, Result};
+
+/// A match in `teams` has this many copies, and half of them play each game, of about this many moves.
+const COPIES: usize = 8;
+const MOVES_A_GAME: usize = 232;
+
+/// How many units a second `work` gets through, when it returns how many it did.
+fn rate<E>(time: Duration, mut work: impl FnMut() -> Result<usize, E>) -> Result<f64, E> {
+    let (start, mut units) = (Instant::now(), 0);
+    while start.elapsed() < time {
+        units += work()?;
+    }
+    Ok(units as f64 / start.elapsed().as_secs_f64())
+}
+
+/// The turns of some games between greedy players.
+pub fn sample_turns() -> Result<Vec<Turn<'static>>> {
+    let mut turns = Vec::new();
+    for number in 1..=10 {
+        let (mut game, mut rng) = (
+            Game::new(Mode::Teams, Rules::default(), number),
+            GameRng::new(Seed(1).into(), number, number, None),
+        );
+        while game.advance(&mut rng, |_| {}).is_some() {
+            let turn = Turn::of(&game, 1000).to_owned();
+            game.play(Builtin::Greedy.choose(&turn, NEVER_STOP).into(), |_| {}).map_err(Error::input)?;
+            turns.push(turn);
+        }
+    }
+    Ok(turns)
+}
+
+/// Shuffles, and plays random moves on bit sets until someone is out or all have passed.
+pub fn bare_rounds(time: Duration) -> f64 {
+    let halves: Vec<usize> =
+        TileSet::ALL.iter().map(|tile| tile.high().index() ^ tile.low().index()).collect();
+    let carrying: Vec<u32> =
+        Pip::all().map(|pip| TileSet::carrying(pip).iter().map(|tile| 1 << tile.index()).sum()).collect();
+    let (mut random, mut order) =
+        (Random::for_strategy(1), std::array::from_fn::<u32, 28, _>(|index| 1 << index));
+    let mut round = || {
+        random.shuffle(&mut order);
+        let mut hands: [u32; 4] = std::array::from_fn(|seat| order[7 * seat..7 * seat + 7].iter().sum());
+        let mut seat = hands.iter().position(|hand| hand & 1 == 1).unwrap_or(0);
+        let (mut ends, mut passes) = ([6, 6], 0);
+        hands[seat] &= !1;
+        while hands[seat] != 0 && passes < 4 {
+            seat = (seat + 1) % 4;
+            let on_right = if ends[0] == ends[1] { 0 } else { hands[seat] & carrying[ends[1]] };
+            let moves = u64::from(hands[seat] & carrying[ends[0]]) | u64::from(on_right) << 32;
+            passes += 1;
+            if moves != 0 {
+                let skipped = (u64::from(random.word()) * u64::from(moves.count_ones())) >> 32;
+                let chosen =
+                    (0..skipped).fold(moves, |moves, _| moves & (moves - 1)).trailing_zeros() as usize;
+                hands[seat] ^= 1 << (chosen % 32);
+                ends[chosen / 32] ^= halves[chosen % 32];
+                passes = 0;
+            }
+        }
+        black_box((seat, hands));
+    };
+    let Ok(rounds) = rate::<std::convert::Infallible>(time, || Ok((0..1000).map(|_| round()).count()));
+    rounds
+}
+
+/// Blocking round trips of mid-round turns, on one core, with as many copies as a match has.
+pub fn round_trips(bot: &BotSpec, turns: &[Turn], time: Duration) -> Result<f64> {
+    let mut lines: Vec<Vec<u8>> = vec![Vec::new(); turns.len()];
+    lines.iter_mut().zip(turns).for_each(|(line, turn)| write_turn(line, turn));
+    lines.sort_by_key(Vec::len);
+    // One line over and over would let the processor learn the bot's every branch.
+    let mut middling = lines[lines.len() / 3..2 * lines.len() / 3].to_vec();
+    Random::for_strategy(1).shuffle(&mut middling);
+    let (program, arguments) = bot.command(Path::new(""));
+    let measure = || -> io::Result<f64> {
+        crate::sys::pin_to_core(0);
+        let spawn =
+            |_| Command::new(program).args(&arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        let mut copies = (0..COPIES).map(spawn).collect::<io::Result<Vec<_>>>()?;
+        let mut pipes: Vec<_> = copies
+            .iter_mut()
+            .filter_map(|copy| copy.stdin.take().zip(copy.stdout.take().map(BufReader::new)))
+            .collect();
+        let mut reply = Vec::new();
+        let mut trip = |copy: usize, line: &[u8]| {
+            reply.clear();
+            pipes[copy].0.write_all(line).and_then(|()| pipes[copy].1.read_until(b'\n', &mut reply)).map(drop)
+        };
+        (0..COPIES).try_for_each(|copy| trip(copy, HELLO))?;
+        let set = || {
+            (0..2 * MOVES_A_GAME)
+                .try_for_each(|nth| trip(nth / MOVES_A_GAME * 4 + nth % 4, &middling[nth % middling.len()]))
+                .map(|()| 2 * MOVES_A_GAME)
+        };
+        let trips = rate(time, set);
+        drop(pipes);
+        copies.iter_mut().try_for_each(|copy| copy.wait().map(drop))?;
+        trips
+    };
+    let measured = std::thread::scope(|scope| scope.spawn(measure).join().expect("it does not panic"));
+    measured.map_err(|cause| Error::host("time a bot's round trips", &cause))
+}
+
+/// The compiled bot: it copies the first legal move out of each turn, and parses nothing.
+pub fn answer_at_once() -> io::Result<()> {
+    let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
+    let (legal, mut line) = (memchr::memmem::Finder::new(r#""legal":["#), Vec::new());
+    while input.read_until(b'\n', &mut line)? > 0 {
+        match legal.find(&line).map(|at| at + legal.needle().len()) {
+            Some(start) => {
+                line.truncate(start + memchr::memchr(b'}', &line[start..]).map_or(0, |end| end + 1));
+                line.push(b'\n');
+                output.write_all(&line[start..])?;
+            }
+            None => output.write_all(b"{\"type\":\"ready\"}\n")?,
+        }
+        line.clear();
+    }
+    Ok(())
+}
+
+/// The script's `choose`, on turns that were converted beforehand.
+pub fn bare_calls(script: &Path, turns: &[Turn], time: Duration) -> Result<f64> {
+    let mut call_each = Script::bare_caller(script, turns)?;
+    rate(time, || call_each().map(|()| turns.len()))
+}
+
+/// Each line into the event type by serde, in megabytes a second.
+pub fn bare_parse(log: &Path) -> Result<f64> {
+    let parse = || -> io::Result<f64> {
+        let (start, mut file, mut line) =
+            (Instant::now(), BufReader::with_capacity(1 << 16, std::fs::File::open(log)?), Vec::new());
+        let mut bytes = file.skip_until(b'\n')?;
+        while file.read_until(b'\n', &mut line)? > 0 {
+            black_box(serde_json::from_slice::<Event>(&line)?);
+            bytes += line.len();
+            line.clear();
+        }
+        Ok(bytes as f64 / 1e6 / start.elapsed().as_secs_f64())
+    };
+    parse().map_err(|cause| Error::host("read the log", &cause))
+}

@@ -1,0 +1,136 @@
+//! `dekabes bench`: the referee's speed beside the least that the same work could cost.
+
+mod floors;
+mod memory;
+mod work;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::Serialize;
+
+pub use self::floors::answer_at_once;
+use self::work::Workload;
+use crate::players::{BotSpec, Hosting, TimeControl};
+use crate::sys::{Error, Result};
+
+#[derive(Serialize)]
+pub struct Row {
+    pub name: &'static str,
+    pub unit: &'static str,
+    /// Each is the median of the repeats. The ratio is that of each repeat's own pair.
+    pub value: f64,
+    pub floor: f64,
+    pub ratio: f64,
+    /// The lowest and highest ratio.
+    pub spread: [f64; 2],
+    pub target: f64,
+    pub met: bool,
+}
+
+pub struct Bench {
+    pub repeats: u32,
+    /// For each measurement.
+    pub time: Duration,
+    pub log_bytes: u64,
+    pub is_full: bool,
+}
+
+type Measure<'a> = &'a dyn Fn() -> Result<f64>;
+
+impl Bench {
+    /// Hands over each row as it is measured, or why it cannot be on this machine.
+    pub fn run(&self, mut report: impl FnMut(Result<Row, String>) -> Result<()>) -> Result<()> {
+        let folder = tempfile::tempdir().map_err(|cause| Error::host("make a temporary folder", &cause))?;
+        let file = |name: &str, text: &str| {
+            let path = folder.path().join(name);
+            std::fs::write(&path, text)
+                .map(|()| path)
+                .map_err(|cause| Error::host("write a temporary file", &cause))
+        };
+        let script = file("greedy.rhai", include_str!("../../../scripts/greedy.rhai"))?;
+        let spec = |text: &str| BotSpec::new(None, text, PathBuf::new());
+        let own = std::env::current_exe().map_err(|cause| Error::host("find dekabes", &cause))?;
+        let compiled = spec(
+            &shlex::try_join([&*own.to_string_lossy(), "bench", "--answer-at-once"]).unwrap_or_default(),
+        )?;
+        let python =
+            spec(&file("bot.py", include_str!("../../../scripts/starters/bot.py"))?.to_string_lossy())?;
+        let time = TimeControl { per_move: Some(Duration::from_secs(1)), bank: Duration::ZERO };
+        let hosting = Hosting { time, start_time: Some(Duration::from_secs(60)), ..Hosting::default() };
+        let base =
+            Workload { bot: spec("random")?, hosting, workers: 1, pins: false, log: None, time: self.time };
+        let pinned = |bot: &BotSpec| Workload { bot: bot.clone(), pins: true, ..base.clone() };
+        let isolated = pinned(&spec(&script.to_string_lossy())?);
+        let trusted =
+            Workload { hosting: Hosting { trust_scripts: true, ..base.hosting.clone() }, ..isolated.clone() };
+        let (turns, log) = (floors::sample_turns()?, folder.path().join("games.jsonl"));
+
+        let rounds = |workload: Workload| workload.rates().map(|rates| rates.rounds);
+        let moves = |workload: Workload| workload.rates().map(|rates| rates.moves);
+        let trips = |bot: &BotSpec| floors::round_trips(bot, &turns, self.time);
+        let plain = || rounds(base.clone());
+        let mut row = |name, unit, target, work: Measure, floor: Measure| match self
+            .compare(name, unit, target, work, floor)
+        {
+            Err(Error::Input(why)) => report(Err(format!("{name}: {why}"))),
+            measured => report(Ok(measured?)),
+        };
+        row("built-in random", "rounds/s", 0.6, &plain, &|| Ok(floors::bare_rounds(self.time)))?;
+        row("compiled bot", "moves/s", 0.7, &|| moves(pinned(&compiled)), &|| trips(&compiled))?;
+        row("Python starter", "moves/s", 0.85, &|| moves(pinned(&python)), &|| trips(&python))?;
+        row("greedy.rhai, trusted", "moves/s", 0.8, &|| moves(trusted.clone()), &|| {
+            floors::bare_calls(&script, &turns, self.time)
+        })?;
+        row("greedy.rhai, isolated", "moves/s", 0.4, &|| moves(isolated.clone()), &|| trips(&compiled))?;
+        let two_workers = || match crate::sys::core_count() {
+            1 => Err(Error::input("this machine has one core")),
+            _ => rounds(Workload { workers: 2, ..base.clone() }),
+        };
+        row("two workers", "rounds/s", 1.8, &two_workers, &plain)?;
+        row(
+            "with a log",
+            "rounds/s",
+            0.25,
+            &|| rounds(Workload { log: Some("/dev/null".into()), ..base.clone() }),
+            &plain,
+        )?;
+        base.write_log(&log, self.log_bytes)?;
+        row("verify", "MB/s", 0.7, &|| work::verify(&log), &|| floors::bare_parse(&log))?;
+        if self.is_full {
+            memory::rows(&own)?.into_iter().try_for_each(&mut report)?;
+        }
+        Ok(())
+    }
+
+    /// Work and floor take turns, so that a machine whose speed drifts is fair to both.
+    fn compare(
+        &self,
+        name: &'static str,
+        unit: &'static str,
+        target: f64,
+        work: Measure,
+        floor: Measure,
+    ) -> Result<Row> {
+        let pairs =
+            (0..self.repeats).map(|_| Ok((work()?, floor()?))).collect::<Result<Vec<(f64, f64)>>>()?;
+        let sorted = |figure: fn(&(f64, f64)) -> f64| {
+            let mut figures: Vec<f64> = pairs.iter().map(figure).collect();
+            figures.sort_by(f64::total_cmp);
+            figures
+        };
+        let (ratios, middle) = (sorted(|(work, floor)| work / floor), pairs.len() / 2);
+        let (value, floor, ratio) =
+            (sorted(|pair| pair.0)[middle], sorted(|pair| pair.1)[middle], ratios[middle]);
+        Ok(Row {
+            name,
+            unit,
+            value,
+            floor,
+            ratio,
+            spread: [ratios[0], ratios[pairs.len() - 1]],
+            target,
+            met: ratio >= target,
+        })
+    }
+}

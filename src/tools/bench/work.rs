@@ -1,0 +1,104 @@
+//! The measured side: runs in `teams`, through the same workers, referee and standings as `match`.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use crate::arena;
+use crate::arena::{Batch, MAX_GAMES, Run, Schedule, Scoreboard};
+use crate::game::{FORMAT, Mode, Rules, Seed};
+use crate::players::{BotSpec, Hosting, RefereeOptions};
+use crate::records::transcript::{Log, Pairing, RunHeader, Transcript};
+use crate::sys::{Error, Result};
+
+#[derive(Clone)]
+pub struct Workload {
+    /// It plays against itself.
+    pub bot: BotSpec,
+    pub hosting: Hosting,
+    pub workers: usize,
+    pub pins: bool,
+    pub log: Option<PathBuf>,
+    pub time: Duration,
+}
+
+/// Per second.
+pub struct Rates {
+    pub rounds: f64,
+    pub moves: f64,
+}
+
+impl Workload {
+    /// The clock starts after the first batch, once the bots are running.
+    pub fn rates(&self) -> Result<Rates> {
+        let (mut start, mut rounds, mut moves, mut spent) = (None, 0, 0, Duration::ZERO);
+        self.play_until(|batch| {
+            let Some(start) = start.replace(start.unwrap_or_else(Instant::now)) else { return false };
+            rounds += batch.games.iter().map(|game| u64::from(game.record.rounds)).sum::<u64>();
+            moves += batch
+                .games
+                .iter()
+                .flat_map(|game| game.record.seats)
+                .map(|seat| u64::from(seat.plays))
+                .sum::<u64>();
+            spent = start.elapsed();
+            spent >= self.time
+        })?;
+        Ok(Rates { rounds: rounds as f64 / spent.as_secs_f64(), moves: moves as f64 / spent.as_secs_f64() })
+    }
+
+    pub fn write_log(&self, path: &Path, bytes: u64) -> Result<()> {
+        let mut written = 0;
+        Self { log: Some(path.to_owned()), ..self.clone() }.play_until(|batch| {
+            written += batch.text.len() as u64;
+            written >= bytes
+        })
+    }
+
+    fn play_until(&self, mut is_enough: impl FnMut(&Batch) -> bool) -> Result<()> {
+        let header = RunHeader {
+            format: FORMAT,
+            mode: Mode::Teams,
+            rules: Rules::default(),
+            seed: Seed(1),
+            names: vec!["a".to_owned(), "b".to_owned()],
+            schedule: Pairing::Match,
+            duplicate: true,
+            deals: None,
+            games_per_table: None,
+            tables: None,
+            only_game: None,
+            shard: None,
+            games: None,
+        };
+        let mut log = self.log.as_deref().map(|path| Log::claim(path, true)).transpose()?;
+        let run = Run {
+            schedule: Schedule::of(&header, MAX_GAMES).map_err(Error::Input)?,
+            header,
+            entrants: vec![self.bot.clone(); 2],
+            deals: None,
+            hosting: self.hosting.clone(),
+            options: RefereeOptions { time: self.hosting.time, anonymous: false },
+            concurrency: self.workers,
+            pins: self.pins,
+            wants_text: log.is_some(),
+        };
+        let mut scoreboard = Scoreboard::new(&run.header, None);
+        arena::play(&run, |batch| {
+            if let Some(forfeit) = batch.games.iter().find_map(|game| game.diagnostics.forfeits.first()) {
+                return Err(Error::Input(format!("the bot forfeited: {}", forfeit.fault.detail)));
+            }
+            let is_last = is_enough(&batch);
+            scoreboard
+                .book(&batch, log.as_mut(), |_, _| None)
+                .map(|flow| if is_last { ControlFlow::Break(()) } else { flow })
+        })
+    }
+}
+
+/// In megabytes a second.
+pub fn verify(log: &Path) -> Result<f64> {
+    let (start, mut transcript) = (Instant::now(), Transcript::open(log)?);
+    transcript.read_to_end()?;
+    Ok(log.metadata().map_or(0, |file| file.len()) as f64 / 1e6 / start.elapsed().as_secs_f64())
+}

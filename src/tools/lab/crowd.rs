@@ -1,0 +1,97 @@
+//! Many tables at once against a real server on loopback.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tokio::net::TcpStream;
+use tokio::time::{Instant, sleep, timeout_at};
+
+use crate::protocol::lobby::line;
+use crate::sys::net::LineSocket;
+
+const THINK: Duration = Duration::from_secs(1);
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(long, default_value_t = 500)]
+    tables: u32,
+    #[arg(long, default_value_t = 240)]
+    seconds: u64,
+    #[arg(long, default_value = "target/release/dekabes")]
+    binary: String,
+}
+
+#[derive(Default)]
+struct Tally {
+    /// From sending a move to being told of it.
+    delays: Vec<Duration>,
+    games: u32,
+    forfeits: u32,
+}
+
+pub fn run(&Args { tables, seconds, ref binary }: &Args) {
+    crate::sys::raise_file_limit();
+    let data = tempfile::tempdir().expect("there is a temporary folder");
+    let mut command = Command::new(binary);
+    command
+        .args("serve --listen 127.0.0.1:0 --max-connections 99999 --max-new-accounts 99999 --data".split(' '))
+        .arg(data.path());
+    let mut server = command.stdout(Stdio::piped()).spawn().expect("the binary is built");
+    let announced = BufReader::new(server.stdout.take().expect("it is piped")).lines().next();
+    let address = announced.and_then(Result::ok).expect("the server starts").replace("listening on ", "");
+
+    let ramp = Duration::from_millis(2) * 4 * tables;
+    let (start, end) = (Instant::now() + ramp, Instant::now() + ramp + Duration::from_secs(seconds));
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().expect("it starts");
+    let players: Vec<_> =
+        (0..4 * tables).map(|number| runtime.spawn(play(address.clone(), number, start, end))).collect();
+    let mut all = Tally::default();
+    for player in players {
+        let Tally { delays, games, forfeits } =
+            runtime.block_on(player).expect("no player panics").expect("no connection fails");
+        all.delays.extend(delays);
+        (all.games, all.forfeits) = (all.games + games, all.forfeits + forfeits);
+    }
+    let peak = crate::sys::peak_memory(server.id()).unwrap_or(0) as f64 / 1e6;
+    server.kill().and_then(|()| server.wait()).expect("it is ours to stop");
+    all.delays.sort();
+    let [median, p99] = [50, 99].map(|percent| all.delays[all.delays.len() * percent / 100]);
+    let (rate, games) = (all.delays.len() as f64 / seconds as f64, all.games / 4);
+    println!(
+        "{tables} tables: {rate:.0} moves a second, delay {median:.2?} (p99 {p99:.2?}), {peak:.0} MB, {games} games, {} forfeits",
+        all.forfeits
+    );
+}
+
+async fn play(address: String, number: u32, start: Instant, end: Instant) -> std::io::Result<Tally> {
+    sleep(Duration::from_millis(2) * number).await;
+    let socket = TcpStream::connect(address).await?;
+    socket.set_nodelay(true)?;
+    let (mut wire, mut tally, mut sent) = (LineSocket::new(socket, 1 << 24), Tally::default(), None);
+    let queue = line(&json!({"type": "queue", "mode": "teams"}));
+    wire.send(&[line(&json!({"type": "ready", "name": format!("p{number}")})), queue.clone()].concat())
+        .await?;
+    while let Ok(received) = timeout_at(end, wire.receive()).await {
+        let message: Value = serde_json::from_slice(&received?)?;
+        match message["type"].as_str() {
+            Some("turn") => {
+                sleep(THINK).await;
+                sent = Some((Instant::now(), message["seat"].clone()));
+                wire.send(&line(&message["legal"][0])).await?;
+            }
+            Some("play") => {
+                let own = sent.take_if(|(_, seat)| *seat == message["seat"]);
+                tally.delays.extend(own.filter(|(at, _)| *at > start).map(|(at, _)| at.elapsed()));
+            }
+            Some("result") => {
+                tally.games += 1;
+                wire.send(&queue).await?;
+            }
+            Some("forfeit" | "error") => tally.forfeits += 1,
+            _ => {}
+        }
+    }
+    Ok(tally)
+}

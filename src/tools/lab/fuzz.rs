@@ -1,0 +1,41 @@
+//! Each reader of outside input, as a function of bytes that must not panic.
+
+use crate::ai::{Builtin, NEVER_STOP};
+use crate::game::{Game, GameRng, Mode, Rules, Seed, Turn};
+use crate::protocol::{Ready, Reply, TurnMessage};
+use crate::records::transcript::{GivenDeals, Transcript};
+use crate::sys::lines_of_bytes;
+
+/// A bot's line, as `ready` and as the answer to a turn; and the same line as a turn for a bot.
+pub fn reply(line: &[u8]) {
+    let _ = Ready::parse(line);
+    let mut game = Game::new(Mode::Block14, Rules::default(), 1);
+    game.deal(&GameRng::new(Seed(1).into(), 1, 1, None).next_deal(Mode::Block14));
+    match Reply::parse(line, &Turn::of(&game, 1000)) {
+        Ok(attempt) => drop(game.play(attempt, |_| {})),
+        Err(fault) => {
+            assert!(fault.detail.chars().count() <= 400 && !fault.detail.contains(char::is_control))
+        }
+    }
+    if let Ok(turn) = TurnMessage::parse(line) {
+        for strategy in [Builtin::Greedy, Builtin::Smart, Builtin::Expert(1)] {
+            assert!(turn.legal().contains(strategy.choose(&turn, NEVER_STOP)));
+        }
+    }
+}
+
+/// A whole transcript.
+pub fn transcript(file: &[u8]) {
+    if let Err(flaw) = Transcript::new(lines_of_bytes("fuzz", file.to_vec())).read_to_end() {
+        assert!(!flaw.problem.contains(char::is_control));
+    }
+}
+
+/// A deals file, in every mode.
+pub fn deals(file: &[u8]) {
+    for &mode in Mode::ALL {
+        if let Ok(given) = GivenDeals::from_lines(lines_of_bytes("fuzz", file.to_vec()), mode) {
+            Game::new(mode, Rules::default(), 1).deal(&given.deals[0]);
+        }
+    }
+}

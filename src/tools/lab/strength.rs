@@ -1,0 +1,151 @@
+//! Playing strength, with 95% intervals over duplicate sets.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use super::flat::Flat;
+use crate::ai::Builtin;
+use crate::arena::{Schedule, match_lineup};
+use crate::game::{Attempt, FORMAT, GameRng, GameStart, Mode, Rules, Seed, Turn};
+use crate::players::{BuiltinPlayer, Clock, Failure, Player, RefereeOptions, play_game};
+use crate::records::stats::{GameRecord, Z};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A built-in, or `flat`
+    first: String,
+    /// Its rival in every other seat
+    second: String,
+    /// Also play this in the first's place, and give the paired difference in rounds won
+    #[arg(long)]
+    beside: Option<String>,
+    /// [default: all]
+    #[arg(long, value_delimiter = ',')]
+    modes: Vec<Mode>,
+    /// Play whole sets until there have been this many rounds
+    #[arg(long, default_value_t = 10_000)]
+    rounds: u32,
+    #[arg(long, default_value_t = 2026)]
+    seed: u64,
+}
+
+/// The first entrant's (won, played) in one set.
+#[derive(Clone, Copy, Default)]
+struct SetScore {
+    rounds: [f64; 2],
+    games: [f64; 2],
+}
+
+/// Of real choices: how many, their total time, and the longest.
+type Timing = Rc<Cell<(u32, Duration, Duration)>>;
+
+pub fn run(args: &Args) {
+    for &mode in if args.modes.is_empty() { Mode::ALL } else { &args.modes } {
+        let (timing, mut sets, mut rounds) = (Timing::default(), Vec::new(), 0.0);
+        while rounds < f64::from(args.rounds) {
+            sets.push(play_set(mode, &args.first, args, sets.len(), &timing));
+            rounds += sets[sets.len() - 1].rounds[1];
+        }
+        let (won_rounds, won_games) =
+            (Share::of(sets.iter().map(|it| it.rounds)), Share::of(sets.iter().map(|it| it.games)));
+        let (choices, total, longest) = timing.get();
+        print!(
+            "{mode:<9}  rounds {won_rounds}  games {won_games}  {:.2?} a choice, at most {longest:.0?}",
+            total / choices.max(1)
+        );
+        if let Some(other) = &args.beside {
+            let theirs = Share::of(
+                (0..sets.len()).map(|nth| play_set(mode, other, args, nth, &Timing::default()).rounds),
+            );
+            print!("  {other} {theirs}, difference {}", won_rounds.minus(&theirs));
+        }
+        println!();
+    }
+}
+
+fn play_set(mode: Mode, first: &str, args: &Args, nth: usize, timing: &Timing) -> SetScore {
+    let set =
+        Schedule::new(mode, vec![match_lineup(mode, 2).expect("two always fit")], 1 << 40).set(nth as u64);
+    let mut score = SetScore::default();
+    for game in set.games.clone() {
+        let seating = set.seating(game);
+        let seat = |&entrant| {
+            if entrant == 0 { Box::new(Timed(player(first), timing.clone())) } else { player(&args.second) }
+        };
+        let mut players: Vec<Box<dyn Player>> = seating.iter().map(seat).collect();
+        let start = GameStart {
+            format: FORMAT,
+            game,
+            set: None,
+            mode,
+            rules: Rules::default(),
+            seed: None,
+            players: Vec::new(),
+        };
+        let mut record = GameRecord::new(&start, seating);
+        let rng = GameRng::new(Seed(args.seed).into(), set.number, game, None);
+        play_game(start, rng, &mut players, RefereeOptions::default(), |event| record.observe(event))
+            .expect("nothing can stop it");
+        let side = record.sides_of(0).next().expect("it is seated");
+        score.rounds = [
+            score.rounds[0] + f64::from(record.sides[side.index()].rounds_won),
+            score.rounds[1] + f64::from(record.rounds),
+        ];
+        score.games = [score.games[0] + f64::from(record.winner == Some(side)), score.games[1] + 1.0];
+    }
+    score
+}
+
+fn player(name: &str) -> Box<dyn Player> {
+    match Builtin::parse(name) {
+        Some(Ok(builtin)) => BuiltinPlayer::boxed(builtin),
+        _ if name == "flat" => Box::new(Flat),
+        _ => panic!("`{name}` is neither a built-in nor `flat`"),
+    }
+}
+
+struct Timed(Box<dyn Player>, Timing);
+
+impl Player for Timed {
+    fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
+        let start = Instant::now();
+        let attempt = self.0.choose(turn, clock);
+        if turn.is_real_choice() {
+            let ((choices, total, longest), spent) = (self.1.get(), start.elapsed());
+            self.1.set((choices + 1, total + spent, longest.max(spent)));
+        }
+        attempt
+    }
+}
+
+/// A ratio of totals, with each set's pull on it. The pulls give its error, and pair it with another's.
+struct Share {
+    value: f64,
+    pulls: Vec<f64>,
+}
+
+impl Share {
+    fn of(sets: impl Iterator<Item = [f64; 2]>) -> Self {
+        let sets: Vec<[f64; 2]> = sets.collect();
+        let [won, played] = [0, 1].map(|part| sets.iter().map(|set| set[part]).sum::<f64>());
+        Self {
+            value: won / played,
+            pulls: sets.iter().map(|set| (set[0] - set[1] * won / played) / played).collect(),
+        }
+    }
+
+    fn minus(&self, other: &Self) -> Self {
+        Self {
+            value: self.value - other.value,
+            pulls: self.pulls.iter().zip(&other.pulls).map(|(a, b)| a - b).collect(),
+        }
+    }
+}
+
+impl std::fmt::Display for Share {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let error = self.pulls.iter().map(|pull| pull * pull).sum::<f64>().sqrt();
+        write!(f, "{:.1}% ± {:.1}", 100.0 * self.value, 100.0 * Z * error)
+    }
+}

@@ -1,0 +1,90 @@
+//! Self-play by policy gradient. At each choice every move is played out on the real deal, and the
+//! weights move toward those that did better.
+
+use std::collections::BTreeMap;
+
+use crate::ai::features::{CELLS, Features};
+use crate::ai::payoffs::Payoffs;
+use crate::ai::policy::{Policy, STEP, pick};
+use crate::ai::world::{Known, World};
+use crate::game::{Mode, Opening, Purpose, Random, RngKey, Round, Rules, Seed};
+
+const WEIGHTS_FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/ai/weights.json");
+const ROUNDS_PER_STEP: u32 = 500;
+/// In points: how much worse a move must be to be chosen `e` times less often. Without it the
+/// policy would harden, and say little about how likely a good player's second choice is.
+const TEMPERATURE: f32 = 0.03;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Rounds of self-play in each mode
+    #[arg(long, default_value_t = 2_000_000)]
+    rounds: u32,
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+pub fn run(args: &Args) {
+    let tuned: BTreeMap<Mode, Vec<i16>> = std::thread::scope(|scope| {
+        let runs: Vec<_> =
+            Mode::ALL.iter().map(|&mode| (mode, scope.spawn(move || tune(mode, args)))).collect();
+        runs.into_iter().map(|(mode, run)| (mode, run.join().expect("tuning does not panic"))).collect()
+    });
+    let lines: Vec<String> =
+        tuned.iter().map(|(mode, powers)| format!("\"{mode}\":{}", serde_json::json!(powers))).collect();
+    std::fs::write(WEIGHTS_FILE, format!("{{\n{}\n}}\n", lines.join(",\n")))
+        .expect("the checkout is writable");
+    println!("wrote {WEIGHTS_FILE}");
+}
+
+fn tune(mode: Mode, args: &Args) -> Vec<i16> {
+    let mut random = RngKey::from(Seed(args.seed)).stream(Purpose::Strategy, mode as u64);
+    let (mut logits, mut mean_square) = ([0.0_f32; CELLS], [0.0_f32; CELLS]);
+    let steps = args.rounds / ROUNDS_PER_STEP;
+    for step in 0..steps {
+        let policy = Policy(logits.map(f32::exp));
+        let mut gradient = [0.0; CELLS];
+        for _ in 0..ROUNDS_PER_STEP {
+            learn_from_a_round(mode, &policy, &mut random, &mut gradient);
+        }
+        // RMSProp, slowing to a stop. The floor keeps a cell that is rarely seen from leaping about.
+        let rate = 0.04 * (1.0 - step as f32 / steps as f32);
+        for cell in 0..CELLS {
+            mean_square[cell] += (gradient[cell].powi(2) - mean_square[cell]) / (step + 1).min(100) as f32;
+            logits[cell] += rate * gradient[cell] / (mean_square[cell].sqrt() + 0.3);
+        }
+    }
+    let mut powers: Vec<i16> = logits.iter().map(|logit| (logit / STEP.ln()).round() as i16).collect();
+    powers.truncate(powers.iter().rposition(|&power| power != 0).map_or(0, |last| last + 1));
+    powers
+}
+
+fn learn_from_a_round(mode: Mode, policy: &Policy, random: &mut Random, gradient: &mut [f32; CELLS]) {
+    let rules = Rules::default();
+    // Some rounds open freely, as under `opener=winner`.
+    let opening =
+        if random.below(8) == 0 { Opening::Free(Default::default()) } else { Opening::Heaviest(None) };
+    let mut world = World::new(Round::new(mode, &random.deal(mode), opening), Known::at_deal(mode));
+    world.play_out(|world| {
+        let payoffs = Payoffs::in_points(mode, rules, mode.side_of(world.round.to_move()), 1);
+        let appeals = policy.appeals_in(world, &rules);
+        let total: f32 = appeals.iter().map(|(_, appeal)| appeal).sum();
+        let tried = appeals.iter().map(|&(candidate, appeal)| {
+            let mut ending = *world;
+            ending.play(candidate);
+            ending.play_out(|world| pick(&policy.appeals_in(world, &rules), random));
+            // Among three or more sides, a rival's points are shared out over those who lost.
+            let points = payoffs.of_round(&ending.round) as f32;
+            let reward = if points < 0.0 { points / (mode.side_count() - 1) as f32 } else { points };
+            let share = (appeal / total).max(1e-9);
+            (candidate, share, reward - TEMPERATURE * share.ln())
+        });
+        let tried: Vec<_> = tried.collect();
+        let expected: f32 = tried.iter().map(|(_, share, reward)| share * reward).sum();
+        let features = Features::in_world(world, &rules);
+        for (candidate, share, reward) in tried {
+            features.describe(candidate, |cell| gradient[cell] += share * (reward - expected));
+        }
+        pick(&appeals, random)
+    });
+}

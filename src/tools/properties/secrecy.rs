@@ -1,0 +1,129 @@
+//! A seat is told nothing that depends on tiles it cannot see, and nothing false.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
+
+use super::{Setup, any_setup, seeded};
+use crate::game::{
+    Attempt, Deal, Event, GameRng, Mode, Purpose, RngKey, Seat, SeatEvent, Seed, Tile, TileSet, Turn,
+};
+use crate::players::{Clock, Failure, Player, PlayerOptions};
+use crate::protocol::{write_line, write_turn};
+
+/// For each event: what anyone in the viewer's chair would have noticed, and the bytes sent after it.
+type Tape = Rc<RefCell<Vec<(String, Vec<u8>)>>>;
+
+/// Plays by the open ends alone where it can, so that most rearrangements leave its plays as they were.
+struct Wiretap(Option<Tape>);
+
+impl Wiretap {
+    fn record(&self, write: impl FnOnce(&mut Vec<u8>)) {
+        if let Some(tape) = &self.0 {
+            write(&mut tape.borrow_mut().last_mut().unwrap().1);
+        }
+    }
+}
+
+impl Player for Wiretap {
+    fn choose(&mut self, turn: &Turn, _: &mut Clock) -> Result<Attempt, Failure> {
+        self.record(|out| write_turn(out, turn));
+        Ok(turn.legal().first().unwrap().into())
+    }
+
+    fn options(&self) -> PlayerOptions {
+        PlayerOptions { events: true, skip_forced: false }
+    }
+
+    fn observe(&mut self, event: &SeatEvent) {
+        self.record(|out| write_line(out, event));
+    }
+}
+
+fn tape(setup: Setup, turn_seeds: u64, deals: &[Deal], viewer: Seat) -> Vec<(String, Vec<u8>)> {
+    let tape = Tape::default();
+    let players =
+        setup.mode.seats().map(|seat| Box::new(Wiretap((seat == viewer).then(|| tape.clone()))) as _);
+    let rng = GameRng::new(Seed(turn_seeds).into(), 1, 1, Some(deals.into()));
+    setup.play(rng, players.collect(), |event| {
+        let noticed = match event {
+            Event::GameStart(_) => String::new(),
+            Event::RoundStart(start) => format!("seat {} opens", start.opener),
+            Event::Draw { seat, .. } if *seat != viewer => format!("seat {seat} draws"),
+            _ => format!("{event:?}"),
+        };
+        tape.borrow_mut().push((noticed, Vec::new()));
+    });
+    tape.take()
+}
+
+/// `deal` with some of the tiles outside the viewer's hand changing places, undealt ones included.
+fn rearranged(mode: Mode, deal: &Deal, viewer: Seat, seed: u64) -> Deal {
+    let mut order: Vec<Tile> =
+        deal.hands().iter().flat_map(|hand| hand.iter()).chain(deal.boneyard()).collect();
+    order.extend((mode.tiles() - order.iter().copied().collect()).iter());
+    let mut hidden: Vec<usize> =
+        (0..order.len()).filter(|place| place / mode.hand_size() != viewer.index()).collect();
+    let mut stream = RngKey::from(Seed(seed)).stream(Purpose::Deals, 0);
+    stream.shuffle(&mut hidden);
+    for pair in hidden.chunks(2).take(1 + stream.below(3) as usize) {
+        order.swap(pair[0], pair[1]);
+    }
+    Deal::from_order(mode, &order)
+}
+
+#[test]
+fn rearranging_hidden_tiles_changes_no_byte_sent_before_the_round_ends() {
+    let turns_compared = RefCell::new([0; 6]);
+    let outcome = TestRunner::new(seeded(1500)).run(
+        &(any_setup(), 0..4usize, 0..2usize),
+        |(mut setup, seat, round)| {
+            (setup.rules.target, setup.rules.max_rounds) = (20, round as u32 + 1);
+            let viewer = setup.mode.seat(seat % setup.mode.seat_count()).unwrap();
+            let mut rng = setup.rng();
+            let mut deals = [(); 2].map(|()| rng.next_deal(setup.mode));
+            let real = tape(setup, setup.seed, &deals, viewer);
+            deals[round] = rearranged(setup.mode, &deals[round], viewer, setup.seed);
+            // The run's seed would give away every hand, so it must make no difference either.
+            let other = tape(Setup { seed: !setup.seed, ..setup }, setup.seed, &deals, viewer);
+            for ((_, sent), (_, sent_instead)) in real.iter().zip(&other).take_while(|(a, b)| a.0 == b.0) {
+                let sent = String::from_utf8_lossy(sent);
+                prop_assert_eq!(&sent, &String::from_utf8_lossy(sent_instead));
+                let is_rearranged_round = sent.contains(&format!("\"round\":{},\"seat\"", round + 1));
+                turns_compared.borrow_mut()[setup.mode as usize] += u32::from(is_rearranged_round);
+            }
+            Ok(())
+        },
+    );
+    outcome.unwrap();
+    assert!(turns_compared.borrow().iter().all(|&turns| turns > 100), "{turns_compared:?}");
+}
+
+#[test]
+fn lacks_is_never_false() {
+    let mut claims_after_draws = 0;
+    for (mode, seed) in Mode::ALL.iter().flat_map(|&mode| (0..60).map(move |seed| (mode, seed))) {
+        let (events, turns) = Setup::plain(mode, seed).random_game(u32::MAX);
+        let (mut hands, mut turns) = ([TileSet::EMPTY; 4], turns.iter());
+        for event in events {
+            match event {
+                Event::RoundStart(start) => hands = start.hands.into_inner(),
+                Event::Draw { seat, tile } => hands[seat.index()] = hands[seat.index()].with(tile),
+                Event::Play { seat: player, tile, .. } => {
+                    let turn = turns.next().unwrap();
+                    for seat in mode.seats() {
+                        let denied = turn.lacks(seat).tiles();
+                        assert!((denied & hands[seat.index()]).is_empty(), "{mode} seed {seed}: {turn:?}");
+                        assert_eq!(turn.hand_size(seat), hands[seat.index()].len());
+                        claims_after_draws += u32::from(turn.boneyard() > 0 && !denied.is_empty());
+                    }
+                    hands[player.index()] = hands[player.index()].without(tile);
+                }
+                _ => {}
+            }
+        }
+    }
+    assert!(claims_after_draws > 1000);
+}

@@ -1,0 +1,8 @@
+//! A run's summary as text, JSON, CSV and a page.
+
+mod csv;
+mod page;
+mod text;
+mod verdict;
+
+pub use csv::CSV_HEADER;

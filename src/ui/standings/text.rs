@@ -1,0 +1,172 @@
+//! A run's summary as tables and text.
+
+use std::fmt::Write;
+
+use super::verdict;
+use crate::records::Summary;
+use crate::records::stats::{ELO_LIMIT, Entrant, Sprt, SprtVerdict, ThinkTime};
+use crate::text::{count, list, shortened};
+use crate::ui::columns::{columns, percent};
+
+pub type Rows = Vec<Vec<String>>;
+
+impl Summary {
+    pub fn json(&self) -> serde_json::Value {
+        let mut json = serde_json::json!(self);
+        json["verdict"] = verdict::sentence(self).into();
+        json
+    }
+
+    pub fn text(&self) -> String {
+        let mut text =
+            format!("{}\n\n{}\n{}\n", self.title(), columns(&self.results(), 1), columns(&self.style(), 1));
+        if let Some(rows) = self.cross_rows() {
+            let _ = write!(text, "{CROSS_TABLE_NOTE}\n{}\n", columns(&rows, 1));
+        }
+        text.extend(
+            self.entrants
+                .iter()
+                .filter(|entrant| entrant.forfeits > 0)
+                .map(|entrant| self.forfeits_of(entrant)),
+        );
+        format!("{text}{}\n{}", verdict::sentence(self), self.sprt.map(sprt_line).unwrap_or_default())
+    }
+
+    pub(super) fn title(&self) -> String {
+        let mut facts = self.rules.describe(self.mode);
+        facts.extend([count(self.games, "game"), count(self.rounds, "round")]);
+        facts.extend(self.seed.map(|seed| format!("seed {seed}")));
+        facts.extend(self.interrupted.then(|| "interrupted".to_owned()));
+        facts.join(", ")
+    }
+
+    fn rows(&self, titles: &[&str], cells: impl Fn(usize, &Entrant) -> Vec<String>) -> Rows {
+        let place =
+            |rank: usize| if self.cross_table.is_some() { format!("{}. ", rank + 1) } else { String::new() };
+        let row = |(rank, (index, it)): (usize, (usize, &Entrant))| match it.games {
+            0 => [vec![shown(it)], vec!["-".to_owned(); titles.len()]].concat(),
+            _ => [vec![format!("{}{}", place(rank), shown(it))], cells(index, it)].concat(),
+        };
+        let heading = ["bot"].iter().chain(titles).map(|&title| title.to_owned()).collect();
+        [heading].into_iter().chain(self.ranked().into_iter().enumerate().map(row)).collect()
+    }
+
+    pub(super) fn results(&self) -> Rows {
+        self.rows(&["wins", "win rate", "95% interval", "Elo", "95% interval", "LOS", "forfeits"], |_, it| {
+            let elo_interval = match it.elo_interval {
+                [low, high] if low <= -ELO_LIMIT && high >= ELO_LIMIT => "any".to_owned(),
+                [low, high] if high >= ELO_LIMIT => format!("{} or more", signed(low)),
+                [low, high] if low <= -ELO_LIMIT => format!("{} or less", signed(high)),
+                [low, high] if high - low < 10.0 => format!("{low:+.2} to {high:+.2}"),
+                [low, high] => format!("{} to {}", signed(low), signed(high)),
+            };
+            let digits =
+                (-(100.0 * (it.interval[1] - it.interval[0])).log10()).ceil().clamp(1.0, 6.0) as usize;
+            let interval =
+                format!("{:.digits$}-{:.digits$}%", 100.0 * it.interval[0], 100.0 * it.interval[1]);
+            let wins = format!("{}/{}", it.wins, it.games);
+            vec![
+                wins,
+                percent(it.win_rate),
+                interval,
+                signed(it.elo),
+                elo_interval,
+                percent(it.los),
+                it.forfeits.to_string(),
+            ]
+        })
+    }
+
+    pub(super) fn style(&self) -> Rows {
+        self.rows(
+            &["points a round", "net of rivals", "dekabès", "block", "pass", "think", "longest"],
+            |_, it| {
+                let margin = |mean: f64, [_, high]: [f64; 2]| (high - mean).max(0.001);
+                let think =
+                    |pick: fn(ThinkTime) -> f64| it.think_ms.map(pick).map_or("-".to_owned(), short_time);
+                vec![
+                    format!(
+                        "{:.3} ±{:.3}",
+                        it.points_per_round,
+                        margin(it.points_per_round, it.points_interval)
+                    ),
+                    format!(
+                        "{:+.3} ±{:.3}",
+                        it.net_points_per_round,
+                        margin(it.net_points_per_round, it.net_points_interval)
+                    ),
+                    percent(it.dekabes_rate),
+                    percent(it.block_rate),
+                    percent(it.pass_rate),
+                    think(|time| time.mean),
+                    think(|time| time.longest),
+                ]
+            },
+        )
+    }
+
+    pub(super) fn cross_rows(&self) -> Option<Rows> {
+        let (beat, ranked) = (self.cross_table.as_ref()?, self.ranked());
+        let ranks: Vec<String> = (1..=ranked.len()).map(|rank| rank.to_string()).collect();
+        Some(self.rows(&ranks.iter().map(String::as_str).collect::<Vec<_>>(), |row, _| {
+            let cell = |&(column, _): &(usize, &Entrant)| match beat[row][column] + beat[column][row] {
+                0 => "-".to_owned(),
+                decided => format!("{:.0}", 100.0 * beat[row][column] as f64 / decided as f64),
+            };
+            ranked.iter().map(cell).collect()
+        }))
+    }
+
+    fn forfeits_of(&self, entrant: &Entrant) -> String {
+        let reasons = entrant.forfeits_by_reason.iter().map(|(reason, times)| format!("{times} {reason}"));
+        let mut text = format!(
+            "{} forfeited {}: {}\n",
+            shown(entrant),
+            count(entrant.forfeits, "time"),
+            list(reasons, "and")
+        );
+        for first in self.first_forfeits.iter().filter(|first| first.name == entrant.name) {
+            let _ = writeln!(
+                text,
+                "  first {}, in game {}, seat {}: {}",
+                first.reason, first.game, first.seat, first.detail
+            );
+            let Some(evidence) = &first.evidence else { continue };
+            text.extend(evidence.stderr.lines().map(|line| format!("    | {line}\n")));
+            text.extend(evidence.advice.iter().map(|advice| format!("    {advice}\n")));
+            let warning = if evidence.sandboxed { " (this runs it OUTSIDE the sandbox)" } else { "" };
+            let _ = writeln!(text, "    play that game again:\n      {}", evidence.replay_command);
+            let _ = writeln!(text, "    send the bot that turn{warning}:\n      {}", evidence.turn_command);
+        }
+        text + "\n"
+    }
+}
+
+pub const CROSS_TABLE_NOTE: &str = "Of the games that one of the two won, the percentage won by the row:";
+
+/// A name from a transcript may hold anything.
+pub fn shown(entrant: &Entrant) -> String {
+    shortened(&entrant.name, 80)
+}
+
+pub fn signed(elo: f64) -> String {
+    format!("{:+}", elo.round() as i64)
+}
+
+fn sprt_line(Sprt { elo0, elo1, llr, bounds: [lower, upper], verdict, .. }: Sprt) -> String {
+    let finding = match verdict {
+        SprtVerdict::H0 => format!("H0 accepted: the first bot's gain is nearer {elo0} Elo than {elo1}"),
+        SprtVerdict::H1 => format!("H1 accepted: the first bot's gain is nearer {elo1} Elo than {elo0}"),
+        SprtVerdict::Undecided => format!("undecided between {elo0} and {elo1} Elo"),
+    };
+    format!("SPRT: LLR {llr:.2} ({lower:.2}, {upper:.2}), {finding}.\n")
+}
+
+fn short_time(millis: f64) -> String {
+    match millis {
+        ..0.001 => "<1us".to_owned(),
+        ..1.0 => format!("{:.0}us", millis * 1e3),
+        ..1000.0 => format!("{millis:.1}ms"),
+        _ => format!("{:.2}s", millis / 1e3),
+    }
+}
