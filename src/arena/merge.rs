@@ -10,7 +10,7 @@ use crate::sys::{Error, Result, shown_path};
 
 const FLUSH_BYTES: usize = 1 << 20;
 
-struct Part {
+struct ShardFile {
     file: String,
     header: RunHeader,
     shard: Shard,
@@ -19,8 +19,8 @@ struct Part {
 
 /// Hands the merged text to `write`, whole games at a time, and returns how many games it has.
 pub fn merge(files: &[PathBuf], mut write: impl FnMut(&[u8]) -> Result<()>) -> Result<u64> {
-    let (mut parts, mut problems) = open_all(files);
-    let Some(Part { header, shard: Shard { count, .. }, .. }) = parts.values().next() else {
+    let (mut shard_files, mut problems) = open_all(files);
+    let Some(ShardFile { header, shard: Shard { count, .. }, .. }) = shard_files.values().next() else {
         return Error::all(problems).map(|()| 0);
     };
     let (shards, whole) = (u64::from(*count), header.unsharded());
@@ -30,14 +30,13 @@ pub fn merge(files: &[PathBuf], mut write: impl FnMut(&[u8]) -> Result<()>) -> R
     // A shard that fails is set aside and the rest are still read, so that every problem is named at once.
     for set in (0..schedule.set_count()).map(|nth| schedule.set(nth)) {
         let index = ((set.number - 1) % shards + 1) as u32;
-        if let Some(Err(problem)) = parts
-            .get_mut(&index)
-            .map(|part| set.games.into_iter().try_for_each(|number| part.copy_game(number, &mut text)))
-        {
+        if let Some(Err(problem)) = shard_files.get_mut(&index).map(|shard_file| {
+            set.games.into_iter().try_for_each(|number| shard_file.copy_game(number, &mut text))
+        }) {
             problems.push(problem);
-            parts.remove(&index);
+            shard_files.remove(&index);
         }
-        if parts.is_empty() {
+        if shard_files.is_empty() {
             break;
         }
         if text.len() >= FLUSH_BYTES {
@@ -47,16 +46,17 @@ pub fn merge(files: &[PathBuf], mut write: impl FnMut(&[u8]) -> Result<()>) -> R
             text.clear();
         }
     }
-    for mut part in parts.into_values() {
-        if !matches!(part.transcript.next_game(), Ok(None)) {
-            problems.push(format!("{} (shard {}) goes on past its last game", part.file, part.shard));
+    for mut shard_file in shard_files.into_values() {
+        if !matches!(shard_file.transcript.next_game(), Ok(None)) {
+            problems
+                .push(format!("{} (shard {}) goes on past its last game", shard_file.file, shard_file.shard));
         }
     }
     Error::all(problems)?;
     write(&text).map(|()| schedule.game_count())
 }
 
-impl Part {
+impl ShardFile {
     fn open(path: &std::path::Path) -> Result<Self> {
         let (file, mut transcript) = (shown_path(path), Transcript::open(path)?.even_without_games());
         let header = transcript.read_header()?.cloned();
@@ -81,34 +81,39 @@ impl Part {
     }
 }
 
-/// The run's parts by their index, and what is wrong with the files as a whole.
-fn open_all(files: &[PathBuf]) -> (BTreeMap<u32, Part>, Vec<String>) {
+/// The run's shards by their index, and what is wrong with the files as a whole.
+fn open_all(files: &[PathBuf]) -> (BTreeMap<u32, ShardFile>, Vec<String>) {
     let (mut opened, mut problems) = (Vec::new(), Vec::new());
     for file in files {
-        Part::open(file)
-            .map(|part| opened.push(part))
+        ShardFile::open(file)
+            .map(|shard_file| opened.push(shard_file))
             .unwrap_or_else(|error| problems.push(error.to_string()));
     }
     // The run is the one that most of the files belong to.
-    let run_of =
-        |part: &Part| RunHeader { shard: Some(Shard { index: 1, ..part.shard }), ..part.header.clone() };
+    let run_of = |shard_file: &ShardFile| RunHeader {
+        shard: Some(Shard { index: 1, ..shard_file.shard }),
+        ..shard_file.header.clone()
+    };
     let runs: Vec<RunHeader> = opened.iter().map(run_of).collect();
     let Some(run) = runs.iter().rev().max_by_key(|&run| runs.iter().filter(|&other| other == run).count())
     else {
         return (BTreeMap::new(), problems);
     };
-    let mut parts = BTreeMap::<u32, Part>::new();
-    for part in opened {
-        if let Some(difference) = run_of(&part).difference_from(run) {
-            problems.push(format!("{} is a foreign shard: {difference}", part.file));
-        } else if let Some(twin) = parts.get(&part.shard.index) {
-            problems.push(format!("shard {} is repeated: {} and {}", part.shard, twin.file, part.file));
+    let mut shard_files = BTreeMap::<u32, ShardFile>::new();
+    for shard_file in opened {
+        if let Some(difference) = run_of(&shard_file).difference_from(run) {
+            problems.push(format!("{} is a foreign shard: {difference}", shard_file.file));
+        } else if let Some(repeated) = shard_files.get(&shard_file.shard.index) {
+            problems.push(format!(
+                "shard {} is repeated: {} and {}",
+                shard_file.shard, repeated.file, shard_file.file
+            ));
         } else {
-            parts.insert(part.shard.index, part);
+            shard_files.insert(shard_file.shard.index, shard_file);
         }
     }
     let count = run.shard.map_or(0, |shard| shard.count);
-    let missing = (1..=count).filter(|index| !parts.contains_key(index)).take(100);
+    let missing = (1..=count).filter(|index| !shard_files.contains_key(index)).take(100);
     problems.extend(missing.map(|index| format!("shard {} is missing", Shard { index, count })));
-    (parts, problems)
+    (shard_files, problems)
 }

@@ -6,7 +6,7 @@
 use std::time::Instant;
 
 use super::Run;
-use super::seating::Lineup;
+use super::seating::Seating;
 use crate::players::{EXIT_TIME, ForfeitReport, Player};
 use crate::sys::Result;
 
@@ -19,28 +19,28 @@ struct Slot {
 pub struct Pool<'a> {
     run: &'a Run,
     worker: usize,
-    resting: Vec<(Slot, Box<dyn Player>)>,
+    idle: Vec<(Slot, Box<dyn Player>)>,
     slots: Vec<Slot>,
     seated: Vec<Box<dyn Player>>,
 }
 
 impl<'a> Pool<'a> {
     pub fn new(run: &'a Run, worker: usize) -> Self {
-        Self { run, worker, resting: Vec::new(), slots: Vec::new(), seated: Vec::new() }
+        Self { run, worker, idle: Vec::new(), slots: Vec::new(), seated: Vec::new() }
     }
 
     /// A copy for each seat. A bot that cannot start forfeits, unless no game has been played yet.
     pub fn seat(
         &mut self,
-        seating: Lineup,
+        seating: Seating,
         rotation: usize,
         is_before_play: bool,
     ) -> Result<&mut [Box<dyn Player>]> {
         for (seat, &entrant) in seating.iter().enumerate() {
             let earlier_seats = seating[..seat].iter().filter(|&&other| other == entrant).count();
             let slot = Slot { entrant, number: rotation * seating.len() + earlier_seats };
-            let player = match self.resting.iter().position(|(resting, _)| *resting == slot) {
-                Some(index) => self.resting.swap_remove(index).1,
+            let player = match self.idle.iter().position(|(idle, _)| *idle == slot) {
+                Some(index) => self.idle.swap_remove(index).1,
                 None => self.start(slot, is_before_play)?,
             };
             self.slots.push(slot);
@@ -53,17 +53,17 @@ impl<'a> Pool<'a> {
     pub fn unseat(&mut self, forfeits: &[ForfeitReport]) {
         for (seat, copy) in self.slots.drain(..).zip(self.seated.drain(..)).enumerate() {
             if forfeits.iter().all(|forfeit| forfeit.seat.index() != seat) {
-                self.resting.push(copy);
+                self.idle.push(copy);
             }
         }
     }
 
-    /// Sends every copy away. They all leave within the one [`EXIT_TIME`].
+    /// Ends every copy's input, and gives them all the same [`EXIT_TIME`] to exit.
     pub fn clear(&mut self) {
         self.unseat(&[]);
         let deadline = Instant::now() + EXIT_TIME;
-        self.resting.iter_mut().for_each(|(_, player)| player.end_input(deadline));
-        self.resting.clear();
+        self.idle.iter_mut().for_each(|(_, player)| player.end_input(deadline));
+        self.idle.clear();
     }
 
     fn start(&self, slot: Slot, is_before_play: bool) -> Result<Box<dyn Player>> {

@@ -2,18 +2,18 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::seating::{Lineup, in_set};
+use super::seating::{Seating, in_set};
 use crate::game::Mode;
 use crate::records::transcript::{Pairing, RunHeader, Shard};
 
-/// At one table.
+/// The most games at one table.
 pub const MAX_GAMES: u64 = 1_000_000_000_000;
 
 #[derive(Clone, Debug)]
 pub struct Schedule {
     mode: Mode,
-    /// Each plays all its games before the next begins, so that its bots stay running.
-    tables: Vec<Lineup>,
+    /// Each table plays all its games before the next begins, so that its bots stay running.
+    tables: Vec<Seating>,
     games_per_table: u64,
     /// The games to play now.
     window: RangeInclusive<u64>,
@@ -29,7 +29,7 @@ pub struct Set {
     /// Its games that are to be played.
     pub games: Range<u64>,
     first_game: u64,
-    lineup: Lineup,
+    seating: Seating,
 }
 
 impl Set {
@@ -37,20 +37,20 @@ impl Set {
         (game - self.first_game) as usize
     }
 
-    pub fn seating(&self, game: u64) -> Lineup {
-        let mut seating = self.lineup;
+    pub fn seating(&self, game: u64) -> Seating {
+        let mut seating = self.seating;
         seating.rotate_right(self.rotation(game));
         seating
     }
 }
 
 impl Schedule {
-    pub fn new(mode: Mode, tables: Vec<Lineup>, games_per_table: u64) -> Self {
+    pub fn new(mode: Mode, tables: Vec<Seating>, games_per_table: u64) -> Self {
         let window = 1..=tables.len() as u64 * games_per_table;
         Self { mode, tables, games_per_table, window, shard: Shard { index: 1, count: 1 } }
     }
 
-    /// The games that the header stands for, given its `--games`.
+    /// The games of the run that `header` describes, with `games` at each table.
     pub fn of(header: &RunHeader, games: u64) -> Result<Self, String> {
         // A match has no last game but the one that `--games` names.
         let games = header.only_game.filter(|_| header.schedule == Pairing::Match).unwrap_or(games);
@@ -126,7 +126,7 @@ impl Schedule {
             table: table as usize,
             games: first_game.max(*self.window.start())..last_game.min(*self.window.end()) + 1,
             first_game,
-            lineup: in_set(self.mode, self.tables[table as usize], within),
+            seating: in_set(self.mode, self.tables[table as usize], within),
         }
     }
 

@@ -1,17 +1,17 @@
-//! Takes a run's games as they finish, to count and log them.
+//! Counts and logs a run's games as they finish.
 
 use std::ops::ControlFlow;
 
-use super::{Batch, Played, Schedule};
+use super::{Chunk, PlayedGame, Schedule};
 use crate::players::{ForfeitReport, ThinkTotals};
 use crate::records::stats::{GameRecord, Sprt, SprtVerdict, Standings, ThinkTime};
 use crate::records::transcript::{Log, Pairing, ResumableLog, RunHeader};
-use crate::records::{Evidence, Ledger, Summary};
+use crate::records::{Evidence, RunResults, Summary};
 use crate::sys::{Error, Result};
 
 pub struct Scoreboard<'a> {
     header: &'a RunHeader,
-    pub ledger: Ledger,
+    pub results: RunResults,
     pub sprt: Option<Sprt>,
     /// Per entrant.
     thinking: Vec<ThinkTotals>,
@@ -19,12 +19,12 @@ pub struct Scoreboard<'a> {
 
 impl<'a> Scoreboard<'a> {
     pub fn new(header: &'a RunHeader, sprt: Option<Sprt>) -> Self {
-        let ledger = Ledger { standings: Standings::new(&header.names), ..Ledger::default() };
-        Self { header, ledger, sprt, thinking: vec![ThinkTotals::default(); header.names.len()] }
+        let results = RunResults { standings: Standings::new(&header.names), ..RunResults::default() };
+        Self { header, results, sprt, thinking: vec![ThinkTotals::default(); header.names.len()] }
     }
 
-    /// Counts the games of an earlier go at this run, cuts off any torn one, and returns what is left to play.
-    pub fn recall(
+    /// Counts the games of this run that are in the log already, cuts off any torn one, and returns what is left to play.
+    pub fn resume(
         &mut self,
         earlier: &mut ResumableLog,
         schedule: Schedule,
@@ -46,8 +46,8 @@ impl<'a> Scoreboard<'a> {
                     return Err(Error::input("cannot resume: the log has more games than --games asks for"));
                 }
             }
-            if !self.is_decided() && self.ledger.add_recorded(&game) {
-                self.test();
+            if !self.is_decided() && self.results.add_recorded(&game) {
+                self.update_sprt();
             }
         }
         drop(due);
@@ -59,57 +59,57 @@ impl<'a> Scoreboard<'a> {
         self.sprt.is_some_and(|sprt| sprt.verdict != SprtVerdict::Undecided)
     }
 
-    /// `evidence` is asked for at each entrant's first forfeit of a kind.
-    pub fn book(
+    /// `evidence` is called for each entrant's first forfeit for each reason.
+    pub fn add_chunk(
         &mut self,
-        batch: &Batch,
+        chunk: &Chunk,
         log: Option<&mut Log>,
         evidence: impl Fn(&GameRecord, &ForfeitReport) -> Option<Evidence>,
     ) -> Result<ControlFlow<()>> {
         let mut text_end = 0;
-        for played in &batch.games {
+        for played in &chunk.games {
             text_end = played.text_end;
-            self.count(played, &evidence);
+            self.add_game(played, &evidence);
             if self.is_decided() {
                 break;
             }
         }
         if let Some(log) = log.filter(|_| text_end > 0) {
-            log.append_games(self.header, &batch.text[..text_end])?;
+            log.append_games(self.header, &chunk.text[..text_end])?;
         }
         Ok(if self.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 
-    fn count(
+    fn add_game(
         &mut self,
-        Played { record, diagnostics, .. }: &Played,
+        PlayedGame { record, diagnostics, .. }: &PlayedGame,
         evidence: impl Fn(&GameRecord, &ForfeitReport) -> Option<Evidence>,
     ) {
         for (&entrant, thinking) in record.entrants.iter().zip(diagnostics.thinking) {
             self.thinking[entrant].add(thinking);
         }
         for forfeit in &diagnostics.forfeits {
-            self.ledger.note_forfeit(record, forfeit.seat, &forfeit.fault, || evidence(record, forfeit));
+            self.results.note_forfeit(record, forfeit.seat, &forfeit.fault, || evidence(record, forfeit));
         }
-        if self.ledger.standings.add(record) {
-            self.test();
+        if self.results.standings.add(record) {
+            self.update_sprt();
         }
     }
 
-    fn test(&mut self) {
+    fn update_sprt(&mut self) {
         if let Some(sprt) = &mut self.sprt {
-            sprt.update(&self.ledger.standings.entrants[0].set_scores);
+            sprt.update(&self.results.standings.entrants[0].set_scores);
         }
     }
 
     pub fn finish(self) -> Summary {
         let RunHeader { mode, rules, seed, schedule, .. } = *self.header;
         let mut summary =
-            Summary::new(mode, rules, Some(seed), self.ledger.standings, schedule != Pairing::Match);
+            Summary::new(mode, rules, Some(seed), self.results.standings, schedule != Pairing::Match);
         for (entrant, thinking) in summary.entrants.iter_mut().zip(self.thinking) {
             entrant.think_ms = ThinkTime::of(thinking);
         }
         summary.has_given_deals = self.header.deals.is_some();
-        Summary { first_forfeits: self.ledger.first_forfeits, sprt: self.sprt, ..summary }
+        Summary { first_forfeits: self.results.first_forfeits, sprt: self.sprt, ..summary }
     }
 }

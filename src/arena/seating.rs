@@ -1,18 +1,18 @@
-//! The order around a table. Sitting after a weak player is an edge, so it changes from set to set.
+//! The order around a table. It changes from set to set, because sitting after a weak player is an advantage.
 
 use crate::game::{Mode, PerSeat};
 
 /// The entrant in each seat.
-pub type Lineup = PerSeat<usize>;
+pub type Seating = PerSeat<usize>;
 
-/// The ways to seat three more sides after the first. The first two also serve a table of three.
+/// Every order of four sides that begins with the first. A table of three uses the first two.
 const ORDERS: [[usize; 4]; 6] =
     [[0, 1, 2, 3], [0, 2, 1, 3], [0, 3, 2, 1], [0, 3, 1, 2], [0, 1, 3, 2], [0, 2, 3, 1]];
-/// A table has few places and many neighbours, so each place counts for more.
+/// How much more an uneven seat counts than an uneven neighbour, of which there are many more.
 const PLACE_WEIGHT: i64 = 8;
 
 /// How `bots` entrants fill a table in a match.
-pub fn match_lineup(mode: Mode, bots: usize) -> Result<Lineup, String> {
+pub fn match_lineup(mode: Mode, bots: usize) -> Result<Seating, String> {
     let seats = mode.seat_count();
     match bots {
         _ if bots == seats => Ok((0..seats).collect()),
@@ -23,10 +23,10 @@ pub fn match_lineup(mode: Mode, bots: usize) -> Result<Lineup, String> {
     }
 }
 
-/// The lineup in the first game of a table's `nth` set.
-pub fn in_set(mode: Mode, lineup: Lineup, nth: u64) -> Lineup {
+/// The seating in the first game of a table's `nth` set.
+pub fn in_set(mode: Mode, seating: Seating, nth: u64) -> Seating {
     let order = ORDERS[(nth % order_count(mode) as u64) as usize];
-    (0..lineup.len()).map(|seat| lineup[order[seat]]).collect()
+    (0..seating.len()).map(|seat| seating[order[seat]]).collect()
 }
 
 fn order_count(mode: Mode) -> usize {
@@ -39,7 +39,8 @@ pub struct SeatBalancer {
     mode: Mode,
     /// `[entrant][side]`: how often it has sat there in a table's first game.
     places: Vec<[i64; 4]>,
-    /// `[entrant][next][n]`: how far the one has come just before the other more than is due, if tables play `n + 1` sets.
+    /// `[entrant][next][n]`: how much more than its fair share `entrant` has sat just before `next`, if each table
+    /// plays `n + 1` sets.
     excess: Vec<Vec<[i64; ORDERS.len()]>>,
 }
 
@@ -50,8 +51,8 @@ impl SeatBalancer {
         Self { mode, places: vec![[0; 4]; entrants], excess }
     }
 
-    /// The order of these sides that best makes up for the tables so far.
-    pub fn arrange(&mut self, sides: Lineup) -> Lineup {
+    /// The order of these sides that best evens out the tables arranged so far.
+    pub fn arrange(&mut self, sides: Seating) -> Seating {
         let mode = self.mode;
         let orders = (0..order_count(mode) as u64).flat_map(|nth| {
             (0..sides.len()).map(move |turned| {
@@ -63,7 +64,7 @@ impl SeatBalancer {
         let chosen = orders.min_by_key(|&order| self.unevenness(order)).unwrap_or(sides);
         chosen.iter().enumerate().for_each(|(side, &entrant)| self.places[entrant][side] += 1);
         for (set, seated) in uneven_sets(mode, chosen) {
-            // The next seat gains what those further on miss, since each is due the same share.
+            // The entrant in the next seat is over its fair share by as much as the others are under theirs.
             let shares = [sides.len() as i64 - 2, -1, -1];
             for (ahead, share) in (1..sides.len()).zip(shares) {
                 for (entrant, other) in pairs(seated, ahead) {
@@ -74,7 +75,7 @@ impl SeatBalancer {
         chosen
     }
 
-    fn unevenness(&self, order: Lineup) -> i64 {
+    fn unevenness(&self, order: Seating) -> i64 {
         let places = order.iter().enumerate().map(|(side, &entrant)| self.places[entrant][side]);
         let last = order_count(self.mode) - 1;
         let neighbours = uneven_sets(self.mode, order).flat_map(|(set, seated)| {
@@ -84,12 +85,12 @@ impl SeatBalancer {
     }
 }
 
-/// A table's first sets. After one more, its neighbours are even by themselves.
-fn uneven_sets(mode: Mode, order: Lineup) -> impl Iterator<Item = (usize, Lineup)> {
+/// A table's sets before its last order. Once that is played too, its neighbours are even.
+fn uneven_sets(mode: Mode, order: Seating) -> impl Iterator<Item = (usize, Seating)> {
     (0..order_count(mode) - 1).map(move |set| (set, in_set(mode, order, set as u64)))
 }
 
 /// Each entrant, with the one so many seats further on.
-fn pairs(seated: Lineup, ahead: usize) -> impl Iterator<Item = (usize, usize)> {
+fn pairs(seated: Seating, ahead: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..seated.len()).map(move |seat| (seated[seat], seated[(seat + ahead) % seated.len()]))
 }

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::seating::{Lineup, SeatBalancer, match_lineup};
+use super::seating::{SeatBalancer, Seating, match_lineup};
 use crate::game::{Mode, Purpose, Random, RngKey};
 use crate::records::stats;
 use crate::records::stats::group_count;
 use crate::records::transcript::{Pairing, RunHeader};
 
 const MAX_TABLES: f64 = 1e6;
-/// How many tables are weighed for each that `--tables` picks.
+/// How many random tables are compared for each one that `--tables` picks.
 const CANDIDATES: usize = 200;
 
-pub fn tables(header: &RunHeader) -> Result<Vec<Lineup>, String> {
+pub fn tables(header: &RunHeader) -> Result<Vec<Seating>, String> {
     let (mode, entrants) = (header.mode, header.names.len());
     if header.schedule == Pairing::Match {
         return Ok(vec![match_lineup(mode, entrants)?]);
@@ -30,9 +30,9 @@ pub fn tables(header: &RunHeader) -> Result<Vec<Lineup>, String> {
             "{entrants} bots make more than a million tables in {mode}; split the field, or run a gauntlet"
         ));
     }
-    let mut groups: Vec<Lineup> = vec![(0..fixed).collect()];
+    let mut groups: Vec<Seating> = vec![(0..fixed).collect()];
     for _ in fixed..sides {
-        let grown = |group: Lineup| {
+        let grown = |group: Seating| {
             (group.last().map_or(0, |last| last + 1)..entrants)
                 .map(move |next| group.into_iter().chain([next]).collect())
         };
@@ -55,12 +55,12 @@ pub fn tables(header: &RunHeader) -> Result<Vec<Lineup>, String> {
 }
 
 /// Swaps two bots between tables so that fewer groups never meet, if any swap does.
-fn link_two_groups(tables: &mut [Lineup], entrants: usize) -> Option<()> {
+fn link_two_groups(tables: &mut [Seating], entrants: usize) -> Option<()> {
     let before = stats::groups(entrants, tables.iter().copied());
     for table in 0..tables.len() {
         let other = tables.iter().position(|other| before[other[0]] != before[tables[table][0]])?;
         for place in 0..tables[table].len() {
-            let swap = |tables: &mut [Lineup]| {
+            let swap = |tables: &mut [Seating]| {
                 (tables[table][place], tables[other][0]) = (tables[other][0], tables[table][place]);
             };
             swap(tables);
@@ -73,26 +73,26 @@ fn link_two_groups(tables: &mut [Lineup], entrants: usize) -> Option<()> {
     None
 }
 
-fn seated(mode: Mode, sides: Lineup) -> Lineup {
+fn seated(mode: Mode, sides: Seating) -> Seating {
     mode.seats().map(|seat| sides[mode.side_of(seat).index()]).collect()
 }
 
 /// Some of the `groups`, in which the `movable` entrants appear equally often, give or take one, and pairs seldom repeat.
 fn balanced(
-    mut groups: Vec<Lineup>,
+    mut groups: Vec<Seating>,
     wanted: usize,
     movable: std::ops::Range<usize>,
     random: &mut Random,
-) -> Vec<Lineup> {
+) -> Vec<Seating> {
     // `met[a][a]` counts a's own tables.
     let mut met = vec![vec![0_u32; movable.end]; movable.end];
-    let pairs = |group: Lineup| group.into_iter().flat_map(move |a| group.into_iter().map(move |b| (a, b)));
+    let pairs = |group: Seating| group.into_iter().flat_map(move |a| group.into_iter().map(move |b| (a, b)));
     let mut chosen = BTreeSet::new();
     while chosen.len() < wanted {
         let candidates = (0..CANDIDATES).map(|_| random.below(groups.len() as u32) as usize);
-        let freshest =
+        let least_repeated =
             candidates.min_by_key(|&index| pairs(groups[index]).map(|(a, b)| met[a][b]).sum::<u32>());
-        let group = groups.swap_remove(freshest.unwrap_or(0));
+        let group = groups.swap_remove(least_repeated.unwrap_or(0));
         pairs(group).for_each(|(a, b)| met[a][b] += 1);
         chosen.insert(group);
     }
@@ -103,8 +103,8 @@ fn balanced(
             movable.clone().max_by_key(by_tables).unwrap_or(0),
             movable.clone().min_by_key(by_tables).unwrap_or(0),
         );
-        let handed_over = |group: &Lineup| {
-            let mut swapped: Lineup =
+        let handed_over = |group: &Seating| {
+            let mut swapped: Seating =
                 group.iter().map(|&entrant| if entrant == busy { idle } else { entrant }).collect();
             swapped.sort_unstable();
             (!group.contains(&idle) && !chosen.contains(&swapped)).then_some((*group, swapped))

@@ -11,13 +11,13 @@ pub struct Args {
     /// Also measure peak memory at a million games, which takes minutes
     #[arg(long)]
     full: bool,
-    /// One brief repeat of each row: a check that they work, not a measurement
+    /// Run each row once, briefly, to check that it works
     #[arg(long, conflicts_with = "full")]
     quick: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    /// Be the benchmark's compiled bot
+    /// Act as the benchmark's compiled bot
     #[arg(long, hide = true)]
     answer_at_once: bool,
 }

@@ -1,7 +1,8 @@
 //! `dekabes check`.
 
 use super::flags::HostFlags;
-use super::{Finding, output};
+use super::output;
+use super::status::Status;
 use crate::arena::conformance::{Check, examine};
 use crate::players::BotSpec;
 use crate::sys::Result;
@@ -17,7 +18,7 @@ pub struct Args {
     host: HostFlags,
 }
 
-pub fn run(args: &Args) -> Result<Finding> {
+pub fn run(args: &Args) -> Result<Status> {
     let spec = BotSpec::parse(&args.bot)?;
     let mut checks: Vec<Check> = Vec::new();
     examine(&spec, &args.host.prepare(&[])?, |check| {
@@ -35,20 +36,20 @@ pub fn run(args: &Args) -> Result<Finding> {
         0 => format!("\nAll {} checks passed.\n", checks.len()),
         _ => format!("\n{failures} of {} checks failed.\n", checks.len()),
     })?;
-    Ok(if failures == 0 { Finding::AllWell } else { Finding::Fault })
+    Ok(if failures == 0 { Status::Success } else { Status::Fault })
 }
 
 fn describe(check: &Check, earlier: &[Check]) -> String {
     let Some(failing) = &check.failing else { return format!("pass  {}\n", check.name) };
     let mut text = format!("FAIL  {}: {}\n", check.name, failing.problem);
-    // One mistake often fails every check, and once is enough to show it.
+    // One mistake often fails every check, so its details are shown only once.
     let mut earlier = earlier.iter().filter_map(|check| check.failing.as_ref());
     if earlier.any(|it| it.advice == failing.advice && it.stderr == failing.stderr) {
         return text;
     }
     let reply = failing.reply.as_deref().unwrap_or_default();
     for (title, lines) in
-        [("sent", &*failing.sent), ("reply", reply), ("stderr", &failing.stderr), ("mend", &failing.advice)]
+        [("sent", &*failing.sent), ("reply", reply), ("stderr", &failing.stderr), ("fix", &failing.advice)]
     {
         text.extend(lines.lines().map(|line| format!("      {:<8}{line}\n", format!("{title}:"))));
     }

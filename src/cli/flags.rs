@@ -50,10 +50,10 @@ pub struct HostFlags {
     /// The time to start and answer `hello`, or `none`
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_limit)]
     start_time: Limit,
-    /// Stop a bot whose processes hold more than this, like 256M (Linux) [default: 512M for scripts]
+    /// Stop a bot whose processes use more memory than this, like 256M (Linux) [default: 512M for scripts]
     #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
     memory_limit: Option<u64>,
-    /// Keep each copy's stderr in this folder, up to 1 MiB each
+    /// Save each running bot's stderr in this folder, up to 1 MiB each
     #[arg(long, value_name = "DIR")]
     bot_logs: Option<PathBuf>,
     /// Show every line to and from the bots on stderr
@@ -62,7 +62,7 @@ pub struct HostFlags {
     /// Run Rhai scripts inside the referee: faster, but a bad script can crash it
     #[arg(long)]
     trust_scripts: bool,
-    /// Shut each bot off from the network, other processes and your files (Linux, with bubblewrap)
+    /// Isolate each bot from the network, other processes and your files (Linux, with bubblewrap)
     #[arg(long, conflicts_with = "trust_scripts")]
     sandbox: bool,
     /// Let sandboxed bots read this file or folder too
@@ -71,7 +71,7 @@ pub struct HostFlags {
 }
 
 impl HostFlags {
-    /// Readies this process to run bots: it will stop cleanly on a signal and leave none behind.
+    /// Prepares this process to run bots: it will stop cleanly on a signal, and leave no bot running.
     /// A sandbox will hide the `secrets`.
     pub fn prepare(&self, secrets: &[PathBuf]) -> Result<Hosting> {
         if self.memory_limit.is_some() && !crate::sys::CAN_MEASURE_MEMORY {
@@ -101,10 +101,10 @@ impl HostFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Screen")]
 pub struct ScreenFlags {
-    /// The pause after each thing that happens [default: 700ms, or none when piped]
+    /// The pause after each event [default: 700ms, or none when piped]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     pace: Option<Duration>,
-    /// Print nothing but ASCII
+    /// Limit output to ASCII
     #[arg(long)]
     ascii: bool,
     /// Ring the bell for a dekabès
@@ -130,7 +130,7 @@ pub struct LogFlags {
 }
 
 impl LogFlags {
-    /// Claims the log, which must be none of the command's `inputs`.
+    /// Opens and locks the log, which must not be one of the command's `inputs`.
     pub fn claim(&self, inputs: &[PathBuf]) -> Result<Option<Log>> {
         self.claim_to_resume(inputs, false)
     }

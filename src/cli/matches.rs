@@ -1,6 +1,7 @@
 //! `dekabes match`.
 
-use super::runner::{Plan, RunFlags};
+use super::command_line::CommandLine;
+use super::run_flags::{Field, RunFlags};
 use crate::arena::match_lineup;
 use crate::players::BotSpec;
 use crate::records::stats::Sprt;
@@ -12,34 +13,43 @@ pub struct Args {
     /// Two bots, or one per seat. Each is [LABEL=]SPEC: a built-in, a file, or a command in quotes
     #[arg(value_name = "BOT", required = true)]
     bots: Vec<String>,
-    /// Stop once it is known which of these the first bot's gain is nearer to [--games default: 1000000]
+    #[command(flatten)]
+    test: SprtFlags,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+#[derive(clap::Args)]
+struct SprtFlags {
+    /// Stop once the first bot's Elo gain is known to be nearer to one of these two [--games default: 1000000]
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     #[arg(value_parser = parse_bounds, conflicts_with_all = ["shard", "game"])]
     sprt: Option<[f64; 2]>,
     /// The SPRT's chance of accepting ELO1 when ELO0 is true
     #[arg(long, value_name = "P", default_value_t = 0.05, requires = "sprt", value_parser = parse_error_rate)]
     alpha: f64,
-    /// Its chance of accepting ELO0 when ELO1 is true
+    /// The SPRT's chance of accepting ELO0 when ELO1 is true
     #[arg(long, value_name = "P", default_value_t = 0.05, requires = "sprt", value_parser = parse_error_rate)]
     beta: f64,
-    #[command(flatten)]
-    run: RunFlags,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, typed: CommandLine) -> Result<()> {
     let mode = args.run.table.mode();
     match_lineup(mode, args.bots.len()).map_err(Error::Input)?;
-    if args.sprt.is_some() && mode.side_count() > 2 {
+    if args.test.sprt.is_some() && mode.side_count() > 2 {
         return Err(Error::Input(format!("--sprt needs two sides, and {mode} has {}", mode.side_count())));
     }
-    args.run.run(Plan {
-        entrants: args.bots.iter().map(|bot| BotSpec::parse(bot)).collect(),
-        pairing: Pairing::Match,
-        tables: None,
-        skips_broken: false,
-        sprt: args.sprt.map(|bounds| Sprt::new(bounds, args.alpha, args.beta)),
-        config: None,
-    })
+    args.run.run(
+        Field {
+            entrants: args.bots.iter().map(|bot| BotSpec::parse(bot)).collect(),
+            pairing: Pairing::Match,
+            tables: None,
+            skips_broken: false,
+            sprt: args.test.sprt.map(|bounds| Sprt::new(bounds, args.test.alpha, args.test.beta)),
+            config: None,
+        },
+        typed.without::<SprtFlags>(),
+    )
 }
 
 fn parse_bounds(text: &str) -> Result<[f64; 2], String> {

@@ -1,9 +1,11 @@
-//! The command line: one file per command.
+//! The command line. Each command has a file that parses, calls and prints.
 
 mod bench;
 mod bot;
 mod check;
+mod command_line;
 mod flags;
+mod help;
 #[cfg(feature = "online")]
 mod join;
 #[cfg(feature = "online")]
@@ -13,28 +15,31 @@ mod merge;
 mod new;
 mod output;
 mod play;
-mod progress;
 mod replay;
 mod report;
 mod rerun;
 mod results;
 mod review;
-mod runner;
+mod run_display;
+mod run_flags;
 mod schema;
 #[cfg(feature = "online")]
 mod serve;
+mod status;
 mod tournament;
 mod verify;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use self::command_line::CommandLine;
+use self::status::Status;
 use crate::sys::{Error, Result};
 
 /// A referee for Haitian double-six dominoes.
 #[derive(Parser)]
-#[command(name = "dekabes", version, max_term_width = 100, after_help = "Try: dekabes match greedy random")]
+#[command(name = "dekabes", version, max_term_width = 100)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -48,21 +53,21 @@ enum Command {
     Tournament(tournament::Args),
     /// Play at the terminal, against bots or a friend
     Play(play::Args),
-    /// Test a bot against the protocol and say what to mend
+    /// Test a bot against the protocol and say what to fix
     Check(check::Args),
     /// Write a starter bot
     New(new::Args),
-    /// Serve a built-in or a Rhai script over the protocol on stdin and stdout
+    /// Run a built-in or a Rhai script as a bot program, on stdin and stdout
     Bot(bot::Args),
-    /// Re-referee transcripts
+    /// Check that every move in transcripts was legal
     Verify(verify::Args),
-    /// Show a game as a story, or as a page
+    /// Show a game in words, or as an animated page
     Replay(replay::Args),
-    /// Grade one seat's decisions in a game
+    /// Grade one seat's moves in a game
     Review(review::Args),
-    /// Give the standings of transcripts
+    /// Compute standings from transcripts
     Report(report::Args),
-    /// Join the shards of a run
+    /// Join the logs of a run that was split with --shard
     Merge(merge::Args),
     /// Host online tables and a ladder
     #[cfg(feature = "online")]
@@ -73,33 +78,26 @@ enum Command {
     /// Show a server's ratings, or fetch your games from it
     #[cfg(feature = "online")]
     Ladder(ladder::Args),
-    /// Measure the referee against the least that its work could cost
+    /// Measure the referee's speed
     Bench(bench::Args),
     /// Print the JSON Schema of messages and transcripts
     Schema(schema::Args),
-    /// Print completions for a shell
+    /// Print tab completions for a shell
     Completions {
         #[arg(ignore_case = true)]
         shell: clap_complete::Shell,
     },
 }
 
-/// How a command that ran to its end went.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Finding {
-    AllWell,
-    Fault,
-}
-
 impl Command {
-    fn run(self) -> Result<Finding> {
+    fn run(self, typed: CommandLine) -> Result<Status> {
         match self {
             Self::Verify(args) => return verify::run(&args),
             Self::Check(args) => return check::run(&args),
             Self::Review(args) => review::run(&args),
             Self::Play(args) => play::run(&args),
             Self::Replay(args) => replay::run(&args),
-            Self::Tournament(args) => tournament::run(&args),
+            Self::Tournament(args) => tournament::run(&args, typed),
             Self::Report(args) => report::run(&args),
             Self::Merge(args) => merge::run(&args),
             #[cfg(feature = "online")]
@@ -116,18 +114,23 @@ impl Command {
                 clap_complete::generate(shell, &mut Cli::command(), "dekabes", &mut script);
                 output::print(script)
             }
-            Self::Match(args) => matches::run(&args),
+            Self::Match(args) => matches::run(&args, typed),
             Self::Bot(args) => bot::run(&args),
         }?;
-        Ok(Finding::AllWell)
+        Ok(Status::Success)
     }
 }
 
 /// The `dekabes` binary.
 pub fn main() -> ExitCode {
-    match Cli::parse().command.run() {
-        Ok(Finding::AllWell) => ExitCode::SUCCESS,
-        Ok(Finding::Fault) => ExitCode::FAILURE,
+    let mut parser = help::with_grouped_commands(Cli::command());
+    let matches = parser.get_matches_mut();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let (name, arguments) = matches.subcommand().expect("a command is required");
+    let typed = CommandLine::new(parser.find_subcommand(name).expect("it was just parsed"), arguments);
+    match cli.command.run(typed) {
+        Ok(Status::Success) => ExitCode::SUCCESS,
+        Ok(Status::Fault) => ExitCode::FAILURE,
         Err(error) => {
             if !matches!(error, Error::ClosedPipe | Error::Interrupted) {
                 output::note(format_args!("error: {error}"));

@@ -4,13 +4,14 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::command_line::shell_line;
 use super::output;
-use super::rerun::shell_line;
 use crate::ai::Builtin;
 use crate::sys::{Error, Result, create_new};
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The language to write it in
     #[arg(ignore_case = true)]
     language: Language,
     /// The file to write; for Rust, the folder of a new Cargo project

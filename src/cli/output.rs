@@ -1,4 +1,4 @@
-//! Results to stdout, the rest to stderr, and no panic when either is gone.
+//! Results go to stdout and the rest to stderr, with no panic when either is closed.
 
 use std::fmt::Display;
 use std::io::{self, Read, Write};
@@ -32,7 +32,7 @@ pub fn write_file(path: &Path, text: &str, force: bool, inputs: &[PathBuf]) -> R
     claim_file(path, text.lines().next().unwrap_or_default(), force, inputs)?.append(text.as_bytes())
 }
 
-/// The first half of [`write_file`], for a command that should fail before its work rather than after.
+/// Opens the file as [`write_file`] would, so that a command can fail before its work rather than after.
 pub fn claim_file(path: &Path, first_line: &str, force: bool, inputs: &[PathBuf]) -> Result<Log> {
     refuse_to_overwrite(path, inputs)?;
     let mut start = vec![0; first_line.len()];

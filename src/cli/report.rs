@@ -6,7 +6,7 @@ use super::output;
 use super::results::ResultFlags;
 use crate::game::GameStart;
 use crate::records::transcript::{Pairing, RunHeader, Transcript};
-use crate::records::{Ledger, Summary};
+use crate::records::{RunResults, Summary};
 use crate::sys::{Error, Result, shown_path};
 
 #[derive(clap::Args)]
@@ -22,8 +22,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let results = args.results.claim(&args.files, args.force, false)?;
-    let (mut ledger, mut runs, mut first) = (Ledger::default(), Vec::<RunHeader>::new(), None::<GameStart>);
+    let outputs = args.results.claim(&args.files, args.force, false)?;
+    let (mut results, mut runs, mut first) =
+        (RunResults::default(), Vec::<RunHeader>::new(), None::<GameStart>);
     for path in &args.files {
         let (file, mut transcript) = (shown_path(path), Transcript::open(path)?.even_without_games());
         if let Some(header) = transcript.read_header()? {
@@ -35,7 +36,7 @@ pub fn run(args: &Args) -> Result<()> {
                     "{file} repeats the seed and bots of an earlier file, so the intervals are too narrow"
                 ));
             }
-            header.names.iter().for_each(|name| _ = ledger.standings.entrant(name));
+            header.names.iter().for_each(|name| _ = results.standings.entrant(name));
             runs.push(header.clone());
         }
         while let Some(game) = transcript.next_game().map_err(|flaw| explain(flaw, &transcript))? {
@@ -49,22 +50,22 @@ pub fn run(args: &Args) -> Result<()> {
                 )));
             }
             first.seed = first.seed.filter(|&seed| game.start.seed == Some(seed));
-            ledger.add_recorded(&game);
+            results.add_recorded(&game);
         }
-        ledger.standings.close_set();
+        results.standings.close_set();
     }
     let GameStart { mode, rules, seed, .. } =
         first.ok_or_else(|| Error::input("there is no game to report on"))?;
     let has_everyone_played_all =
-        ledger.standings.entrants.iter().all(|totals| totals.games == ledger.standings.games);
+        results.standings.entrants.iter().all(|totals| totals.games == results.standings.games);
     let is_tournament = !has_everyone_played_all || runs.iter().any(|run| run.schedule != Pairing::Match);
-    let mut summary = Summary::new(mode, rules, seed, ledger.standings, is_tournament);
+    let mut summary = Summary::new(mode, rules, seed, results.standings, is_tournament);
     summary.has_given_deals = runs.iter().any(|run| run.deals.is_some());
-    results.publish(&Summary { first_forfeits: ledger.first_forfeits, ..summary })
+    outputs.publish(&Summary { first_forfeits: results.first_forfeits, ..summary })
 }
 
 fn explain(flaw: Error, transcript: &Transcript) -> Error {
     let advice =
-        if transcript.is_torn() { "; if the run was cut off, its --resume mends the log" } else { "" };
+        if transcript.is_torn() { "; if the run was cut off, its --resume repairs the log" } else { "" };
     Error::Input(format!("{flaw}{advice}"))
 }

@@ -23,7 +23,7 @@ pub struct ResultFlags {
     html: Option<PathBuf>,
 }
 
-pub struct Results {
+pub struct ResultOutputs {
     json: bool,
     csv: Option<Log>,
     html: Option<Log>,
@@ -32,7 +32,7 @@ pub struct Results {
 
 impl ResultFlags {
     /// Opens the files now, so that a bad path is not found out after the games.
-    pub fn claim(&self, inputs: &[PathBuf], force: bool, is_log_on_stdout: bool) -> Result<Results> {
+    pub fn claim(&self, inputs: &[PathBuf], force: bool, is_log_on_stdout: bool) -> Result<ResultOutputs> {
         let on_stdout = [&self.csv, &self.html]
             .into_iter()
             .filter(|path| path.as_deref() == Some(Path::new("-")))
@@ -46,11 +46,11 @@ impl ResultFlags {
             path.as_deref().map(|path| output::claim_file(path, mark, force, inputs)).transpose()
         };
         let (csv, html) = (claim(&self.csv, CSV_HEADER)?, claim(&self.html, PAGE_MARK)?);
-        Ok(Results { json: self.json, csv, html, is_stdout_taken: is_log_on_stdout || on_stdout > 0 })
+        Ok(ResultOutputs { json: self.json, csv, html, is_stdout_taken: is_log_on_stdout || on_stdout > 0 })
     }
 }
 
-impl Results {
+impl ResultOutputs {
     pub fn publish(self, summary: &Summary) -> Result<()> {
         let text = if self.json { output::json_line(&summary.json()) } else { summary.text() };
         let printed = if self.is_stdout_taken {

@@ -12,15 +12,16 @@ use crate::ui::terminal;
 pub struct Args {
     /// A transcript; `-` is stdin [default: your last game of `play`]
     file: Option<PathBuf>,
-    /// [default: the file's first]
+    /// The game to review [default: the file's first]
     #[arg(long, value_name = "N")]
     game: Option<u64>,
+    /// The seat to review, from 0
     #[arg(long, value_name = "S", default_value_t = 0)]
     seat: usize,
     /// Only this round
     #[arg(long, value_name = "N")]
     round: Option<u32>,
-    /// The work for each choice, as in expert:N
+    /// How hard to search each choice, as a percentage of `expert`'s usual work
     #[arg(long, value_name = "N", default_value_t = 200)]
     #[arg(value_parser = clap::value_parser!(u32).range(10..=1_000_000))]
     effort: u32,

@@ -1,14 +1,13 @@
 //! `dekabes tournament`.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use serde::Deserialize;
-
-use super::runner::{Plan, RunFlags};
+use super::command_line::CommandLine;
+use super::run_flags::{Field, RunFlags};
+use crate::arena::read_entrants;
 use crate::players::BotSpec;
 use crate::records::transcript::Pairing;
-use crate::sys::{Error, Result, read_text, shown_path};
+use crate::sys::Result;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,7 +20,7 @@ pub struct Args {
     /// Seat the first bot at every table, instead of everyone meeting everyone
     #[arg(long)]
     gauntlet: bool,
-    /// Play only N tables, picked by the seed so that every bot gets as many
+    /// Play only N tables, chosen by the seed so that all bots play about equally often
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     tables: Option<u32>,
     /// Play without the bots that cannot start
@@ -31,61 +30,21 @@ pub struct Args {
     run: RunFlags,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Config {
-    #[serde(alias = "bots", alias = "entrant", alias = "entrants")]
-    bot: Vec<Listing>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Listing {
-    name: Option<String>,
-    command: String,
-    folder: Option<PathBuf>,
-    #[serde(default, alias = "env")]
-    environment: BTreeMap<String, toml::Value>,
-}
-
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, typed: CommandLine) -> Result<()> {
     let mut entrants: Vec<Result<BotSpec>> = args.bots.iter().map(|bot| BotSpec::parse(bot)).collect();
     if let Some(path) = &args.config {
-        let config: Config = toml::from_str(&read_text(path)?).map_err(|error| {
-            Error::Input(format!("{}: {}", shown_path(path), error.to_string().trim_end()))
-        })?;
-        let is_shared = |command: &str| config.bot.iter().filter(|it| it.command == command).count() > 1;
-        let base = path.parent().unwrap_or(Path::new(""));
-        entrants.extend(config.bot.iter().map(|listing| listing.spec(base, is_shared(&listing.command))));
+        entrants.extend(read_entrants(path)?);
     }
     let pairing = if args.gauntlet { Pairing::Gauntlet } else { Pairing::RoundRobin };
-    args.run.run(Plan {
-        entrants,
-        pairing,
-        tables: args.tables,
-        skips_broken: args.skip_broken,
-        sprt: None,
-        config: args.config.clone(),
-    })
-}
-
-impl Listing {
-    /// Bots that share a command would share a name too, so each is named for its folder.
-    fn spec(&self, base: &Path, shares_command: bool) -> Result<BotSpec> {
-        let folder = self.folder.as_ref().map_or(base.to_owned(), |folder| base.join(folder));
-        if self.folder.is_some() && !folder.is_dir() {
-            return Err(Error::Input(format!(
-                "cannot start `{}`: there is no folder {}",
-                self.name.as_ref().unwrap_or(&self.command),
-                shown_path(&folder)
-            )));
-        }
-        let text = |value: &toml::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        let environment = self.environment.iter().map(|(name, value)| (name.clone(), text(value))).collect();
-        let own_folder =
-            self.folder.as_deref().filter(|_| shares_command).and_then(|it| it.file_name()?.to_str());
-        let name = self.name.as_deref().filter(|name| !name.trim().is_empty()).or(own_folder);
-        let spec = BotSpec::new(name, &self.command, folder)?;
-        Ok(BotSpec { environment, owns_folder: self.folder.is_some(), ..spec })
-    }
+    args.run.run(
+        Field {
+            entrants,
+            pairing,
+            tables: args.tables,
+            skips_broken: args.skip_broken,
+            sprt: None,
+            config: args.config.clone(),
+        },
+        typed,
+    )
 }

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{Finding, output};
+use super::output;
+use super::status::Status;
 use crate::records::transcript::Transcript;
 use crate::sys::{Error, Result, shown_path};
 use crate::text::count;
@@ -30,7 +31,7 @@ struct FileReport {
     problem: Option<String>,
 }
 
-pub fn run(args: &Args) -> Result<Finding> {
+pub fn run(args: &Args) -> Result<Status> {
     let (mut verdicts, mut unreadable) = (Vec::new(), Vec::new());
     for path in &args.files {
         match verify(path) {
@@ -48,7 +49,7 @@ pub fn run(args: &Args) -> Result<Finding> {
         output::print(output::json_line(&serde_json::json!({"ok": ok, "files": verdicts})))?;
     }
     Error::all(unreadable)?;
-    Ok(if ok { Finding::AllWell } else { Finding::Fault })
+    Ok(if ok { Status::Success } else { Status::Fault })
 }
 
 fn verify(path: &Path) -> Result<FileReport> {

@@ -1,6 +1,6 @@
 //! Reads lines in exactly the form that we write them, several times faster than serde can.
 //!
-//! Anything else gives `None`, and the caller falls back on serde, which also words the errors.
+//! Anything else gives `None`, and the caller falls back on serde, which also explains the errors.
 
 use crate::game::{Action, End, Event, Move, Pip, Seat, Tile};
 
@@ -105,7 +105,7 @@ pub fn common_event(line: &[u8]) -> Option<Event> {
     match cursor.action() {
         Some(Action::Draw { tile: None, .. }) => None,
         Some(action) => cursor.0.is_empty().then(|| Event::of_action(action)),
-        // Going straight to the struct spares serde from buffering the line to find its tag.
+        // Parsing the struct directly is faster, as serde need not buffer the line to find its tag.
         None if line.starts_with(br#"{"type":"round_start","#) => {
             serde_json::from_slice(line).ok().map(Event::RoundStart)
         }

@@ -1,6 +1,6 @@
 //! What games leave behind: transcripts, saves, statistics and standings. Numbers, never layout.
 
-mod ledger;
+mod results;
 mod review;
 mod save;
 mod seed;
@@ -8,7 +8,7 @@ pub mod stats;
 mod summary;
 pub mod transcript;
 
-pub use ledger::Ledger;
+pub use results::RunResults;
 pub use review::Review;
 pub use save::{Save, SaveSlot, SeatHolder, TableSetup, last_finished_game};
 pub use seed::fresh_seed;

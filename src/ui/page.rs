@@ -1,4 +1,4 @@
 //! What all our pages have in common.
 
-/// The first line of every page that we write, by which we know one when asked to replace it.
+/// The first line of every page that we write. A file that starts with it may be replaced without `--force`.
 pub const PAGE_MARK: &str = "<!-- A page from dekabes. -->";

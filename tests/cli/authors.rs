@@ -66,7 +66,7 @@ fn check_names_the_awkward_turn_that_a_bot_fails() {
 }
 
 #[test]
-fn check_shows_what_was_sent_and_how_to_mend_it() {
+fn check_shows_what_was_sent_and_how_to_fix_it() {
     let desk = Desk::new();
     insta::assert_snapshot!(desk.run(&format!("check 'fixtures/bots/fragile.sh opening' {PATIENT}")).stdout);
     assert_has!(
@@ -162,4 +162,18 @@ fn completions_know_the_flags() {
     for shell in ["bash", "zsh", "fish"] {
         assert_has!(Desk::new().run(&format!("completions {shell}")).ok(), "no-duplicate");
     }
+}
+
+#[test]
+fn the_help_lists_every_command_in_a_group() {
+    let desk = Desk::new();
+    let (help, completions) = (desk.run("--help").ok(), desk.run("completions fish").ok());
+    let offered = completions.lines().filter(|line| line.contains("needs_command"));
+    let commands: Vec<&str> =
+        offered.filter_map(|line| line.split("-a \"").nth(1)?.split('"').next()).collect();
+    assert!(commands.len() >= 15, "{commands:?}");
+    for command in commands.into_iter().filter(|&command| command != "help") {
+        assert_has!(help, format!("\n  {command:<13}"));
+    }
+    assert_has!(help, "dekabes play ");
 }

@@ -183,3 +183,16 @@ fn the_python_starter_plays_as_greedy_does() {
     assert!(play("'python3 scripts/starters/bot.py'") == play("bot=greedy"));
     assert!(play("scripts/starters/bot.py") == play("bot=greedy"));
 }
+
+#[test]
+fn the_command_that_replays_a_forfeit_keeps_only_what_decides_that_game() {
+    let desk = Desk::new();
+    desk.write("-quits.rhai", "fn choose(turn) { throw 1 }");
+    let flags = "--csv=a.csv --mode=draw --sprt -5,5 --alpha 0.1 --concurrency 2 --rule target=1 --log a.jsonl --json";
+    let summary =
+        desk.run(&format!("match {flags} --games 2 --seed 7 {PATIENT} -- greedy -quits.rhai")).json();
+    let command = summary["first_forfeits"][0]["replay_command"].as_str().unwrap();
+    let kept = format!("--mode draw --rule 'target=1' --games 2 {PATIENT} --seed 7 --game 1");
+    assert_eq!(command, format!("dekabes match {kept} -- greedy -quits.rhai"));
+    assert_has!(desk.run_shell(command).ok(), "first script_error, in game 1");
+}

@@ -63,7 +63,7 @@ fn a_log_that_ends_in_zeros_resumes() {
         }
     }
     desk.write("torn.jsonl", &text[..text.len() / 2]);
-    assert_has!(desk.run("report torn.jsonl").refused(), "--resume mends the log");
+    assert_has!(desk.run("report torn.jsonl").refused(), "--resume repairs the log");
 }
 
 #[test]

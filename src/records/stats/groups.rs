@@ -1,4 +1,4 @@
-//! Who can be compared with whom.
+//! Groups of entrants that games link, and so can be compared.
 
 /// For each entrant, the first of those that it is linked to by some chain of `tables`.
 pub fn groups<T: IntoIterator<Item = usize>>(

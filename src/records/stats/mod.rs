@@ -1,4 +1,4 @@
-//! From games to figures that can be trusted.
+//! Win rates, Elo, ratings and the SPRT, with their intervals.
 
 mod elo;
 mod entrant;
@@ -17,6 +17,7 @@ pub use entrant::{Entrant, ThinkTime};
 pub use groups::{group_count, groups};
 pub use ratings::cross_table;
 pub use record::GameRecord;
+#[cfg(feature = "lab")]
 pub use sample::Z;
 pub use standings::Standings;
 pub use verdict::Verdict;

@@ -4,8 +4,8 @@ use super::sample::Z;
 
 /// About the variance of one round's points.
 const ROUND_VARIANCE: f64 = 1.0;
-/// This many imagined sets of ordinary variance keep a short or mirrored match from looking exact.
-const IMAGINED_SETS: f64 = 2.0;
+/// A prior worth this many sets of ordinary variance, so that a short or mirrored match does not look exact.
+const PRIOR_SETS: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PerRound {
@@ -36,9 +36,9 @@ impl PerRound {
     pub fn interval(&self) -> [f64; 2] {
         let (mean, rounds, [a, b, c]) = (self.mean(), self.rounds.max(1.0), self.products);
         let scatter = (a - 2.0 * mean * b + mean * mean * c).max(0.0);
-        let imagined = IMAGINED_SETS * ROUND_VARIANCE * rounds / self.sets.max(1.0);
-        // Few sets understate their own scatter. This is about what Student's t allows for that.
-        let margin = (1.0 + 1.7 / self.sets.max(1.0)) * Z * (scatter + imagined).sqrt() / rounds;
+        let prior = PRIOR_SETS * ROUND_VARIANCE * rounds / self.sets.max(1.0);
+        // A small sample understates its variance. This factor approximates Student's t correction.
+        let margin = (1.0 + 1.7 / self.sets.max(1.0)) * Z * (scatter + prior).sqrt() / rounds;
         [mean - margin, mean + margin]
     }
 }

@@ -7,10 +7,10 @@ use super::sample::Z;
 use crate::game::{PerSeat, Side};
 
 const ELO_PER_UNIT: f64 = 400.0 / std::f64::consts::LN_10;
-/// A weak pull toward the average, which keeps an unbeaten entrant's rating finite.
+/// A weak prior toward the average, which keeps an unbeaten entrant's rating finite.
 const PRIOR_SPREAD_ELO: f64 = 1000.0;
-/// Each entrant gets this many imagined sets of ordinary variance, so mirrored sets do not look exact.
-const IMAGINED_SETS: f64 = 2.0;
+/// A prior worth this many sets of ordinary variance for each entrant, so that mirrored sets do not look exact.
+const PRIOR_SETS: f64 = 2.0;
 
 /// How often each result came up. It grows with the tables, not with the games.
 pub type Sets = BTreeMap<SetResult, u64>;
@@ -86,17 +86,17 @@ pub struct Rating {
 pub fn ratings(sets: &Sets, entrants: usize) -> Vec<Rating> {
     let mut strengths = vec![0.0; entrants];
     // Newton's method. A step is capped, since the curvature far from the answer is misleadingly small.
-    let (fit, inverse) = loop_until_settled(|| {
+    let (fit, inverse) = until_converged(|| {
         let fit = Fit::at(&strengths, sets);
         let inverse = invert(fit.curvature.clone());
-        let step = times(&inverse, &fit.slope);
+        let step = times(&inverse, &fit.gradient);
         let longest = step.iter().fold(0.0_f64, |longest, it| longest.max(it.abs()));
         strengths.iter_mut().zip(&step).for_each(|(strength, step)| *strength += step / longest.max(1.0));
         ((fit, inverse), longest < 1e-9)
     });
     // The sandwich estimate, which takes the noise from how whole sets really varied.
     let seats: u64 = sets.iter().map(|(result, times)| times * result.teams.len() as u64).sum();
-    let imagined = (IMAGINED_SETS * entrants as f64 / seats.max(1) as f64).min(1.0);
+    let prior_share = (PRIOR_SETS * entrants as f64 / seats.max(1) as f64).min(1.0);
     let groups = super::groups(entrants, sets.keys().map(|result| result.teams.into_iter().flatten()));
     let rate = |entrant: usize| {
         let group = groups[entrant];
@@ -104,25 +104,26 @@ pub fn ratings(sets: &Sets, entrants: usize) -> Vec<Rating> {
         let in_average = |other: usize| f64::from(groups[other] == group) / size as f64;
         let contrast: Vec<f64> =
             (0..entrants).map(|other| f64::from(other == entrant) - in_average(other)).collect();
-        let pull = times(&inverse, &contrast);
-        let variance = dot(&pull, &times(&fit.scatter, &pull)) + imagined * dot(&pull, &contrast);
+        let influence = times(&inverse, &contrast);
+        let variance =
+            dot(&influence, &times(&fit.scatter, &influence)) + prior_share * dot(&influence, &contrast);
         let margin = (size > 1).then(|| ELO_PER_UNIT * Z * variance.sqrt());
         Rating { group, elo: ELO_PER_UNIT * dot(&contrast, &strengths), margin }
     };
     (0..entrants).map(rate).collect()
 }
 
-fn loop_until_settled<T>(mut step: impl FnMut() -> (T, bool)) -> T {
-    (0..100).find_map(|_| Some(step()).filter(|(_, is_settled)| *is_settled)).unwrap_or_else(step).0
+fn until_converged<T>(mut step: impl FnMut() -> (T, bool)) -> T {
+    (0..100).find_map(|_| Some(step()).filter(|(_, has_converged)| *has_converged)).unwrap_or_else(step).0
 }
 
 type Matrix = Vec<Vec<f64>>;
 
 /// The log-posterior's derivatives at some strengths.
 struct Fit {
-    slope: Vec<f64>,
+    gradient: Vec<f64>,
     curvature: Matrix,
-    /// The sum over sets of each one's slope times itself.
+    /// The sum over sets of each one's gradient times itself.
     scatter: Matrix,
 }
 
@@ -131,7 +132,7 @@ impl Fit {
         let prior = (ELO_PER_UNIT / PRIOR_SPREAD_ELO).powi(2);
         let diagonal = identity(strengths.len(), prior);
         let mut fit = Self {
-            slope: strengths.iter().map(|it| -prior * it).collect(),
+            gradient: strengths.iter().map(|it| -prior * it).collect(),
             curvature: diagonal.clone(),
             scatter: diagonal,
         };
@@ -143,14 +144,14 @@ impl Fit {
                 .scores()
                 .map(|(team, score)| (team, power(team) / total, score - games * power(team) / total))
                 .collect();
-            for (side, &(team, chance, surprise)) in sides.iter().enumerate() {
+            for (side, &(team, chance, residual)) in sides.iter().enumerate() {
                 for member in team {
-                    fit.slope[member] += times * surprise / 2.0;
-                    for (other_side, &(others, other_chance, other_surprise)) in sides.iter().enumerate() {
+                    fit.gradient[member] += times * residual / 2.0;
+                    for (other_side, &(others, other_chance, other_residual)) in sides.iter().enumerate() {
                         for other in others {
                             fit.curvature[member][other] +=
                                 times * games * chance * (f64::from(side == other_side) - other_chance) / 4.0;
-                            fit.scatter[member][other] += times * surprise * other_surprise / 4.0;
+                            fit.scatter[member][other] += times * residual * other_residual / 4.0;
                         }
                     }
                 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 /// The normal quantile for a 95% interval.
 pub const Z: f64 = 1.959_963_984_540_054;
 
+/// With this many sets lost and as many won, the plain normal interval can be trusted.
 const PLENTY: f64 = 75.0;
 
 pub fn normal_share_below(z: f64) -> f64 {
@@ -57,7 +58,7 @@ impl Sample {
         )
     }
 
-    /// Of the likeliest distribution with this `mean`, up to a constant.
+    /// The log-likelihood of the likeliest distribution with this `mean`, up to a constant.
     pub fn log_likelihood(&self, mean: f64) -> f64 {
         let tilt = self.tilt(mean);
         -self.sum(|score| (tilt * (score - mean)).ln_1p())

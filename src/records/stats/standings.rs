@@ -25,7 +25,7 @@ pub struct Totals {
     pub set_wins: Sample,
     /// The same, with a game that nobody won shared out.
     pub set_scores: Sample,
-    /// Of one of its sides.
+    /// The points of one of its sides.
     pub points: PerRound,
     /// The same, less the average of the other sides'.
     pub net_points: PerRound,
@@ -37,7 +37,7 @@ pub struct Totals {
 struct OpenSet {
     games: u32,
     wins: u32,
-    /// A win gives as many of these as there are sides, and a game with no winner one to each side.
+    /// Its score, in units of `1 / sides` of a win. A game with no winner gives each side one.
     shares: u32,
     rounds: f64,
     points: f64,
@@ -108,7 +108,7 @@ impl Standings {
         })
     }
 
-    /// Books the next game, in the run's order. Returns whether it completes a set.
+    /// Counts the next game, in the run's order. Returns whether it completes a set.
     pub fn add(&mut self, record: &GameRecord) -> bool {
         if self
             .open_set

@@ -1,4 +1,4 @@
-//! Re-referees recorded events, and words what is wrong with the first bad one.
+//! Steps a game through recorded events, and says which rule the first bad one breaks.
 
 use serde_json::Value;
 

@@ -15,7 +15,7 @@ use crate::text::{LineReader, hex, json_problem};
 #[derive(Clone, Debug)]
 pub struct GivenDeals {
     pub deals: Arc<[Deal]>,
-    /// Of the deals themselves, so that it survives a change of line ends or of spelling.
+    /// A hash of the deals, not of the file, so that it survives a change of line ends or of spelling.
     pub hash: String,
 }
 

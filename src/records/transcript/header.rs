@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::game::{Mode, Rules, Seed};
+use crate::game::{FORMAT, Mode, Rules, Seed};
 use crate::text::{named_enum, shortened};
 
 named_enum! {
@@ -53,12 +53,31 @@ pub struct RunHeader {
 }
 
 impl RunHeader {
+    /// A whole match on duplicate deals.
+    pub fn of_match(mode: Mode, rules: Rules, seed: Seed, names: Vec<String>) -> Self {
+        Self {
+            format: FORMAT,
+            mode,
+            rules,
+            seed,
+            names,
+            schedule: Pairing::Match,
+            duplicate: true,
+            deals: None,
+            games_per_table: None,
+            tables: None,
+            only_game: None,
+            shard: None,
+            games: None,
+        }
+    }
+
     /// The header of the whole run that this may be a shard of.
     pub fn unsharded(&self) -> Self {
         Self { shard: None, games: None, ..self.clone() }
     }
 
-    /// The first thing in which this run is not the `other`, in words.
+    /// The first difference between this run and the `other`, in words.
     pub fn difference_from(&self, other: &Self) -> Option<String> {
         let [own, other] = [self, other].map(|header| json!(header));
         let fields = [&own, &other].into_iter().filter_map(Value::as_object).flat_map(|fields| fields.keys());

@@ -13,8 +13,8 @@ pub struct Log {
     file: File,
     /// How much of a regular file is whole games of this run; `None` for a pipe or a device.
     length: Option<u64>,
-    /// Whether the file was made for this run and is still unused.
-    is_spare: bool,
+    /// Whether this run created the file and has not written to it, so that it is removed on drop.
+    is_new_and_empty: bool,
     has_header: bool,
     codec: Option<Codec>,
 }
@@ -29,7 +29,7 @@ impl Log {
                 path: "the log".into(),
                 file,
                 length: None,
-                is_spare: false,
+                is_new_and_empty: false,
                 has_header: false,
                 codec: None,
             });
@@ -48,13 +48,13 @@ impl Log {
             path: path.to_owned(),
             file,
             length: found.is_file().then_some(0),
-            is_spare: is_new,
+            is_new_and_empty: is_new,
             has_header: false,
             codec: Codec::for_name(path),
         })
     }
 
-    /// Goes on from the first `length` bytes of the file, which are a run's header and whole games.
+    /// Continues after the first `length` bytes of the file, which are a run's header and whole games.
     pub fn keep(&mut self, length: u64) -> Result<()> {
         (self.length, self.has_header) = (Some(length), length > 0);
         self.file
@@ -74,7 +74,7 @@ impl Log {
 
     /// Adds whole games, as one frame if the file is compressed. If they cannot all be written, none is.
     pub fn append(&mut self, text: &[u8]) -> Result<()> {
-        self.is_spare = false;
+        self.is_new_and_empty = false;
         let frame = self
             .codec
             .map(|codec| codec.frame(text))
@@ -96,7 +96,7 @@ impl Log {
 
 impl Drop for Log {
     fn drop(&mut self) {
-        if self.is_spare {
+        if self.is_new_and_empty {
             let _ = std::fs::remove_file(&self.path);
         }
     }

@@ -23,8 +23,8 @@ pub struct TranscriptError {
 }
 
 impl From<TranscriptError> for Error {
-    fn from(flaw: TranscriptError) -> Self {
-        Self::input(flaw)
+    fn from(error: TranscriptError) -> Self {
+        Self::input(error)
     }
 }
 
@@ -63,7 +63,7 @@ impl Transcript {
 
     /// The `run` line, if the file opens with one. It must be asked for first.
     pub fn read_header(&mut self) -> Result<Option<&RunHeader>, TranscriptError> {
-        if let Some(Line::Event(event)) = self.next_line().map_err(|problem| self.flaw(problem))? {
+        if let Some(Line::Event(event)) = self.next_line().map_err(|problem| self.error_here(problem))? {
             self.peeked = Some(event);
         }
         Ok(self.header.as_ref())
@@ -74,7 +74,7 @@ impl Transcript {
         self.lines.whole_text()
     }
 
-    /// Whether the last flaw was that the file stops short.
+    /// Whether the last error was that the file ends in the middle of a line or a game.
     pub fn is_torn(&self) -> bool {
         self.whole_text().is_none()
     }
@@ -84,13 +84,13 @@ impl Transcript {
         self.games
     }
 
-    /// The next event, or `None` at the end of a sound file.
+    /// The next event, or `None` at the end of a valid file.
     pub fn next_event(&mut self) -> Result<Option<Event>, TranscriptError> {
         if self.peeked.is_some() {
             return Ok(self.peeked.take());
         }
         loop {
-            match self.next_line().map_err(|problem| self.flaw(problem))? {
+            match self.next_line().map_err(|problem| self.error_here(problem))? {
                 Some(Line::Run(_)) => {}
                 Some(Line::Event(event)) => return Ok(Some(event)),
                 None => return Ok(None),
@@ -103,8 +103,8 @@ impl Transcript {
         Ok(())
     }
 
-    /// A flaw at the line last read.
-    pub fn flaw(&self, problem: impl Display) -> TranscriptError {
+    /// An error at the line last read.
+    fn error_here(&self, problem: impl Display) -> TranscriptError {
         TranscriptError {
             file: self.lines.name().to_owned(),
             line: self.lines.number().max(1),
@@ -115,8 +115,8 @@ impl Transcript {
     fn next_line(&mut self) -> Result<Option<Line>, String> {
         let Some(line) = self.lines.next_line().map_err(|cause| cause.to_string())? else {
             self.checker.finish()?;
-            let is_sound = self.games > 0 || (self.may_be_empty && self.header.is_some());
-            return if is_sound { Ok(None) } else { Err("there is no game in this file".to_owned()) };
+            let is_valid = self.games > 0 || (self.may_be_empty && self.header.is_some());
+            return if is_valid { Ok(None) } else { Err("there is no game in this file".to_owned()) };
         };
         let event = match parse(line)? {
             Line::Event(event) => event,
@@ -162,7 +162,7 @@ enum Line {
     Event(Event),
 }
 
-/// As much of a line as every format will have.
+/// The fields that every format, later ones included, will have.
 #[derive(Deserialize)]
 struct Envelope {
     #[serde(rename = "type")]

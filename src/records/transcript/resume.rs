@@ -83,7 +83,7 @@ fn begins_like_a_run(path: &Path) -> Result<bool> {
     const START: &[u8] = br#"{"type":"run""#;
     Ok(match read_lines(path)?.next_line() {
         Ok(Some(line)) => line.starts_with(START) || START.starts_with(line),
-        // A frame so short that no line comes out of it.
+        // A compressed frame that was cut off before its first whole line.
         _ => path.metadata().is_ok_and(|file| file.len() < 1 << 16),
     })
 }

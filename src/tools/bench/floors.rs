@@ -12,8 +12,9 @@ use crate::players::{BotSpec, Script};
 use crate::protocol::{HELLO, write_turn};
 use crate::sys::{Error, Result};
 
-/// A match in `teams` has this many copies, and half of them play each game, of about this many moves.
+/// A match in `teams` runs this many copies, and half of them play each game.
 const COPIES: usize = 8;
+/// About as many as in a real game.
 const MOVES_A_GAME: usize = 232;
 
 /// How many units a second `work` gets through, when it returns how many it did.
@@ -81,9 +82,9 @@ pub fn round_trips(bot: &BotSpec, turns: &[Turn], time: Duration) -> Result<f64>
     let mut lines: Vec<Vec<u8>> = vec![Vec::new(); turns.len()];
     lines.iter_mut().zip(turns).for_each(|(line, turn)| write_turn(line, turn));
     lines.sort_by_key(Vec::len);
-    // One line over and over would let the processor learn the bot's every branch.
-    let mut middling = lines[lines.len() / 3..2 * lines.len() / 3].to_vec();
-    Random::for_strategy(1).shuffle(&mut middling);
+    // Repeating one line would let the processor predict all of the bot's branches.
+    let mut typical = lines[lines.len() / 3..2 * lines.len() / 3].to_vec();
+    Random::for_strategy(1).shuffle(&mut typical);
     let (program, arguments) = bot.command(Path::new(""));
     let measure = || -> io::Result<f64> {
         crate::sys::pin_to_core(0);
@@ -102,7 +103,7 @@ pub fn round_trips(bot: &BotSpec, turns: &[Turn], time: Duration) -> Result<f64>
         (0..COPIES).try_for_each(|copy| trip(copy, HELLO))?;
         let set = || {
             (0..2 * MOVES_A_GAME)
-                .try_for_each(|nth| trip(nth / MOVES_A_GAME * 4 + nth % 4, &middling[nth % middling.len()]))
+                .try_for_each(|nth| trip(nth / MOVES_A_GAME * 4 + nth % 4, &typical[nth % typical.len()]))
                 .map(|()| 2 * MOVES_A_GAME)
         };
         let trips = rate(time, set);

@@ -2,31 +2,17 @@
 
 mod floors;
 mod memory;
+mod row;
 mod work;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde::Serialize;
-
 pub use self::floors::answer_at_once;
+pub use self::row::Row;
 use self::work::Workload;
 use crate::players::{BotSpec, Hosting, TimeControl};
 use crate::sys::{Error, Result};
-
-#[derive(Serialize)]
-pub struct Row {
-    pub name: &'static str,
-    pub unit: &'static str,
-    /// Each is the median of the repeats. The ratio is that of each repeat's own pair.
-    pub value: f64,
-    pub floor: f64,
-    pub ratio: f64,
-    /// The lowest and highest ratio.
-    pub spread: [f64; 2],
-    pub target: f64,
-    pub met: bool,
-}
 
 pub struct Bench {
     pub repeats: u32,
@@ -103,7 +89,7 @@ impl Bench {
         Ok(())
     }
 
-    /// Work and floor take turns, so that a machine whose speed drifts is fair to both.
+    /// The work and its floor are measured alternately, so that a drift in the machine's speed affects both.
     fn compare(
         &self,
         name: &'static str,

@@ -4,11 +4,10 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use crate::arena;
-use crate::arena::{Batch, MAX_GAMES, Run, Schedule, Scoreboard};
-use crate::game::{FORMAT, Mode, Rules, Seed};
+use crate::arena::{Chunk, MAX_GAMES, Run, Schedule, Scoreboard, play_chunks};
+use crate::game::{Mode, Rules, Seed};
 use crate::players::{BotSpec, Hosting, RefereeOptions};
-use crate::records::transcript::{Log, Pairing, RunHeader, Transcript};
+use crate::records::transcript::{Log, RunHeader, Transcript};
 use crate::sys::{Error, Result};
 
 #[derive(Clone)]
@@ -29,13 +28,13 @@ pub struct Rates {
 }
 
 impl Workload {
-    /// The clock starts after the first batch, once the bots are running.
+    /// The clock starts after the first chunk, once the bots are running.
     pub fn rates(&self) -> Result<Rates> {
         let (mut start, mut rounds, mut moves, mut spent) = (None, 0, 0, Duration::ZERO);
-        self.play_until(|batch| {
+        self.play_until(|chunk| {
             let Some(start) = start.replace(start.unwrap_or_else(Instant::now)) else { return false };
-            rounds += batch.games.iter().map(|game| u64::from(game.record.rounds)).sum::<u64>();
-            moves += batch
+            rounds += chunk.games.iter().map(|game| u64::from(game.record.rounds)).sum::<u64>();
+            moves += chunk
                 .games
                 .iter()
                 .flat_map(|game| game.record.seats)
@@ -49,28 +48,15 @@ impl Workload {
 
     pub fn write_log(&self, path: &Path, bytes: u64) -> Result<()> {
         let mut written = 0;
-        Self { log: Some(path.to_owned()), ..self.clone() }.play_until(|batch| {
-            written += batch.text.len() as u64;
+        Self { log: Some(path.to_owned()), ..self.clone() }.play_until(|chunk| {
+            written += chunk.text.len() as u64;
             written >= bytes
         })
     }
 
-    fn play_until(&self, mut is_enough: impl FnMut(&Batch) -> bool) -> Result<()> {
-        let header = RunHeader {
-            format: FORMAT,
-            mode: Mode::Teams,
-            rules: Rules::default(),
-            seed: Seed(1),
-            names: vec!["a".to_owned(), "b".to_owned()],
-            schedule: Pairing::Match,
-            duplicate: true,
-            deals: None,
-            games_per_table: None,
-            tables: None,
-            only_game: None,
-            shard: None,
-            games: None,
-        };
+    fn play_until(&self, mut is_enough: impl FnMut(&Chunk) -> bool) -> Result<()> {
+        let header =
+            RunHeader::of_match(Mode::Teams, Rules::default(), Seed(1), vec!["a".into(), "b".into()]);
         let mut log = self.log.as_deref().map(|path| Log::claim(path, true)).transpose()?;
         let run = Run {
             schedule: Schedule::of(&header, MAX_GAMES).map_err(Error::Input)?,
@@ -84,13 +70,13 @@ impl Workload {
             wants_text: log.is_some(),
         };
         let mut scoreboard = Scoreboard::new(&run.header, None);
-        arena::play(&run, |batch| {
-            if let Some(forfeit) = batch.games.iter().find_map(|game| game.diagnostics.forfeits.first()) {
+        play_chunks(&run, |chunk| {
+            if let Some(forfeit) = chunk.games.iter().find_map(|game| game.diagnostics.forfeits.first()) {
                 return Err(Error::Input(format!("the bot forfeited: {}", forfeit.fault.detail)));
             }
-            let is_last = is_enough(&batch);
+            let is_last = is_enough(&chunk);
             scoreboard
-                .book(&batch, log.as_mut(), |_, _| None)
+                .add_chunk(&chunk, log.as_mut(), |_, _| None)
                 .map(|flow| if is_last { ControlFlow::Break(()) } else { flow })
         })
     }

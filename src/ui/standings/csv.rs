@@ -33,7 +33,7 @@ impl Summary {
     }
 }
 
-/// Quotes alone do not keep a spreadsheet from taking a name for a formula, a number, a truth or a date.
+/// Quotes alone do not keep a spreadsheet from taking a name for a formula, a number, a boolean or a date.
 fn as_text(name: &str) -> String {
     let plain = name.trim_end().to_lowercase();
     let is_date = MONTHS.iter().any(|month| plain.starts_with(month)) && plain.ends_with(char::is_numeric);

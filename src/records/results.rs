@@ -6,13 +6,13 @@ use super::{Evidence, Forfeit};
 use crate::game::{Event, Fault, Seat};
 
 #[derive(Default)]
-pub struct Ledger {
+pub struct RunResults {
     pub standings: Standings,
     pub first_forfeits: Vec<Forfeit>,
 }
 
-impl Ledger {
-    /// Books a game from a log. Returns whether it completes a set.
+impl RunResults {
+    /// Counts a game from a log. Returns whether it completes a set.
     pub fn add_recorded(&mut self, game: &RecordedGame) -> bool {
         let entrants = game.start.players.iter().map(|name| self.standings.entrant(name)).collect();
         let mut record = GameRecord::new(&game.start, entrants);

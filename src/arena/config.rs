@@ -1,0 +1,56 @@
+//! A tournament's TOML file of entrants.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::players::BotSpec;
+use crate::sys::{Error, Result, read_text, shown_path};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Config {
+    #[serde(alias = "bots", alias = "entrant", alias = "entrants")]
+    bot: Vec<Listing>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Listing {
+    name: Option<String>,
+    command: String,
+    folder: Option<PathBuf>,
+    #[serde(default, alias = "env")]
+    environment: BTreeMap<String, toml::Value>,
+}
+
+/// Each entrant in the file, or why it cannot be used.
+pub fn read_entrants(path: &Path) -> Result<Vec<Result<BotSpec>>> {
+    let config: Config = toml::from_str(&read_text(path)?)
+        .map_err(|error| Error::Input(format!("{}: {}", shown_path(path), error.to_string().trim_end())))?;
+    let is_shared = |command: &str| config.bot.iter().filter(|it| it.command == command).count() > 1;
+    let base = path.parent().unwrap_or(Path::new(""));
+    Ok(config.bot.iter().map(|listing| listing.spec(base, is_shared(&listing.command))).collect())
+}
+
+impl Listing {
+    /// Bots that share a command would share a name too, so each is named for its folder.
+    fn spec(&self, base: &Path, shares_command: bool) -> Result<BotSpec> {
+        let folder = self.folder.as_ref().map_or(base.to_owned(), |folder| base.join(folder));
+        if self.folder.is_some() && !folder.is_dir() {
+            return Err(Error::Input(format!(
+                "cannot start `{}`: there is no folder {}",
+                self.name.as_ref().unwrap_or(&self.command),
+                shown_path(&folder)
+            )));
+        }
+        let text = |value: &toml::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let environment = self.environment.iter().map(|(name, value)| (name.clone(), text(value))).collect();
+        let own_folder =
+            self.folder.as_deref().filter(|_| shares_command).and_then(|it| it.file_name()?.to_str());
+        let name = self.name.as_deref().filter(|name| !name.trim().is_empty()).or(own_folder);
+        let spec = BotSpec::new(name, &self.command, folder)?;
+        Ok(BotSpec { environment, owns_folder: self.folder.is_some(), ..spec })
+    }
+}

@@ -1,0 +1,171 @@
+//! A match or a tournament, from its list of bots to its summary.
+
+use super::entrants::{Broken, Started, distinct_names, start_each};
+use super::workers::play_chunks;
+use super::{Run, Schedule, Scoreboard};
+use crate::game::{Mode, Rules, Seed};
+use crate::players::{BotSpec, ForfeitReport, Hosting, RefereeOptions};
+use crate::records::stats::{GameRecord, Sprt};
+use crate::records::transcript::{GivenDeals, Log, Pairing, ResumableLog, RunHeader, Shard};
+use crate::records::{Evidence, Summary, fresh_seed};
+use crate::sys::{Error, Result, core_count};
+
+/// What is to be played.
+pub struct RunPlan {
+    pub mode: Mode,
+    pub rules: Rules,
+    /// An entrant that could not be parsed is reported along with those that cannot start.
+    pub entrants: Vec<Result<BotSpec>>,
+    pub skips_broken: bool,
+    pub pairing: Pairing,
+    /// At each table.
+    pub games: u64,
+    pub tables: Option<u32>,
+    pub only_game: Option<u64>,
+    pub shard: Option<Shard>,
+    /// Without one, a resumed run takes its log's, and a new one draws its own.
+    pub seed: Option<Seed>,
+    pub deals: Option<GivenDeals>,
+    pub duplicate: bool,
+    pub sprt: Option<Sprt>,
+    pub anonymous: bool,
+    pub concurrency: usize,
+    pub pins: bool,
+}
+
+/// Something that the user should know before the games begin.
+pub enum RunNotice {
+    MoreWorkersThanCores {
+        workers: usize,
+        cores: usize,
+    },
+    /// An entrant cannot start, for this reason, and the others play without it.
+    LeftOut(String),
+    TournamentSize {
+        bots: usize,
+        tables: usize,
+        games: u64,
+    },
+    /// The tables leave groups that never meet. `enough` tables could link them.
+    Unlinked {
+        groups: usize,
+        enough: usize,
+    },
+    /// Several sets start from the same given deals.
+    RepeatedDeals,
+}
+
+/// Whoever shows a run to the user.
+pub trait RunObserver {
+    fn notice(&mut self, notice: RunNotice);
+
+    /// Called before the first game and after each chunk of games. `total` includes those of a resumed log.
+    fn progress(&mut self, scoreboard: &Scoreboard, total: u64);
+
+    /// How to reproduce a forfeit.
+    fn evidence(&self, run: &Run, record: &GameRecord, forfeit: &ForfeitReport) -> Evidence;
+}
+
+/// Plays the plan, going on from `earlier` if that is given. An interrupted run has a summary too, which says so.
+pub fn play_run(
+    mut plan: RunPlan,
+    hosting: Hosting,
+    mut log: Option<Log>,
+    earlier: Option<ResumableLog>,
+    observer: &mut impl RunObserver,
+) -> Result<Summary> {
+    if plan.concurrency > core_count() {
+        observer.notice(RunNotice::MoreWorkersThanCores { workers: plan.concurrency, cores: core_count() });
+    }
+    let (started, broken) = start_each(std::mem::take(&mut plan.entrants), &hosting)?;
+    plan.leave_out(broken, observer)?;
+    let seed =
+        plan.seed.or(earlier.as_ref().map(|earlier| earlier.header.seed)).map_or_else(fresh_seed, Ok)?;
+    let header = plan.header(seed, &started);
+    let mut schedule = Schedule::of(&header, plan.games).map_err(Error::Input)?;
+    announce(&header, &schedule, observer);
+    let (mut scoreboard, total) = (Scoreboard::new(&header, plan.sprt), schedule.game_count());
+    if let Some((mut earlier, log)) = earlier.zip(log.as_mut()) {
+        schedule = scoreboard.resume(&mut earlier, schedule, log)?;
+    }
+    let run = Run {
+        header: header.clone(),
+        entrants: started.into_iter().map(|entrant| entrant.spec).collect(),
+        schedule,
+        deals: plan.deals,
+        options: RefereeOptions { time: hosting.time, anonymous: plan.anonymous },
+        hosting,
+        concurrency: plan.concurrency,
+        pins: plan.pins,
+        wants_text: log.is_some(),
+    };
+
+    observer.progress(&scoreboard, total);
+    let played = if scoreboard.is_decided() {
+        Ok(())
+    } else {
+        play_chunks(&run, |chunk| {
+            let evidence = |record: &_, forfeit: &_| Some(observer.evidence(&run, record, forfeit));
+            let flow = scoreboard.add_chunk(&chunk, log.as_mut(), evidence);
+            observer.progress(&scoreboard, total);
+            flow
+        })
+    };
+    // A shard with no set of its own still writes its `run` line, for `merge`.
+    match played.and_then(|()| log.as_mut().map_or(Ok(()), |log| log.append_games(&header, &[]))) {
+        Ok(()) => Ok(scoreboard.finish()),
+        Err(Error::Interrupted) => Ok(Summary { interrupted: true, ..scoreboard.finish() }),
+        Err(error) => Err(error),
+    }
+}
+
+impl RunPlan {
+    /// Fails with every one of the `broken`, unless the run may go on without them.
+    fn leave_out(&self, broken: Vec<Broken>, observer: &mut impl RunObserver) -> Result<()> {
+        let is_needed = |entrant: &Broken| entrant.index == 0 && self.pairing == Pairing::Gauntlet;
+        let may_go_on = self.skips_broken && !broken.iter().any(is_needed);
+        let mut problems: Vec<String> = broken.into_iter().map(|entrant| entrant.problem).collect();
+        problems.dedup();
+        if may_go_on {
+            problems.into_iter().for_each(|problem| observer.notice(RunNotice::LeftOut(problem)));
+            return Ok(());
+        }
+        if let Some(last) =
+            problems.last_mut().filter(|_| !self.skips_broken && self.pairing != Pairing::Match)
+        {
+            *last += "\n--skip-broken plays without them";
+        }
+        Error::all(problems)
+    }
+
+    fn header(&self, seed: Seed, entrants: &[Started]) -> RunHeader {
+        let names = distinct_names(entrants.iter().map(|entrant| entrant.name.clone()));
+        RunHeader {
+            schedule: self.pairing,
+            duplicate: self.duplicate,
+            deals: self.deals.as_ref().map(|given| given.hash.clone()),
+            games_per_table: (self.pairing != Pairing::Match).then_some(self.games),
+            tables: self.tables,
+            only_game: self.only_game,
+            shard: self.shard,
+            games: self.shard.map(|_| self.games),
+            ..RunHeader::of_match(self.mode, self.rules, seed, names)
+        }
+    }
+}
+
+fn announce(header: &RunHeader, schedule: &Schedule, observer: &mut impl RunObserver) {
+    let (bots, tables) = (header.names.len(), schedule.table_count());
+    if header.schedule != Pairing::Match {
+        observer.notice(RunNotice::TournamentSize { bots, tables, games: schedule.game_count() });
+    }
+    if let groups @ 2.. = schedule.group_count(bots) {
+        observer.notice(RunNotice::Unlinked {
+            groups,
+            enough: (bots - 1).div_ceil(header.mode.side_count() - 1),
+        });
+    }
+    if header.deals.is_some() && schedule.set_count() > tables as u64 {
+        observer.notice(RunNotice::RepeatedDeals);
+    }
+}

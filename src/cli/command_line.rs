@@ -1,0 +1,90 @@
+//! The command line as it was typed, sorted into arguments by the parser, so that it can be given again with changes.
+
+use clap::parser::ValueSource;
+use clap::{Arg, ArgMatches, Command, Id};
+
+#[derive(Clone)]
+pub struct CommandLine {
+    /// The program and the subcommand.
+    start: [String; 2],
+    /// In the order typed.
+    arguments: Vec<Argument>,
+}
+
+#[derive(Clone)]
+struct Argument {
+    /// The structs of flags that it belongs to.
+    groups: Vec<Id>,
+    /// `None` for a positional argument.
+    flag: Option<String>,
+    value: Option<String>,
+}
+
+impl CommandLine {
+    pub fn new(subcommand: &Command, matches: &ArgMatches) -> Self {
+        let is_typed =
+            |arg: &&Arg| matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine);
+        let mut arguments = Vec::new();
+        for arg in subcommand.get_arguments().filter(is_typed) {
+            let id = arg.get_id();
+            let groups = subcommand.get_groups().filter(|group| group.get_args().any(|member| member == id));
+            let groups: Vec<Id> = groups.map(|group| group.get_id().clone()).collect();
+            let places = matches.indices_of(id.as_str()).into_iter().flatten();
+            for (place, value) in places.zip(matches.get_raw(id.as_str()).into_iter().flatten()) {
+                let flag = arg.get_long().map(|name| format!("--{name}"));
+                let value = arg.get_action().takes_values().then(|| value.to_string_lossy().into_owned());
+                arguments.push((place, Argument { groups: groups.clone(), flag, value }));
+            }
+        }
+        arguments.sort_by_key(|&(place, _)| place);
+        let program = std::env::args_os().next().unwrap_or_default().to_string_lossy().into_owned();
+        Self {
+            start: [program, subcommand.get_name().to_owned()],
+            arguments: arguments.into_iter().map(|(_, argument)| argument).collect(),
+        }
+    }
+
+    /// How `dekabes` was called.
+    pub fn program(&self) -> &str {
+        &self.start[0]
+    }
+
+    /// Drops every flag that the struct `Flags` declares.
+    pub fn without<Flags: clap::Args>(mut self) -> Self {
+        self.arguments
+            .retain(|argument| Flags::group_id().is_none_or(|group| !argument.groups.contains(&group)));
+        self
+    }
+
+    pub fn with(mut self, flag: &str, value: impl ToString) -> Self {
+        self.arguments.push(Argument {
+            groups: Vec::new(),
+            flag: Some(flag.to_owned()),
+            value: Some(value.to_string()),
+        });
+        self
+    }
+
+    /// As a line for a shell.
+    pub fn text(&self) -> String {
+        let looks_like_a_flag =
+            |it: &Argument| it.value.as_ref().is_some_and(|value| value.len() > 1 && value.starts_with('-'));
+        let needs_separator = self.arguments.iter().any(|it| it.flag.is_none() && looks_like_a_flag(it));
+        let (mut words, mut after_separator) = (self.start.to_vec(), Vec::new());
+        for argument in &self.arguments {
+            match (argument.flag.clone(), argument.value.clone()) {
+                (None, value) if needs_separator => after_separator.extend(value),
+                (Some(flag), Some(value)) if looks_like_a_flag(argument) => {
+                    words.push(format!("{flag}={value}"))
+                }
+                (flag, value) => words.extend(flag.into_iter().chain(value)),
+            }
+        }
+        words.extend(needs_separator.then(|| "--".to_owned()).into_iter().chain(after_separator));
+        shell_line(&words)
+    }
+}
+
+pub fn shell_line(words: &[String]) -> String {
+    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+}

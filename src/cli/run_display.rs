@@ -1,0 +1,80 @@
+//! What a run shows on stderr while it plays: its notices, and on a terminal a progress bar.
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::command_line::CommandLine;
+use super::{output, rerun};
+use crate::arena::{Run, RunNotice, RunObserver, Scoreboard};
+use crate::players::ForfeitReport;
+use crate::records::Evidence;
+use crate::records::stats::{GameRecord, Sprt};
+use crate::text::count;
+
+/// The bar is cleared when this is dropped.
+pub struct RunDisplay {
+    typed: CommandLine,
+    wants_bar: bool,
+    bar: Option<ProgressBar>,
+}
+
+impl RunDisplay {
+    pub fn new(typed: CommandLine, wants_bar: bool) -> Self {
+        Self { typed, wants_bar, bar: None }
+    }
+}
+
+impl RunObserver for RunDisplay {
+    fn notice(&mut self, notice: RunNotice) {
+        output::warn(match notice {
+            RunNotice::TournamentSize { bots, tables, games } => {
+                let [bots, tables, games] =
+                    [count(bots, "bot"), count(tables, "table"), count(games, "game")];
+                return output::note(format_args!("{bots}, {tables}, {games} to play"));
+            }
+            RunNotice::MoreWorkersThanCores { workers, cores } => format!(
+                "--concurrency {workers} is more than this machine's {cores} cores, so bots will wait for one on their own clocks"
+            ),
+            RunNotice::LeftOut(problem) => format!("left out: {problem}"),
+            RunNotice::Unlinked { groups, enough } => format!(
+                "these tables leave {groups} groups that never meet; --tables {enough} or more can rate all on one scale"
+            ),
+            RunNotice::RepeatedDeals => {
+                "with --deals every game starts from the same deals, so the intervals hold for those alone"
+                    .to_owned()
+            }
+        });
+    }
+
+    fn progress(&mut self, Scoreboard { results, sprt, .. }: &Scoreboard, total: u64) {
+        if !self.wants_bar {
+            return;
+        }
+        let games = results.standings.games;
+        let bar = self.bar.get_or_insert_with(|| new_bar(games, total, sprt.is_some()));
+        if bar.is_hidden() {
+            return;
+        }
+        let forfeits: u64 = results.standings.entrants.iter().map(|totals| totals.forfeit_count()).sum();
+        let llr = sprt.map(|Sprt { llr, bounds: [lower, upper], .. }| {
+            format!(", LLR {llr:.2} ({lower:.2}, {upper:.2})")
+        });
+        let forfeits = (forfeits > 0).then(|| format!(", {}", count(forfeits, "forfeit")));
+        bar.set_position(games);
+        bar.set_message(llr.into_iter().chain(forfeits).collect::<String>());
+    }
+
+    fn evidence(&self, run: &Run, record: &GameRecord, forfeit: &ForfeitReport) -> Evidence {
+        rerun::evidence(&self.typed, run, record, forfeit)
+    }
+}
+
+fn new_bar(done: u64, total: u64, is_open_ended: bool) -> ProgressBar {
+    let template =
+        if is_open_ended { "{pos} games{msg}" } else { "{wide_bar} {pos}/{len} games, {eta} left{msg}" };
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    let bar =
+        ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear).with_position(done);
+    // The games of a resumed log took no time, and would spoil the estimate.
+    bar.reset_eta();
+    bar
+}

@@ -1,0 +1,127 @@
+//! The flags that `match` and `tournament` share.
+
+use std::path::PathBuf;
+
+use clap::value_parser;
+
+use super::command_line::CommandLine;
+use super::flags::{HostFlags, LogFlags, TableFlags};
+use super::results::ResultFlags;
+use super::run_display::RunDisplay;
+use crate::arena::{MAX_GAMES, RunPlan, play_run};
+use crate::game::Seed;
+use crate::players::BotSpec;
+use crate::records::stats::Sprt;
+use crate::records::transcript::{GivenDeals, Pairing, ResumableLog, Shard};
+use crate::sys::{Error, Result};
+
+#[derive(clap::Args)]
+pub struct RunFlags {
+    #[command(flatten)]
+    games: GameFlags,
+    #[command(flatten)]
+    part: PartFlags,
+    #[command(flatten)]
+    pub table: TableFlags,
+    #[command(flatten)]
+    host: HostFlags,
+    #[command(flatten)]
+    log: LogFlags,
+    #[command(flatten)]
+    results: ResultFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Games")]
+struct GameFlags {
+    /// How many games to play at each table [default: 100]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
+    games: Option<u64>,
+    /// Start every game with these deals: JSON lines with `hands`, or a transcript
+    #[arg(long, value_name = "FILE")]
+    deals: Option<PathBuf>,
+    /// Give every game new deals, instead of replaying deals with the bots rotated
+    #[arg(long)]
+    no_duplicate: bool,
+    /// Hide the players' names from the bots
+    #[arg(long)]
+    anonymous: bool,
+}
+
+// Which of the games this process plays, and how. The command that replays one game leaves these out.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Games")]
+struct PartFlags {
+    /// The seed for the deals [default: random, and reported]
+    #[arg(long, value_name = "N")]
+    seed: Option<Seed>,
+    /// Play only game N of a seeded run
+    #[arg(long, value_name = "N", requires = "seed")]
+    #[arg(conflicts_with = "shard", value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
+    game: Option<u64>,
+    /// Play part I of N of a seeded run; `merge` joins the parts
+    #[arg(long, value_name = "I/N", requires = "seed")]
+    shard: Option<Shard>,
+    /// Continue from the last whole game in the log
+    #[arg(long, requires = "log", conflicts_with = "force")]
+    resume: bool,
+    /// How many games to play at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=4096))]
+    concurrency: u16,
+    /// Keep each worker and its bots on one core (Linux): faster for quick bots, if the cores are free
+    #[arg(long)]
+    pin: bool,
+}
+
+/// What `match` or `tournament` adds to the shared flags.
+pub struct Field {
+    pub entrants: Vec<Result<BotSpec>>,
+    pub pairing: Pairing,
+    pub tables: Option<u32>,
+    pub skips_broken: bool,
+    pub sprt: Option<Sprt>,
+    /// The file that named the entrants.
+    pub config: Option<PathBuf>,
+}
+
+impl RunFlags {
+    /// A forfeit's report builds the command that replays its game from `typed`.
+    pub fn run(&self, field: Field, typed: CommandLine) -> Result<()> {
+        let Self { games: GameFlags { games, deals: deals_file, no_duplicate, anonymous }, part, .. } = self;
+        let (mode, rules) = (self.table.mode(), self.table.rules()?);
+        let deals = deals_file.as_deref().map(|path| GivenDeals::read(path, mode)).transpose()?;
+        let bot_files = field.entrants.iter().flatten().flat_map(BotSpec::files);
+        let inputs: Vec<PathBuf> = bot_files.chain(deals_file.clone()).chain(field.config.clone()).collect();
+        let (log_file, log) = (self.log.log.as_slice(), self.log.claim_to_resume(&inputs, part.resume)?);
+        let earlier =
+            log_file.first().filter(|_| part.resume).map(|path| ResumableLog::open(path)).transpose()?;
+        let outputs =
+            self.results.claim(&[&inputs, log_file].concat(), self.log.force, self.log.is_stdout())?;
+        let hosting =
+            self.host.prepare(&[log_file, deals_file.as_slice(), field.config.as_slice()].concat())?;
+        let plan = RunPlan {
+            mode,
+            rules,
+            entrants: field.entrants,
+            skips_broken: field.skips_broken,
+            pairing: field.pairing,
+            games: games.unwrap_or(if field.sprt.is_some() { 1_000_000 } else { 100 }),
+            tables: field.tables,
+            only_game: part.game,
+            shard: part.shard,
+            seed: part.seed,
+            deals,
+            duplicate: !no_duplicate,
+            sprt: field.sprt,
+            anonymous: *anonymous,
+            concurrency: part.concurrency.into(),
+            pins: part.pin,
+        };
+        let typed = typed.without::<PartFlags>().without::<LogFlags>().without::<ResultFlags>();
+        let mut display = RunDisplay::new(typed, !hosting.trace);
+        let summary = play_run(plan, hosting, log, earlier.flatten(), &mut display)?;
+        drop(display);
+        outputs.publish(&summary)?;
+        if summary.interrupted { Err(Error::Interrupted) } else { Ok(()) }
+    }
+}
