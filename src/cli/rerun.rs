@@ -14,7 +14,7 @@ pub fn evidence(typed: &CommandLine, run: &Run, record: &GameRecord, forfeit: &F
         turn: forfeit.turn.clone(),
         replay_command: typed.clone().with("--seed", run.header.seed).with("--game", record.game).text(),
         turn_command: one_turn(typed.program(), bot, &forfeit.turn),
-        advice: bot.advice_on(&forfeit.fault),
+        advice: forfeit.advice(bot),
         sandboxed: run.hosting.sandbox.is_some(),
     }
 }

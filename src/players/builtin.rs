@@ -1,4 +1,4 @@
-//! A built-in strategy in a seat.
+//! A player that runs a built-in strategy.
 
 use std::time::Instant;
 
@@ -7,7 +7,7 @@ use crate::ai::Builtin;
 use crate::game::{Attempt, Turn};
 use crate::sys::interrupt;
 
-/// Reading the clock takes longer than a move without search does, so such a copy times one game in this many.
+/// A strategy that does not search moves faster than the clock can be read, so one game in this many is timed.
 const GAMES_PER_TIMED_GAME: u64 = 256;
 
 pub struct BuiltinPlayer {
@@ -36,7 +36,7 @@ impl Player for BuiltinPlayer {
         if let Some(start) = start {
             clock.charge(start.elapsed());
         }
-        // An interrupted search may not have found the move that a whole one would.
+        // An interrupted search may not have found the move that a complete one would.
         interrupt::check()?;
         Ok(chosen.into())
     }

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use crate::game::{Fault, Reason};
 
-/// What `time_ms` says when there is no clock: the most that fits any language's integer.
-const ENDLESS_MS: u32 = i32::MAX as u32;
+/// What `time_ms` says when there is no clock: the largest signed 32-bit integer, which any language can hold.
+const UNLIMITED_MS: u32 = i32::MAX as u32;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TimeControl {
@@ -62,7 +62,7 @@ impl Clock {
         }
     }
 
-    /// Charges the whole allowance, and words the forfeit. `remark` follows on in the same sentence.
+    /// Charges the whole allowance, and returns the timeout, with `remark` appended to its message.
     pub fn run_out(&mut self, remark: &str) -> Fault {
         let allowance = humantime::format_duration(Duration::from_millis(self.time_ms.into()));
         self.charge(self.allowance().unwrap_or_default());
@@ -71,7 +71,7 @@ impl Clock {
 
     fn update_time_ms(&mut self) {
         let millis = self.allowance().map_or(u128::MAX, |allowance| allowance.as_millis());
-        self.time_ms = millis.min(ENDLESS_MS.into()) as u32;
+        self.time_ms = millis.min(UNLIMITED_MS.into()) as u32;
     }
 }
 

@@ -1,25 +1,21 @@
-//! Starting a copy of a bot.
+//! Starts a copy of a bot: one running instance, which plays one seat at a time.
 
 use std::cell::RefCell;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::rc::Rc;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use rustix::io::Errno;
-
-use super::program::{Link, MemoryLimit, Program};
+use super::program::{Link, MemoryLimit, Program, handshake};
 use super::script::Script;
-use super::spec::{Kind, not_found};
-use super::stderr_log::{StderrLog, Trace};
-use super::{BotSpec, BuiltinPlayer, Clock, Failure, Player, Sandbox, TimeControl};
-use crate::game::{Attempt, Fault, Reason, Turn};
-use crate::sys::{Error, shown_path};
-use crate::text::{plain, shortened};
+use super::spec::Kind;
+use super::stderr_log::StderrLog;
+use super::trace::Trace;
+use super::{BotSpec, BuiltinPlayer, Player, Sandbox, StartError, TimeControl, advice};
+use crate::sys::Error;
 
-/// A script's memory limit unless another is given. Rhai's own limits bound no total.
+/// A script's memory limit unless another is given. Rhai limits the size of each value, but not their total.
 const SCRIPT_MEMORY: u64 = 512 << 20;
 
 /// Looked up once: after a rebuild the system would name the old, deleted file.
@@ -41,63 +37,6 @@ pub struct Hosting {
 pub struct Started {
     pub player: Box<dyn Player>,
     pub name: String,
-}
-
-#[derive(Debug)]
-pub enum StartError {
-    /// The bot's own doing.
-    Bot {
-        cause: String,
-        stderr: String,
-    },
-    Stop(Error),
-}
-
-impl StartError {
-    fn bot(cause: String) -> Self {
-        Self::Bot { cause, stderr: String::new() }
-    }
-
-    /// The error for a bot that cannot start before game 1.
-    pub fn into_error(self, spec: &BotSpec) -> Error {
-        let (cause, stderr) = match self {
-            Self::Bot { cause, stderr } => (cause, stderr),
-            Self::Stop(error) => return error,
-        };
-        let place =
-            if spec.owns_folder { format!(" in {}", shown_path(&spec.folder)) } else { String::new() };
-        let mut message = format!("cannot start `{}`{place}: {cause}", shortened(&spec.typed(), 200));
-        for line in stderr.lines() {
-            message += &format!("\n  | {line}");
-        }
-        Error::Input(message)
-    }
-
-    /// A player that forfeits its game, for a bot that cannot start in mid-run.
-    pub fn into_forfeiter(self) -> Result<Box<dyn Player>, Error> {
-        match self {
-            Self::Bot { cause, stderr } => {
-                let fault = Fault::new(Reason::Crash, format_args!("could not be restarted: {cause}"));
-                Ok(Box::new(Absent { fault, stderr }))
-            }
-            Self::Stop(error) => Err(error),
-        }
-    }
-}
-
-struct Absent {
-    fault: Fault,
-    stderr: String,
-}
-
-impl Player for Absent {
-    fn choose(&mut self, _: &Turn, _: &mut Clock) -> Result<Attempt, Failure> {
-        Err(self.fault.clone().into())
-    }
-
-    fn dismiss(&mut self) -> String {
-        std::mem::take(&mut self.stderr)
-    }
 }
 
 impl Hosting {
@@ -123,12 +62,12 @@ impl Hosting {
         Ok(Started { player, name: spec.name(None) })
     }
 
-    /// Runs the bot as a process, whatever its kind, and says nothing to it yet.
+    /// Runs the bot as a process, whatever its kind, and sends it nothing yet.
     pub fn spawn(&self, spec: &BotSpec, tag: &str) -> Result<Link, StartError> {
         let (program, arguments) = spec.command(&OWN_BINARY);
-        let explain = |cause| explain_spawn_failure(&cause, program, &spec.folder);
+        let explain = |cause| StartError::of_spawn(&cause, program, &spec.folder);
         let command = match &self.sandbox {
-            Some(sandbox) => sandbox.enclose(spec, program, &arguments).map_err(explain)?,
+            Some(sandbox) => sandbox.command_for(spec, program, &arguments).map_err(explain)?,
             None => {
                 let mut command = Command::new(program);
                 command.args(arguments).envs(spec.environment.iter().cloned());
@@ -144,16 +83,16 @@ impl Hosting {
         Link::spawn(command, self.stderr_log(tag)?, self.trace(tag), memory_limit).map_err(explain)
     }
 
-    pub fn greet(&self, link: Link, spec: &BotSpec) -> Result<Program, StartError> {
-        Program::greet(link, spec, self.start_time).map_err(|refusal| match refusal {
-            StartError::Bot { cause, stderr } if self.sandbox.is_some() && !spec.is_served() => {
-                StartError::Bot {
-                    cause: format!("{cause}. If --sandbox hides a file that it needs, add --allow-read PATH"),
-                    stderr,
-                }
+    /// Sends `hello` and waits for `ready`.
+    pub fn greet(&self, mut link: Link, spec: &BotSpec) -> Result<Program, StartError> {
+        match handshake(&mut link, self.start_time) {
+            Ok(Ok(ready)) => Ok(Program::new(link, ready)),
+            Ok(Err(failure)) => {
+                let advice = advice::on_handshake(&failure, spec, self.sandbox.is_some());
+                Err(StartError::Bot { cause: format!("{failure}{advice}"), stderr: link.stderr_tail() })
             }
-            other => other,
-        })
+            Err(error) => Err(StartError::Stop(error)),
+        }
     }
 
     fn stderr_log(&self, tag: &str) -> Result<StderrLog, StartError> {
@@ -166,27 +105,5 @@ impl Hosting {
 
     fn trace(&self, tag: &str) -> Option<Trace> {
         self.trace.then(|| Trace(tag.to_owned()))
-    }
-}
-
-fn explain_spawn_failure(cause: &io::Error, program: &Path, folder: &Path) -> StartError {
-    let shown = shortened(&program.to_string_lossy(), 200);
-    match Errno::from_io_error(cause) {
-        Some(Errno::MFILE | Errno::NFILE) => StartError::Stop(Error::Host(
-            "too few file descriptors to start another bot; lower --concurrency, or raise `ulimit -n`"
-                .to_owned(),
-        )),
-        Some(Errno::AGAIN | Errno::NOMEM) => StartError::Stop(Error::Host(format!(
-            "cannot start another bot ({}); lower --concurrency",
-            plain(cause)
-        ))),
-        Some(Errno::NOENT) => StartError::bot(not_found(program, folder)),
-        Some(Errno::ACCESS) => StartError::bot(format!(
-            "{shown} is not executable; `chmod +x` it, or give the command that runs it, in quotes"
-        )),
-        Some(Errno::NOEXEC) => {
-            StartError::bot(format!("{shown} is not a program for this machine, or lacks a #! line"))
-        }
-        _ => StartError::bot(plain(cause)),
     }
 }

@@ -1,6 +1,8 @@
-//! Whoever can hold a seat, and how each kind is started.
+//! The kinds of player (built-in, script and program), and how each is started and timed.
 
+mod advice;
 mod builtin;
+mod cause;
 mod clock;
 mod launch;
 mod play;
@@ -10,14 +12,18 @@ mod sandbox;
 mod script;
 mod serve;
 mod spec;
+mod start_error;
 mod stderr_log;
+mod trace;
 
 pub use builtin::BuiltinPlayer;
+pub use cause::FaultCause;
 pub use clock::{Clock, ThinkTotals, TimeControl};
-pub use launch::{Hosting, StartError};
+pub use launch::Hosting;
 pub use play::{ForfeitReport, GameDiagnostics, RefereeOptions, play_game};
 pub use player::{EXIT_TIME, Failure, Player, PlayerOptions, Shortcut};
 pub use sandbox::Sandbox;
 pub use script::Script;
 pub use serve::serve_spec;
 pub use spec::BotSpec;
+pub use start_error::StartError;

@@ -1,6 +1,6 @@
 //! Drives one game to its end, waiting for each player in turn.
 
-use super::{Clock, Failure, Player, Shortcut, ThinkTotals, TimeControl};
+use super::{Clock, Failure, FaultCause, Player, Shortcut, ThinkTotals, TimeControl};
 use crate::game::{Event, Fault, Game, GameRng, GameStart, Mode, Seat, SeatEvent, Turn};
 use crate::protocol::turn_text;
 use crate::sys::{Result, interrupt};
@@ -18,6 +18,8 @@ pub struct RefereeOptions {
 pub struct ForfeitReport {
     pub seat: Seat,
     pub fault: Fault,
+    /// More than the transcript records, if more is known.
+    pub cause: Option<FaultCause>,
     /// The message that it failed to answer.
     pub turn: String,
     pub stderr: String,
@@ -42,29 +44,30 @@ pub fn play_game(
     let mode = start.mode;
     let shortcuts: [Option<Shortcut>; 4] = std::array::from_fn(|seat| players.get_mut(seat)?.begin_game());
     let has_listeners = players.iter().any(|player| player.options().events);
-    let mut audience = Audience { mode, players, has_listeners, anonymous: options.anonymous, observer };
-    let mut game = Game::start(start, |event| audience.tell(event));
-    for seat in mode.seats().filter(|seat| audience.players[seat.index()].options().skip_forced) {
+    let mut broadcaster =
+        Broadcaster { mode, players, has_listeners, anonymous: options.anonymous, observer };
+    let mut game = Game::start(start, |event| broadcaster.send(event));
+    for seat in mode.seats().filter(|seat| broadcaster.players[seat.index()].options().skip_forced) {
         game.skip_forced_moves(seat);
     }
     let (mut clocks, mut forfeits) = ([Clock::new(options.time); 4], Vec::new());
     while let Some(seat) = game.advance(
         &mut rng,
         #[inline(always)]
-        |event| audience.tell(event),
+        |event| broadcaster.send(event),
     ) {
         interrupt::check()?;
         let clock = &mut clocks[seat.index()];
         let time_ms = clock.time_ms();
         let answer = match shortcuts[seat.index()] {
             Some(shortcut) => Ok(shortcut(game.legal(), game.turn_seed()).into()),
-            None => audience.players[seat.index()].choose(&Turn::of(&game, time_ms), clock),
+            None => broadcaster.players[seat.index()].choose(&Turn::of(&game, time_ms), clock),
         };
         let fault = match answer {
             Ok(attempt) => match game.play(
                 attempt,
                 #[inline(always)]
-                |event| audience.tell(event),
+                |event| broadcaster.send(event),
             ) {
                 Ok(()) => continue,
                 Err(rule) => Fault::illegal(rule, game.legal()),
@@ -72,15 +75,17 @@ pub fn play_game(
             Err(Failure::Fault(fault)) => fault,
             Err(Failure::Stop(error)) => return Err(error),
         };
-        let (turn, stderr) = (turn_text(&Turn::of(&game, time_ms)), audience.players[seat.index()].dismiss());
-        game.forfeit(fault.clone(), |event| audience.tell(event));
-        forfeits.push(ForfeitReport { seat, fault, turn, stderr });
+        let player = &mut broadcaster.players[seat.index()];
+        let (turn, cause, stderr) =
+            (turn_text(&Turn::of(&game, time_ms)), player.fault_cause(), player.dismiss());
+        game.forfeit(fault.clone(), |event| broadcaster.send(event));
+        forfeits.push(ForfeitReport { seat, fault, cause, turn, stderr });
     }
     Ok(GameDiagnostics { thinking: clocks.map(|clock| clock.thinking), forfeits })
 }
 
-/// Everyone who is told of events: the observer in full, and each player that asked as its seat sees them.
-struct Audience<'a, F> {
+/// Sends each event whole to the observer, and a seat's view of it to each player that asked for events.
+struct Broadcaster<'a, F> {
     mode: Mode,
     players: &'a mut [Box<dyn Player>],
     has_listeners: bool,
@@ -88,16 +93,16 @@ struct Audience<'a, F> {
     observer: F,
 }
 
-impl<F: FnMut(&Event)> Audience<'_, F> {
+impl<F: FnMut(&Event)> Broadcaster<'_, F> {
     #[inline(always)]
-    fn tell(&mut self, event: &Event) {
+    fn send(&mut self, event: &Event) {
         (self.observer)(event);
         if self.has_listeners {
-            self.tell_players(event);
+            self.send_to_players(event);
         }
     }
 
-    fn tell_players(&mut self, event: &Event) {
+    fn send_to_players(&mut self, event: &Event) {
         for (seat, player) in self.mode.seats().zip(&mut *self.players).filter(|(_, it)| it.options().events)
         {
             let seen = SeatEvent::of(event, seat);

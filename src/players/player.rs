@@ -2,19 +2,19 @@
 
 use std::time::{Duration, Instant};
 
-use super::Clock;
+use super::{Clock, FaultCause};
 use crate::game::{Attempt, Fault, Move, Moves, SeatEvent, Turn};
 use crate::sys::Error;
 
-/// How long a bot has to leave by itself after the end of its input.
+/// How long a bot has to exit after the end of its input.
 pub const EXIT_TIME: Duration = Duration::from_millis(500);
 
 /// Why a player gave no move.
 #[derive(Debug)]
 pub enum Failure {
-    /// Its own doing, which forfeits the game.
+    /// The player is at fault, and forfeits the game.
     Fault(Fault),
-    /// Not its doing, which stops the run.
+    /// The player is not at fault, and the run stops.
     Stop(Error),
 }
 
@@ -41,7 +41,7 @@ pub struct PlayerOptions {
 pub type Shortcut = fn(Moves, u32) -> Move;
 
 pub trait Player {
-    /// Called before each game. A shortcut stands in for [`Player::choose`] in that game, and is not timed.
+    /// Called before each game. A shortcut is called instead of [`Player::choose`] in that game, and is not timed.
     fn begin_game(&mut self) -> Option<Shortcut> {
         None
     }
@@ -56,11 +56,16 @@ pub trait Player {
     /// Passes on an event, if its options ask for them. An error here is reported at the bot's next turn.
     fn observe(&mut self, _event: &SeatEvent) {}
 
-    /// It has forfeited this game. Returns the tail of its stderr.
+    /// More about the fault that [`Player::choose`] returned, if more is known.
+    fn fault_cause(&self) -> Option<FaultCause> {
+        None
+    }
+
+    /// Stops a player that has forfeited this game, and returns the last lines of its stderr.
     fn dismiss(&mut self) -> String {
         String::new()
     }
 
-    /// Tells it that there are no more games. It has until `deadline` to leave by itself.
+    /// Tells it that there are no more games. It has until `deadline` to exit.
     fn end_input(&mut self, _deadline: Instant) {}
 }

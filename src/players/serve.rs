@@ -5,14 +5,14 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::spec::{Kind, not_found};
+use super::spec::Kind;
 use super::stderr_log::StderrLog;
-use super::{BotSpec, BuiltinPlayer, Clock, Failure, Player, Script, TimeControl};
+use super::{BotSpec, BuiltinPlayer, Clock, Failure, Player, Script, TimeControl, advice};
 use crate::game::{Attempt, Fault, Reason, SeatEvent, Turn};
 use crate::protocol::{Bot, ServeError, serve};
 use crate::sys::{Error, Result, read_lines};
 
-/// The referee keeps the clock. Ours runs a little longer, so that the referee's ruling always comes first.
+/// Our clock runs this much longer than the referee's, so that it is always the referee that calls a timeout.
 const CLOCK_MARGIN: Duration = Duration::from_millis(250);
 
 /// Serves a built-in or a script on stdin and stdout.
@@ -23,7 +23,7 @@ pub fn serve_spec(spec: &BotSpec) -> Result<()> {
             Box::new(Script::load(path, Rc::new(RefCell::new(StderrLog::to_stderr())), None, None)?)
         }
         Kind::Program { program, arguments } if arguments.is_empty() && !program.exists() => {
-            return Err(Error::Input(not_found(program, &spec.folder)));
+            return Err(Error::Input(advice::on_missing_program(program, &spec.folder)));
         }
         Kind::Program { .. } => {
             return Err(Error::input(format_args!(
@@ -32,17 +32,21 @@ pub fn serve_spec(spec: &BotSpec) -> Result<()> {
             )));
         }
     };
-    let served =
-        serve(&spec.name(None), &mut Served(player), read_lines(Path::new("-"))?, std::io::stdout().lock());
+    let served = serve(
+        &spec.name(None),
+        &mut PlayerAsBot(player),
+        read_lines(Path::new("-"))?,
+        std::io::stdout().lock(),
+    );
     served.map_err(|error| match error {
         ServeError::Write(cause) => Error::host("reply", &cause),
         ServeError::BadLine { .. } => Error::input(error),
     })
 }
 
-struct Served(Box<dyn Player>);
+struct PlayerAsBot(Box<dyn Player>);
 
-impl Bot for Served {
+impl Bot for PlayerAsBot {
     fn choose(&mut self, turn: &Turn) -> Result<Attempt, Fault> {
         let per_move = Some(Duration::from_millis(turn.time_ms().into()) + CLOCK_MARGIN);
         let mut clock = Clock::new(TimeControl { per_move, bank: Duration::ZERO });

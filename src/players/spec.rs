@@ -1,13 +1,11 @@
 //! `[LABEL=]SPEC`: how people name a bot.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use crate::ai::Builtin;
-use crate::game::{Fault, Reason};
 use crate::protocol::MAX_NAME_CHARS;
-use crate::sys::{Error, Result};
-use crate::text::{closest, list, shortened};
+use crate::sys::{Error, Result, has_execute_bit};
+use crate::text::shortened;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -22,9 +20,9 @@ pub struct BotSpec {
     /// The SPEC as it was typed.
     pub text: String,
     pub kind: Kind,
-    /// Where it runs and where its paths start; empty for the current folder.
+    /// Its working folder, which its paths are relative to; empty for the current folder.
     pub folder: PathBuf,
-    /// Whether all of that folder is its own, and so readable in a sandbox.
+    /// Whether that whole folder belongs to the bot, and so is readable in a sandbox.
     pub owns_folder: bool,
     pub environment: Vec<(String, String)>,
 }
@@ -47,7 +45,7 @@ impl BotSpec {
     }
 
     pub fn new(label: Option<&str>, text: &str, folder: PathBuf) -> Result<Self> {
-        let kind = Kind::of(text, &folder).map_err(Error::Input)?;
+        let kind = Kind::of(text, &folder)?;
         let label = label.map(|label| shortened(label, MAX_NAME_CHARS));
         Ok(Self { label, text: text.to_owned(), kind, folder, owns_folder: false, environment: Vec::new() })
     }
@@ -73,31 +71,9 @@ impl BotSpec {
         shortened(&file.file_stem().unwrap_or_default().to_string_lossy(), MAX_NAME_CHARS)
     }
 
-    /// Whether, as a process, it is `dekabes bot`.
+    /// Whether it is a built-in or a script, which `dekabes bot` runs when it needs a process.
     pub fn is_served(&self) -> bool {
         !matches!(self.kind, Kind::Program { .. })
-    }
-
-    pub fn usual_cause_of_silence(&self) -> &'static str {
-        if self.is_served() {
-            "A loop that never ends is the usual cause"
-        } else {
-            "Unflushed output is the usual cause: end each reply with a newline, and flush stdout"
-        }
-    }
-
-    /// What its author should look at first, if the fault does not say it all.
-    pub fn advice_on(&self, fault: &Fault) -> Option<String> {
-        match fault.reason {
-            Reason::Timeout => {
-                Some(format!("Should it have answered at once? {}.", self.usual_cause_of_silence()))
-            }
-            Reason::Crash if fault.detail == "exit status 0" => Some(
-                "It quit by itself. One copy plays many games, so it must read on until its input ends."
-                    .to_owned(),
-            ),
-            _ => None,
-        }
     }
 
     /// The program and arguments that run it as a process, given where `dekabes` is.
@@ -124,64 +100,47 @@ impl BotSpec {
 }
 
 impl Kind {
-    fn of(text: &str, folder: &Path) -> Result<Self, String> {
+    fn of(text: &str, folder: &Path) -> Result<Self> {
         if let Some(builtin) = Builtin::parse(text.trim()) {
-            return builtin.map(Self::Builtin);
+            return builtin.map(Self::Builtin).map_err(Error::input);
         }
         let shown = shortened(text, 200);
         match folder.join(text).metadata() {
             Ok(file) if file.is_file() => {
-                return Ok(Self::of_file(text, file.permissions().mode() & 0o111 != 0));
+                return Ok(Self::of_file(text, has_execute_bit(&file)));
             }
             Ok(_) if !text.is_empty() => {
-                return Err(format!("`{shown}` is not a file; name the bot's program or script"));
+                return Err(Error::Input(format!(
+                    "`{shown}` is not a file; name the bot's program or script"
+                )));
             }
             _ => {}
         }
         let Some(mut arguments) = shlex::split(text) else {
-            return Err(format!("`{shown}` is not a file, and as a command it has an unclosed quote"));
+            return Err(Error::Input(format!(
+                "`{shown}` is not a file, and as a command it has an unclosed quote"
+            )));
         };
         if arguments.is_empty() {
-            return Err("a bot cannot be empty: name a built-in, a file or a command".to_owned());
+            return Err(Error::input("a bot cannot be empty: name a built-in, a file or a command"));
         }
         Ok(Self::Program { program: arguments.remove(0).into(), arguments })
     }
 
     fn of_file(path: &str, is_executable: bool) -> Self {
         let extension = Path::new(path).extension().map(|it| it.to_string_lossy().to_lowercase());
-        // So that it is not looked for on the PATH, or taken for an option.
-        let anchored =
+        // With `./`, it is not looked up on the PATH or mistaken for an option.
+        let explicit =
             if path.contains('/') && !path.starts_with('-') { path.to_owned() } else { format!("./{path}") };
-        let under = |interpreter: &str| Self::Program {
+        let run_by = |interpreter: &str| Self::Program {
             program: interpreter.into(),
-            arguments: vec![anchored.clone()],
+            arguments: vec![explicit.clone()],
         };
         match extension.as_deref() {
-            Some("rhai") => Self::Script(anchored.into()),
-            Some("py") if !is_executable => under("python3"),
-            Some("js") if !is_executable => under("node"),
-            _ => Self::Program { program: anchored.into(), arguments: Vec::new() },
+            Some("rhai") => Self::Script(explicit.into()),
+            Some("py") if !is_executable => run_by("python3"),
+            Some("js") if !is_executable => run_by("node"),
+            _ => Self::Program { program: explicit.into(), arguments: Vec::new() },
         }
     }
-}
-
-/// What to say when `program` was not found.
-pub(super) fn not_found(program: &Path, folder: &Path) -> String {
-    let word = program.to_string_lossy();
-    let shown = shortened(&word, 200);
-    if folder.join(program).is_file() {
-        return if word.contains('/') {
-            format!("the interpreter on the #! line of {shown} is missing, or that line ends in CRLF")
-        } else {
-            format!("`{shown}` is not on the PATH; for the file here, write ./{shown}")
-        };
-    }
-    if word.contains(['/', '.']) {
-        return format!("there is no file {shown}");
-    }
-    let advice = match closest(word.split(':').next().unwrap_or_default(), Builtin::NAMES.iter().copied()) {
-        Some(builtin) => format!("Did you mean `{builtin}`?"),
-        None => format!("The built-ins are {}", list(Builtin::NAMES, "and")),
-    };
-    format!("`{shown}` is not a built-in, a file or a program on the PATH. {advice}")
 }

@@ -6,8 +6,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use super::trace::Trace;
 use crate::sys::{Error, Result, lock};
-use crate::text::{printable, shortened};
+use crate::text::shortened;
 
 const TAIL_BYTES: usize = 4096;
 const TAIL_LINES: usize = 12;
@@ -18,25 +19,6 @@ const CAP_NOTICE: &[u8] = b"\n[dekabes: 1 MiB reached; the rest is dropped]\n";
 /// How much of each log is from earlier runs, and so outside this run's cap.
 static EARLIER_LENGTHS: Mutex<BTreeMap<PathBuf, u64>> = Mutex::new(BTreeMap::new());
 
-/// Shows a copy's traffic on stderr.
-#[derive(Clone)]
-pub struct Trace(pub String);
-
-impl Trace {
-    pub const SENT: char = '<';
-    pub const RECEIVED: char = '>';
-    const STDERR: char = '!';
-
-    pub fn show(&self, mark: char, bytes: &[u8]) {
-        let mut shown = String::new();
-        for line in String::from_utf8_lossy(bytes).lines() {
-            shown += &format!("{} {mark} {}\n", self.0, printable(line));
-        }
-        // A trace that nobody reads must not stop the game.
-        let _ = io::stderr().write_all(shown.as_bytes());
-    }
-}
-
 #[derive(Default)]
 pub struct StderrLog {
     tail: Vec<u8>,
@@ -44,8 +26,8 @@ pub struct StderrLog {
     log: Option<(PathBuf, File)>,
     trace: Option<Trace>,
     failure: Option<Error>,
-    /// In a process that is itself the bot, the referee does all the rest.
-    is_passed_on: bool,
+    /// Set in `dekabes bot`, whose real stderr the referee reads and logs.
+    writes_to_stderr: bool,
 }
 
 impl StderrLog {
@@ -64,24 +46,24 @@ impl StderrLog {
     }
 
     pub fn to_stderr() -> Self {
-        Self { is_passed_on: true, ..Self::default() }
+        Self { writes_to_stderr: true, ..Self::default() }
     }
 
-    pub fn hear(&mut self, bytes: &[u8]) {
-        if self.is_passed_on {
+    pub fn append(&mut self, bytes: &[u8]) {
+        if self.writes_to_stderr {
             return drop(io::stderr().write_all(bytes));
         }
         self.tail.extend_from_slice(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
         self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
         let Some(room) = CAP_BYTES.checked_sub(self.kept_bytes) else { return };
         self.kept_bytes += bytes.len() as u64;
-        self.keep(&bytes[..bytes.len().min(room as usize)]);
+        self.write(&bytes[..bytes.len().min(room as usize)]);
         if self.kept_bytes > CAP_BYTES {
-            self.keep(CAP_NOTICE);
+            self.write(CAP_NOTICE);
         }
     }
 
-    fn keep(&mut self, bytes: &[u8]) {
+    fn write(&mut self, bytes: &[u8]) {
         if let Some(trace) = &self.trace {
             trace.show(Trace::STDERR, bytes);
         }
@@ -93,7 +75,7 @@ impl StderrLog {
         }
     }
 
-    /// Whether the file could be written so far.
+    /// Fails if a write to the file has failed.
     pub fn check(&mut self) -> Result<()> {
         self.failure.take().map_or(Ok(()), Err)
     }

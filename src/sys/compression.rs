@@ -1,4 +1,4 @@
-//! gzip and zstd, as files of frames that can be cut between any two.
+//! gzip and zstd. A file is a series of frames, and stays valid if it is truncated after any of them.
 
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
@@ -73,10 +73,10 @@ impl Codec {
     }
 }
 
-/// A power cut can leave zeros in place of the last writes.
+/// The file's length without the zeros that a power cut can leave in place of the last writes.
 fn length_without_zeros(file: &mut (impl Read + Seek)) -> io::Result<u64> {
     // A whole frame may end in a few zeros, but not in this many.
-    const RUN: u64 = 8;
+    const MIN_ZEROS: u64 = 8;
     let length = file.seek(SeekFrom::End(0))?;
     let (mut end, mut block) = (length, [0; 4096]);
     while end > 0 {
@@ -88,5 +88,5 @@ fn length_without_zeros(file: &mut (impl Read + Seek)) -> io::Result<u64> {
             break;
         }
     }
-    Ok(if length - end < RUN { length } else { end })
+    Ok(if length - end < MIN_ZEROS { length } else { end })
 }

@@ -1,4 +1,4 @@
-//! The ways a command can stop early. A bot's fault is not among them: that is a result.
+//! The ways a command can stop early. A bot's forfeit is not one: it is a game's result.
 
 use std::fmt::Display;
 use std::io;
@@ -12,10 +12,10 @@ pub enum Error {
     /// Bad usage or input, including a bot that cannot start.
     #[error("{0}")]
     Input(String),
-    /// The machine let us down: a full disk, no file descriptors.
+    /// A failure of the machine, such as a full disk or too few file descriptors.
     #[error("{0}")]
     Host(String),
-    /// Whoever read our output has gone, so there is nobody to tell.
+    /// The reader of our output closed it, as `head` does. No message is printed.
     #[error("the output was closed")]
     ClosedPipe,
     #[error("interrupted")]
@@ -40,7 +40,7 @@ impl Error {
         }
     }
 
-    /// A path that the user gave would not let us `action` ("read deals.jsonl").
+    /// A path that the user gave was unusable when we tried to `action` ("read deals.jsonl").
     pub fn path(action: impl Display, cause: &io::Error) -> Self {
         match cause.kind() {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::host(action, cause),

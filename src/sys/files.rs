@@ -1,14 +1,26 @@
 //! File operations that need the Unix API.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::Path;
 
+use rustix::fs::{Access, access};
+
 /// Creates a file that must not exist yet.
 pub fn create_new(path: &Path, is_executable: bool) -> io::Result<File> {
     File::options().write(true).create_new(true).mode(if is_executable { 0o777 } else { 0o666 }).open(path)
+}
+
+/// Whether the file is marked executable, for any user.
+pub fn has_execute_bit(file: &Metadata) -> bool {
+    file.mode() & 0o111 != 0
+}
+
+/// Fails unless this user may execute the file.
+pub fn check_executable(path: &Path) -> io::Result<()> {
+    Ok(access(path, Access::EXEC_OK)?)
 }
 
 /// Whether both paths lead to one regular file.

@@ -6,20 +6,16 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
+use xdg::BaseDirectories;
 
 use super::{Error, Result, read_text, shown_path};
 
 pub fn config() -> PathBuf {
-    base("XDG_CONFIG_HOME", ".config")
+    BaseDirectories::new().config_home.unwrap_or(".config".into()).join("dekabes")
 }
 
 pub fn data() -> PathBuf {
-    base("XDG_DATA_HOME", ".local/share")
-}
-
-fn base(variable: &str, under_home: &str) -> PathBuf {
-    let given = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-    given.unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(under_home)).join("dekabes")
+    BaseDirectories::new().data_home.unwrap_or(".local/share".into()).join("dekabes")
 }
 
 /// Makes a folder that only its owner can open.
@@ -32,7 +28,7 @@ pub fn check_writable(folder: &Path) -> Result<()> {
     trial.map(drop).map_err(|cause| Error::path(format_args!("write in {}", folder.display()), &cause))
 }
 
-/// Writes an owner-only file. Whenever we are killed, it holds either all the old text or all the new.
+/// Writes an owner-only file. Even if we are killed, it holds either all the old text or all the new.
 pub fn replace(path: &Path, text: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
         let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));

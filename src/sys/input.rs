@@ -1,4 +1,4 @@
-//! The one way in for every file we read, however an editor or a shell saved it.
+//! Reads any input file as UTF-8, even if it is compressed or in UTF-16.
 
 use std::fs::File;
 use std::io::{self, Cursor, Read};
@@ -38,7 +38,8 @@ pub fn read_lines(path: &Path) -> Result<LineReader> {
     Ok(LineReader::new(shown_path(path), open(path)?))
 }
 
-/// The lines of bytes that are read as a file would be.
+/// The lines of `bytes`, decompressed and decoded as a file would be.
+#[cfg(any(test, feature = "lab"))]
 pub fn lines_of_bytes(name: &str, bytes: Vec<u8>) -> LineReader {
     let source = as_utf8(Box::new(Cursor::new(bytes))).unwrap_or_else(|_| Box::new(io::empty()));
     LineReader::new(name.to_owned(), source)
@@ -55,19 +56,24 @@ fn open(path: &Path) -> Result<Box<dyn Read>> {
     source.and_then(as_utf8).map_err(|cause| Error::path(format_args!("read {}", shown_path(path)), &cause))
 }
 
-/// The first bytes of `source`, and a reader that still yields all of it. An error will come again in its turn.
+/// The first two bytes of `source`, and a reader that still yields all of it.
+///
+/// An error is left for that reader to return, so that a compressed log that is cut off in its first frame
+/// opens, and fails as one that is cut off later does.
 fn peek(mut source: Box<dyn Read>) -> (Vec<u8>, Box<dyn Read>) {
-    struct Failing(io::Error);
-    impl Read for Failing {
-        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-            Err(io::Error::new(self.0.kind(), plain(&self.0)))
-        }
-    }
     let mut head = Vec::new();
     if let Err(cause) = source.by_ref().take(2).read_to_end(&mut head) {
-        source = Box::new(Failing(cause));
+        source = Box::new(DeferredError(cause));
     }
     (head.clone(), Box::new(Cursor::new(head).chain(source)))
+}
+
+struct DeferredError(io::Error);
+
+impl Read for DeferredError {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        Err(io::Error::new(self.0.kind(), plain(&self.0)))
+    }
 }
 
 fn as_utf8(source: Box<dyn Read>) -> io::Result<Box<dyn Read>> {
@@ -77,9 +83,14 @@ fn as_utf8(source: Box<dyn Read>) -> io::Result<Box<dyn Read>> {
         None => (head, source),
     };
     let encoding = match head[..] {
-        [0xff, 0xfe, ..] | [1..=127, 0, ..] => UTF_16LE,
-        [0xfe, 0xff, ..] | [0, 1..=127, ..] => UTF_16BE,
+        // UTF-16 with no byte-order mark.
+        [1..=127, 0] => Some(UTF_16LE),
+        [0, 1..=127] => Some(UTF_16BE),
+        // Never UTF-8, so the decoder looks for a mark.
+        [0xfe..=0xff, _] => None,
+        // UTF-8 keeps its mark, since `--resume` counts the file's bytes. The decoder would also wait for a third
+        // byte, which a driver that has piped `1\n` to a prompt never sends.
         _ => return Ok(source),
     };
-    Ok(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(source)))
+    Ok(Box::new(DecodeReaderBytesBuilder::new().encoding(encoding).strip_bom(true).build(source)))
 }

@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM set a flag that every long wait looks at.
+//! Ctrl-C and SIGTERM set a flag that every long wait checks.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,8 +10,8 @@ use signal_hook::iterator::Signals;
 
 use super::{Error, Result};
 
-/// How long an orderly stop may take before the process just ends.
-const GRACE: Duration = Duration::from_millis(800);
+/// How long an orderly stop may take before the process exits anyway.
+const STOP_TIMEOUT: Duration = Duration::from_millis(800);
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
@@ -34,6 +34,7 @@ pub fn wait(time: Duration) -> Result<()> {
     check()
 }
 
+/// Starts the thread that handles the signals.
 pub fn watch() -> Result<()> {
     let failed = |cause| Error::host("watch for Ctrl-C", &cause);
     // A file-size limit should fail the write, as a full disk does, and not kill us.
@@ -45,9 +46,9 @@ pub fn watch() -> Result<()> {
     let watcher = move || {
         signals.forever().next();
         REQUESTED.store(true, Ordering::Relaxed);
-        std::thread::sleep(GRACE);
-        super::child::kill_all();
-        // A prompt that was waiting has left the terminal raw.
+        std::thread::sleep(STOP_TIMEOUT);
+        super::process::kill_all();
+        // A prompt that is still waiting for input has the terminal in raw mode.
         if let (Ok(before), Ok(now)) = (terminal, tcgetattr(std::io::stdin()))
             && before.local_modes != now.local_modes
             && tcgetpgrp(std::io::stdin()) == Ok(rustix::process::getpgrp())

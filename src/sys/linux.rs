@@ -1,4 +1,4 @@
-//! What only Linux can do. `elsewhere.rs` has the same functions for other systems.
+//! What only Linux can do. `not_linux.rs` has the same functions for other systems.
 
 use std::fs;
 use std::io;
@@ -22,10 +22,10 @@ pub fn die_with(parent: Pid) -> io::Result<()> {
     if getppid() == Some(parent) { Ok(()) } else { Err(io::ErrorKind::BrokenPipe.into()) }
 }
 
-/// Keeps what this process inherited beyond its standard streams, as from `--log >(gzip)`, from its children.
+/// Marks every open file but the standard streams close-on-exec, such as the pipe of `--log >(gzip)`.
 /// No other thread may be closing files meanwhile.
 pub fn seal_descriptors() -> io::Result<()> {
-    // The listing's own descriptor is in it, and stays open for as long as the loop.
+    // The listing includes its own descriptor, which stays open until the loop ends.
     for entry in fs::read_dir("/proc/self/fd")? {
         let number = entry?.file_name().to_str().and_then(|name| name.parse().ok());
         if let Some(number @ 3..) = number {
@@ -42,7 +42,7 @@ pub fn pin_to_core(nth: usize) {
     let Ok(allowed) = sched_getaffinity(None) else { return };
     let mut chosen = CpuSet::new();
     chosen.set((0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).cycle().nth(nth).unwrap_or(0));
-    // Unpinned is only slower.
+    // If this fails, the thread only runs slower.
     let _ = sched_setaffinity(None, &chosen);
 }
 
@@ -71,7 +71,7 @@ pub fn resident_bytes(pid: Pid) -> u64 {
     pages.unwrap_or(0) * rustix::param::page_size() as u64
 }
 
-/// The most that a running process has had resident, in bytes.
+/// The peak resident memory of a running process, in bytes.
 pub fn peak_memory(process: u32) -> Option<u64> {
     Some(status_field(&process.to_string(), "VmHWM:")?.trim_end_matches(" kB").parse::<u64>().ok()? * 1024)
 }

@@ -1,7 +1,6 @@
 //! The operating system: files and encodings, the user's folders, processes, signals and sockets. It knows
 //! nothing of dominoes.
 
-mod child;
 mod compression;
 mod error;
 mod files;
@@ -12,18 +11,21 @@ mod lock;
 #[cfg(feature = "online")]
 pub mod net;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "elsewhere.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "not_linux.rs")]
 mod platform;
+mod process;
 mod random;
 mod resources;
 pub mod terminal;
 
-pub use child::{Child, Pipes, Tree, adopt_orphans};
 pub use compression::Codec;
 pub use error::{Error, Result};
-pub use files::{create_new, is_same_file, stdout_file};
-pub use input::{lines_of_bytes, read_lines, read_text, shown_path};
+pub use files::{check_executable, create_new, has_execute_bit, is_same_file, stdout_file};
+#[cfg(any(test, feature = "lab"))]
+pub use input::lines_of_bytes;
+pub use input::{read_lines, read_text, shown_path};
 pub use lock::lock;
 pub use platform::{CAN_MEASURE_MEMORY, peak_memory, pin_to_core, seal_descriptors};
+pub use process::{Child, Ending, Pipes, ProcessTree, SpawnFailure, adopt_orphans, wait_for_pipes};
 pub use random::random_bytes;
 pub use resources::{core_count, raise_file_limit};

@@ -10,7 +10,7 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Why the next line could not be read.
 #[derive(Debug, thiserror::Error)]
-pub enum Unreadable {
+pub enum LineError {
     #[error("this line is longer than 1 MiB")]
     TooLong,
     #[error("the file cannot be read from here on: {}", plain(.0))]
@@ -25,44 +25,36 @@ pub struct LineReader {
     lines_read: u64,
     number: u64,
     bytes_read: u64,
-    has_hit_the_end: bool,
+    is_at_end: bool,
 }
 
 impl LineReader {
     pub fn new(name: String, source: Box<dyn Read>) -> Self {
         let source = BufReader::with_capacity(1 << 16, source);
-        Self {
-            name,
-            source,
-            line: Vec::new(),
-            lines_read: 0,
-            number: 0,
-            bytes_read: 0,
-            has_hit_the_end: false,
-        }
+        Self { name, source, line: Vec::new(), lines_read: 0, number: 0, bytes_read: 0, is_at_end: false }
     }
 
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The number of the last line given out or refused, counting from 1; 0 before any.
+    /// The number of the last line returned or rejected, counting from 1; 0 before any.
     pub fn number(&self) -> u64 {
         self.number
     }
 
-    /// How much text has been read, unless that ran into the end of the file rather than a newline.
+    /// How many bytes have been read, or `None` if the last read stopped at the end of the file, not at a newline.
     pub fn whole_text(&self) -> Option<u64> {
-        (!self.has_hit_the_end).then_some(self.bytes_read)
+        (!self.is_at_end).then_some(self.bytes_read)
     }
 
     /// The next line that is not blank, trimmed.
-    pub fn next_line(&mut self) -> Result<Option<&[u8]>, Unreadable> {
+    pub fn next_line(&mut self) -> Result<Option<&[u8]>, LineError> {
         loop {
             self.line.clear();
             let read = (&mut self.source).take(MAX_TEXT as u64 + 1).read_until(b'\n', &mut self.line);
             self.bytes_read += self.line.len() as u64;
-            self.has_hit_the_end = match &read {
+            self.is_at_end = match &read {
                 Ok(_) => !self.line.ends_with(b"\n") && self.line.len() <= MAX_TEXT,
                 Err(cause) => cause.kind() == io::ErrorKind::UnexpectedEof,
             };
@@ -76,7 +68,7 @@ impl LineReader {
             }
             self.number = self.lines_read;
             read?;
-            return if is_too_long { Err(Unreadable::TooLong) } else { Ok(Some(trimmed(&self.line))) };
+            return if is_too_long { Err(LineError::TooLong) } else { Ok(Some(trimmed(&self.line))) };
         }
     }
 }

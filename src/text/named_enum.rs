@@ -1,6 +1,6 @@
 //! Enums that are written by name.
 
-/// Declares an enum whose variants have one name each: on the wire, on screen and when typed.
+/// Declares an enum whose variants have one name each, used in JSON, in messages and on the command line.
 macro_rules! named_enum {
     (
         $(#[$attribute:meta])*

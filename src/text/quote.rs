@@ -1,8 +1,8 @@
-//! Strangers' text, made safe for a terminal or a log.
+//! Untrusted text, made safe for a terminal or a log.
 
 const EXCERPT_CHARS: usize = 80;
 
-/// `text` with whatever could steer a terminal, or reorder a line, spelled out as an escape.
+/// `text` with control characters, and those that reorder a line, written as escapes.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
@@ -46,24 +46,6 @@ pub fn without_folders(text: &str) -> String {
             _ => word,
         })
         .collect()
-}
-
-/// An I/O error without its "(os error 2)".
-pub fn plain(cause: &std::io::Error) -> String {
-    let text = cause.to_string();
-    text.split(" (os error").next().unwrap_or(&text).to_owned()
-}
-
-/// What serde found wrong with one line of JSON, without its "at line 1".
-pub fn json_problem(error: &serde_json::Error) -> String {
-    let message = error.to_string();
-    let problem = message.rsplit_once(" at line ").map_or(&*message, |(problem, _)| problem);
-    let problem = shortened(problem, 200);
-    if error.is_data() {
-        problem
-    } else {
-        format!("not valid JSON ({problem}, at column {})", error.column())
-    }
 }
 
 #[cfg(test)]

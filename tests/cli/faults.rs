@@ -19,7 +19,7 @@ fn forfeit(bot: &str, flags: &str) -> String {
     format!("{}: {}", forfeit["reason"].as_str().unwrap(), forfeit["detail"].as_str().unwrap())
 }
 
-/// With no clock, a referee that waited for one would hang.
+/// There is no time limit, so these hang unless the referee notices the fault itself.
 fn forfeits_without_a_clock(bot: &str, ways: &[&str]) -> String {
     ways.iter()
         .map(|way| format!("{way}\n  {}\n", forfeit(&format!("{bot} {way}"), "--move-time none")))
@@ -77,6 +77,19 @@ fn crashes_are_noticed_without_the_clock() {
 }
 
 #[test]
+fn only_a_bot_that_exits_with_status_0_is_told_to_keep_reading() {
+    let desk = Desk::new();
+    for (status, is_advised) in [(0, true), (1, false)] {
+        desk.write("bot.sh", format!(". fixtures/bots/lib.sh; greet; next_turn; exit {status}"));
+        for command in ["match 'sh bot.sh' greedy --games 1 --mode draw", "check 'sh bot.sh'"] {
+            let report = desk.run(&format!("{command} {PATIENT}")).stdout;
+            assert_has!(report, format!("exit status {status}"));
+            assert_eq!(report.contains("It quit by itself"), is_advised, "{report}");
+        }
+    }
+}
+
+#[test]
 fn the_time_bank_covers_a_slow_move_and_time_ms_shows_what_is_left() {
     let flags = "--move-time 100ms --time-bank 60s --trace --json";
     let ran = Desk::new().run(&format!("match 'fixtures/bots/late.sh sleeps 1' greedy {KNOWN_GAME} {flags}"));
@@ -108,7 +121,7 @@ fn a_flood_on_stderr_is_capped_and_costs_nothing() {
 }
 
 #[test]
-fn a_bot_is_restarted_after_a_forfeit_and_the_report_brings_it_back() {
+fn a_bot_is_restarted_after_a_forfeit_and_the_reported_commands_reproduce_it() {
     let desk = Desk::new();
     let command = format!(
         "match 'fixtures/bots/crashes.sh in-game-1' greedy --games 6 --mode three {PATIENT} --log g.jsonl"

@@ -1,4 +1,4 @@
-//! Signals, leftovers, and a machine that runs out of things.
+//! Signals, leftover processes, and running out of disk space or file descriptors.
 
 use crate::assert_has;
 use crate::support::{Desk, PATIENT, Ran, lines_of_type, signal, wait_for};
@@ -76,11 +76,11 @@ fn a_signal_that_reaches_the_bot_first_is_no_crash() {
 #[test]
 fn a_stall_of_the_referee_is_not_charged_to_the_bot() {
     let desk = Desk::new();
-    // The bot freezes the referee for longer than its whole clock, and answers just after the thaw.
-    let freeze = "kill -STOP $PPID; sleep 3; kill -CONT $PPID; sleep 0.1";
+    // The bot suspends the referee for longer than the move time, and answers just after resuming it.
+    let suspend = "kill -STOP $PPID; sleep 3; kill -CONT $PPID; sleep 0.1";
     desk.write(
         "bot.sh",
-        format!(". fixtures/bots/lib.sh; greet; next_turn || exit; {freeze}; answer; play_on"),
+        format!(". fixtures/bots/lib.sh; greet; next_turn || exit; {suspend}; answer; play_on"),
     );
     let summary = desk.run("match 'sh bot.sh' greedy --mode draw --games 1 --move-time 2s --json").json();
     assert_eq!(summary["entrants"][0]["forfeits"], 0);

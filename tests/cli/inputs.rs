@@ -1,11 +1,14 @@
 //! Files and arguments as people really give them.
 
+use std::io::Write;
+
+use flate2::write::GzEncoder;
 use serde_json::json;
 
 use crate::support::{Desk, lines_of_type};
 
 /// `text` as various editors and shells save it.
-fn savings(text: &str) -> Vec<Vec<u8>> {
+fn encodings_of(text: &str) -> Vec<Vec<u8>> {
     let windows = text.replace('\n', "\r\n");
     let marked = format!("\u{feff}{windows}");
     vec![
@@ -14,7 +17,14 @@ fn savings(text: &str) -> Vec<Vec<u8>> {
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        gzip(&windows.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>()),
     ]
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
 }
 
 #[test]
@@ -35,11 +45,20 @@ fn every_kind_of_file_reads_the_same_however_it_was_saved() {
     ] {
         desk.write(name, desk.read(sample));
         let expected = desk.run(command).ok();
-        for saved in savings(&desk.read(sample)) {
+        for saved in encodings_of(&desk.read(sample)) {
             desk.write(name, saved);
             assert!(desk.run(command).ok() == expected, "{sample}");
         }
     }
+}
+
+#[test]
+fn a_log_with_a_byte_order_mark_resumes_at_the_right_byte() {
+    let desk = Desk::new();
+    let log = |games: u32| desk.run(&format!("match greedy random --seed 1 --games {games} --log -")).ok();
+    desk.write("g.jsonl", format!("\u{feff}{}", log(2)));
+    desk.run("match greedy random --games 4 --log g.jsonl --resume").ok();
+    assert!(desk.read("g.jsonl") == format!("\u{feff}{}", log(4)));
 }
 
 #[test]
@@ -84,7 +103,7 @@ fn names_ignore_letter_case() {
 }
 
 #[test]
-fn bad_arguments_say_how_to_mend_them() {
+fn bad_arguments_say_how_to_fix_them() {
     let desk = Desk::new();
     let messages = [
         "match gredy random",

@@ -3,7 +3,7 @@
 use crate::assert_has;
 use crate::support::{Desk, files_in, lines_of_type};
 
-/// Plays the script both ways, which must give one transcript, and returns that and what it printed.
+/// Plays the script with and without `--trust-scripts`, which must agree. Returns the transcript and what it printed.
 pub fn play_both_ways(script: &str, flags: &str) -> (String, String) {
     let [isolated, trusted] = ["", "--trust-scripts"].map(|trust| {
         let desk = Desk::new();

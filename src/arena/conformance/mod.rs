@@ -121,6 +121,7 @@ impl Exam<'_> {
     }
 
     fn explain(&mut self, forfeit: ForfeitReport, subject: &Subject, trial: Trial) -> Result<Failing> {
+        let advice = forfeit.advice(self.spec);
         let ForfeitReport { fault, stderr, .. } = forfeit;
         let turn = subject.turn.as_ref().expect("a forfeit comes of a turn");
         // Waiting out a second clock would say little, and a spare line never shows on a first turn.
@@ -128,10 +129,10 @@ impl Exam<'_> {
             !matches!(fault.reason, Reason::Timeout | Reason::BadReply) || !subject.events.is_empty();
         let (sent, advice) = if may_be_earlier && self.answers_alone(turn, trial)? {
             let cause = if subject.events.is_empty() { KEPT_FROM_EARLIER } else { AN_EVENT };
-            let advice = self.spec.advice_on(&fault).filter(|_| fault.reason == Reason::Crash);
+            let advice = advice.filter(|_| fault.reason == Reason::Crash);
             (text(&[&*subject.events, &subject.question].concat()), advice.unwrap_or(cause.to_owned()))
         } else {
-            let general = self.spec.advice_on(&fault).unwrap_or(general_advice(fault.reason).to_owned());
+            let general = advice.unwrap_or(general_advice(fault.reason).to_owned());
             // The trial's awkwardness is not the cause if the bot has failed in the same way without it.
             let symptom = (fault.reason, stderr.lines().last().map(str::to_owned));
             let mut alike = self.failures.iter().filter(|(earlier, _)| *earlier == symptom);

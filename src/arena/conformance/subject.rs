@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::trials::{Novelty, Trial};
 use crate::game::{Attempt, SeatEvent, Turn};
 use crate::players::program::Program;
-use crate::players::{Clock, Failure, Player, PlayerOptions};
+use crate::players::{Clock, Failure, FaultCause, Player, PlayerOptions};
 use crate::protocol::{Reply, write_line, write_turn};
 use crate::text::shortened;
 
@@ -41,9 +41,7 @@ impl Subject {
         if trial.novelty == Novelty::Field {
             question.splice(question.len() - "}\n".len().., UNKNOWN_FIELD.iter().copied());
         }
-        let asking = program.link().ask(|out| out.extend_from_slice(question), clock.allowance());
-        let (line, spent) = asking.map_err(|trouble| trouble.ruling(clock))?;
-        clock.charge(spent);
+        let line = program.ask(|out| out.extend_from_slice(question), clock)?;
         self.reply = Some(shortened(&String::from_utf8_lossy(line), 300));
         Ok(Reply::parse(line, turn)?)
     }
@@ -70,6 +68,10 @@ impl Player for Rc<RefCell<Subject>> {
         let subject = &mut *self.borrow_mut();
         write_line(&mut subject.events_since_turn, event);
         subject.program.observe(event);
+    }
+
+    fn fault_cause(&self) -> Option<FaultCause> {
+        self.borrow().program.fault_cause()
     }
 
     fn dismiss(&mut self) -> String {

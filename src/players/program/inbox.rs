@@ -34,7 +34,7 @@ impl Inbox {
         Ok(count)
     }
 
-    /// Takes the next whole line that is not blank. [`Inbox::line`] shows it until the next fill.
+    /// Takes the next whole line that is not blank. [`Inbox::line`] gives its text until the next fill.
     pub fn take_line(&mut self) -> Result<Option<Range<usize>>, LineTooLong> {
         loop {
             let Range { start, end } = self.waiting;

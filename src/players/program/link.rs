@@ -1,52 +1,50 @@
 //! Lines to and from one process. No call here waits past its deadline, whatever the process does.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, PipeReader, PipeWriter, Write};
 use std::ops::Range;
-use std::process::{ChildStdin, ChildStdout, Command};
+use std::process::Command;
 use std::time::{Duration, Instant};
-
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::inbox::{Inbox, LineTooLong};
 use super::monitor::{MemoryLimit, ProcessMonitor};
-use crate::players::stderr_log::{StderrLog, Trace};
-use crate::sys::{Child, Error, Pipes, interrupt};
+use crate::players::cause::{BadOutput, Crash, CrashKind, FaultCause, Timeout};
+use crate::players::stderr_log::StderrLog;
+use crate::players::trace::Trace;
+use crate::sys::{Child, Ending, Error, Pipes, interrupt, wait_for_pipes};
 use crate::text::excerpt;
 
-/// How often a wait looks up, for an interrupt or a dead process whose child holds the pipe.
-const TICK: Duration = Duration::from_millis(20);
+/// How often a wait checks for an interrupt, or for a dead process whose child keeps the pipe open.
+const CHECK_EVERY: Duration = Duration::from_millis(20);
 /// A wake-up later than this is the referee's own delay, and is not charged to the bot.
 const LATE_WAKE: Duration = Duration::from_millis(5);
-/// How long a process that closed its stdout has to exit, so that we can give its status.
+/// How long a process that closed its stdout has to exit, so that we can report its status.
 const EXIT_WAIT: Duration = Duration::from_millis(250);
-/// How long after a bot dies of a signal the same signal may still reach us. A wrapper can hide the signal, so
-/// any other death gets a tenth of this.
+/// How long to wait, after a signal kills a bot, in case the same signal is on its way to us. A wrapper script
+/// can hide the signal, so any other crash gets a tenth of this.
 const SIGNAL_WAIT: Duration = Duration::from_millis(500);
-/// The most that may queue for a bot that is not reading.
+/// The most bytes that may queue for a bot that is not reading.
 const MAX_BACKLOG: usize = 1 << 20;
-/// Enough reads to empty a pipe, but not so many that blank lines could keep us there.
+/// Enough reads to empty a pipe, but not so many that endless blank lines could stall us.
 const READS_BEFORE_A_TURN: usize = 8;
 
 /// Why no line came.
 pub enum LinkError {
-    /// Time ran out. The text adds to "no reply within 1s".
-    Late(String),
-    Garbled(String),
-    Ended(String),
+    Bot(FaultCause),
+    /// The bot is not at fault.
     Stop(Error),
 }
 
 pub struct Link {
     /// `None` once either side has closed it.
-    stdin: Option<ChildStdin>,
-    stdout: ChildStdout,
+    stdin: Option<PipeWriter>,
+    stdout: PipeReader,
     outbox: Vec<u8>,
     inbox: Inbox,
     has_overflowed: bool,
-    /// When the process must have left, once it has been told to.
-    farewell: Option<Instant>,
+    /// When the process must have exited by, once its input is closed.
+    exit_deadline: Option<Instant>,
     trace: Option<Trace>,
-    // Dropped in this order: the warden must let go before the process id is freed.
+    // Dropped in this order: the monitor must stop using the process id before it is freed.
     monitor: ProcessMonitor,
     child: Child,
 }
@@ -67,7 +65,7 @@ impl Link {
             outbox,
             inbox,
             has_overflowed: false,
-            farewell: None,
+            exit_deadline: None,
             trace,
             monitor,
             child,
@@ -90,7 +88,7 @@ impl Link {
         write: impl FnOnce(&mut Vec<u8>),
         allowance: Option<Duration>,
     ) -> Result<(&[u8], Duration), LinkError> {
-        self.expect_silence()?;
+        self.check_no_output()?;
         self.queue(write);
         self.receive(allowance)
     }
@@ -99,32 +97,32 @@ impl Link {
     pub fn receive(&mut self, allowance: Option<Duration>) -> Result<(&[u8], Duration), LinkError> {
         let allowance = allowance.unwrap_or(Duration::MAX);
         let mut spent = Duration::ZERO;
-        let mut lap_start = Instant::now();
+        let mut step_start = Instant::now();
         let mut reads = 0;
         loop {
             self.flush();
-            let wait = allowance.saturating_sub(spent).min(TICK);
+            let wait = allowance.saturating_sub(spent).min(CHECK_EVERY);
             let is_readable = self.poll(wait)?;
             if is_readable {
                 reads += u32::from(self.read()?);
             }
             let line = self.take_line()?;
             let now = Instant::now();
-            let lap = now - std::mem::replace(&mut lap_start, now);
-            spent += if lap > wait + LATE_WAKE { wait } else { lap };
+            let step = now - std::mem::replace(&mut step_start, now);
+            spent += if step > wait + LATE_WAKE { wait } else { step };
             if let Some(line) = line {
                 if !self.outbox.is_empty() {
-                    return Err(self.unasked(self.inbox.line(line)));
+                    return Err(unrequested(self.inbox.line(line)));
                 }
                 return Ok((self.inbox.line(line), spent.min(allowance)));
             }
             interrupt::check().map_err(LinkError::Stop)?;
             // Once it has ended, one more read collects anything that it wrote first.
             if self.child.ending().is_some() && (spent >= allowance || !self.poll(Duration::ZERO)?) {
-                return Err(self.ended());
+                return Err(self.crashed());
             }
             if spent >= allowance {
-                return Err(self.late(reads));
+                return Err(LinkError::Bot(self.timeout_cause(reads)));
             }
         }
     }
@@ -136,11 +134,11 @@ impl Link {
             self.flush();
         }
         self.stdin = None;
-        self.farewell = Some(deadline);
+        self.exit_deadline = Some(deadline);
     }
 
     /// How the process ended, if it does by `deadline`.
-    pub fn ending_by(&self, deadline: Instant) -> Option<String> {
+    pub fn ending_by(&self, deadline: Instant) -> Option<Ending> {
         self.child.ending_by(deadline)
     }
 
@@ -148,15 +146,15 @@ impl Link {
         self.monitor.stderr_tail()
     }
 
-    /// Fails if the process has said anything since its last answer.
-    fn expect_silence(&mut self) -> Result<(), LinkError> {
+    /// Fails if the process has written anything since its last answer.
+    fn check_no_output(&mut self) -> Result<(), LinkError> {
         self.monitor.check().map_err(LinkError::Stop)?;
         if self.has_overflowed {
-            return Err(LinkError::Late("; it left more than 1 MiB of events unread".to_owned()));
+            return Err(LinkError::Bot(FaultCause::Timeout(Timeout::BacklogFull)));
         }
         for _ in 0..READS_BEFORE_A_TURN {
             if let Some(line) = self.take_line()? {
-                return Err(self.unasked(self.inbox.line(line)));
+                return Err(unrequested(self.inbox.line(line)));
             }
             if !self.read()? {
                 break;
@@ -164,7 +162,7 @@ impl Link {
         }
         match self.inbox.unfinished() {
             [] => Ok(()),
-            text => Err(self.unasked(text)),
+            text => Err(unrequested(text)),
         }
     }
 
@@ -185,38 +183,32 @@ impl Link {
         }
         match stdin.write(&self.outbox) {
             Ok(count) => drop(self.outbox.drain(..count)),
-            Err(cause) if is_passing(&cause) => {}
-            // Whether it died or only stopped listening shows when we wait for its answer.
+            Err(cause) if is_temporary(&cause) => {}
+            // Whether it died or only closed its stdin shows when we wait for its answer.
             Err(_) => (self.stdin, self.outbox) = (None, Vec::new()),
         }
     }
 
-    /// Waits until a pipe can move. Returns whether stdout can.
+    /// Waits until stdout can be read or the backlog can be written. Returns whether stdout can be read.
     fn poll(&self, wait: Duration) -> Result<bool, LinkError> {
-        let output = PollFd::new(&self.stdout, PollFlags::IN);
-        let pipes: &mut [PollFd] = match self.stdin.as_ref().filter(|_| !self.outbox.is_empty()) {
-            Some(stdin) => &mut [output, PollFd::new(stdin, PollFlags::OUT)],
-            None => &mut [output],
-        };
-        match poll(pipes, Some(&Timespec::try_from(wait).expect("it is at most a tick"))) {
-            Ok(_) | Err(rustix::io::Errno::INTR) => Ok(!pipes[0].revents().is_empty()),
-            Err(cause) => Err(LinkError::Stop(Error::host("wait for a bot", &cause.into()))),
-        }
+        let stdin = self.stdin.as_ref().filter(|_| !self.outbox.is_empty());
+        wait_for_pipes(&self.stdout, stdin, wait)
+            .map_err(|cause| LinkError::Stop(Error::host("wait for a bot", &cause)))
     }
 
     /// Reads once, and returns whether anything came.
     fn read(&mut self) -> Result<bool, LinkError> {
         match self.inbox.fill(&mut self.stdout) {
-            Ok(0) => Err(self.ended()),
+            Ok(0) => Err(self.crashed()),
             Ok(_) => Ok(true),
-            Err(cause) if is_passing(&cause) => Ok(false),
+            Err(cause) if is_temporary(&cause) => Ok(false),
             Err(cause) => Err(LinkError::Stop(Error::host("read from a bot", &cause))),
         }
     }
 
     fn take_line(&mut self) -> Result<Option<Range<usize>>, LinkError> {
         let line = self.inbox.take_line().map_err(|LineTooLong| {
-            LinkError::Garbled(format!("a line longer than 1 MiB: {}", excerpt(self.inbox.unfinished())))
+            LinkError::Bot(FaultCause::BadOutput(BadOutput::TooLong(excerpt(self.inbox.unfinished()))))
         })?;
         if let (Some(trace), Some(line)) = (&self.trace, &line) {
             trace.show(Trace::RECEIVED, self.inbox.line(line.clone()));
@@ -224,47 +216,46 @@ impl Link {
         Ok(line)
     }
 
-    fn unasked(&self, text: &[u8]) -> LinkError {
-        LinkError::Garbled(format!("output that nothing asked for: {}", excerpt(text)))
-    }
-
-    fn ended(&self) -> LinkError {
+    fn crashed(&self) -> LinkError {
         let ending = self.child.ending_by(Instant::now() + EXIT_WAIT);
-        // A scheduler that stops the whole job may get to the bot first, and that is no crash.
-        let was_signalled = ending.as_ref().is_some_and(|ending| ending.contains("SIG"));
+        // A scheduler that stops the whole job may signal the bot before us, and that is not a crash.
+        let was_signalled = ending.and_then(Ending::signal).is_some();
         if let Err(error) = interrupt::wait(if was_signalled { SIGNAL_WAIT } else { SIGNAL_WAIT / 10 }) {
             return LinkError::Stop(error);
         }
-        let cause = self.monitor.verdict().or(ending).unwrap_or_else(|| "closed its stdout".to_owned());
-        match self.inbox.unfinished() {
-            [] => LinkError::Ended(cause),
-            text => LinkError::Ended(format!("{cause}, after half a line: {}", excerpt(text))),
-        }
+        let kind = match (self.monitor.exceeded_memory_limit(), ending) {
+            (Some(bytes), _) => CrashKind::OverMemoryLimit(bytes),
+            (None, Some(ending)) => CrashKind::Ended(ending),
+            (None, None) => CrashKind::ClosedStdout,
+        };
+        let unfinished = Some(self.inbox.unfinished()).filter(|text| !text.is_empty()).map(excerpt);
+        LinkError::Bot(FaultCause::Crash(Crash { kind, unfinished }))
     }
 
-    fn late(&self, reads: u32) -> LinkError {
+    /// Why there is no whole line at the deadline, given how many `reads` returned something.
+    fn timeout_cause(&self, reads: u32) -> FaultCause {
         match self.inbox.unfinished() {
-            // It said its piece in one go and stopped; more time would not have helped.
-            text @ [_, _, ..] if reads == 1 => {
-                LinkError::Garbled(format!("half a line, with no newline after it: {}", excerpt(text)))
-            }
-            [_, ..] => LinkError::Late("; its line was still unfinished".to_owned()),
-            [] if self.stdin.is_none() || !self.outbox.is_empty() => {
-                LinkError::Late("; it has stopped reading its input".to_owned())
-            }
-            [] => LinkError::Late(String::new()),
+            // It wrote once and then stopped, so the newline is missing and more time would not help.
+            text @ [_, _, ..] if reads == 1 => FaultCause::BadOutput(BadOutput::NoNewline(excerpt(text))),
+            [_, ..] => FaultCause::Timeout(Timeout::LineUnfinished),
+            [] if self.stdin.is_none() || !self.outbox.is_empty() => FaultCause::Timeout(Timeout::NotReading),
+            [] => FaultCause::Timeout(Timeout::Silent),
         }
     }
 }
 
 impl Drop for Link {
     fn drop(&mut self) {
-        if let Some(deadline) = self.farewell {
+        if let Some(deadline) = self.exit_deadline {
             self.child.ending_by(deadline);
         }
     }
 }
 
-fn is_passing(cause: &io::Error) -> bool {
+fn unrequested(output: &[u8]) -> LinkError {
+    LinkError::Bot(FaultCause::BadOutput(BadOutput::Unrequested(excerpt(output))))
+}
+
+fn is_temporary(cause: &io::Error) -> bool {
     matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
 }

@@ -1,49 +1,44 @@
-//! A bot that is a program of its own, spoken to over pipes.
+//! A bot that runs as a separate process, and speaks the protocol over pipes.
 
+mod handshake;
 mod inbox;
 mod link;
 mod monitor;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-pub use link::{Link, LinkError};
+pub use handshake::{HandshakeFailure, handshake};
+pub use link::Link;
 pub use monitor::MemoryLimit;
 
-use super::{BotSpec, Clock, Failure, Player, PlayerOptions, StartError};
-use crate::game::{Attempt, Fault, Reason, SeatEvent, Turn};
-use crate::protocol;
-use crate::protocol::{HELLO, Ready, Reply};
-use crate::text::excerpt;
+use self::link::LinkError;
+use super::{Clock, Failure, FaultCause, Player, PlayerOptions};
+use crate::game::{Attempt, SeatEvent, Turn};
+use crate::protocol::{self, Ready, Reply};
 
 pub struct Program {
     /// `None` once dismissed.
     link: Option<Link>,
     ready: Ready,
+    fault_cause: Option<FaultCause>,
 }
 
 impl Program {
-    /// Says `hello` and waits for `ready`.
-    pub fn greet(mut link: Link, spec: &BotSpec, patience: Option<Duration>) -> Result<Self, StartError> {
-        link.send(|out| out.extend_from_slice(HELLO));
-        let cause = match link.receive(patience) {
-            Ok((line, _)) => match Ready::parse(line) {
-                Ok(ready) => return Ok(Self { link: Some(link), ready }),
-                Err(problem) => format!(
-                    "it answered `hello` with {}: {problem}. The answer is {{\"type\":\"ready\"}}, \
-                     and anything else belongs on stderr",
-                    excerpt(line)
-                ),
-            },
-            Err(LinkError::Stop(error)) => return Err(StartError::Stop(error)),
-            Err(LinkError::Late(remark)) => format!(
-                "it did not answer `hello` within {}{remark}. {}. A slow starter needs --start-time",
-                humantime::format_duration(patience.unwrap_or_default()),
-                spec.usual_cause_of_silence()
-            ),
-            Err(LinkError::Garbled(problem)) => format!("it answered `hello` with {problem}"),
-            Err(LinkError::Ended(cause)) => format!("it ended before answering `hello`: {cause}"),
-        };
-        Err(StartError::Bot { cause, stderr: link.stderr_tail() })
+    pub(super) fn new(link: Link, ready: Ready) -> Self {
+        Self { link: Some(link), ready, fault_cause: None }
+    }
+
+    /// Sends the lines that `write` makes, returns the reply, and charges the clock.
+    pub fn ask(&mut self, write: impl FnOnce(&mut Vec<u8>), clock: &mut Clock) -> Result<&[u8], Failure> {
+        let link = self.link.as_mut().expect("a dismissed player is not asked");
+        match link.ask(write, clock.allowance()) {
+            Ok((line, spent)) => {
+                clock.charge(spent);
+                Ok(line)
+            }
+            Err(LinkError::Bot(cause)) => Err(self.fault_cause.insert(cause).to_fault(clock).into()),
+            Err(LinkError::Stop(error)) => Err(error.into()),
+        }
     }
 
     pub fn ready(&self) -> &Ready {
@@ -57,11 +52,7 @@ impl Program {
 
 impl Player for Program {
     fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
-        let (line, spent) = self
-            .link()
-            .ask(|out| protocol::write_turn(out, turn), clock.allowance())
-            .map_err(|trouble| trouble.ruling(clock))?;
-        clock.charge(spent);
+        let line = self.ask(|out| protocol::write_turn(out, turn), clock)?;
         Ok(Reply::parse(line, turn)?)
     }
 
@@ -75,6 +66,10 @@ impl Player for Program {
         }
     }
 
+    fn fault_cause(&self) -> Option<FaultCause> {
+        self.fault_cause.clone()
+    }
+
     fn dismiss(&mut self) -> String {
         self.link.take().map(|link| link.stderr_tail()).unwrap_or_default()
     }
@@ -82,17 +77,6 @@ impl Player for Program {
     fn end_input(&mut self, deadline: Instant) {
         if let Some(link) = &mut self.link {
             link.close_input(deadline);
-        }
-    }
-}
-
-impl LinkError {
-    pub fn ruling(self, clock: &mut Clock) -> Failure {
-        match self {
-            Self::Late(remark) => clock.run_out(&remark).into(),
-            Self::Garbled(problem) => Fault::new(Reason::BadReply, problem).into(),
-            Self::Ended(cause) => Fault::new(Reason::Crash, cause).into(),
-            Self::Stop(error) => error.into(),
         }
     }
 }

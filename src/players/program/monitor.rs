@@ -1,25 +1,22 @@
-//! A thread per copy that drains its stderr and watches its memory, in or out of its turn.
+//! A thread per copy that drains its stderr and measures its memory, even when it is not its turn.
 
-use std::io;
-use std::process::ChildStderr;
+use std::io::{self, PipeReader, Read};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-
 use crate::players::stderr_log::StderrLog;
-use crate::sys::{Result, Tree, lock};
+use crate::sys::{ProcessTree, Result, lock, wait_for_pipes};
 
 const SAMPLE_EVERY: Duration = Duration::from_millis(25);
 const IDLE_WAIT: Duration = Duration::from_millis(500);
 /// As much as a pipe holds.
 const READ_BYTES: usize = 1 << 16;
 
-struct Watch {
+struct State {
     /// `None` once the copy is gone.
-    tree: Option<Tree>,
+    tree: Option<ProcessTree>,
     /// `None` once it has reached its end, or the copy is gone.
-    stderr: Option<Arc<ChildStderr>>,
+    stderr: Option<Arc<PipeReader>>,
     stderr_log: StderrLog,
     exceeded_memory: bool,
 }
@@ -27,87 +24,90 @@ struct Watch {
 #[derive(Clone, Copy)]
 pub struct MemoryLimit {
     pub bytes: u64,
-    /// Looking for descendants is most of what a sample costs, and a script can have none.
+    /// Whether to count its descendants too. Finding them is slow, and a script has none.
     pub may_fork: bool,
 }
 
 pub struct ProcessMonitor {
-    watch: Arc<Mutex<Watch>>,
+    state: Arc<Mutex<State>>,
     memory_limit: Option<MemoryLimit>,
 }
 
 impl ProcessMonitor {
     /// It must be dropped before the child that `tree` belongs to.
     pub fn start(
-        tree: Tree,
-        stderr: ChildStderr,
+        tree: ProcessTree,
+        stderr: PipeReader,
         stderr_log: StderrLog,
         memory_limit: Option<MemoryLimit>,
     ) -> io::Result<Self> {
         let stderr = Some(Arc::new(stderr));
-        let watch =
-            Arc::new(Mutex::new(Watch { tree: Some(tree), stderr, stderr_log, exceeded_memory: false }));
-        let shared = Arc::clone(&watch);
-        std::thread::Builder::new().stack_size(256 << 10).spawn(move || patrol(&shared, memory_limit))?;
-        Ok(Self { watch, memory_limit })
+        let state =
+            Arc::new(Mutex::new(State { tree: Some(tree), stderr, stderr_log, exceeded_memory: false }));
+        let shared = Arc::clone(&state);
+        std::thread::Builder::new().stack_size(256 << 10).spawn(move || run(&shared, memory_limit))?;
+        Ok(Self { state, memory_limit })
     }
 
     pub fn stderr_tail(&self) -> String {
-        let mut watch = lock(&self.watch);
-        watch.drain();
-        watch.stderr_log.tail()
+        let mut state = lock(&self.state);
+        state.drain();
+        state.stderr_log.tail()
     }
 
-    /// Why the warden killed the copy, if it did.
-    pub fn verdict(&self) -> Option<String> {
-        let limit = self.memory_limit.filter(|_| lock(&self.watch).exceeded_memory)?;
-        Some(format!("stopped for using more than its memory limit of {} MiB", limit.bytes.div_ceil(1 << 20)))
+    /// The limit in bytes, if the copy was killed for exceeding it.
+    pub fn exceeded_memory_limit(&self) -> Option<u64> {
+        self.memory_limit.filter(|_| lock(&self.state).exceeded_memory).map(|limit| limit.bytes)
     }
 
-    /// Whether the copy's log could be written so far. It never waits for the patrol.
+    /// Fails if a write to the copy's log has failed. It never waits for the monitor's thread.
     pub fn check(&self) -> Result<()> {
-        self.watch.try_lock().map_or(Ok(()), |mut watch| watch.stderr_log.check())
+        self.state.try_lock().map_or(Ok(()), |mut state| state.stderr_log.check())
     }
 }
 
 impl Drop for ProcessMonitor {
     fn drop(&mut self) {
-        let mut watch = lock(&self.watch);
-        watch.drain();
-        (watch.tree, watch.stderr) = (None, None);
-        watch.stderr_log = StderrLog::default();
+        let mut state = lock(&self.state);
+        state.drain();
+        (state.tree, state.stderr) = (None, None);
+        state.stderr_log = StderrLog::default();
     }
 }
 
-impl Watch {
+impl State {
     fn drain(&mut self) {
-        let Some(stderr) = &self.stderr else { return };
+        let Some(mut stderr) = self.stderr.as_deref() else { return };
         let mut bytes = [0; READ_BYTES];
-        match rustix::io::read(stderr, &mut bytes) {
+        match stderr.read(&mut bytes) {
             Ok(0) => self.stderr = None,
-            Ok(count) => self.stderr_log.hear(&bytes[..count]),
+            Ok(count) => self.stderr_log.append(&bytes[..count]),
             Err(_) => {}
         }
     }
 }
 
-fn patrol(watch: &Mutex<Watch>, memory_limit: Option<MemoryLimit>) {
+fn run(state: &Mutex<State>, memory_limit: Option<MemoryLimit>) {
     let wait = if memory_limit.is_some() { SAMPLE_EVERY } else { IDLE_WAIT };
-    let wait = Timespec::try_from(wait).expect("it is short");
     let mut sampled = Instant::now();
     loop {
-        let stderr = lock(watch).stderr.clone();
-        let mut ready: Vec<PollFd> = stderr.iter().map(|pipe| PollFd::new(pipe, PollFlags::IN)).collect();
-        let has_news = poll(&mut ready, Some(&wait)).is_ok_and(|count| count > 0);
-        let mut watch = lock(watch);
-        let Some(tree) = watch.tree else { return };
-        if has_news {
-            watch.drain();
+        let stderr = lock(state).stderr.clone();
+        let is_readable = match stderr {
+            Some(pipe) => wait_for_pipes(&pipe, None, wait).unwrap_or(false),
+            None => {
+                std::thread::sleep(wait);
+                false
+            }
+        };
+        let mut state = lock(state);
+        let Some(tree) = state.tree else { return };
+        if is_readable {
+            state.drain();
         }
         if let Some(limit) = memory_limit.filter(|_| sampled.elapsed() >= SAMPLE_EVERY) {
             let resident = if limit.may_fork { tree.resident_bytes() } else { tree.root_resident_bytes() };
             if resident > limit.bytes {
-                watch.exceeded_memory = true;
+                state.exceeded_memory = true;
                 tree.kill();
             }
             sampled = Instant::now();

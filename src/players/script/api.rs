@@ -1,17 +1,14 @@
-//! Turns, moves, tiles and events as a script sees them.
+//! The types that a script sees: `Turn`, `Move` and `Tile`.
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, Engine, EvalAltResult, FuncRegistration, INT, ImmutableString, Map};
-use serde::Serialize;
-use serde_json::Value;
+use rhai::{Array, Dynamic, Engine, FuncRegistration, INT, ImmutableString};
 
+use super::convert::{Fallible, array, ends, message, number, pip, pips, tile_from, tiles};
 use crate::ai::sampler::Sampler;
-use crate::game::{Attempt, End, Ends, Move, Pip, Tile, TileSet, Turn};
+use crate::game::{End, Move, Tile, Turn};
 use crate::protocol::turn_text;
-
-pub type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
 /// Getters convert only the fields that a script reads, which is twice as fast as building a map.
 #[derive(Clone)]
@@ -37,7 +34,7 @@ pub fn turn(turn: &Turn) -> Dynamic {
 
 pub type Field = (&'static str, fn(&Turn) -> Dynamic);
 
-/// Makes each behave as a field of a map would.
+/// Registers each field with a getter and a setter, so that it behaves like a map's.
 pub fn register_fields(engine: &mut Engine, fields: &[Field]) {
     for &(name, get) in fields {
         engine.register_get(name, move |turn: &mut ScriptTurn| {
@@ -45,7 +42,7 @@ pub fn register_fields(engine: &mut Engine, fields: &[Field]) {
             let found = changed.iter().find(|(field, _)| *field == name);
             found.map_or_else(|| get(&turn.shared.turn), |(_, value)| value.clone())
         });
-        // Called pure so that it also works on the read-only handle that closures get.
+        // Marked pure so that it also works on the read-only handle that closures get.
         let setter = FuncRegistration::new_setter(name).with_purity(true);
         setter.register_into_engine(engine, move |turn: &mut ScriptTurn, value: Dynamic| {
             let mut changed = turn.shared.changed.borrow_mut();
@@ -84,7 +81,7 @@ fn register_tile(engine: &mut Engine) {
     register_value::<Tile>(engine);
 }
 
-/// Rhai would call a tile unequal to `[6, 3]` or `"6-3"` without a word.
+/// Without these, comparing a tile with `[6, 3]` or `"6-3"` would silently be false.
 fn register_tile_comparisons<T: Clone + Into<Dynamic> + 'static>(engine: &mut Engine) {
     for (operator, when_equal) in [("==", true), ("!=", false)] {
         let compare = move |tile: Tile, typed: T| (tile_from(&typed.into()) == Some(tile)) == when_equal;
@@ -143,82 +140,5 @@ fn register_turn(engine: &mut Engine) {
     register_fields(engine, &fields);
     for printer in ["to_string", "to_debug"] {
         engine.register_fn(printer, |turn: &mut ScriptTurn| turn_text(&turn.shared.turn));
-    }
-}
-
-pub fn number(value: impl TryInto<INT>) -> Dynamic {
-    value.try_into().unwrap_or(INT::MAX).into()
-}
-
-pub fn array(items: impl IntoIterator<Item = Dynamic>) -> Dynamic {
-    Dynamic::from_array(items.into_iter().collect())
-}
-
-pub fn tiles(set: TileSet) -> Dynamic {
-    array(set.iter().map(Dynamic::from))
-}
-
-pub fn ends(ends: Ends) -> Dynamic {
-    ends.map_or(Dynamic::UNIT, pips)
-}
-
-fn pips(pips: impl IntoIterator<Item = Pip>) -> Dynamic {
-    array(pips.into_iter().map(|pip| number(pip.number())))
-}
-
-pub fn pip(number: INT) -> Fallible<Pip> {
-    let pip = u8::try_from(number).ok().and_then(Pip::new);
-    pip.ok_or_else(|| format!("the numbers on a tile run from 0 to 6, not {number}").into())
-}
-
-/// A protocol message as a map with the same fields, its tiles as `Tile`s and null as `()`.
-pub fn message(message: &impl Serialize) -> Dynamic {
-    from_json(serde_json::to_value(message).expect("our messages are valid JSON"), false)
-}
-
-fn from_json(value: Value, holds_tiles: bool) -> Dynamic {
-    match value {
-        Value::Null => Dynamic::UNIT,
-        Value::Bool(flag) => flag.into(),
-        Value::Number(value) => number(value.as_u64().unwrap_or_default()),
-        Value::String(text) => text.into(),
-        Value::Array(items) => {
-            let items = array(items.into_iter().map(|item| from_json(item, holds_tiles)));
-            holds_tiles.then(|| tile_from(&items)).flatten().map_or(items, Dynamic::from)
-        }
-        Value::Object(fields) => {
-            Dynamic::from_map(Map::from_iter(fields.into_iter().map(|(name, value)| {
-                let holds_tiles = matches!(name.as_str(), "tile" | "hand" | "hands");
-                (name.into(), from_json(value, holds_tiles))
-            })))
-        }
-    }
-}
-
-/// What `choose` returned: a move, or any form of one that the protocol takes.
-pub fn attempt(answer: &Dynamic) -> Option<Attempt> {
-    if let Some(chosen) = answer.read_lock::<Move>() {
-        return Some((*chosen).into());
-    }
-    let Some(fields) = answer.read_lock::<Map>() else {
-        return Some(Attempt { tile: tile_from(answer)?, end: None });
-    };
-    let end = match fields.get("end") {
-        Some(end) => Some(end.read_lock::<ImmutableString>()?.parse().ok()?),
-        None => None,
-    };
-    Some(Attempt { tile: tile_from(fields.get("tile")?)?, end })
-}
-
-pub fn tile_from(value: &Dynamic) -> Option<Tile> {
-    if let Some(tile) = value.read_lock::<Tile>() {
-        return Some(*tile);
-    }
-    if let Some(text) = value.read_lock::<ImmutableString>() {
-        return text.parse().ok();
-    }
-    match &value.read_lock::<Array>()?[..] {
-        [a, b] => Some(Tile::new(pip(a.as_int().ok()?).ok()?, pip(b.as_int().ok()?).ok()?)),
-        _ => None,
     }
 }

@@ -30,9 +30,9 @@ impl Deadline {
     }
 }
 
-pub fn confined(deadline: &Deadline, stderr_log: &Rc<RefCell<StderrLog>>) -> Engine {
-    hush_sort_panics();
-    // A raw engine has no module resolver, and these are the standard packages but for the clock.
+pub fn restricted(deadline: &Deadline, stderr_log: &Rc<RefCell<StderrLog>>) -> Engine {
+    suppress_sort_panic_messages();
+    // A raw engine has no module resolver, and these are the standard packages except the clock.
     let mut engine = Engine::new_raw();
     CorePackage::new().register_into_engine(&mut engine);
     BitFieldPackage::new().register_into_engine(&mut engine);
@@ -68,15 +68,16 @@ pub fn confined(deadline: &Deadline, stderr_log: &Rc<RefCell<StderrLog>>) -> Eng
         (operations % OPERATIONS_PER_CLOCK_CHECK == 0 && deadline.has_passed()).then_some(Dynamic::UNIT)
     });
     let (printed, debugged) = (Rc::clone(stderr_log), Rc::clone(stderr_log));
-    engine.on_print(move |text| printed.borrow_mut().hear(format!("{text}\n").as_bytes()));
-    engine
-        .on_debug(move |text, _, place| debugged.borrow_mut().hear(format!("{place}: {text}\n").as_bytes()));
+    engine.on_print(move |text| printed.borrow_mut().append(format!("{text}\n").as_bytes()));
+    engine.on_debug(move |text, _, place| {
+        debugged.borrow_mut().append(format!("{place}: {text}\n").as_bytes())
+    });
     engine
 }
 
 /// Rust's sort panics on a comparer that contradicts itself. Rhai makes that the script's error, but too late
 /// to keep the panic from being printed.
-fn hush_sort_panics() {
+fn suppress_sort_panic_messages() {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let report = std::panic::take_hook();

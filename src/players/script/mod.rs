@@ -1,7 +1,9 @@
-//! A Rhai script in a seat.
+//! A player that runs a Rhai script.
 
 mod api;
+mod convert;
 mod engine;
+mod rng;
 mod source;
 mod toolkit;
 
@@ -13,8 +15,8 @@ use std::time::{Duration, Instant};
 use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Map, Module, Scope};
 
 use self::engine::Deadline;
+use self::rng::ScriptRng;
 use self::source::Source;
-use self::toolkit::Dice;
 use super::stderr_log::StderrLog;
 use super::{Clock, Failure, Player, PlayerOptions};
 use crate::game::{Attempt, Fault, Reason, SeatEvent, Turn};
@@ -27,12 +29,12 @@ pub struct Script {
     /// The script's `this`.
     memory: Dynamic,
     deadline: Deadline,
-    dice: Dice,
+    rng: ScriptRng,
     stderr_log: Rc<RefCell<StderrLog>>,
     wants_events: bool,
     event_time: Option<Duration>,
-    /// What went wrong in `on_event`, kept for the next turn.
-    pending: Option<Box<EvalAltResult>>,
+    /// An error in `on_event`, which is reported at the script's next turn.
+    event_error: Option<Box<EvalAltResult>>,
 }
 
 impl Script {
@@ -45,12 +47,12 @@ impl Script {
     ) -> Result<Self> {
         let source = Source::read(path)?;
         let deadline = Deadline::default();
-        let mut engine = engine::confined(&deadline, &stderr_log);
-        let dice = Dice::default();
+        let mut engine = engine::restricted(&deadline, &stderr_log);
+        let rng = ScriptRng::default();
         api::register(&mut engine);
-        toolkit::register(&mut engine, &dice, &deadline);
-        let refuse = |error: &EvalAltResult| Error::Input(source.report(error));
-        let program = engine.compile(source.text()).map_err(|error| refuse(&error.into()))?;
+        toolkit::register(&mut engine, &rng, &deadline);
+        let load_error = |error: &EvalAltResult| Error::Input(source.report(error));
+        let program = engine.compile(source.text()).map_err(|error| load_error(&error.into()))?;
         if !defines(&program, "choose", &source)? {
             let file = source.name();
             return Err(Error::Input(format!(
@@ -63,7 +65,7 @@ impl Script {
         deadline.set(Instant::now(), start_time);
         let ran = engine.run_ast_with_scope(&mut scope, &program);
         interrupt::check()?;
-        ran.map_err(|error| refuse(&error))?;
+        ran.map_err(|error| load_error(&error))?;
         share_constants(&mut engine, &program, &scope);
         let memory = Map::new().into();
         Ok(Self {
@@ -72,15 +74,15 @@ impl Script {
             source,
             memory,
             deadline,
-            dice,
+            rng,
             stderr_log,
             wants_events,
             event_time,
-            pending: None,
+            event_error: None,
         })
     }
 
-    /// For the benchmark's floor: a function that calls `choose` on each of the turns, and does nothing else.
+    /// The benchmark's baseline: a function that calls `choose` on each of the turns, and does nothing else.
     pub fn bare_caller(path: &Path, turns: &[Turn]) -> Result<impl FnMut() -> Result<()> + use<>> {
         let (mut script, turns) =
             (Self::load(path, Rc::default(), None, None)?, turns.iter().map(api::turn).collect::<Vec<_>>());
@@ -100,37 +102,37 @@ impl Script {
             function,
             (argument,),
         );
-        called.map_err(|error| self.source.placed_in(function, error))
+        called.map_err(|error| self.source.with_position(function, error))
     }
 
-    fn rule_on(&self, error: &EvalAltResult, clock: &mut Clock) -> Failure {
+    fn failure_for(&self, error: &EvalAltResult, clock: &mut Clock) -> Failure {
         if let Err(interrupted) = interrupt::check() {
             return interrupted.into();
         }
-        self.stderr_log.borrow_mut().hear(format!("{}\n", self.source.report(error)).as_bytes());
+        self.stderr_log.borrow_mut().append(format!("{}\n", self.source.report(error)).as_bytes());
         match error.unwrap_inner() {
             EvalAltResult::ErrorTerminated(..) => clock.run_out("").into(),
-            _ => Fault::new(Reason::ScriptError, self.source.headline(error)).into(),
+            _ => Fault::new(Reason::ScriptError, self.source.summary(error)).into(),
         }
     }
 }
 
 impl Player for Script {
     fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
-        if let Some(error) = self.pending.take() {
-            return Err(self.rule_on(&error, clock));
+        if let Some(error) = self.event_error.take() {
+            return Err(self.failure_for(&error, clock));
         }
-        self.dice.seed(turn.seed());
+        self.rng.seed(turn.seed());
         let start = Instant::now();
         self.deadline.set(start, clock.allowance());
-        let answer = self.call("choose", api::turn(turn)).map_err(|error| self.rule_on(&error, clock))?;
+        let answer = self.call("choose", api::turn(turn)).map_err(|error| self.failure_for(&error, clock))?;
         let spent = start.elapsed();
         if clock.allowance().is_some_and(|allowance| spent > allowance) {
             return Err(clock.run_out("").into());
         }
         clock.charge(spent);
         self.stderr_log.borrow_mut().check()?;
-        api::attempt(&answer).ok_or_else(|| {
+        convert::attempt(&answer).ok_or_else(|| {
             let (file, kind) = (self.source.name(), self.engine.map_type_name(answer.type_name()));
             let detail =
                 format!("{file}: `choose` must return an entry of turn.legal, but it returned {kind}");
@@ -143,9 +145,9 @@ impl Player for Script {
     }
 
     fn observe(&mut self, event: &SeatEvent) {
-        if self.wants_events && self.pending.is_none() {
+        if self.wants_events && self.event_error.is_none() {
             self.deadline.set(Instant::now(), self.event_time);
-            self.pending = self.call("on_event", api::message(event)).err();
+            self.event_error = self.call("on_event", convert::message(event)).err();
         }
     }
 
@@ -155,7 +157,7 @@ impl Player for Script {
     }
 }
 
-/// Whether the script has `function`, which takes one parameter if it is there at all.
+/// Whether the script has `function`. It is an error if that does not take one parameter.
 fn defines(program: &AST, function: &str, source: &Source) -> Result<bool> {
     let arities: Vec<usize> =
         program.iter_functions().filter(|it| it.name == function).map(|it| it.params.len()).collect();

@@ -8,6 +8,7 @@ use crate::sys::{Result, read_text};
 use crate::text::{printable, shortened};
 
 const SHOWN_COLUMNS: usize = 120;
+const NO_GETTER: &str = " - a getter is not registered";
 
 pub struct Source {
     /// Without its folder, since it may end up in a transcript.
@@ -32,43 +33,43 @@ impl Source {
         &self.text
     }
 
-    /// Rhai drops the place of an error that it cannot catch. The function's own is better than none.
-    pub fn placed_in(&self, function: &str, mut error: Box<EvalAltResult>) -> Box<EvalAltResult> {
+    /// Rhai gives no position for an error that scripts cannot catch, so such an error gets the function's.
+    pub fn with_position(&self, function: &str, mut error: Box<EvalAltResult>) -> Box<EvalAltResult> {
         let heading = format!("fn {function}");
         let found =
             self.text.lines().zip(1..=u16::MAX).find_map(|(code, line)| Some((line, code.find(&heading)?)));
-        if let (None, Some((line, column))) = (place(&error), found) {
+        if let (None, Some((line, column))) = (position_of(&error), found) {
             error.set_position(Position::new(line, u16::try_from(column + 1).unwrap_or(1)));
         }
         error
     }
 
     /// `bot.rhai:3:14: what went wrong`.
-    pub fn headline(&self, error: &EvalAltResult) -> String {
+    pub fn summary(&self, error: &EvalAltResult) -> String {
         let problem = describe(error.unwrap_inner());
-        match place(error) {
+        match position_of(error) {
             Some((line, column)) => format!("{}:{line}:{column}: {problem}", self.name),
             None => format!("{}: {problem}", self.name),
         }
     }
 
-    /// The headline, then the source line with a mark under the column.
+    /// The summary, then the source line with a mark under the column.
     pub fn report(&self, error: &EvalAltResult) -> String {
-        let headline = self.headline(error);
-        let Some((line, column)) = place(error) else { return headline };
-        let Some(code) = self.text.lines().nth(line - 1) else { return headline };
+        let summary = self.summary(error);
+        let Some((line, column)) = position_of(error) else { return summary };
+        let Some(code) = self.text.lines().nth(line - 1) else { return summary };
         let skipped = column.saturating_sub(SHOWN_COLUMNS - 20);
         let code: String = code.replace('\t', " ").chars().skip(skipped).collect();
         let margin = format!("{line:>4}  ");
         let indent = margin.len() + column - skipped;
-        format!("{headline}\n{margin}{}\n{:>indent$}", shortened(&code, SHOWN_COLUMNS), '^')
+        format!("{summary}\n{margin}{}\n{:>indent$}", shortened(&code, SHOWN_COLUMNS), '^')
     }
 }
 
 /// The innermost line and column that the error knows.
-fn place(error: &EvalAltResult) -> Option<(usize, usize)> {
+fn position_of(error: &EvalAltResult) -> Option<(usize, usize)> {
     let inner = match error {
-        EvalAltResult::ErrorInFunctionCall(_, _, inner, _) => place(inner),
+        EvalAltResult::ErrorInFunctionCall(_, _, inner, _) => position_of(inner),
         _ => None,
     };
     inner.or_else(|| Some((error.position().line()?, error.position().position().unwrap_or(1))))
@@ -83,12 +84,16 @@ fn describe(error: &EvalAltResult) -> String {
                 "there is no field `{name}`; if it may be missing, use .get(\"{name}\") or `\"{name}\" in`"
             )
         }
-        _ if error.to_string().contains("cannot be sorted") => {
+        // Rhai has no variant for this, so its text is the only sign.
+        EvalAltResult::ErrorFunctionNotFound(problem, _) if problem.ends_with("cannot be sorted") => {
             "these have no order of their own; give `sort` one, like |a, b| a.weight - b.weight".to_owned()
+        }
+        // The rest of this message is advice for whoever embeds Rhai.
+        EvalAltResult::ErrorDotExpr(problem, _) if problem.contains(NO_GETTER) => {
+            problem.split(NO_GETTER).next().unwrap_or_default().to_owned()
         }
         _ if error.position() == Position::NONE => error.to_string(),
         _ => error.to_string().replace(&format!(" ({})", error.position()), ""),
     };
-    // Rhai's advice on a missing property is for whoever embeds it.
-    shortened(text.split(" - a getter is not registered").next().unwrap_or_default(), 300)
+    shortened(&text, 300)
 }

@@ -1,13 +1,11 @@
-//! Native helpers that let a short script be strong. All are built from the turn, never from the real deal.
-
-use std::cell::RefCell;
-use std::rc::Rc;
+//! Deduction, sampling and search for scripts. All of it uses only the turn, never the real deal.
 
 use rhai::{Dynamic, Engine, EvalAltResult, FLOAT, INT, Position};
 
-use super::api;
-use super::api::{Fallible, Field, ScriptTurn, array, number, tiles};
+use super::api::{self, Field, ScriptTurn};
+use super::convert::{self, Fallible, array, number, tiles};
 use super::engine::Deadline;
+use super::rng::ScriptRng;
 use crate::ai::payoffs::Payoffs;
 use crate::ai::policy;
 use crate::ai::policy::Policy;
@@ -16,35 +14,20 @@ use crate::ai::solver::Solver;
 use crate::ai::world::{Tally, World};
 use crate::game::{Attempt, Move, Pip, Random, TileSet};
 
-/// What `solve` may search unless it is told otherwise.
-const USUAL_NODES: INT = 100_000;
+/// How many positions `solve` may search by default.
+const DEFAULT_NODES: INT = 100_000;
 
-/// A script's randomness. Each turn's seed starts it afresh, so seeded games repeat.
-#[derive(Clone, Default)]
-pub struct Dice(Rc<RefCell<(u32, Option<Random>)>>);
-
-impl Dice {
-    pub fn seed(&self, seed: u32) {
-        *self.0.borrow_mut() = (seed, None);
-    }
-
-    fn roll<T>(&self, roll: impl FnOnce(&mut Random) -> T) -> T {
-        let (seed, stream) = &mut *self.0.borrow_mut();
-        roll(stream.get_or_insert_with(|| Random::for_strategy(*seed)))
-    }
-}
-
-/// One way that the round may stand, with every hand filled in.
+/// A state of the round that fits the turn, with every hand filled in.
 #[derive(Clone)]
 struct PossibleDeal {
     world: World,
     payoffs: Payoffs,
 }
 
-pub fn register(engine: &mut Engine, dice: &Dice, deadline: &Deadline) {
+pub fn register(engine: &mut Engine, rng: &ScriptRng, deadline: &Deadline) {
     register_deductions(engine);
-    register_dice(engine, dice);
-    register_deal(engine, dice, deadline);
+    register_rand(engine, rng);
+    register_deal(engine, rng, deadline);
 }
 
 fn register_deductions(engine: &mut Engine) {
@@ -63,7 +46,7 @@ fn register_deductions(engine: &mut Engine) {
     api::register_fields(engine, &fields);
     engine
         .register_fn("ends_after", |it: &mut ScriptTurn, candidate: Dynamic| -> Fallible<Dynamic> {
-            Ok(api::ends(it.shared.turn.ends_after(it.legal(&candidate)?)))
+            Ok(convert::ends(it.shared.turn.ends_after(it.legal(&candidate)?)))
         })
         .register_fn("is_dekabes", |it: &mut ScriptTurn, candidate: Dynamic| -> Fallible<bool> {
             Ok(it.shared.turn.is_dekabes(it.legal(&candidate)?))
@@ -74,32 +57,32 @@ fn register_deductions(engine: &mut Engine) {
                 .turn
                 .mode()
                 .seat(usize::try_from(seat).map_err(|_| "seats are numbered from 0")?)?;
-            let tile = api::tile_from(&tile).ok_or("`chance` takes a seat and a tile")?;
+            let tile = convert::tile_from(&tile).ok_or("`chance` takes a seat and a tile")?;
             let sampler = it.sampler()?;
             Ok(it.shared.chances.get_or_init(|| sampler.chances().into())[seat.index()][tile.index()])
         });
 }
 
-fn register_dice(engine: &mut Engine, dice: &Dice) {
-    let (for_fractions, for_numbers) = (dice.clone(), dice.clone());
-    engine.register_fn("rand", move || FLOAT::from(for_fractions.roll(Random::fraction)));
+fn register_rand(engine: &mut Engine, rng: &ScriptRng) {
+    let (for_fractions, for_numbers) = (rng.clone(), rng.clone());
+    engine.register_fn("rand", move || FLOAT::from(for_fractions.with(Random::fraction)));
     engine.register_fn("rand", move |bound: INT| -> Fallible<INT> {
         let bound = u32::try_from(bound)
             .ok()
             .filter(|&bound| bound > 0)
             .ok_or("rand(n) needs n from 1 to 4294967295")?;
-        Ok(for_numbers.roll(|stream| stream.below(bound)).into())
+        Ok(for_numbers.with(|stream| stream.below(bound)).into())
     });
 }
 
-fn register_deal(engine: &mut Engine, dice: &Dice, deadline: &Deadline) {
-    let (for_samples, for_playouts) = (dice.clone(), dice.clone());
-    let (usual, given) = (deadline.clone(), deadline.clone());
+fn register_deal(engine: &mut Engine, rng: &ScriptRng, deadline: &Deadline) {
+    let (for_samples, for_playouts) = (rng.clone(), rng.clone());
+    let (for_default, for_given) = (deadline.clone(), deadline.clone());
     engine
         .register_type_with_name::<PossibleDeal>("Deal")
         .register_fn("sample", move |it: &mut ScriptTurn| -> Fallible<PossibleDeal> {
             let (turn, sampler) = (&it.shared.turn, it.sampler()?);
-            let world = for_samples.roll(|stream| sampler.world(stream)).ok_or(NO_DEAL_FITS)?;
+            let world = for_samples.with(|stream| sampler.world(stream)).ok_or(NO_DEAL_FITS)?;
             Ok(PossibleDeal {
                 world,
                 payoffs: Payoffs::in_points(turn.mode(), *turn.rules(), turn.side(), turn.stake()),
@@ -109,7 +92,7 @@ fn register_deal(engine: &mut Engine, dice: &Dice, deadline: &Deadline) {
         .register_get("hands", |deal: &mut PossibleDeal| {
             array(deal.world.round.hands().into_iter().map(tiles))
         })
-        .register_get("ends", |deal: &mut PossibleDeal| api::ends(deal.world.round.ends()))
+        .register_get("ends", |deal: &mut PossibleDeal| convert::ends(deal.world.round.ends()))
         .register_get("is_over", |deal: &mut PossibleDeal| deal.world.round.is_over())
         .register_get("legal", |deal: &mut PossibleDeal| {
             let round = &deal.world.round;
@@ -121,16 +104,16 @@ fn register_deal(engine: &mut Engine, dice: &Dice, deadline: &Deadline) {
             next.play(&chosen).map(|()| next)
         })
         .register_fn("playout", move |deal: &mut PossibleDeal| {
-            for_playouts.roll(|stream| deal.playout(stream))
+            for_playouts.with(|stream| deal.playout(stream))
         })
-        .register_fn("solve", move |deal: &mut PossibleDeal| deal.solve(USUAL_NODES, &usual))
-        .register_fn("solve", move |deal: &mut PossibleDeal, nodes: INT| deal.solve(nodes, &given));
+        .register_fn("solve", move |deal: &mut PossibleDeal| deal.solve(DEFAULT_NODES, &for_default))
+        .register_fn("solve", move |deal: &mut PossibleDeal, nodes: INT| deal.solve(nodes, &for_given));
 }
 
 const NO_DEAL_FITS: &str = "no deal fits this turn's history";
 
 fn attempt(value: &Dynamic) -> Fallible<Attempt> {
-    Ok(api::attempt(value).ok_or("this takes a move, such as an entry of `legal`")?)
+    Ok(convert::attempt(value).ok_or("this takes a move, such as an entry of `legal`")?)
 }
 
 impl ScriptTurn {
@@ -168,11 +151,11 @@ impl PossibleDeal {
 
     fn solve(&self, nodes: INT, deadline: &Deadline) -> Fallible<Dynamic> {
         let mut nodes = u64::try_from(nodes).unwrap_or(0);
-        let worth = Solver::new(&self.world.round, self.payoffs, &|| deadline.has_passed())
+        let points = Solver::new(&self.world.round, self.payoffs, &|| deadline.has_passed())
             .solve(&self.world.round, &mut nodes);
         if deadline.has_passed() {
             return Err(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into());
         }
-        Ok(worth.map_or(Dynamic::UNIT, |worth| (worth as INT).into()))
+        Ok(points.map_or(Dynamic::UNIT, |points| (points as INT).into()))
     }
 }

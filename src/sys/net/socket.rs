@@ -7,8 +7,8 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
 use crate::text::trimmed;
 
-/// A peer that takes nothing for this long has stopped reading.
-const WRITE_PATIENCE: Duration = Duration::from_secs(10);
+/// A peer that accepts no data for this long has stopped reading.
+const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
 const WRITE_BYTES: usize = 1 << 16;
 
 pub trait Socket: AsyncRead + AsyncWrite + Unpin + Send {}
@@ -17,7 +17,7 @@ impl<T: AsyncRead + AsyncWrite + Unpin + Send> Socket for T {}
 pub struct LineSocket {
     socket: Box<dyn Socket>,
     unread: Vec<u8>,
-    /// How much of that is known to hold no newline.
+    /// How many bytes of `unread` are known to hold no newline.
     searched: usize,
     max_line: usize,
 }
@@ -57,9 +57,9 @@ impl LineSocket {
 
     pub async fn send(&mut self, lines: &[u8]) -> io::Result<()> {
         for part in lines.chunks(WRITE_BYTES) {
-            tokio::time::timeout(WRITE_PATIENCE, self.socket.write_all(part)).await??;
+            tokio::time::timeout(WRITE_TIMEOUT, self.socket.write_all(part)).await??;
         }
-        tokio::time::timeout(WRITE_PATIENCE, self.socket.flush()).await?
+        tokio::time::timeout(WRITE_TIMEOUT, self.socket.flush()).await?
     }
 
     /// Closes our side and waits a moment, since closing with unread input could discard what we last sent.
@@ -76,8 +76,8 @@ impl LineSocket {
 mod tests {
     use super::*;
 
-    /// Sends a megabyte to a peer that takes one write's worth after each `pause`.
-    async fn send_to_a_reader_that_rests(pause: Duration) -> io::Result<()> {
+    /// Sends a megabyte to a peer that reads `WRITE_BYTES` after each `pause`.
+    async fn send_to_a_slow_reader(pause: Duration) -> io::Result<()> {
         let (near, mut far) = tokio::io::duplex(WRITE_BYTES);
         tokio::spawn(async move {
             while far.read_exact(&mut [0; WRITE_BYTES]).await.is_ok() {
@@ -89,8 +89,8 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_reader_may_be_slow_but_not_too_slow() {
-        assert!(send_to_a_reader_that_rests(Duration::from_secs(9)).await.is_ok());
-        let dropped = send_to_a_reader_that_rests(Duration::from_secs(11)).await;
+        assert!(send_to_a_slow_reader(Duration::from_secs(9)).await.is_ok());
+        let dropped = send_to_a_slow_reader(Duration::from_secs(11)).await;
         assert_eq!(dropped.unwrap_err().kind(), io::ErrorKind::TimedOut);
     }
 }

@@ -1,4 +1,4 @@
-//! TLS for both ends.
+//! TLS for the server and its clients.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use tokio_rustls::{TlsAcceptor, TlsConnector};
 
 use crate::sys::{Error, Result, read_text};
 
-const HAS_VERSIONS: &str = "ring supports TLS 1.3";
+const RING_HAS_TLS_13: &str = "ring supports TLS 1.3";
 
 #[allow(deprecated, reason = "it lacks post-quantum key exchange, but builds in a fraction of aws-lc's time")]
 fn provider() -> Arc<rustls::crypto::CryptoProvider> {
@@ -25,7 +25,7 @@ pub fn acceptor(chain: &Path, key: &Path) -> Result<TlsAcceptor> {
         secret.map_err(|_| Error::Input(format!("{} has no private key in PEM form", key.display())))?;
     let config = ServerConfig::builder_with_provider(provider())
         .with_safe_default_protocol_versions()
-        .expect(HAS_VERSIONS)
+        .expect(RING_HAS_TLS_13)
         .with_no_client_auth()
         .with_single_cert(certificates(chain)?, secret);
     let unusable =
@@ -40,14 +40,14 @@ pub fn connector(trusted: Option<&Path>) -> Result<TlsConnector> {
     roots.add_parsable_certificates(
         given.clone().unwrap_or_else(|| rustls_native_certs::load_native_certs().certs),
     );
-    let usual = WebPkiServerVerifier::builder_with_provider(roots.into(), provider()).build();
-    let usual = usual
+    let standard = WebPkiServerVerifier::builder_with_provider(roots.into(), provider()).build();
+    let standard = standard
         .map_err(|_| Error::input("there is no certificate to trust; name the server's with --tls-ca"))?;
-    let verifier = Arc::new(Pinning { pinned: given.unwrap_or_default(), usual });
+    let verifier = Arc::new(PinningVerifier { pinned: given.unwrap_or_default(), standard });
     Ok(Arc::new(
         ClientConfig::builder_with_provider(provider())
             .with_safe_default_protocol_versions()
-            .expect(HAS_VERSIONS)
+            .expect(RING_HAS_TLS_13)
             .dangerous()
             .with_custom_certificate_verifier(verifier)
             .with_no_client_auth(),
@@ -63,50 +63,50 @@ fn certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
         .ok_or_else(|| Error::Input(format!("{} has no certificate in PEM form", path.display())))
 }
 
-/// The usual checks refuse a self-signed certificate as `openssl req -x509` makes it, even a trusted one.
-/// This also accepts the very certificate that the user named. The server must still prove that it has the key.
+/// The standard checks refuse a self-signed certificate as `openssl req -x509` makes it, even a trusted one.
+/// This also accepts the exact certificate that the user named. The server must still prove that it has the key.
 #[derive(Debug)]
-struct Pinning {
+struct PinningVerifier {
     pinned: Vec<CertificateDer<'static>>,
-    usual: Arc<WebPkiServerVerifier>,
+    standard: Arc<WebPkiServerVerifier>,
 }
 
 type Checked<T> = Result<T, rustls::Error>;
 
-impl ServerCertVerifier for Pinning {
+impl ServerCertVerifier for PinningVerifier {
     fn verify_server_cert(
         &self,
-        own: &CertificateDer,
+        certificate: &CertificateDer,
         chain: &[CertificateDer],
         name: &ServerName,
         ocsp: &[u8],
         now: UnixTime,
     ) -> Checked<ServerCertVerified> {
-        if self.pinned.iter().any(|pinned| pinned == own) {
+        if self.pinned.iter().any(|pinned| pinned == certificate) {
             return Ok(ServerCertVerified::assertion());
         }
-        self.usual.verify_server_cert(own, chain, name, ocsp, now)
+        self.standard.verify_server_cert(certificate, chain, name, ocsp, now)
     }
 
     fn verify_tls12_signature(
         &self,
         message: &[u8],
-        own: &CertificateDer,
+        certificate: &CertificateDer,
         signed: &DigitallySignedStruct,
     ) -> Checked<HandshakeSignatureValid> {
-        self.usual.verify_tls12_signature(message, own, signed)
+        self.standard.verify_tls12_signature(message, certificate, signed)
     }
 
     fn verify_tls13_signature(
         &self,
         message: &[u8],
-        own: &CertificateDer,
+        certificate: &CertificateDer,
         signed: &DigitallySignedStruct,
     ) -> Checked<HandshakeSignatureValid> {
-        self.usual.verify_tls13_signature(message, own, signed)
+        self.standard.verify_tls13_signature(message, certificate, signed)
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        self.usual.supported_verify_schemes()
+        self.standard.supported_verify_schemes()
     }
 }

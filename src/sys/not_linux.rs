@@ -1,4 +1,4 @@
-//! The functions of `linux.rs` for systems that lack them. There, a bot's process group is all we can stop.
+//! Stand-ins for `linux.rs` on other systems, where only a child's process group can be killed.
 
 use std::io;
 
@@ -32,7 +32,7 @@ pub fn peak_memory(_process: u32) -> Option<u64> {
     None
 }
 
-/// With no safe way to ask, a signal is left as it was inherited.
+/// There is no safe way to ask here, and `true` makes the caller leave the signal alone.
 pub fn is_ignored(_signal: i32) -> bool {
     true
 }

@@ -1,6 +1,6 @@
-//! Names that people type, and lists that people read.
+//! "Did you mean" for a mistyped name.
 
-use std::fmt::Display;
+use super::{list, shortened};
 
 /// The choice that `word` is most likely a typo of.
 pub fn closest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -19,28 +19,6 @@ pub fn unknown(kind: &str, word: &str, choices: &[&str]) -> String {
     let guess = closest(word, choices.iter().copied())
         .map(|choice| format!(" Did you mean `{choice}`?"))
         .unwrap_or_default();
-    let word = super::shortened(word, 40);
+    let word = shortened(word, 40);
     format!("unknown {kind} `{word}`.{guess} The choices are {}", list(choices, "and"))
-}
-
-/// "a, b and c".
-pub fn list(items: impl IntoIterator<Item: Display>, conjunction: &str) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    match items.split_last() {
-        None => "none".to_owned(),
-        Some((only, [])) => only.clone(),
-        Some((last, rest)) => format!("{} {conjunction} {last}", rest.join(", ")),
-    }
-}
-
-/// "1 game", "2 games".
-pub fn count(number: impl Display, noun: &str) -> String {
-    match number.to_string().as_str() {
-        "1" => format!("1 {noun}"),
-        many => format!("{many} {noun}s"),
-    }
-}
-
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -1,34 +1,20 @@
-//! `--sandbox`: each copy under bubblewrap, with a view of just the files that it needs.
+//! `--sandbox`: each copy under bubblewrap, able to see only the files that it needs.
+
+mod programs;
 
 use std::ffi::OsString;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use rustix::fs::{Access, access};
-use rustix::io::Errno;
-
+use self::programs::{files_needed_by, find_on_path, in_real_folder, shebang_interpreter};
 use super::BotSpec;
-use crate::sys::{Error, Result};
+use crate::sys::{Error, Result, check_executable};
 use crate::text::{plain, shortened};
 
 const SYSTEM: [&str; 9] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/nix/store"];
 const TEMPORARY: [&str; 2] = ["/tmp", "/var/tmp"];
 const TEMPORARY_BYTES: &str = "268435456";
-/// What an interpreter needs from beside its `bin` or `shims`. The rest may be someone's home.
-const INSTALLATION: [&str; 11] = [
-    "bin",
-    "lib",
-    "lib64",
-    "libexec",
-    "conf",
-    "pyvenv.cfg",
-    "version",
-    "versions",
-    "installs",
-    "plugins",
-    "pyenv.d",
-];
 /// The rest of the environment may hold secrets.
 const KEPT_VARIABLES: [&str; 5] = ["PATH", "LANG", "LC_ALL", "TZ", "PYENV_VERSION"];
 
@@ -42,10 +28,10 @@ pub struct Sandbox {
 impl Sandbox {
     /// Bots will be able to read `allowed`, and never `secrets`, which must exist by now.
     pub fn new(allowed: &[PathBuf], secrets: &[PathBuf]) -> Result<Self> {
-        let bubblewrap = on_path(Path::new("bwrap")).ok_or_else(|| {
+        let bubblewrap = find_on_path(Path::new("bwrap")).ok_or_else(|| {
             Error::input("--sandbox needs bubblewrap (Linux), and `bwrap` is not on the PATH; try `apt install bubblewrap`")
         })?;
-        // bwrap would hand them on to the bot.
+        // bwrap would pass our open files on to the bot.
         crate::sys::seal_descriptors()
             .map_err(|cause| Error::host("hide our open files from the bots", &cause))?;
         let real = |path: &PathBuf| {
@@ -60,7 +46,7 @@ impl Sandbox {
             allowed: allowed.iter().map(real).collect::<Result<_>>()?,
             secrets: secrets.filter(|path| path.is_file() || path.is_dir()).collect(),
         };
-        let cause = match sandbox.command(Path::new("/"), &[], &[], ["true".into()]).output() {
+        let cause = match sandbox.bubblewrap_command(Path::new("/"), &[], &[], ["true".into()]).output() {
             Ok(trial) if trial.status.success() => return Ok(sandbox),
             Ok(trial) => shortened(String::from_utf8_lossy(&trial.stderr).trim(), 300),
             Err(cause) => plain(&cause),
@@ -68,13 +54,16 @@ impl Sandbox {
         Err(Error::Input(format!("--sandbox: bubblewrap cannot run here: {cause}")))
     }
 
-    /// The command that runs `program` for `spec` inside. It fails as spawning it outside would.
-    pub fn enclose(&self, spec: &BotSpec, program: &Path, arguments: &[String]) -> io::Result<Command> {
+    /// The command that runs `program` in the sandbox. A missing or non-executable program fails as it would outside.
+    pub fn command_for(&self, spec: &BotSpec, program: &Path, arguments: &[String]) -> io::Result<Command> {
         let folder = Path::new(".").join(&spec.folder).canonicalize()?;
         let is_on_path = program.components().count() == 1;
-        let program =
-            if is_on_path { on_path(program).ok_or(Errno::NOENT)? } else { settled(&folder.join(program))? };
-        access(&program, Access::EXEC_OK)?;
+        let program = if is_on_path {
+            find_on_path(program).ok_or(io::ErrorKind::NotFound)?
+        } else {
+            in_real_folder(&folder.join(program))?
+        };
+        check_executable(&program)?;
 
         let mut readable = Vec::from_iter(spec.owns_folder.then(|| folder.clone()));
         let is_interpreter =
@@ -84,11 +73,11 @@ impl Sandbox {
             readable.extend(program.parent().map(Path::to_owned));
         }
         for program in shebang_interpreter(&program).iter().chain([&program]) {
-            readable.extend(installation(program));
+            readable.extend(files_needed_by(program));
         }
         let mut words = vec![program.into_os_string()];
         for argument in arguments {
-            let Some(file) = settled(&folder.join(argument)).ok().filter(|file| file.is_file()) else {
+            let Some(file) = in_real_folder(&folder.join(argument)).ok().filter(|file| file.is_file()) else {
                 words.push(argument.into());
                 continue;
             };
@@ -105,10 +94,10 @@ impl Sandbox {
                 "--sandbox hides {hidden}, where it lives; give --bot-logs a folder of its own"
             )));
         }
-        Ok(self.command(&folder, &readable, &spec.environment, words))
+        Ok(self.bubblewrap_command(&folder, &readable, &spec.environment, words))
     }
 
-    fn command(
+    fn bubblewrap_command(
         &self,
         folder: &Path,
         own: &[PathBuf],
@@ -120,11 +109,11 @@ impl Sandbox {
         readable.sort();
         readable.dedup_by(|inner, outer| inner.starts_with(outer));
         let is_readable = |path: &Path| readable.iter().any(|outer| path.starts_with(outer));
-        // A bot that lives right in /tmp gets /var/tmp to write in.
+        // A bot that is directly in /tmp gets /var/tmp to write in.
         let temporary = TEMPORARY.map(Path::new).into_iter().find(|path| !is_readable(path));
         let temporary = temporary.unwrap_or(Path::new("/dev/shm"));
 
-        // bwrap would hold stdout open, and hide that the bot has closed it. So it goes round, as fd 3.
+        // bwrap would hold stdout open, and hide that the bot has closed it. So stdout is passed as fd 3.
         let mut command = Command::new("/bin/sh");
         command.args(["-c", r#"exec "$@" 3>&1 >/dev/null"#, "sh"]).arg(&self.bubblewrap).env_clear();
         command.args([
@@ -162,45 +151,4 @@ impl Sandbox {
         command.args(["--", "/bin/sh", "-c", r#"exec "$@" >&3 3>&-"#, "sh"]).args(words);
         command
     }
-}
-
-fn on_path(program: &Path) -> Option<PathBuf> {
-    let candidates = std::env::split_paths(&std::env::var_os("PATH")?)
-        .map(|folder| folder.join(program))
-        .collect::<Vec<_>>();
-    settled(candidates.iter().find(|file| file.is_file() && access(*file, Access::EXEC_OK).is_ok())?).ok()
-}
-
-/// `file` in its real folder. A link keeps its own name, which is how a virtualenv knows itself.
-fn settled(file: &Path) -> io::Result<PathBuf> {
-    let (folder, name) = file.parent().zip(file.file_name()).ok_or(Errno::NOENT)?;
-    Ok(folder.canonicalize()?.join(name))
-}
-
-fn shebang_interpreter(script: &Path) -> Option<PathBuf> {
-    let mut head = Vec::new();
-    std::fs::File::open(script).ok()?.take(256).read_to_end(&mut head).ok()?;
-    let line = String::from_utf8_lossy(head.strip_prefix(b"#!")?).lines().next()?.to_owned();
-    let mut words = line.split_whitespace().filter(|word| !word.starts_with('-')).map(Path::new);
-    match words.next()? {
-        env if env.ends_with("env") => on_path(words.next()?),
-        interpreter => settled(interpreter).ok(),
-    }
-}
-
-/// What `program`, and each link on the way to the real file, needs in order to run.
-fn installation(program: &Path) -> Vec<PathBuf> {
-    let next_hop = |link: &PathBuf| settled(&link.parent()?.join(link.read_link().ok()?)).ok();
-    let mut paths = Vec::new();
-    for hop in std::iter::successors(Some(program.to_owned()), next_hop).take(16) {
-        if let Some(folder) =
-            hop.parent().filter(|folder| folder.ends_with("bin") || folder.ends_with("shims"))
-        {
-            paths.extend(
-                INSTALLATION.map(|part| folder.with_file_name(part)).into_iter().filter(|it| it.exists()),
-            );
-        }
-        paths.push(hop);
-    }
-    paths
 }

@@ -1,0 +1,95 @@
+//! What exactly went wrong with a bot's process. A [`Fault`] is made from this, and advice is chosen by it.
+
+use std::fmt;
+
+use super::Clock;
+use crate::game::{Fault, Reason};
+use crate::sys::Ending;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FaultCause {
+    Timeout(Timeout),
+    BadOutput(BadOutput),
+    Crash(Crash),
+}
+
+/// What the bot was doing when its time ran out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Timeout {
+    Silent,
+    LineUnfinished,
+    NotReading,
+    /// It let so many events pile up unread that we stopped sending.
+    BacklogFull,
+}
+
+/// Output that is not one line in answer to one message. Each holds a quoted excerpt of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum BadOutput {
+    TooLong(String),
+    Unrequested(String),
+    NoNewline(String),
+}
+
+/// The bot's output ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Crash {
+    pub kind: CrashKind,
+    /// A quoted excerpt of anything that it wrote after its last whole line.
+    pub unfinished: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CrashKind {
+    Ended(Ending),
+    /// We killed it for using more than this many bytes.
+    OverMemoryLimit(u64),
+    /// It is still running.
+    ClosedStdout,
+}
+
+impl FaultCause {
+    /// The forfeit for the transcript. A timeout also uses up the clock.
+    pub(super) fn to_fault(&self, clock: &mut Clock) -> Fault {
+        match self {
+            Self::Timeout(timeout) => clock.run_out(timeout.remark()),
+            Self::BadOutput(output) => Fault::new(Reason::BadReply, output),
+            Self::Crash(crash) => Fault::new(Reason::Crash, crash),
+        }
+    }
+}
+
+impl Timeout {
+    /// The words that follow "no reply within 1s".
+    pub(super) fn remark(self) -> &'static str {
+        match self {
+            Self::Silent => "",
+            Self::LineUnfinished => "; its line was still unfinished",
+            Self::NotReading => "; it has stopped reading its input",
+            Self::BacklogFull => "; it left more than 1 MiB of events unread",
+        }
+    }
+}
+
+impl fmt::Display for BadOutput {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TooLong(text) => write!(f, "a line longer than 1 MiB: {text}"),
+            Self::Unrequested(text) => write!(f, "output that nothing asked for: {text}"),
+            Self::NoNewline(text) => write!(f, "half a line, with no newline after it: {text}"),
+        }
+    }
+}
+
+impl fmt::Display for Crash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.kind {
+            CrashKind::Ended(ending) => write!(f, "{ending}")?,
+            CrashKind::OverMemoryLimit(bytes) => {
+                write!(f, "stopped for using more than its memory limit of {} MiB", bytes.div_ceil(1 << 20))?;
+            }
+            CrashKind::ClosedStdout => f.write_str("closed its stdout")?,
+        }
+        self.unfinished.as_ref().map_or(Ok(()), |text| write!(f, ", after half a line: {text}"))
+    }
+}

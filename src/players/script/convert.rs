@@ -1,0 +1,86 @@
+//! Converts between our values and Rhai's.
+
+use rhai::{Array, Dynamic, EvalAltResult, INT, ImmutableString, Map};
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::game::{Attempt, Ends, Move, Pip, Tile, TileSet};
+
+pub type Fallible<T> = Result<T, Box<EvalAltResult>>;
+
+pub fn number(value: impl TryInto<INT>) -> Dynamic {
+    value.try_into().unwrap_or(INT::MAX).into()
+}
+
+pub fn array(items: impl IntoIterator<Item = Dynamic>) -> Dynamic {
+    Dynamic::from_array(items.into_iter().collect())
+}
+
+pub fn tiles(set: TileSet) -> Dynamic {
+    array(set.iter().map(Dynamic::from))
+}
+
+pub fn ends(ends: Ends) -> Dynamic {
+    ends.map_or(Dynamic::UNIT, pips)
+}
+
+pub fn pips(pips: impl IntoIterator<Item = Pip>) -> Dynamic {
+    array(pips.into_iter().map(|pip| number(pip.number())))
+}
+
+pub fn pip(number: INT) -> Fallible<Pip> {
+    let pip = u8::try_from(number).ok().and_then(Pip::new);
+    pip.ok_or_else(|| format!("the numbers on a tile run from 0 to 6, not {number}").into())
+}
+
+/// A protocol message as a map with the same fields, its tiles as `Tile`s and null as `()`.
+pub fn message(message: &impl Serialize) -> Dynamic {
+    from_json(serde_json::to_value(message).expect("our messages are valid JSON"), false)
+}
+
+fn from_json(value: Value, holds_tiles: bool) -> Dynamic {
+    match value {
+        Value::Null => Dynamic::UNIT,
+        Value::Bool(flag) => flag.into(),
+        Value::Number(value) => number(value.as_u64().unwrap_or_default()),
+        Value::String(text) => text.into(),
+        Value::Array(items) => {
+            let items = array(items.into_iter().map(|item| from_json(item, holds_tiles)));
+            holds_tiles.then(|| tile_from(&items)).flatten().map_or(items, Dynamic::from)
+        }
+        Value::Object(fields) => {
+            Dynamic::from_map(Map::from_iter(fields.into_iter().map(|(name, value)| {
+                let holds_tiles = matches!(name.as_str(), "tile" | "hand" | "hands");
+                (name.into(), from_json(value, holds_tiles))
+            })))
+        }
+    }
+}
+
+/// What `choose` returned: a move, or any form of one that the protocol takes.
+pub fn attempt(answer: &Dynamic) -> Option<Attempt> {
+    if let Some(chosen) = answer.read_lock::<Move>() {
+        return Some((*chosen).into());
+    }
+    let Some(fields) = answer.read_lock::<Map>() else {
+        return Some(Attempt { tile: tile_from(answer)?, end: None });
+    };
+    let end = match fields.get("end") {
+        Some(end) => Some(end.read_lock::<ImmutableString>()?.parse().ok()?),
+        None => None,
+    };
+    Some(Attempt { tile: tile_from(fields.get("tile")?)?, end })
+}
+
+pub fn tile_from(value: &Dynamic) -> Option<Tile> {
+    if let Some(tile) = value.read_lock::<Tile>() {
+        return Some(*tile);
+    }
+    if let Some(text) = value.read_lock::<ImmutableString>() {
+        return text.parse().ok();
+    }
+    match &value.read_lock::<Array>()?[..] {
+        [a, b] => Some(Tile::new(pip(a.as_int().ok()?).ok()?, pip(b.as_int().ok()?).ok()?)),
+        _ => None,
+    }
+}

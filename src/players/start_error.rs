@@ -1,0 +1,87 @@
+//! A bot that cannot start: an error before game 1, and a forfeit after it.
+
+use std::io;
+use std::path::Path;
+
+use super::{BotSpec, Clock, Failure, Player, advice};
+use crate::game::{Attempt, Fault, Reason, Turn};
+use crate::sys::{Error, SpawnFailure, shown_path};
+use crate::text::{plain, shortened};
+
+#[derive(Debug)]
+pub enum StartError {
+    /// The bot is at fault.
+    Bot { cause: String, stderr: String },
+    /// The bot is not at fault, and the run stops.
+    Stop(Error),
+}
+
+impl StartError {
+    pub(super) fn bot(cause: String) -> Self {
+        Self::Bot { cause, stderr: String::new() }
+    }
+
+    pub(super) fn of_spawn(cause: &io::Error, program: &Path, folder: &Path) -> Self {
+        let shown = shortened(&program.to_string_lossy(), 200);
+        match SpawnFailure::of(cause) {
+            SpawnFailure::OutOfFileDescriptors => Self::Stop(Error::Host(
+                "too few file descriptors to start another bot; lower --concurrency, or raise `ulimit -n`"
+                    .to_owned(),
+            )),
+            SpawnFailure::OutOfProcessesOrMemory => Self::Stop(Error::Host(format!(
+                "cannot start another bot ({}); lower --concurrency",
+                plain(cause)
+            ))),
+            SpawnFailure::NotFound => Self::bot(advice::on_missing_program(program, folder)),
+            SpawnFailure::NotExecutable => Self::bot(format!(
+                "{shown} is not executable; `chmod +x` it, or give the command that runs it, in quotes"
+            )),
+            SpawnFailure::UnknownFormat => {
+                Self::bot(format!("{shown} is not a program for this machine, or lacks a #! line"))
+            }
+            SpawnFailure::Other => Self::bot(plain(cause)),
+        }
+    }
+
+    /// The error for a bot that cannot start before game 1.
+    pub fn into_error(self, spec: &BotSpec) -> Error {
+        let (cause, stderr) = match self {
+            Self::Bot { cause, stderr } => (cause, stderr),
+            Self::Stop(error) => return error,
+        };
+        let place =
+            if spec.owns_folder { format!(" in {}", shown_path(&spec.folder)) } else { String::new() };
+        let mut message = format!("cannot start `{}`{place}: {cause}", shortened(&spec.typed(), 200));
+        for line in stderr.lines() {
+            message += &format!("\n  | {line}");
+        }
+        Error::Input(message)
+    }
+
+    /// A player that forfeits its game, for a bot that cannot start in mid-run.
+    pub fn into_forfeiter(self) -> Result<Box<dyn Player>, Error> {
+        match self {
+            Self::Bot { cause, stderr } => {
+                let fault = Fault::new(Reason::Crash, format_args!("could not be restarted: {cause}"));
+                Ok(Box::new(Forfeiter { fault, stderr }))
+            }
+            Self::Stop(error) => Err(error),
+        }
+    }
+}
+
+/// Takes the seat of a bot that could not be restarted, and forfeits at its first turn.
+struct Forfeiter {
+    fault: Fault,
+    stderr: String,
+}
+
+impl Player for Forfeiter {
+    fn choose(&mut self, _: &Turn, _: &mut Clock) -> Result<Attempt, Failure> {
+        Err(self.fault.clone().into())
+    }
+
+    fn dismiss(&mut self) -> String {
+        std::mem::take(&mut self.stderr)
+    }
+}

@@ -1,0 +1,81 @@
+//! Kills and reaps child processes, and the orphans that they leave.
+
+use std::io;
+use std::process::Command;
+use std::sync::{Mutex, OnceLock};
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, kill_process_group, waitpid};
+
+use super::Ending;
+use crate::sys::{lock, platform};
+
+/// How long to wait for a killed process to end, since it may be stuck in the kernel.
+const REAP_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// The children that a `Child` owns. Any other child is an orphan that one of them left behind.
+static OWNED: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
+/// Children that we had before starting any, as after a shell's `exec`. They are never killed.
+static INHERITED: OnceLock<Vec<Pid>> = OnceLock::new();
+
+/// From now on, a process that outlives one of our children becomes our child, and is killed too.
+pub fn adopt_orphans() {
+    if platform::become_subreaper().is_ok() {
+        INHERITED.get_or_init(|| platform::children(getpid()));
+    }
+}
+
+/// Starts a child that must later be passed to [`kill_and_reap`].
+pub fn spawn(command: &mut Command) -> io::Result<std::process::Child> {
+    // Locked first, so that another thread cannot mistake the new child for an orphan.
+    let mut owned = lock(&OWNED);
+    command.spawn().inspect(|child| owned.push(Pid::from_child(child)))
+}
+
+pub fn kill_and_reap(child: Pid) {
+    kill_with_group(child);
+    wait_until(Instant::now() + REAP_TIMEOUT, || Ending::of(child).is_some());
+    let mut owned = lock(&OWNED);
+    try_reap(child);
+    owned.retain(|&pid| pid != child);
+    kill_orphans(&owned);
+}
+
+/// Kills every child, for an exit that runs no destructors.
+pub fn kill_all() {
+    let owned = lock(&OWNED);
+    owned.iter().copied().for_each(kill_with_group);
+    kill_orphans(&[]);
+}
+
+fn kill_with_group(pid: Pid) {
+    // Either may be gone already.
+    let _ = kill_process_group(pid, Signal::KILL);
+    let _ = kill_process(pid, Signal::KILL);
+}
+
+/// Killing an orphan makes its children ours, so this repeats until none is left.
+fn kill_orphans(owned: &[Pid]) {
+    let Some(inherited) = INHERITED.get() else { return };
+    wait_until(Instant::now() + REAP_TIMEOUT, || {
+        let mut orphans = platform::children(getpid());
+        orphans.retain(|pid| !owned.contains(pid) && !inherited.contains(pid));
+        for &orphan in &orphans {
+            kill_with_group(orphan);
+            try_reap(orphan);
+        }
+        orphans.is_empty()
+    });
+}
+
+fn try_reap(pid: Pid) {
+    let _ = waitpid(Some(pid), WaitOptions::NOHANG);
+}
+
+pub fn wait_until(deadline: Instant, mut is_done: impl FnMut() -> bool) {
+    let mut pause = Duration::from_micros(50);
+    while !is_done() && Instant::now() < deadline {
+        std::thread::sleep(pause);
+        pause = (pause * 2).min(Duration::from_millis(5));
+    }
+}
