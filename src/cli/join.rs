@@ -7,29 +7,29 @@ use crate::game::Seat;
 use crate::players::BotSpec;
 use crate::protocol::lobby::{Request, name_key};
 use crate::sys::{Error, Result};
-use crate::ui::online::{Bot, GameRequest, LocalPlayer, OnlineClient, Security, ServerAddress};
+use crate::ui::online::{GameRequest, LocalBot, LocalPlayer, OnlineClient, Security, ServerAddress};
 use crate::ui::terminal::Human;
 
 #[derive(clap::Args)]
 pub struct ServerFlags {
-    /// HOST or HOST:PORT
+    /// The server, as HOST or HOST:PORT
     address: String,
-    /// Use TLS even on this machine; elsewhere it is the default
+    /// Use TLS even for a server on this machine; for any other it is the default
     #[arg(long)]
     tls: bool,
-    /// Use TLS, and trust this certificate in place of the system's
+    /// Use TLS, and trust this certificate instead of the system's
     #[arg(long, value_name = "FILE")]
     tls_ca: Option<PathBuf>,
-    /// Do without TLS, so that anyone on the path sees your hand and your token
+    /// Do not use TLS; anyone who can watch the network sees your hand and your token
     #[arg(long, conflicts_with_all = ["tls", "tls_ca"])]
     insecure: bool,
 }
 
 impl ServerFlags {
-    pub fn remote(&self) -> Result<ServerAddress> {
+    pub fn address(&self) -> Result<ServerAddress> {
         let security = match self {
             Self { insecure: true, .. } => Security::None,
-            Self { tls: false, tls_ca: None, .. } => Security::Usual,
+            Self { tls: false, tls_ca: None, .. } => Security::Default,
             _ => Security::Tls(self.tls_ca.clone()),
         };
         ServerAddress::new(&self.address, security)
@@ -40,10 +40,10 @@ impl ServerFlags {
 pub struct Args {
     #[command(flatten)]
     server: ServerFlags,
-    /// The first to use a name keeps it
+    /// Your name on the server; the first player to use a name owns it
     #[arg(long)]
     name: String,
-    /// Seat this bot, running here, in place of yourself
+    /// Let this bot play instead of you; it runs on your machine
     #[arg(long)]
     bot: Option<String>,
     /// How many games the bot plays [default: 100, or 1 at a private table]
@@ -52,16 +52,16 @@ pub struct Args {
     /// Host an unrated table for friends, and print its code
     #[arg(long, group = "among_friends")]
     private: bool,
-    /// Join a friend's table
+    /// Join a friend's private table by its code
     #[arg(long = "table", value_name = "CODE", group = "among_friends", conflicts_with_all = ["mode", "rules"])]
     code: Option<String>,
     /// Your seat at a private table; in teams, 0 and 2 are partners, and so are 1 and 3
     #[arg(long, value_name = "S", requires = "among_friends", value_parser = parse_seat)]
     seat: Option<Seat>,
-    /// Sit across from this player
+    /// In teams, sit as this player's partner
     #[arg(long, value_name = "NAME", requires = "code", conflicts_with = "seat")]
     partner: Option<String>,
-    /// Give a seat of your table to a built-in; once for each
+    /// Give a seat at your private table to a built-in; repeat for more seats
     #[arg(long, value_name = "[S=]BOT", requires = "private")]
     fill: Vec<String>,
     #[command(flatten)]
@@ -75,25 +75,25 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    name_key(&args.name).map_err(Error::Input)?;
-    let (remote, wish) = (args.server.remote()?, wish(args)?);
+    name_key(&args.name).map_err(Error::input)?;
+    let (address, wanted) = (args.server.address()?, game_request(args)?);
     if args.log.is_stdout() {
         return Err(Error::input("stdout shows the games, so --log needs a file here"));
     }
     let spec = args.bot.as_deref().map(BotSpec::parse).transpose()?;
     let log = args.log.claim(&spec.as_ref().map(BotSpec::files).unwrap_or_default())?;
-    // The sandbox can hide only what exists. If this fails, keeping a token will, and say so.
+    // The sandbox can hide the tokens' folder only if it exists. An error here is reported when a token is saved.
     let _ = crate::sys::folders::make_private(&crate::sys::folders::config());
     let hosting = args.host.prepare(&[crate::sys::folders::config()])?;
-    let games = args.games.unwrap_or(if matches!(wish.request, Request::Queue { .. }) { 100 } else { 1 });
-    let occupant = match spec {
-        Some(spec) => LocalPlayer::Bot(Box::new(Bot::new(spec, hosting, games))),
+    let games = args.games.unwrap_or(if matches!(wanted.request, Request::Queue { .. }) { 100 } else { 1 });
+    let player = match spec {
+        Some(spec) => LocalPlayer::Bot(Box::new(LocalBot::new(spec, hosting, games))),
         None => LocalPlayer::Person(Box::new(Human::new(true, true))),
     };
-    OnlineClient::new(occupant, args.screen.console()?, wish, log).visit(remote, &args.name)
+    OnlineClient::connect(address, &args.name, player, wanted, args.screen.console()?, log)?.run()
 }
 
-fn wish(args: &Args) -> Result<GameRequest> {
+fn game_request(args: &Args) -> Result<GameRequest> {
     let (mode, rules, seat) = (args.table.mode(), args.table.rules()?.changes(), args.seat);
     let request = match args.code.clone() {
         Some(code) => Request::Join { code, seat, partner: args.partner.clone() },
@@ -115,7 +115,7 @@ fn wish(args: &Args) -> Result<GameRequest> {
             seat: seat.map(parse_seat).transpose().map_err(Error::Input)?,
         })
     };
-    Ok(GameRequest { request, built_ins: args.fill.iter().map(fill).collect::<Result<_>>()? })
+    Ok(GameRequest { request, fills: args.fill.iter().map(fill).collect::<Result<_>>()? })
 }
 
 fn parse_seat(text: &str) -> Result<Seat, String> {

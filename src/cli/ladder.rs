@@ -8,18 +8,19 @@ use crate::protocol::lobby::Standing;
 use crate::sys::Result;
 use crate::text::{count, shortened};
 use crate::ui::columns::columns;
+use crate::ui::online::{fetch_games, fetch_ladder};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     server: ServerFlags,
-    /// [default: all]
+    /// Show only this mode's ratings [default: all]
     #[arg(long)]
     mode: Option<Mode>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    /// Instead, fetch your own finished games into --log
+    /// Download your finished games, played under this name, to --log instead of showing ratings
     #[arg(long, requires = "log", conflicts_with_all = ["mode", "json"])]
     name: Option<String>,
     #[command(flatten)]
@@ -27,26 +28,26 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let remote = args.server.remote()?;
+    let address = args.server.address()?;
     if let Some(mut log) = args.log.claim(&[])? {
         let name = args
             .name
             .as_deref()
             .ok_or_else(|| crate::sys::Error::input("--log fetches one player's games; add --name"))?;
         let mut games = 0;
-        remote.fetch_games(name, |transcript| log.append(transcript.as_bytes()).map(|()| games += 1))?;
+        fetch_games(&address, name, |transcript| log.append(transcript.as_bytes()).map(|()| games += 1))?;
         output::note(format_args!("fetched {}", count(games, "game")));
         return Ok(());
     }
-    let standings = remote.ladder(args.mode)?;
+    let standings = fetch_ladder(&address, args.mode)?;
     output::print(match standings.len() {
         _ if args.json => output::json_line(&serde_json::json!({"standings": standings})),
         0 => "No rated game has been played yet.\n".to_owned(),
-        _ => standings.chunk_by(|a, b| a.mode == b.mode).map(table).collect::<Vec<_>>().join("\n"),
+        _ => standings.chunk_by(|a, b| a.mode == b.mode).map(ladder_text).collect::<Vec<_>>().join("\n"),
     })
 }
 
-fn table(standings: &[Standing]) -> String {
+fn ladder_text(standings: &[Standing]) -> String {
     let titles = [standings[0].mode.name(), "", "rating", "games", "wins", "dekabès", "best streak"]
         .map(String::from)
         .to_vec();

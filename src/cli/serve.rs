@@ -14,37 +14,37 @@ use crate::sys::{Error, Result};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Port 0 picks a free one
+    /// The address to listen on, as HOST:PORT; port 0 picks a free port
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:1804", value_parser = parse_address)]
     listen: SocketAddr,
     /// The folder for accounts, games and ratings [default: ~/.local/share/dekabes/server]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
-    /// The certificate chain, in PEM form
+    /// The TLS certificate chain, in PEM form
     #[arg(long, value_name = "FILE", requires = "tls_key")]
     tls_cert: Option<PathBuf>,
-    /// Its private key, in PEM form
+    /// The certificate's private key, in PEM form
     #[arg(long, value_name = "FILE", requires = "tls_cert")]
     tls_key: Option<PathBuf>,
-    /// Listen beyond this machine without TLS, so that anyone on the path sees hands and tokens
+    /// Accept other machines without TLS; anyone who can watch the network sees hands and tokens
     #[arg(long, conflicts_with = "tls_cert")]
     insecure: bool,
-    /// Fill a public table's empty seats with built-ins after this long [default: never]
+    /// Fill a public table's empty seats with built-ins once a player has waited this long [default: never]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     fill_after: Option<Duration>,
-    /// The time for each move
+    /// The time limit for each move
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = parse_duration)]
     move_time: Duration,
     /// How long a seat is kept after its connection drops
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = parse_duration)]
     grace: Duration,
-    /// How long a client outside a game may stay silent
+    /// How long a client may stay silent, unless it is playing or waiting for a game
     #[arg(long, value_name = "TIME", default_value = "30m", value_parser = parse_duration)]
     idle_time: Duration,
-    /// How many connections one address may have
+    /// How many connections one IP address may have at once
     #[arg(long, value_name = "N", default_value_t = 64, value_parser = value_parser!(u32).range(1..))]
     max_connections: u32,
-    /// How many names one address may take in an hour
+    /// How many new names one IP address may register in an hour
     #[arg(long, value_name = "N", default_value_t = 40)]
     max_new_accounts: u32,
 }

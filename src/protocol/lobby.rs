@@ -1,11 +1,40 @@
-//! The lobby's messages. At a table, the lines are those of the bot protocol.
+//! The messages between an online server and its clients. During a game they also exchange those of the bot protocol.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::game::{Mode, Reason, Rules, Seat};
+use super::{TurnMessage, write_line};
+use crate::game::{Mode, Reason, Rules, Seat, SeatEvent, Turn};
 use crate::text::named_enum;
 
+/// Any line from a server.
+pub enum ServerMessage {
+    Turn(Box<Turn<'static>>),
+    Event(SeatEvent),
+    Notice(Notice),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the server sent a bad turn: {0}")]
+pub struct BadTurn(String);
+
+impl ServerMessage {
+    /// A line that this release does not understand is [`Notice::Other`], unless it is a turn, which needs an answer.
+    pub fn parse(line: &[u8]) -> Result<Self, BadTurn> {
+        let message: Value = serde_json::from_slice(line).unwrap_or_default();
+        if message["type"] == "turn" {
+            let turn = TurnMessage::parse(line).map_err(|problem| BadTurn(problem.to_string()))?;
+            return Ok(Self::Turn(Box::new(turn)));
+        }
+        Ok(match SeatEvent::deserialize(&message) {
+            Ok(event) => Self::Event(event),
+            Err(_) => Self::Notice(Notice::deserialize(message).unwrap_or(Notice::Other)),
+        })
+    }
+}
+
+/// What a client asks of the lobby.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Request {
@@ -15,7 +44,7 @@ pub enum Request {
     },
     Host {
         mode: Mode,
-        /// As for `--rule`.
+        /// House rules, each as `KEY=VALUE`.
         #[serde(default)]
         rules: Vec<String>,
         seat: Option<Seat>,
@@ -56,12 +85,13 @@ pub struct Login {
     pub skip_forced: bool,
 }
 
+/// What a server sends besides turns and events.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Notice {
     Hello {
         protocol: u32,
-        /// Tells this server's accounts from those of another at the same host.
+        /// The server's id. Two servers on one host have different ids, and separate accounts.
         server: String,
     },
     Welcome {
@@ -79,12 +109,13 @@ pub enum Notice {
         mode: Mode,
         waiting: usize,
     },
-    Table {
+    #[serde(rename = "table")]
+    PrivateTable {
         code: String,
         mode: Mode,
         rules: Rules,
         seats: Vec<Option<String>>,
-        /// Those who have not yet asked for a rematch.
+        /// The players who have not yet asked for a rematch.
         undecided: Vec<String>,
     },
     /// Another player in the game has lost or regained their connection.
@@ -118,10 +149,10 @@ pub enum Notice {
 }
 
 named_enum! {
-    /// Where a player is on arriving.
+    /// Where a player is after logging in.
     pub enum Place as "place" {
         Lobby = "lobby",
-        Table = "table",
+        PrivateTable = "table",
         Game = "game",
     }
 }
@@ -148,25 +179,43 @@ pub struct StoredGame {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Refusal {
-    /// For programs. There may be more in a later release.
-    pub code: String,
+    /// The kind of error, for programs to act on. A later release may add codes.
+    #[schemars(with = "String")]
+    pub code: RefusalCode,
     pub detail: String,
 }
 
-impl Refusal {
-    pub const IN_GAME: &str = "in_game";
-    pub const LIMIT: &str = "limit";
-    pub const IDLE: &str = "idle";
-    pub const REPLACED: &str = "replaced";
-    pub const WRONG_CODE: &str = "wrong_code";
-    pub const SERVER_FAILED: &str = "server_failed";
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RefusalCode {
+    BadRequest,
+    BadName,
+    NameTaken,
+    WrongCode,
+    SeatTaken,
+    InGame,
+    ServerFailed,
+    Limit,
+    Idle,
+    Replaced,
+    /// From a later release.
+    #[serde(untagged)]
+    Unknown(String),
+}
 
-    pub fn new(code: &str, detail: impl ToString) -> Self {
-        Self { code: code.to_owned(), detail: detail.to_string() }
+impl RefusalCode {
+    pub fn because(self, detail: impl ToString) -> Refusal {
+        Refusal { code: self, detail: detail.to_string() }
+    }
+}
+
+impl Refusal {
+    pub fn bad_request(detail: impl ToString) -> Self {
+        RefusalCode::BadRequest.because(detail)
     }
 
-    pub fn bad_request(detail: impl ToString) -> Self {
-        Self::new("bad_request", detail)
+    pub fn server_failed(detail: impl ToString) -> Self {
+        RefusalCode::ServerFailed.because(detail)
     }
 }
 
@@ -179,24 +228,47 @@ pub struct BotFailure {
     pub detail: String,
 }
 
-pub fn line(message: &impl Serialize) -> Vec<u8> {
+pub fn to_line(message: &impl Serialize) -> Vec<u8> {
     let mut line = Vec::new();
-    crate::protocol::write_line(&mut line, message);
+    write_line(&mut line, message);
     line
 }
 
-/// What makes two names the same account, if `name` is allowed at all.
-pub fn name_key(name: &str) -> Result<String, String> {
-    // Latin letters only, so that no name can pass for another in a different alphabet.
+#[derive(Debug, thiserror::Error)]
+#[error("a name is 1 to 24 Latin letters, digits, `_`, `-` and `.`, and starts with a letter or digit")]
+pub struct BadName;
+
+impl From<BadName> for Refusal {
+    fn from(error: BadName) -> Self {
+        RefusalCode::BadName.because(error)
+    }
+}
+
+/// The name without its letter case. Names with the same key are the same account.
+pub fn name_key(name: &str) -> Result<String, BadName> {
+    // Latin letters only, so that nobody can imitate a name with look-alike letters from another alphabet.
     let is_allowed = |c: char| {
         c.is_ascii_alphanumeric() || "_-.".contains(c) || (('À'..='ž').contains(&c) && c.is_alphabetic())
     };
     if name.chars().count() > 24 || !name.starts_with(char::is_alphanumeric) || !name.chars().all(is_allowed)
     {
-        return Err(
-            "a name is 1 to 24 Latin letters, digits, `_`, `-` and `.`, and starts with a letter or digit"
-                .to_owned(),
-        );
+        return Err(BadName);
     }
     Ok(name.to_uppercase().to_lowercase())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_parses_whether_or_not_its_code_is_known() {
+        for (name, code) in
+            [("in_game", RefusalCode::InGame), ("new", RefusalCode::Unknown("new".to_owned()))]
+        {
+            let line = format!(r#"{{"detail":"","code":"{name}","type":"error"}}"#);
+            let parsed = ServerMessage::parse(line.as_bytes());
+            assert!(matches!(parsed, Ok(ServerMessage::Notice(Notice::Error(it))) if it.code == code));
+        }
+    }
 }

@@ -5,7 +5,7 @@ CREATE TABLE accounts (
     name TEXT NOT NULL,
     name_key TEXT NOT NULL UNIQUE,
     token_sha256 TEXT NOT NULL,
-    -- Set for good once a bot has played under this name.
+    -- Set, and never cleared, once a bot has logged in under this name.
     is_bot INTEGER NOT NULL
 );
 

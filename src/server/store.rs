@@ -2,14 +2,18 @@
 
 use std::fs::{File, TryLockError};
 use std::path::Path;
+use std::sync::Arc;
 
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use sha2::{Digest, Sha256};
-use skillratings::MultiTeamOutcome;
-use skillratings::weng_lin::{WengLinConfig, WengLinRating, weng_lin_multi_team};
+use skillratings::weng_lin::WengLinRating;
+use tokio::sync::Mutex;
+use tokio::task::{JoinError, spawn_blocking};
 
-use crate::game::{Event, Finish, Mode, Seat, Side};
-use crate::protocol::lobby::{Standing, StoredGame};
+use super::finished_game::FinishedGame;
+use super::participant::AccountId;
+use crate::game::Mode;
+use crate::protocol::lobby::{Refusal, Standing, StoredGame};
 use crate::sys::{Error, Result, random_bytes};
 use crate::text::hex;
 
@@ -17,34 +21,54 @@ const SCHEMA_VERSION: u32 = 1;
 const LADDER_ROWS: u32 = 200;
 /// A page of games stops once it is this long.
 const PAGE_BYTES: usize = 1 << 18;
-/// A built-in never changes, so it anchors the ladder.
+/// A built-in's rating is fixed, which keeps everyone else's from drifting.
 const BUILT_IN: WengLinRating = WengLinRating { rating: 25.0, uncertainty: 1.0 };
 const STANDINGS: &str = "SELECT name, is_bot, rating, uncertainty, games, wins, dekabes, best_streak \
                          FROM standings JOIN accounts ON accounts.id = account WHERE mode = ?1";
 
-type Stored<T> = rusqlite::Result<T>;
-
-#[derive(Clone)]
 pub struct Account {
-    pub id: i64,
+    pub id: AccountId,
     pub name: String,
 }
 
-pub struct Finished<'a> {
-    pub game: u64,
-    pub mode: Mode,
-    pub is_rated: bool,
-    /// Per seat; `None` for a built-in.
-    pub accounts: &'a [Option<i64>],
-    pub events: &'a [Event],
-    pub transcript: &'a str,
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error(transparent)]
+    Sqlite(#[from] rusqlite::Error),
+    /// The query panicked, or the server is stopping.
+    #[error(transparent)]
+    Thread(#[from] JoinError),
+}
+
+impl From<StoreError> for Refusal {
+    fn from(error: StoreError) -> Self {
+        Self::server_failed(error)
+    }
+}
+
+/// The store, for async tasks. Queries run one at a time on a blocking thread, and waiting for one takes no thread.
+pub struct SharedStore(Arc<Mutex<Store>>);
+
+impl SharedStore {
+    pub fn new(store: Store) -> Self {
+        Self(Arc::new(Mutex::new(store)))
+    }
+
+    pub async fn run<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&mut Store) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let mut store = Arc::clone(&self.0).lock_owned().await;
+        Ok(spawn_blocking(move || query(&mut store)).await??)
+    }
 }
 
 pub struct Store {
     database: Connection,
     pub server_id: String,
-    /// At the time of opening.
+    /// The highest game number at the time of opening.
     pub last_game: u64,
+    /// Keeps a second server out of the folder.
     _lock: File,
 }
 
@@ -88,33 +112,48 @@ impl Store {
     }
 
     /// The account with this name, and whether `token` is its own.
-    pub fn find(&self, name_key: &str, token: &str) -> Stored<Option<(Account, bool)>> {
+    pub fn find_account(&self, name_key: &str, token: &str) -> rusqlite::Result<Option<(Account, bool)>> {
         let query = "SELECT id, name, token_sha256 = ?2 FROM accounts WHERE name_key = ?1";
         let read = |row: &Row| Ok((Account { id: row.get(0)?, name: row.get(1)? }, row.get(2)?));
         self.database.query_row(query, [name_key, &hashed(token)], read).optional()
     }
 
-    pub fn create(&self, name: &str, name_key: &str, token: &str) -> Stored<Account> {
-        let insert = "INSERT INTO accounts (name, name_key, token_sha256, is_bot) VALUES (?1, ?2, ?3, false)";
-        self.database.execute(insert, [name, name_key, &hashed(token)])?;
-        Ok(Account { id: self.database.last_insert_rowid(), name: name.to_owned() })
+    /// `None` if the name is taken.
+    pub fn create_account(
+        &self,
+        name: &str,
+        name_key: &str,
+        token: &str,
+    ) -> rusqlite::Result<Option<Account>> {
+        let insert = "INSERT INTO accounts (name, name_key, token_sha256, is_bot) VALUES (?1, ?2, ?3, false) \
+                      ON CONFLICT (name_key) DO NOTHING";
+        let is_new = self.database.execute(insert, [name, name_key, &hashed(token)])? == 1;
+        Ok(is_new.then(|| Account { id: self.database.last_insert_rowid(), name: name.to_owned() }))
     }
 
-    pub fn mark_as_bot(&self, account: i64) -> Stored<()> {
+    pub fn mark_as_bot(&self, account: AccountId) -> rusqlite::Result<()> {
         self.database
             .execute("UPDATE accounts SET is_bot = true WHERE id = ?1 AND NOT is_bot", [account])
             .map(drop)
     }
 
-    /// Best first, by the rating that a player almost surely has.
-    pub fn ladder(&self, mode: Mode) -> Stored<Vec<Standing>> {
+    /// Best first, by rating less three times its uncertainty.
+    pub fn ladder(&self, mode: Mode) -> rusqlite::Result<Vec<Standing>> {
         let mut query = self
             .database
             .prepare_cached(&format!("{STANDINGS} ORDER BY rating - 3 * uncertainty DESC LIMIT ?2"))?;
         query.query_map(params![mode.name(), LADDER_ROWS], |row| standing(mode, row))?.collect()
     }
 
-    pub fn games_of(&self, account: i64, after: u64) -> Stored<Vec<StoredGame>> {
+    pub fn game(&self, number: u64) -> rusqlite::Result<Option<StoredGame>> {
+        let read = |row: &Row| Ok(StoredGame { game: number, transcript: row.get(0)? });
+        self.database
+            .query_row("SELECT transcript FROM games WHERE id = ?1", [number as i64], read)
+            .optional()
+    }
+
+    /// One page of the account's games with numbers above `after`, oldest first.
+    pub fn games_of(&self, account: AccountId, after: u64) -> rusqlite::Result<Vec<StoredGame>> {
         let query = "SELECT game, transcript FROM results JOIN games ON id = game WHERE account = ?1 AND game > ?2 ORDER BY game";
         let (mut query, mut page, mut bytes) = (self.database.prepare_cached(query)?, Vec::new(), 0);
         let mut rows = query.query([account, after.try_into().unwrap_or(i64::MAX)])?;
@@ -127,35 +166,36 @@ impl Store {
     }
 
     /// Stores the transcript, the results and the new ratings, all or none. Returns each seat's new standing.
-    pub fn record(&mut self, finished: &Finished) -> Stored<Vec<Option<Standing>>> {
-        let Finished { game, mode, is_rated, accounts, transcript, .. } = *finished;
-        let change = self.database.transaction()?;
-        let standing_of = |account: i64| {
-            change
+    pub fn record(&mut self, finished: &FinishedGame) -> rusqlite::Result<Vec<Option<Standing>>> {
+        let FinishedGame { number: game, mode, is_rated, ref accounts, ref transcript, .. } = *finished;
+        let transaction = self.database.transaction()?;
+        let standing_of = |account: AccountId| {
+            transaction
                 .query_row(&format!("{STANDINGS} AND account = ?2"), params![mode.name(), account], |row| {
                     standing(mode, row)
                 })
                 .optional()
         };
-        let rating_of = |&account: &Option<i64>| match account {
+        let rating_of = |&account: &Option<AccountId>| match account {
             Some(account) => Ok(standing_of(account)?
                 .map_or_else(WengLinRating::new, |it| (it.rating, it.uncertainty).into())),
             None => Ok(BUILT_IN),
         };
-        let after = finished.rerate(&accounts.iter().map(rating_of).collect::<Stored<Vec<_>>>()?);
+        let after =
+            finished.new_ratings(&accounts.iter().map(rating_of).collect::<rusqlite::Result<Vec<_>>>()?);
         let insert = "INSERT INTO games (id, mode, is_rated, transcript) VALUES (?1, ?2, ?3, ?4)";
-        change.execute(insert, params![game as i64, mode.name(), is_rated, transcript])?;
+        transaction.execute(insert, params![game as i64, mode.name(), is_rated, transcript])?;
         let mut standings = vec![None; accounts.len()];
         for (seat, account) in mode.seats().filter_map(|seat| Some((seat, accounts[seat.index()]?))) {
             let has_won = finished.winner() == Some(mode.side_of(seat));
-            change.execute(
+            transaction.execute(
                 "INSERT INTO results VALUES (?1, ?2, ?3, ?4)",
                 params![account, game as i64, seat.index() as u8, has_won],
             )?;
             if is_rated {
-                let (WengLinRating { rating, uncertainty }, (dekabes, streak)) =
-                    (after[seat.index()], finished.feats(seat));
-                change.execute(
+                let WengLinRating { rating, uncertainty } = after[seat.index()];
+                let (dekabes, streak) = (finished.dekabes_count(seat), finished.best_streak(seat));
+                transaction.execute(
                     "INSERT INTO standings VALUES (?1, ?2, ?3, ?4, 1, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET rating = ?3, uncertainty = ?4, \
                      games = games + 1, wins = wins + ?5, dekabes = dekabes + ?6, best_streak = max(best_streak, ?7)",
                     params![mode.name(), account, rating, uncertainty, has_won, dekabes, streak],
@@ -163,55 +203,11 @@ impl Store {
                 standings[seat.index()] = standing_of(account)?;
             }
         }
-        change.commit().map(|()| standings)
+        transaction.commit().map(|()| standings)
     }
 }
 
-impl Finished<'_> {
-    fn winner(&self) -> Option<Side> {
-        if let Some(Event::GameEnd(end)) = self.events.last() { end.winner } else { None }
-    }
-
-    /// The seat's own dekabès, and its side's best streak.
-    fn feats(&self, seat: Seat) -> (u32, u32) {
-        let ends = self
-            .events
-            .iter()
-            .filter_map(|event| if let Event::RoundEnd(end) = event { Some(end) } else { None });
-        let dekabes = ends
-            .clone()
-            .filter(|end| end.result == Finish::Dekabes && end.seat == Some(seat) && end.points > 0);
-        (
-            dekabes.count() as u32,
-            ends.map(|end| end.streaks[self.mode.side_of(seat).index()]).max().unwrap_or(0),
-        )
-    }
-
-    /// Per seat. The winner ranks first, and those who forfeited last.
-    fn rerate(&self, before: &[WengLinRating]) -> Vec<WengLinRating> {
-        let mode = self.mode;
-        let has_forfeited = |side| {
-            self.events
-                .iter()
-                .any(|it| matches!(it, Event::Forfeit { seat, .. } if mode.side_of(*seat) == side))
-        };
-        let rank = |side| {
-            MultiTeamOutcome::new(if self.winner() == Some(side) {
-                1
-            } else {
-                2 + usize::from(has_forfeited(side))
-            })
-        };
-        let teams: Vec<Vec<WengLinRating>> =
-            mode.sides().map(|side| mode.seats_of(side).map(|seat| before[seat.index()]).collect()).collect();
-        let ranked: Vec<_> =
-            teams.iter().zip(mode.sides()).map(|(team, side)| (&team[..], rank(side))).collect();
-        let after = weng_lin_multi_team(&ranked, &WengLinConfig::new());
-        mode.seats().map(|seat| after[mode.side_of(seat).index()][seat.index() / mode.side_count()]).collect()
-    }
-}
-
-fn standing(mode: Mode, row: &Row) -> Stored<Standing> {
+fn standing(mode: Mode, row: &Row) -> rusqlite::Result<Standing> {
     let (name, bot, rating, uncertainty, games, wins, dekabes, best_streak) = row.try_into()?;
     Ok(Standing { mode, name, bot, rating, uncertainty, games, wins, dekabes, best_streak })
 }

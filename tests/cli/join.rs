@@ -1,12 +1,13 @@
 //! `join`: our own client, for a person or a bot.
 
 use std::io::{BufRead, BufReader};
+use std::net::TcpListener;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::assert_has;
-use crate::network::{Proxy, Raw, Server, finish};
-use crate::support::{Desk, PATIENT, files_in, lines_of_type, wait_for};
+use crate::network::{Peer, Proxy, Server, finish};
+use crate::support::{Desk, PATIENT, Ran, files_in, lines_of_type, wait_for};
 use crate::terminal::Terminal;
 
 #[test]
@@ -178,7 +179,7 @@ fn whoever_has_forfeited_may_leave_a_game_that_goes_on() {
     let mut players = ["a", "b", "c"].map(|name| server.log_in(json!({"name": name})).0);
     players.iter_mut().for_each(|player| player.send("queue", json!({"mode": "three"})));
     let opens =
-        |player: &mut Raw| player.until(&["game_start"])["seat"] == player.until(&["round_start"])["opener"];
+        |player: &mut Peer| player.until(&["game_start"])["seat"] == player.until(&["round_start"])["opener"];
     let opener = players.iter_mut().position(opens).map(|index| &mut players[index]).unwrap();
     for (request, answer) in [("leave", "error"), ("resign", "forfeit")] {
         opener.send(request, json!({}));
@@ -200,4 +201,51 @@ fn a_token_serves_every_name_of_this_machine_and_no_other_host() {
     let file = files_in(desk.path("config/dekabes/tokens")).remove(0);
     std::fs::rename(&file, file.to_str().unwrap().replace("@localhost@", "@club.example@")).unwrap();
     assert_has!(join(&server.address).refused(), "You have its token for the address club.example");
+}
+
+#[test]
+fn the_client_reads_keys_in_any_order_and_error_codes_that_it_does_not_know() {
+    let desk = Desk::new();
+    let real = Server::start(&desk, "");
+    let ([(recorded, _), _other], turn) = real.pair(false);
+
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let line =
+        format!("exec dekabes join {} --name ana --bot greedy {PATIENT}", listener.local_addr().unwrap());
+    let client = desk.shell(&line).spawn().unwrap();
+    let mut mock = Peer::over(listener.accept().unwrap().0);
+    let reversed = |message: &Value| {
+        let fields =
+            message.as_object().unwrap().iter().rev().map(|(key, value)| format!("{key:?}: {value}"));
+        format!("{{{}}}", fields.collect::<Vec<_>>().join(", "))
+    };
+    for message in &recorded.seen {
+        mock.write(reversed(message));
+        match message["type"].as_str().unwrap() {
+            "hello" => drop(mock.until(&["ready"])),
+            "welcome" => drop(mock.until(&["queue"])),
+            _ => {}
+        }
+    }
+    let reply = mock.receive();
+    assert_eq!((&reply["id"], &reply["tile"]), (&turn["id"], &turn["legal"][0]["tile"]));
+    mock.write(reversed(&json!({"type": "error", "code": "from_a_later_release", "detail": "closed today"})));
+    assert_has!(Ran::from(client.wait_with_output().unwrap()).stderr, "the server says: closed today");
+}
+
+#[test]
+fn a_win_while_away_is_told_on_return() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let ([(mut mover, _), (other, welcome)], _) = server.pair(true);
+    drop(other);
+    mover.until(&["presence"]);
+    mover.send("resign", json!({}));
+    mover.until(&["result"]);
+    let name = welcome["name"].as_str().unwrap();
+    let file =
+        format!("config/dekabes/tokens/{name}@localhost@{}.json", mover.seen[0]["server"].as_str().unwrap());
+    desk.write(&file, json!({"format": 1, "token": welcome["token"]}).to_string());
+    let mut terminal = Terminal::run(&desk, &format!("dekabes join {} --name {name}", server.address));
+    terminal.expect("Game 1 ended while you were away. You won.");
 }

@@ -32,14 +32,11 @@ impl Server {
         desk.run(&format!("ladder {} --json", self.address)).json()["standings"].as_array().unwrap().clone()
     }
 
-    pub fn connect(&self) -> Raw {
-        let socket = TcpStream::connect(&self.address).unwrap();
-        socket.set_read_timeout(Some(std::time::Duration::from_secs(120))).unwrap();
-        socket.set_nodelay(true).unwrap();
-        Raw { lines: BufReader::new(socket), seen: Vec::new() }
+    pub fn connect(&self) -> Peer {
+        Peer::over(TcpStream::connect(&self.address).unwrap())
     }
 
-    pub fn log_in(&self, fields: Value) -> (Raw, Value) {
+    pub fn log_in(&self, fields: Value) -> (Peer, Value) {
         let mut client = self.connect();
         client.send("ready", fields);
         let answer = client.until(&["welcome", "error"]);
@@ -47,7 +44,7 @@ impl Server {
     }
 
     /// Two clients at the start of a public game of block14, the one whose turn it is first, and that turn.
-    pub fn pair(&self, person: bool) -> ([(Raw, Value); 2], Value) {
+    pub fn pair(&self, person: bool) -> ([(Peer, Value); 2], Value) {
         let mut clients = ["ana", "jo"].map(|name| self.log_in(json!({"name": name, "person": person})));
         clients.iter_mut().for_each(|(client, _)| client.send("queue", json!({"mode": "block14"})));
         let seat = clients[0].0.until(&["game_start"])["seat"].clone();
@@ -65,13 +62,19 @@ impl Drop for Server {
     }
 }
 
-/// A client that is none of ours.
-pub struct Raw {
+/// One end of a connection, on which the test itself speaks the protocol.
+pub struct Peer {
     pub lines: BufReader<TcpStream>,
     pub seen: Vec<Value>,
 }
 
-impl Raw {
+impl Peer {
+    pub fn over(socket: TcpStream) -> Self {
+        socket.set_read_timeout(Some(std::time::Duration::from_secs(120))).unwrap();
+        socket.set_nodelay(true).unwrap();
+        Self { lines: BufReader::new(socket), seen: Vec::new() }
+    }
+
     pub fn write(&mut self, text: impl std::fmt::Display) {
         self.lines.get_mut().write_all(format!("{text}\n").as_bytes()).unwrap();
     }
@@ -81,11 +84,16 @@ impl Raw {
         self.write(fields);
     }
 
+    pub fn receive(&mut self) -> Value {
+        let line = (&mut self.lines).lines().map(Result::unwrap).find(|line| !line.is_empty()).unwrap();
+        let message: Value = serde_json::from_str(&line).unwrap();
+        self.seen.push(message.clone());
+        message
+    }
+
     pub fn until(&mut self, kinds: &[&str]) -> Value {
         loop {
-            let message: Value =
-                serde_json::from_str(&(&mut self.lines).lines().next().unwrap().unwrap()).unwrap();
-            self.seen.push(message.clone());
+            let message = self.receive();
             if kinds.iter().any(|&kind| message["type"] == kind) {
                 return message;
             }
@@ -107,7 +115,7 @@ pub fn finish(client: Child) -> String {
     Ran::from(client.wait_with_output().unwrap()).ok()
 }
 
-/// Passes connections on to a server, until they are cut.
+/// Forwards connections to a server, and can cut them.
 pub struct Proxy {
     pub address: String,
     links: Arc<Mutex<Vec<TcpStream>>>,

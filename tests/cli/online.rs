@@ -1,4 +1,4 @@
-//! `serve`, and clients that are none of ours.
+//! `serve`, mostly with clients that speak the protocol directly.
 
 use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
@@ -9,7 +9,7 @@ use crate::assert_has;
 use crate::authors::validator;
 use crate::docs::examples;
 use crate::network::{Server, finish};
-use crate::support::{Desk, files_in, lines_of_type, parse_lines, wait_for};
+use crate::support::{Desk, files_in, lines_of_type, parse_lines, signal, wait_for};
 
 #[test]
 fn bots_meet_at_public_tables_and_everything_survives_sigkill() {
@@ -136,9 +136,9 @@ fn staying_away_or_silent_forfeits() {
 fn bad_clients_meet_limits_and_stall_nobody() {
     let desk = Desk::new();
     let server = Server::start(&desk, "--fill-after 0s --max-new-accounts 3");
-    let mut babbler = server.connect();
-    babbler.write("x".repeat(5000));
-    assert_has!(babbler.until(&["error"])["detail"], "at most 4096 bytes");
+    let mut long_line = server.connect();
+    long_line.write("x".repeat(5000));
+    assert_has!(long_line.until(&["error"])["detail"], "at most 4096 bytes");
 
     let (mut guesser, _) = server.log_in(json!({"name": "guesser"}));
     let codes: Vec<Value> = (0..11)
@@ -150,8 +150,8 @@ fn bad_clients_meet_limits_and_stall_nobody() {
     assert_eq!(codes[9..], ["wrong_code", "limit"]);
     assert_eq!(server.log_in(json!({"name": "guesser", "token": "1234"})).1["code"], "limit");
 
-    let (mut deaf, _) = server.log_in(json!({"name": "deaf"}));
-    deaf.write(
+    let (mut slow_reader, _) = server.log_in(json!({"name": "slow_reader"}));
+    slow_reader.write(
         format!("{}\n", json!({"type": "ladder"})).repeat(1000) + r#"{"type":"queue","mode":"teams"}"#,
     );
     finish(server.join(&desk, "--name good --bot smart --games 2 --mode draw"));
@@ -251,4 +251,39 @@ fn the_protocols_example_visit_is_real() {
             .for_each(|(field, elided)| real[field] = elided.clone());
         assert_eq!(real, example);
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn games_that_wait_for_a_player_hold_no_thread() {
+    const GAMES: usize = 100;
+    let desk = Desk::new();
+    let server =
+        Server::start(&desk, "--max-connections 999 --max-new-accounts 999 --move-time 1h --fill-after 0s");
+    let threads = || files_in(format!("/proc/{}/task", server.process.id())).len();
+    let open_game = |number: usize| {
+        let (mut client, _) = server.log_in(json!({"name": format!("p{number}"), "person": true}));
+        client.send("queue", json!({"mode": "block14"}));
+        client.until(&["turn"]);
+        client
+    };
+    let (_first, before) = (open_game(0), threads());
+    let _others: Vec<_> = (1..GAMES).map(open_game).collect();
+    assert!(threads() < before + GAMES / 4, "{before} threads became {}", threads());
+}
+
+#[test]
+fn others_play_while_experts_search_and_ctrl_c_stops_the_server() {
+    let desk = Desk::new();
+    let mut server = Server::start(&desk, "--fill-after 0s");
+    let (mut host, _) = server.log_in(json!({"name": "host"}));
+    host.send("host", json!({"mode": "cutthroat", "rules": ["target=20"]}));
+    (0..3).for_each(|_| host.send("fill", json!({"bot": "expert"})));
+    host.until(&["turn"]);
+    host.send("resign", json!({}));
+    host.until(&["forfeit"]);
+    host.until(&["play"]);
+    assert_has!(finish(server.join(&desk, "--name ana --bot greedy --games 1 --mode draw")), "of 1 won");
+    signal(&server.process, "INT");
+    assert_eq!(server.process.wait().unwrap().code(), Some(130));
 }

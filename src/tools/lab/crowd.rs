@@ -1,4 +1,4 @@
-//! Many tables at once against a real server on loopback.
+//! A load test: many tables at once on a real server on loopback.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep, timeout_at};
 
-use crate::protocol::lobby::line;
+use crate::protocol::lobby::to_line;
 use crate::sys::net::LineSocket;
 
-const THINK: Duration = Duration::from_secs(1);
+const THINK_TIME: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,8 +24,8 @@ pub struct Args {
 }
 
 #[derive(Default)]
-struct Tally {
-    /// From sending a move to being told of it.
+struct Measurements {
+    /// From sending a move to receiving its `play` event.
     delays: Vec<Duration>,
     games: u32,
     forfeits: u32,
@@ -42,14 +42,14 @@ pub fn run(&Args { tables, seconds, ref binary }: &Args) {
     let announced = BufReader::new(server.stdout.take().expect("it is piped")).lines().next();
     let address = announced.and_then(Result::ok).expect("the server starts").replace("listening on ", "");
 
-    let ramp = Duration::from_millis(2) * 4 * tables;
-    let (start, end) = (Instant::now() + ramp, Instant::now() + ramp + Duration::from_secs(seconds));
+    let ramp_up = Duration::from_millis(2) * 4 * tables;
+    let (start, end) = (Instant::now() + ramp_up, Instant::now() + ramp_up + Duration::from_secs(seconds));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().expect("it starts");
     let players: Vec<_> =
         (0..4 * tables).map(|number| runtime.spawn(play(address.clone(), number, start, end))).collect();
-    let mut all = Tally::default();
+    let mut all = Measurements::default();
     for player in players {
-        let Tally { delays, games, forfeits } =
+        let Measurements { delays, games, forfeits } =
             runtime.block_on(player).expect("no player panics").expect("no connection fails");
         all.delays.extend(delays);
         (all.games, all.forfeits) = (all.games + games, all.forfeits + forfeits);
@@ -65,33 +65,35 @@ pub fn run(&Args { tables, seconds, ref binary }: &Args) {
     );
 }
 
-async fn play(address: String, number: u32, start: Instant, end: Instant) -> std::io::Result<Tally> {
+async fn play(address: String, number: u32, start: Instant, end: Instant) -> std::io::Result<Measurements> {
     sleep(Duration::from_millis(2) * number).await;
-    let socket = TcpStream::connect(address).await?;
-    socket.set_nodelay(true)?;
-    let (mut wire, mut tally, mut sent) = (LineSocket::new(socket, 1 << 24), Tally::default(), None);
-    let queue = line(&json!({"type": "queue", "mode": "teams"}));
-    wire.send(&[line(&json!({"type": "ready", "name": format!("p{number}")})), queue.clone()].concat())
+    let stream = TcpStream::connect(address).await?;
+    stream.set_nodelay(true)?;
+    let (mut socket, mut measured, mut sent) =
+        (LineSocket::new(stream, 1 << 24), Measurements::default(), None);
+    let queue = to_line(&json!({"type": "queue", "mode": "teams"}));
+    socket
+        .send(&[to_line(&json!({"type": "ready", "name": format!("p{number}")})), queue.clone()].concat())
         .await?;
-    while let Ok(received) = timeout_at(end, wire.receive()).await {
+    while let Ok(received) = timeout_at(end, socket.receive()).await {
         let message: Value = serde_json::from_slice(&received?)?;
         match message["type"].as_str() {
             Some("turn") => {
-                sleep(THINK).await;
+                sleep(THINK_TIME).await;
                 sent = Some((Instant::now(), message["seat"].clone()));
-                wire.send(&line(&message["legal"][0])).await?;
+                socket.send(&to_line(&message["legal"][0])).await?;
             }
             Some("play") => {
                 let own = sent.take_if(|(_, seat)| *seat == message["seat"]);
-                tally.delays.extend(own.filter(|(at, _)| *at > start).map(|(at, _)| at.elapsed()));
+                measured.delays.extend(own.filter(|(at, _)| *at > start).map(|(at, _)| at.elapsed()));
             }
             Some("result") => {
-                tally.games += 1;
-                wire.send(&queue).await?;
+                measured.games += 1;
+                socket.send(&queue).await?;
             }
-            Some("forfeit" | "error") => tally.forfeits += 1,
+            Some("forfeit" | "error") => measured.forfeits += 1,
             _ => {}
         }
     }
-    Ok(tally)
+    Ok(measured)
 }

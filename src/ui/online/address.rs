@@ -1,4 +1,4 @@
-//! Reaching a server.
+//! A server's address: connecting to it, with or without TLS, and asking it one thing.
 
 use std::io;
 use std::path::PathBuf;
@@ -11,20 +11,19 @@ use tokio::time::timeout;
 use tokio_rustls::TlsConnector;
 
 use super::tokens::TokenStore;
-use crate::game::Mode;
-use crate::protocol::lobby::{Notice, Refusal, Request, Standing, line};
-use crate::sys::net::{LineSocket, runtime, tls};
+use crate::protocol::lobby::{Notice, Refusal, RefusalCode, Request, to_line};
+use crate::sys::net::{LineSocket, tls};
 use crate::sys::{Error, Result};
 use crate::text::{plain, shortened};
 
 pub const DEFAULT_PORT: u16 = 1804;
 const MAX_LINE: usize = 64 << 20;
-const PATIENCE: Duration = Duration::from_secs(30);
+const ANSWER_TIME: Duration = Duration::from_secs(30);
 
 pub enum Security {
-    /// TLS, but for this machine.
-    Usual,
-    /// TLS, trusting this file if there is one.
+    /// TLS, unless the server is on this machine.
+    Default,
+    /// TLS. With a file, only the certificates in it are trusted.
     Tls(Option<PathBuf>),
     None,
 }
@@ -49,8 +48,8 @@ impl ServerAddress {
             .ok_or_else(|| Error::Input(format!("`{}` is not HOST or HOST:PORT", shortened(address, 80))))?;
         let tls = match security {
             Security::Tls(trusted) => Some(tls::connector(trusted.as_deref())?),
-            Security::Usual if !is_this_machine(&host) => Some(tls::connector(None)?),
-            Security::Usual | Security::None => None,
+            Security::Default if !is_this_machine(&host) => Some(tls::connector(None)?),
+            Security::Default | Security::None => None,
         };
         Ok(Self { host, port, tls })
     }
@@ -58,36 +57,36 @@ impl ServerAddress {
     /// Returns the connection and the server's id.
     pub async fn connect(&self) -> Result<(LineSocket, String)> {
         let greeting = async {
-            let socket = TcpStream::connect((&*self.host, self.port)).await?;
-            socket.set_nodelay(true)?;
-            let mut wire = match (&self.tls, ServerName::try_from(self.host.clone())) {
-                (Some(tls), Ok(name)) => LineSocket::new(tls.connect(name, socket).await?, MAX_LINE),
-                _ => LineSocket::new(socket, MAX_LINE),
+            let stream = TcpStream::connect((&*self.host, self.port)).await?;
+            stream.set_nodelay(true)?;
+            let mut socket = match (&self.tls, ServerName::try_from(self.host.clone())) {
+                (Some(tls), Ok(name)) => LineSocket::new(tls.connect(name, stream).await?, MAX_LINE),
+                _ => LineSocket::new(stream, MAX_LINE),
             };
-            // Blank lines mean nothing to us, but make a server that wants TLS say so at once.
-            wire.send(b"\n\n\n\n\n").await?;
-            let first = wire.receive().await.map_err(|cause| match self.tls {
+            // A plain server ignores blank lines. One that expects TLS fails on them at once, instead of waiting.
+            socket.send(b"\n\n\n\n\n").await?;
+            let first = socket.receive().await.map_err(|cause| match self.tls {
                 None => io::Error::other(format!(
                     "{}; if the server uses TLS, add --tls or --tls-ca",
                     plain(&cause)
                 )),
                 Some(_) => cause,
             })?;
-            io::Result::Ok((wire, first))
+            io::Result::Ok((socket, first))
         };
-        let (wire, first) = timeout(PATIENCE, greeting)
+        let (socket, first) = timeout(ANSWER_TIME, greeting)
             .await
             .map_err(io::Error::from)
             .flatten()
             .map_err(|cause| self.unreachable(&cause))?;
         match serde_json::from_slice(&first) {
-            Ok(Notice::Hello { server, .. }) => Ok((wire, server)),
+            Ok(Notice::Hello { server, .. }) => Ok((socket, server)),
             Ok(Notice::Error(refusal)) => Err(Error::Host(refusal.into_error().to_string())),
             _ => Err(Error::Input(format!("{}:{} is not a dekabes server", self.host, self.port))),
         }
     }
 
-    pub fn unreachable(&self, cause: &io::Error) -> Error {
+    fn unreachable(&self, cause: &io::Error) -> Error {
         let why = match cause.get_ref().and_then(|inner| inner.downcast_ref()) {
             Some(rustls::Error::InvalidCertificate(
                 CertificateError::Other(_) | CertificateError::UnknownIssuer | CertificateError::BadSignature,
@@ -102,11 +101,11 @@ impl ServerAddress {
         Error::Host(format!("cannot reach {}:{}: {why}", self.host, self.port))
     }
 
-    /// The next message of the lobby.
-    pub async fn ask(&self, wire: &mut LineSocket, request: &Request) -> Result<Notice> {
-        wire.send(&line(request)).await.map_err(|cause| self.unreachable(&cause))?;
+    /// Sends the request and returns the next notice other than `ping`.
+    pub async fn ask(&self, socket: &mut LineSocket, request: &Request) -> Result<Notice> {
+        socket.send(&to_line(request)).await.map_err(|cause| self.unreachable(&cause))?;
         loop {
-            let answer = timeout(PATIENCE, wire.receive()).await.map_err(io::Error::from).flatten();
+            let answer = timeout(ANSWER_TIME, socket.receive()).await.map_err(io::Error::from).flatten();
             match serde_json::from_slice(&answer.map_err(|cause| self.unreachable(&cause))?) {
                 Ok(Notice::Error(refusal)) => return Err(refusal.into_error()),
                 Ok(Notice::Ping | Notice::Other) | Err(_) => {}
@@ -115,36 +114,8 @@ impl ServerAddress {
         }
     }
 
-    pub fn ladder(&self, mode: Option<Mode>) -> Result<Vec<Standing>> {
-        runtime(tokio::runtime::Builder::new_current_thread())?.block_on(async {
-            let answer = self.ask(&mut self.connect().await?.0, &Request::Ladder { mode }).await?;
-            if let Notice::Ladder { standings } = answer { Ok(standings) } else { Err(out_of_turn()) }
-        })
-    }
-
-    /// Hands each of this player's transcripts to `keep`, oldest first.
-    pub fn fetch_games(&self, name: &str, mut keep: impl FnMut(&str) -> Result<()>) -> Result<()> {
-        runtime(tokio::runtime::Builder::new_current_thread())?.block_on(async {
-            let (mut wire, server) = self.connect().await?;
-            let token = self
-                .tokens(&server, name)?
-                .token()?
-                .ok_or_else(|| Error::Input(format!("you have no token for {name} on this server")))?;
-            let mut after = 0;
-            loop {
-                let request = Request::Games { name: name.to_owned(), token: token.clone(), after };
-                let Notice::Games { games } = self.ask(&mut wire, &request).await? else {
-                    return Err(out_of_turn());
-                };
-                let Some(last) = games.last().filter(|last| last.game > after) else { return Ok(()) };
-                games.iter().try_for_each(|game| keep(&game.transcript))?;
-                after = last.game;
-            }
-        })
-    }
-
-    pub fn tokens(&self, server: &str, name: &str) -> Result<TokenStore> {
-        TokenStore::new(name, if is_this_machine(&self.host) { "localhost" } else { &self.host }, server)
+    pub fn tokens(&self, server_id: &str, name: &str) -> Result<TokenStore> {
+        TokenStore::new(name, if is_this_machine(&self.host) { "localhost" } else { &self.host }, server_id)
     }
 }
 
@@ -155,14 +126,15 @@ fn is_this_machine(host: &str) -> bool {
 impl Refusal {
     pub fn into_error(self) -> Error {
         let message = format!("the server says: {}", shortened(&self.detail, 300));
-        if [Self::SERVER_FAILED, Self::LIMIT, Self::IDLE, Self::REPLACED].contains(&&*self.code) {
-            Error::Host(message)
-        } else {
-            Error::Input(message)
+        match self.code {
+            RefusalCode::ServerFailed | RefusalCode::Limit | RefusalCode::Idle | RefusalCode::Replaced => {
+                Error::Host(message)
+            }
+            _ => Error::Input(message),
         }
     }
 }
 
-pub fn out_of_turn() -> Error {
+pub fn unexpected_answer() -> Error {
     Error::Host("the server answered with something else than was asked for".to_owned())
 }

@@ -1,212 +1,182 @@
-//! A visit to a server: from the lobby to a game and back, across lost connections.
+//! `join`: asks for a game, plays it, and asks for the next, until the player has had enough.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::ServerAddress;
-use super::player::{Answer, LocalPlayer};
-use super::session::{CONNECTION_LOST, News, Session};
-use crate::game::{Event, Fault, Mode, Reason, Seat, SeatEvent, Turn};
-use crate::protocol::lobby::{BotFailure, Login, Notice, Place, Request, Standing, StoredGame, line};
-use crate::protocol::{TurnMessage, write_reply};
+use super::address::ServerAddress;
+use super::connection::ServerConnection;
+use super::current_game::CurrentGame;
+use super::network::{CONNECTION_LOST, Incoming};
+use super::outcome::PlayerOutcome;
+use super::player::{LocalPlayer, TurnAnswer};
+use super::seating::TableSeating;
+use crate::game::{Attempt, Fault, Reason, Seat, SeatEvent, Turn};
+use crate::protocol::lobby::{
+    BotFailure, Login, Notice, Place, Request, ServerMessage, Standing, StoredGame, to_line,
+};
+use crate::protocol::write_reply;
 use crate::records::transcript::Log;
 use crate::sys::{Error, Result};
-use crate::text::{count, list, shortened};
+use crate::text::{count, shortened};
 use crate::ui::terminal::{Console, Decision};
 
-/// After this long without news, a person is told who is holding up the table.
-const LULL: Duration = Duration::from_millis(1500);
-const GO_ON: Result<ControlFlow<()>> = Ok(ControlFlow::Continue(()));
+const CONTINUE: Result<ControlFlow<()>> = Ok(ControlFlow::Continue(()));
+const QUIT: Result<ControlFlow<()>> = Ok(ControlFlow::Break(()));
 
-/// What to ask the lobby for: a queue, a table to join, or a table to host and its built-ins.
+/// How to get a game.
 pub struct GameRequest {
+    /// `queue`, `host` or `join`.
     pub request: Request,
-    pub built_ins: Vec<Request>,
+    /// The `fill` requests to send once we host a table.
+    pub fills: Vec<Request>,
 }
 
 pub struct OnlineClient {
-    occupant: LocalPlayer,
+    connection: ServerConnection,
+    player: LocalPlayer,
     console: Console,
-    wish: GameRequest,
+    wanted: GameRequest,
     log: Option<Log>,
     /// As the server spells it.
     name: String,
     grace: Duration,
     games_played: u64,
-    game: Option<Following>,
-    /// The code of our private table, and who was last seen there.
-    table: Option<(String, Vec<String>)>,
-    /// The server is about to describe a table that an earlier visit left us at, and that we did not ask for.
+    game: Option<CurrentGame>,
+    seating: Option<TableSeating>,
+    /// The next `table` notice is of a table that an earlier `join` left us at, so it must not be shown.
     expects_old_table: bool,
 }
 
-/// The game that we are in. After a reconnection the server tells all of it again.
-#[derive(Default)]
-struct Following {
-    number: u64,
-    events_seen: usize,
-    events_told: usize,
-    /// The last turn's `id`, and our answer.
-    answered: Option<(u32, Vec<u8>)>,
-    /// When the last event came, unless the lull since then has been explained.
-    quiet_since: Option<Instant>,
-}
-
 impl OnlineClient {
-    pub fn new(occupant: LocalPlayer, console: Console, wish: GameRequest, log: Option<Log>) -> Self {
-        let (name, grace, games_played, game, table, expects_old_table) = Default::default();
-        Self { occupant, console, wish, log, name, grace, games_played, game, table, expects_old_table }
+    pub fn connect(
+        address: ServerAddress,
+        name: &str,
+        mut player: LocalPlayer,
+        wanted: GameRequest,
+        console: Console,
+        log: Option<Log>,
+    ) -> Result<Self> {
+        let (skip_forced, person) = (player.prepare()?.skip_forced, player.person().is_some());
+        let login = Login { name: name.to_owned(), token: None, person, skip_forced };
+        Ok(Self {
+            connection: ServerConnection::open(address, login)?,
+            player,
+            console,
+            wanted,
+            log,
+            name: name.to_owned(),
+            grace: Duration::ZERO,
+            games_played: 0,
+            game: None,
+            seating: None,
+            expects_old_table: false,
+        })
     }
 
-    pub fn visit(mut self, remote: ServerAddress, name: &str) -> Result<()> {
-        let (skip_forced, person) = (self.occupant.get_ready()?, self.occupant.person().is_some());
-        let session =
-            Session::open(remote, Login { name: name.to_owned(), token: None, person, skip_forced })?;
-        while self.attend(&session)?.is_continue() {}
-        if !self.has_a_stake() {
-            session.send(line(&Request::Leave));
-        } else {
+    pub fn run(mut self) -> Result<()> {
+        while self.handle_next()?.is_continue() {}
+        if self.is_person_still_playing() {
             let grace = count(self.grace.as_secs(), "second");
             self.console.say(&format!("Your seat is kept for {grace}. Join again to go on, or you forfeit."));
+        } else {
+            self.connection.request(&Request::Leave);
         }
-        session.close();
-        self.occupant.leave();
+        self.connection.close();
+        self.player.stop();
         Ok(())
     }
 
-    /// Whether a person is in a game that they could still win.
-    fn has_a_stake(&self) -> bool {
-        self.game.is_some() && self.occupant.person().is_some_and(|human| !human.is_out())
+    /// Whether our player is a person who is in a game and has not forfeited it.
+    fn is_person_still_playing(&self) -> bool {
+        self.game.is_some() && self.player.person().is_some_and(|human| !human.is_out())
     }
 
-    fn attend(&mut self, session: &Session) -> Result<ControlFlow<()>> {
-        match session.next()? {
-            News::Line(message) if message.starts_with(br#"{"type":"turn","#) => {
-                let turn = TurnMessage::parse(&message)
-                    .map_err(|problem| Error::Host(format!("the server sent a bad turn: {problem}")))?;
-                return self.take_turn(turn, session);
-            }
-            News::Line(message) => match serde_json::from_slice(&message) {
-                Ok(event) => self.follow(&event),
-                Err(_) => {
-                    return self.heed(serde_json::from_slice(&message).unwrap_or(Notice::Other), session);
-                }
-            },
-            News::ConnectionLost => self.console.say(CONNECTION_LOST),
-            News::None => return self.pass_the_time(session),
+    fn handle_next(&mut self) -> Result<ControlFlow<()>> {
+        match self.connection.receive()? {
+            Some(Incoming::Message(ServerMessage::Turn(turn))) => return self.on_turn(*turn),
+            Some(Incoming::Message(ServerMessage::Notice(notice))) => return self.on_notice(notice),
+            Some(Incoming::Message(ServerMessage::Event(event))) => self.on_event(&event),
+            Some(Incoming::ConnectionLost) => self.console.say(CONNECTION_LOST),
+            None => return self.on_idle(),
         }
-        GO_ON
+        CONTINUE
     }
 
-    fn heed(&mut self, notice: Notice, session: &Session) -> Result<ControlFlow<()>> {
+    fn on_turn(&mut self, turn: Turn<'static>) -> Result<ControlFlow<()>> {
+        let (Some(game), id) = (&mut self.game, turn.own.id) else { return CONTINUE };
+        let reply = match game.reply_to(id) {
+            Some(reply) => reply,
+            None => match self.player.decide(turn, &mut self.console, self.connection.move_prompt())? {
+                TurnAnswer::Reply(answer) => reply_line(id, answer),
+                TurnAnswer::TooLate => return CONTINUE,
+                TurnAnswer::Quit => return QUIT,
+            },
+        };
+        self.connection.send(reply.clone());
+        game.remember_reply(id, reply);
+        CONTINUE
+    }
+
+    fn on_event(&mut self, event: &SeatEvent) {
+        if let SeatEvent::GameStart { game: number, .. } = *event {
+            self.game = Some(CurrentGame::start(number, self.game.take()));
+        }
+        if let Some(game) = &mut self.game {
+            game.receive_event(|| self.player.observe(event, &mut self.console));
+        }
+    }
+
+    fn on_notice(&mut self, notice: Notice) -> Result<ControlFlow<()>> {
         match notice {
             Notice::Welcome { name, place, grace_ms, missed, .. } => {
                 (self.name, self.grace) = (name, Duration::from_millis(grace_ms));
-                return self.arrive(place, missed, session);
+                return self.on_welcome(place, missed);
             }
-            Notice::Queued { mode, waiting }
-                if self.occupant.person().is_some() || self.games_played == 0 =>
-            {
+            Notice::Queued { mode, waiting } if self.player.person().is_some() || self.games_played == 0 => {
                 let seats = mode.seat_count();
                 self.console.say(&format!("In the queue for {mode}: {waiting} of {seats} players are here."));
             }
-            Notice::Table { .. } if std::mem::take(&mut self.expects_old_table) => {}
-            Notice::Table { code, mode, seats, undecided, .. } => {
-                self.wish.built_ins.drain(..).for_each(|fill| session.send(line(&fill)));
-                self.show_table(shortened(&code, 40), mode, &seats, &undecided);
+            Notice::PrivateTable { .. } if self.expects_old_table => self.expects_old_table = false,
+            Notice::PrivateTable { code, mode, seats, undecided, .. } => {
+                self.wanted.fills.drain(..).for_each(|fill| self.connection.request(&fill));
+                let seating = TableSeating::new(&code, mode, &seats, &undecided, &self.name);
+                seating.show(self.seating.as_ref(), &mut self.console);
+                self.seating = Some(seating);
             }
             Notice::Presence { seat, connected } => self.show_presence(seat, connected),
             Notice::Rejected { detail, .. } => self.console.say(&shortened(&detail, 400)),
             Notice::Result { standing, transcript, .. } => {
-                self.keep_game(&transcript)?;
+                self.record_game(&transcript)?;
                 if let Some(Standing { mode, rating, uncertainty, wins, games, .. }) = standing {
                     self.console.say(&format!(
                         "Rating in {mode}: {rating:.1} +/- {uncertainty:.1}, with {wins} of {games} won."
                     ));
                 }
-                return self.ask_for_another(session);
+                return self.offer_another_game();
             }
             _ => {}
         }
-        GO_ON
+        CONTINUE
     }
 
-    /// Says who we are waiting for, and answers what a person types meanwhile.
-    fn pass_the_time(&mut self, session: &Session) -> Result<ControlFlow<()>> {
-        let Some(human) = self.occupant.person() else { return GO_ON };
-        let lull =
-            self.game.as_mut().and_then(|game| game.quiet_since.take_if(|since| since.elapsed() > LULL));
-        if lull.is_some() && human.seat_to_move() != human.seat() {
-            self.console.say(&format!("Waiting for {}...", human.name_of(human.seat_to_move())));
-        }
-        match self
-            .console
-            .typed_meanwhile()
-            .and_then(|typed| human.answer_out_of_turn(&mut self.console, &typed))
-        {
-            Some(Decision::Resign) if !self.has_a_stake() => {
-                self.console.say("You have nothing to resign. `quit` leaves.")
-            }
-            Some(Decision::Resign) => {
-                session.send(line(&serde_json::json!({"type": "resign"})));
-                self.console.say("You will resign when it is your turn.");
-            }
-            Some(Decision::Quit) => return Ok(ControlFlow::Break(())),
-            _ => {}
-        }
-        GO_ON
-    }
-
-    fn show_presence(&mut self, seat: Seat, is_connected: bool) {
-        let Some(name) = self.occupant.person().map(|human| human.name_of(seat)) else { return };
-        self.console.say(&match count(self.grace.as_secs(), "second") {
-            _ if is_connected => format!("{name} is back."),
-            grace => format!("{name} is gone, and has {grace} to come back."),
-        });
-    }
-
-    fn show_table(&mut self, code: String, mode: Mode, seats: &[Option<String>], undecided: &[String]) {
-        let shown = |name: &String| shortened(name, 30);
-        let present: Vec<String> = seats.iter().flatten().map(shown).collect();
-        let earlier = self.table.replace((code.clone(), present.clone())).filter(|(known, _)| *known == code);
-        let gone: Vec<&String> =
-            earlier.iter().flat_map(|(_, names)| names).filter(|name| !present.contains(name)).collect();
-        if !gone.is_empty() {
-            self.console.say(&format!("{} left. Wait for someone else, or `quit`.", list(&gone, "and")));
-        }
-        if earlier.is_none() || !gone.is_empty() {
-            self.console
-                .show(&format!("Table code: {code}\nFriends join this {mode} table with --table {code}"));
-        }
-        let seat = |(seat, name): (usize, &Option<String>)| {
-            format!("{seat} {}", name.as_ref().map_or("(free)".to_owned(), shown))
-        };
-        self.console
-            .say(&format!("Seats: {}.", seats.iter().enumerate().map(seat).collect::<Vec<_>>().join(", ")));
-        let others: Vec<String> = undecided.iter().filter(|&name| *name != self.name).map(shown).collect();
-        if !others.is_empty() {
-            self.console.say(&format!("Waiting for {}.", list(others, "and")));
-        }
-    }
-
-    fn arrive(
-        &mut self,
-        place: Place,
-        missed: Option<StoredGame>,
-        session: &Session,
-    ) -> Result<ControlFlow<()>> {
+    /// `welcome` comes after each login, so also after a reconnection.
+    fn on_welcome(&mut self, place: Place, missed: Option<StoredGame>) -> Result<ControlFlow<()>> {
         if place == Place::Game {
-            self.wish.built_ins.clear();
+            self.wanted.fills.clear();
             self.console.say("You have your seat back.");
-            return GO_ON;
+            return CONTINUE;
         }
         let was_playing = self.game.take().is_some();
         match missed {
             Some(StoredGame { game, transcript }) => {
-                let fate = fate_of(&self.name, &transcript).unwrap_or("did not win");
-                self.console.say(&format!("Game {game} ended while you were away. You {fate}."));
+                let outcome = match PlayerOutcome::of(&self.name, &transcript) {
+                    Some(PlayerOutcome::Won) => "won",
+                    Some(PlayerOutcome::Forfeited) => "forfeited",
+                    Some(PlayerOutcome::DidNotWin) | None => "did not win",
+                };
+                self.console.say(&format!("Game {game} ended while you were away. You {outcome}."));
                 if was_playing {
-                    self.keep_game(&transcript)?;
+                    self.record_game(&transcript)?;
                 }
             }
             None if was_playing => self.console.say(
@@ -214,79 +184,75 @@ impl OnlineClient {
             ),
             None => {}
         }
-        self.expects_old_table = place == Place::Table && self.table.is_none();
-        match (place, self.table.is_some()) {
-            (Place::Lobby, true) => return Err(Error::Host("the table has closed".to_owned())),
-            _ if was_playing => return self.ask_for_another(session),
-            (_, true) => session.send(line(&Request::Rematch)),
-            (_, false) => session.send(line(&self.wish.request)),
+        let was_at_a_table = self.seating.is_some();
+        self.expects_old_table = place == Place::PrivateTable && !was_at_a_table;
+        match place {
+            Place::Lobby if was_at_a_table => return Err(Error::Host("the table has closed".to_owned())),
+            _ if was_playing => return self.offer_another_game(),
+            _ if was_at_a_table => self.connection.request(&Request::Rematch),
+            _ => self.connection.request(&self.wanted.request),
         }
-        GO_ON
+        CONTINUE
     }
 
-    fn keep_game(&mut self, transcript: &str) -> Result<()> {
+    /// Tells a person whose turn it is after a long wait, and answers what they type out of turn.
+    fn on_idle(&mut self) -> Result<ControlFlow<()>> {
+        let Some(human) = self.player.person() else { return CONTINUE };
+        let is_long_wait = self.game.as_mut().is_some_and(CurrentGame::take_long_wait);
+        if is_long_wait && human.seat_to_move() != human.seat() {
+            self.console.say(&format!("Waiting for {}...", human.name_of(human.seat_to_move())));
+        }
+        let Some(typed) = self.console.typed_meanwhile() else { return CONTINUE };
+        match human.answer_out_of_turn(&mut self.console, &typed) {
+            Some(Decision::Resign) if self.is_person_still_playing() => {
+                self.connection.send(to_line(&serde_json::json!({"type": "resign"})));
+                self.console.say("You will resign when it is your turn.");
+            }
+            Some(Decision::Resign) => self.console.say("You have nothing to resign. `quit` leaves."),
+            Some(Decision::Quit) => return QUIT,
+            _ => {}
+        }
+        CONTINUE
+    }
+
+    fn show_presence(&mut self, seat: Seat, is_connected: bool) {
+        let Some(name) = self.player.person().map(|human| human.name_of(seat)) else { return };
+        self.console.say(&if is_connected {
+            format!("{name} is back.")
+        } else {
+            format!("{name} is gone, and has {} to come back.", count(self.grace.as_secs(), "second"))
+        });
+    }
+
+    fn record_game(&mut self, transcript: &str) -> Result<()> {
         self.games_played += 1;
         self.log.as_mut().map_or(Ok(()), |log| log.append(transcript.as_bytes()))
     }
 
-    fn ask_for_another(&mut self, session: &Session) -> Result<ControlFlow<()>> {
+    fn offer_another_game(&mut self) -> Result<ControlFlow<()>> {
         self.game = None;
-        let (question, request) = match &self.wish.request {
+        let (question, request) = match &self.wanted.request {
             queue @ Request::Queue { .. } => ("Another game?", queue),
             _ => ("A rematch?", &Request::Rematch),
         };
-        if !self.occupant.wants_another(self.games_played, question, &mut self.console)? {
-            return Ok(ControlFlow::Break(()));
+        if !self.player.wants_another_game(self.games_played, question, &mut self.console)? {
+            return QUIT;
         }
-        self.occupant.get_ready()?;
-        session.send(line(request));
-        GO_ON
-    }
-
-    fn follow(&mut self, event: &SeatEvent) {
-        if let SeatEvent::GameStart { game: number, .. } = *event {
-            let known = self.game.take().filter(|game| game.number == number);
-            self.game = Some(Following { number, events_told: 0, ..known.unwrap_or_default() });
-        }
-        let Some(game) = &mut self.game else { return };
-        game.events_told += 1;
-        if game.events_told > game.events_seen {
-            self.occupant.observe(event, &mut self.console);
-            (game.events_seen, game.quiet_since) = (game.events_told, Some(Instant::now()));
-        }
-    }
-
-    fn take_turn(&mut self, turn: Turn<'static>, session: &Session) -> Result<ControlFlow<()>> {
-        let (Some(game), id) = (&mut self.game, turn.own.id) else { return GO_ON };
-        let reply = match game.answered.take() {
-            Some((answered, reply)) if answered == id => reply,
-            _ => match self.occupant.decide(turn, &mut self.console, session)? {
-                Answer::Given(Err(Fault { reason, detail })) if reason != Reason::Resigned => {
-                    line(&BotFailure { id: Some(id), reason, detail })
-                }
-                Answer::Given(answer) => {
-                    let mut reply = Vec::new();
-                    write_reply(&mut reply, id, &answer);
-                    reply
-                }
-                Answer::TooLate => return GO_ON,
-                Answer::Leaving => return Ok(ControlFlow::Break(())),
-            },
-        };
-        session.send(reply.clone());
-        game.answered = Some((id, reply));
-        GO_ON
+        self.player.prepare()?;
+        self.connection.request(request);
+        CONTINUE
     }
 }
 
-/// "won" or "forfeited", if the player did either in this game.
-fn fate_of(name: &str, transcript: &str) -> Option<&'static str> {
-    let mut events = transcript.lines().filter_map(|line| serde_json::from_str(line).ok());
-    let Event::GameStart(start) = events.next()? else { return None };
-    let own = Seat::new(start.players.iter().position(|player| player == name)?)?;
-    events.find_map(|event| match event {
-        Event::Forfeit { seat, .. } if seat == own => Some("forfeited"),
-        Event::GameEnd(end) if end.winner == Some(start.mode.side_of(own)) => Some("won"),
-        _ => None,
-    })
+fn reply_line(turn_id: u32, answer: Result<Attempt, Fault>) -> Vec<u8> {
+    match answer {
+        Err(Fault { reason, detail }) if reason != Reason::Resigned => {
+            to_line(&BotFailure { id: Some(turn_id), reason, detail })
+        }
+        answer => {
+            let mut line = Vec::new();
+            write_reply(&mut line, turn_id, &answer);
+            line
+        }
+    }
 }

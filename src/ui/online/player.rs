@@ -1,33 +1,22 @@
-//! Whoever has our seat: a person at the keyboard, or a bot that runs here.
+//! Our player: a person at the keyboard, or a bot that runs on this machine.
 
-use std::time::{Duration, Instant};
-
-use super::session::Session;
-use crate::game::{Attempt, Fault, Seat, SeatEvent, Side, Turn};
-use crate::players::{BotSpec, Clock, EXIT_TIME, Failure, Hosting, Player, TimeControl};
+use super::bot::LocalBot;
+use super::move_prompt::MovePrompt;
+use crate::game::{Attempt, Fault, SeatEvent, Turn};
+use crate::players::PlayerOptions;
 use crate::sys::Result;
 use crate::ui::terminal::{Console, Decision, Human};
 
 pub enum LocalPlayer {
     Person(Box<Human>),
-    Bot(Box<Bot>),
+    Bot(Box<LocalBot>),
 }
 
-/// It plays so many games, and is started again after a forfeit.
-pub struct Bot {
-    spec: BotSpec,
-    hosting: Hosting,
-    games: u64,
-    copy: Option<Box<dyn Player>>,
-    /// The game's number, and our place in it.
-    game: (u64, Seat, Side),
-}
-
-pub enum Answer {
-    Given(Result<Attempt, Fault>),
+pub enum TurnAnswer {
+    Reply(Result<Attempt, Fault>),
     /// The turn ended while the person was thinking.
     TooLate,
-    Leaving,
+    Quit,
 }
 
 impl LocalPlayer {
@@ -35,11 +24,11 @@ impl LocalPlayer {
         if let Self::Person(human) = self { Some(human) } else { None }
     }
 
-    /// Starts a bot that is not running. Returns whether forced moves are to be played unasked.
-    pub fn get_ready(&mut self) -> Result<bool> {
+    /// Starts a bot that is not running. Returns what the player asks of the referee.
+    pub fn prepare(&mut self) -> Result<PlayerOptions> {
         match self {
-            Self::Person(_) => Ok(false),
-            Self::Bot(bot) => Ok(bot.running()?.options().skip_forced),
+            Self::Person(_) => Ok(PlayerOptions::default()),
+            Self::Bot(bot) => Ok(bot.start()?.options()),
         }
     }
 
@@ -51,7 +40,7 @@ impl LocalPlayer {
                     **human = Human::new(true, true);
                 }
                 human.hear(event, Some(console));
-                // The others may take a while, and the hand is worth studying meanwhile.
+                // Show the new hand now, so that the person can study it while others play.
                 if matches!(event, SeatEvent::RoundStart { opener, .. } if *opener != human.seat()) {
                     human.show_board(console, None);
                 }
@@ -63,13 +52,13 @@ impl LocalPlayer {
         &mut self,
         turn: Turn<'static>,
         console: &mut Console,
-        session: &Session,
-    ) -> Result<Answer> {
+        prompt: &MovePrompt,
+    ) -> Result<TurnAnswer> {
         let human = match self {
-            Self::Bot(bot) => return bot.decide(turn, console).map(Answer::Given),
+            Self::Bot(bot) => return bot.decide(turn, console).map(TurnAnswer::Reply),
             Self::Person(human) => human,
         };
-        let decision = session.prompting(|is_too_late| {
+        let decision = prompt.run(|is_too_late| {
             human.show_board(console, Some(&turn));
             console.say(&format!("You have {} seconds.", (f64::from(turn.time_ms()) / 1000.0).round()));
             human.decide(console, &turn, is_too_late)
@@ -77,70 +66,29 @@ impl LocalPlayer {
         Ok(match decision.unwrap_or(Ok(Decision::TooLate))? {
             Decision::Play(chosen) => {
                 human.remember(&turn, chosen);
-                Answer::Given(Ok(chosen.into()))
+                TurnAnswer::Reply(Ok(chosen.into()))
             }
-            Decision::Resign => Answer::Given(Err(Fault::resigned())),
-            Decision::TooLate => Answer::TooLate,
-            Decision::Quit | Decision::Undo | Decision::Save(_) => Answer::Leaving,
+            Decision::Resign => TurnAnswer::Reply(Err(Fault::resigned())),
+            Decision::TooLate => TurnAnswer::TooLate,
+            Decision::Quit | Decision::Undo | Decision::Save(_) => TurnAnswer::Quit,
         })
     }
 
-    pub fn wants_another(&self, games_played: u64, question: &str, console: &mut Console) -> Result<bool> {
+    pub fn wants_another_game(
+        &self,
+        games_played: u64,
+        question: &str,
+        console: &mut Console,
+    ) -> Result<bool> {
         match self {
             Self::Person(human) => human.agrees(console, question, |_, _| {}),
-            Self::Bot(bot) => Ok(games_played < bot.games),
+            Self::Bot(bot) => Ok(games_played < bot.games_wanted),
         }
     }
 
-    pub fn leave(self) {
+    pub fn stop(self) {
         if let Self::Bot(bot) = self {
-            bot.copy.into_iter().for_each(|mut copy| copy.end_input(Instant::now() + EXIT_TIME));
-        }
-    }
-}
-
-impl Bot {
-    pub fn new(spec: BotSpec, hosting: Hosting, games: u64) -> Self {
-        Self { spec, hosting, games, copy: None, game: Default::default() }
-    }
-
-    fn running(&mut self) -> Result<&mut Box<dyn Player>> {
-        let Self { spec, hosting, copy, .. } = self;
-        let start = || hosting.start(spec, &spec.name(None)).map_err(|refusal| refusal.into_error(spec));
-        let running = copy.take().map_or_else(|| start().map(|started| started.player), Ok)?;
-        Ok(copy.insert(running))
-    }
-
-    fn observe(&mut self, event: &SeatEvent, console: &mut Console) {
-        self.copy.iter_mut().filter(|copy| copy.options().events).for_each(|copy| copy.observe(event));
-        let (number, own_seat, own_side) = self.game;
-        match *event {
-            SeatEvent::GameStart { game, mode, seat, .. } => self.game = (game, seat, mode.side_of(seat)),
-            SeatEvent::Forfeit { seat, reason } if seat == own_seat => {
-                self.copy = None;
-                console.say(&format!("Game {number}: forfeited ({reason})."));
-            }
-            SeatEvent::GameEnd(end) => {
-                let result = if end.winner == Some(own_side) { "won" } else { "not won" };
-                console.say(&format!("Game {number}: {result}."));
-            }
-            _ => {}
-        }
-    }
-
-    fn decide(&mut self, mut turn: Turn<'static>, console: &mut Console) -> Result<Result<Attempt, Fault>> {
-        let allowed = Duration::from_millis(turn.time_ms().into());
-        let per_move = Some(self.hosting.time.per_move.unwrap_or(allowed).min(allowed));
-        let mut clock = Clock::new(TimeControl { per_move, bank: Duration::ZERO });
-        turn.own.time_ms = clock.time_ms();
-        let copy = self.running()?;
-        match copy.choose(&turn, &mut clock) {
-            Ok(attempt) => Ok(Ok(attempt)),
-            Err(Failure::Stop(error)) => Err(error),
-            Err(Failure::Fault(fault)) => {
-                console.say(format!("{}: {}\n{}", fault.reason, fault.detail, copy.dismiss()).trim_end());
-                Ok(Err(fault))
-            }
+            bot.stop();
         }
     }
 }

@@ -1,10 +1,10 @@
-//! The token that we hold for a name on a server.
+//! Saves and loads the token for one name on one server.
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::lobby::{line, name_key};
+use crate::protocol::lobby::{name_key, to_line};
 use crate::sys::{Error, Result, folders};
 
 const FORMAT: u64 = 1;
@@ -15,7 +15,8 @@ struct TokenFile {
     token: String,
 }
 
-/// Its file is `NAME@HOST@SERVER.json`. The host is there so that no server gets another's token by claiming its id.
+/// The file is `NAME@HOST@SERVER_ID.json`. It names the host so that a server cannot get another server's token by
+/// claiming that server's id.
 pub struct TokenStore {
     before_host: String,
     host: String,
@@ -23,13 +24,13 @@ pub struct TokenStore {
 }
 
 impl TokenStore {
-    pub fn new(name: &str, host: &str, server: &str) -> Result<Self> {
-        let server: String = server.chars().filter(char::is_ascii_alphanumeric).take(32).collect();
-        let before_host = format!("{}@", name_key(name).map_err(Error::Input)?);
-        Ok(Self { before_host, host: host.to_owned(), after_host: format!("@{server}.json") })
+    pub fn new(name: &str, host: &str, server_id: &str) -> Result<Self> {
+        let server_id: String = server_id.chars().filter(char::is_ascii_alphanumeric).take(32).collect();
+        let before_host = format!("{}@", name_key(name).map_err(Error::input)?);
+        Ok(Self { before_host, host: host.to_owned(), after_host: format!("@{server_id}.json") })
     }
 
-    pub fn token(&self) -> Result<Option<String>> {
+    pub fn load(&self) -> Result<Option<String>> {
         let path = self.file();
         let file: Option<TokenFile> =
             path.exists().then(|| folders::read_json(&path, "a token", FORMAT)).transpose()?;
@@ -40,8 +41,8 @@ impl TokenStore {
         folders::check_writable(&folder())
     }
 
-    pub fn keep(&self, token: String) -> Result<()> {
-        folders::replace(&self.file(), &line(&TokenFile { format: FORMAT, token }))
+    pub fn save(&self, token: String) -> Result<()> {
+        folders::replace(&self.file(), &to_line(&TokenFile { format: FORMAT, token }))
     }
 
     /// Another address under which we have a token for this name and server.

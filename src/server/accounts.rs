@@ -1,0 +1,76 @@
+//! Logging in: checking a token, or creating an account for a new name.
+
+use std::net::IpAddr;
+
+use super::outbox::Outbox;
+use super::participant::{AccountId, ClientProfile};
+use super::state::ServerState;
+use super::store::{Account, Store};
+use crate::protocol::lobby::{Login, Notice, Refusal, RefusalCode, name_key};
+use crate::sys::{lock, random_bytes};
+use crate::text::hex;
+
+/// Puts the client in the lobby, or back in its seat, and sends it `welcome`.
+pub async fn log_in(
+    server: &ServerState,
+    address: IpAddr,
+    login: Login,
+    outbox: &Outbox,
+) -> Result<AccountId, Refusal> {
+    let known = authenticate(server, address, &login.name, login.token.unwrap_or_default()).await?;
+    let (Account { id, name }, token) = match known {
+        Some(account) => (account, None),
+        None => register(server, address, login.name).await.map(|(account, token)| (account, Some(token)))?,
+    };
+    if !login.person {
+        server.store.run(move |store| store.mark_as_bot(id)).await?;
+    }
+    let missed_number = lock(&server.lobby).take_missed_game(id);
+    let missed = match missed_number {
+        Some(number) => server.store.run(move |store| store.game(number)).await?,
+        None => None,
+    };
+    let profile = ClientProfile {
+        account: id,
+        name: name.clone(),
+        is_person: login.person,
+        skips_forced: login.skip_forced,
+    };
+    let grace_ms = server.settings.grace.as_millis() as u64;
+    let welcome = |place| Notice::Welcome { name, token, place, grace_ms, missed };
+    lock(&server.lobby).connect(profile, outbox, welcome);
+    Ok(id)
+}
+
+/// The account, or `None` if the name is free. The right token works even when the address has guessed too often,
+/// so that nobody can lock out others who share that address.
+pub async fn authenticate(
+    server: &ServerState,
+    address: IpAddr,
+    name: &str,
+    token: String,
+) -> Result<Option<Account>, Refusal> {
+    let key = name_key(name)?;
+    match server.store.run(move |store| store.find_account(&key, &token)).await? {
+        Some((_, false)) => {
+            lock(&server.rate_limiter).count_wrong_guess(address)?;
+            Err(name_taken())
+        }
+        found => Ok(found.map(|(account, _)| account)),
+    }
+}
+
+/// Returns the new account and its token.
+async fn register(server: &ServerState, address: IpAddr, name: String) -> Result<(Account, String), Refusal> {
+    lock(&server.rate_limiter).count_new_account(address)?;
+    let (key, token) = (name_key(&name)?, hex(&random_bytes::<32>().map_err(Refusal::server_failed)?));
+    let create = move |store: &mut Store| {
+        Ok(store.create_account(&name, &key, &token)?.map(|account| (account, token)))
+    };
+    // Another client may have taken the name since it was looked up.
+    server.store.run(create).await?.ok_or_else(name_taken)
+}
+
+fn name_taken() -> Refusal {
+    RefusalCode::NameTaken.because("that name is taken, and this is not its token")
+}

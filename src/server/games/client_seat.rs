@@ -1,0 +1,212 @@
+//! Waits for a client's move, through lost connections, until its time runs out.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::{mpsc, watch};
+use tokio::time::{Instant, sleep_until};
+
+use super::broadcast::{Broadcast, SeatConnection};
+use super::ruling::{Ruling, rule_on};
+use crate::game::{Attempt, Fault, Reason, Seat, Turn};
+use crate::players::Clock;
+use crate::protocol::lobby::Notice;
+use crate::protocol::write_turn;
+use crate::server::outbox::Outbox;
+
+/// A client that reconnects has at least this long for its move, or the whole move time if that is shorter.
+const TIME_ON_RETURN: Duration = Duration::from_secs(15);
+const MAX_UNREAD_REPLIES: usize = 8;
+
+/// The lobby's end of a client's seat. None of its methods waits.
+pub struct SeatHandle {
+    broadcast: Arc<Broadcast>,
+    seat: Seat,
+    replies: mpsc::Sender<Vec<u8>>,
+    has_resigned: watch::Sender<bool>,
+}
+
+impl SeatHandle {
+    pub fn game_number(&self) -> u64 {
+        self.broadcast.game_number()
+    }
+
+    pub fn has_forfeited(&self) -> bool {
+        self.broadcast.has_forfeited(self.seat)
+    }
+
+    pub fn set_connection(&self, outbox: Option<Outbox>) {
+        self.broadcast.set_connection(self.seat, outbox);
+    }
+
+    /// The line is dropped if it is out of turn, or if too many are unread.
+    pub fn reply(&self, line: Vec<u8>) {
+        let _ = self.replies.try_send(line);
+    }
+
+    /// Out of turn, this takes effect at the seat's next turn.
+    pub fn resign(&self) {
+        self.has_resigned.send_replace(true);
+    }
+}
+
+/// The game's end of a client's seat.
+pub struct ClientSeat {
+    is_person: bool,
+    connection: watch::Receiver<SeatConnection>,
+    replies: mpsc::Receiver<Vec<u8>>,
+    has_resigned: watch::Receiver<bool>,
+}
+
+impl ClientSeat {
+    pub fn new(broadcast: &Arc<Broadcast>, seat: Seat, is_person: bool) -> (Self, SeatHandle) {
+        let (reply_sender, replies) = mpsc::channel(MAX_UNREAD_REPLIES);
+        let (resign_sender, has_resigned) = watch::channel(false);
+        let connection = broadcast.watch_connection(seat);
+        let broadcast = Arc::clone(broadcast);
+        let handle = SeatHandle { broadcast, seat, replies: reply_sender, has_resigned: resign_sender };
+        (Self { is_person, connection, replies, has_resigned }, handle)
+    }
+
+    /// Sends the turn, again after each reconnection, and returns a legal move or the reason for a forfeit.
+    pub async fn ask(
+        &mut self,
+        mut turn: Turn<'_>,
+        mut clock: Clock,
+        grace: Duration,
+    ) -> Result<Attempt, Fault> {
+        // Whatever is unread was sent out of turn.
+        while self.replies.try_recv().is_ok() {}
+        let (start, move_time) = (Instant::now(), clock.allowance().unwrap_or_default());
+        // Reconnecting again and again must not make a turn last for ever.
+        let latest = start + move_time + grace;
+        let mut move_deadline = start + move_time;
+        let (mut outbox, mut deadline) = (None, latest);
+        self.connection.mark_changed();
+        loop {
+            tokio::select! {
+                biased;
+                true = async { self.has_resigned.wait_for(|&it| it).await.is_ok() } => return Err(Fault::resigned()),
+                Ok(()) = self.connection.changed() => {
+                    let (connection, now) = (self.connection.borrow_and_update().clone(), Instant::now());
+                    outbox = connection.outbox;
+                    if let Some(outbox) = &outbox {
+                        move_deadline = move_deadline.max(now + move_time.min(TIME_ON_RETURN)).min(latest);
+                        deadline = move_deadline;
+                        send_turn(outbox, &mut turn, clock.time_ms(), deadline.saturating_duration_since(now));
+                    } else {
+                        deadline = (connection.since + grace).min(latest);
+                    }
+                }
+                Some(reply) = self.replies.recv() => match rule_on(&reply, &turn, self.is_person) {
+                    Ruling::Play(attempt) => return Ok(attempt),
+                    Ruling::Forfeit(fault) => return Err(fault),
+                    // Otherwise a flood of bad replies could keep the timer below from ever being checked.
+                    _ if Instant::now() >= deadline => break,
+                    Ruling::Ignore => {}
+                    Ruling::Reject { detail } => {
+                        let rejected = Notice::Rejected { id: turn.own.id, detail };
+                        outbox.iter().for_each(|outbox| outbox.notify(&rejected));
+                    }
+                },
+                () = sleep_until(deadline) => break,
+            }
+        }
+        Err(match outbox {
+            Some(_) => clock.run_out(""),
+            None => {
+                Fault::new(Reason::Disconnect, format_args!("gone for {}", humantime::format_duration(grace)))
+            }
+        })
+    }
+}
+
+fn send_turn(outbox: &Outbox, turn: &mut Turn, most_ms: u32, time_left: Duration) {
+    turn.own.time_ms = time_left.as_micros().div_ceil(1000).min(most_ms.into()) as u32;
+    let mut line = Vec::new();
+    write_turn(&mut line, turn);
+    outbox.send(line);
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+    use tokio::task::JoinHandle;
+    use tokio::time::sleep;
+
+    use super::*;
+    use crate::game::{Game, GameRng, Mode, RngKey, Rules};
+    use crate::players::TimeControl;
+    use crate::protocol::lobby::to_line;
+    use crate::server::outbox::OutboxReceiver;
+
+    const SECOND: Duration = Duration::from_secs(1);
+
+    fn seat() -> (ClientSeat, SeatHandle) {
+        ClientSeat::new(&Arc::new(Broadcast::new(1, Mode::Draw)), Seat::default(), true)
+    }
+
+    fn connect(handle: &SeatHandle) -> OutboxReceiver {
+        let (outbox, receiver) = Outbox::new();
+        handle.set_connection(Some(outbox));
+        receiver
+    }
+
+    /// Asks for an opening move, with 60s for it and 30s of grace.
+    fn ask(mut seat: ClientSeat) -> JoinHandle<Result<Attempt, Fault>> {
+        let mut game = Game::new(Mode::Draw, Rules::default(), 1);
+        game.advance(&mut GameRng::new(RngKey([0; 32]), 0, 0, None), |_| {});
+        let clock = Clock::new(TimeControl { per_move: Some(60 * SECOND), ..TimeControl::default() });
+        tokio::spawn(async move { seat.ask(Turn::of(&game, clock.time_ms()), clock, 30 * SECOND).await })
+    }
+
+    async fn next_message(receiver: &mut OutboxReceiver) -> Value {
+        loop {
+            if let lines @ [_, ..] = &receiver.next().await.unwrap()[..] {
+                return serde_json::from_slice(lines).unwrap();
+            }
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn reconnecting_gives_time_for_the_move_but_not_for_ever() {
+        let (seat, handle) = seat();
+        let mut receiver = connect(&handle);
+        let asking = ask(seat);
+        assert_eq!(next_message(&mut receiver).await["time_ms"], 60_000);
+        for (seconds_later, time_ms) in [(20, 40_000), (35, 15_000), (14, 15_000), (14, 7_000)] {
+            sleep(seconds_later * SECOND).await;
+            assert_eq!(next_message(&mut connect(&handle)).await["time_ms"], time_ms);
+        }
+        assert_eq!(asking.await.unwrap().unwrap_err().reason, Reason::Timeout);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn the_grace_time_runs_from_the_disconnection() {
+        let (seat, handle) = seat();
+        let start = Instant::now();
+        handle.set_connection(None);
+        sleep(20 * SECOND).await;
+        assert_eq!(ask(seat).await.unwrap().unwrap_err().reason, Reason::Disconnect);
+        assert_eq!(start.elapsed().as_secs(), 30);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_resignation_out_of_turn_is_held() {
+        let (seat, handle) = seat();
+        handle.resign();
+        assert_eq!(ask(seat).await.unwrap(), Err(Fault::resigned()));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn replies_out_of_turn_or_to_an_earlier_turn_are_ignored() {
+        let (seat, handle) = seat();
+        let mut receiver = connect(&handle);
+        (0..20).for_each(|_| handle.reply(to_line(&json!({"type": "error"}))));
+        let asking = ask(seat);
+        let legal = next_message(&mut receiver).await["legal"][0].clone();
+        handle.reply(to_line(&json!({"type": "error", "id": 0})));
+        handle.reply(to_line(&legal));
+        assert_eq!(json!(asking.await.unwrap().unwrap().tile), legal["tile"]);
+    }
+}

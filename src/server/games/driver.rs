@@ -1,0 +1,106 @@
+//! Steps one game, asking each seat's client or built-in for its move.
+
+use std::sync::Arc;
+
+use super::broadcast::Broadcast;
+use super::builtins::BuiltinRunner;
+use super::client_seat::{ClientSeat, SeatHandle};
+use crate::ai::Builtin;
+use crate::game::{Event, Fault, Game, GameRng, GameStart, Mode, RngKey, Rules, Turn};
+use crate::players::{Clock, TimeControl};
+use crate::protocol::write_event;
+use crate::server::finished_game::FinishedGame;
+use crate::server::participant::{AccountId, Participant};
+use crate::server::settings::Settings;
+use crate::sys::{Result, interrupt, random_bytes};
+
+pub struct GameSetup {
+    pub mode: Mode,
+    pub rules: Rules,
+    pub is_rated: bool,
+    /// One per seat.
+    pub participants: Vec<Participant>,
+}
+
+/// A game whose players are seated, ready for [`ServerGame::play`].
+pub struct ServerGame {
+    setup: GameSetup,
+    broadcast: Arc<Broadcast>,
+    /// One per seat.
+    move_sources: Vec<MoveSource>,
+}
+
+enum MoveSource {
+    Client(ClientSeat),
+    Builtin(Builtin),
+}
+
+impl ServerGame {
+    /// Also returns a handle to each client's seat.
+    pub fn new(number: u64, setup: GameSetup) -> (Self, Vec<(AccountId, SeatHandle)>) {
+        let broadcast = Arc::new(Broadcast::new(number, setup.mode));
+        let (mut move_sources, mut handles) = (Vec::new(), Vec::new());
+        for (seat, participant) in setup.mode.seats().zip(&setup.participants) {
+            move_sources.push(match participant {
+                Participant::Builtin(builtin) => MoveSource::Builtin(*builtin),
+                Participant::Client(client) => {
+                    let (client_seat, handle) = ClientSeat::new(&broadcast, seat, client.is_person);
+                    handles.push((client.account, handle));
+                    MoveSource::Client(client_seat)
+                }
+            });
+        }
+        (Self { setup, broadcast, move_sources }, handles)
+    }
+
+    pub fn number(&self) -> u64 {
+        self.broadcast.game_number()
+    }
+
+    /// Per seat; `None` for a built-in.
+    pub fn accounts(&self) -> Vec<Option<AccountId>> {
+        self.setup.participants.iter().map(Participant::account).collect()
+    }
+
+    /// Sends the clients every event except `game_end`, which must wait until the result is stored.
+    pub async fn play(mut self, settings: &Settings, builtins: &BuiltinRunner) -> Result<FinishedGame> {
+        let GameSetup { mode, rules, is_rated, ref participants } = self.setup;
+        let (number, accounts) = (self.number(), self.accounts());
+        let mut game_end = None;
+        let mut on_event = |event: &Event| match event {
+            Event::GameEnd(_) => game_end = Some(event.clone()),
+            _ => self.broadcast.publish(event),
+        };
+        let mut rng = GameRng::new(RngKey(random_bytes()?), 0, 0, None);
+        let names = participants.iter().map(Participant::name).collect();
+        let mut game = Game::start(GameStart::new(number, mode, rules, names), &mut on_event);
+        for (seat, participant) in mode.seats().zip(participants) {
+            if matches!(participant, Participant::Client(client) if client.skips_forced) {
+                game.skip_forced_moves(seat);
+            }
+        }
+
+        let clock = Clock::new(TimeControl { per_move: Some(settings.move_time), ..TimeControl::default() });
+        while let Some(seat) = game.advance(&mut rng, &mut on_event) {
+            let turn = Turn::of(&game, clock.time_ms());
+            let answer = match &mut self.move_sources[seat.index()] {
+                MoveSource::Client(client) => client.ask(turn, clock, settings.grace).await,
+                MoveSource::Builtin(builtin) => Ok(builtins.choose(*builtin, &turn).await?.into()),
+            };
+            // Ctrl-C cuts a search short, and a move from such a search must not decide a game.
+            interrupt::check()?;
+            let played = answer.and_then(|attempt| {
+                game.play(attempt, &mut on_event).map_err(|rule| Fault::illegal(rule, game.legal()))
+            });
+            if let Err(fault) = played {
+                game.forfeit(fault, &mut on_event);
+            }
+        }
+
+        let (mut events, mut text) = (self.broadcast.events(), Vec::new());
+        events.extend(game_end);
+        events.iter().for_each(|event| write_event(&mut text, event));
+        let transcript = String::from_utf8(text).expect("JSON is UTF-8");
+        Ok(FinishedGame { number, mode, is_rated, accounts, events, transcript })
+    }
+}

@@ -1,0 +1,140 @@
+//! Routes each line from one client to its game, the lobby or the store. It knows nothing of sockets.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use serde_json::Value;
+use tokio::time::Instant;
+
+use super::accounts::{authenticate, log_in};
+use super::outbox::Outbox;
+use super::participant::AccountId;
+use super::state::ServerState;
+use crate::game::Mode;
+use crate::protocol::lobby::{Notice, Refusal, RefusalCode, Request};
+use crate::protocol::parse_object;
+use crate::sys::lock;
+use crate::text::json_problem;
+
+/// How long a client may stay silent before it has logged in.
+pub const LOGIN_TIME: Duration = Duration::from_secs(10);
+/// The average time between lobby requests that a client is held to.
+const REQUEST_INTERVAL: Duration = Duration::from_millis(20);
+/// How far a client may get ahead of that rate before its requests are delayed.
+const MAX_BURST: Duration = Duration::from_secs(1);
+
+pub struct RequestHandler<'a> {
+    server: &'a ServerState,
+    address: IpAddr,
+    outbox: Outbox,
+    /// `None` until the client has logged in.
+    account: Option<AccountId>,
+    /// When the requests so far would have ended, at one per [`REQUEST_INTERVAL`].
+    requests_end: Instant,
+}
+
+impl<'a> RequestHandler<'a> {
+    pub fn new(server: &'a ServerState, address: IpAddr, outbox: Outbox) -> Self {
+        Self { server, address, outbox, account: None, requests_end: Instant::now() }
+    }
+
+    /// How long the client may stay silent.
+    pub fn idle_limit(&self) -> Duration {
+        let idle_time = self.server.settings.idle_time;
+        if self.account.is_some() { idle_time } else { idle_time.min(LOGIN_TIME) }
+    }
+
+    pub fn is_playing_or_waiting(&self) -> bool {
+        self.account.is_some_and(|account| lock(&self.server.lobby).is_playing_or_waiting(account))
+    }
+
+    pub fn disconnect(self) {
+        if let Some(account) = self.account {
+            lock(&self.server.lobby).disconnect(account, &self.outbox);
+        }
+    }
+
+    /// An error closes the connection. An answer that may be long is returned instead of queued: the caller must
+    /// write it before reading on, so that a client cannot pile such answers up.
+    pub async fn handle_line(&mut self, line: Vec<u8>) -> Result<Option<Notice>, Refusal> {
+        match self.route(line).await {
+            Err(refusal) if self.account.is_some() && refusal.code != RefusalCode::Limit => {
+                self.outbox.notify(&Notice::Error(refusal));
+                Ok(None)
+            }
+            answer => answer,
+        }
+    }
+
+    async fn route(&mut self, line: Vec<u8>) -> Result<Option<Notice>, Refusal> {
+        let message = parse_object::<Value>(&line);
+        let kind = message.as_ref().ok().and_then(|message| message["type"].as_str());
+        let is_reply = matches!(kind, None | Some("play" | "resign" | "error" | "pass" | "draw"));
+        if is_reply
+            && let Some(account) = self.account
+            && let Some(seat) = lock(&self.server.lobby).seat_of(account, &self.outbox)
+        {
+            if kind == Some("resign") {
+                seat.resign()
+            } else {
+                seat.reply(line)
+            }
+            return Ok(None);
+        }
+        self.throttle().await;
+        if is_reply && message.is_ok() && self.account.is_some() {
+            // It is a move that arrived after its game had ended.
+            return Ok(None);
+        }
+        let request = serde_json::from_value(message.map_err(Refusal::bad_request)?);
+        self.answer(request.map_err(|error| Refusal::bad_request(json_problem(&error)))?).await
+    }
+
+    async fn throttle(&mut self) {
+        self.requests_end = self.requests_end.max(Instant::now()) + REQUEST_INTERVAL;
+        if self.requests_end > Instant::now() + MAX_BURST {
+            tokio::time::sleep(REQUEST_INTERVAL).await;
+        }
+    }
+
+    async fn answer(&mut self, request: Request) -> Result<Option<Notice>, Refusal> {
+        let server = self.server;
+        match (request, self.account) {
+            (Request::Ladder { mode }, _) => {
+                let mut standings = Vec::new();
+                for &listed in Mode::ALL {
+                    if mode.is_none_or(|mode| mode == listed) {
+                        standings.extend(server.store.run(move |store| store.ladder(listed)).await?);
+                    }
+                }
+                Ok(Some(Notice::Ladder { standings }))
+            }
+            (Request::Games { name, token, after }, _) => {
+                let account = authenticate(server, self.address, &name, token).await?;
+                let account = account.ok_or_else(|| Refusal::bad_request("there is no such account"))?;
+                let games = server.store.run(move |store| store.games_of(account.id, after)).await?;
+                Ok(Some(Notice::Games { games }))
+            }
+            (Request::Ready(login), None) => {
+                self.account = Some(log_in(server, self.address, login, &self.outbox).await?);
+                Ok(None)
+            }
+            (Request::Ready(_), Some(_)) => Err(Refusal::bad_request("this connection has a name already")),
+            (Request::Other, _) => Ok(None),
+            (_, None) => Err(Refusal::bad_request("send `ready` with a name first")),
+            (request, Some(account)) => self.ask_lobby(account, request).map(|()| None),
+        }
+    }
+
+    fn ask_lobby(&self, account: AccountId, request: Request) -> Result<(), Refusal> {
+        let ServerState { lobby, rate_limiter, .. } = self.server;
+        if matches!(request, Request::Join { .. }) {
+            lock(rate_limiter).check_guesses(self.address)?;
+        }
+        let handled = lock(lobby).handle(account, &self.outbox, request);
+        if handled.as_ref().is_err_and(|refusal| refusal.code == RefusalCode::WrongCode) {
+            lock(rate_limiter).count_wrong_guess(self.address)?;
+        }
+        handled
+    }
+}

@@ -1,0 +1,67 @@
+//! The main thread's end of a logged-in connection. The socket is on another thread, so that the client can
+//! reconnect even while a person is thinking.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
+
+use super::address::ServerAddress;
+use super::move_prompt::MovePrompt;
+use super::network::{Incoming, NetworkTask};
+use crate::protocol::lobby::{Login, Request, to_line};
+use crate::sys::net::runtime;
+use crate::sys::{Error, Result, interrupt};
+
+const POLL_TIME: Duration = Duration::from_millis(50);
+
+pub struct ServerConnection {
+    outgoing: UnboundedSender<Vec<u8>>,
+    incoming: Receiver<Result<Incoming>>,
+    thread: JoinHandle<()>,
+    prompt: Arc<MovePrompt>,
+}
+
+impl ServerConnection {
+    pub fn open(address: ServerAddress, login: Login) -> Result<Self> {
+        let ((outgoing, from_main), (to_main, incoming)) = (unbounded_channel(), channel());
+        let runtime = runtime(tokio::runtime::Builder::new_current_thread())?;
+        let prompt = Arc::<MovePrompt>::default();
+        let task = NetworkTask { address, login, from_main, to_main, prompt: Arc::clone(&prompt) };
+        let thread = std::thread::Builder::new()
+            .spawn(move || runtime.block_on(task.run()))
+            .map_err(|cause| Error::host("start the network", &cause))?;
+        Ok(Self { outgoing, incoming, thread, prompt })
+    }
+
+    pub fn request(&self, request: &Request) {
+        self.send(to_line(request));
+    }
+
+    pub fn send(&self, line: Vec<u8>) {
+        // If the network thread has stopped, `receive` returns its error.
+        let _ = self.outgoing.send(line);
+    }
+
+    /// `None` if nothing arrives within [`POLL_TIME`].
+    pub fn receive(&self) -> Result<Option<Incoming>> {
+        interrupt::check()?;
+        match self.incoming.recv_timeout(POLL_TIME) {
+            Ok(incoming) => incoming.map(Some),
+            Err(RecvTimeoutError::Timeout) => Ok(None),
+            Err(RecvTimeoutError::Disconnected) => Err(Error::Host("the connection has ended".to_owned())),
+        }
+    }
+
+    pub fn move_prompt(&self) -> &MovePrompt {
+        &self.prompt
+    }
+
+    /// Waits until everything that was sent has been written.
+    pub fn close(self) {
+        drop(self.outgoing);
+        let _ = self.thread.join();
+    }
+}
