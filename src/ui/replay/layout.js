@@ -1,10 +1,10 @@
-/* exported snake, boundsOf, fitScale, endMarks, drawTile */
+/* exported layOutLine, boundsOf, fitScale, endMarks, drawTile */
 // The shape of the line and of a tile. Lengths are in cells: a tile is two cells by one, and y grows downwards.
 
 /** @typedef {[number, number]} Tile */
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 /** @typedef {{width: number, height: number}} Size */
-/** @typedef {Box & {dx: number, dy: number}} Place A tile's box, and the way the line runs through it. */
+/** @typedef {Box & {dx: number, dy: number}} Place A tile's box, and the line's direction there. */
 
 /**
  * @param {Box[]} boxes at least one
@@ -40,12 +40,12 @@ function placeAfter(last, double, dx, dy) {
   const upright = (dy !== 0) !== double;
   const [width, height] = upright ? [1, 2] : [2, 1];
   if (dy !== 0) {
-    // Turning down, the tile hangs from the far half of the row's last tile.
+    // A tile that turns down goes under the far half of the row's last tile.
     const middle = last.x + last.width / 2 + last.dx / 2;
     return { x: middle - width / 2, y: last.y + last.height, width, height, dx, dy };
   }
   if (last.dy !== 0) {
-    // A new row starts under the descent, so rows are three cells apart and their doubles cannot meet.
+    // A new row starts under the tile that turned down, so rows are three cells apart and doubles cannot overlap.
     return { x: dx > 0 ? last.x : last.x - 1, y: last.y + last.height, width, height, dx, dy };
   }
   const x = dx > 0 ? last.x + last.width : last.x - width;
@@ -53,15 +53,15 @@ function placeAfter(last, double, dx, dy) {
 }
 
 /**
- * Folds a round's whole line into rows, choosing the bends that leave the tiles largest. Laying out the finished line
- * means that no tile has to move later. It never bends at a double, which so lies across both its neighbours.
+ * Bends a round's whole line into rows, choosing the bends that leave the tiles largest. Laying out the finished line
+ * means that no tile has to move later. It never bends at a double, so a double lies across both its neighbours.
  * @param {Tile[]} line from its left end to its right end
  * @param {number} opener the index of the first tile played
  * @param {Size} room
- * @param {number} limit a size of cell beyond which more bends gain nothing
+ * @param {number} limit the largest size of a cell
  * @returns {Place[]}
  */
-function snake(line, opener, room, limit) {
+function layOutLine(line, opener, room, limit) {
   if (line.length === 0) return [];
   const doubles = line.map(([a, b]) => a === b);
   /** @type {Place[]} */
@@ -70,11 +70,11 @@ function snake(line, opener, room, limit) {
 
   /**
    * @param {Place[]} places
-   * @param {number} heading of the latest row
+   * @param {number} heading 1 if the latest row runs right, -1 if left
    * @param {number} bends
    */
   function extend(places, heading, bends) {
-    // The score only falls as tiles are added, so a layout that is behind can be dropped.
+    // The score only falls as tiles are added, so a layout that is already worse than the best can be dropped.
     const score = fitScale(boundsOf(places), room, limit) * 0.98 ** bends;
     if (score <= bestScore) return;
     const index = places.length;
@@ -85,14 +85,14 @@ function snake(line, opener, room, limit) {
     const last = places[index - 1];
     const mayBend = !doubles[index - 1] && !doubles[index];
     /** @type {(dx: number, dy: number) => Place[]} */
-    const onward = (dx, dy) => [...places, placeAfter(last, doubles[index], dx, dy)];
+    const withNext = (dx, dy) => [...places, placeAfter(last, doubles[index], dx, dy)];
     if (last.dy === 0) {
-      extend(onward(heading, 0), heading, bends);
-      if (mayBend && places[index - 2]?.dy === 0) extend(onward(0, 1), heading, bends + 1);
+      extend(withNext(heading, 0), heading, bends);
+      if (mayBend && places[index - 2]?.dy === 0) extend(withNext(0, 1), heading, bends + 1);
     } else if (mayBend) {
-      extend(onward(-heading, 0), -heading, bends);
+      extend(withNext(-heading, 0), -heading, bends);
     } else {
-      extend(onward(0, 1), heading, bends);
+      extend(withNext(0, 1), heading, bends);
     }
   }
 
@@ -147,7 +147,7 @@ function drawTile(tile, upright) {
     shape("rect", { class: "edge", x: 2, y: 2, width: width - 4, height: height - 4, rx: 13 }),
     shape("rect", { class: "face", x: 2, y: 2, width: width - 4, height: height - 10, rx: 13 }),
   );
-  // The face is drawn upright about its centre, then turned as one.
+  // The face is drawn upright about its centre, and then rotated.
   const marks = shape("g", { transform: `translate(${width / 2} ${height / 2 - 3}) rotate(${upright ? 0 : -90})` });
   svg.append(marks);
   if (!tile) {

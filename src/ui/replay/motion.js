@@ -1,8 +1,8 @@
-/* global byId, cursor, fold, indexInHand, isFaceUp, RESULTS, playClick, playKnock, playChime, playFanfare */
-/* exported perform */
+/* global byId, cursor, sceneAfter, indexInHand, isFaceUp, RESULTS, playClick, playKnock, playChime, playFanfare */
+/* exported animateStep */
 // The motion and sound of one step.
 
-const FLIGHT_MS = 450;
+const SLIDE_MS = 450;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
@@ -11,7 +11,7 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
  * @param {DOMRect} origin
  * @param {number} duration
  */
-function fly(tile, origin, duration) {
+function slideTile(tile, origin, duration) {
   if (!tile || duration === 0) return;
   const target = tile.getBoundingClientRect();
   const zoom = target.width / parseFloat(getComputedStyle(tile).width);
@@ -29,7 +29,7 @@ function fly(tile, origin, duration) {
  * @param {RoundEnd["result"]} result
  * @param {number} speed
  */
-function announce(result, speed) {
+function announceResult(result, speed) {
   if (result === "dekabes") playFanfare();
   else playChime();
   if (reducedMotion.matches) return;
@@ -50,23 +50,23 @@ function announce(result, speed) {
  * @param {number} speed
  * @param {() => void} advance draws the table as it is after the step
  */
-function perform(step, speed, advance) {
-  const flight = reducedMotion.matches ? 0 : FLIGHT_MS / Math.max(1, speed);
+function animateStep(step, speed, advance) {
+  const slideMs = reducedMotion.matches ? 0 : SLIDE_MS / Math.max(1, speed);
   let origin = byId("boneyard").getBoundingClientRect();
   if (step.type === "play") {
     // A face-down tile always leaves from the end, since its place in a sorted hand would give away the others.
-    const index = isFaceUp(step.seat) ? indexInHand(fold(cursor.step).hands[step.seat], step.tile) : -1;
+    const index = isFaceUp(step.seat) ? indexInHand(sceneAfter(cursor.step).hands[step.seat], step.tile) : -1;
     origin = [...byId(`seat-${step.seat}`).querySelectorAll(".tile")].at(index)?.getBoundingClientRect() ?? origin;
   }
   advance();
   if (step.type === "play") {
-    fly(byId("line").querySelector(".latest"), origin, flight);
-    playClick(flight / 1000);
+    slideTile(byId("line").querySelector(".latest"), origin, slideMs);
+    playClick(slideMs / 1000);
   } else if (step.type === "draw") {
-    fly(byId(`seat-${step.seat}`).querySelector(".tile:last-child"), origin, flight);
+    slideTile(byId(`seat-${step.seat}`).querySelector(".tile:last-child"), origin, slideMs);
   } else if (step.type === "pass") {
     playKnock();
   } else if (step.type === "round_end") {
-    announce(step.result, speed);
+    announceResult(step.result, speed);
   }
 }

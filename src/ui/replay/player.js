@@ -1,10 +1,10 @@
-/* global byId, replay, cursor, currentRound, latestStep, atGameEnd, drawTable, redrawLine, perform */
+/* global byId, replay, cursor, currentRound, latestStep, atGameEnd, drawTable, redrawLine, animateStep */
 /* global toggleSound, playClick */
 // The controls, and playback.
 
 const SPEEDS = [1, 2, 4, 0.5];
-/** How long each kind of step stays up at normal speed, in milliseconds. */
-const DWELL = { deal: 1500, play: 1100, draw: 650, pass: 1000, forfeit: 3000, round_end: 3800, game_end: 0 };
+/** How long each kind of step is shown at normal speed, in milliseconds. */
+const STEP_MS = { deal: 1500, play: 1100, draw: 650, pass: 1000, forfeit: 3000, round_end: 3800, game_end: 0 };
 
 /** @param {string} id */
 const picker = (id) => /** @type {HTMLSelectElement} */ (byId(id));
@@ -25,15 +25,15 @@ function drawControls() {
   byId("start").hidden = timer !== null || cursor.step > 0;
 }
 
-/** @param {boolean} [gliding] */
-function draw(gliding = false) {
-  drawTable(gliding);
+/** @param {boolean} [easing] */
+function draw(easing = false) {
+  drawTable(easing);
   drawControls();
 }
 
 /**
  * @param {number} round an index into the game's rounds
- * @param {number} step cut down to the round's length
+ * @param {number} step clamped to the round's length
  */
 function seek(round, step) {
   if (!cursor.game.rounds[round]) return;
@@ -47,11 +47,11 @@ function stepBack() {
   else seek(cursor.round - 1, Infinity);
 }
 
-/** The one way forward with motion and sound; seeking is instant and silent. */
+/** Only this has motion and sound; seeking is instant and silent. */
 function stepForward() {
   const step = currentRound().steps[cursor.step];
   if (!step) return seek(cursor.round + 1, 0);
-  perform(step, speed, () => {
+  animateStep(step, speed, () => {
     cursor.step += 1;
     draw(true);
   });
@@ -63,24 +63,24 @@ function pause() {
   drawControls();
 }
 
-function playOn() {
+function playNextStep() {
   stepForward();
   if (atGameEnd()) return pause();
-  timer = setTimeout(playOn, DWELL[latestStep()?.type ?? "deal"] / speed);
+  timer = setTimeout(playNextStep, STEP_MS[latestStep()?.type ?? "deal"] / speed);
   drawControls();
 }
 
 function togglePlay() {
   if (timer !== null) return pause();
   if (atGameEnd()) seek(0, 0);
-  playOn();
+  playNextStep();
 }
 
 /**
- * Wraps an action that takes over from playback.
+ * Wraps an action so that it also pauses playback.
  * @param {() => void} action
  */
-const byHand = (action) => () => {
+const thenPause = (action) => () => {
   action();
   pause();
 };
@@ -107,12 +107,12 @@ function openGame(index) {
 /** @type {Record<string, (() => void) | undefined>} */
 const KEYS = {
   " ": togglePlay,
-  arrowleft: byHand(stepBack),
-  arrowright: byHand(stepForward),
-  home: byHand(() => seek(cursor.round, 0)),
-  end: byHand(() => seek(cursor.round, Infinity)),
-  p: byHand(() => seek(cursor.round - 1, 0)),
-  n: byHand(() => seek(cursor.round + 1, 0)),
+  arrowleft: thenPause(stepBack),
+  arrowright: thenPause(stepForward),
+  home: thenPause(() => seek(cursor.round, 0)),
+  end: thenPause(() => seek(cursor.round, Infinity)),
+  p: thenPause(() => seek(cursor.round - 1, 0)),
+  n: thenPause(() => seek(cursor.round + 1, 0)),
   m: switchSound,
 };
 
@@ -120,7 +120,7 @@ const KEYS = {
 function onKey(event) {
   const { key, target } = event;
   const action = KEYS[key.toLowerCase()];
-  // Pickers, buttons and the browser keep the keys that already mean something to them.
+  // Leave alone any key that a picker, a button or the browser handles itself.
   const taken = target instanceof HTMLSelectElement || (key === " " && target instanceof HTMLButtonElement);
   if (!action || taken || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
@@ -130,8 +130,8 @@ function onKey(event) {
 function listen() {
   byId("play").onclick = togglePlay;
   byId("start").onclick = togglePlay;
-  byId("back").onclick = byHand(stepBack);
-  byId("forward").onclick = byHand(stepForward);
+  byId("back").onclick = thenPause(stepBack);
+  byId("forward").onclick = thenPause(stepForward);
   byId("sound").onclick = switchSound;
   byId("speed").onclick = () => {
     speed = SPEEDS[(SPEEDS.indexOf(speed) + 1) % SPEEDS.length];
@@ -144,9 +144,9 @@ function listen() {
       if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     };
   }
-  scrubber.oninput = byHand(() => seek(cursor.round, scrubber.valueAsNumber));
-  picker("game").onchange = byHand(() => openGame(picker("game").selectedIndex));
-  picker("round").onchange = byHand(() => seek(picker("round").selectedIndex, 0));
+  scrubber.oninput = thenPause(() => seek(cursor.round, scrubber.valueAsNumber));
+  picker("game").onchange = thenPause(() => openGame(picker("game").selectedIndex));
+  picker("round").onchange = thenPause(() => seek(picker("round").selectedIndex, 0));
   picker("view").onchange = () => {
     cursor.viewer = picker("view").value === "all" ? null : Number(picker("view").value);
     draw();

@@ -1,5 +1,5 @@
-/* exported byId, cursor, latestStep, atGameEnd, fold, isFaceUp */
-// Where the replay stands. It knows no rules: all it shows comes from folding the steps that the referee recorded.
+/* exported byId, cursor, latestStep, atGameEnd, sceneAfter, isFaceUp */
+// The current position in the replay. The page knows no rules: it only applies the steps that the referee recorded.
 
 /** @typedef {(Tile | null)[]} Hand */
 /** @typedef {{type: "play", seat: number, tile: Tile, end: "left" | "right", laid: Tile}} Play */
@@ -13,7 +13,7 @@
  *   steps: Step[]}} Round
  * @typedef {{number: number, mode: string, rules: string[], target: number, players: string[], sides: number[],
  *   rounds: Round[]}} Game
- * @typedef {ReturnType<typeof fold>} Scene
+ * @typedef {ReturnType<typeof sceneAfter>} Scene
  */
 
 /** @param {string} id */
@@ -41,7 +41,7 @@ const atGameEnd = () => cursor.round === cursor.game.rounds.length - 1 && cursor
  * The table after the round's first `count` steps.
  * @param {number} count
  */
-function fold(count) {
+function sceneAfter(count) {
   const round = currentRound();
   const scene = {
     hands: round.hands.map((hand) => [...hand]),

@@ -1,10 +1,10 @@
-/* global snake, boundsOf, fitScale, endMarks, drawTile, byId, cursor, currentRound, latestStep, fold, isFaceUp */
+/* global layOutLine, boundsOf, fitScale, endMarks, drawTile, byId, cursor, currentRound, latestStep, sceneAfter, isFaceUp */
 /* exported RESULTS, drawTable, redrawLine */
-// Draws the table as it stands at the cursor.
+// Draws the table at the current step.
 
 const RESULTS = { domino: "Domino!", dekabes: "Dekabès!", blocked: "Blocked", tie: "Tie" };
-/** Counterclockwise from the viewed seat, by the number of seats less two. */
-const CHAIRS = [["bottom", "top"], ["bottom", "right", "left"], ["bottom", "right", "top", "left"]];
+/** For two, three and four seats: where each is drawn, counterclockwise from the viewed seat. */
+const SEAT_POSITIONS = [["bottom", "top"], ["bottom", "right", "left"], ["bottom", "right", "top", "left"]];
 /** Half a tile at its largest, in pixels. */
 const CELL = 46;
 /** Kept clear around the line, in pixels. The stake and the boneyard are written in the bottom margin. */
@@ -16,7 +16,7 @@ const MAX_STREAK_DOTS = 6;
 let layout = { round: /** @type {Round | null} */ (null), placeOf: /** @type {Map<Play, Place>} */ (new Map()) };
 
 /**
- * Strings become text nodes, which is what keeps a hostile name harmless.
+ * Strings become text nodes, so a player's name is never read as HTML.
  * @param {string} tag
  * @param {string} className
  * @param {(Node | string)[]} children
@@ -53,9 +53,9 @@ function drawSeats(scene) {
   for (const old of document.querySelectorAll(".seat")) old.remove();
   cursor.game.players.forEach((name, seat) => {
     const acting = !scene.ending && step !== undefined && "seat" in step && step.seat === seat;
-    const plate = element("div", "plate", element("span", "number", `${seat}`), element("span", "name", name));
-    if (acting && step.type !== "play") plate.append(element("span", "badge", step.type));
-    plate.title = `Seat ${seat}: ${name}`;
+    const label = element("div", "label", element("span", "number", `${seat}`), element("span", "name", name));
+    if (acting && step.type !== "play") label.append(element("span", "badge", step.type));
+    label.title = `Seat ${seat}: ${name}`;
     const tiles = scene.hands[seat].map((tile) => drawTile(scene.ending || isFaceUp(seat) ? tile : null, true));
     const hand = element("div", "hand", ...tiles);
     if (scene.ending) {
@@ -63,8 +63,8 @@ function drawSeats(scene) {
       const weight = `${weights[seat]} ${weights[seat] === 1 ? "pip" : "pips"}`;
       hand.append(element("span", "badge", tiles.length > 0 ? weight : RESULTS[result]));
     }
-    const chair = CHAIRS[seats - 2][(seat - (cursor.viewer ?? 0) + seats) % seats];
-    const node = element("div", `seat ${chair}`, plate, hand);
+    const position = SEAT_POSITIONS[seats - 2][(seat - (cursor.viewer ?? 0) + seats) % seats];
+    const node = element("div", `seat ${position}`, label, hand);
     node.id = `seat-${seat}`;
     node.dataset.side = String(cursor.game.sides[seat]);
     node.classList.toggle("acting", acting);
@@ -78,21 +78,21 @@ function drawSeats(scene) {
  * @param {HTMLElement | SVGElement} node
  * @param {Box} box
  */
-function placed(node, { x, y, width, height }) {
+function setBox(node, { x, y, width, height }) {
   const lengths = Object.entries({ left: x, top: y, width, height });
   for (const [property, cells] of lengths) node.style.setProperty(property, `${cells * CELL}px`);
   return node;
 }
 
 /**
- * The line snakes, so the end that the caption calls left may lie anywhere.
+ * The line bends, so the end that the caption calls left may lie anywhere.
  * @param {Box} box
  * @param {number} end
  */
 function drawEndMark(box, end) {
   const mark = element("span", "end", ["L", "R"][end]);
   mark.title = ["The left end", "The right end"][end];
-  return placed(mark, box);
+  return setBox(mark, box);
 }
 
 /**
@@ -107,9 +107,9 @@ function drawLine(scene) {
   };
   if (layout.round !== currentRound()) {
     const { steps } = currentRound();
-    const { line } = fold(steps.length);
+    const { line } = sceneAfter(steps.length);
     const opener = steps.find((step) => step.type === "play");
-    const places = snake(line.map((play) => play.laid), line.findIndex((play) => play === opener), room, CELL);
+    const places = layOutLine(line.map((play) => play.laid), line.findIndex((play) => play === opener), room, CELL);
     layout = { round: currentRound(), placeOf: new Map(line.map((play, index) => [play, places[index]])) };
   }
   const places = scene.line.map((play) => /** @type {Place} */ (layout.placeOf.get(play)));
@@ -117,7 +117,7 @@ function drawLine(scene) {
     const { width, height, dx } = places[index];
     const tile = drawTile(dx < 0 ? [play.laid[1], play.laid[0]] : play.laid, height > width);
     tile.classList.toggle("latest", play === scene.lastPlay);
-    return placed(tile, places[index]);
+    return setBox(tile, places[index]);
   });
   byId("line").replaceChildren(...tiles);
   if (tiles.length === 0) return;
@@ -129,12 +129,12 @@ function drawLine(scene) {
   byId("line").style.transform = `translate(${x}px, ${y}px) scale(${scale / CELL})`;
 }
 
-/** @param {boolean} gliding whether the zoom eases to its new setting */
-function drawTable(gliding) {
+/** @param {boolean} easing whether the zoom eases to its new setting */
+function drawTable(easing) {
   const round = currentRound();
-  const scene = fold(cursor.step);
+  const scene = sceneAfter(cursor.step);
   for (const animation of byId("banner").getAnimations()) animation.cancel();
-  byId("line").classList.toggle("gliding", gliding && scene.line.length > 1);
+  byId("line").classList.toggle("easing", easing && scene.line.length > 1);
   const lines = (latestStep() ?? round).text.match(/[^\n]*\n|[^\n]+/g) ?? [];
   byId("caption").replaceChildren(...lines.map((line) => element("span", "", line)));
   byId("stake").textContent = round.stake > 1 ? `Stake ×${round.stake}` : "";
@@ -147,6 +147,6 @@ function drawTable(gliding) {
 /** Lays the line out again, for a table of a new size. */
 function redrawLine() {
   layout.round = null;
-  byId("line").classList.remove("gliding");
-  drawLine(fold(cursor.step));
+  byId("line").classList.remove("easing");
+  drawLine(sceneAfter(cursor.step));
 }
