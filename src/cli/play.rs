@@ -1,27 +1,28 @@
 //! `dekabes play`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::flags::{HostFlags, LogFlags, ScreenFlags, TableFlags};
 use crate::game::{Mode, Seed};
 use crate::records::transcript::GivenDeals;
-use crate::records::{Save, TableSetup, fresh_seed};
+use crate::records::{Save, SaveSlot, SeatHolder, TableSetup, fresh_seed, newest_saves};
 use crate::sys::{Error, Result, folders};
-use crate::ui::terminal::PlaySession;
+use crate::ui::terminal::{OfflineGame, PlaySession};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Who sits after you; `smart` fills the other seats. List `human` to place yourself, twice for two people
+    /// The players after you, in order; `smart` fills the other seats. List `human` to choose your seat, or twice
+    /// for two people
     #[arg(value_name = "BOT")]
     bots: Vec<String>,
-    /// Go on with the last unfinished game, or with a save
+    /// Continue the last unfinished game, or the one saved in FILE
     #[arg(long, value_name = "FILE", num_args = 0..=1)]
     #[arg(conflicts_with_all = ["bots", "mode", "rules", "seed", "deals", "save_defaults"])]
     resume: Option<Option<PathBuf>>,
-    /// Remember this mode, these house rules and these bots
+    /// Make this mode, these house rules and these bots the defaults
     #[arg(long)]
     save_defaults: bool,
-    /// What the deals come from [default: drawn from the OS]
+    /// The seed for the deals; the same seed gives the same deals [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<Seed>,
     /// Start every game with these deals: JSON lines with `hands`, or a transcript
@@ -42,49 +43,51 @@ pub fn run(args: &Args) -> Result<()> {
         return Err(Error::input("stdout shows the table, so --log needs a file here"));
     }
     let (source, older_save) = match &args.resume {
-        Some(None) => Save::newest().map(|(newest, older)| (Some(newest), older))?,
+        Some(None) => newest_saves().map(|(newest, older)| (Some(newest), older))?,
         named => (named.clone().flatten(), None),
     };
-    let save = source.as_deref().map_or_else(|| new_game(args), Save::read)?;
-    let seats = save.lineup.seats()?;
+    let (save, seats) = source.as_deref().map_or_else(|| new_game(args), saved_game)?;
     let bot_files = seats.iter().filter_map(|seat| seat.bot()).flat_map(|bot| bot.files());
     let inputs: Vec<PathBuf> = bot_files.chain(source.clone()).chain(args.deals.clone()).collect();
     let log = args.log.claim(&inputs)?;
-    // The sandbox can hide only what exists. If this fails, so will saving, which says so.
+    // The sandbox can hide the folder only if it exists. If making it fails, the first autosave reports that.
     let _ = folders::make_private(&folders::data());
     let secrets =
         [&[folders::data()], source.as_slice(), args.deals.as_slice(), args.log.log.as_slice()].concat();
     let (hosting, mut console) = (args.host.prepare(&secrets)?, args.screen.console()?);
     if args.save_defaults {
-        save.lineup.save_as_defaults()?;
+        save.setup.save_as_defaults()?;
         console.show(&format!("The defaults are saved in {}", TableSetup::defaults_file().display()));
     }
     if let Some(path) = older_save {
         console.show(&format!("For the unfinished game before this one: --resume {}", path.display()));
     }
-    PlaySession::run(console, save, source.as_deref(), &hosting, log)
+    let slot = source.as_deref().and_then(SaveSlot::of);
+    PlaySession::run(console, OfflineGame::start(save, slot, seats, hosting)?, log)
 }
 
-fn new_game(args: &Args) -> Result<Save> {
-    // What is saved is what is typed, so that old defaults can be got rid of.
-    let mut lineup = if args.save_defaults { TableSetup::default() } else { TableSetup::defaults()? };
-    lineup.mode = args.table.mode.unwrap_or(lineup.mode);
-    lineup.rules = args.table.rules_over(lineup.rules)?;
-    if !args.bots.is_empty() || lineup.bots.is_empty() {
-        (lineup.bots, lineup.folder) = (args.bots.clone(), std::env::current_dir().unwrap_or_default());
+fn saved_game(path: &Path) -> Result<(Save, Vec<SeatHolder>)> {
+    let save = Save::read(path)?;
+    let seats = save.setup.seats()?;
+    Ok((save, seats))
+}
+
+fn new_game(args: &Args) -> Result<(Save, Vec<SeatHolder>)> {
+    // --save-defaults ignores the old defaults, so that it can also clear them.
+    let mut setup = if args.save_defaults { TableSetup::default() } else { TableSetup::defaults()? };
+    setup.mode = args.table.mode.unwrap_or(setup.mode);
+    setup.rules = args.table.rules_over(setup.rules)?;
+    if !args.bots.is_empty() || setup.bots.is_empty() {
+        (setup.bots, setup.folder) = (args.bots.clone(), std::env::current_dir().unwrap_or_default());
     } else {
         // The remembered bots may be too many for another mode.
-        while lineup.bots.len() >= lineup.mode.seat_count() && lineup.seats().is_err() {
-            lineup.bots.pop();
-        }
+        setup.drop_extra_players();
     }
-    if args.table.mode.is_none() && lineup.mode != Mode::default() {
-        lineup.seats().map_err(|error| Error::Input(format!("{error} (the mode is your saved default)")))?;
-    }
-    let deals = args.deals.as_deref().map(|path| GivenDeals::read(path, lineup.mode)).transpose()?;
-    Ok(Save::new(
-        lineup,
-        args.seed.map_or_else(fresh_seed, Ok)?,
-        deals.as_ref().map_or(&[], |given| &given.deals),
-    ))
+    let is_saved_mode = args.table.mode.is_none() && setup.mode != Mode::default();
+    let seats = setup.seats().map_err(|error| {
+        if is_saved_mode { Error::Input(format!("{error} (the mode is your saved default)")) } else { error }
+    })?;
+    let deals = args.deals.as_deref().map(|path| GivenDeals::read(path, setup.mode)).transpose()?;
+    let seed = args.seed.map_or_else(fresh_seed, Ok)?;
+    Ok((Save::new(setup, seed, deals.as_ref().map_or(&[], |given| &given.deals)), seats))
 }

@@ -3,24 +3,24 @@
 use std::path::{Path, PathBuf};
 
 use super::output;
+use crate::game::Viewer;
 use crate::records::last_finished_game;
 use crate::records::transcript::{RecordedGame, Transcript};
 use crate::sys::{Error, Result};
 use crate::ui::replay;
-use crate::ui::terminal::board::Look;
-use crate::ui::terminal::story;
+use crate::ui::terminal::{OutputStyle, story};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A transcript; `-` is stdin [default: your last game of `play`]
     file: Option<PathBuf>,
-    /// [default: the file's first]
+    /// The game to show [default: the file's first]
     #[arg(long, value_name = "N")]
     game: Option<u64>,
-    /// Only this round
+    /// Show only this round
     #[arg(long, value_name = "N")]
     round: Option<u32>,
-    /// Only what this seat knew
+    /// Show only what this seat knew
     #[arg(long, value_name = "S")]
     seat: Option<usize>,
     /// Write a page that plays the games back in a browser
@@ -30,10 +30,10 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 20, requires = "html")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     games: u32,
-    /// Replace a file that is not one of our pages
+    /// Replace OUT even if dekabes did not write it
     #[arg(long, requires = "html")]
     force: bool,
-    /// Print nothing but ASCII
+    /// Limit the output to ASCII
     #[arg(long)]
     ascii: bool,
 }
@@ -49,28 +49,27 @@ pub fn run(args: &Args) -> Result<()> {
         game.check_round(args.round)?;
         seat = args.seat.map(|seat| game.start.mode.seat(seat)).transpose().map_err(Error::Input)?;
     }
+    let viewer = seat.map_or(Viewer::Referee, Viewer::Seat);
     let Some(out) = &args.html else {
-        return output::print(
-            Look { is_ascii: args.ascii, has_colour: false }
-                .spell(&story::story(&games[0], args.round, seat)),
-        );
+        let style = OutputStyle { is_ascii: args.ascii, has_colour: false };
+        return output::print(style.transliterate(&story::story(&games[0], args.round, viewer)));
     };
-    output::write_file(out, &replay::page(&games, args.round, seat, note.clone()), args.force, &[file])?;
+    output::write_file(out, &replay::page(&games, args.round, viewer, note.clone()), args.force, &[file])?;
     note.into_iter().for_each(output::note);
     Ok(())
 }
 
 /// The first games of a file, and a note if it has more.
-fn first_games(file: &Path, most: usize) -> Result<(Vec<RecordedGame>, Option<String>)> {
+fn first_games(file: &Path, limit: usize) -> Result<(Vec<RecordedGame>, Option<String>)> {
     let mut transcript = Transcript::open(file)?;
     let games =
-        std::iter::from_fn(|| transcript.next_game().transpose()).take(most).collect::<Result<Vec<_>>>()?;
-    if let Err(flaw) = transcript.read_to_end() {
-        output::warn(flaw);
+        std::iter::from_fn(|| transcript.next_game().transpose()).take(limit).collect::<Result<Vec<_>>>()?;
+    if let Err(error) = transcript.read_to_end() {
+        output::warn(error);
     }
     let all = transcript.games();
     Ok((
         games,
-        (all > most as u64).then(|| format!("This page holds the first {most} of the log's {all} games.")),
+        (all > limit as u64).then(|| format!("This page holds the first {limit} of the log's {all} games.")),
     ))
 }

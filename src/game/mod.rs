@@ -37,4 +37,4 @@ pub use seed::Seed;
 pub use state::{Game, NextStep, PublicState};
 pub use tile::Tile;
 pub use tile_set::TileSet;
-pub use view::{PrivateState, SeatEvent, Turn};
+pub use view::{EventView, PrivateState, SeatEvent, SeatState, Turn, Viewer};

@@ -3,13 +3,18 @@
 mod results;
 mod review;
 mod save;
+mod save_slot;
 mod seed;
 pub mod stats;
 mod summary;
+mod table_setup;
 pub mod transcript;
+mod versioned;
 
 pub use results::RunResults;
 pub use review::Review;
-pub use save::{Save, SaveSlot, SeatHolder, TableSetup, last_finished_game};
+pub use save::Save;
+pub use save_slot::{SaveSlot, last_finished_game, newest_saves};
 pub use seed::fresh_seed;
 pub use summary::{Evidence, Forfeit, Summary};
+pub use table_setup::{SeatHolder, TableSetup};

@@ -1,11 +1,11 @@
-//! Whole sittings of `play`, piped.
+//! `play`, with its input piped.
 
 use crate::assert_has;
 use crate::support::{Desk, MODES, lines_of_type, parse_lines};
 
 const KNOWN: &str = "play greedy --mode block7 --deals fixtures/deals/known.jsonl --seed 1";
 
-fn sit(desk: &Desk, arguments: &str, typed: &str) -> String {
+fn play(desk: &Desk, arguments: &str, typed: &str) -> String {
     desk.feed(arguments, typed).ok().replace(&*desk.path("").to_string_lossy(), "~/")
 }
 
@@ -28,7 +28,7 @@ fn greedy_game(desk: &Desk, mode: &str, flags: &str) -> (String, Vec<String>) {
 fn every_command_and_many_mistakes() {
     let typed = "help\nrules\nundo\nreview\n1-0\n0-0\nhnit\npass\n7-1\n66\nhand\nscore\nunseen\n4-4 right\n4-4 on 5\n6-5 up\n\
                  PLAY 5|6\nhistory\nundo\nboard\n44 goch\nsave\nsave copy.json\nsave fixtures\nsave nowhere/x\nresign\nhint\nno\n";
-    insta::assert_snapshot!(sit(&Desk::new(), KNOWN, typed));
+    insta::assert_snapshot!(play(&Desk::new(), KNOWN, typed));
 }
 
 #[test]
@@ -38,23 +38,23 @@ fn it_asks_which_end_only_when_that_matters() {
         "deal.jsonl",
         r#"{"hands":[["66","64","53","44","22","21","10"],["65","54","41","33","32","20","00"]]}"#,
     );
-    let screen = sit(&desk, "play greedy --mode block7 --deals deal.jsonl --seed 1", "66\n64\n");
+    let screen = play(&desk, "play greedy --mode block7 --deals deal.jsonl --seed 1", "66\n64\n");
     assert!(!screen.contains("On the left ("), "{screen}");
     desk.write(
         "deal.jsonl",
         r#"{"hands":[["66","53","63","44","22","21","10"],["65","54","11","41","42","20","00"]]}"#,
     );
-    let screen = sit(&desk, "play greedy --mode block7 --deals deal.jsonl --seed 1", "66\n53\n63\n6\n");
+    let screen = play(&desk, "play greedy --mode block7 --deals deal.jsonl --seed 1", "66\n53\n63\n6\n");
     assert_has!(screen, "On the left (3) or the right (6)? 6\nYou play 6-3 on the right, leaving 3 and 3.");
 }
 
 #[test]
-fn a_sitting_writes_the_transcript_of_a_match_and_fits_80_columns() {
+fn play_writes_the_transcript_of_a_match_and_fits_80_columns() {
     for mode in MODES {
         let desk = Desk::new();
         let (log, moves) = greedy_game(&desk, mode, "--seed 12");
         let screen =
-            sit(&desk, &format!("play --mode {mode} --seed 12 --ascii --log own.jsonl"), &moves.concat());
+            play(&desk, &format!("play --mode {mode} --seed 12 --ascii --log own.jsonl"), &moves.concat());
         assert!(desk.read("own.jsonl") == log && desk.read("data/dekabes/games/1.jsonl") == log, "{mode}");
         assert!(
             screen.lines().all(|line| line.len() <= 80 && line.is_ascii() && !line.contains('\x1b')),
@@ -67,12 +67,12 @@ fn a_sitting_writes_the_transcript_of_a_match_and_fits_80_columns() {
 }
 
 #[test]
-fn a_whole_sitting_with_a_hint_a_review_and_a_second_game() {
+fn a_whole_game_with_a_hint_a_review_and_a_second_game() {
     let desk = Desk::new();
     let (_, mut moves) = greedy_game(&desk, "teams", "--seed 5 --rule target=1");
-    assert_has!(sit(&Desk::new(), "play --seed 5 --rule target=1 --sound", &moves.concat()), "Dekabès!\x07");
+    assert_has!(play(&Desk::new(), "play --seed 5 --rule target=1 --sound", &moves.concat()), "Dekabès!\x07");
     moves.insert(2, "hint\n".to_owned());
-    insta::assert_snapshot!(sit(
+    insta::assert_snapshot!(play(
         &desk,
         "play --seed 5 --rule target=1",
         &format!("{}review\nyes\nquit\n", moves.concat())
@@ -83,23 +83,44 @@ fn a_whole_sitting_with_a_hint_a_review_and_a_second_game() {
 fn stopping_after_any_move_and_undoing_lose_nothing() {
     let desk = Desk::new();
     let (log, moves) = greedy_game(&desk, "draw", "--seed 3 --rule max_rounds=2");
-    assert_has!(sit(&desk, "play --mode draw --seed 3 --rule max_rounds=2", ""), "play --resume");
+    assert_has!(play(&desk, "play --mode draw --seed 3 --rule max_rounds=2", ""), "play --resume");
     for (index, typed) in moves.iter().enumerate() {
         let detour = if index > 0 { format!("undo\n{}", moves[index - 1]) } else { String::new() };
-        sit(&desk, "play --resume", &format!("{detour}{typed}quit\n"));
+        play(&desk, "play --resume", &format!("{detour}{typed}quit\n"));
     }
     assert!(desk.read("data/dekabes/games/1.jsonl") == log);
 }
 
 #[test]
+fn a_review_after_an_undo_and_a_resume_is_that_of_the_straight_game() {
+    let (desk, table) = (Desk::new(), "play --seed 5 --rule target=1");
+    let (_, moves) = greedy_game(&desk, "teams", "--seed 5 --rule target=1");
+    let review = |screen: String| screen.split_once("real choice").unwrap().1.to_owned();
+    let straight = review(play(&Desk::new(), table, &format!("{}review\n", moves.concat())));
+    play(&desk, table, &format!("{}undo\n{}", moves[..3].concat(), moves[2]));
+    assert_eq!(review(play(&desk, "play --resume", &format!("{}review\n", moves[3..].concat()))), straight);
+}
+
+#[test]
+fn a_bot_that_cannot_start_for_the_next_game_leaves_no_save() {
+    let desk = Desk::new();
+    let ready = r#"echo '{"type":"ready"}'"#;
+    desk.write("once.sh", format!("mkdir started || exit 1; read -r hello; {ready}; cat >/dev/null"));
+    let table = "--mode block7 --deals fixtures/deals/known.jsonl";
+    let run = desk.run_shell(&format!("printf 'resign\\nyes\\n' | dekabes play 'sh once.sh' {table}"));
+    assert_has!(run.stderr, "cannot start `sh once.sh`");
+    assert_has!(desk.run("play --resume").refused(), "there is no game to resume");
+}
+
+#[test]
 fn a_new_game_leaves_an_older_save_alone() {
     let desk = Desk::new();
-    sit(&desk, KNOWN, "66\n");
+    play(&desk, KNOWN, "66\n");
     let first = desk.read("data/dekabes/saves/1.json");
-    sit(&desk, "play", "");
+    play(&desk, "play", "");
     assert_eq!(desk.read("data/dekabes/saves/1.json"), first);
-    assert_has!(sit(&desk, "play --resume", ""), "before this one: --resume ~/data/dekabes/saves/1.json");
-    assert_has!(sit(&desk, "play --resume data/dekabes/saves/1.json", ""), "[4|6][6|6]");
+    assert_has!(play(&desk, "play --resume", ""), "before this one: --resume ~/data/dekabes/saves/1.json");
+    assert_has!(play(&desk, "play --resume data/dekabes/saves/1.json", ""), "[4|6][6|6]");
 }
 
 #[test]
@@ -117,21 +138,21 @@ fn saves_and_transcripts_are_told_apart() {
 
 #[test]
 fn after_resigning_only_the_results_are_told() {
-    let screen = sit(&Desk::new(), "play --mode cutthroat --seed 1", "resign\n");
+    let screen = play(&Desk::new(), "play --mode cutthroat --seed 1", "resign\n");
     let rest = screen.split_once("You resign.").unwrap().1;
     assert!(rest.contains("wins the game") && !rest.contains(", leaving "), "{rest}");
 }
 
 #[test]
 fn a_released_save_still_opens() {
-    assert_has!(sit(&Desk::new(), "play --resume fixtures/released/save-1.json", ""), "[4|6][6|6]");
+    assert_has!(play(&Desk::new(), "play --resume fixtures/released/save-1.json", ""), "[4|6][6|6]");
 }
 
 #[test]
 fn released_defaults_still_open() {
     let desk = Desk::new();
     desk.write("config/dekabes/play.json", desk.read("fixtures/released/defaults-1.json"));
-    assert_has!(sit(&desk, "play", ""), "(draw, target=2): you against greedy");
+    assert_has!(play(&desk, "play", ""), "(draw, target=2): you against greedy");
 }
 
 #[test]
@@ -153,14 +174,14 @@ fn a_damaged_save_is_explained_and_left_as_it_is() {
 #[test]
 fn defaults_are_remembered_and_flags_override_them() {
     let desk = Desk::new();
-    sit(
+    play(
         &desk,
         "play scripts/blocker.rhai random --mode three --rule target=2 --save-defaults --move-time 60s",
         "",
     );
     let elsewhere = desk.run_shell("cd config && dekabes play --move-time 60s").ok();
     assert_has!(elsewhere, "(three, target=2): you against blocker against random");
-    assert_has!(sit(&desk, "play --mode draw", ""), "(draw, target=2): you against blocker.");
+    assert_has!(play(&desk, "play --mode draw", ""), "(draw, target=2): you against blocker.");
     assert_has!(desk.run("play smart smart --mode draw").refused(), "draw has 2 seats");
     assert_has!(desk.run("play smart smart smart").refused(), "the mode is your saved default");
 }
@@ -168,7 +189,7 @@ fn defaults_are_remembered_and_flags_override_them() {
 #[test]
 fn two_people_take_turns_at_the_keyboard() {
     let desk = Desk::new();
-    let screen = sit(
+    let screen = play(
         &desk,
         "play ana=human jo=human --mode block7 --deals fixtures/deals/known.jsonl --log g.jsonl",
         "66\n64\nresign\n",

@@ -61,6 +61,30 @@ fn one_seats_page_has_no_other_hand_or_draw() {
 }
 
 #[test]
+fn only_the_full_view_has_the_cause_of_a_forfeit() {
+    let desk = Desk::new();
+    for flags in ["", "--html -"] {
+        let replay = format!("replay fixtures/cases/legal/forfeit-game-goes-on.jsonl {flags}");
+        assert_has!(desk.run(&replay).ok(), "exit status 1");
+        assert!(!desk.run(&format!("{replay} --seat 0")).ok().contains("exit status 1"));
+    }
+}
+
+#[test]
+fn a_name_does_not_change_what_is_said() {
+    let desk = Desk::new();
+    let game = desk.transcript("NAME=greedy random --mode draw --games 1 --seed 1 --rule target=1");
+    let named = |name: &str| game.replace("NAME", name).replace("random", &format!("{name}2"));
+    let text = |name: &str| {
+        let page = data_of(&desk.feed("replay - --html -", named(name)).ok());
+        page["games"][0]["rounds"].to_string()
+    };
+    for name in ["you", " spaced"] {
+        assert_eq!(text(name), text("NAME").replace("NAME", name));
+    }
+}
+
+#[test]
 fn names_and_details_stay_text() {
     let desk = Desk::new();
     let story = desk.feed("replay -", hostile_game(&desk)).ok();

@@ -113,6 +113,14 @@ fn ctrl_c_clears_the_line_and_a_second_leaves() {
 }
 
 #[test]
+fn save_does_not_read_the_keyboard_as_a_file() {
+    let desk = Desk::new();
+    let mut terminal = Terminal::run(&desk, &format!("dekabes play greedy {KNOWN}"));
+    terminal.enter("save -\r");
+    terminal.expect("so name a file");
+}
+
+#[test]
 fn a_killed_terminal_leaves_a_save() {
     for name in ["TERM", "KILL"] {
         let desk = Desk::new();

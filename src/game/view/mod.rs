@@ -2,7 +2,9 @@
 
 mod deduce;
 mod events;
+mod seat_state;
 mod turn;
 
-pub use events::SeatEvent;
+pub use events::{EventView, SeatEvent, Viewer};
+pub use seat_state::SeatState;
 pub use turn::{PrivateState, Turn};

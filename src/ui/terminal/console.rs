@@ -1,26 +1,28 @@
-//! The screen and the keyboard, or the pipes that stand in for them.
+//! The screen and the keyboard, or pipes in their place.
 
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::time::Duration;
 
+use anstyle::Style;
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
 use rustyline::{CompletionType, Config, Context, Editor};
 
-use super::board::{Ink, Look, wrapped};
-use crate::sys::{Error, Result, interrupt, read_lines, terminal};
+use super::style::{OutputStyle, wrapped};
+use crate::sys::terminal::{Typed, poll_typed};
+use crate::sys::{Error, Result, interrupt, read_lines};
 use crate::text::{LineReader, printable};
 
 pub struct Console {
-    pub look: Look,
+    pub style: OutputStyle,
     pace: Duration,
     has_sound: bool,
     is_screen: bool,
     input: Input,
-    /// The first write that failed. It is raised at the next prompt, so that narration can stay simple.
-    failure: Option<Error>,
+    /// The first write that failed. The next prompt returns it, so that printing needs no error handling.
+    write_error: Option<Error>,
 }
 
 enum Input {
@@ -40,59 +42,61 @@ impl Input {
 }
 
 impl Console {
-    /// `pace` is the pause after each event; by default there is none unless a person is watching.
+    /// `pace` is the pause after each event; by default there is one only at a terminal.
     pub fn open(pace: Option<Duration>, is_ascii: bool, has_sound: bool) -> Result<Self> {
         let is_screen = io::stdout().is_terminal();
-        let is_live = is_screen && io::stdin().is_terminal();
-        let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-        let has_colour =
-            is_screen && !is_set("NO_COLOR") && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
-        let input = if is_live { Input::keyboard()? } else { Input::Pipe(None) };
-        let pace = pace.unwrap_or(if is_live { Duration::from_millis(700) } else { Duration::ZERO });
-        Ok(Self { look: Look { has_colour, is_ascii }, pace, has_sound, is_screen, input, failure: None })
+        let is_interactive = is_screen && io::stdin().is_terminal();
+        let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+        let has_colour = is_screen && !is_dumb && !anstyle_query::no_color();
+        let input = if is_interactive { Input::keyboard()? } else { Input::Pipe(None) };
+        let pace = pace.unwrap_or(if is_interactive { Duration::from_millis(700) } else { Duration::ZERO });
+        Ok(Self {
+            style: OutputStyle { has_colour, is_ascii },
+            pace,
+            has_sound,
+            is_screen,
+            input,
+            write_error: None,
+        })
     }
 
-    /// Prints prose, folded to fit.
+    /// Prints text, wrapped to fit the screen.
     pub fn say(&mut self, text: &str) {
         self.show(&wrapped(text));
     }
 
     /// Prints lines as they are.
     pub fn show(&mut self, text: &str) {
-        self.write(&format!("{}\n", self.look.spell(text)));
+        self.write(&format!("{}\n", self.style.transliterate(text)));
     }
 
-    /// Tells of a dekabès.
-    pub fn celebrate(&mut self, text: &str) {
+    /// `word` in bold, and then the bell if sound is on.
+    pub fn emphasised(&self, word: &str) -> String {
         let bell = if self.has_sound { "\x07" } else { "" };
-        self.show(&wrapped(text).replacen(
-            "Dekabès!",
-            &format!("{}{bell}", self.look.paint(Ink::Bold, "Dekabès!")),
-            1,
-        ));
+        format!("{}{bell}", self.style.paint(Style::new().bold(), word))
     }
 
-    /// Gives the reader time for this many events.
-    pub fn pause(&self, beats: u32) {
-        // The next prompt or round acts on an interrupt.
-        let _ = interrupt::wait(self.pace * beats);
+    /// Waits for `length` times the pace.
+    pub fn pause(&self, length: u32) {
+        // An interrupt only ends the pause. It is reported before the next move.
+        let _ = interrupt::wait(self.pace * length);
     }
 
-    /// Wipes one person's tiles off the screen and its scrollback, and waits for the next person.
-    pub fn hand_over(&mut self, name: &str) -> Result<Option<()>> {
+    /// Clears the screen and its scrollback, and waits for the next person. Returns `false` at the end of input.
+    pub fn hand_over(&mut self, name: &str) -> Result<bool> {
         self.write(if self.is_screen { "\x1b[H\x1b[2J\x1b[3J" } else { "\n" });
         self.say(&format!("Pass the keyboard to {name}."));
-        let Input::Keyboard(_) = self.input else { return Ok(Some(())) };
-        // The editor's history and its kill ring could name a tile.
+        let Input::Keyboard(_) = self.input else { return Ok(true) };
+        // A new editor, because the old one's history and cut text could reveal a tile.
         self.input = Input::keyboard()?;
-        Ok(self.ask("Press Enter when ready. ", Vec::new())?.map(drop))
+        Ok(self.ask("Press Enter when ready. ", Vec::new())?.is_some())
     }
 
     /// The next line, or `None` at the end of input. Tab completes the `choices`.
     pub fn ask(&mut self, prompt: &str, choices: Vec<String>) -> Result<Option<String>> {
-        self.failure.take().map_or(Ok(()), Err)?;
+        self.write_error.take().map_or(Ok(()), Err)?;
         interrupt::check()?;
-        let prompt = self.look.spell(prompt);
+        let prompt = self.style.transliterate(prompt);
         let line = if let Input::Keyboard(editor) = &mut self.input {
             editor.set_helper(Some(Completions(choices)));
             self.read_keyboard(&prompt)?
@@ -109,7 +113,10 @@ impl Console {
     /// A line typed at the terminal while there was no prompt, if one is waiting. Ctrl-D reads as `quit`.
     pub fn typed_meanwhile(&self) -> Option<String> {
         let Input::Keyboard(_) = self.input else { return None };
-        Some(terminal::waiting_line()?.unwrap_or_else(|| "quit".to_owned()))
+        Some(match poll_typed()? {
+            Typed::Line(line) => line,
+            Typed::EndOfInput => "quit".to_owned(),
+        })
     }
 
     fn read_keyboard(&mut self, prompt: &str) -> Result<Option<String>> {
@@ -142,7 +149,7 @@ impl Console {
     fn write(&mut self, text: &str) {
         let mut stdout = io::stdout();
         if let Err(cause) = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-            self.failure.get_or_insert(Error::host("write to stdout", &cause));
+            self.write_error.get_or_insert(Error::host("write to stdout", &cause));
         }
     }
 }

@@ -1,30 +1,30 @@
 //! The texts of `help` and `rules`.
 
-use super::command::Word;
+use super::command::Keyword;
 use crate::game::{DekabesRule, Mode, OpenerRule, Rules, TeamBlockRule, TiesRule};
 
-pub fn help(words: &[Word]) -> String {
+pub fn help(keywords: &[Keyword]) -> String {
     let mut text =
         "Type a tile to play it: 6-3, 63 or 3 6. If it fits both ends, add left or right, or `on 3`. \
                     Tiles with a * can be played. Draws and passes are made for you."
             .to_owned();
-    for &word in words {
-        let job = match word {
-            Word::Help => continue,
-            Word::Rules => "the rules at this table",
-            Word::Hand => "your tiles",
-            Word::Board => "the table",
-            Word::History => "this round so far",
-            Word::Score => "the streaks and the stake",
-            Word::Unseen => "the tiles that you have not seen",
-            Word::Hint => "the expert's ranking of your moves, from your view alone",
-            Word::Undo => "take back your last play",
-            Word::Review => "grade your choices in the round just played",
-            Word::Save => "save FILE writes a copy for `play --resume FILE`",
-            Word::Resign => "give up this game",
-            Word::Quit => "leave",
+    for &word in keywords {
+        let description = match word {
+            Keyword::Help => continue,
+            Keyword::Rules => "the rules at this table",
+            Keyword::Hand => "your tiles",
+            Keyword::Board => "the table",
+            Keyword::History => "this round so far",
+            Keyword::Score => "the streaks and the stake",
+            Keyword::Unseen => "the tiles that you have not seen",
+            Keyword::Hint => "the expert's ranking of your moves, from your view alone",
+            Keyword::Undo => "take back your last play",
+            Keyword::Review => "grade your choices in the round just played",
+            Keyword::Save => "save FILE writes a copy for `play --resume FILE`",
+            Keyword::Resign => "give up this game",
+            Keyword::Quit => "leave",
         };
-        text += &format!("\n  {word:<9}{job}");
+        text += &format!("\n  {word:<9}{description}");
     }
     text
 }

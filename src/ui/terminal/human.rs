@@ -1,16 +1,16 @@
-//! One person's seat: what they have been told, and the prompt that they answer.
+//! One person's seat: the game as they have seen it, and the prompts that they answer.
 
 use std::path::PathBuf;
 
 use super::board::{board, hand};
-use super::command::{Command, Word};
+use super::command::{Command, Keyword, capitalised};
 use super::console::Console;
-use super::{help, review};
+use super::{help, review, summaries};
 use crate::ai::grade;
-use crate::game::{Finish, Illegal, Move, Pip, Seat, SeatEvent, Tile, TileSet, Turn};
+use crate::game::{Illegal, Move, Seat, SeatEvent, Tile, TileSet, Turn};
 use crate::records::Review;
-use crate::sys::Result;
-use crate::ui::narration::{Narrator, tiles};
+use crate::sys::{Result, interrupt};
+use crate::ui::narration::{Fact, Narrator};
 
 /// A person will wait a moment, so hints and reviews think longer than `expert` does.
 const ADVICE_EFFORT: u32 = 200;
@@ -26,90 +26,87 @@ pub enum Decision {
 }
 
 pub struct Human {
-    pub table: Narrator,
-    /// The commands on offer.
-    words: Vec<Word>,
+    narrator: Narrator,
+    /// The commands that they may use.
+    keywords: Vec<Keyword>,
     is_alone: bool,
-    game: u64,
-    /// All that they have been told, and where in it this round began and their last play was.
-    told: Vec<String>,
+    /// The whole game's narration.
+    facts: Vec<Fact>,
+    /// The index in `facts` of this round's start.
     round_start: usize,
+    /// The index in `facts` of their last play.
     last_play: usize,
     rounds_over: u32,
     choices: Vec<(Turn<'static>, Move)>,
 }
 
 impl Human {
-    /// Someone alone at the keyboard is called "you". Against strangers there is no help and no going back.
+    /// Someone alone at the keyboard is called "you". Online there is no `hint`, `undo` or `save`.
     pub fn new(is_alone: bool, is_online: bool) -> Self {
-        let is_offered = |word: &Word| !is_online || ![Word::Hint, Word::Undo, Word::Save].contains(word);
-        let words = Word::ALL.iter().copied().filter(is_offered).collect();
-        let (table, told, choices) = Default::default();
-        Self { table, words, is_alone, game: 0, told, round_start: 0, last_play: 0, rounds_over: 0, choices }
+        let is_offered =
+            |word: &Keyword| !is_online || ![Keyword::Hint, Keyword::Undo, Keyword::Save].contains(word);
+        let keywords = Keyword::ALL.iter().copied().filter(is_offered).collect();
+        let narrator = if is_alone { Narrator::in_second_person() } else { Narrator::default() };
+        let (facts, choices) = Default::default();
+        Self { narrator, keywords, is_alone, facts, round_start: 0, last_play: 0, rounds_over: 0, choices }
     }
 
-    /// Notes an event, and tells of it if the person is at the `console`.
+    /// Records an event, and narrates it if the person is at the `console`.
     pub fn hear(&mut self, event: &SeatEvent, console: Option<&mut Console>) {
-        let mut beats = 1;
+        let facts = self.narrator.observe(event);
         match *event {
-            SeatEvent::GameStart { game, seat, .. } => {
-                (self.table.you, self.game, beats) = (self.is_alone.then_some(seat), game, 0);
+            SeatEvent::RoundStart { .. } => self.round_start = self.facts.len(),
+            SeatEvent::Play { seat, .. } if seat == self.seat() => self.last_play = self.facts.len(),
+            SeatEvent::RoundEnd(_) | SeatEvent::GameEnd(_) => {
+                self.rounds_over = self.narrator.state().public.round
             }
-            SeatEvent::RoundStart { .. } => self.round_start = self.told.len(),
-            SeatEvent::Play { seat, .. } if seat == self.table.seat => self.last_play = self.told.len(),
-            SeatEvent::RoundEnd(_) => (self.rounds_over, beats) = (self.table.round, 4),
-            SeatEvent::GameEnd(_) => (self.rounds_over, beats) = (self.table.round, 0),
             _ => {}
         }
-        let news = self.table.see(event);
-        // Someone who is out of the game wants its results, not its every move.
-        let is_move =
-            matches!(event, SeatEvent::Play { .. } | SeatEvent::Draw { .. } | SeatEvent::Pass { .. });
-        let is_out = self.is_out();
-        if let Some(console) = console.filter(|_| !(self.is_alone && is_out && is_move)) {
-            match event {
-                SeatEvent::RoundStart { .. } => console.say(&format!("\n{news}")),
-                SeatEvent::RoundEnd(end) if end.result == Finish::Dekabes => console.celebrate(&news),
-                _ => console.say(&news),
-            }
-            console.pause(if is_out { 0 } else { beats });
+        // Someone who has forfeited wants the game's results, not its every move.
+        let is_skipped = self.is_alone && self.is_out() && event.action().is_some();
+        if let Some(console) = console.filter(|_| !is_skipped) {
+            let gap = if matches!(event, SeatEvent::RoundStart { .. }) { "\n" } else { "" };
+            let text = self.narrator.text_with(&facts, &|word| console.emphasised(word));
+            console.say(&format!("{gap}{text}"));
+            console.pause(if self.is_out() { 0 } else { pause_after(event) });
         }
-        self.told.push(news);
+        self.facts.extend(facts);
     }
 
     pub fn seat(&self) -> Seat {
-        self.table.seat
+        self.narrator.state().seat
     }
 
     /// The seat that the table is waiting for.
     pub fn seat_to_move(&self) -> Seat {
-        self.table.to_move
+        self.narrator.state().to_move
     }
 
     /// What this person calls `seat`.
     pub fn name_of(&self, seat: Seat) -> &str {
-        self.table.name(seat)
+        self.narrator.name(seat)
     }
 
+    /// Whether they have forfeited this game.
     pub fn is_out(&self) -> bool {
-        self.table.has_forfeited[self.table.seat.index()]
+        self.narrator.state().has_forfeited(self.seat())
     }
 
-    /// Tells again all that has happened since their last play.
+    /// Narrates their last play and all that has happened since.
     pub fn catch_up(&self, console: &mut Console) {
-        console.say(&self.told[self.last_play..].join("\n"));
+        console.say(&self.narrator.text(&self.facts[self.last_play..]));
     }
 
-    /// Keeps a choice for `review`.
+    /// Records a choice for `review`.
     pub fn remember(&mut self, turn: &Turn, chosen: Move) {
         self.choices.push((turn.to_owned(), chosen));
     }
 
     pub fn show_board(&self, console: &mut Console, turn: Option<&Turn>) {
-        console.show(&board(&self.table, playable(turn), console.look));
+        console.show(&board(&self.narrator, playable(turn), console.style));
     }
 
-    /// Prompts until the person asks for something that is not ours to do. Nothing typed here can forfeit but `resign`.
+    /// Prompts until there is a decision for the caller to act on. An illegal move is explained, not returned.
     pub fn decide(
         &self,
         console: &mut Console,
@@ -121,7 +118,7 @@ impl Human {
             let prompt = match (waiting, turn.ends()) {
                 (Some(_), Some([left, right])) => format!("On the left ({left}) or the right ({right})? "),
                 _ if self.is_alone => "> ".to_owned(),
-                _ => format!("{}> ", self.table.name(turn.seat())),
+                _ => format!("{}> ", self.name_of(turn.seat())),
             };
             let line = match console.ask(&prompt, self.completions(turn, waiting))? {
                 _ if is_too_late() => return Ok(Decision::TooLate),
@@ -135,44 +132,44 @@ impl Human {
                 Ok(Command::Play(attempt)) => match turn.judge(attempt) {
                     Ok(chosen) => return Ok(Decision::Play(chosen)),
                     Err(Illegal::WhichEnd(tile)) => waiting = Some(tile),
-                    Err(rule) => console.say(&format!(
-                        "{} You can play {}.",
-                        sentence(&rule.to_string()),
-                        turn.legal()
-                    )),
+                    Err(rule) => {
+                        console.say(&format!("{}. You can play {}.", capitalised(&rule), turn.legal()))
+                    }
                 },
-                Ok(Command::SaveTo(file)) if self.words.contains(&Word::Save) => {
+                Ok(Command::SaveTo(file)) if self.keywords.contains(&Keyword::Save) => {
                     return Ok(Decision::Save(file));
                 }
-                Ok(Command::SaveTo(_)) => self.inform(console, Word::Save, Some(turn)),
-                Ok(Command::Word(Word::Undo)) if self.words.contains(&Word::Undo) => {
+                Ok(Command::SaveTo(_)) => self.inform(console, Keyword::Save, Some(turn)),
+                Ok(Command::Keyword(Keyword::Undo)) if self.keywords.contains(&Keyword::Undo) => {
                     return Ok(Decision::Undo);
                 }
-                Ok(Command::Word(Word::Resign)) => return Ok(Decision::Resign),
-                Ok(Command::Word(Word::Quit)) => return Ok(Decision::Quit),
-                Ok(Command::Word(word)) => self.inform(console, word, Some(turn)),
-                Err(refusal) => console.say(&sentence(&refusal)),
+                Ok(Command::Keyword(Keyword::Resign)) => return Ok(Decision::Resign),
+                Ok(Command::Keyword(Keyword::Quit)) => return Ok(Decision::Quit),
+                Ok(Command::Keyword(word)) => self.inform(console, word, Some(turn)),
+                Err(error) => console.say(&error.to_string()),
             }
         }
     }
 
-    /// Answers a line typed out of turn, unless it asks to resign or to quit.
+    /// Answers a line typed out of turn. Resigning and quitting are returned for the caller to do.
     pub fn answer_out_of_turn(&self, console: &mut Console, line: &str) -> Option<Decision> {
         match Command::parse(line, None, None) {
             _ if line.trim().is_empty() => {}
-            Ok(Command::Word(Word::Quit)) => return Some(Decision::Quit),
-            Ok(Command::Word(Word::Help)) => self.inform(console, Word::Help, None),
-            _ if self.table.round == 0 => console.say("The game has not begun. `quit` leaves."),
-            Ok(Command::Word(Word::Resign)) => return Some(Decision::Resign),
-            Ok(Command::Word(word)) => self.inform(console, word, None),
-            Ok(Command::SaveTo(_)) => self.inform(console, Word::Save, None),
+            Ok(Command::Keyword(Keyword::Quit)) => return Some(Decision::Quit),
+            Ok(Command::Keyword(Keyword::Help)) => self.inform(console, Keyword::Help, None),
+            _ if self.narrator.state().public.round == 0 => {
+                console.say("The game has not begun. `quit` leaves.")
+            }
+            Ok(Command::Keyword(Keyword::Resign)) => return Some(Decision::Resign),
+            Ok(Command::Keyword(word)) => self.inform(console, word, None),
+            Ok(Command::SaveTo(_)) => self.inform(console, Keyword::Save, None),
             Ok(Command::Play(_)) => console.say("It is not your turn yet."),
-            Err(refusal) => console.say(&sentence(&refusal)),
+            Err(error) => console.say(&error.to_string()),
         }
         None
     }
 
-    /// After a game: asks a yes-or-no `question`, and answers commands meanwhile. `save` gets a file's name.
+    /// After a game: asks a yes-or-no `question`, and answers commands meanwhile. `save` does `save FILE`.
     pub fn agrees(
         &self,
         console: &mut Console,
@@ -186,57 +183,41 @@ impl Human {
             };
             match (line.trim().to_lowercase().as_str(), Command::parse(&line, None, None)) {
                 ("y" | "yes" | "wi" | "oui", _) => return Ok(true),
-                ("n" | "no" | "non", _) | (_, Ok(Command::Word(Word::Quit))) => return Ok(false),
-                (_, Ok(Command::Word(word))) => self.inform(console, word, None),
+                ("n" | "no" | "non", _) | (_, Ok(Command::Keyword(Keyword::Quit))) => return Ok(false),
+                (_, Ok(Command::Keyword(word))) => self.inform(console, word, None),
                 (_, Ok(Command::SaveTo(file))) => save(console, file),
                 _ => {}
             }
         }
     }
 
-    fn inform(&self, console: &mut Console, word: Word, turn: Option<&Turn>) {
-        let table = &self.table;
+    /// Answers a command that changes nothing.
+    fn inform(&self, console: &mut Console, word: Keyword, turn: Option<&Turn>) {
+        let state = self.narrator.state();
         let text = match (word, turn) {
-            _ if !self.words.contains(&word) => format!("There is no `{word}` at an online table."),
-            (Word::Help, _) => help::help(&self.words),
-            (Word::Rules, _) => help::rules(table.mode, &table.rules),
-            (Word::Board, _) => return self.show_board(console, turn),
-            (Word::Hand, _) => return console.show(&hand(table.hand, playable(turn), console.look)),
-            (Word::History, _) => self.told[self.round_start..].join("\n"),
-            (Word::Score, _) => {
-                let streaks = table
-                    .mode
-                    .sides()
-                    .map(|side| format!("\n  {}: {}", table.side_name(side), table.streaks[side.index()]));
-                format!(
-                    "Round {}, stake {}. A streak of {} wins.{}",
-                    table.round,
-                    table.stake,
-                    table.rules.target,
-                    streaks.collect::<String>()
-                )
+            _ if !self.keywords.contains(&word) => format!("There is no `{word}` at an online table."),
+            (Keyword::Help, _) => help::help(&self.keywords),
+            (Keyword::Rules, _) => help::rules(state.public.mode, &state.public.rules),
+            (Keyword::Board, _) => return self.show_board(console, turn),
+            (Keyword::Hand, _) => return console.show(&hand(state.hand, playable(turn), console.style)),
+            (Keyword::History, _) => self.narrator.text(&self.facts[self.round_start..]),
+            (Keyword::Score, _) => summaries::score(&self.narrator),
+            (Keyword::Unseen, _) => summaries::unseen(state.unseen()),
+            (Keyword::Hint, Some(turn)) => {
+                summaries::hint(&grade(turn, ADVICE_EFFORT, &interrupt::is_requested))
             }
-            (Word::Unseen, _) => unseen(table.unseen()),
-            (Word::Hint, Some(turn)) => {
-                let moves =
-                    review::ranking(&grade(turn, ADVICE_EFFORT, &crate::sys::interrupt::is_requested), None);
-                format!(
-                    "Your chance to win the game, as the expert sees it from your seat:\n{}",
-                    moves.trim_end()
-                )
-            }
-            (Word::Review, _) if self.rounds_over == 0 => "No round is over yet.".to_owned(),
-            (Word::Review, _) => {
-                let choices =
-                    self.choices.iter().filter(|(turn, _)| turn.round() == self.rounds_over).cloned();
-                let graded =
-                    Review::new(self.game, table.seat, table.name(table.seat), choices, ADVICE_EFFORT);
-                review::review(&graded).trim_end().to_owned()
-            }
-            (Word::Save, _) => "Say where: save FILE".to_owned(),
+            (Keyword::Review, _) if self.rounds_over == 0 => "No round is over yet.".to_owned(),
+            (Keyword::Review, _) => review::review(&self.review_last_round()).trim_end().to_owned(),
+            (Keyword::Save, _) => "Say where: save FILE".to_owned(),
             _ => "The game is over.".to_owned(),
         };
         console.say(&text);
+    }
+
+    fn review_last_round(&self) -> Review {
+        let (game, seat) = (self.narrator.state().public.game, self.seat());
+        let choices = self.choices.iter().filter(|(turn, _)| turn.round() == self.rounds_over).cloned();
+        Review::new(game, seat, self.name_of(seat), choices, ADVICE_EFFORT)
     }
 
     fn completions(&self, turn: &Turn, waiting: Option<Tile>) -> Vec<String> {
@@ -247,7 +228,7 @@ impl Human {
             1 => legal.tile.to_string(),
             _ => legal.to_string(),
         };
-        turn.legal().iter().map(typed).chain(self.words.iter().map(Word::to_string)).collect()
+        turn.legal().iter().map(typed).chain(self.keywords.iter().map(Keyword::to_string)).collect()
     }
 }
 
@@ -255,16 +236,62 @@ fn playable(turn: Option<&Turn>) -> TileSet {
     turn.map_or(TileSet::EMPTY, |turn| turn.legal().tiles())
 }
 
-fn unseen(all: TileSet) -> String {
-    let rows = Pip::all()
-        .map(|pip| (pip, all & TileSet::carrying(pip)))
-        .filter(|(_, carrying)| !carrying.is_empty());
-    let rows: Vec<String> = rows.map(|(pip, carrying)| format!("  {pip}s: {}", tiles(carrying))).collect();
-    format!("You have not seen {}:\n{}", crate::text::count(all.len(), "tile"), rows.join("\n"))
+/// As a multiple of the pace.
+fn pause_after(event: &SeatEvent) -> u32 {
+    match event {
+        SeatEvent::GameStart { .. } | SeatEvent::GameEnd(_) => 0,
+        SeatEvent::RoundEnd(_) => 4,
+        _ => 1,
+    }
 }
 
-fn sentence(text: &str) -> String {
-    let mut letters = text.chars();
-    let capital = letters.next().map(|first| first.to_ascii_uppercase());
-    capital.into_iter().chain(letters).chain((!text.ends_with('?')).then_some('.')).collect()
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::game::{Mode, Random, Rules};
+    use crate::ui::terminal::style::OutputStyle;
+
+    /// Well formed, but with no regard for the rules or the number of seats.
+    fn random_event(random: &mut Random, mode: Mode) -> SeatEvent {
+        let (seat, number) = (random.below(4), [0, 1, u32::MAX][random.below(3) as usize]);
+        let tile = Tile::from_index(random.below(28) as usize);
+        let numbers = vec![number; random.below(5) as usize];
+        let event = match random.below(400) {
+            0 => {
+                json!({"type": "game_start", "format": 1, "game": 1, "mode": mode, "rules": Rules::default(),
+                "players": ["a"], "seat": seat})
+            }
+            1 => {
+                json!({"type": "round_start", "round": number, "stake": number, "opener": seat, "hand": [tile]})
+            }
+            2..20 => json!({"type": "round_end", "result": "blocked", "winner": seat, "seat": seat,
+                "points": number, "hands": [[tile]], "weights": numbers, "streaks": numbers}),
+            20..30 => json!({"type": "game_end", "winner": seat, "reason": "streak", "rounds": number}),
+            30..50 => json!({"type": "forfeit", "seat": seat, "reason": "crash"}),
+            50..100 => json!({"type": "pass", "seat": seat}),
+            100..200 => json!({"type": "draw", "seat": seat, "tile": tile}),
+            200..300 => json!({"type": "play", "seat": seat, "tile": tile, "end": "left"}),
+            _ => json!({"type": "play", "seat": seat, "tile": tile, "end": "right"}),
+        };
+        serde_json::from_str(&event.to_string()).unwrap()
+    }
+
+    #[test]
+    fn whatever_a_server_sends_can_be_shown() {
+        let mut random = Random::for_strategy(1);
+        for &mode in Mode::ALL {
+            let mut human = Human::new(true, true);
+            for _ in 0..1500 {
+                let known = human.facts.len();
+                human.hear(&random_event(&mut random, mode), None);
+                let narrator = &human.narrator;
+                assert!(narrator.text(&human.facts[known..]).ends_with('.'));
+                assert!(board(narrator, TileSet::EMPTY, OutputStyle::default()).contains("streak"));
+                assert!(summaries::score(narrator).starts_with("Round"));
+                assert!((narrator.state().unseen() & narrator.state().hand).is_empty());
+            }
+        }
+    }
 }

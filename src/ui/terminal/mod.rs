@@ -1,14 +1,19 @@
-//! A person at the keyboard.
+//! Playing and reading games in a terminal.
 
-pub mod board;
+mod board;
 mod command;
 mod console;
 mod help;
 mod human;
+mod offline;
 pub mod review;
 mod session;
 pub mod story;
+mod style;
+mod summaries;
 
 pub use console::Console;
 pub use human::{Decision, Human};
+pub use offline::OfflineGame;
 pub use session::PlaySession;
+pub use style::OutputStyle;

@@ -5,6 +5,7 @@ use crate::game::Move;
 use crate::records::Review;
 use crate::text::{count, printable};
 use crate::ui::columns::{columns, percent};
+use crate::ui::narration::tiles;
 
 pub fn review(review: &Review) -> String {
     let (mistakes, rest): (Vec<&Choice>, Vec<&Choice>) =
@@ -31,12 +32,7 @@ pub fn review(review: &Review) -> String {
 fn choice(choice: &Choice) -> String {
     let ends = choice.ends.map_or("opening".to_owned(), |[left, right]| format!("ends {left} and {right}"));
     let moves = ranking(&choice.moves, Some(choice.played));
-    format!(
-        "\nRound {}, turn {}, {ends}, holding {}\n{moves}",
-        choice.round,
-        choice.turn,
-        crate::ui::narration::tiles(choice.hand)
-    )
+    format!("\nRound {}, turn {}, {ends}, holding {}\n{moves}", choice.round, choice.turn, tiles(choice.hand))
 }
 
 /// A line for each move, with its value and how far it is behind the first.

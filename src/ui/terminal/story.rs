@@ -1,33 +1,21 @@
-//! A recorded game, told in words.
+//! A recorded game as text.
 
-use super::board::wrapped;
-use crate::game::{Event, Seat, SeatEvent};
+use super::style::wrapped;
+use crate::game::{SeatEvent, Viewer};
 use crate::records::transcript::RecordedGame;
-use crate::text::shortened;
-use crate::ui::narration::{Narrator, tiles};
+use crate::ui::narration::{Fact, Narrator};
 
-/// All of the game or one `round` of it, with every hand or just what `seat` knew.
-pub fn story(game: &RecordedGame, round: Option<u32>, seat: Option<Seat>) -> String {
+/// All of the game, or one `round` of it.
+pub fn story(game: &RecordedGame, round: Option<u32>, viewer: Viewer) -> String {
     let mut narrator = Narrator::default();
     let mut text = String::new();
-    for event in &game.events {
-        let viewer = seat.or(event.action().map(|action| action.seat())).unwrap_or_default();
-        let mut told = narrator.see(&SeatEvent::of(event, viewer));
-        match event {
-            Event::RoundStart(start) => {
-                told.insert(0, '\n');
-                for shown in game.start.mode.seats().filter(|&it| seat.is_none_or(|seat| seat == it)) {
-                    told += &format!("\n  {}: {}", narrator.name(shown), tiles(start.hands[shown.index()]));
-                }
-            }
-            Event::Forfeit { detail, .. } if seat.is_none() => {
-                told += &format!("\n  {}", shortened(detail, 400))
-            }
-            _ => {}
-        }
-        if narrator.round == 0 || round.is_none_or(|round| round == narrator.round) {
-            text += &wrapped(&told);
-            text.push('\n');
+    for view in game.events.iter().map(|event| viewer.view(event)) {
+        let mut facts = narrator.observe(&view.event);
+        facts.extend(Fact::revealed_by(&view, game.start.mode));
+        let current = narrator.state().public.round;
+        if current == 0 || round.is_none_or(|round| round == current) {
+            let gap = if matches!(view.event, SeatEvent::RoundStart { .. }) { "\n" } else { "" };
+            text += &format!("{gap}{}\n", wrapped(&narrator.text(&facts)));
         }
     }
     text

@@ -1,0 +1,83 @@
+//! Where `play` keeps its autosaves and finished games.
+
+use std::collections::BinaryHeap;
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::Save;
+use crate::sys::{Error, Result, folders};
+
+/// One game's file name in the data folder: `saves/N.json` while it lasts, and then `games/N.jsonl`.
+pub struct SaveSlot(String);
+
+impl SaveSlot {
+    /// The slot that `path` is the autosave of, if any.
+    pub fn of(path: &Path) -> Option<Self> {
+        let slot = Self(path.file_stem()?.to_str()?.to_owned());
+        (slot.save_file().canonicalize().ok()? == path.canonicalize().ok()?).then_some(slot)
+    }
+
+    /// Takes a number that no other game has, and saves there.
+    pub fn claim(save: &Save) -> Result<Self> {
+        let failed = |cause| Error::path(format_args!("write in {}", saves_folder().display()), &cause);
+        folders::make_private(&saves_folder()).map_err(failed)?;
+        let slots = (1..).map(|number: u64| Self(number.to_string()));
+        for slot in slots.filter(|slot| !slot.game_file().exists()) {
+            match File::create_new(slot.save_file()) {
+                Ok(_) => return save.write(&slot.save_file()).map(|()| slot),
+                Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {}
+                Err(cause) => return Err(failed(cause)),
+            }
+        }
+        unreachable!("there is always another number")
+    }
+
+    pub fn save_file(&self) -> PathBuf {
+        saves_folder().join(format!("{}.json", self.0))
+    }
+
+    /// Replaces the save with a transcript, and returns where that is.
+    pub fn finish(self, save: &Save) -> Result<PathBuf> {
+        folders::replace(&self.game_file(), &save.transcript())?;
+        // A save that is left behind does no harm: resuming it only shows how the game ended.
+        let _ = fs::remove_file(self.save_file());
+        Ok(self.game_file())
+    }
+
+    fn game_file(&self) -> PathBuf {
+        games_folder().join(format!("{}.jsonl", self.0))
+    }
+}
+
+/// The newest autosave, and the one before it.
+pub fn newest_saves() -> Result<(PathBuf, Option<PathBuf>)> {
+    let mut saves = newest_first(&saves_folder());
+    let newest =
+        saves.next().ok_or_else(|| Error::input("there is no game to resume; `dekabes play` starts one"))?;
+    Ok((newest, saves.next()))
+}
+
+pub fn last_finished_game() -> Result<PathBuf> {
+    newest_first(&games_folder())
+        .next()
+        .ok_or_else(|| Error::input("name a transcript; no game of `dekabes play` has been finished yet"))
+}
+
+/// The files in `folder` by when they were last written, without hidden ones such as a half-written save.
+fn newest_first(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut dated: BinaryHeap<_> = files
+        .filter(|file| !file.file_name().to_string_lossy().starts_with('.'))
+        .filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path())))
+        .collect();
+    std::iter::from_fn(move || dated.pop().map(|(_, path)| path))
+}
+
+fn saves_folder() -> PathBuf {
+    folders::data().join("saves")
+}
+
+fn games_folder() -> PathBuf {
+    folders::data().join("games")
+}

@@ -1,0 +1,87 @@
+//! The mode, rules and players of `play`.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::versioned;
+use crate::game::{Mode, Rules};
+use crate::players::BotSpec;
+use crate::sys::{Error, Result, folders};
+use crate::text::shortened;
+
+/// Part of every save, and all of the file that `--save-defaults` writes.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct TableSetup {
+    pub mode: Mode,
+    pub rules: Rules,
+    /// The players as they were typed, any `human` included.
+    pub bots: Vec<String>,
+    /// The folder that their relative paths start from.
+    pub folder: PathBuf,
+}
+
+pub enum SeatHolder {
+    /// With their name.
+    Person(String),
+    Bot(BotSpec),
+}
+
+impl SeatHolder {
+    pub fn bot(&self) -> Option<&BotSpec> {
+        if let Self::Bot(spec) = self { Some(spec) } else { None }
+    }
+}
+
+impl TableSetup {
+    pub fn defaults_file() -> PathBuf {
+        folders::config().join("play.json")
+    }
+
+    pub fn defaults() -> Result<Self> {
+        let path = Self::defaults_file();
+        if path.exists() { versioned::read(&path, "a file of defaults") } else { Ok(Self::default()) }
+    }
+
+    pub fn save_as_defaults(&self) -> Result<()> {
+        versioned::write(&Self::defaults_file(), self)
+    }
+
+    /// Drops players from the end of the list until the rest fit the mode.
+    pub fn drop_extra_players(&mut self) {
+        while self.players().len() > self.mode.seat_count() {
+            self.bots.pop();
+        }
+    }
+
+    /// Who holds each seat. `smart` takes those that are left over.
+    pub fn seats(&self) -> Result<Vec<SeatHolder>> {
+        let (mut players, seats) = (self.players(), self.mode.seat_count());
+        if players.len() > seats {
+            let (mode, players) = (self.mode, players.len());
+            return Err(Error::Input(format!(
+                "{mode} has {seats} seats, and with you that is {players} players"
+            )));
+        }
+        players.resize(seats, "smart");
+        let is_here = std::env::current_dir().is_ok_and(|here| here == self.folder);
+        let folder = if is_here { Path::new("") } else { &self.folder };
+        let holder = |player| match person_name(player) {
+            Some(name) => Ok(SeatHolder::Person(name)),
+            None => BotSpec::parse_in(player, folder).map(SeatHolder::Bot),
+        };
+        players.into_iter().map(holder).collect()
+    }
+
+    /// Those listed, after a person in seat 0 if the list has none.
+    fn players(&self) -> Vec<&str> {
+        let unlisted = self.bots.iter().all(|bot| person_name(bot).is_none()).then_some("human");
+        unlisted.into_iter().chain(self.bots.iter().map(String::as_str)).collect()
+    }
+}
+
+/// The name in `human` or `NAME=human`.
+fn person_name(player: &str) -> Option<String> {
+    let (name, spec) = player.rsplit_once('=').unwrap_or(("human", player));
+    spec.eq_ignore_ascii_case("human").then(|| shortened(name, 64))
+}
