@@ -3,7 +3,7 @@
 use super::flags::HostFlags;
 use super::output;
 use super::status::Status;
-use crate::arena::conformance::{Check, examine};
+use crate::arena::conformance::{Check, check_bot};
 use crate::players::BotSpec;
 use crate::sys::Result;
 
@@ -21,7 +21,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let spec = BotSpec::parse(&args.bot)?;
     let mut checks: Vec<Check> = Vec::new();
-    examine(&spec, &args.host.prepare(&[])?, |check| {
+    check_bot(&spec, &args.host.prepare(&[])?, |check| {
         if !args.json {
             output::print(describe(&check, &checks))?;
         }

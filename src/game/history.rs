@@ -82,9 +82,7 @@ impl RoundState {
     pub fn record(&mut self, action: Action) {
         let seat = action.seat().index();
         if let Action::Play { tile, end, .. } = action {
-            self.hand_sizes[seat] = self.hand_sizes[seat].wrapping_sub(1);
-            (self.ends, self.is_drawing) = (Some(Move { tile, end }.leaves(self.ends)), false);
-            return;
+            return self.record_play(action.seat(), Some(Move { tile, end }.leaves(self.ends)));
         }
         // A seat that is still stuck after a draw drew a tile that does not fit, which may carry any other number.
         let known = if self.is_drawing { PipSet::default() } else { self.lacks[seat] };
@@ -95,6 +93,13 @@ impl RoundState {
             self.hand_sizes[seat] = self.hand_sizes[seat].wrapping_add(1);
             self.boneyard = self.boneyard.saturating_sub(1);
         }
+    }
+
+    /// [`RoundState::record`] for a play, which is faster for a caller that has the new ends already.
+    #[inline(always)]
+    pub fn record_play(&mut self, seat: Seat, ends_after: Ends) {
+        self.hand_sizes[seat.index()] = self.hand_sizes[seat.index()].wrapping_sub(1);
+        (self.ends, self.is_drawing) = (ends_after, false);
     }
 }
 
@@ -114,6 +119,13 @@ impl RoundHistory {
     pub fn reset(&mut self, mode: Mode) {
         self.actions.set_len(0);
         self.state = RoundState::at_deal(mode);
+    }
+
+    /// See [`RoundState::record_play`].
+    #[inline(always)]
+    pub fn record_play(&mut self, seat: Seat, Move { tile, end }: Move, ends_after: Ends) {
+        self.state.record_play(seat, ends_after);
+        self.actions.try_push(Action::Play { seat, tile, end });
     }
 
     /// A draw is recorded without its tile.

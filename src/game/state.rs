@@ -48,6 +48,15 @@ enum Phase {
     Over,
 }
 
+/// When [`Game::advance`] stops for a seat that must play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Asked {
+    Always,
+    WithAChoice,
+    /// It has forfeited.
+    Never,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     public: PublicState,
@@ -56,8 +65,8 @@ pub struct Game {
     drawn: [Boneyard; 4],
     /// Per seat: its plays in this game.
     plays: [u32; 4],
-    /// Per seat: whether [`Game::advance`] plays its move when it has only one.
-    skips_forced: [bool; 4],
+    /// Per seat.
+    asked: [Asked; 4],
     /// The seed of the play that is due, once it has been drawn. Every play uses up exactly one.
     turn_seed: Option<u32>,
     opening: Opening,
@@ -71,7 +80,7 @@ impl Game {
             round: Round::arranged(mode, &[], &[], Seat::default(), Moves::default()),
             drawn: Default::default(),
             plays: [0; 4],
-            skips_forced: [false; 4],
+            asked: [Asked::Always; 4],
             turn_seed: None,
             opening: Opening::Heaviest(None),
             phase: Phase::Dealing,
@@ -87,7 +96,7 @@ impl Game {
 
     /// From now on, [`Game::advance`] does not stop for `seat` when it has only one legal move.
     pub fn skip_forced_moves(&mut self, seat: Seat) {
-        self.skips_forced[seat.index()] = true;
+        self.asked[seat.index()] = Asked::WithAChoice;
     }
 
     /// Deals, draws, passes and plays for absent seats until a seat must choose. `None` once the game is over.
@@ -97,8 +106,12 @@ impl Game {
             match self.next_step() {
                 NextStep::Play(seat) => {
                     self.turn_seed.get_or_insert_with(|| rng.next_turn_seed());
-                    let forced = || self.legal().only().filter(|_| self.skips_forced[seat.index()]);
-                    match self.stand_in_move().or_else(forced) {
+                    let unasked = match self.asked[seat.index()] {
+                        Asked::Always => return Some(seat),
+                        Asked::WithAChoice => self.legal().only(),
+                        Asked::Never => self.legal().first(),
+                    };
+                    match unasked {
                         Some(chosen) => self.play_legal(chosen, &mut on_event),
                         None => return Some(seat),
                     }
@@ -176,12 +189,8 @@ impl Game {
     }
 
     /// The move that the referee makes for the seat to move, if that seat has forfeited.
-    #[inline]
     pub fn stand_in_move(&self) -> Option<Move> {
-        let PublicState { mode, ref score, .. } = self.public;
-        let is_absent =
-            score.forfeited != [false; 4] && score.forfeited[mode.side_of(self.to_move()).index()];
-        if is_absent { self.legal().first() } else { None }
+        self.legal().first().filter(|_| self.asked[self.to_move().index()] == Asked::Never)
     }
 
     /// Plays for the seat to move. An illegal attempt changes nothing.
@@ -202,6 +211,7 @@ impl Game {
         let (mode, seat) = (self.public.mode, self.to_move());
         debug_assert_eq!(self.next_step(), NextStep::Play(seat));
         self.public.score.forfeit(mode.side_of(seat));
+        self.asked[seat.index()] = Asked::Never;
         if let Some(side) = self.public.score.survivor(mode) {
             self.phase = self.ending(Some(side), Ending::Forfeit);
         }
@@ -223,7 +233,8 @@ impl Game {
         if let Action::Draw { seat, tile: Some(tile) } = action {
             self.drawn[seat.index()].push(tile);
         }
-        self.record(action, &mut on_event);
+        self.public.history.record(action);
+        announce(action, &mut on_event);
     }
 
     #[inline(always)]
@@ -232,14 +243,8 @@ impl Game {
         self.round.play(chosen);
         self.plays[seat.index()] += 1;
         self.turn_seed = None;
-        self.record(Action::Play { seat, tile: chosen.tile, end: chosen.end }, on_event);
-    }
-
-    #[inline(always)]
-    fn record(&mut self, action: Action, on_event: &mut impl FnMut(&Event)) {
-        self.public.history.record(action);
-        // An action's event owns no memory, and running `Event`'s destructor for it is measurably slow.
-        on_event(&std::mem::ManuallyDrop::new(Event::of_action(action)));
+        self.public.history.record_play(seat, chosen, self.round.ends());
+        announce(Action::Play { seat, tile: chosen.tile, end: chosen.end }, on_event);
     }
 
     #[inline(never)]
@@ -272,4 +277,10 @@ impl Game {
     fn ending(&self, winner: Option<Side>, reason: Ending) -> Phase {
         Phase::Ending(GameEnd { winner, reason, rounds: self.public.round })
     }
+}
+
+#[inline(always)]
+fn announce(action: Action, on_event: &mut impl FnMut(&Event)) {
+    // An action's event owns no memory, and running `Event`'s destructor for it is measurably slow.
+    on_event(&std::mem::ManuallyDrop::new(Event::of_action(action)));
 }

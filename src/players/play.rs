@@ -25,6 +25,14 @@ pub struct ForfeitReport {
     pub stderr: String,
 }
 
+impl ForfeitReport {
+    /// Dismisses the `player` that failed this `turn`.
+    pub fn dismissing(player: &mut dyn Player, turn: &Turn, fault: Fault) -> Self {
+        let cause = player.fault_cause();
+        Self { seat: turn.seat(), fault, cause, turn: turn_text(turn), stderr: player.dismiss() }
+    }
+}
+
 /// What is known of a game besides its events.
 #[derive(Debug, Default)]
 pub struct GameDiagnostics {
@@ -75,11 +83,9 @@ pub fn play_game(
             Err(Failure::Fault(fault)) => fault,
             Err(Failure::Stop(error)) => return Err(error),
         };
-        let player = &mut broadcaster.players[seat.index()];
-        let (turn, cause, stderr) =
-            (turn_text(&Turn::of(&game, time_ms)), player.fault_cause(), player.dismiss());
-        game.forfeit(fault.clone(), |event| broadcaster.send(event));
-        forfeits.push(ForfeitReport { seat, fault, cause, turn, stderr });
+        let player = &mut *broadcaster.players[seat.index()];
+        forfeits.push(ForfeitReport::dismissing(player, &Turn::of(&game, time_ms), fault.clone()));
+        game.forfeit(fault, |event| broadcaster.send(event));
     }
     Ok(GameDiagnostics { thinking: clocks.map(|clock| clock.thinking), forfeits })
 }

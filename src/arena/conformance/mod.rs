@@ -1,28 +1,24 @@
-//! `dekabes check`: real games against a bot, steered into each awkward turn.
+//! `dekabes check`: real games in which a bot is asked each kind of turn that bots often get wrong.
 
 mod subject;
 mod trials;
 
-use std::cell::RefCell;
-use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
 use self::subject::Subject;
-use self::trials::{AWKWARD, PLAIN, Trial};
-use crate::ai::Builtin;
+use self::trials::{PLAIN, SPECIAL_CASES, Trial};
 use crate::game::{GameRng, GameStart, Mode, Reason, Rules, Seed, Turn};
 use crate::players::program::Program;
-use crate::players::{
-    BotSpec, BuiltinPlayer, Clock, Failure, ForfeitReport, Hosting, Player, RefereeOptions, StartError,
-    play_game,
-};
+use crate::players::{BotSpec, Clock, Failure, ForfeitReport, Hosting, Player, StartError};
 use crate::protocol::HELLO;
-use crate::sys::Result;
+use crate::sys::{Result, interrupt};
 
-/// More than a match allows, so that a busy machine does not fail a sound bot.
-const TIME_TO_LEAVE: Duration = Duration::from_secs(3);
+/// More than a match allows, so that a busy machine does not fail a correct bot.
+const TIME_TO_EXIT: Duration = Duration::from_secs(3);
+/// A bot that skips forced moves may never be asked the turn that a trial wants, so a trial ends after this many.
+const MAX_GAMES: u64 = 500;
 
 #[derive(Serialize)]
 pub struct Check {
@@ -42,26 +38,30 @@ pub struct Failing {
 }
 
 /// Runs every check, each on a new copy of the bot, and reports each as it ends.
-pub fn examine(spec: &BotSpec, hosting: &Hosting, mut report: impl FnMut(Check) -> Result<()>) -> Result<()> {
+pub fn check_bot(
+    spec: &BotSpec,
+    hosting: &Hosting,
+    mut report: impl FnMut(Check) -> Result<()>,
+) -> Result<()> {
     let mut note = |name: &str, failing: Option<Failing>| {
         report(Check { name: name.to_owned(), passed: failing.is_none(), failing })
     };
-    let mut exam = Exam { spec, hosting, failures: Vec::new() };
-    let mut first = match exam.start()? {
+    let mut tester = BotTester { spec, hosting, failures: Vec::new() };
+    let mut first = match tester.start()? {
         Ok(program) => program,
         Err(failing) => return note("answers hello", Some(failing)),
     };
     note("answers hello", None)?;
     let whole_games =
         Mode::ALL.iter().map(|&mode| (format!("plays {mode}"), Trial { mode, turns: 30, ..PLAIN }));
-    for (name, trial) in whole_games.chain(AWKWARD.map(|trial| (trial.name.to_owned(), trial))) {
-        note(&name, exam.run(trial)?)?;
+    for (name, trial) in whole_games.chain(SPECIAL_CASES.map(|trial| (trial.name.to_owned(), trial))) {
+        note(&name, tester.run(trial)?)?;
     }
     let link = first.link();
     link.close_input(Instant::now());
-    let has_left = link.ending_by(Instant::now() + TIME_TO_LEAVE).is_some();
-    crate::sys::interrupt::check()?;
-    let failing = (!has_left).then(|| Failing {
+    let has_exited = link.ending_by(Instant::now() + TIME_TO_EXIT).is_some();
+    interrupt::check()?;
+    let failing = (!has_exited).then(|| Failing {
         problem: "it was still running 3s after its input ended".to_owned(),
         sent: "(the end of input)".to_owned(),
         reply: None,
@@ -71,14 +71,14 @@ pub fn examine(spec: &BotSpec, hosting: &Hosting, mut report: impl FnMut(Check) 
     note("quits at the end of input", failing)
 }
 
-struct Exam<'a> {
+struct BotTester<'a> {
     spec: &'a BotSpec,
     hosting: &'a Hosting,
-    /// How each turn so far was failed, by its reason and the bot's last words.
+    /// Each turn that it has failed, with the reason and the last line of its stderr.
     failures: Vec<((Reason, Option<String>), Turn<'static>)>,
 }
 
-impl Exam<'_> {
+impl BotTester<'_> {
     fn start(&self) -> Result<Result<Program, Failing>> {
         let Self { spec, hosting, .. } = *self;
         let tag = format!("{}.check", spec.name(None));
@@ -98,33 +98,33 @@ impl Exam<'_> {
     }
 
     fn run(&mut self, trial: Trial) -> Result<Option<Failing>> {
-        let subject = match self.start()? {
-            Ok(program) => Rc::new(RefCell::new(Subject::new(program, trial))),
+        let mut subject = match self.start()? {
+            Ok(program) => Subject::new(program, trial),
             Err(failing) => return Ok(Some(failing)),
         };
-        let (mode, options) = (trial.mode, RefereeOptions { time: self.hosting.time, anonymous: false });
+        let mode = trial.mode;
         let rules = Rules { max_rounds: 3, ..Rules::default() }.with(trial.rules).expect("they are valid");
-        // A bot that skips forced moves may never be asked such a turn.
-        for game in (1..=500).take_while(|_| subject.borrow().asked < trial.turns) {
-            let mut players: Vec<Box<dyn Player>> =
-                mode.seats().map(|_| BuiltinPlayer::boxed(Builtin::Random)).collect();
-            players[game as usize % mode.seat_count()] = Box::new(Rc::clone(&subject));
-            let names = mode.seats().map(|seat| format!("seat{seat}")).collect();
-            let start = GameStart::new(game, mode, rules, names);
+        for (game, seat) in (1..=MAX_GAMES).zip(mode.seats().cycle().skip(1)) {
+            interrupt::check()?;
+            if subject.asked >= trial.turns {
+                break;
+            }
+            let start =
+                GameStart::new(game, mode, rules, mode.seats().map(|seat| format!("seat{seat}")).collect());
             let rng = GameRng::new(Seed(1).into(), game, game, None);
-            if let Some(forfeit) = play_game(start, rng, &mut players, options, |_| {})?.forfeits.pop() {
-                return self.explain(forfeit, &subject.borrow(), trial).map(Some);
+            if let Some(forfeit) = subject.play(start, rng, seat, Clock::new(self.hosting.time))? {
+                return self.explain(forfeit, &subject, trial).map(Some);
             }
         }
-        subject.borrow_mut().program.end_input(Instant::now() + Duration::from_millis(100));
+        subject.program.end_input(Instant::now() + Duration::from_millis(100));
         Ok(None)
     }
 
     fn explain(&mut self, forfeit: ForfeitReport, subject: &Subject, trial: Trial) -> Result<Failing> {
         let advice = forfeit.advice(self.spec);
         let ForfeitReport { fault, stderr, .. } = forfeit;
-        let turn = subject.turn.as_ref().expect("a forfeit comes of a turn");
-        // Waiting out a second clock would say little, and a spare line never shows on a first turn.
+        let turn = subject.turn.as_ref().expect("it forfeited on a turn");
+        // A second try is no use after a timeout, or after an extra line of output, which a first turn cannot show.
         let may_be_earlier =
             !matches!(fault.reason, Reason::Timeout | Reason::BadReply) || !subject.events.is_empty();
         let (sent, advice) = if may_be_earlier && self.answers_alone(turn, trial)? {
@@ -133,7 +133,7 @@ impl Exam<'_> {
             (text(&[&*subject.events, &subject.question].concat()), advice.unwrap_or(cause.to_owned()))
         } else {
             let general = advice.unwrap_or(general_advice(fault.reason).to_owned());
-            // The trial's awkwardness is not the cause if the bot has failed in the same way without it.
+            // What is special about this trial is not the cause if the bot has failed in the same way without it.
             let symptom = (fault.reason, stderr.lines().last().map(str::to_owned));
             let mut alike = self.failures.iter().filter(|(earlier, _)| *earlier == symptom);
             let is_the_cause =

@@ -1,16 +1,16 @@
-//! The awkward turns.
+//! The kinds of turn that bots often get wrong.
 
 use crate::game::{Action, Mode, Turn};
 
-/// What is slipped in with each turn.
+/// Something unknown that is sent with each turn, as a later protocol might.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Novelty {
+pub enum Extra {
     None,
     Message,
     Field,
 }
 
-/// The turns to put to the bot. Unless it follows events, its seat's other turns are played for it.
+/// The turns to ask the bot. Unless it follows events, its seat's other turns are played for it.
 #[derive(Clone, Copy)]
 pub struct Trial {
     pub name: &'static str,
@@ -20,7 +20,7 @@ pub struct Trial {
     pub wanted: Option<fn(&Turn) -> bool>,
     /// Games go on until this many have been asked.
     pub turns: u32,
-    pub novelty: Novelty,
+    pub extra: Extra,
     pub advice: &'static str,
 }
 
@@ -30,17 +30,10 @@ impl Trial {
     }
 }
 
-pub const PLAIN: Trial = Trial {
-    name: "",
-    mode: Mode::Teams,
-    rules: &[],
-    wanted: None,
-    turns: 5,
-    novelty: Novelty::None,
-    advice: "",
-};
+pub const PLAIN: Trial =
+    Trial { name: "", mode: Mode::Teams, rules: &[], wanted: None, turns: 5, extra: Extra::None, advice: "" };
 
-pub const AWKWARD: [Trial; 9] = [
+pub const SPECIAL_CASES: [Trial; 9] = [
     Trial {
         name: "an opening",
         rules: &["opener=winner"],
@@ -95,13 +88,13 @@ pub const AWKWARD: [Trial; 9] = [
     },
     Trial {
         name: "an unknown message type",
-        novelty: Novelty::Message,
+        extra: Extra::Message,
         advice: "Answer only `hello` and `turn`, and ignore every other type: that is how the protocol grows.",
         ..PLAIN
     },
     Trial {
         name: "an unknown field",
-        novelty: Novelty::Field,
+        extra: Extra::Field,
         advice: "Ignore fields that you do not know: that is how the protocol grows.",
         ..PLAIN
     },
