@@ -7,8 +7,8 @@ use std::path::Path;
 use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use crate::text::{LineReader, MAX_TEXT, printable};
 use super::{Codec, Error, Result};
-use crate::text::{LineReader, MAX_TEXT, plain, printable};
 
 /// The name to show for a path that may be `-`.
 pub fn shown_path(path: &Path) -> String {
@@ -57,23 +57,11 @@ fn open(path: &Path) -> Result<Box<dyn Read>> {
 }
 
 /// The first two bytes of `source`, and a reader that still yields all of it.
-///
-/// An error is left for that reader to return, so that a compressed log that is cut off in its first frame
-/// opens, and fails as one that is cut off later does.
 fn peek(mut source: Box<dyn Read>) -> (Vec<u8>, Box<dyn Read>) {
     let mut head = Vec::new();
-    if let Err(cause) = source.by_ref().take(2).read_to_end(&mut head) {
-        source = Box::new(DeferredError(cause));
-    }
+    // A damaged file fails again at the next read, where the caller knows which line to name.
+    let _ = source.by_ref().take(2).read_to_end(&mut head);
     (head.clone(), Box::new(Cursor::new(head).chain(source)))
-}
-
-struct DeferredError(io::Error);
-
-impl Read for DeferredError {
-    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-        Err(io::Error::new(self.0.kind(), plain(&self.0)))
-    }
 }
 
 fn as_utf8(source: Box<dyn Read>) -> io::Result<Box<dyn Read>> {
