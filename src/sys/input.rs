@@ -7,8 +7,8 @@ use std::path::Path;
 use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::text::{LineReader, MAX_TEXT, printable};
 use super::{Codec, Error, Result};
+use crate::text::{LineReader, MAX_TEXT, printable};
 
 /// The name to show for a path that may be `-`.
 pub fn shown_path(path: &Path) -> String {
@@ -39,7 +39,6 @@ pub fn read_lines(path: &Path) -> Result<LineReader> {
 }
 
 /// The lines of `bytes`, decompressed and decoded as a file would be.
-#[cfg(any(test, feature = "lab"))]
 pub fn lines_of_bytes(name: &str, bytes: Vec<u8>) -> LineReader {
     let source = as_utf8(Box::new(Cursor::new(bytes))).unwrap_or_else(|_| Box::new(io::empty()));
     LineReader::new(name.to_owned(), source)

@@ -21,9 +21,8 @@ pub mod terminal;
 pub use compression::Codec;
 pub use error::{Error, Result};
 pub use files::{check_executable, create_new, has_execute_bit, is_same_file, stdout_file};
-#[cfg(any(test, feature = "lab"))]
-pub use input::lines_of_bytes;
-pub use input::{read_lines, read_text, shown_path};
+
+pub use input::{lines_of_bytes, read_lines, read_text, shown_path};
 pub use lock::lock;
 pub use platform::{CAN_MEASURE_MEMORY, peak_memory, pin_to_core, seal_descriptors};
 pub use process::{Child, Ending, Pipes, ProcessTree, SpawnFailure, adopt_orphans, wait_for_pipes};
