@@ -88,7 +88,7 @@ pub fn run(args: &Args) -> Result<()> {
     let games = args.games.unwrap_or(if matches!(wanted.request, Request::Queue { .. }) { 100 } else { 1 });
     let player = match spec {
         Some(spec) => LocalPlayer::Bot(Box::new(LocalBot::new(spec, hosting, games))),
-        None => LocalPlayer::Person(Box::new(Human::new(true, true))),
+        None => LocalPlayer::Person(Box::new(Human::online())),
     };
     OnlineClient::connect(address, &args.name, player, wanted, args.screen.console()?, log)?.run()
 }

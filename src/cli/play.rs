@@ -7,7 +7,8 @@ use crate::game::{Mode, Seed};
 use crate::records::transcript::GivenDeals;
 use crate::records::{Save, SaveSlot, SeatHolder, TableSetup, fresh_seed, newest_saves};
 use crate::sys::{Error, Result, folders};
-use crate::ui::terminal::{OfflineGame, PlaySession};
+use crate::ui::offline::OfflineGame;
+use crate::ui::terminal::PlaySession;
 
 #[derive(clap::Args)]
 pub struct Args {

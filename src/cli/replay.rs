@@ -33,7 +33,7 @@ pub struct Args {
     /// Replace OUT even if dekabes did not write it
     #[arg(long, requires = "html")]
     force: bool,
-    /// Limit the output to ASCII
+    /// Limit output to ASCII
     #[arg(long)]
     ascii: bool,
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{End, Ends, Mode, Move, PipSet, Seat, Tile};
+use super::{End, Ends, Mode, Move, PipSet, Seat, Tile, TileSet};
 
 /// One step of a round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -119,6 +119,13 @@ impl RoundHistory {
     pub fn reset(&mut self, mode: Mode) {
         self.actions.set_len(0);
         self.state = RoundState::at_deal(mode);
+    }
+
+    /// The tiles on the table.
+    pub fn played(&self) -> TileSet {
+        let tile_of =
+            |action: &Action| if let Action::Play { tile, .. } = *action { Some(tile) } else { None };
+        self.actions.iter().filter_map(tile_of).collect()
     }
 
     /// See [`RoundState::record_play`].

@@ -39,14 +39,14 @@ pub fn on_handshake(failure: &HandshakeFailure, spec: &BotSpec, is_sandboxed: bo
         }
         HandshakeFailure::NoLine { .. } => String::new(),
     };
-    if is_sandboxed && !spec.is_served() {
+    if is_sandboxed && !spec.is_builtin_or_script() {
         advice += ". If --sandbox hides a file that it needs, add --allow-read PATH";
     }
     advice
 }
 
 fn on_timeout(spec: &BotSpec) -> &'static str {
-    if spec.is_served() {
+    if spec.is_builtin_or_script() {
         "A loop that never ends is the usual cause"
     } else {
         "Unflushed output is the usual cause: end each reply with a newline, and flush stdout"

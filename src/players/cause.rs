@@ -52,7 +52,7 @@ impl FaultCause {
     /// The forfeit for the transcript. A timeout also uses up the clock.
     pub(super) fn to_fault(&self, clock: &mut Clock) -> Fault {
         match self {
-            Self::Timeout(timeout) => clock.run_out(timeout.remark()),
+            Self::Timeout(timeout) => clock.time_out(timeout.remark()),
             Self::BadOutput(output) => Fault::new(Reason::BadReply, output),
             Self::Crash(crash) => Fault::new(Reason::Crash, crash),
         }

@@ -63,7 +63,7 @@ impl Clock {
     }
 
     /// Charges the whole allowance, and returns the timeout, with `remark` appended to its message.
-    pub fn run_out(&mut self, remark: &str) -> Fault {
+    pub fn time_out(&mut self, remark: &str) -> Fault {
         let allowance = humantime::format_duration(Duration::from_millis(self.time_ms.into()));
         self.charge(self.allowance().unwrap_or_default());
         Fault::new(Reason::Timeout, format_args!("no reply within {allowance}{remark}"))
@@ -87,7 +87,7 @@ mod tests {
         assert_eq!(clock.time_ms(), 600);
         clock.charge(ms(350));
         assert_eq!(clock.time_ms(), 350);
-        assert_eq!(clock.run_out("").detail, "no reply within 350ms");
+        assert_eq!(clock.time_out("").detail, "no reply within 350ms");
         assert_eq!((clock.time_ms(), clock.thinking.longest), (100, ms(350)));
     }
 }

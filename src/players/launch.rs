@@ -78,7 +78,7 @@ impl Hosting {
             }
         };
         let bytes = self.memory_limit.or(matches!(spec.kind, Kind::Script(_)).then_some(SCRIPT_MEMORY));
-        let may_fork = self.sandbox.is_some() || !spec.is_served();
+        let may_fork = self.sandbox.is_some() || !spec.is_builtin_or_script();
         let memory_limit = bytes.map(|bytes| MemoryLimit { bytes, may_fork });
         Link::spawn(command, self.stderr_log(tag)?, self.trace(tag), memory_limit).map_err(explain)
     }

@@ -72,7 +72,7 @@ impl BotSpec {
     }
 
     /// Whether it is a built-in or a script, which `dekabes bot` runs when it needs a process.
-    pub fn is_served(&self) -> bool {
+    pub fn is_builtin_or_script(&self) -> bool {
         !matches!(self.kind, Kind::Program { .. })
     }
 

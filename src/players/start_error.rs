@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{BotSpec, Clock, Failure, Player, advice};
 use crate::game::{Attempt, Fault, Reason, Turn};
 use crate::sys::{Error, SpawnFailure, shown_path};
-use crate::text::{plain, shortened};
+use crate::text::{io_problem, shortened};
 
 #[derive(Debug)]
 pub enum StartError {
@@ -30,7 +30,7 @@ impl StartError {
             )),
             SpawnFailure::OutOfProcessesOrMemory => Self::Stop(Error::Host(format!(
                 "cannot start another bot ({}); lower --concurrency",
-                plain(cause)
+                io_problem(cause)
             ))),
             SpawnFailure::NotFound => Self::bot(advice::on_missing_program(program, folder)),
             SpawnFailure::NotExecutable => Self::bot(format!(
@@ -39,7 +39,7 @@ impl StartError {
             SpawnFailure::UnknownFormat => {
                 Self::bot(format!("{shown} is not a program for this machine, or lacks a #! line"))
             }
-            SpawnFailure::Other => Self::bot(plain(cause)),
+            SpawnFailure::Other => Self::bot(io_problem(cause)),
         }
     }
 

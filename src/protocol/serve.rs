@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::{Ready, TurnMessage, parse_object, write_line, write_reply};
 use crate::game::{Attempt, Fault, Move, SeatEvent, Turn};
-use crate::text::{LineReader, plain};
+use crate::text::{LineReader, io_problem};
 
 /// Speaks the protocol on stdin and stdout until the input ends, asking `choose` for each move.
 ///
@@ -37,7 +37,7 @@ impl<F: FnMut(&Turn) -> Move> Bot for F {
 pub enum ServeError {
     #[error("<stdin>:{line}: {problem}")]
     BadLine { line: u64, problem: String },
-    #[error("cannot reply: {}", plain(.0))]
+    #[error("cannot reply: {}", io_problem(.0))]
     Write(io::Error),
 }
 

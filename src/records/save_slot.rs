@@ -1,6 +1,5 @@
 //! Where `play` keeps its autosaves and finished games.
 
-use std::collections::BinaryHeap;
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -52,26 +51,16 @@ impl SaveSlot {
 
 /// The newest autosave, and the one before it.
 pub fn newest_saves() -> Result<(PathBuf, Option<PathBuf>)> {
-    let mut saves = newest_first(&saves_folder());
+    let mut saves = folders::newest_first(&saves_folder());
     let newest =
         saves.next().ok_or_else(|| Error::input("there is no game to resume; `dekabes play` starts one"))?;
     Ok((newest, saves.next()))
 }
 
 pub fn last_finished_game() -> Result<PathBuf> {
-    newest_first(&games_folder())
+    folders::newest_first(&games_folder())
         .next()
         .ok_or_else(|| Error::input("name a transcript; no game of `dekabes play` has been finished yet"))
-}
-
-/// The files in `folder` by when they were last written, without hidden ones such as a half-written save.
-fn newest_first(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let files = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut dated: BinaryHeap<_> = files
-        .filter(|file| !file.file_name().to_string_lossy().starts_with('.'))
-        .filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path())))
-        .collect();
-    std::iter::from_fn(move || dated.pop().map(|(_, path)| path))
 }
 
 fn saves_folder() -> PathBuf {

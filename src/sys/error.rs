@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io;
 
-use crate::text::plain;
+use crate::text::io_problem;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -36,7 +36,7 @@ impl Error {
     pub fn host(action: impl Display, cause: &io::Error) -> Self {
         match cause.kind() {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::Host(format!("cannot {action}: {}", plain(cause))),
+            _ => Self::Host(format!("cannot {action}: {}", io_problem(cause))),
         }
     }
 
@@ -44,7 +44,7 @@ impl Error {
     pub fn path(action: impl Display, cause: &io::Error) -> Self {
         match cause.kind() {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::host(action, cause),
-            _ => Self::Input(format!("cannot {action}: {}", plain(cause))),
+            _ => Self::Input(format!("cannot {action}: {}", io_problem(cause))),
         }
     }
 

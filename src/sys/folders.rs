@@ -1,5 +1,6 @@
 //! Where this user's settings and games are kept, and how such files are written.
 
+use std::collections::BinaryHeap;
 use std::fs::{self, DirBuilder};
 use std::io::{self, Write};
 use std::os::unix::fs::DirBuilderExt;
@@ -56,13 +57,12 @@ pub fn read_json<T: DeserializeOwned>(path: &Path, kind: &str, newest: u64) -> R
     }
 }
 
-/// The files in `folder`, in the order that they were last written.
-pub fn oldest_first(folder: &Path) -> Vec<PathBuf> {
+/// The files in `folder` by when they were last written, without hidden ones such as a half-written save.
+pub fn newest_first(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let files = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut dated: Vec<_> = files
+    let mut dated: BinaryHeap<_> = files
         .filter(|file| !file.file_name().to_string_lossy().starts_with('.'))
         .filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path())))
         .collect();
-    dated.sort();
-    dated.into_iter().map(|(_, path)| path).collect()
+    std::iter::from_fn(move || dated.pop().map(|(_, path)| path))
 }

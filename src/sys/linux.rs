@@ -24,7 +24,7 @@ pub fn die_with(parent: Pid) -> io::Result<()> {
 
 /// Marks every open file but the standard streams close-on-exec, such as the pipe of `--log >(gzip)`.
 /// No other thread may be closing files meanwhile.
-pub fn seal_descriptors() -> io::Result<()> {
+pub fn close_files_on_exec() -> io::Result<()> {
     // The listing includes its own descriptor, which stays open until the loop ends.
     for entry in fs::read_dir("/proc/self/fd")? {
         let number = entry?.file_name().to_str().and_then(|name| name.parse().ok());

@@ -24,7 +24,7 @@ pub use files::{check_executable, create_new, has_execute_bit, is_same_file, std
 
 pub use input::{lines_of_bytes, read_lines, read_text, shown_path};
 pub use lock::lock;
-pub use platform::{CAN_MEASURE_MEMORY, peak_memory, pin_to_core, seal_descriptors};
+pub use platform::{CAN_MEASURE_MEMORY, close_files_on_exec, peak_memory, pin_to_core};
 pub use process::{Child, Ending, Pipes, ProcessTree, SpawnFailure, adopt_orphans, wait_for_pipes};
 pub use random::random_bytes;
 pub use resources::{core_count, raise_file_limit};

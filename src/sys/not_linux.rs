@@ -14,7 +14,7 @@ pub fn die_with(_parent: Pid) -> io::Result<()> {
     Ok(())
 }
 
-pub fn seal_descriptors() -> io::Result<()> {
+pub fn close_files_on_exec() -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 

@@ -3,7 +3,7 @@
 use super::shortened;
 
 /// An I/O error without its "(os error 2)".
-pub fn plain(cause: &std::io::Error) -> String {
+pub fn io_problem(cause: &std::io::Error) -> String {
     let text = cause.to_string();
     text.split(" (os error").next().unwrap_or(&text).to_owned()
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use super::plain;
+use super::io_problem;
 
 /// The longest line of a file, and the largest script or settings file, in bytes.
 pub const MAX_TEXT: usize = 1 << 20;
@@ -13,7 +13,7 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 pub enum LineError {
     #[error("this line is longer than 1 MiB")]
     TooLong,
-    #[error("the file cannot be read from here on: {}", plain(.0))]
+    #[error("the file cannot be read from here on: {}", io_problem(.0))]
     Io(#[from] io::Error),
 }
 
@@ -44,7 +44,7 @@ impl LineReader {
     }
 
     /// How many bytes have been read, or `None` if the last read stopped at the end of the file, not at a newline.
-    pub fn whole_text(&self) -> Option<u64> {
+    pub fn complete_bytes(&self) -> Option<u64> {
         (!self.is_at_end).then_some(self.bytes_read)
     }
 

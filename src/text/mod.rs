@@ -7,7 +7,7 @@ mod named_enum;
 mod quote;
 mod suggest;
 
-pub use errors::{json_problem, plain};
+pub use errors::{io_problem, json_problem};
 pub use format::{count, hex, list};
 pub use lines::{LineReader, MAX_TEXT, trimmed};
 pub(crate) use named_enum::named_enum;

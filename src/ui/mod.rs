@@ -2,6 +2,7 @@
 
 pub mod columns;
 pub mod narration;
+pub mod offline;
 #[cfg(feature = "online")]
 pub mod online;
 mod page;

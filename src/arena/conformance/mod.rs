@@ -86,7 +86,7 @@ impl BotTester<'_> {
             Ok(program) => Ok(Ok(program)),
             Err(StartError::Stop(error)) => Err(error),
             Err(StartError::Bot { cause, stderr }) => {
-                let advice = if spec.is_served() {
+                let advice = if spec.is_builtin_or_script() {
                     "A script must compile, have `fn choose(turn)`, and get to the end of its top level."
                 } else {
                     r#"Read a line, write {"type":"ready"} and a newline, and flush stdout."#

@@ -95,11 +95,7 @@ impl SeatState {
 
     /// The tiles that are neither on the table nor in this seat's hand.
     pub fn unseen(&self) -> TileSet {
-        let played = self.public.history.actions.iter().filter_map(|action| match *action {
-            Action::Play { tile, .. } => Some(tile),
-            _ => None,
-        });
-        self.public.mode.tiles() - self.hand - played.collect()
+        self.public.mode.tiles() - self.hand - self.public.history.played()
     }
 
     /// The numbers that `seat` has passed or drawn on this round. It may have drawn one of them since.

@@ -10,7 +10,7 @@ use std::process::Command;
 use self::programs::{files_needed_by, find_on_path, in_real_folder, shebang_interpreter};
 use super::BotSpec;
 use crate::sys::{Error, Result, check_executable};
-use crate::text::{plain, shortened};
+use crate::text::{io_problem, shortened};
 
 const SYSTEM: [&str; 9] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/nix/store"];
 const TEMPORARY: [&str; 2] = ["/tmp", "/var/tmp"];
@@ -32,7 +32,7 @@ impl Sandbox {
             Error::input("--sandbox needs bubblewrap (Linux), and `bwrap` is not on the PATH; try `apt install bubblewrap`")
         })?;
         // bwrap would pass our open files on to the bot.
-        crate::sys::seal_descriptors()
+        crate::sys::close_files_on_exec()
             .map_err(|cause| Error::host("hide our open files from the bots", &cause))?;
         let real = |path: &PathBuf| {
             path.canonicalize()
@@ -49,7 +49,7 @@ impl Sandbox {
         let cause = match sandbox.bubblewrap_command(Path::new("/"), &[], &[], ["true".into()]).output() {
             Ok(trial) if trial.status.success() => return Ok(sandbox),
             Ok(trial) => shortened(String::from_utf8_lossy(&trial.stderr).trim(), 300),
-            Err(cause) => plain(&cause),
+            Err(cause) => io_problem(&cause),
         };
         Err(Error::Input(format!("--sandbox: bubblewrap cannot run here: {cause}")))
     }
@@ -66,8 +66,9 @@ impl Sandbox {
         check_executable(&program)?;
 
         let mut readable = Vec::from_iter(spec.owns_folder.then(|| folder.clone()));
-        let is_interpreter =
-            is_on_path || spec.is_served() || program.parent().is_some_and(|it| it.ends_with("bin"));
+        let is_interpreter = is_on_path
+            || spec.is_builtin_or_script()
+            || program.parent().is_some_and(|it| it.ends_with("bin"));
         let mut has_own_folder = !is_interpreter;
         if has_own_folder {
             readable.extend(program.parent().map(Path::to_owned));

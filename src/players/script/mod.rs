@@ -111,7 +111,7 @@ impl Script {
         }
         self.stderr_log.borrow_mut().append(format!("{}\n", self.source.report(error)).as_bytes());
         match error.unwrap_inner() {
-            EvalAltResult::ErrorTerminated(..) => clock.run_out("").into(),
+            EvalAltResult::ErrorTerminated(..) => clock.time_out("").into(),
             _ => Fault::new(Reason::ScriptError, self.source.summary(error)).into(),
         }
     }
@@ -128,7 +128,7 @@ impl Player for Script {
         let answer = self.call("choose", api::turn(turn)).map_err(|error| self.failure_for(&error, clock))?;
         let spent = start.elapsed();
         if clock.allowance().is_some_and(|allowance| spent > allowance) {
-            return Err(clock.run_out("").into());
+            return Err(clock.time_out("").into());
         }
         clock.charge(spent);
         self.stderr_log.borrow_mut().check()?;

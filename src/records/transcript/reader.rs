@@ -70,13 +70,13 @@ impl Transcript {
     }
 
     /// How much text has been read, unless the last line lacks its newline.
-    pub fn whole_text(&self) -> Option<u64> {
-        self.lines.whole_text()
+    pub fn complete_bytes(&self) -> Option<u64> {
+        self.lines.complete_bytes()
     }
 
     /// Whether the last error was that the file ends in the middle of a line or a game.
     pub fn is_torn(&self) -> bool {
-        self.whole_text().is_none()
+        self.complete_bytes().is_none()
     }
 
     /// How many games have begun.

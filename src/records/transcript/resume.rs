@@ -39,7 +39,7 @@ impl ResumableLog {
         match transcript.read_header().map(|header| header.cloned()) {
             Ok(Some(header)) => {
                 let kept = transcript
-                    .whole_text()
+                    .complete_bytes()
                     .filter(|&end| frames.is_none_or(|(_, text)| end <= text))
                     .unwrap_or(0);
                 Ok(Some(Self { header, transcript, frames, kept }))
@@ -55,7 +55,7 @@ impl ResumableLog {
         if self.frames.is_some_and(|(_, text)| text == self.kept) {
             return Ok(None);
         }
-        match (self.transcript.next_game(), self.transcript.whole_text()) {
+        match (self.transcript.next_game(), self.transcript.complete_bytes()) {
             (Ok(Some(game)), Some(end)) if self.frames.is_none_or(|(_, text)| end <= text) => {
                 self.kept = end;
                 Ok(Some(game))

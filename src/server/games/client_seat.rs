@@ -113,7 +113,7 @@ impl ClientSeat {
             }
         }
         Err(match outbox {
-            Some(_) => clock.run_out(""),
+            Some(_) => clock.time_out(""),
             None => {
                 Fault::new(Reason::Disconnect, format_args!("gone for {}", humantime::format_duration(grace)))
             }

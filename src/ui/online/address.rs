@@ -14,7 +14,7 @@ use super::tokens::TokenStore;
 use crate::protocol::lobby::{Notice, Refusal, RefusalCode, Request, to_line};
 use crate::sys::net::{LineSocket, tls};
 use crate::sys::{Error, Result};
-use crate::text::{plain, shortened};
+use crate::text::{io_problem, shortened};
 
 pub const DEFAULT_PORT: u16 = 1804;
 const MAX_LINE: usize = 64 << 20;
@@ -68,7 +68,7 @@ impl ServerAddress {
             let first = socket.receive().await.map_err(|cause| match self.tls {
                 None => io::Error::other(format!(
                     "{}; if the server uses TLS, add --tls or --tls-ca",
-                    plain(&cause)
+                    io_problem(&cause)
                 )),
                 Some(_) => cause,
             })?;
@@ -96,7 +96,7 @@ impl ServerAddress {
             Some(rustls::Error::InvalidMessage(_)) => {
                 "it does not speak TLS; to do without, add --insecure".to_owned()
             }
-            _ => plain(cause),
+            _ => io_problem(cause),
         };
         Error::Host(format!("cannot reach {}:{}: {why}", self.host, self.port))
     }

@@ -88,7 +88,7 @@ impl OnlineClient {
 
     /// Whether our player is a person who is in a game and has not forfeited it.
     fn is_person_still_playing(&self) -> bool {
-        self.game.is_some() && self.player.person().is_some_and(|human| !human.is_out())
+        self.game.is_some() && self.player.person().is_some_and(|human| !human.has_forfeited())
     }
 
     fn handle_next(&mut self) -> Result<ControlFlow<()>> {

@@ -37,9 +37,9 @@ impl LocalPlayer {
             Self::Bot(bot) => bot.observe(event, console),
             Self::Person(human) => {
                 if let SeatEvent::GameStart { .. } = event {
-                    **human = Human::new(true, true);
+                    **human = Human::online();
                 }
-                human.hear(event, Some(console));
+                human.observe(event, Some(console));
                 // Show the new hand now, so that the person can study it while others play.
                 if matches!(event, SeatEvent::RoundStart { opener, .. } if *opener != human.seat()) {
                     human.show_board(console, None);
@@ -65,7 +65,7 @@ impl LocalPlayer {
         });
         Ok(match decision.unwrap_or(Ok(Decision::TooLate))? {
             Decision::Play(chosen) => {
-                human.remember(&turn, chosen);
+                human.record_choice(&turn, chosen);
                 TurnAnswer::Reply(Ok(chosen.into()))
             }
             Decision::Resign => TurnAnswer::Reply(Err(Fault::resigned())),
@@ -81,7 +81,7 @@ impl LocalPlayer {
         console: &mut Console,
     ) -> Result<bool> {
         match self {
-            Self::Person(human) => human.agrees(console, question, |_, _| {}),
+            Self::Person(human) => human.confirm(console, question, |_, _| {}),
             Self::Bot(bot) => Ok(games_played < bot.games_wanted),
         }
     }

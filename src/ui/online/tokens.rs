@@ -47,7 +47,7 @@ impl TokenStore {
 
     /// Another address under which we have a token for this name and server.
     pub fn other_host(&self) -> Option<String> {
-        folders::oldest_first(&folder()).iter().find_map(|path| {
+        folders::newest_first(&folder()).find_map(|path| {
             let host = path
                 .file_name()?
                 .to_str()?

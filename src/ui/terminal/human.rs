@@ -41,18 +41,25 @@ pub struct Human {
 }
 
 impl Human {
-    /// Someone alone at the keyboard is called "you". Online there is no `hint`, `undo` or `save`.
-    pub fn new(is_alone: bool, is_online: bool) -> Self {
-        let is_offered =
-            |word: &Keyword| !is_online || ![Keyword::Hint, Keyword::Undo, Keyword::Save].contains(word);
-        let keywords = Keyword::ALL.iter().copied().filter(is_offered).collect();
+    /// Someone alone at the keyboard is called "you".
+    pub fn offline(is_alone: bool) -> Self {
+        Self::new(is_alone, Keyword::ALL.to_vec())
+    }
+
+    /// Online there is no `hint`, `undo` or `save`.
+    pub fn online() -> Self {
+        let is_offered = |word: &Keyword| ![Keyword::Hint, Keyword::Undo, Keyword::Save].contains(word);
+        Self::new(true, Keyword::ALL.iter().copied().filter(is_offered).collect())
+    }
+
+    fn new(is_alone: bool, keywords: Vec<Keyword>) -> Self {
         let narrator = if is_alone { Narrator::in_second_person() } else { Narrator::default() };
         let (facts, choices) = Default::default();
         Self { narrator, keywords, is_alone, facts, round_start: 0, last_play: 0, rounds_over: 0, choices }
     }
 
     /// Records an event, and narrates it if the person is at the `console`.
-    pub fn hear(&mut self, event: &SeatEvent, console: Option<&mut Console>) {
+    pub fn observe(&mut self, event: &SeatEvent, console: Option<&mut Console>) {
         let facts = self.narrator.observe(event);
         match *event {
             SeatEvent::RoundStart { .. } => self.round_start = self.facts.len(),
@@ -63,12 +70,12 @@ impl Human {
             _ => {}
         }
         // Someone who has forfeited wants the game's results, not its every move.
-        let is_skipped = self.is_alone && self.is_out() && event.action().is_some();
+        let is_skipped = self.is_alone && self.has_forfeited() && event.action().is_some();
         if let Some(console) = console.filter(|_| !is_skipped) {
             let gap = if matches!(event, SeatEvent::RoundStart { .. }) { "\n" } else { "" };
             let text = self.narrator.text_with(&facts, &|word| console.emphasised(word));
             console.say(&format!("{gap}{text}"));
-            console.pause(if self.is_out() { 0 } else { pause_after(event) });
+            console.pause(if self.has_forfeited() { 0 } else { pause_after(event) });
         }
         self.facts.extend(facts);
     }
@@ -88,7 +95,7 @@ impl Human {
     }
 
     /// Whether they have forfeited this game.
-    pub fn is_out(&self) -> bool {
+    pub fn has_forfeited(&self) -> bool {
         self.narrator.state().has_forfeited(self.seat())
     }
 
@@ -98,7 +105,7 @@ impl Human {
     }
 
     /// Records a choice for `review`.
-    pub fn remember(&mut self, turn: &Turn, chosen: Move) {
+    pub fn record_choice(&mut self, turn: &Turn, chosen: Move) {
         self.choices.push((turn.to_owned(), chosen));
     }
 
@@ -170,7 +177,7 @@ impl Human {
     }
 
     /// After a game: asks a yes-or-no `question`, and answers commands meanwhile. `save` does `save FILE`.
-    pub fn agrees(
+    pub fn confirm(
         &self,
         console: &mut Console,
         question: &str,
@@ -282,10 +289,10 @@ mod tests {
     fn whatever_a_server_sends_can_be_shown() {
         let mut random = Random::for_strategy(1);
         for &mode in Mode::ALL {
-            let mut human = Human::new(true, true);
+            let mut human = Human::online();
             for _ in 0..1500 {
                 let known = human.facts.len();
-                human.hear(&random_event(&mut random, mode), None);
+                human.observe(&random_event(&mut random, mode), None);
                 let narrator = &human.narrator;
                 assert!(narrator.text(&human.facts[known..]).ends_with('.'));
                 assert!(board(narrator, TileSet::EMPTY, OutputStyle::default()).contains("streak"));

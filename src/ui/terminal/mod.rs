@@ -5,7 +5,6 @@ mod command;
 mod console;
 mod help;
 mod human;
-mod offline;
 pub mod review;
 mod session;
 pub mod story;
@@ -14,6 +13,5 @@ mod summaries;
 
 pub use console::Console;
 pub use human::{Decision, Human};
-pub use offline::OfflineGame;
 pub use session::PlaySession;
 pub use style::OutputStyle;

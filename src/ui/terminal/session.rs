@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use super::console::Console;
 use super::human::{Decision, Human};
-use super::offline::{OfflineGame, WaitingFor};
 use crate::game::{Fault, Seat, SeatEvent};
 use crate::records::Save;
 use crate::records::transcript::Log;
 use crate::sys::{Result, folders, interrupt, shown_path};
+use crate::ui::offline::{OfflineGame, WaitingFor};
 
 pub struct PlaySession {
     console: Console,
@@ -72,8 +72,8 @@ impl PlaySession {
     fn reset_people(&mut self) {
         let is_alone = self.game.people().count() == 1;
         let person = |seat| {
-            let mut human = Human::new(is_alone, false);
-            self.game.choices(seat).for_each(|(turn, chosen)| human.remember(turn, *chosen));
+            let mut human = Human::offline(is_alone);
+            self.game.choices(seat).for_each(|(turn, chosen)| human.record_choice(turn, *chosen));
             (seat, human)
         };
         self.people = self.game.people().map(person).collect();
@@ -86,7 +86,7 @@ impl PlaySession {
         for event in &events[self.events_observed..] {
             for (&seat, human) in &mut self.people {
                 let console = (self.on_screen == Some(seat)).then_some(&mut self.console);
-                human.hear(&SeatEvent::of(event, seat), console);
+                human.observe(&SeatEvent::of(event, seat), console);
             }
         }
         self.events_observed = events.len();
@@ -106,7 +106,7 @@ impl PlaySession {
         loop {
             match human.decide(&mut self.console, &turn, &|| false)? {
                 Decision::Play(chosen) => {
-                    human.remember(&turn, chosen);
+                    human.record_choice(&turn, chosen);
                     self.game.answer(Ok(chosen.into()));
                     break;
                 }
@@ -186,7 +186,7 @@ impl PlaySession {
             console
                 .say(&save_copy(&path, false, |path| folders::replace(path, &self.game.save().transcript())));
         };
-        human.agrees(&mut self.console, "Another game?", save_transcript)
+        human.confirm(&mut self.console, "Another game?", save_transcript)
     }
 
     fn first_person(&self) -> Seat {
