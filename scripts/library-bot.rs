@@ -1,6 +1,6 @@
 //! A bot written against the library, which reads and writes the protocol for it.
 //!
-//!     cargo build --release --example library-bot
+//!     cargo build --release --no-default-features --example library-bot
 //!     dekabes match target/release/examples/library-bot greedy
 
 use dekabes::{Move, TileSet, Turn};
@@ -11,12 +11,11 @@ fn main() -> std::io::Result<()> {
     })
 }
 
-/// Sheds weight and doubles, keeps a way in, and leaves the next seat few tiles to answer with.
+/// Prefers heavy tiles and doubles, and ends that many of our tiles fit but few of the next seat's can.
 fn score(turn: &Turn, candidate: Move) -> i32 {
     let [left, right] = turn.ends_after(candidate).expect("it is legal");
     let fitting = TileSet::carrying(left) | TileSet::carrying(right);
-    let ways_in = ((turn.hand() - candidate.tile.into()) & fitting).len() as i32;
-    let next = turn.mode().after(turn.seat());
-    let answers = ((turn.unseen() - turn.lacks(next).tiles()) & fitting).len() as i32;
-    candidate.tile.weight() as i32 + 12 * i32::from(candidate.tile.is_double()) + 5 * ways_in - 3 * answers
+    let ours = ((turn.hand() - candidate.tile.into()) & fitting).len() as i32;
+    let theirs = ((turn.unseen() - turn.lacks(turn.next()).tiles()) & fitting).len() as i32;
+    candidate.tile.weight() as i32 + 12 * i32::from(candidate.tile.is_double()) + 5 * ours - 3 * theirs
 }

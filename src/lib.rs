@@ -10,6 +10,52 @@
 //!     })
 //! }
 //! ```
+//!
+//! Depend on it with `default-features = false`, which leaves out the `dekabes` command and most dependencies.
+//!
+//! # Testing a bot
+//!
+//! [`Turn::from_position`] makes a turn from one line of text:
+//!
+//! ```
+//! use dekabes::{Move, Turn};
+//!
+//! fn heaviest(turn: &Turn) -> Move {
+//!     turn.legal().iter().max_by_key(|it| it.tile.weight()).expect("a turn has a legal move")
+//! }
+//!
+//! # /*
+//! #[test]
+//! # */
+//! fn plays_its_heaviest_tile() {
+//!     let turn = Turn::from_position("teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-0; moves 6-6 6-2l pass").unwrap();
+//!     assert_eq!(heaviest(&turn).to_string(), "6-3 right");
+//! }
+//! # plays_its_heaviest_tile();
+//! ```
+//!
+//! # Searching
+//!
+//! A [`Sampler`] fills in the unseen tiles to make a [`PossibleDeal`], which can be played on, played out or
+//! solved. This bot tries each move on the same 200 deals:
+//!
+//! ```
+//! use dekabes::{BotRng, Move, Sampler, Turn};
+//!
+//! fn monte_carlo(turn: &Turn) -> Move {
+//!     let sampler = Sampler::new(turn).expect("the referee's turns always fit a deal");
+//!     let mut rng = BotRng::new(turn.seed());
+//!     let deals: Vec<_> = (0..200).map(|_| sampler.sample(&mut rng)).collect();
+//!     let points = |&candidate: &Move| -> i32 {
+//!         deals.iter().map(|deal| deal.after(candidate).expect("it is legal").playout(&mut rng)).sum()
+//!     };
+//!     turn.legal().iter().max_by_key(points).expect("a turn has a legal move")
+//! }
+//!
+//! let turn = Turn::from_position("teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-0; moves 6-6 6-2l pass")?;
+//! assert!(turn.legal().contains(monte_carlo(&turn)));
+//! # Ok::<(), dekabes::PositionError>(())
+//! ```
 
 // Some helpers serve only the commands.
 #![cfg_attr(not(feature = "online"), allow(dead_code, unused_imports))]
@@ -47,6 +93,12 @@ mod tools;
 #[cfg(feature = "cli")]
 mod cli;
 
+/// Runs the examples in the manual's Rust page as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct RustPage;
+
+pub use ai::{BotRng, MoveError, PositionError, PossibleDeal, SampleError, Sampler};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as cli_main;

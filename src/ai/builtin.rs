@@ -10,7 +10,7 @@ pub enum Builtin {
     Random,
     Greedy,
     Smart,
-    /// With this percentage of the usual work.
+    /// The number is its effort, as a percentage of the usual work.
     Expert(u32),
 }
 
@@ -42,7 +42,8 @@ impl Builtin {
         }
     }
 
-    /// The whole strategy, if it needs only the legal moves and the turn's seed.
+    /// The strategy as a function of the legal moves and the turn's seed, if it needs no more. Calling that
+    /// saves building a [`Turn`].
     pub fn shortcut(self) -> Option<fn(Moves, u32) -> Move> {
         match self {
             Self::Random => Some(Moves::pick),

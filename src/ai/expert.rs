@@ -1,20 +1,21 @@
-//! `expert`: tries each move on many deals that fit what the seat has seen, and plays for the game.
+//! `expert`: tries each move on many deals that fit what the seat has seen, and picks the one most likely to
+//! win the game.
 
 use super::comparison::{Assessment, MoveComparison};
-use super::opponents::{Habit, OpponentModel};
+use super::opponents::{OpponentModel, PlayStyle};
 use super::payoffs::Payoffs;
 use super::policy::Policy;
 use super::sampler::Sampler;
+use super::simulation::Simulation;
 use super::solver::Solver;
-use super::world::World;
 use super::{StopCheck, policy};
 use crate::game::{Mode, Move, Random, Round, Turn};
 
 pub const USUAL_EFFORT: u32 = 100;
-/// Work is counted in imagined plays. This much, per point of effort, is the most that one choice may use.
+/// Work is counted in simulated plays. One choice may use at most this much for each point of effort.
 const WORK_PER_EFFORT: u64 = 4000;
-/// What guessing a deal costs, besides replaying it.
-const WORK_PER_GUESS: u64 = 4;
+/// The work of sampling a deal, besides replaying it.
+const WORK_PER_SAMPLE: u64 = 4;
 const DEALS_BEFORE_DROPS: u32 = 256;
 const DEALS_BETWEEN_DROPS: u32 = 64;
 
@@ -35,34 +36,34 @@ pub fn assess(turn: &Turn, effort: u32, should_stop: StopCheck) -> Option<Vec<As
 }
 
 fn search(turn: &Turn, effort: u32, goal: Goal, should_stop: StopCheck) -> Option<Vec<Assessment>> {
-    let sampler = Sampler::new(turn)?;
+    let sampler = Sampler::new(turn).ok()?;
     let mut search = Search {
         turn,
         should_stop,
-        payoffs: Payoffs::for_the_game(&turn.public, turn.side()),
+        payoffs: Payoffs::in_win_chance(&turn.public, turn.side()),
         random: Random::for_strategy(turn.seed()),
         comparison: MoveComparison::new(turn.legal().iter().collect()),
         work_left: u64::from(effort) * WORK_PER_EFFORT,
     };
-    // With more seats, knowing every hand is no reason to expect the others to know them too.
+    // The solver assumes that everyone knows every hand. That follows from our knowing them only with two seats.
     if sampler.is_certain() && turn.mode().seat_count() == 2 {
-        let round = sampler.world(&mut search.random)?.round;
-        if let Some(worths) = search.solve_each_move(&round) {
+        let round = sampler.simulation(&mut search.random)?.round;
+        if let Some(values) = search.solve_each_move(&round) {
             if goal == Goal::EveryValue {
-                search.comparison.record(&worths, 1.0);
+                search.comparison.record(&values, 1.0);
                 return Some(search.comparison.ranking());
             }
-            // Among moves that are equal against perfect play, playouts find the one that invites a slip.
-            let best = worths.iter().copied().fold(f64::MIN, f64::max);
-            search.comparison.running.retain(|&index| worths[index] == best);
+            // Among moves that are equal against perfect play, playouts find the best against imperfect play.
+            let best = values.iter().copied().fold(f64::MIN, f64::max);
+            search.comparison.remaining.retain(|&index| values[index] == best);
         }
     }
     search.try_moves_on_deals(&sampler, goal)?;
     Some(search.comparison.ranking())
 }
 
-/// A gap too small to work on, as a share of all that the round could be worth. It is larger where deals cost more,
-/// to keep a choice under about 10ms on average.
+/// A difference between moves that is too small to search further, as a share of the range of the round's payoffs.
+/// It is larger in modes where a deal takes more work, to keep a choice under about 10ms on average.
 fn negligible_share(mode: Mode) -> f64 {
     match mode {
         Mode::Draw | Mode::Block7 | Mode::Block14 => 0.002,
@@ -95,47 +96,48 @@ impl Search<'_> {
     }
 
     fn try_moves_on_deals(&mut self, sampler: &Sampler, goal: Goal) -> Option<()> {
-        let mut reader = OpponentModel::new(self.turn, sampler);
-        let (mut guesses, mut total_weight, mut deals) = (0.0, 0.0, 0);
-        let levels = self.payoffs.levels(self.turn.mode());
-        let negligible = negligible_share(self.turn.mode()) * (levels[levels.len() - 1] - levels[0]);
-        let mut worths = vec![0.0; self.comparison.moves.len()];
+        let mut model = OpponentModel::new(self.turn, sampler);
+        let (mut samples, mut total_weight, mut deals) = (0.0, 0.0, 0);
+        let payoffs = self.payoffs.distinct_values(self.turn.mode());
+        let negligible = negligible_share(self.turn.mode()) * (payoffs[payoffs.len() - 1] - payoffs[0]);
+        let mut values = vec![0.0; self.comparison.moves.len()];
         while self.work_left > 0 && !(self.should_stop)() {
-            if goal == Goal::BestMove && self.comparison.running.len() == 1 {
+            if goal == Goal::BestMove && self.comparison.remaining.len() == 1 {
                 break;
             }
-            // A deal that explains the plays badly is mostly given up, and counts for more when it is not.
-            let usual_weight = (total_weight / f64::max(guesses, 1.0)) as f32;
-            let (guess, least_weight) =
-                (sampler.guess(&mut self.random)?, usual_weight * self.random.fraction());
-            let mut work = WORK_PER_GUESS;
-            let reading = reader.read(&guess, least_weight, &mut work);
+            // A deal with less than the mean weight is kept with probability weight / mean, and then given the
+            // mean weight. Its expected weight is unchanged, and few playouts are spent on unlikely deals.
+            let mean_weight = (total_weight / f64::max(samples, 1.0)) as f32;
+            let sampled = sampler.deal(&mut self.random)?;
+            let min_weight = mean_weight * self.random.fraction();
+            let mut work = WORK_PER_SAMPLE;
+            let weighted = model.weigh(&sampled, min_weight, &mut work);
             self.work_left = self.work_left.saturating_sub(work);
-            guesses += 1.0;
-            let Some(reading) = reading else { continue };
-            let weight = f64::from(reading.weight.max(usual_weight));
+            samples += 1.0;
+            let Some(deal) = weighted else { continue };
+            let weight = f64::from(deal.weight.max(mean_weight));
             total_weight += weight;
-            let habits = reader.habits(&reading, &mut self.random);
-            for place in 0..self.comparison.running.len() {
-                let index = self.comparison.running[place];
-                worths[index] = self.play_out(reading.world, self.comparison.moves[index], habits);
+            let styles = model.sample_styles(&deal, &mut self.random);
+            for place in 0..self.comparison.remaining.len() {
+                let index = self.comparison.remaining[place];
+                values[index] = self.play_out(deal.simulation, self.comparison.moves[index], styles);
             }
-            self.comparison.record(&worths, weight);
+            self.comparison.record(&values, weight);
             deals += 1;
             if goal == Goal::BestMove && deals >= DEALS_BEFORE_DROPS && deals % DEALS_BETWEEN_DROPS == 0 {
-                self.comparison.drop_losers(negligible);
+                self.comparison.drop_worse_moves(negligible);
             }
         }
         Some(())
     }
 
-    fn play_out(&mut self, mut world: World, first: Move, habits: [Habit; 4]) -> f64 {
+    fn play_out(&mut self, mut simulation: Simulation, first: Move, styles: [PlayStyle; 4]) -> f64 {
         let (policy, rules) = (Policy::tuned(self.turn.mode()), self.turn.rules());
-        world.play(first);
-        let plays = world.play_out(|world| {
-            habits[world.round.to_move().index()].choose(world, policy, rules, &mut self.random)
+        simulation.play(first);
+        let plays = simulation.play_out(|simulation| {
+            styles[simulation.round.to_move().index()].choose(simulation, policy, rules, &mut self.random)
         });
         self.work_left = self.work_left.saturating_sub(u64::from(plays) + 1);
-        self.payoffs.of_round(&world.round)
+        self.payoffs.of_round(&simulation.round)
     }
 }

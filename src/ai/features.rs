@@ -1,59 +1,65 @@
-//! What the policy notices about a move. Each observation picks one cell of a small table.
+//! The features of a move that the policy scores. Each feature picks one cell of a small table.
 //!
-//! Changing anything here moves the cells, so the weights must then be tuned again.
+//! Changing a table, or their order, moves the cells, so the weights must then be tuned again.
 
-use super::world::{Known, Tally, World};
+use super::knowledge::CommonKnowledge;
+use super::pip_counts::PipCounts;
+use super::simulation::Simulation;
 use crate::game::{DekabesRule, Mode, Move, Pip, PipSet, Rules, Seat, TeamBlockRule, Tile, TileSet};
 
-/// Room for every cell.
+/// At least the number of cells in all the tables together.
 pub const CELLS: usize = 2048;
 
-/// One seat's outlook on its move: its own hand, and common knowledge.
+/// What the seat to move knows: its own hand, and common knowledge.
 pub struct Features<'a> {
-    known: &'a Known,
+    common: &'a CommonKnowledge,
     rules: &'a Rules,
     hand: TileSet,
-    own: Tally,
-    size: usize,
+    hand_counts: PipCounts,
+    hand_size: usize,
     unseen: TileSet,
-    hidden: Tally,
+    unseen_counts: PipCounts,
     /// The next seat, the one after it (the partner in `teams`), and the one after that.
-    others: [Other; 3],
+    others: [OtherSeat; 3],
     other_count: usize,
     /// The weight that this hand must stay under to be likely to win a block.
     weight_to_beat: usize,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Other {
-    shown: PipSet,
-    /// The tiles that it may hold.
-    possible: TileSet,
-    size: usize,
+struct OtherSeat {
+    left_open: PipSet,
+    may_hold: TileSet,
+    hand_size: usize,
 }
 
 impl<'a> Features<'a> {
     #[inline]
-    pub fn in_world(world: &'a World, rules: &'a Rules) -> Self {
-        let seat = world.round.to_move();
-        Self::new(&world.known, rules, seat, world.round.hand(seat), world.tallies[seat.index()])
+    pub fn in_simulation(simulation: &'a Simulation, rules: &'a Rules) -> Self {
+        let Simulation { round, common, hand_counts } = simulation;
+        let seat = round.to_move();
+        Self::new(common, rules, seat, round.hand(seat), hand_counts[seat.index()])
     }
 
     #[inline(always)]
-    pub fn new(known: &'a Known, rules: &'a Rules, seat: Seat, hand: TileSet, own: Tally) -> Self {
-        let (unseen, hidden, mode) = (known.unplayed - hand, known.unplayed_tally - own, known.mode);
-        let mut others = [Other::default(); 3];
-        let mut other = seat;
+    pub fn new(
+        common: &'a CommonKnowledge,
+        rules: &'a Rules,
+        seat: Seat,
+        hand: TileSet,
+        hand_counts: PipCounts,
+    ) -> Self {
+        let (unseen, unseen_counts) = (common.unplayed - hand, common.unplayed_counts - hand_counts);
+        let (mode, mut others, mut other) = (common.mode, [OtherSeat::default(); 3], seat);
         for slot in &mut others[..mode.seat_count() - 1] {
             other = mode.after(other);
-            let seat = other.index();
-            *slot = Other {
-                shown: known.shown[seat],
-                possible: unseen - known.denied[seat],
-                size: known.sizes[seat].into(),
+            *slot = OtherSeat {
+                left_open: common.left_open[other.index()],
+                may_hold: unseen - common.state.lacks[other.index()].tiles(),
+                hand_size: common.state.hand_sizes[other.index()].into(),
             };
         }
-        let (next, across, last) = (others[0].size, others[1].size, others[2].size);
+        let (next, across, last) = (others[0].hand_size, others[1].hand_size, others[2].hand_size);
         let tiles_to_beat = match mode {
             Mode::Teams if rules.team_block == TeamBlockRule::TeamTotal => {
                 (next + last).saturating_sub(across)
@@ -63,18 +69,17 @@ impl<'a> Features<'a> {
             Mode::Three => next.min(across),
             Mode::Draw | Mode::Block7 | Mode::Block14 => next,
         };
-        let weight_to_beat = (hidden.weight() * tiles_to_beat) as u32 / unseen.len().max(1) as u32;
-        let (size, other_count) = (known.sizes[seat.index()].into(), mode.seat_count() - 1);
+        let weight_to_beat = (unseen_counts.weight() * tiles_to_beat) as u32 / unseen.len().max(1) as u32;
         Self {
-            known,
+            common,
             rules,
             hand,
-            own,
-            size,
+            hand_counts,
+            hand_size: common.state.hand_sizes[seat.index()].into(),
             unseen,
-            hidden,
+            unseen_counts,
             others,
-            other_count,
+            other_count: mode.seat_count() - 1,
             weight_to_beat: weight_to_beat as usize,
         }
     }
@@ -82,103 +87,138 @@ impl<'a> Features<'a> {
     /// Calls `visit` with each cell that describes `candidate`.
     #[inline(always)]
     pub fn describe(&self, candidate: Move, visit: impl FnMut(usize)) {
-        let (tile, hidden) = (candidate.tile, self.hidden);
-        let (hand, own, size) = (self.hand.without(tile), self.own - Tally::of(tile), self.size - 1);
-        let [left, right] = candidate.leaves(self.known.ends);
+        let (tile, [next, across, last]) = (candidate.tile, self.others);
+        // The hand and the ends as they will be after the move.
+        let (kept, kept_counts) = (self.hand.without(tile), self.hand_counts - PipCounts::of(tile));
+        let kept_size = self.hand_size - 1;
+        let [left, right] = candidate.leaves(self.common.state.ends);
         let fitting = TileSet::carrying(left) | TileSet::carrying(right);
-        let ways_in = (hand & fitting).len();
-        let stage = usize::from(size > 1) + usize::from(size > 3) + usize::from(size > 6);
-        let is_double = usize::from(tile.is_double());
-        let holds_double =
-            |pip: Pip| usize::from(!(hand & TileSet::DOUBLES & TileSet::carrying(pip)).is_empty());
+        let own_replies = (kept & fitting).len();
+        let replies = |other: OtherSeat| (other.may_hold & fitting).len();
+        let has_double =
+            |tiles: TileSet, pip: Pip| !(tiles & TileSet::DOUBLES & TileSet::carrying(pip)).is_empty();
+        let stage = usize::from(kept_size > 1) + usize::from(kept_size > 3) + usize::from(kept_size > 6);
+        let (stage, is_double) = (Axis::up_to(3, stage), Axis::flag(tile.is_double()));
         let mut tables = Tables { start: 0, visit };
 
-        // Shed weight and doubles, and keep a choice of numbers.
-        tables.look_up([(stage, 4), (tile.weight() as usize, 13)]);
-        tables.look_up([(is_double, 2), (size, 8), (own.variety(), 8)]);
+        // The tile played: its weight, and what the hand keeps of its numbers.
+        tables.look_up([stage, Axis::up_to(12, tile.weight() as usize)]);
+        let numbers_kept = Axis::up_to(7, kept_counts.distinct_numbers());
+        tables.look_up([is_double, Axis::up_to(7, kept_size), numbers_kept]);
         tables.look_up_both(
             [tile.high(), tile.low()],
             #[inline(always)]
-            |pip| [(is_double, 2), (holds_double(pip), 2), (own.carrying(pip), 4), (hidden.carrying(pip), 7)],
+            |pip| {
+                let held = Axis::up_to(3, kept_counts.carrying(pip));
+                let unseen = Axis::up_to(6, self.unseen_counts.carrying(pip));
+                [is_double, Axis::flag(has_double(kept, pip)), held, unseen]
+            },
         );
 
-        // Leave open what we and the partner hold, and what rivals lack.
-        let is_squared = usize::from(left == right);
-        let [next, across, last] = self.others;
-        let seated = (1 << self.other_count) - 1;
-        let pattern =
-            |[a, b, c]: [bool; 3]| (usize::from(a) | usize::from(b) << 1 | usize::from(c) << 2) & seated;
+        // Each number left open: who lacks it, who has left it open before, and where its double is.
         tables.look_up_both(
             [left, right],
             #[inline(always)]
             |pip| {
-                let lacks = |other: Other| (other.possible & TileSet::carrying(pip)).is_empty();
-                let lacking = pattern([lacks(next), lacks(across), lacks(last)]);
-                [(is_squared, 2), (lacking, 8), (own.carrying(pip), 4), (hidden.carrying(pip), 6)]
+                let lacks = |other: OtherSeat| (other.may_hold & TileSet::carrying(pip)).is_empty();
+                let who_lacks_it =
+                    Axis::per_seat([lacks(next), lacks(across), lacks(last)], self.other_count);
+                let held = Axis::up_to(3, kept_counts.carrying(pip));
+                let unseen = Axis::up_to(5, self.unseen_counts.carrying(pip));
+                [Axis::flag(left == right), who_lacks_it, held, unseen]
             },
         );
         tables.look_up_both(
             [left, right],
             #[inline(always)]
             |pip| {
-                let liking =
-                    pattern([next.shown.contains(pip), across.shown.contains(pip), last.shown.contains(pip)]);
-                let is_double_out =
-                    usize::from(!(self.unseen & TileSet::DOUBLES & TileSet::carrying(pip)).is_empty());
-                [(liking, 8), (holds_double(pip) + 2 * is_double_out, 3), (stage, 4), (own.carrying(pip), 2)]
+                let did = |other: OtherSeat| other.left_open.contains(pip);
+                let who_left_it_open = Axis::per_seat([did(next), did(across), did(last)], self.other_count);
+                // 0 if the double is played, 1 if it is kept, 2 if it is unseen.
+                let double =
+                    usize::from(has_double(kept, pip)) + 2 * usize::from(has_double(self.unseen, pip));
+                [who_left_it_open, Axis::up_to(2, double), stage, Axis::up_to(1, kept_counts.carrying(pip))]
             },
         );
 
-        // Keep a way in, and weigh each other seat's chance of playing by how near it is to going out.
-        let answers = |other: Other| (other.possible & fitting).len();
-        tables.look_up([(ways_in, 4), (answers(next), 9), (next.size.saturating_sub(1), 5)]);
+        // How many tiles each seat may be able to reply with, and how near it is to going out.
+        let spare_tiles = |other: OtherSeat| other.hand_size.saturating_sub(1);
+        let next_replies = replies(next);
+        tables.look_up([
+            Axis::up_to(3, own_replies),
+            Axis::up_to(8, next_replies),
+            Axis::up_to(4, spare_tiles(next)),
+        ]);
         if self.other_count > 1 {
-            tables.look_up([
-                (usize::from(across.size <= size), 2),
-                (answers(across), 8),
-                (across.size - 1, 4),
-            ]);
-            tables.look_up([(answers(last), 8), (last.size.saturating_sub(1), 3)]);
+            let is_ahead = Axis::flag(across.hand_size <= kept_size);
+            tables.look_up([is_ahead, Axis::up_to(7, replies(across)), Axis::up_to(3, spare_tiles(across))]);
+            tables.look_up([Axis::up_to(7, replies(last)), Axis::up_to(2, spare_tiles(last))]);
         } else {
-            tables.look_up([
-                (usize::from(self.known.boneyard).div_ceil(4), 4),
-                (answers(next), 8),
-                (ways_in, 2),
-            ]);
-            tables.look_up([(ways_in, 3), ((size + 4).saturating_sub(next.size), 8)]);
+            let boneyard = Axis::up_to(3, usize::from(self.common.state.boneyard).div_ceil(4));
+            tables.look_up([boneyard, Axis::up_to(7, next_replies), Axis::up_to(1, own_replies)]);
+            // 4 when the two hands are the same size.
+            let size_difference = Axis::up_to(7, (kept_size + 4).saturating_sub(next.hand_size));
+            tables.look_up([Axis::up_to(2, own_replies), size_difference]);
         }
 
-        // Block when light, and not when heavy.
-        let lightness = (self.weight_to_beat + 16).saturating_sub(own.weight()) / 4;
-        tables.look_up([((self.unseen & fitting).len(), 5), (ways_in, 3), (lightness, 8)]);
+        // How near a block is, and whether this hand is light enough to win it.
+        let unseen_replies = Axis::up_to(4, (self.unseen & fitting).len());
+        let lightness = Axis::up_to(7, (self.weight_to_beat + 16).saturating_sub(kept_counts.weight()) / 4);
+        tables.look_up([unseen_replies, Axis::up_to(2, own_replies), lightness]);
 
-        // Keep a last tile that can go out, and best of all as a dekabès.
-        let kept = hand.first().unwrap_or(Tile::DOUBLE_BLANK);
-        let matches = usize::from(kept.carries(left)) + usize::from(kept.carries(right));
-        let may_double = !kept.is_double() && self.rules.dekabes != DekabesRule::Off;
-        let finish = if size == 1 { 1 + matches + 3 * usize::from(may_double) } else { 0 };
-        tables.look_up([(finish, 7), (answers(next), 6)]);
-        tables.look_up([(size, 5), ((hand & TileSet::DOUBLES).len(), 3), (ways_in, 3)]);
+        // Going out: how many ends a last tile would match, and whether it could be a dekabès.
+        let last_tile = kept.first().unwrap_or(Tile::DOUBLE_BLANK);
+        let ends_matched = usize::from(last_tile.carries(left)) + usize::from(last_tile.carries(right));
+        let may_be_dekabes = !last_tile.is_double() && self.rules.dekabes != DekabesRule::Off;
+        let finish = if kept_size == 1 { 1 + ends_matched + 3 * usize::from(may_be_dekabes) } else { 0 };
+        tables.look_up([Axis::up_to(6, finish), Axis::up_to(5, next_replies)]);
+        let doubles_kept = Axis::up_to(2, (kept & TileSet::DOUBLES).len());
+        tables.look_up([Axis::up_to(4, kept_size), doubles_kept, Axis::up_to(2, own_replies)]);
     }
 }
 
-/// Lays the tables end to end. Once inlined, every offset is a constant.
+/// One dimension of a table, and where a move falls along it.
+#[derive(Clone, Copy)]
+struct Axis {
+    index: usize,
+    length: usize,
+}
+
+impl Axis {
+    /// A count from 0 to `max`. Larger values share the cell of `max`.
+    #[inline(always)]
+    fn up_to(max: usize, value: usize) -> Self {
+        Self { index: value.min(max), length: max + 1 }
+    }
+
+    #[inline(always)]
+    fn flag(is_set: bool) -> Self {
+        Self { index: is_set.into(), length: 2 }
+    }
+
+    /// One bit for each other seat. Only the first `other_count` are at the table.
+    #[inline(always)]
+    fn per_seat([a, b, c]: [bool; 3], other_count: usize) -> Self {
+        let bits = usize::from(a) | usize::from(b) << 1 | usize::from(c) << 2;
+        Self { index: bits & ((1 << other_count) - 1), length: 8 }
+    }
+}
+
+/// Lays the tables end to end, in the order that they are looked up. Once inlined, every offset is a constant.
 struct Tables<F> {
     start: usize,
     visit: F,
 }
 
-/// A value along one side of a table, and that side's length. Larger values share the last cell.
-type Axis = (usize, usize);
-
 impl<F: FnMut(usize)> Tables<F> {
+    /// Visits one cell of the next table.
     #[inline(always)]
     fn look_up<const N: usize>(&mut self, axes: [Axis; N]) {
         self.visit(axes);
-        self.start += axes.iter().map(|(_, length)| length).product::<usize>();
+        self.start += axes.iter().map(|axis| axis.length).product::<usize>();
     }
 
-    /// Two cells of the same table.
+    /// Visits two cells of the next table, one for each number.
     #[inline(always)]
     fn look_up_both<const N: usize>(&mut self, [first, second]: [Pip; 2], axes: impl Fn(Pip) -> [Axis; N]) {
         self.visit(axes(first));
@@ -187,8 +227,7 @@ impl<F: FnMut(usize)> Tables<F> {
 
     #[inline(always)]
     fn visit<const N: usize>(&mut self, axes: [Axis; N]) {
-        let cell =
-            self.start + axes.iter().fold(0, |cell, &(value, length)| cell * length + value.min(length - 1));
+        let cell = self.start + axes.iter().fold(0, |cell, axis| cell * axis.length + axis.index);
         debug_assert!(cell < CELLS);
         (self.visit)(cell % CELLS);
     }

@@ -8,11 +8,13 @@ use crate::game::{Ends, Move, TileSet, Turn};
 
 /// Standard errors in half of a 95% interval.
 const Z: f64 = 1.959_963_984_540_054;
-/// A game has dozens of comparisons, so a mistake must stand out by more standard errors than one test needs.
-const SURE: f64 = 3.5;
-/// The estimates assume how the others play. A smaller loss is within the doubt about that.
-const LEAST_MISTAKE: f64 = 0.005;
+/// The standard errors by which a mistake must trail the best move. It is above `Z` because a game has dozens
+/// of comparisons.
+const MISTAKE_Z: f64 = 3.5;
+/// A smaller loss is no mistake, as it could come from a wrong assumption about how the others play.
+const MIN_MISTAKE_LOSS: f64 = 0.005;
 
+/// A move that was played, graded against the others that were legal.
 #[derive(Serialize)]
 pub struct Choice {
     pub round: u32,
@@ -48,7 +50,7 @@ impl From<Assessment> for Graded {
 
 /// The turn's moves, best first.
 pub fn grade(turn: &Turn, effort: u32, should_stop: StopCheck) -> Vec<Graded> {
-    // A seed of its own makes the advice the same in a game and in any later review of it.
+    // Using the id as the seed makes the advice the same in a game and in any later review of it.
     let mut turn = turn.clone();
     turn.own.seed = turn.own.id;
     expert::assess(&turn, effort, should_stop).into_iter().flatten().map(Graded::from).collect()
@@ -59,7 +61,7 @@ impl Choice {
     pub fn of(turn: &Turn, played: Move, effort: u32, should_stop: StopCheck) -> Option<Self> {
         let moves = turn.is_real_choice().then(|| grade(turn, effort, should_stop))?;
         let Graded { loss, loss_margin, .. } = *moves.iter().find(|graded| graded.candidate == played)?;
-        let mistake = loss > LEAST_MISTAKE && loss > loss_margin * SURE / Z;
+        let mistake = loss > MIN_MISTAKE_LOSS && loss > loss_margin * MISTAKE_Z / Z;
         Some(Self {
             round: turn.round(),
             turn: turn.own.id,

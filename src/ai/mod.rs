@@ -1,18 +1,28 @@
-//! The built-in strategies. They see a turn, never the real deal, and keep no state.
+//! The built-in strategies, and the search tools that they share with bots. All work from a turn, never from the
+//! real deal.
 
+mod bot_rng;
 mod builtin;
-pub mod comparison;
+mod comparison;
 pub mod expert;
 pub mod features;
 mod grade;
+pub mod knowledge;
 mod opponents;
 pub mod payoffs;
+mod pip_counts;
 pub mod policy;
+pub mod position;
+mod possible_deal;
 pub mod sampler;
+pub mod simulation;
 pub mod solver;
 mod stop;
-pub mod world;
 
+pub use bot_rng::BotRng;
 pub use builtin::Builtin;
 pub use grade::{Choice, Graded, grade};
+pub use position::PositionError;
+pub use possible_deal::{MoveError, PossibleDeal};
+pub use sampler::{SampleError, Sampler};
 pub use stop::{NEVER_STOP, StopCheck};

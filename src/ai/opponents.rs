@@ -2,122 +2,132 @@
 
 use super::policy;
 use super::policy::Policy;
-use super::sampler::{Guess, Sampler};
-use super::world::World;
+use super::sampler::{SampledDeal, Sampler};
+use super::simulation::Simulation;
 use crate::game::{Move, Random, Rules, Turn};
 
+/// How a seat chooses its moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Habit {
-    /// Plays much as the tuned policy does.
+pub enum PlayStyle {
+    /// Much as the tuned policy does.
     Skilled,
-    /// Sheds the heaviest tile, as beginners and first bots do.
+    /// The heaviest tile, as beginners and first bots do.
     Heaviest,
-    Careless,
-    /// Has forfeited, so the referee plays its first legal move.
-    Absent,
+    Random,
+    /// The first legal move, which the referee plays for a seat that has forfeited.
+    Forfeited,
 }
 
-const GUESSED: [Habit; 3] = [Habit::Skilled, Habit::Heaviest, Habit::Careless];
-/// For each of those: how often it makes a move that it has no reason for.
-const SLIPS: [f32; 3] = [0.1, 0.02, 1.0];
+/// The styles that are inferred from a seat's plays.
+const INFERRED: [PlayStyle; 3] = [PlayStyle::Skilled, PlayStyle::Heaviest, PlayStyle::Random];
+/// For each of [`INFERRED`]: the share of its moves that are made at random.
+const RANDOM_SHARE: [f32; 3] = [0.1, 0.02, 1.0];
 
-/// Our partner's, then our rivals': how likely each is before any play is seen.
-const PRIORS: [[f32; 3]; 2] = [[0.9, 0.05, 0.05], [0.7, 0.25, 0.05]];
+/// A probability for each of [`INFERRED`]: first for our partner, then for all of our rivals together.
+type StyleProbabilities = [[f32; 3]; 2];
+
+/// The probabilities before any play is seen.
+const PRIORS: StyleProbabilities = [[0.9, 0.05, 0.05], [0.7, 0.25, 0.05]];
+
+const CACHE_BITS: u32 = 13;
 
 pub struct OpponentModel<'a> {
     turn: &'a Turn<'a>,
     sampler: &'a Sampler,
     policy: &'static Policy,
-    /// For a play and a hand that it may have come from: how likely a skilled seat was to make it.
-    /// Hands come up again and again, and this is most of what reading a deal costs.
-    likelihoods: Vec<(u64, f32)>,
+    /// Keys and results of [`Self::skilled_likelihood`], which is most of the cost of weighing a deal.
+    cache: Vec<(u64, f32)>,
 }
 
-const REMEMBERED_BITS: u32 = 13;
-
-/// A guessed deal, played up to now.
-pub struct Reading {
-    pub world: World,
-    /// How well the deal explains the plays.
+/// A sampled deal, played up to this turn.
+pub struct WeightedDeal {
+    pub simulation: Simulation,
+    /// The sampler's weight, times the likelihood of the others' plays on this deal.
     pub weight: f32,
-    /// Our partner's, then our rivals': how well each habit does.
-    evidence: [[f32; 3]; 2],
+    /// Each style's prior, times the likelihood of the plays in that style.
+    posteriors: StyleProbabilities,
 }
 
 impl<'a> OpponentModel<'a> {
     pub fn new(turn: &'a Turn<'a>, sampler: &'a Sampler) -> Self {
-        Self {
-            turn,
-            sampler,
-            policy: Policy::tuned(turn.mode()),
-            likelihoods: vec![(0, 0.0); 1 << REMEMBERED_BITS],
-        }
+        Self { turn, sampler, policy: Policy::tuned(turn.mode()), cache: vec![(0, 0.0); 1 << CACHE_BITS] }
     }
 
-    /// Gives up as soon as the weight, which only falls, is below `least_weight`. Adds the plays to `work`.
-    pub fn read(&mut self, guess: &Guess, least_weight: f32, work: &mut u64) -> Option<Reading> {
-        let (turn, mut evidence) = (self.turn, PRIORS);
-        let weight = |evidence: &[[f32; 3]; 2]| {
-            evidence.iter().map(|it| it.iter().sum::<f32>()).product::<f32>() * guess.weight
+    /// Replays the round on `deal`, adding 1 to `work` for each play. The weight can only fall, so this
+    /// returns `None` as soon as it is below `min_weight`.
+    pub fn weigh(&mut self, deal: &SampledDeal, min_weight: f32, work: &mut u64) -> Option<WeightedDeal> {
+        let (turn, sampler, mut posteriors) = (self.turn, self.sampler, PRIORS);
+        let weight_of = |posteriors: &StyleProbabilities| {
+            posteriors.iter().map(|it| it.iter().sum::<f32>()).product::<f32>() * deal.weight
         };
-        let sampler = self.sampler;
-        let world = sampler.replay(guess, |world, played| {
+        let simulation = sampler.replay(deal, |simulation, played| {
             *work += 1;
-            let (seat, legal) = (world.round.to_move(), world.round.legal());
+            let (seat, legal) = (simulation.round.to_move(), simulation.round.legal());
             if seat == turn.seat() || turn.has_forfeited(seat) || legal.only().is_some() {
                 return true;
             }
-            let intended =
-                [self.likelihood(world, played), f32::from(policy::heaviest(legal) == played), 0.0];
-            let its_side = &mut evidence[usize::from(turn.mode().side_of(seat) != turn.side())];
-            for habit in 0..GUESSED.len() {
-                its_side[habit] *= (1.0 - SLIPS[habit]) * intended[habit] + SLIPS[habit] / legal.len() as f32;
+            let on_purpose = [
+                self.skilled_likelihood(simulation, played),
+                f32::from(policy::heaviest(legal) == played),
+                0.0,
+            ];
+            let by_style = &mut posteriors[usize::from(turn.mode().side_of(seat) != turn.side())];
+            for style in 0..INFERRED.len() {
+                by_style[style] *= (1.0 - RANDOM_SHARE[style]) * on_purpose[style]
+                    + RANDOM_SHARE[style] / legal.len() as f32;
             }
-            weight(&evidence) >= least_weight
+            weight_of(&posteriors) >= min_weight
         })?;
-        (weight(&evidence) >= least_weight).then(|| Reading { world, weight: weight(&evidence), evidence })
+        let weight = weight_of(&posteriors);
+        (weight >= min_weight).then_some(WeightedDeal { simulation, weight, posteriors })
     }
 
-    fn likelihood(&mut self, world: &World, played: Move) -> f32 {
-        let key =
-            u64::from(world.round.hand(world.round.to_move()).packed()) << 5 | played.tile.index() as u64;
-        let slot = &mut self.likelihoods
-            [(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - REMEMBERED_BITS)) as usize];
+    /// The probability that a skilled seat with the hand to move would choose `played`.
+    fn skilled_likelihood(&mut self, simulation: &Simulation, played: Move) -> f32 {
+        let hand = simulation.round.hand(simulation.round.to_move());
+        let key = u64::from(hand.packed()) << 5 | played.tile.index() as u64;
+        let slot = &mut self.cache[(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS)) as usize];
         if slot.0 != key {
-            let mut appeals = self.policy.appeals_in(world, self.turn.rules());
-            // Nobody plays just as our policy would, so its preferences are softened.
-            appeals.iter_mut().for_each(|(_, appeal)| *appeal = appeal.sqrt());
-            let appeal = appeals.iter().find(|(it, _)| *it == played).map_or(0.0, |(_, appeal)| *appeal);
-            *slot = (key, appeal / appeals.iter().map(|(_, appeal)| appeal).sum::<f32>());
+            let mut preferences = self.policy.preferences_in(simulation, self.turn.rules());
+            // Nobody plays exactly as our policy would, so the square root evens out its preferences.
+            preferences.iter_mut().for_each(|(_, preference)| *preference = preference.sqrt());
+            let for_played = preferences.iter().find(|(it, _)| *it == played).map_or(0.0, |found| found.1);
+            *slot = (key, for_played / preferences.iter().map(|(_, preference)| preference).sum::<f32>());
         }
         slot.1
     }
 
-    /// A habit for each seat, as likely as the reading makes it.
-    pub fn habits(&self, reading: &Reading, random: &mut Random) -> [Habit; 4] {
+    /// A random style for each seat, in proportion to the deal's posteriors.
+    pub fn sample_styles(&self, deal: &WeightedDeal, random: &mut Random) -> [PlayStyle; 4] {
         let turn = self.turn;
-        let mut guess =
-            |evidence: [f32; 3]| policy::pick(&[0, 1, 2].map(|it| (GUESSED[it], evidence[it])), random);
-        let guessed = reading.evidence.map(&mut guess);
-        let mut habits = [Habit::Skilled; 4];
+        let sampled = deal.posteriors.map(|by_style| {
+            policy::pick_weighted(&[0, 1, 2].map(|style| (INFERRED[style], by_style[style])), random)
+        });
+        let mut styles = [PlayStyle::Skilled; 4];
         for seat in turn.mode().seats().filter(|&seat| seat != turn.seat()) {
             let is_rival = turn.mode().side_of(seat) != turn.side();
-            habits[seat.index()] =
-                if turn.has_forfeited(seat) { Habit::Absent } else { guessed[usize::from(is_rival)] };
+            styles[seat.index()] =
+                if turn.has_forfeited(seat) { PlayStyle::Forfeited } else { sampled[usize::from(is_rival)] };
         }
-        habits
+        styles
     }
 }
 
-impl Habit {
+impl PlayStyle {
     #[inline]
-    pub fn choose(self, world: &World, policy: &Policy, rules: &Rules, random: &mut Random) -> Move {
-        let legal = world.round.legal();
+    pub fn choose(
+        self,
+        simulation: &Simulation,
+        policy: &Policy,
+        rules: &Rules,
+        random: &mut Random,
+    ) -> Move {
+        let legal = simulation.round.legal();
         match self {
-            Self::Skilled => policy::pick(&policy.appeals_in(world, rules), random),
+            Self::Skilled => policy.sample_move(simulation, rules, random),
             Self::Heaviest => policy::heaviest(legal),
-            Self::Careless => legal.pick(random.word()),
-            Self::Absent => legal.pick(0),
+            Self::Random => legal.pick(random.word()),
+            Self::Forfeited => legal.first().expect("the seat to move has a move"),
         }
     }
 }

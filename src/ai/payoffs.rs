@@ -1,8 +1,8 @@
-//! What each way of ending the round is worth to one side.
+//! The value to one side of each way that the round can end.
 
 use crate::game::{DekabesRule, Finish, Mode, Outcome, PublicState, Round, Rules, Score, Seat, Side};
 
-/// About how many won rounds are a dekabès.
+/// The approximate share of won rounds that end in a dekabès.
 const DEKABES_SHARE: f64 = 0.15;
 
 #[derive(Clone, Copy, Debug)]
@@ -25,15 +25,15 @@ impl Payoffs {
     }
 
     /// The chance of winning the game, if the later rounds are between equals.
-    pub fn for_the_game(public: &PublicState, side: Side) -> Self {
+    pub fn in_win_chance(public: &PublicState, side: Side) -> Self {
         let PublicState { mode, rules, round, score, .. } = *public;
-        let odds = Odds::new(mode, rules, score, side);
-        // When no round could bring anyone nearer to winning, winning rounds is still the thing to do.
-        let pride = Self::in_points(mode, rules, side, 1);
+        let win_chance = WinChance::new(mode, rules, score, side);
+        // A tiny share of the points breaks ties, so that it still tries to win a round that cannot affect the game.
+        let points = Self::in_points(mode, rules, side, 1);
         Self::new(mode, rules, side, |outcome| {
             let mut score = score;
             score.settle(mode, &rules, outcome);
-            odds.after(score, rules.max_rounds.saturating_sub(round)) + 1e-12 * pride.of(outcome)
+            win_chance.after(score, rules.max_rounds.saturating_sub(round)) + 1e-12 * points.of(outcome)
         })
     }
 
@@ -52,19 +52,19 @@ impl Payoffs {
             .map_or(self.tie, |seat| self.wins[seat.index()][usize::from(outcome.finish == Finish::Dekabes)])
     }
 
-    /// The worth of a round that is over.
+    /// The payoff of a round that is over.
     #[inline]
     pub fn of_round(&self, round: &Round) -> f64 {
         self.of(round.outcome(&self.rules).expect("the round is over"))
     }
 
-    /// Every worth that a round can have, ascending.
-    pub fn levels(&self, mode: Mode) -> Vec<f64> {
-        let mut levels: Vec<f64> =
+    /// Every payoff that a round can have, ascending.
+    pub fn distinct_values(&self, mode: Mode) -> Vec<f64> {
+        let mut values: Vec<f64> =
             self.wins[..mode.seat_count()].iter().flatten().copied().chain([self.tie]).collect();
-        levels.sort_by(f64::total_cmp);
-        levels.dedup();
-        levels
+        values.sort_by(f64::total_cmp);
+        values.dedup();
+        values
     }
 }
 
@@ -74,40 +74,50 @@ fn won(seat: Seat, finish: Finish) -> Outcome {
     Outcome { finish, winner: Some(seat) }
 }
 
-/// The game as a Markov chain. Only one side has a streak at a time, so that streak is its state.
-struct Odds {
+/// A side's chance of winning the game, from a Markov chain. Only one side has a streak at a time, so that
+/// streak is the chain's state.
+struct WinChance {
     mode: Mode,
     rules: Rules,
     side: Side,
-    /// Sides that have not forfeited.
-    standing: f64,
+    /// How many sides have not forfeited.
+    sides_left: f64,
     dekabes_share: f64,
     /// By streak: the chance of going on to the target without losing a round.
-    run_out: [f64; 22],
+    unbeaten_chance: [f64; 22],
     /// A side's chance just after it has lost its streak.
-    fallen: f64,
+    after_losing_streak: f64,
 }
 
-impl Odds {
+impl WinChance {
     fn new(mode: Mode, rules: Rules, score: Score, side: Side) -> Self {
         let sides = mode.side_count() as f64;
-        let standing = mode.sides().filter(|side| !score.forfeited[side.index()]).count().max(2) as f64;
+        let sides_left = mode.sides().filter(|side| !score.forfeited[side.index()]).count().max(2) as f64;
         let dekabes_share = if rules.dekabes == DekabesRule::Off { 0.0 } else { DEKABES_SHARE };
         let after_a_win =
             |by_streak: &[f64]| (1.0 - dekabes_share) * by_streak[1] + dekabes_share * by_streak[2];
-        let mut run_out = [1.0; 22];
+        let mut unbeaten_chance = [1.0; 22];
         for streak in (0..rules.target as usize).rev() {
-            run_out[streak] = after_a_win(&run_out[streak..]) / sides;
+            unbeaten_chance[streak] = after_a_win(&unbeaten_chance[streak..]) / sides;
         }
-        // A new streak's holder has `fair + edge`, and each of its rivals gives up a share of that edge.
-        // Whoever loses a streak is such a rival, which makes one linear equation for `edge`.
-        let (fair, straight) = (1.0 / standing, after_a_win(&run_out));
-        let edge = straight * (1.0 - fair) / (1.0 + (1.0 - straight) / (sides - 1.0));
-        Self { mode, rules, side, standing, dekabes_share, run_out, fallen: fair - edge / (sides - 1.0) }
+        // A side with a new streak has a chance of `fair + edge`, and each rival has `fair - edge / (sides - 1)`.
+        // A side that loses its streak becomes such a rival, which gives one linear equation for `edge`.
+        let (fair, unbeaten_from_a_win) = (1.0 / sides_left, after_a_win(&unbeaten_chance));
+        let edge = unbeaten_from_a_win * (1.0 - fair) / (1.0 + (1.0 - unbeaten_from_a_win) / (sides - 1.0));
+        Self {
+            mode,
+            rules,
+            side,
+            sides_left,
+            dekabes_share,
+            unbeaten_chance,
+            after_losing_streak: fair - edge / (sides - 1.0),
+        }
     }
 
+    /// The chance once a round has left this score.
     fn after(&self, score: Score, rounds_left: u32) -> f64 {
-        let fair = 1.0 / self.standing;
+        let fair = 1.0 / self.sides_left;
         if let Some(champion) = score.champion(&self.rules) {
             return f64::from(champion == self.side);
         }
@@ -127,12 +137,12 @@ impl Odds {
             return self.mode.seats().map(if_won_by).sum::<f64>() / self.mode.seat_count() as f64;
         }
         let Some(holder) = score.streaks.iter().position(|&streak| streak > 0) else { return fair };
-        let run_out = self.run_out[score.streaks[holder] as usize];
-        let holders_chance = run_out + (1.0 - run_out) * self.fallen;
+        let unbeaten = self.unbeaten_chance[score.streaks[holder] as usize];
+        let holders_chance = unbeaten + (1.0 - unbeaten) * self.after_losing_streak;
         if holder == self.side.index() {
             holders_chance
         } else {
-            (1.0 - holders_chance) / (self.standing - 1.0)
+            (1.0 - holders_chance) / (self.sides_left - 1.0)
         }
     }
 }

@@ -1,31 +1,37 @@
-//! `smart`: a move's appeal is the product of a tuned factor for each of its features.
+//! `smart`: its preference for a move is the product of a tuned factor for each of the move's features.
 //!
-//! Factors, not sums of logits, so that play needs no `exp`, whose last bit differs between systems.
+//! It multiplies factors instead of adding logits so that play needs no `exp`, whose last bit differs between
+//! systems.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use super::features::{CELLS, Features};
-use super::world::{Known, Tally, World};
+use super::knowledge::CommonKnowledge;
+use super::pip_counts::PipCounts;
+use super::simulation::Simulation;
 use crate::game::{Mode, Move, Moves, Random, Rules, Turn};
 
 /// The weights file holds each factor as a whole power of this.
-pub const STEP: f32 = 1.02;
+pub const FACTOR_BASE: f32 = 1.02;
 /// No seat can have more moves: 13 tiles fit two ends, one of them both; or a free opening of 14.
 pub const MAX_MOVES: usize = 14;
 
-pub type Appeals = tinyvec::ArrayVec<[(Move, f32); MAX_MOVES]>;
+/// Each legal move, with a number in proportion to how often a good player would choose it.
+pub type Preferences = tinyvec::ArrayVec<[(Move, f32); MAX_MOVES]>;
 
 static TUNED: LazyLock<Vec<Policy>> = LazyLock::new(|| {
     let powers: BTreeMap<Mode, Vec<i16>> =
-        serde_json::from_str(include_str!("weights.json")).expect("it is valid");
-    let factor =
-        |power: i16| (0..power.abs()).fold(1.0, |it, _| if power > 0 { it * STEP } else { it / STEP });
+        serde_json::from_str(include_str!("weights.json")).expect("the weights file is valid");
+    let factor = |power: i16| {
+        (0..power.abs()).fold(1.0, |it, _| if power > 0 { it * FACTOR_BASE } else { it / FACTOR_BASE })
+    };
     let policy =
         |powers: &Vec<i16>| Policy(std::array::from_fn(|cell| powers.get(cell).copied().map_or(1.0, factor)));
     powers.values().map(policy).collect()
 });
 
+/// A factor for each cell of the feature tables.
 pub struct Policy(pub [f32; CELLS]);
 
 impl Policy {
@@ -33,44 +39,46 @@ impl Policy {
         &TUNED[mode as usize]
     }
 
-    /// Each legal move with its appeal. A good player picks them about in proportion to it.
     #[inline(always)]
-    pub fn appeals(&self, features: &Features, legal: Moves) -> Appeals {
-        let mut appeals = Appeals::new();
+    fn preferences(&self, features: &Features, legal: Moves) -> Preferences {
+        let mut preferences = Preferences::new();
         for candidate in legal.iter() {
-            let mut appeal = 1.0;
-            features.describe(candidate, |cell| appeal *= self.0[cell]);
-            appeals.try_push((candidate, appeal));
+            let mut preference = 1.0;
+            features.describe(candidate, |cell| preference *= self.0[cell]);
+            preferences.try_push((candidate, preference));
         }
-        appeals
+        preferences
     }
 
-    pub fn appeals_in(&self, world: &World, rules: &Rules) -> Appeals {
-        self.appeals(&Features::in_world(world, rules), world.round.legal())
+    /// The preferences of the seat to move, which sees no other hand.
+    pub fn preferences_in(&self, simulation: &Simulation, rules: &Rules) -> Preferences {
+        self.preferences(&Features::in_simulation(simulation, rules), simulation.round.legal())
+    }
+
+    /// A random move for the seat to move, in proportion to its preferences.
+    #[inline]
+    pub fn sample_move(&self, simulation: &Simulation, rules: &Rules, random: &mut Random) -> Move {
+        pick_weighted(&self.preferences_in(simulation, rules), random)
     }
 }
 
+/// `smart`'s move: the most preferred, and among equals the first.
 pub fn choose(turn: &Turn) -> Move {
     turn.legal().only().unwrap_or_else(|| {
-        let known = Known::of(turn);
-        let features =
-            Features::new(&known, turn.rules(), turn.seat(), turn.hand(), Tally::of_all(turn.hand()));
-        best(&Policy::tuned(turn.mode()).appeals(&features, turn.legal()))
+        let (common, hand) = (CommonKnowledge::of(turn), turn.hand());
+        let features = Features::new(&common, turn.rules(), turn.seat(), hand, PipCounts::of_all(hand));
+        let preferences = Policy::tuned(turn.mode()).preferences(&features, turn.legal());
+        preferences.iter().fold(preferences[0], |best, &next| if next.1 > best.1 { next } else { best }).0
     })
 }
 
+/// One of the choices at random, each in proportion to its weight.
 #[inline]
-pub fn best(appeals: &[(Move, f32)]) -> Move {
-    appeals.iter().fold(appeals[0], |best, &next| if next.1 > best.1 { next } else { best }).0
-}
-
-/// One of the choices, each in proportion to its weight.
-#[inline]
-pub fn pick<T: Copy>(weighted: &[(T, f32)], random: &mut Random) -> T {
-    let mut left = random.fraction() * weighted.iter().map(|(_, weight)| weight).sum::<f32>();
+pub fn pick_weighted<T: Copy>(weighted: &[(T, f32)], random: &mut Random) -> T {
+    let mut remaining = random.fraction() * weighted.iter().map(|(_, weight)| weight).sum::<f32>();
     let found = weighted.iter().find(|(_, weight)| {
-        left -= weight;
-        left < 0.0
+        remaining -= weight;
+        remaining < 0.0
     });
     found.unwrap_or(&weighted[0]).0
 }

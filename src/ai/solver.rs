@@ -1,7 +1,7 @@
-//! The exact worth of a round with every hand open, when all other sides play against one.
+//! The exact value of a round with every hand open, when all other sides play against one.
 //!
-//! A round has only a few possible worths, so the solver asks "is it worth at least this?" of each
-//! in turn. That is alpha-beta with the narrowest window, and its answers are remembered.
+//! A round has only a few possible payoffs, so the solver does a binary search over them. Each step is a
+//! null-window alpha-beta search, and all share a transposition table.
 
 use tinyvec::ArrayVec;
 
@@ -10,31 +10,34 @@ use super::payoffs::Payoffs;
 use super::policy::MAX_MOVES;
 use crate::game::{Mode, Move, Moves, Round, TileSet};
 
-/// It serves one deal: the round that it was made for, and whatever follows from that.
+/// Its table is valid for one deal, so use it only on the round that it was made for and on that round's
+/// continuations.
 pub struct Solver<'a> {
     mode: Mode,
     payoffs: Payoffs,
+    /// The possible payoffs, ascending.
     levels: Vec<f64>,
     table: Vec<Entry>,
     nodes_left: u64,
     should_stop: StopCheck<'a>,
 }
 
-const NODES_BETWEEN_LOOKS: u64 = 4096;
+const NODES_BETWEEN_STOP_CHECKS: u64 = 4096;
 
-/// What is known of one position: its worth is `levels[at_least..=at_most]`.
+/// An entry of the transposition table: the position's value is in `levels[at_least..=at_most]`.
 #[derive(Clone, Copy, Default)]
 struct Entry {
-    position: u64,
+    key: u64,
     boneyard: u8,
     at_least: Level,
     at_most: Level,
 }
 
-/// An index into the possible worths, which ascend.
+/// An index into `Solver::levels`.
 type Level = u8;
 
-struct OutOfNodes;
+/// The search ran out of nodes, or was cancelled.
+struct Unfinished;
 
 impl<'a> Solver<'a> {
     pub fn new(round: &Round, payoffs: Payoffs, should_stop: StopCheck<'a>) -> Self {
@@ -43,69 +46,69 @@ impl<'a> Solver<'a> {
         let bits = if round.mode().seat_count() == 2 { 2 * tiles / 3 } else { tiles / 2 - 1.min(tiles / 2) };
         let table = vec![Entry::default(); 1 << bits.min(16)];
         let mode = round.mode();
-        Self { mode, payoffs, levels: payoffs.levels(mode), table, nodes_left: 0, should_stop }
+        Self { mode, payoffs, levels: payoffs.distinct_values(mode), table, nodes_left: 0, should_stop }
     }
 
-    /// The round's worth, or `None` if that takes more than the `nodes`, which are counted down.
+    /// The round's value, or `None` if that takes more than `nodes`. The nodes used are subtracted from `nodes`.
     pub fn solve(&mut self, round: &Round, nodes: &mut u64) -> Option<f64> {
         self.nodes_left = *nodes;
-        let level = self.narrow(round);
+        let level = self.find_level(round);
         *nodes = self.nodes_left;
         level.ok().map(|level| self.levels[usize::from(level)])
     }
 
-    fn narrow(&mut self, round: &Round) -> Result<Level, OutOfNodes> {
+    fn find_level(&mut self, round: &Round) -> Result<Level, Unfinished> {
         let (mut at_least, mut at_most) = (0, self.levels.len() as Level - 1);
         while at_least < at_most {
-            let asked = (at_least + at_most).div_ceil(2);
-            let bound = self.search(*round, asked)?;
-            if bound >= asked { at_least = bound } else { at_most = bound }
+            let threshold = (at_least + at_most).div_ceil(2);
+            let bound = self.search(*round, threshold)?;
+            if bound >= threshold { at_least = bound } else { at_most = bound }
         }
         Ok(at_least)
     }
 
-    /// A lower bound on the round's level if that is at least `asked`, and otherwise an upper bound.
-    fn search(&mut self, mut round: Round, asked: Level) -> Result<Level, OutOfNodes> {
+    /// A lower bound on the round's level if that is at least `threshold`, and otherwise an upper bound.
+    fn search(&mut self, mut round: Round, threshold: Level) -> Result<Level, Unfinished> {
         let legal = loop {
             let legal = round.legal();
             match legal.only() {
                 _ if round.is_over() => {
-                    let worth = self.payoffs.of_round(&round);
-                    return Ok(self.levels.iter().filter(|&&level| level < worth).count() as Level);
+                    let value = self.payoffs.of_round(&round);
+                    return Ok(self.levels.iter().filter(|&&level| level < value).count() as Level);
                 }
                 Some(forced) => round.play(forced),
                 None if legal.is_empty() => drop(round.draw_or_pass()),
                 None => break legal,
             }
         };
-        self.nodes_left = self.nodes_left.checked_sub(1).ok_or(OutOfNodes)?;
-        if self.nodes_left.is_multiple_of(NODES_BETWEEN_LOOKS) && (self.should_stop)() {
-            return Err(OutOfNodes);
+        self.nodes_left = self.nodes_left.checked_sub(1).ok_or(Unfinished)?;
+        if self.nodes_left.is_multiple_of(NODES_BETWEEN_STOP_CHECKS) && (self.should_stop)() {
+            return Err(Unfinished);
         }
-        let (position, boneyard) = (position(&round), round.boneyard_len() as u8);
-        let index = (position.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize & (self.table.len() - 1);
+        let (key, boneyard) = (position_key(&round), round.boneyard_len() as u8);
+        let index = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize & (self.table.len() - 1);
         let mut entry = self.table[index];
-        if (entry.position, entry.boneyard) != (position, boneyard) {
-            entry = Entry { position, boneyard, at_least: 0, at_most: Level::MAX };
-        } else if entry.at_least >= asked {
+        if (entry.key, entry.boneyard) != (key, boneyard) {
+            entry = Entry { key, boneyard, at_least: 0, at_most: Level::MAX };
+        } else if entry.at_least >= threshold {
             return Ok(entry.at_least);
-        } else if entry.at_most < asked {
+        } else if entry.at_most < threshold {
             return Ok(entry.at_most);
         }
         let is_ours = self.mode.side_of(round.to_move()) == self.payoffs.side;
         let mut bound = if is_ours { 0 } else { Level::MAX };
         let mut moves = ArrayVec::<[(Move, i32); MAX_MOVES]>::new();
-        moves.extend(legal.iter().map(|candidate| (candidate, self.promise(&round, candidate))));
+        moves.extend(legal.iter().map(|candidate| (candidate, self.priority(&round, candidate))));
         while let Some(index) = (0..moves.len()).max_by_key(|&index| moves[index].1) {
             let mut next = round;
             next.play(moves.swap_remove(index).0);
-            let found = self.search(next, asked)?;
+            let found = self.search(next, threshold)?;
             bound = if is_ours { bound.max(found) } else { bound.min(found) };
-            if (bound >= asked) == is_ours {
+            if (bound >= threshold) == is_ours {
                 break;
             }
         }
-        if bound >= asked {
+        if bound >= threshold {
             entry.at_least = bound
         } else {
             entry.at_most = bound
@@ -114,10 +117,10 @@ impl<'a> Solver<'a> {
         Ok(bound)
     }
 
-    /// Best to try first is a move that leaves rivals just one answer: it is often good, and quick to prove.
-    /// The factors were searched for the fewest nodes.
+    /// Move ordering: higher is searched first. A move that leaves the rivals few replies is often good, and has a
+    /// small subtree. The factors were tuned for the fewest nodes.
     #[inline(always)]
-    fn promise(&self, round: &Round, candidate: Move) -> i32 {
+    fn priority(&self, round: &Round, candidate: Move) -> i32 {
         let next = self.mode.after(round.to_move());
         let last_hand = if self.mode == Mode::Teams {
             round.hand(self.mode.after(self.mode.after(next)))
@@ -126,15 +129,15 @@ impl<'a> Solver<'a> {
         };
         let ends = candidate.leaves(round.ends());
         let open = Moves::fitting(ends);
-        let answers = open.within(round.hand(next)).len().max(1) as i32;
-        let later_answers = open.within(last_hand).len() as i32;
-        let shed = candidate.tile.weight() as i32 + 8 * i32::from(candidate.tile.is_double());
-        shed - 16 * answers - 5 * later_answers + 7 * i32::from(ends[0] == ends[1])
+        let replies = open.within(round.hand(next)).len().max(1) as i32;
+        let later_replies = open.within(last_hand).len() as i32;
+        let heaviness = candidate.tile.weight() as i32 + 8 * i32::from(candidate.tile.is_double());
+        heaviness - 16 * replies - 5 * later_replies + 7 * i32::from(ends[0] == ends[1])
     }
 }
 
-/// Within one deal, this and the boneyard's size tell any two positions apart, mirror images aside.
-fn position(round: &Round) -> u64 {
+/// Within one deal, this and the boneyard's size identify a position. Swapping the two ends gives the same key.
+fn position_key(round: &Round) -> u64 {
     let [a, b, c, d] = round.hands().into_inner();
     let ends = round
         .ends()

@@ -1,42 +1,45 @@
-//! With draws, what the rival cannot hold depends on when it got each tile. So each tile that it
-//! was dealt or drew is a slot, and the slots are filled one by one.
+//! Sampling with draws. What the rival cannot hold depends on when it got each tile, so each tile that it was
+//! dealt or drew is a slot with its own constraints, and the slots are filled one by one.
 
 use tinyvec::ArrayVec;
 
-use super::Guess;
+use super::deal::SampledDeal;
 use crate::game::{Action, Boneyard, Ends, Moves, Random, Seat, Tile, TileSet, Turn};
 
+/// How often to try random slots for the rival's plays, before giving each play the oldest slot that it fits.
 const TRIES: u32 = 32;
 
 pub struct Drawn {
     own_seat: Seat,
     own_deal: TileSet,
-    /// The boneyard's first tiles: our own draws, and gaps for the rival's.
+    /// The draws so far, in order: our own tiles, and `None` for the rival's.
     draws: ArrayVec<[Option<Tile>; 14]>,
-    /// Oldest first: the tiles that each slot cannot hold, if it has been kept until now.
-    barred: ArrayVec<[TileSet; 21]>,
-    /// The rival's plays, each with the slots that it may have come from, as bits.
+    /// Per slot, oldest first: the tiles that it cannot be, if the rival still holds it.
+    excluded: ArrayVec<[TileSet; 21]>,
+    /// The rival's plays, each with one bit for each slot that it may have come from.
     plays: ArrayVec<[(Tile, u32); 21]>,
 }
 
 impl Drawn {
     const DEALT: usize = 7;
 
+    /// `steps` are the round's actions, each with the ends before it. `None` if no deal fits.
     pub fn new(turn: &Turn, steps: &[(Action, Ends)], not_dealt: [TileSet; 4]) -> Option<Self> {
-        let rival = turn.mode().after(turn.seat());
-        let barred = std::iter::repeat_n(not_dealt[rival.index()], Self::DEALT).collect();
+        let rival = turn.next();
+        let excluded = std::iter::repeat_n(not_dealt[rival.index()], Self::DEALT).collect();
         let mut drawn = Self {
             own_seat: turn.seat(),
             own_deal: turn.hand(),
             draws: ArrayVec::new(),
-            barred,
+            excluded,
             plays: ArrayVec::new(),
         };
         for (index, &(action, ends)) in steps.iter().enumerate() {
             let open = ends.map_or(TileSet::EMPTY, |ends| Moves::fitting(ends).tiles());
-            let is_full = match action {
+            let overflows = match action {
                 Action::Play { seat, tile, .. } if seat == rival => {
-                    let slots = drawn.barred.iter().enumerate().filter(|(_, barred)| !barred.contains(tile));
+                    let slots =
+                        drawn.excluded.iter().enumerate().filter(|(_, excluded)| !excluded.contains(tile));
                     drawn.plays.try_push((tile, slots.map(|(slot, _)| 1 << slot).sum())).is_some()
                 }
                 Action::Play { tile, .. } => {
@@ -45,25 +48,25 @@ impl Drawn {
                 }
                 Action::Draw { seat, tile } if seat != rival => drawn.draws.try_push(Some(tile?)).is_some(),
                 Action::Draw { .. } => {
-                    drawn.barred.iter_mut().for_each(|barred| *barred = *barred | open);
-                    let barred = match steps.get(index + 1) {
+                    drawn.excluded.iter_mut().for_each(|excluded| *excluded = *excluded | open);
+                    let excluded = match steps.get(index + 1) {
                         Some(&(Action::Play { seat, tile, .. }, _)) if seat == rival => {
                             TileSet::ALL.without(tile)
                         }
                         _ => open,
                     };
-                    drawn.draws.try_push(None).is_some() || drawn.barred.try_push(barred).is_some()
+                    drawn.draws.try_push(None).is_some() || drawn.excluded.try_push(excluded).is_some()
                 }
                 Action::Pass { seat } => {
                     drawn
-                        .barred
+                        .excluded
                         .iter_mut()
                         .filter(|_| seat == rival)
-                        .for_each(|barred| *barred = *barred | open);
+                        .for_each(|excluded| *excluded = *excluded | open);
                     false
                 }
             };
-            if is_full {
+            if overflows {
                 return None;
             }
         }
@@ -71,15 +74,16 @@ impl Drawn {
         (drawn.own_deal.len() == Self::DEALT).then_some(drawn)
     }
 
-    /// A play given a new slot may leave an old one that no tile can fill. The oldest never does.
-    pub fn guess(&self, unseen: TileSet, random: &mut Random) -> Option<Guess> {
-        (0..=TRIES).find_map(|tries| self.try_guess(unseen, tries == TRIES, random))
+    /// Older slots have more constraints, so a try can fail by using up the newer ones on plays. The last try
+    /// uses the oldest, and succeeds if any deal fits.
+    pub fn deal(&self, unseen: TileSet, random: &mut Random) -> Option<SampledDeal> {
+        (0..=TRIES).find_map(|tries| self.try_deal(unseen, tries == TRIES, random))
     }
 
-    /// Each step picks evenly among its choices, so the weight is the product of their numbers.
-    fn try_guess(&self, unseen: TileSet, takes_oldest: bool, random: &mut Random) -> Option<Guess> {
+    /// Each step picks uniformly, so the weight is the product of how many choices each step had.
+    fn try_deal(&self, unseen: TileSet, takes_oldest: bool, random: &mut Random) -> Option<SampledDeal> {
         let (mut slots, mut free, mut weight) =
-            ([Tile::default(); 21], (1_u32 << self.barred.len()) - 1, 1.0);
+            ([Tile::default(); 21], (1_u32 << self.excluded.len()) - 1, 1.0);
         let mut pick = |choices: usize| {
             weight *= choices as f32;
             (choices > 0).then(|| random.below(choices as u32) as usize)
@@ -91,18 +95,18 @@ impl Drawn {
             let slot = later.trailing_zeros() as usize;
             (slots[slot], free) = (tile, free & !(1 << slot));
         }
-        let mut stock = unseen;
-        for (slot, &barred) in self.barred.iter().enumerate().filter(|(slot, _)| free >> slot & 1 == 1) {
-            slots[slot] = (stock - barred).iter().nth(pick((stock - barred).len())?)?;
-            stock = stock.without(slots[slot]);
+        let mut unplaced = unseen;
+        for (slot, &excluded) in self.excluded.iter().enumerate().filter(|(slot, _)| free >> slot & 1 == 1) {
+            slots[slot] = (unplaced - excluded).iter().nth(pick((unplaced - excluded).len())?)?;
+            unplaced = unplaced.without(slots[slot]);
         }
         let (dealt, drawn) = slots.split_at(Self::DEALT);
         let mut hands = [dealt.iter().copied().collect(); 4];
         hands[self.own_seat.index()] = self.own_deal;
         let mut rival_draws = drawn.iter().copied();
         let draws = self.draws.iter().filter_map(|own| own.or_else(|| rival_draws.next()));
-        let mut boneyard: Boneyard = draws.chain(stock.iter()).take(14).collect();
+        let mut boneyard: Boneyard = draws.chain(unplaced.iter()).take(14).collect();
         random.shuffle(&mut boneyard[self.draws.len()..]);
-        Some(Guess { hands, boneyard, weight })
+        Some(SampledDeal { hands, boneyard, weight })
     }
 }

@@ -1,33 +1,52 @@
 //! Deals that fit all that a seat has seen: its hand, the plays, the passes, the draws and the opening.
 
 mod counted;
+mod deal;
 mod drawn;
+
+use std::fmt;
+use std::sync::OnceLock;
 
 use tinyvec::ArrayVec;
 
 use self::counted::Counted;
+pub use self::deal::SampledDeal;
 use self::drawn::Drawn;
-use super::world::{Known, World};
-use crate::game::{
-    Action, Boneyard, Move, Moves, OpenerRule, Opening, Random, Round, Seat, Tile, TileSet, Turn,
-};
+use super::knowledge::CommonKnowledge;
+use super::payoffs::Payoffs;
+use super::policy::pick_weighted;
+use super::simulation::Simulation;
+use super::{BotRng, PossibleDeal};
+use crate::game::{Action, Move, Moves, Opening, Random, Round, Seat, Tile, TileSet, Turn};
 
-/// A way that the round may have been dealt.
-#[derive(Clone, Copy, Debug)]
-pub struct Guess {
-    hands: [TileSet; 4],
-    boneyard: Boneyard,
-    /// Guesses counted by their weight are uniform over the deals that fit. Without draws it is 1.
-    pub weight: f32,
-}
+/// With draws, a sample is picked by weight from this many weighted deals.
+const DEALS_PER_SAMPLE: usize = 8;
+/// With draws, chances are estimated from this many weighted deals.
+const DEALS_FOR_CHANCES: usize = 4000;
 
+/// The deals that fit all that a seat has seen. Make one for a turn, then take as many samples as you like.
+///
+/// ```
+/// use dekabes::{BotRng, Sampler, Turn};
+///
+/// let turn = Turn::from_position("teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-0; moves 6-6 6-2l pass")?;
+/// let (sampler, mut rng) = (Sampler::new(&turn)?, BotRng::new(turn.seed()));
+/// for _ in 0..100 {
+///     assert_eq!(sampler.sample(&mut rng).hand(turn.seat()), turn.hand());
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Sampler {
     turn: Turn<'static>,
     plays: ArrayVec<[Move; 28]>,
     opener: Seat,
-    at_deal: Known,
+    openings: Moves,
+    at_deal: CommonKnowledge,
     unseen: TileSet,
     method: Method,
+    points: Payoffs,
+    /// The result of [`Sampler::chances`], once [`Sampler::chance`] has needed it.
+    chances: OnceLock<Box<[[f64; 28]; 4]>>,
 }
 
 enum Method {
@@ -35,9 +54,32 @@ enum Method {
     Drawn(Box<Drawn>),
 }
 
+/// No deal fits the turn. This never happens with a turn from the referee or from [`Turn::from_position`], only
+/// with a `turn` message that was typed by hand.
+///
+/// ```
+/// use dekabes::{SampleError, Sampler, Turn};
+///
+/// fn next_seat_may_hold_all_unseen(turn: &Turn) -> Result<bool, SampleError> {
+///     let sampler = Sampler::new(turn)?;
+///     Ok(turn.unseen().iter().all(|tile| sampler.chance(turn.next(), tile) > 0.0))
+/// }
+///
+/// let turn = Turn::from_position("teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-0; moves 6-6")?;
+/// assert!(next_seat_may_hold_all_unseen(&turn)?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("no deal fits this turn's history")]
+#[non_exhaustive]
+pub struct SampleError;
+
 impl Sampler {
-    /// `None` if no deal fits, which only a turn typed by hand can bring about.
-    pub fn new(turn: &Turn) -> Option<Self> {
+    /// Works out which deals fit `turn`. This costs far more than a sample does.
+    ///
+    /// # Errors
+    /// If no deal fits.
+    pub fn new(turn: &Turn) -> Result<Self, SampleError> {
         let (mut plays, mut ends) = (ArrayVec::new(), None);
         let mut played = [TileSet::EMPTY; 4];
         let mut steps = Vec::new();
@@ -46,116 +88,137 @@ impl Sampler {
             if let Action::Play { seat, tile, end } = action {
                 let is_new = !played.iter().any(|tiles| tiles.contains(tile)) && !turn.hand().contains(tile);
                 if !is_new || !ends.is_none_or(|ends: [_; 2]| tile.carries(ends[end as usize])) {
-                    return None;
+                    return Err(SampleError);
                 }
                 played[seat.index()] = played[seat.index()].with(tile);
                 plays.push(Move { tile, end });
                 ends = Some(Move { tile, end }.leaves(ends));
             }
         }
-        let (opener, outranking) = opening(turn);
+        let ((opener, first_tile), not_dealt) = (turn.first_play(), turn.not_dealt());
         let method = match turn.mode().boneyard_size() {
-            0 => Method::Counted(Box::new(Counted::new(turn, played, outranking)?)),
-            _ => Method::Drawn(Box::new(Drawn::new(turn, &steps, outranking)?)),
+            0 => Counted::new(turn, played, not_dealt).map(|it| Method::Counted(Box::new(it))),
+            _ => Drawn::new(turn, &steps, not_dealt).map(|it| Method::Drawn(Box::new(it))),
         };
+        let is_free = matches!(turn.public.opening(opener), Opening::Free(_));
         let sampler = Self {
             turn: turn.to_owned(),
             plays,
             opener,
-            at_deal: Known::at_deal(turn.mode()),
+            openings: Moves::opening(if is_free { TileSet::ALL } else { first_tile.into() }),
+            at_deal: CommonKnowledge::at_deal(turn.mode()),
             unseen: turn.unseen(),
-            method,
+            method: method.ok_or(SampleError)?,
+            points: Payoffs::in_points(turn.mode(), *turn.rules(), turn.side(), turn.stake()),
+            chances: OnceLock::new(),
         };
-        let world = sampler.replay(&sampler.guess(&mut Random::for_strategy(0))?, |_, _| true)?;
-        let is_this_turn = world.round.to_move() == turn.seat() && world.round.legal() == turn.legal();
-        is_this_turn.then_some(sampler)
+        let round = sampler.example().ok_or(SampleError)?.round;
+        let is_this_turn = round.to_move() == turn.seat() && round.legal() == turn.legal();
+        is_this_turn.then_some(sampler).ok_or(SampleError)
+    }
+
+    /// A possible deal, played up to this turn. All that fit are equally likely (in `draw`, nearly so).
+    pub fn sample(&self, rng: &mut BotRng) -> PossibleDeal {
+        self.sample_using(&mut rng.0)
+    }
+
+    pub(crate) fn sample_using(&self, random: &mut Random) -> PossibleDeal {
+        // A sample fails only if the turn was typed by hand and its `lacks` leave out one of its passes.
+        let simulation = self.simulation(random).or_else(|| self.example());
+        PossibleDeal::new(simulation.expect("`new` checked the example"), self.points)
+    }
+
+    /// The share of the fitting deals, from 0.0 to 1.0, in which `seat` now holds `tile`.
+    ///
+    /// It is exact, except in `draw`, where it is estimated from 4,000 deals. The first call works out every
+    /// chance, and later calls look them up.
+    ///
+    /// ```
+    /// use dekabes::{Sampler, Turn};
+    ///
+    /// // Seat 2 has passed on 6 and 2, so 6-5 is with seat 0 or with our partner, seat 1.
+    /// let turn = Turn::from_position("teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-0; moves 6-6 6-2l pass")?;
+    /// let (sampler, tile) = (Sampler::new(&turn)?, "6-5".parse()?);
+    /// let chances: Vec<f64> = turn.mode().seats().map(|seat| sampler.chance(seat, tile)).collect();
+    /// assert_eq!(chances, [0.5, 0.5, 0.0, 0.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn chance(&self, seat: Seat, tile: Tile) -> f64 {
+        self.chances.get_or_init(|| Box::new(self.chances()))[seat.index()][tile.index()]
     }
 
     /// Whether the seat can work out every hand.
-    pub fn is_certain(&self) -> bool {
+    pub(crate) fn is_certain(&self) -> bool {
         match &self.method {
-            Method::Counted(counted) => counted.total() == 1,
+            Method::Counted(counted) => counted.total() == 1.0,
             Method::Drawn(_) => self.turn.boneyard() == 0,
         }
     }
 
     #[inline]
-    pub fn guess(&self, random: &mut Random) -> Option<Guess> {
+    pub(crate) fn deal(&self, random: &mut Random) -> Option<SampledDeal> {
         match &self.method {
-            Method::Counted(counted) => Some(counted.guess(random)),
-            Method::Drawn(drawn) => drawn.guess(self.unseen, random),
+            Method::Counted(counted) => Some(counted.deal(random)),
+            Method::Drawn(drawn) => drawn.deal(self.unseen, random),
         }
     }
 
-    /// Plays the round so far on the guessed deal. `watch` sees each play first, and may give up.
+    /// Plays the round so far on `deal`. `before_play` is called for each play, and stops it by returning false.
     #[inline]
-    pub fn replay(&self, guess: &Guess, mut watch: impl FnMut(&World, Move) -> bool) -> Option<World> {
-        let opening =
-            Moves::opening(if is_opening_free(&self.turn) { TileSet::ALL } else { self.first_tile().into() });
-        let round = Round::arranged(self.turn.mode(), &guess.hands, &guess.boneyard, self.opener, opening);
-        let mut world = World::new(round, self.at_deal);
+    pub(crate) fn replay(
+        &self,
+        deal: &SampledDeal,
+        mut before_play: impl FnMut(&Simulation, Move) -> bool,
+    ) -> Option<Simulation> {
+        let round =
+            Round::arranged(self.turn.mode(), &deal.hands, &deal.boneyard, self.opener, self.openings);
+        let mut simulation = Simulation::new(round, self.at_deal);
         for &played in &self.plays {
-            if !(world.advance() && world.round.legal().contains(played) && watch(&world, played)) {
+            let is_legal = simulation.advance() && simulation.round.legal().contains(played);
+            if !(is_legal && before_play(&simulation, played)) {
                 return None;
             }
-            world.play(played);
+            simulation.play(played);
         }
-        world.advance().then_some(world)
+        simulation.advance().then_some(simulation)
     }
 
     /// The round as it may stand now, with every deal that fits about equally likely.
-    pub fn world(&self, random: &mut Random) -> Option<World> {
-        let tries = if matches!(self.method, Method::Drawn(_)) { 8 } else { 1 };
-        let guesses: Vec<_> =
-            (0..tries).filter_map(|_| self.guess(random)).map(|it| (it, it.weight)).collect();
-        self.replay(&(!guesses.is_empty()).then(|| super::policy::pick(&guesses, random))?, |_, _| true)
+    pub(crate) fn simulation(&self, random: &mut Random) -> Option<Simulation> {
+        let tries = if matches!(self.method, Method::Drawn(_)) { DEALS_PER_SAMPLE } else { 1 };
+        let deals: Vec<_> = (0..tries).filter_map(|_| self.deal(random)).map(|it| (it, it.weight)).collect();
+        self.replay(&(!deals.is_empty()).then(|| pick_weighted(&deals, random))?, |_, _| true)
     }
 
-    /// Per seat and tile: the share of the fitting deals in which that seat now holds that tile.
-    pub fn chances(&self) -> [[f64; 28]; 4] {
+    /// One deal that fits, the same on every call.
+    fn example(&self) -> Option<Simulation> {
+        self.replay(&self.deal(&mut Random::for_strategy(0))?, |_, _| true)
+    }
+
+    /// [`Sampler::chance`] for every seat and tile.
+    pub(crate) fn chances(&self) -> [[f64; 28]; 4] {
         let mut chances = [[0.0; 28]; 4];
         if let Method::Counted(counted) = &self.method {
-            counted.add_chances(&mut chances);
+            counted.fill_chances(&mut chances);
         } else {
             let (mut random, mut total) = (Random::for_strategy(0), 0.0);
-            let rival = self.turn.mode().after(self.turn.seat());
-            for guess in (0..4000).filter_map(|_| self.guess(&mut random)) {
-                let still_undrawn = guess.boneyard.iter().rev().take(self.turn.boneyard()).copied().collect();
-                (self.unseen - still_undrawn)
-                    .iter()
-                    .for_each(|tile| chances[rival.index()][tile.index()] += f64::from(guess.weight));
-                total += f64::from(guess.weight);
+            let rivals_chances = &mut chances[self.turn.next().index()];
+            for deal in (0..DEALS_FOR_CHANCES).filter_map(|_| self.deal(&mut random)) {
+                let undrawn = deal.boneyard.iter().rev().take(self.turn.boneyard()).copied().collect();
+                for tile in (self.unseen - undrawn).iter() {
+                    rivals_chances[tile.index()] += f64::from(deal.weight);
+                }
+                total += f64::from(deal.weight);
             }
-            chances[rival.index()].iter_mut().for_each(|chance| *chance /= total);
+            rivals_chances.iter_mut().for_each(|chance| *chance /= total);
         }
         self.turn.hand().iter().for_each(|tile| chances[self.turn.seat().index()][tile.index()] = 1.0);
         chances
     }
-
-    fn first_tile(&self) -> Tile {
-        self.plays.first().copied().or(self.turn.legal().first()).unwrap_or_default().tile
-    }
 }
 
-fn is_opening_free(turn: &Turn) -> bool {
-    turn.rules().opener == OpenerRule::Winner && turn.round() > 1
-}
-
-/// Who opened, and per seat the tiles that it was not dealt, or it would have opened with them.
-fn opening(turn: &Turn) -> (Seat, [TileSet; 4]) {
-    let (opener, tile) = match turn.history().next() {
-        Some(Action::Play { seat, tile, .. }) => (seat, tile),
-        _ => (turn.seat(), turn.legal().pick(0).tile),
-    };
-    let outranks =
-        |&other: &Tile| other != tile && Opening::heaviest(TileSet::from(tile).with(other)) == Some(other);
-    let outranking: TileSet = TileSet::ALL.iter().filter(outranks).collect();
-    let (mode, follows_a_tie) = (turn.mode(), turn.stake() > 1);
-    let mut not_dealt = [TileSet::EMPTY; 4];
-    for seat in mode.seats().filter(|_| !is_opening_free(turn)) {
-        if !follows_a_tie || mode.side_of(seat) == mode.side_of(opener) {
-            not_dealt[seat.index()] = outranking;
-        }
+impl fmt::Debug for Sampler {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sampler").field("unseen", &self.unseen).finish_non_exhaustive()
     }
-    (opener, not_dealt)
 }

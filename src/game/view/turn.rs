@@ -15,12 +15,15 @@ pub struct PrivateState {
     /// The tiles that it drew this round, in order.
     pub drawn: Boneyard,
     pub legal: Moves,
+    /// This seat's plays in this game, counting this one.
     pub id: u32,
     pub time_ms: u32,
     pub seed: u32,
 }
 
 /// All that a seat knows when it must play. It holds no hidden tile, and no reference to one.
+///
+/// [`run_bot`](crate::run_bot) passes one to the bot for each move, and [`Turn::from_position`] makes one for a test.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Turn<'a> {
     pub(crate) public: Cow<'a, PublicState>,
@@ -73,12 +76,12 @@ impl<'a> Turn<'a> {
         self.own.seat
     }
 
-    /// The side that it plays for.
+    /// The side that this seat plays for.
     pub fn side(&self) -> Side {
         self.mode().side_of(self.seat())
     }
 
-    /// Its tiles.
+    /// The tiles that this seat holds.
     pub fn hand(&self) -> TileSet {
         self.own.hand
     }

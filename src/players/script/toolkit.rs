@@ -6,23 +6,8 @@ use super::api::{self, Field, ScriptTurn};
 use super::convert::{self, Fallible, array, number, tiles};
 use super::engine::Deadline;
 use super::rng::ScriptRng;
-use crate::ai::payoffs::Payoffs;
-use crate::ai::policy;
-use crate::ai::policy::Policy;
-use crate::ai::sampler::Sampler;
-use crate::ai::solver::Solver;
-use crate::ai::world::{Tally, World};
-use crate::game::{Attempt, Move, Pip, Random, TileSet};
-
-/// How many positions `solve` may search by default.
-const DEFAULT_NODES: INT = 100_000;
-
-/// A state of the round that fits the turn, with every hand filled in.
-#[derive(Clone)]
-struct PossibleDeal {
-    world: World,
-    payoffs: Payoffs,
-}
+use crate::ai::{PossibleDeal, SampleError, Sampler};
+use crate::game::{Attempt, Move, Random};
 
 pub fn register(engine: &mut Engine, rng: &ScriptRng, deadline: &Deadline) {
     register_deductions(engine);
@@ -31,15 +16,11 @@ pub fn register(engine: &mut Engine, rng: &ScriptRng, deadline: &Deadline) {
 }
 
 fn register_deductions(engine: &mut Engine) {
-    fn counts(tiles: TileSet) -> Dynamic {
-        let tally = Tally::of_all(tiles);
-        array(Pip::all().map(|pip| number(tally.carrying(pip))))
-    }
     let fields: [Field; 6] = [
         ("unseen", |turn| tiles(turn.unseen())),
-        ("hand_counts", |turn| counts(turn.hand())),
-        ("unseen_counts", |turn| counts(turn.unseen())),
-        ("next", |turn| number(turn.mode().after(turn.seat()).index())),
+        ("hand_counts", |turn| array(turn.hand_counts().map(number))),
+        ("unseen_counts", |turn| array(turn.unseen_counts().map(number))),
+        ("next", |turn| number(turn.next().index())),
         ("partner", |turn| turn.partner().map_or(Dynamic::UNIT, |seat| number(seat.index()))),
         ("rivals", |turn| array(turn.rivals().map(|seat| number(seat.index())))),
     ];
@@ -81,36 +62,29 @@ fn register_deal(engine: &mut Engine, rng: &ScriptRng, deadline: &Deadline) {
     engine
         .register_type_with_name::<PossibleDeal>("Deal")
         .register_fn("sample", move |it: &mut ScriptTurn| -> Fallible<PossibleDeal> {
-            let (turn, sampler) = (&it.shared.turn, it.sampler()?);
-            let world = for_samples.with(|stream| sampler.world(stream)).ok_or(NO_DEAL_FITS)?;
-            Ok(PossibleDeal {
-                world,
-                payoffs: Payoffs::in_points(turn.mode(), *turn.rules(), turn.side(), turn.stake()),
-            })
+            let sampler = it.sampler()?;
+            Ok(for_samples.with(|stream| sampler.sample_using(stream)))
         })
-        .register_get("seat", |deal: &mut PossibleDeal| number(deal.world.round.to_move().index()))
-        .register_get("hands", |deal: &mut PossibleDeal| {
-            array(deal.world.round.hands().into_iter().map(tiles))
-        })
-        .register_get("ends", |deal: &mut PossibleDeal| convert::ends(deal.world.round.ends()))
-        .register_get("is_over", |deal: &mut PossibleDeal| deal.world.round.is_over())
-        .register_get("legal", |deal: &mut PossibleDeal| {
-            let round = &deal.world.round;
-            array(round.legal().iter().filter(|_| !round.is_over()).map(Dynamic::from))
-        })
-        .register_fn("play", |deal: &mut PossibleDeal, chosen: Dynamic| deal.play(&chosen))
+        .register_get("seat", |deal: &mut PossibleDeal| number(deal.seat().index()))
+        .register_get("hands", |deal: &mut PossibleDeal| array(deal.hands().map(tiles)))
+        .register_get("ends", |deal: &mut PossibleDeal| convert::ends(deal.ends()))
+        .register_get("is_over", |deal: &mut PossibleDeal| deal.is_over())
+        .register_get("legal", |deal: &mut PossibleDeal| array(deal.legal().iter().map(Dynamic::from)))
+        .register_fn("play", |deal: &mut PossibleDeal, chosen: Dynamic| play(deal, &chosen))
         .register_fn("after", |deal: &mut PossibleDeal, chosen: Dynamic| -> Fallible<PossibleDeal> {
             let mut next = deal.clone();
-            next.play(&chosen).map(|()| next)
+            play(&mut next, &chosen).map(|()| next)
         })
         .register_fn("playout", move |deal: &mut PossibleDeal| {
-            for_playouts.with(|stream| deal.playout(stream))
+            INT::from(for_playouts.with(|stream| deal.playout_using(stream)))
         })
-        .register_fn("solve", move |deal: &mut PossibleDeal| deal.solve(DEFAULT_NODES, &for_default))
-        .register_fn("solve", move |deal: &mut PossibleDeal, nodes: INT| deal.solve(nodes, &for_given));
+        .register_fn("solve", move |deal: &mut PossibleDeal| {
+            solve(deal, PossibleDeal::DEFAULT_NODES, &for_default)
+        })
+        .register_fn("solve", move |deal: &mut PossibleDeal, nodes: INT| {
+            solve(deal, nodes.try_into().unwrap_or(0), &for_given)
+        });
 }
-
-const NO_DEAL_FITS: &str = "no deal fits this turn's history";
 
 fn attempt(value: &Dynamic) -> Fallible<Attempt> {
     Ok(convert::attempt(value).ok_or("this takes a move, such as an entry of `legal`")?)
@@ -122,40 +96,20 @@ impl ScriptTurn {
     }
 
     fn sampler(&self) -> Fallible<&Sampler> {
-        Ok(self
-            .shared
-            .sampler
-            .get_or_init(|| Sampler::new(&self.shared.turn).map(Box::new))
-            .as_deref()
-            .ok_or(NO_DEAL_FITS)?)
+        let sampler = self.shared.sampler.get_or_init(|| Sampler::new(&self.shared.turn).ok().map(Box::new));
+        Ok(sampler.as_deref().ok_or_else(|| SampleError.to_string())?)
     }
 }
 
-impl PossibleDeal {
-    fn play(&mut self, chosen: &Dynamic) -> Fallible<()> {
-        let round = self.world.round;
-        if round.is_over() {
-            return Err("this deal's round is over".into());
-        }
-        let ruling = round.legal().judge(attempt(chosen)?, round.hand(round.to_move()), round.ends());
-        self.world.play(ruling.map_err(|rule| format!("seat {} is to play, and {rule}", round.to_move()))?);
-        self.world.advance();
-        Ok(())
-    }
+fn play(deal: &mut PossibleDeal, chosen: &Dynamic) -> Fallible<()> {
+    deal.check_not_over().map_err(|error| error.to_string())?;
+    Ok(deal.play_attempt(attempt(chosen)?).map_err(|error| error.to_string())?)
+}
 
-    fn playout(&self, random: &mut Random) -> INT {
-        let (mut world, policy) = (self.world, Policy::tuned(self.world.known.mode));
-        world.play_out(|world| policy::pick(&policy.appeals_in(world, &self.payoffs.rules), random));
-        self.payoffs.of_round(&world.round) as INT
+fn solve(deal: &PossibleDeal, nodes: u64, deadline: &Deadline) -> Fallible<Dynamic> {
+    let points = deal.solve_until(nodes, &|| deadline.has_passed());
+    if deadline.has_passed() {
+        return Err(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into());
     }
-
-    fn solve(&self, nodes: INT, deadline: &Deadline) -> Fallible<Dynamic> {
-        let mut nodes = u64::try_from(nodes).unwrap_or(0);
-        let points = Solver::new(&self.world.round, self.payoffs, &|| deadline.has_passed())
-            .solve(&self.world.round, &mut nodes);
-        if deadline.has_passed() {
-            return Err(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into());
-        }
-        Ok(points.map_or(Dynamic::UNIT, |points| (points as INT).into()))
-    }
+    Ok(points.map_or(Dynamic::UNIT, number))
 }

@@ -1,7 +1,7 @@
-//! The baseline: flat Monte Carlo over 1,000 deals a move, played out by a hand-set rule.
+//! The baseline: flat Monte Carlo over 1,000 deals a move, played out by a simple untuned rule.
 
-use crate::ai::sampler::Sampler;
-use crate::ai::world::World;
+use crate::ai::Sampler;
+use crate::ai::simulation::Simulation;
 use crate::game::{Attempt, Move, Moves, Random, Turn};
 use crate::players::{Clock, Failure, Player};
 
@@ -18,12 +18,12 @@ impl Player for Flat {
         let mut random = Random::for_strategy(turn.seed());
         let mut wins: Vec<(Move, u32)> = turn.legal().iter().map(|candidate| (candidate, 0)).collect();
         for _ in 0..DEALS {
-            let world = sampler.world(&mut random).expect("the turn is real");
+            let simulation = sampler.simulation(&mut random).expect("the turn is real");
             for (candidate, wins) in &mut wins {
-                let mut ending = world;
-                ending.play(*candidate);
-                ending.play_out(|world| rule_of_thumb(world, &mut random));
-                let winner = ending.round.outcome(turn.rules()).and_then(|outcome| outcome.winner);
+                let mut playout = simulation;
+                playout.play(*candidate);
+                playout.play_out(|simulation| playout_move(simulation, &mut random));
+                let winner = playout.round.outcome(turn.rules()).and_then(|outcome| outcome.winner);
                 *wins += u32::from(winner.is_some_and(|seat| turn.mode().side_of(seat) == turn.side()));
             }
         }
@@ -31,19 +31,21 @@ impl Player for Flat {
     }
 }
 
-/// Doubles and weight first, keep a way in, and open what the next seat lacks; with a little noise.
-fn rule_of_thumb(world: &World, random: &mut Random) -> Move {
-    let seat = world.round.to_move();
-    let denied = world.known.denied[world.known.mode.after(seat).index()];
+/// Prefers doubles, heavy tiles, ends that this hand can play on and ends that the next seat lacks, with a
+/// little noise.
+fn playout_move(simulation: &Simulation, random: &mut Random) -> Move {
+    let seat = simulation.round.to_move();
+    let next = simulation.round.mode().after(seat);
+    let next_lacks = simulation.common.state.lacks[next.index()].tiles();
     let score = |candidate: &Move| {
-        let open = Moves::fitting(candidate.leaves(world.round.ends())).tiles();
-        let ways_in = (world.round.hand(seat).without(candidate.tile) & open).len() as u32;
-        let blocks = (denied & open).len() as u32;
+        let open = Moves::fitting(candidate.leaves(simulation.round.ends())).tiles();
+        let own_replies = (simulation.round.hand(seat).without(candidate.tile) & open).len() as u32;
+        let blocks = (next_lacks & open).len() as u32;
         candidate.tile.weight()
             + 12 * u32::from(candidate.tile.is_double())
-            + 6 * ways_in
+            + 6 * own_replies
             + blocks
             + random.below(8)
     };
-    world.round.legal().iter().max_by_key(score).expect("there is a move")
+    simulation.round.legal().iter().max_by_key(score).expect("there is a move")
 }

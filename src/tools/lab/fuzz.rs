@@ -26,8 +26,8 @@ pub fn reply(line: &[u8]) {
 
 /// A whole transcript.
 pub fn transcript(file: &[u8]) {
-    if let Err(flaw) = Transcript::new(lines_of_bytes("fuzz", file.to_vec())).read_to_end() {
-        assert!(!flaw.problem.contains(char::is_control));
+    if let Err(error) = Transcript::new(lines_of_bytes("fuzz", file.to_vec())).read_to_end() {
+        assert!(!error.problem.contains(char::is_control));
     }
 }
 

@@ -4,7 +4,7 @@
 mod crowd;
 mod flat;
 pub mod fuzz;
-mod solving;
+mod solver;
 mod strength;
 mod tune;
 
@@ -18,7 +18,7 @@ enum Lab {
     /// Measure one strategy against copies of another
     Strength(strength::Args),
     /// Time the solver against plain alpha-beta
-    Solver(solving::Args),
+    Solver(solver::Args),
     /// Hold many online tables at once
     #[cfg(feature = "online")]
     Crowd(crowd::Args),
@@ -31,6 +31,6 @@ pub fn main() {
         Lab::Strength(args) => strength::run(&args),
         #[cfg(feature = "online")]
         Lab::Crowd(args) => crowd::run(&args),
-        Lab::Solver(args) => solving::run(&args),
+        Lab::Solver(args) => solver::run(&args),
     }
 }

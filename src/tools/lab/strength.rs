@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::flat::Flat;
 use crate::ai::Builtin;
 use crate::arena::{Schedule, match_lineup};
-use crate::game::{Attempt, FORMAT, GameRng, GameStart, Mode, Rules, Seed, Turn};
+use crate::game::{Attempt, GameRng, GameStart, Mode, Rules, Seed, Turn};
 use crate::players::{BuiltinPlayer, Clock, Failure, Player, RefereeOptions, play_game};
 use crate::records::stats::{GameRecord, Z};
 
@@ -37,8 +37,15 @@ struct SetScore {
     games: [f64; 2],
 }
 
-/// Of real choices: how many, their total time, and the longest.
-type Timing = Rc<Cell<(u32, Duration, Duration)>>;
+/// The time taken over the choices that could matter.
+#[derive(Clone, Copy, Default)]
+struct ChoiceTimes {
+    choices: u32,
+    total: Duration,
+    longest: Duration,
+}
+
+type Timing = Rc<Cell<ChoiceTimes>>;
 
 pub fn run(args: &Args) {
     for &mode in if args.modes.is_empty() { Mode::ALL } else { &args.modes } {
@@ -49,7 +56,7 @@ pub fn run(args: &Args) {
         }
         let (won_rounds, won_games) =
             (Share::of(sets.iter().map(|it| it.rounds)), Share::of(sets.iter().map(|it| it.games)));
-        let (choices, total, longest) = timing.get();
+        let ChoiceTimes { choices, total, longest } = timing.get();
         print!(
             "{mode:<9}  rounds {won_rounds}  games {won_games}  {:.2?} a choice, at most {longest:.0?}",
             total / choices.max(1)
@@ -74,15 +81,7 @@ fn play_set(mode: Mode, first: &str, args: &Args, nth: usize, timing: &Timing) -
             if entrant == 0 { Box::new(Timed(player(first), timing.clone())) } else { player(&args.second) }
         };
         let mut players: Vec<Box<dyn Player>> = seating.iter().map(seat).collect();
-        let start = GameStart {
-            format: FORMAT,
-            game,
-            set: None,
-            mode,
-            rules: Rules::default(),
-            seed: None,
-            players: Vec::new(),
-        };
+        let start = GameStart::new(game, mode, Rules::default(), Vec::new());
         let mut record = GameRecord::new(&start, seating);
         let rng = GameRng::new(Seed(args.seed).into(), set.number, game, None);
         play_game(start, rng, &mut players, RefereeOptions::default(), |event| record.observe(event))
@@ -112,17 +111,22 @@ impl Player for Timed {
         let start = Instant::now();
         let attempt = self.0.choose(turn, clock);
         if turn.is_real_choice() {
-            let ((choices, total, longest), spent) = (self.1.get(), start.elapsed());
-            self.1.set((choices + 1, total + spent, longest.max(spent)));
+            let (ChoiceTimes { choices, total, longest }, spent) = (self.1.get(), start.elapsed());
+            self.1.set(ChoiceTimes {
+                choices: choices + 1,
+                total: total + spent,
+                longest: longest.max(spent),
+            });
         }
         attempt
     }
 }
 
-/// A ratio of totals, with each set's pull on it. The pulls give its error, and pair it with another's.
+/// A ratio of totals, with each set's residual. The residuals give its standard error, and that of a paired
+/// difference.
 struct Share {
     value: f64,
-    pulls: Vec<f64>,
+    residuals: Vec<f64>,
 }
 
 impl Share {
@@ -131,21 +135,21 @@ impl Share {
         let [won, played] = [0, 1].map(|part| sets.iter().map(|set| set[part]).sum::<f64>());
         Self {
             value: won / played,
-            pulls: sets.iter().map(|set| (set[0] - set[1] * won / played) / played).collect(),
+            residuals: sets.iter().map(|set| (set[0] - set[1] * won / played) / played).collect(),
         }
     }
 
     fn minus(&self, other: &Self) -> Self {
         Self {
             value: self.value - other.value,
-            pulls: self.pulls.iter().zip(&other.pulls).map(|(a, b)| a - b).collect(),
+            residuals: self.residuals.iter().zip(&other.residuals).map(|(a, b)| a - b).collect(),
         }
     }
 }
 
 impl std::fmt::Display for Share {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let error = self.pulls.iter().map(|pull| pull * pull).sum::<f64>().sqrt();
+        let error = self.residuals.iter().map(|residual| residual * residual).sum::<f64>().sqrt();
         write!(f, "{:.1}% ± {:.1}", 100.0 * self.value, 100.0 * Z * error)
     }
 }

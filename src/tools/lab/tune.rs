@@ -4,15 +4,16 @@
 use std::collections::BTreeMap;
 
 use crate::ai::features::{CELLS, Features};
+use crate::ai::knowledge::CommonKnowledge;
 use crate::ai::payoffs::Payoffs;
-use crate::ai::policy::{Policy, STEP, pick};
-use crate::ai::world::{Known, World};
+use crate::ai::policy::{FACTOR_BASE, Policy, pick_weighted};
+use crate::ai::simulation::Simulation;
 use crate::game::{Mode, Opening, Purpose, Random, RngKey, Round, Rules, Seed};
 
 const WEIGHTS_FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/ai/weights.json");
 const ROUNDS_PER_STEP: u32 = 500;
 /// In points: how much worse a move must be to be chosen `e` times less often. Without it the
-/// policy would harden, and say little about how likely a good player's second choice is.
+/// policy would become deterministic, and say little about how likely a good player's second choice is.
 const TEMPERATURE: f32 = 0.03;
 
 #[derive(clap::Args)]
@@ -47,14 +48,14 @@ fn tune(mode: Mode, args: &Args) -> Vec<i16> {
         for _ in 0..ROUNDS_PER_STEP {
             learn_from_a_round(mode, &policy, &mut random, &mut gradient);
         }
-        // RMSProp, slowing to a stop. The floor keeps a cell that is rarely seen from leaping about.
+        // RMSProp, with a rate that falls to 0. The 0.3 keeps the steps small for a cell that is rarely seen.
         let rate = 0.04 * (1.0 - step as f32 / steps as f32);
         for cell in 0..CELLS {
             mean_square[cell] += (gradient[cell].powi(2) - mean_square[cell]) / (step + 1).min(100) as f32;
             logits[cell] += rate * gradient[cell] / (mean_square[cell].sqrt() + 0.3);
         }
     }
-    let mut powers: Vec<i16> = logits.iter().map(|logit| (logit / STEP.ln()).round() as i16).collect();
+    let mut powers: Vec<i16> = logits.iter().map(|logit| (logit / FACTOR_BASE.ln()).round() as i16).collect();
     powers.truncate(powers.iter().rposition(|&power| power != 0).map_or(0, |last| last + 1));
     powers
 }
@@ -64,27 +65,28 @@ fn learn_from_a_round(mode: Mode, policy: &Policy, random: &mut Random, gradient
     // Some rounds open freely, as under `opener=winner`.
     let opening =
         if random.below(8) == 0 { Opening::Free(Default::default()) } else { Opening::Heaviest(None) };
-    let mut world = World::new(Round::new(mode, &random.deal(mode), opening), Known::at_deal(mode));
-    world.play_out(|world| {
-        let payoffs = Payoffs::in_points(mode, rules, mode.side_of(world.round.to_move()), 1);
-        let appeals = policy.appeals_in(world, &rules);
-        let total: f32 = appeals.iter().map(|(_, appeal)| appeal).sum();
-        let tried = appeals.iter().map(|&(candidate, appeal)| {
-            let mut ending = *world;
-            ending.play(candidate);
-            ending.play_out(|world| pick(&policy.appeals_in(world, &rules), random));
+    let mut simulation =
+        Simulation::new(Round::new(mode, &random.deal(mode), opening), CommonKnowledge::at_deal(mode));
+    simulation.play_out(|simulation| {
+        let payoffs = Payoffs::in_points(mode, rules, mode.side_of(simulation.round.to_move()), 1);
+        let preferences = policy.preferences_in(simulation, &rules);
+        let total: f32 = preferences.iter().map(|(_, preference)| preference).sum();
+        let tried = preferences.iter().map(|&(candidate, preference)| {
+            let mut playout = *simulation;
+            playout.play(candidate);
+            playout.play_out(|simulation| policy.sample_move(simulation, &rules, random));
             // Among three or more sides, a rival's points are shared out over those who lost.
-            let points = payoffs.of_round(&ending.round) as f32;
+            let points = payoffs.of_round(&playout.round) as f32;
             let reward = if points < 0.0 { points / (mode.side_count() - 1) as f32 } else { points };
-            let share = (appeal / total).max(1e-9);
+            let share = (preference / total).max(1e-9);
             (candidate, share, reward - TEMPERATURE * share.ln())
         });
         let tried: Vec<_> = tried.collect();
         let expected: f32 = tried.iter().map(|(_, share, reward)| share * reward).sum();
-        let features = Features::in_world(world, &rules);
+        let features = Features::in_simulation(simulation, &rules);
         for (candidate, share, reward) in tried {
             features.describe(candidate, |cell| gradient[cell] += share * (reward - expected));
         }
-        pick(&appeals, random)
+        pick_weighted(&preferences, random)
     });
 }

@@ -1,4 +1,4 @@
-//! The shuffle is fair and frozen, and random play gives the known rates.
+//! The shuffle is fair and never changes, and random play gives the known rates.
 
 use super::Setup;
 use crate::ai::Builtin;
@@ -7,7 +7,7 @@ use crate::players::BuiltinPlayer;
 
 #[test]
 fn the_seed_to_deal_mapping_never_changes() {
-    let mut rng = Setup::plain(Mode::Draw, 42).rng();
+    let mut rng = Setup::with_usual_rules(Mode::Draw, 42).rng();
     let deal = rng.next_deal(Mode::Draw);
     assert_eq!(
         format!("{:?} {:?}", deal.hands(), deal.boneyard()),
@@ -21,7 +21,7 @@ fn the_seed_to_deal_mapping_never_changes() {
 fn each_tile_reaches_each_seat_equally_often() {
     const DEALS: usize = 40_000;
     for &mode in Mode::ALL {
-        let mut rng = Setup::plain(mode, 7).rng();
+        let mut rng = Setup::with_usual_rules(mode, 7).rng();
         let mut counts = [[0_u32; 28]; 4];
         for _ in 0..DEALS {
             for (seat, hand) in rng.next_deal(mode).hands().into_iter().enumerate() {
@@ -45,7 +45,7 @@ fn random_play_gives_the_base_rates() {
     const GAMES: u64 = 6000;
     for (&mode, mean_rounds) in Mode::ALL.iter().zip([11.3, 13.2, 8.3, 16.9, 10.3, 32.0]) {
         let mut finishes = [0.0; 4];
-        for setup in (0..GAMES).map(|seed| Setup::plain(mode, seed)) {
+        for setup in (0..GAMES).map(|seed| Setup::with_usual_rules(mode, seed)) {
             setup.play(
                 setup.rng(),
                 mode.seats().map(|_| BuiltinPlayer::boxed(Builtin::Random)).collect(),

@@ -1,6 +1,7 @@
 //! Tests over whole games, through the referee.
 
 mod fairness;
+mod positions;
 mod rules;
 mod secrecy;
 mod strategies;
@@ -12,8 +13,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::game::{
-    Attempt, DekabesRule, Event, FORMAT, Fault, GameRng, GameStart, Mode, OpenerRule, Rules, Seed,
-    TeamBlockRule, TiesRule, Turn,
+    Attempt, DekabesRule, Event, Fault, GameRng, GameStart, Mode, OpenerRule, Rules, Seed, TeamBlockRule,
+    TiesRule, Turn,
 };
 use crate::players::{Clock, Failure, Player, RefereeOptions, play_game};
 
@@ -44,7 +45,7 @@ prop_compose! {
 }
 
 impl Setup {
-    pub fn plain(mode: Mode, seed: u64) -> Self {
+    pub fn with_usual_rules(mode: Mode, seed: u64) -> Self {
         Self { mode, rules: Rules::default(), seed }
     }
 
@@ -55,34 +56,34 @@ impl Setup {
     pub fn play(self, rng: GameRng, mut players: Vec<Box<dyn Player>>, observer: impl FnMut(&Event)) {
         let Self { mode, rules, seed } = self;
         let names = mode.seats().map(|seat| format!("p{seat}")).collect();
-        let start = GameStart {
-            format: FORMAT,
-            game: 1,
-            set: None,
-            mode,
-            rules,
-            seed: Some(Seed(seed)),
-            players: names,
-        };
+        let start = GameStart { seed: Some(Seed(seed)), ..GameStart::new(1, mode, rules, names) };
         play_game(start, rng, &mut players, RefereeOptions::default(), observer).unwrap();
     }
 
-    /// A game of random moves, with a resignation about once in `patience` turns: its events and turns.
-    pub fn random_game(self, patience: u32) -> (Vec<Event>, Vec<Turn<'static>>) {
+    /// The events and turns of a game of random moves, with a resignation about once in `resigns_one_in` turns.
+    pub fn random_game(self, resigns_one_in: u32) -> (Vec<Event>, Vec<Turn<'static>>) {
         let turns = Rc::new(RefCell::new(Vec::new()));
-        let players = self.mode.seats().map(|_| Box::new(Fickle(patience, Rc::clone(&turns))) as _).collect();
+        let players = self
+            .mode
+            .seats()
+            .map(|_| Box::new(RandomPlayer { resigns_one_in, turns: Rc::clone(&turns) }) as _)
+            .collect();
         let mut events = Vec::new();
         self.play(self.rng(), players, |event| events.push(event.clone()));
         (events, turns.take())
     }
 }
 
-struct Fickle(u32, Rc<RefCell<Vec<Turn<'static>>>>);
+struct RandomPlayer {
+    resigns_one_in: u32,
+    /// Every turn that any seat was given.
+    turns: Rc<RefCell<Vec<Turn<'static>>>>,
+}
 
-impl Player for Fickle {
+impl Player for RandomPlayer {
     fn choose(&mut self, turn: &Turn, _: &mut Clock) -> Result<Attempt, Failure> {
-        self.1.borrow_mut().push(turn.to_owned());
-        if turn.seed().is_multiple_of(self.0) {
+        self.turns.borrow_mut().push(turn.to_owned());
+        if turn.seed().is_multiple_of(self.resigns_one_in) {
             return Err(Fault::resigned().into());
         }
         Ok(turn.legal().pick(turn.seed()).into())

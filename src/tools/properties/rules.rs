@@ -15,7 +15,7 @@ use crate::sys::lines_of_bytes;
 
 /// The tiles as they lie on a real table.
 #[derive(Default)]
-struct Tabletop {
+struct TableModel {
     hands: Vec<Vec<Tile>>,
     boneyard: VecDeque<Tile>,
     /// Left to right, each tile turned as it lies.
@@ -23,7 +23,7 @@ struct Tabletop {
     dealt: usize,
 }
 
-impl Tabletop {
+impl TableModel {
     fn can_play(&self, seat: usize) -> bool {
         let ends = [self.line[0][0], self.line[self.line.len() - 1][1]];
         self.hands[seat].iter().any(|tile| ends.contains(&tile.high()) || ends.contains(&tile.low()))
@@ -85,7 +85,7 @@ proptest! {
 
     #[test]
     fn tiles_are_conserved_neighbours_match_and_passes_were_forced(setup in any_setup()) {
-        let mut table = Tabletop::default();
+        let mut table = TableModel::default();
         setup.random_game(300).0.iter().for_each(|event| table.follow(event));
         prop_assert!(table.dealt >= 14);
     }
@@ -105,7 +105,7 @@ proptest! {
             write_turn(&mut sent, &turn);
             write_turn(&mut again, &TurnMessage::parse(&sent).unwrap());
             prop_assert_eq!(&sent, &again);
-            // A space sends it the slow way, through serde.
+            // A leading space makes the fast parser give up, so serde reads the line.
             prop_assert_eq!(TurnMessage::parse(&[b" ", &sent[..]].concat()), TurnMessage::parse(&sent));
         }
     }

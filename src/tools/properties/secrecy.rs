@@ -13,21 +13,21 @@ use crate::game::{
 use crate::players::{Clock, Failure, Player, PlayerOptions};
 use crate::protocol::{write_line, write_turn};
 
-/// For each event: what anyone in the viewer's chair would have noticed, and the bytes sent after it.
-type Tape = Rc<RefCell<Vec<(String, Vec<u8>)>>>;
+/// For each event: what the viewer may know of it, and the bytes sent to the viewer after it.
+type Recording = Rc<RefCell<Vec<(String, Vec<u8>)>>>;
 
-/// Plays by the open ends alone where it can, so that most rearrangements leave its plays as they were.
-struct Wiretap(Option<Tape>);
+/// Records what it is sent. It plays its first legal move, so that most rearrangements leave its plays as they were.
+struct RecordingPlayer(Option<Recording>);
 
-impl Wiretap {
+impl RecordingPlayer {
     fn record(&self, write: impl FnOnce(&mut Vec<u8>)) {
-        if let Some(tape) = &self.0 {
-            write(&mut tape.borrow_mut().last_mut().unwrap().1);
+        if let Some(recording) = &self.0 {
+            write(&mut recording.borrow_mut().last_mut().unwrap().1);
         }
     }
 }
 
-impl Player for Wiretap {
+impl Player for RecordingPlayer {
     fn choose(&mut self, turn: &Turn, _: &mut Clock) -> Result<Attempt, Failure> {
         self.record(|out| write_turn(out, turn));
         Ok(turn.legal().first().unwrap().into())
@@ -42,21 +42,23 @@ impl Player for Wiretap {
     }
 }
 
-fn tape(setup: Setup, turn_seeds: u64, deals: &[Deal], viewer: Seat) -> Vec<(String, Vec<u8>)> {
-    let tape = Tape::default();
-    let players =
-        setup.mode.seats().map(|seat| Box::new(Wiretap((seat == viewer).then(|| tape.clone()))) as _);
+fn record_game(setup: Setup, turn_seeds: u64, deals: &[Deal], viewer: Seat) -> Vec<(String, Vec<u8>)> {
+    let recording = Recording::default();
+    let players = setup
+        .mode
+        .seats()
+        .map(|seat| Box::new(RecordingPlayer((seat == viewer).then(|| recording.clone()))) as _);
     let rng = GameRng::new(Seed(turn_seeds).into(), 1, 1, Some(deals.into()));
     setup.play(rng, players.collect(), |event| {
-        let noticed = match event {
+        let visible = match event {
             Event::GameStart(_) => String::new(),
             Event::RoundStart(start) => format!("seat {} opens", start.opener),
             Event::Draw { seat, .. } if *seat != viewer => format!("seat {seat} draws"),
             _ => format!("{event:?}"),
         };
-        tape.borrow_mut().push((noticed, Vec::new()));
+        recording.borrow_mut().push((visible, Vec::new()));
     });
-    tape.take()
+    recording.take()
 }
 
 /// `deal` with some of the tiles outside the viewer's hand changing places, undealt ones included.
@@ -84,10 +86,10 @@ fn rearranging_hidden_tiles_changes_no_byte_sent_before_the_round_ends() {
             let viewer = setup.mode.seat(seat % setup.mode.seat_count()).unwrap();
             let mut rng = setup.rng();
             let mut deals = [(); 2].map(|()| rng.next_deal(setup.mode));
-            let real = tape(setup, setup.seed, &deals, viewer);
+            let real = record_game(setup, setup.seed, &deals, viewer);
             deals[round] = rearranged(setup.mode, &deals[round], viewer, setup.seed);
             // The run's seed would give away every hand, so it must make no difference either.
-            let other = tape(Setup { seed: !setup.seed, ..setup }, setup.seed, &deals, viewer);
+            let other = record_game(Setup { seed: !setup.seed, ..setup }, setup.seed, &deals, viewer);
             for ((_, sent), (_, sent_instead)) in real.iter().zip(&other).take_while(|(a, b)| a.0 == b.0) {
                 let sent = String::from_utf8_lossy(sent);
                 prop_assert_eq!(&sent, &String::from_utf8_lossy(sent_instead));
@@ -105,7 +107,7 @@ fn rearranging_hidden_tiles_changes_no_byte_sent_before_the_round_ends() {
 fn lacks_is_never_false() {
     let mut claims_after_draws = 0;
     for (mode, seed) in Mode::ALL.iter().flat_map(|&mode| (0..60).map(move |seed| (mode, seed))) {
-        let (events, turns) = Setup::plain(mode, seed).random_game(u32::MAX);
+        let (events, turns) = Setup::with_usual_rules(mode, seed).random_game(u32::MAX);
         let (mut hands, mut turns) = ([TileSet::EMPTY; 4], turns.iter());
         for event in events {
             match event {
@@ -114,10 +116,10 @@ fn lacks_is_never_false() {
                 Event::Play { seat: player, tile, .. } => {
                     let turn = turns.next().unwrap();
                     for seat in mode.seats() {
-                        let denied = turn.lacks(seat).tiles();
-                        assert!((denied & hands[seat.index()]).is_empty(), "{mode} seed {seed}: {turn:?}");
+                        let ruled_out = turn.lacks(seat).tiles();
+                        assert!((ruled_out & hands[seat.index()]).is_empty(), "{mode} seed {seed}: {turn:?}");
                         assert_eq!(turn.hand_size(seat), hands[seat.index()].len());
-                        claims_after_draws += u32::from(turn.boneyard() > 0 && !denied.is_empty());
+                        claims_after_draws += u32::from(turn.boneyard() > 0 && !ruled_out.is_empty());
                     }
                     hands[player.index()] = hands[player.index()].without(tile);
                 }

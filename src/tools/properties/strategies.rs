@@ -6,10 +6,9 @@ use proptest::prelude::*;
 
 use super::{Setup, any_setup, seeded};
 use crate::ai::payoffs::Payoffs;
-use crate::ai::sampler::Sampler;
 use crate::ai::solver::Solver;
-use crate::ai::{Builtin, NEVER_STOP};
-use crate::game::{Action, Finish, Mode, Opening, Outcome, Random, Round, TileSet, Turn};
+use crate::ai::{Builtin, NEVER_STOP, Sampler};
+use crate::game::{Action, Deal, Finish, Mode, Move, Opening, Outcome, Random, Round, TileSet, Turn};
 use crate::protocol::{TurnMessage, write_turn};
 
 fn minimax(payoffs: &Payoffs, mut round: Round) -> f64 {
@@ -19,13 +18,13 @@ fn minimax(payoffs: &Payoffs, mut round: Round) -> f64 {
     if round.is_over() {
         return payoffs.of_round(&round);
     }
-    let worths = round.legal().iter().map(|candidate| {
+    let values = round.legal().iter().map(|candidate| {
         let mut next = round;
         next.play(candidate);
         minimax(payoffs, next)
     });
     let is_ours = round.mode().side_of(round.to_move()) == payoffs.side;
-    worths.reduce(if is_ours { f64::max } else { f64::min }).unwrap()
+    values.reduce(if is_ours { f64::max } else { f64::min }).unwrap()
 }
 
 fn short_game(mut setup: Setup) -> Vec<Turn<'static>> {
@@ -39,8 +38,8 @@ proptest! {
     #[test]
     fn the_solver_agrees_with_minimax(setup in any_setup()) {
         for turn in short_game(setup).iter().filter(|turn| turn.unseen().len() + turn.hand().len() <= 17 || setup.mode == Mode::Block7) {
-            let round = Sampler::new(turn).unwrap().world(&mut Random::for_strategy(1)).unwrap().round;
-            let payoffs = Payoffs::for_the_game(&turn.public, turn.side());
+            let round = Sampler::new(turn).unwrap().simulation(&mut Random::for_strategy(1)).unwrap().round;
+            let payoffs = Payoffs::in_win_chance(&turn.public, turn.side());
             prop_assert_eq!(Solver::new(&round, payoffs, NEVER_STOP).solve(&round, &mut { u64::MAX }), Some(minimax(&payoffs, round)));
         }
     }
@@ -49,7 +48,7 @@ proptest! {
     fn every_sampled_deal_fits_the_turn(setup in any_setup()) {
         let mut random = Random::for_strategy(2);
         for turn in short_game(setup) {
-            let round = Sampler::new(&turn).unwrap().world(&mut random).unwrap().round;
+            let round = Sampler::new(&turn).unwrap().simulation(&mut random).unwrap().round;
             prop_assert_eq!((round.hand(turn.seat()), round.ends(), round.boneyard_len()), (turn.hand(), turn.ends(), turn.boneyard()));
             for seat in setup.mode.seats().filter(|&seat| seat != turn.seat()) {
                 prop_assert_eq!(round.hand(seat).len(), turn.hand_size(seat));
@@ -74,7 +73,7 @@ proptest! {
 
 #[test]
 fn the_solver_stops_at_its_node_budget() {
-    let setup = Setup::plain(Mode::Block14, 1);
+    let setup = Setup::with_usual_rules(Mode::Block14, 1);
     let round = Round::new(setup.mode, &setup.rng().next_deal(setup.mode), Opening::Heaviest(None));
     let mut nodes = 100;
     let payoffs = Payoffs::in_points(setup.mode, setup.rules, Default::default(), 1);
@@ -83,7 +82,7 @@ fn the_solver_stops_at_its_node_budget() {
 
 #[test]
 fn fitting_deals_are_sampled_equally_often_and_chances_agree() {
-    let turns = Setup::plain(Mode::Teams, 3).random_game(u32::MAX).1;
+    let turns = Setup::with_usual_rules(Mode::Teams, 3).random_game(u32::MAX).1;
     let has_passed =
         |turn: &Turn| turn.history().any(|it| matches!(it, Action::Pass { seat } if seat != turn.seat()));
     let mut tried = 0;
@@ -92,7 +91,7 @@ fn fitting_deals_are_sampled_equally_often_and_chances_agree() {
         let (sampler, mut random) = (Sampler::new(turn).unwrap(), Random::for_strategy(3));
         let mut counts = HashMap::new();
         for _ in 0..SAMPLES as u32 {
-            *counts.entry(sampler.world(&mut random).unwrap().round.hands()).or_insert(0.0) += 1.0;
+            *counts.entry(sampler.simulation(&mut random).unwrap().round.hands()).or_insert(0.0) += 1.0;
         }
         let expected = SAMPLES / counts.len() as f64;
         assert!(counts.values().all(|count| (count - expected).abs() < 5.0 * expected.sqrt()));
@@ -100,22 +99,20 @@ fn fitting_deals_are_sampled_equally_often_and_chances_agree() {
             Mode::Teams.seats().flat_map(|seat| TileSet::ALL.iter().map(move |tile| (seat, tile)))
         {
             let holding = counts.keys().filter(|hands| hands[seat.index()].contains(tile)).count();
-            assert!(
-                (sampler.chances()[seat.index()][tile.index()] - holding as f64 / counts.len() as f64).abs()
-                    < 1e-9
-            );
+            assert!((sampler.chance(seat, tile) - holding as f64 / counts.len() as f64).abs() < 1e-9);
         }
         tried += 1;
     }
     assert!(tried > 0);
 }
 
-/// In `draw` the weighted sampler must match plain rejection: deal anyhow, and keep what replays.
+/// In `draw` the weighted sampler must match plain rejection: deal at random, and keep the deals on which
+/// the history replays.
 #[test]
 fn chances_after_draws_match_rejection_sampling() {
     let draws =
         |turn: &Turn| turn.history().filter(|it| matches!(it, Action::Draw { tile: None, .. })).count();
-    let turns = (0..40).flat_map(|seed| Setup::plain(Mode::Draw, seed).random_game(u32::MAX).1);
+    let turns = (0..40).flat_map(|seed| Setup::with_usual_rules(Mode::Draw, seed).random_game(u32::MAX).1);
     let turn = { turns }
         .find(|turn| {
             turn.history().count() == 7 && draws(turn) == 2 && turn.boneyard() == 12 && turn.stake() == 1
@@ -133,18 +130,14 @@ fn chances_after_draws_match_rejection_sampling() {
         random.shuffle(&mut others);
         let mut hands = [others[..7].iter().copied().collect(); 2];
         hands[seat.index()] = own_deal;
-        let deal = crate::game::Deal::from_sets(
-            Mode::Draw,
-            hands.into_iter().collect(),
-            others[7..].iter().copied().collect(),
-        );
+        let deal =
+            Deal::from_sets(Mode::Draw, hands.into_iter().collect(), others[7..].iter().copied().collect());
         let mut round = Round::new(Mode::Draw, &deal.unwrap(), Opening::Heaviest(None));
         let replays = turn.history().all(|action| match action {
             Action::Play { tile, end, .. }
-                if round.to_move() == action.seat()
-                    && round.legal().contains(crate::game::Move { tile, end }) =>
+                if round.to_move() == action.seat() && round.legal().contains(Move { tile, end }) =>
             {
-                round.play(crate::game::Move { tile, end });
+                round.play(Move { tile, end });
                 true
             }
             Action::Draw { .. } if round.to_move() == action.seat() && round.legal().is_empty() => {
@@ -159,26 +152,26 @@ fn chances_after_draws_match_rejection_sampling() {
     }
     let chances = Sampler::new(&turn).unwrap().chances()[rival.index()];
     assert!(
-        held.iter().zip(chances).all(|(held, rng)| (held / kept - rng).abs() < 0.06),
+        held.iter().zip(chances).all(|(held, chance)| (held / kept - chance).abs() < 0.06),
         "{held:?} {chances:?}"
     );
 }
 
 #[test]
-fn a_round_is_worth_more_the_nearer_it_brings_anyone_to_the_target() {
-    let mut turn = Setup::plain(Mode::Cutthroat, 1).random_game(u32::MAX).1.remove(0);
+fn a_rounds_payoff_depends_on_how_near_each_side_is_to_the_target() {
+    let mut turn = Setup::with_usual_rules(Mode::Cutthroat, 1).random_game(u32::MAX).1.remove(0);
     let [own, leader, other] =
         [0, 1, 2].map(|steps| Mode::Cutthroat.seats_from(turn.seat()).nth(steps).unwrap());
-    let worth = |turn: &Turn, seat, finish| {
-        Payoffs::for_the_game(&turn.public, turn.side()).of(Outcome { finish, winner: Some(seat) })
+    let payoff = |turn: &Turn, seat, finish| {
+        Payoffs::in_win_chance(&turn.public, turn.side()).of(Outcome { finish, winner: Some(seat) })
     };
     assert!(
-        worth(&turn, own, Finish::Dekabes) > worth(&turn, own, Finish::Domino)
-            && worth(&turn, own, Finish::Domino) > 0.25
+        payoff(&turn, own, Finish::Dekabes) > payoff(&turn, own, Finish::Domino)
+            && payoff(&turn, own, Finish::Domino) > 0.25
     );
-    assert_eq!(worth(&turn, leader, Finish::Domino), worth(&turn, other, Finish::Domino));
+    assert_eq!(payoff(&turn, leader, Finish::Domino), payoff(&turn, other, Finish::Domino));
     turn.public.to_mut().score.streaks[leader.index()] = 3;
-    assert!(worth(&turn, leader, Finish::Domino) < 1e-9 && worth(&turn, other, Finish::Domino) > 0.2);
+    assert!(payoff(&turn, leader, Finish::Domino) < 1e-9 && payoff(&turn, other, Finish::Domino) > 0.2);
     turn.public.to_mut().score.stake = 2;
-    assert!(worth(&turn, own, Finish::Dekabes) > 0.999);
+    assert!(payoff(&turn, own, Finish::Dekabes) > 0.999);
 }

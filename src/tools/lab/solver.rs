@@ -26,16 +26,16 @@ pub fn run(&Args { deals, mode }: &Args) {
     let solve =
         |round| Solver::new(round, payoffs, NEVER_STOP).solve(round, &mut nodes).expect("it has no limit");
     let solved: Vec<f64> = rounds.iter().map(solve).collect();
-    let quick = start.elapsed() / deals as u32;
+    let by_solver = start.elapsed() / deals as u32;
 
     let start = Instant::now();
-    let plainly: Vec<f64> =
+    let by_alpha_beta: Vec<f64> =
         rounds.iter().map(|&round| alpha_beta(mode, &payoffs, round, -2.0, 2.0)).collect();
     let plain = start.elapsed() / deals as u32;
-    assert!(solved == plainly, "the two disagree");
-    let (ratio, nodes) = (plain.as_secs_f64() / quick.as_secs_f64(), (u64::MAX - nodes) / deals as u64);
+    assert!(solved == by_alpha_beta, "the two disagree");
+    let (ratio, nodes) = (plain.as_secs_f64() / by_solver.as_secs_f64(), (u64::MAX - nodes) / deals as u64);
     println!(
-        "{mode}, a deal: solver {quick:.0?} ({nodes} choices), plain alpha-beta {plain:.0?}: {ratio:.1} times faster"
+        "{mode}, a deal: solver {by_solver:.0?} ({nodes} choices), plain alpha-beta {plain:.0?}: {ratio:.1} times faster"
     );
 }
 
@@ -50,11 +50,11 @@ fn alpha_beta(mode: Mode, payoffs: &Payoffs, mut round: Round, mut alpha: f64, m
     for candidate in round.legal().iter() {
         let mut next = round;
         next.play(candidate);
-        let worth = alpha_beta(mode, payoffs, next, alpha, beta);
+        let value = alpha_beta(mode, payoffs, next, alpha, beta);
         if is_ours {
-            alpha = alpha.max(worth)
+            alpha = alpha.max(value)
         } else {
-            beta = beta.min(worth)
+            beta = beta.min(value)
         }
         if alpha >= beta {
             break;

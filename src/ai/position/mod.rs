@@ -1,0 +1,103 @@
+//! A position: one line of text that says what a seat knows when it must play.
+
+mod hidden;
+mod moves;
+mod parts;
+mod score;
+
+use std::str::FromStr;
+
+use self::parts::Parts;
+use crate::game::{Attempt, Moves, Turn};
+
+/// A position that some deal could give.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub turn: Turn<'static>,
+    /// If there are any, a bot under test must play one of these.
+    pub best: Moves,
+    /// A bot under test must play none of these.
+    pub avoid: Moves,
+}
+
+/// Why a position was refused. It prints as the reason.
+///
+/// ```
+/// use dekabes::Turn;
+///
+/// let error = Turn::from_position("teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-0; moves 6-6 5-4").unwrap_err();
+/// assert_eq!(error.to_string(), "move 2 (seat 1): 5-4 matches neither end: they show 6 and 6");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{reason}")]
+#[non_exhaustive]
+pub struct PositionError {
+    reason: String,
+}
+
+impl Turn<'_> {
+    /// The turn that a one-line position describes, for testing a bot.
+    ///
+    /// Parts are separated by `;`. Letter case, spacing, and the order of a tile's numbers are free.
+    ///
+    /// | part | meaning |
+    /// |---|---|
+    /// | the mode | First, and required. |
+    /// | `hand` | Required. The tiles held now, by the seat whose turn it is after `moves`. |
+    /// | `moves` | The round so far: a tile, with `l` or `r` if it fits both ends; `pass`; `draw` for a rival's draw; `draw:5-3` for one's own. |
+    /// | `opener N` | The seat that made the first move (0). |
+    /// | `streaks N N` | One for each side (all 0). |
+    /// | `stake N` | Above 1 after a tie (1). |
+    /// | `rule KEY=VALUE` | A house rule, as for `--rule`. Repeatable. |
+    /// | `round N` | The round's number (the earliest that could have these streaks and this stake). |
+    /// | `forfeited N` | The seats that have forfeited (none). |
+    /// | `best`, `avoid` | Lists of legal moves. They are checked, and are no part of the turn. |
+    ///
+    /// As in a game, the opening tile's higher number is the left end, and a play on two equal ends goes on the
+    /// left. The turn is in game 1, with seed 0 and no clock.
+    ///
+    /// ```
+    /// use dekabes::Turn;
+    ///
+    /// let turn = Turn::from_position(
+    ///     "draw; hand 5-4 4-0 3-1 2-2 2-1 0-0; moves 6-6 6-1l draw draw 6-5r; opener 1; streaks 0 2",
+    /// )?;
+    /// assert_eq!(turn.legal().to_string(), "5-4 right, 3-1 left or 2-1 left");
+    /// assert_eq!((turn.hand_size(turn.next()), turn.boneyard()), (7, 12));
+    /// # Ok::<(), dekabes::PositionError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the line cannot be read, if no deal could give it, or if the seat has no move to choose.
+    pub fn from_position(line: &str) -> Result<Turn<'static>, PositionError> {
+        line.parse().map(|position: Position| position.turn)
+    }
+}
+
+impl FromStr for Position {
+    type Err = PositionError;
+
+    fn from_str(line: &str) -> Result<Self, PositionError> {
+        read(line).map_err(|reason| PositionError { reason })
+    }
+}
+
+fn read(line: &str) -> Result<Position, String> {
+    let parts = Parts::parse(line)?;
+    let turn = moves::replay(&parts, score::state_at_deal(&parts)?)?;
+    hidden::check_some_deal_fits(&turn)?;
+    let (best, avoid) =
+        (legal_moves(&turn, "best", &parts.best)?, legal_moves(&turn, "avoid", &parts.avoid)?);
+    match best.iter().find(|&it| avoid.contains(it)) {
+        Some(both) => Err(format!("{both} is in both `best` and `avoid`")),
+        None => Ok(Position { turn, best, avoid }),
+    }
+}
+
+fn legal_moves(turn: &Turn, part: &str, attempts: &[Attempt]) -> Result<Moves, String> {
+    let judged =
+        attempts.iter().map(|&attempt| turn.judge(attempt).map_err(|rule| format!("`{part}`: {rule}")));
+    let moves: Moves = judged.collect::<Result<_, _>>()?;
+    // A last tile ends the round in the same way on either end.
+    Ok(if turn.hand().len() == 1 && !moves.is_empty() { turn.legal() } else { moves })
+}

@@ -1,0 +1,134 @@
+//! Reads the parts of a position's line, without checking them against each other.
+
+use crate::game::{Attempt, End, Mode, Rules, Seat, Tile, TileSet};
+use crate::text::{shortened, unknown};
+
+const PART_NAMES: [&str; 10] =
+    ["hand", "moves", "opener", "streaks", "stake", "rule", "round", "forfeited", "best", "avoid"];
+
+#[derive(Default)]
+pub struct Parts {
+    pub mode: Mode,
+    pub hand: TileSet,
+    pub moves: Vec<Step>,
+    pub opener: Seat,
+    pub streaks: Option<Vec<u32>>,
+    pub stake: Option<u32>,
+    pub rules: Rules,
+    pub round: Option<u32>,
+    pub forfeited: Vec<Seat>,
+    pub best: Vec<Attempt>,
+    pub avoid: Vec<Attempt>,
+}
+
+/// An entry of `moves`.
+#[derive(Clone, Copy)]
+pub enum Step {
+    Play(Attempt),
+    Draw(Option<Tile>),
+    Pass,
+}
+
+impl Parts {
+    pub fn parse(line: &str) -> Result<Self, String> {
+        let line = line.to_lowercase();
+        let mut texts = line.split(';').map(str::trim).filter(|text| !text.is_empty());
+        let mode = texts.next().ok_or("a position starts with its mode, as in `teams; hand 6-6 6-3 ...`")?;
+        let mode = mode
+            .parse()
+            .map_err(|problem| format!("a position starts with its mode and a `;`: {problem}"))?;
+        let (mut parts, mut seen) = (Self { mode, ..Self::default() }, Vec::new());
+        for text in texts {
+            let (name, values) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+            if !PART_NAMES.contains(&name) {
+                return Err(unknown("part", name, &PART_NAMES));
+            }
+            if name != "rule" && seen.contains(&name) {
+                return Err(format!("`{name}` is given twice"));
+            }
+            seen.push(name);
+            parts.set(name, &words(values)).map_err(|problem| format!("`{name}`: {problem}"))?;
+        }
+        if parts.hand.is_empty() {
+            return Err("a position needs `hand`, with the tiles of the seat that must play".to_owned());
+        }
+        Ok(parts)
+    }
+
+    fn set(&mut self, name: &str, words: &[String]) -> Result<(), String> {
+        let mode = self.mode;
+        let seat = |number: u32| mode.seat(number as usize).map_err(|problem| problem.to_string());
+        match name {
+            "hand" => self.hand = hand(words)?,
+            "moves" => self.moves = each(words, step)?,
+            "opener" => self.opener = seat(one_number(words)?)?,
+            "streaks" => self.streaks = Some(each(words, number)?),
+            "stake" => self.stake = Some(one_number(words)?),
+            "rule" if words.is_empty() => return Err("it takes KEY=VALUE, like target=6".to_owned()),
+            "rule" => self.rules = self.rules.with(words).map_err(|problem| problem.to_string())?,
+            "round" => self.round = Some(one_number(words)?),
+            "forfeited" => self.forfeited = each(words, |word| seat(number(word)?))?,
+            "best" => self.best = each(words, play)?,
+            _ => self.avoid = each(words, play)?,
+        }
+        Ok(())
+    }
+}
+
+/// Splits at spaces, except those inside an entry such as `6 - 2 left`, `draw: 5-3` or `target = 6`.
+fn words(text: &str) -> Vec<String> {
+    const JOINERS: [char; 4] = ['-', '|', ':', '='];
+    let mut words: Vec<String> = Vec::new();
+    for piece in text.split_whitespace() {
+        let continues = piece.starts_with(JOINERS) || ["l", "r", "left", "right"].contains(&piece);
+        match words.last_mut() {
+            Some(word) if continues || word.ends_with(JOINERS) => word.push_str(piece),
+            _ => words.push(piece.to_owned()),
+        }
+    }
+    words
+}
+
+fn each<T>(words: &[String], read: impl Fn(&str) -> Result<T, String>) -> Result<Vec<T>, String> {
+    words.iter().map(|word| read(word)).collect()
+}
+
+fn hand(words: &[String]) -> Result<TileSet, String> {
+    each(words, str::parse::<Tile>)?.into_iter().try_fold(TileSet::EMPTY, |hand, tile| {
+        if hand.contains(tile) { Err(format!("{tile} is listed twice")) } else { Ok(hand.with(tile)) }
+    })
+}
+
+fn step(word: &str) -> Result<Step, String> {
+    match word {
+        "pass" => Ok(Step::Pass),
+        "draw" => Ok(Step::Draw(None)),
+        _ => match word.strip_prefix("draw:") {
+            Some(tile) => Ok(Step::Draw(Some(tile.parse()?))),
+            None => {
+                play(word).map(Step::Play).map_err(|problem| format!("{problem}, nor pass, draw or draw:5-3"))
+            }
+        },
+    }
+}
+
+fn play(word: &str) -> Result<Attempt, String> {
+    let suffixes = [("l", End::Left), ("left", End::Left), ("r", End::Right), ("right", End::Right)];
+    let with_end = suffixes.iter().find_map(|&(suffix, end)| Some((word.strip_suffix(suffix)?, Some(end))));
+    let (tile, end) = with_end.unwrap_or((word, None));
+    let tile =
+        tile.parse().map_err(|_| format!("`{}` is not a move like 6-3 or 6-3l", shortened(word, 40)))?;
+    Ok(Attempt { tile, end })
+}
+
+fn number(word: &str) -> Result<u32, String> {
+    word.parse()
+        .map_err(|_| format!("`{}` is not a whole number from 0 to {}", shortened(word, 40), u32::MAX))
+}
+
+fn one_number(words: &[String]) -> Result<u32, String> {
+    match words {
+        [word] => number(word),
+        _ => Err("it takes one number".to_owned()),
+    }
+}
