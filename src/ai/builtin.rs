@@ -36,19 +36,35 @@ impl Builtin {
     /// If `should_stop` cuts a search short, the move is the best found so far.
     pub fn choose(self, turn: &Turn, should_stop: StopCheck) -> Move {
         match (self.shortcut(), self) {
-            (Some(shortcut), _) => shortcut(turn.legal(), turn.seed()),
+            (Some(shortcut), _) => shortcut.choose(turn.legal(), turn.seed()),
             (None, Self::Expert(effort)) => expert::choose(turn, effort, should_stop),
             (None, _) => policy::choose(turn),
         }
     }
 
-    /// The strategy as a function of the legal moves and the turn's seed, if it needs no more. Calling that
-    /// saves building a [`Turn`].
-    pub fn shortcut(self) -> Option<fn(Moves, u32) -> Move> {
+    /// The whole strategy, if it needs only the legal moves and the turn's seed.
+    pub fn shortcut(self) -> Option<Shortcut> {
         match self {
-            Self::Random => Some(Moves::pick),
-            Self::Greedy => Some(|legal, _| policy::heaviest(legal)),
+            Self::Random => Some(Shortcut::Any),
+            Self::Greedy => Some(Shortcut::Heaviest),
             Self::Smart | Self::Expert(_) => None,
+        }
+    }
+}
+
+/// A strategy so simple that building a [`Turn`] for it, or calling it through a pointer, would slow it by a tenth.
+#[derive(Clone, Copy)]
+pub enum Shortcut {
+    Any,
+    Heaviest,
+}
+
+impl Shortcut {
+    #[inline(always)]
+    pub fn choose(self, legal: Moves, seed: u32) -> Move {
+        match self {
+            Self::Any => legal.pick(seed),
+            Self::Heaviest => policy::heaviest(legal),
         }
     }
 }

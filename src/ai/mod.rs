@@ -20,7 +20,7 @@ pub mod solver;
 mod stop;
 
 pub use bot_rng::BotRng;
-pub use builtin::Builtin;
+pub use builtin::{Builtin, Shortcut};
 pub use grade::{Choice, Graded, grade};
 pub use position::PositionError;
 pub use possible_deal::{MoveError, PossibleDeal};

@@ -58,6 +58,7 @@ enum Stage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Round {
     hands: [TileSet; 4],
+    /// Every move that fits the line, whoever holds the tile.
     playable: Moves,
     ends: Ends,
     mode: Mode,
@@ -141,11 +142,6 @@ impl Round {
 
     pub fn is_over(&self) -> bool {
         !matches!(self.stage, Stage::Open)
-    }
-
-    /// Every move that fits the line, whoever holds the tile.
-    pub fn playable(&self) -> Moves {
-        self.playable
     }
 
     /// The moves of the seat to move; none if it is stuck.

@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use super::{Clock, Failure, Player, Shortcut};
-use crate::ai::Builtin;
+use super::{Clock, Failure, Player};
+use crate::ai::{Builtin, Shortcut};
 use crate::game::{Attempt, Turn};
 use crate::sys::interrupt;
 

@@ -21,7 +21,7 @@ pub use cause::FaultCause;
 pub use clock::{Clock, ThinkTotals, TimeControl};
 pub use launch::Hosting;
 pub use play::{ForfeitReport, GameDiagnostics, RefereeOptions, play_game};
-pub use player::{EXIT_TIME, Failure, Player, PlayerOptions, Shortcut};
+pub use player::{EXIT_TIME, Failure, Player, PlayerOptions};
 pub use sandbox::Sandbox;
 pub use script::Script;
 pub use serve::serve_spec;

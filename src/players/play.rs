@@ -1,6 +1,7 @@
 //! Drives one game to its end, waiting for each player in turn.
 
-use super::{Clock, Failure, FaultCause, Player, Shortcut, ThinkTotals, TimeControl};
+use super::{Clock, Failure, FaultCause, Player, ThinkTotals, TimeControl};
+use crate::ai::Shortcut;
 use crate::game::{Event, Fault, Game, GameRng, GameStart, Mode, Seat, SeatEvent, Turn};
 use crate::protocol::turn_text;
 use crate::sys::{Result, interrupt};
@@ -68,7 +69,7 @@ pub fn play_game(
         let clock = &mut clocks[seat.index()];
         let time_ms = clock.time_ms();
         let answer = match shortcuts[seat.index()] {
-            Some(shortcut) => Ok(shortcut(game.legal(), game.turn_seed()).into()),
+            Some(shortcut) => Ok(shortcut.choose(game.legal(), game.turn_seed()).into()),
             None => broadcaster.players[seat.index()].choose(&Turn::of(&game, time_ms), clock),
         };
         let fault = match answer {

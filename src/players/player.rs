@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::{Clock, FaultCause};
-use crate::game::{Attempt, Fault, Move, Moves, SeatEvent, Turn};
+use crate::ai::Shortcut;
+use crate::game::{Attempt, Fault, SeatEvent, Turn};
 use crate::sys::Error;
 
 /// How long a bot has to exit after the end of its input.
@@ -36,9 +37,6 @@ pub struct PlayerOptions {
     pub events: bool,
     pub skip_forced: bool,
 }
-
-/// A strategy that needs only the legal moves and the turn's seed.
-pub type Shortcut = fn(Moves, u32) -> Move;
 
 pub trait Player {
     /// Called before each game. A shortcut is called instead of [`Player::choose`] in that game, and is not timed.

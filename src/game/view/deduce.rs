@@ -5,11 +5,7 @@ use crate::game::{Action, Move, OpenerRule, Opening, Pip, PublicState, Seat, Til
 impl Turn<'_> {
     /// The tiles that are neither on the table nor in this hand.
     pub fn unseen(&self) -> TileSet {
-        let played = self.history().filter_map(|action| match action {
-            Action::Play { tile, .. } => Some(tile),
-            _ => None,
-        });
-        self.mode().tiles() - self.hand() - played.collect()
+        self.mode().tiles() - self.hand() - self.public.history.played()
     }
 
     /// For each number, 0 to 6: how many tiles in this hand carry it.
