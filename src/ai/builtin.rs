@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use super::policy::Policy;
 use super::{StopCheck, expert, policy};
-use crate::game::{Move, Moves, Turn};
+use crate::game::{Mode, Move, Moves, Turn};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Builtin {
@@ -31,6 +32,20 @@ impl Builtin {
                 return Some(effort.map(Self::Expert).ok_or_else(|| advice.to_owned()));
             }
         }))
+    }
+
+    /// Part of its fingerprint. Raise it with any change to the moves that it plays.
+    pub fn version(self) -> u32 {
+        match self {
+            Self::Random | Self::Greedy | Self::Smart | Self::Expert(_) => 1,
+        }
+    }
+
+    /// Loads what the strategy needs, so that its first move is not charged for that.
+    pub fn prepare(self) {
+        if self.shortcut().is_none() {
+            Policy::tuned(Mode::default());
+        }
     }
 
     /// If `should_stop` cuts a search short, the move is the best found so far.

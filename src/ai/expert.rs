@@ -39,6 +39,7 @@ fn search(turn: &Turn, effort: u32, goal: Goal, should_stop: StopCheck) -> Optio
     let sampler = Sampler::new(turn).ok()?;
     let mut search = Search {
         turn,
+        effort,
         should_stop,
         payoffs: Payoffs::in_win_chance(&turn.public, turn.side()),
         random: Random::for_strategy(turn.seed()),
@@ -74,6 +75,7 @@ fn negligible_share(mode: Mode) -> f64 {
 
 struct Search<'a> {
     turn: &'a Turn<'a>,
+    effort: u32,
     should_stop: StopCheck<'a>,
     payoffs: Payoffs,
     random: Random,
@@ -99,7 +101,11 @@ impl Search<'_> {
         let mut model = OpponentModel::new(self.turn, sampler);
         let (mut samples, mut total_weight, mut deals) = (0.0, 0.0, 0);
         let payoffs = self.payoffs.distinct_values(self.turn.mode());
-        let negligible = negligible_share(self.turn.mode()) * (payoffs[payoffs.len() - 1] - payoffs[0]);
+        // Error falls with the square root of the work, so this much more effort can tell a gap this much smaller.
+        let extra_effort = (f64::from(self.effort) / f64::from(USUAL_EFFORT)).max(1.0);
+        let negligible = negligible_share(self.turn.mode()) * (payoffs[payoffs.len() - 1] - payoffs[0])
+            / extra_effort.sqrt();
+        let deals_before_drops = (f64::from(DEALS_BEFORE_DROPS) * extra_effort) as u32;
         let mut values = vec![0.0; self.comparison.moves.len()];
         while self.work_left > 0 && !(self.should_stop)() {
             if goal == Goal::BestMove && self.comparison.remaining.len() == 1 {
@@ -124,7 +130,7 @@ impl Search<'_> {
             }
             self.comparison.record(&values, weight);
             deals += 1;
-            if goal == Goal::BestMove && deals >= DEALS_BEFORE_DROPS && deals % DEALS_BETWEEN_DROPS == 0 {
+            if goal == Goal::BestMove && deals >= deals_before_drops && deals % DEALS_BETWEEN_DROPS == 0 {
                 self.comparison.drop_worse_moves(negligible);
             }
         }

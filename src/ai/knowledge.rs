@@ -1,7 +1,7 @@
 //! What every seat knows of a round: its public state, and the extra facts that the policy reads.
 
 use super::pip_counts::PipCounts;
-use crate::game::{Action, End, Mode, Move, PipSet, RoundState, Seat, TileSet, Turn};
+use crate::game::{Action, End, Ends, Mode, Move, PipSet, RoundState, Seat, TileSet, Turn};
 
 #[derive(Clone, Copy, Debug)]
 pub struct CommonKnowledge {
@@ -31,7 +31,8 @@ impl CommonKnowledge {
             if let Action::Play { seat, tile, end } = action
                 && replayed.ends.is_none_or(|ends| tile.carries(ends[end as usize]))
             {
-                record_left_open(&mut replayed, &mut left_open, seat, Move { tile, end });
+                replayed.record(action);
+                record_left_open(&mut left_open, seat, end, replayed.ends);
             }
         }
         let (mut state, unplayed) = (turn.public.history.state, turn.unseen() | turn.hand());
@@ -40,18 +41,17 @@ impl CommonKnowledge {
     }
 
     #[inline(always)]
-    pub fn record_play(&mut self, seat: Seat, played: Move) {
-        record_left_open(&mut self.state, &mut self.left_open, seat, played);
+    pub fn record_play(&mut self, seat: Seat, played: Move, ends_after: Ends) {
+        self.state.record_play(seat, ends_after);
+        record_left_open(&mut self.left_open, seat, played.end, ends_after);
         self.unplayed = self.unplayed.without(played.tile);
         self.unplayed_counts = self.unplayed_counts - PipCounts::of(played.tile);
     }
 }
 
-/// Records the play in `state`, and the number that it leaves open in `left_open`.
+/// Records the number that a play on `end` left open.
 #[inline(always)]
-fn record_left_open(state: &mut RoundState, left_open: &mut [PipSet; 4], seat: Seat, played: Move) {
-    let Move { tile, end } = played;
-    state.record(Action::Play { seat, tile, end });
-    let [left, right] = state.ends.unwrap_or_default();
+fn record_left_open(left_open: &mut [PipSet; 4], seat: Seat, end: End, ends_after: Ends) {
+    let [left, right] = ends_after.unwrap_or_default();
     left_open[seat.index()] = left_open[seat.index()].with(if end == End::Left { left } else { right });
 }

@@ -23,7 +23,7 @@ impl Simulation {
         let seat = self.round.to_move();
         self.round.play(chosen);
         self.hand_counts[seat.index()] = self.hand_counts[seat.index()] - PipCounts::of(chosen.tile);
-        self.common.record_play(seat, chosen);
+        self.common.record_play(seat, chosen, self.round.ends());
     }
 
     /// Draws and passes until a seat has a move. Returns false if the round is over instead.

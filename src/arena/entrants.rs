@@ -1,15 +1,15 @@
 //! Before game 1: can each entrant start, and what is it called?
 
 use std::sync::Mutex;
-use std::time::Instant;
 
 use super::workers::spawn_worker;
-use crate::players::{BotSpec, EXIT_TIME, Hosting};
+use crate::players::{BotSpec, Hosting, Identity, end_copies};
 use crate::sys::{Error, Result, core_count, lock};
 
 /// An entrant that has started once.
 pub struct Started {
     pub spec: BotSpec,
+    pub identity: Identity,
     pub name: String,
 }
 
@@ -20,10 +20,13 @@ pub struct Broken {
     pub problem: String,
 }
 
-/// Starts each entrant once, a few at a time. Only a failure of the host is an error.
-pub fn start_each(listed: Vec<Result<BotSpec>>, hosting: &Hosting) -> Result<(Vec<Started>, Vec<Broken>)> {
+/// Starts each entrant, given with its place in the list, once, a few at a time. Only a failure of the host is an error.
+pub fn start_each(
+    listed: Vec<(usize, Result<BotSpec>)>,
+    hosting: &Hosting,
+) -> Result<(Vec<Started>, Vec<Broken>)> {
     let threads = core_count().min(listed.len());
-    let (waiting, results) = (Mutex::new(listed.into_iter().enumerate()), Mutex::new(Vec::new()));
+    let (waiting, results) = (Mutex::new(listed.into_iter()), Mutex::new(Vec::new()));
     let start_some = || {
         let next = || lock(&waiting).next();
         while let Some((index, spec)) = next() {
@@ -46,19 +49,10 @@ pub fn start_each(listed: Vec<Result<BotSpec>>, hosting: &Hosting) -> Result<(Ve
 }
 
 fn start(spec: BotSpec, hosting: &Hosting) -> Result<Started> {
-    let mut copy =
+    let identity = Identity::of(&spec);
+    let copy =
         hosting.start(&spec, &format!("{}.start", spec.name(None))).map_err(|it| it.into_error(&spec))?;
-    copy.player.end_input(Instant::now() + EXIT_TIME);
-    Ok(Started { spec, name: copy.name })
-}
-
-/// The names with `#2`, `#3` on the repeats.
-pub fn distinct_names(names: impl IntoIterator<Item = String>) -> Vec<String> {
-    let mut distinct = Vec::new();
-    for name in names {
-        let numbered = (2..).map(|repeat| format!("{name}#{repeat}"));
-        let free = std::iter::once(name.clone()).chain(numbered).find(|it| !distinct.contains(it));
-        distinct.extend(free);
-    }
-    distinct
+    // If it does not exit in time, neither will the copies that play, and the summary tells of those.
+    end_copies([(copy.name.as_str(), copy.player)], hosting.exit_time);
+    Ok(Started { spec, identity, name: copy.name })
 }

@@ -1,12 +1,13 @@
 //! Joins shards into the log that the unsharded run would have written.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::Schedule;
 use crate::protocol::{write_event, write_line};
 use crate::records::transcript::{RunHeader, Shard, Transcript};
 use crate::sys::{Error, Result, shown_path};
+use crate::text::list;
 
 const FLUSH_BYTES: usize = 1 << 20;
 
@@ -17,13 +18,39 @@ struct ShardFile {
     transcript: Transcript,
 }
 
-/// Hands the merged text to `write`, whole games at a time, and returns how many games it has.
-pub fn merge(files: &[PathBuf], mut write: impl FnMut(&[u8]) -> Result<()>) -> Result<u64> {
+#[derive(Default)]
+pub struct Merged {
+    pub games: u64,
+    /// The bots that played in more than one version.
+    pub changed: BTreeSet<String>,
+}
+
+/// Hands the merged text to `write`, whole games at a time.
+pub fn merge(
+    files: &[PathBuf],
+    allows_changed: bool,
+    mut write: impl FnMut(&[u8]) -> Result<()>,
+) -> Result<Merged> {
     let (mut shard_files, mut problems) = open_all(files);
     let Some(ShardFile { header, shard: Shard { count, .. }, .. }) = shard_files.values().next() else {
-        return Error::all(problems).map(|()| 0);
+        return Error::all(problems).map(|()| Merged::default());
     };
-    let (shards, whole) = (u64::from(*count), header.unsharded());
+    let (shards, mut whole) = (u64::from(*count), header.unsharded());
+    if shard_files.values().any(|other| other.header.bots != whole.bots) {
+        whole.bots = None;
+    }
+    let mut changed = BTreeSet::new();
+    for (shard_file, usual, names) in other_versions(&shard_files) {
+        problems.extend((!allows_changed).then(|| {
+            format!(
+                "{} was played by another version of {} than {} was; run it again, or add --allow-changed",
+                shard_file.file,
+                list(&names, "and"),
+                usual.file
+            )
+        }));
+        changed.extend(names);
+    }
     let schedule = Schedule::of(&whole, header.games.unwrap_or_default()).map_err(Error::Input)?;
     let mut text = Vec::new();
     write_line(&mut text, &whole);
@@ -53,7 +80,20 @@ pub fn merge(files: &[PathBuf], mut write: impl FnMut(&[u8]) -> Result<()>) -> R
         }
     }
     Error::all(problems)?;
-    write(&text).map(|()| schedule.game_count())
+    write(&text).map(|()| Merged { games: schedule.game_count(), changed })
+}
+
+/// Each shard with bots that differ from those of most shards, one of the latter, and the bots' names.
+fn other_versions(shard_files: &BTreeMap<u32, ShardFile>) -> Vec<(&ShardFile, &ShardFile, Vec<String>)> {
+    let mut by_versions: BTreeMap<&[String], Vec<&ShardFile>> = BTreeMap::new();
+    for shard_file in shard_files.values() {
+        shard_file.header.bots.iter().for_each(|bots| by_versions.entry(bots).or_default().push(shard_file));
+    }
+    let most =
+        by_versions.values().max_by_key(|alike| (alike.len(), std::cmp::Reverse(alike[0].shard.index)));
+    let Some(usual) = most.map(|alike| alike[0]) else { return Vec::new() };
+    let compared = shard_files.values().map(|it| (it, usual, it.header.changed_bots(&usual.header)));
+    compared.filter(|(_, _, names)| !names.is_empty()).collect()
 }
 
 impl ShardFile {
@@ -92,7 +132,7 @@ fn open_all(files: &[PathBuf]) -> (BTreeMap<u32, ShardFile>, Vec<String>) {
     // The run is the one that most of the files belong to.
     let run_of = |shard_file: &ShardFile| RunHeader {
         shard: Some(Shard { index: 1, ..shard_file.shard }),
-        ..shard_file.header.clone()
+        ..shard_file.header.without_fingerprints()
     };
     let runs: Vec<RunHeader> = opened.iter().map(run_of).collect();
     let Some(run) = runs.iter().rev().max_by_key(|&run| runs.iter().filter(|&other| other == run).count())

@@ -3,12 +3,10 @@
 //! A copy belongs to one rotation and one of its entrant's seats. So it plays one game of a set,
 //! never sees a deal twice, and never holds two seats.
 
-use std::time::Instant;
-
 use super::Run;
 use super::seating::Seating;
-use crate::players::{EXIT_TIME, ForfeitReport, Player};
-use crate::sys::Result;
+use crate::players::{ForfeitReport, Player, end_copies};
+use crate::sys::{Result, lock};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Slot {
@@ -58,18 +56,21 @@ impl<'a> Pool<'a> {
         }
     }
 
-    /// Ends every copy's input, and gives them all the same [`EXIT_TIME`] to exit.
+    /// Ends every copy.
     pub fn clear(&mut self) {
         self.unseat(&[]);
-        let deadline = Instant::now() + EXIT_TIME;
-        self.idle.iter_mut().for_each(|(_, player)| player.end_input(deadline));
-        self.idle.clear();
+        let Run { header, hosting, killed_at_exit, .. } = self.run;
+        let copies = self.idle.drain(..).map(|(slot, copy)| (header.names[slot.entrant].as_str(), copy));
+        let killed = end_copies(copies, hosting.exit_time);
+        lock(killed_at_exit).extend(killed);
     }
 
     fn start(&self, slot: Slot, is_before_play: bool) -> Result<Box<dyn Player>> {
         let spec = &self.run.entrants[slot.entrant];
         let tag = format!("{}.{}.{}", self.run.header.names[slot.entrant], self.worker + 1, slot.number + 1);
-        match self.run.hosting.start(spec, &tag) {
+        let started = self.run.hosting.start(spec, &tag);
+        self.run.check_unchanged(slot.entrant)?;
+        match started {
             Ok(started) => Ok(started.player),
             Err(refusal) if is_before_play => Err(refusal.into_error(spec)),
             Err(refusal) => refusal.into_forfeiter(),

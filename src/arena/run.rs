@@ -1,14 +1,15 @@
 //! A match or a tournament, from its list of bots to its summary.
 
-use super::entrants::{Broken, Started, distinct_names, start_each};
+use super::entrants::{Broken, Started, start_each};
+use super::names::{distinct_names, entrant_names};
 use super::workers::play_chunks;
 use super::{Run, Schedule, Scoreboard};
 use crate::game::{Mode, Rules, Seed};
-use crate::players::{BotSpec, ForfeitReport, Hosting, RefereeOptions};
+use crate::players::{BotSpec, FileRole, ForfeitReport, Hosting, RefereeOptions};
 use crate::records::stats::{GameRecord, Sprt};
 use crate::records::transcript::{GivenDeals, Log, Pairing, ResumableLog, RunHeader, Shard};
-use crate::records::{Evidence, Summary, fresh_seed};
-use crate::sys::{Error, Result, core_count};
+use crate::records::{Evidence, Summary, Warning, fresh_seed};
+use crate::sys::{Error, Result, core_count, lock};
 
 /// What is to be played.
 pub struct RunPlan {
@@ -16,7 +17,11 @@ pub struct RunPlan {
     pub rules: Rules,
     /// An entrant that could not be parsed is reported along with those that cannot start.
     pub entrants: Vec<Result<BotSpec>>,
+    /// The places in that list, from 0, of the entrants that are not to play.
+    pub left_out: Vec<usize>,
     pub skips_broken: bool,
+    /// Whether to resume a log that other versions of the bots played.
+    pub allows_changed: bool,
     pub pairing: Pairing,
     /// At each table.
     pub games: u64,
@@ -66,31 +71,42 @@ pub trait RunObserver {
     fn evidence(&self, run: &Run, record: &GameRecord, forfeit: &ForfeitReport) -> Evidence;
 }
 
-/// Plays the plan, going on from `earlier` if that is given. An interrupted run has a summary too, which says so.
+pub struct RunEnd {
+    pub summary: Summary,
+    /// Why the run stopped early, if it did. The summary has the games before that.
+    pub stopped_by: Option<Error>,
+}
+
+/// Plays the plan, going on from `earlier` if that is given.
 pub fn play_run(
     mut plan: RunPlan,
     hosting: Hosting,
     mut log: Option<Log>,
     earlier: Option<ResumableLog>,
     observer: &mut impl RunObserver,
-) -> Result<Summary> {
+) -> Result<RunEnd> {
     if plan.concurrency > core_count() {
         observer.notice(RunNotice::MoreWorkersThanCores { workers: plan.concurrency, cores: core_count() });
     }
-    let (started, broken) = start_each(std::mem::take(&mut plan.entrants), &hosting)?;
+    let listed = std::mem::take(&mut plan.entrants).into_iter().enumerate();
+    let (started, broken) =
+        start_each(listed.filter(|(index, _)| !plan.left_out.contains(index)).collect(), &hosting)?;
+    plan.left_out.extend(broken.iter().map(|entrant| entrant.index));
     plan.leave_out(broken, observer)?;
     let seed =
         plan.seed.or(earlier.as_ref().map(|earlier| earlier.header.seed)).map_or_else(fresh_seed, Ok)?;
-    let header = plan.header(seed, &started);
+    let header = plan.header(seed, &started, earlier.as_ref().map(|earlier| &earlier.header));
     let mut schedule = Schedule::of(&header, plan.games).map_err(Error::Input)?;
     announce(&header, &schedule, observer);
     let (mut scoreboard, total) = (Scoreboard::new(&header, plan.sprt), schedule.game_count());
     if let Some((mut earlier, log)) = earlier.zip(log.as_mut()) {
-        schedule = scoreboard.resume(&mut earlier, schedule, log)?;
+        schedule = scoreboard.resume(&mut earlier, schedule, log, plan.allows_changed)?;
     }
+    let (entrants, identities) = started.into_iter().map(|entrant| (entrant.spec, entrant.identity)).unzip();
     let run = Run {
         header: header.clone(),
-        entrants: started.into_iter().map(|entrant| entrant.spec).collect(),
+        entrants,
+        identities,
         schedule,
         deals: plan.deals,
         options: RefereeOptions { time: hosting.time, anonymous: plan.anonymous },
@@ -98,6 +114,8 @@ pub fn play_run(
         concurrency: plan.concurrency,
         pins: plan.pins,
         wants_text: log.is_some(),
+        left_out: plan.left_out,
+        killed_at_exit: Default::default(),
     };
 
     observer.progress(&scoreboard, total);
@@ -112,11 +130,20 @@ pub fn play_run(
         })
     };
     // A shard with no set of its own still writes its `run` line, for `merge`.
-    match played.and_then(|()| log.as_mut().map_or(Ok(()), |log| log.append_games(&header, &[]))) {
-        Ok(()) => Ok(scoreboard.finish()),
-        Err(Error::Interrupted) => Ok(Summary { interrupted: true, ..scoreboard.finish() }),
-        Err(error) => Err(error),
+    let stopped_by =
+        match played.and_then(|()| log.as_mut().map_or(Ok(()), |log| log.append_games(&header, &[]))) {
+            Ok(()) => None,
+            Err(error @ (Error::Interrupted | Error::Changed(_))) => Some(error),
+            Err(error) => return Err(error),
+        };
+    for (identity, name) in run.identities.iter().zip(&header.names) {
+        let change = identity.changed_file(FileRole::Data);
+        scoreboard
+            .warnings
+            .extend(change.map(|change| Warning::DataFileChanged { name: name.clone(), change }));
     }
+    scoreboard.warnings.extend(lock(&run.killed_at_exit).iter().cloned().map(Warning::KilledAtExit));
+    Ok(RunEnd { summary: Summary { interrupted: stopped_by.is_some(), ..scoreboard.finish() }, stopped_by })
 }
 
 impl RunPlan {
@@ -138,9 +165,17 @@ impl RunPlan {
         Error::all(problems)
     }
 
-    fn header(&self, seed: Seed, entrants: &[Started]) -> RunHeader {
-        let names = distinct_names(entrants.iter().map(|entrant| entrant.name.clone()));
+    fn header(&self, seed: Seed, entrants: &[Started], resumed: Option<&RunHeader>) -> RunHeader {
+        let own_names: Vec<&str> = entrants.iter().map(|entrant| entrant.name.as_str()).collect();
+        // A log without fingerprints only numbered its namesakes, and keeps those names.
+        let numbered = distinct_names(&own_names);
+        let names = if resumed.is_some_and(|log| log.bots.is_none() && log.names == numbered) {
+            numbered
+        } else {
+            entrant_names(&entrants.iter().map(|entrant| &entrant.spec).zip(own_names).collect::<Vec<_>>())
+        };
         RunHeader {
+            bots: Some(entrants.iter().map(|entrant| entrant.identity.fingerprint.clone()).collect()),
             schedule: self.pairing,
             duplicate: self.duplicate,
             deals: self.deals.as_ref().map(|given| given.hash.clone()),

@@ -1,5 +1,6 @@
 //! Which entrant sits where in each game.
 
+use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 
 use super::seating::{Seating, in_set};
@@ -90,10 +91,15 @@ impl Schedule {
 
     /// How many games are to be played.
     pub fn game_count(&self) -> u64 {
-        match self.shard.count {
-            1 => (self.window.end() + 1).saturating_sub(*self.window.start()),
-            _ => (0..self.set_count()).map(|nth| self.set(nth).games.count() as u64).sum(),
-        }
+        let Some(last) = self.set_count().checked_sub(1) else { return 0 };
+        // Every set is whole, but perhaps for the first and the last to be played, and each table's last.
+        let (first_index, shards) = (self.first_set_index(), u64::from(self.shard.count));
+        let table_ends = (1..=self.tables.len() as u64)
+            .filter_map(|tables| (tables * self.sets_per_table() - 1).checked_sub(first_index))
+            .filter(|later| later % shards == 0 && later / shards <= last);
+        let edges: BTreeSet<u64> = table_ends.map(|later| later / shards).chain([0, last]).collect();
+        let missing = edges.into_iter().map(|nth| self.set_size() - self.set(nth).games.count() as u64);
+        self.set_count() * self.set_size() - missing.sum::<u64>()
     }
 
     /// How many sets are to be played, whole or in part.
@@ -150,6 +156,22 @@ mod tests {
 
     use super::*;
     use crate::arena::match_lineup;
+
+    #[test]
+    fn the_games_of_a_shard_are_counted_without_listing_them() {
+        let table = match_lineup(Mode::Three, 3).unwrap();
+        for (games, count, after) in
+            (1..9).flat_map(|g| (1..5).flat_map(move |c| (0..9).map(move |a| (g, c, a))))
+        {
+            for index in 1..=count {
+                let whole = Schedule::new(Mode::Three, vec![table; 3], games);
+                let schedule = Schedule { shard: Shard { index, count }, ..whole }.after(after);
+                assert_eq!(schedule.game_count(), schedule.game_numbers().count() as u64, "{schedule:?}");
+            }
+        }
+        let huge = Schedule::new(Mode::Three, vec![table], MAX_GAMES);
+        assert_eq!(Schedule { shard: Shard { index: 2, count: 2 }, ..huge }.game_count(), 499_999_999_999);
+    }
 
     #[test]
     fn every_entrant_gets_each_seat_and_each_neighbour_equally_often() {

@@ -6,13 +6,15 @@ use super::{Chunk, PlayedGame, Schedule};
 use crate::players::{ForfeitReport, ThinkTotals};
 use crate::records::stats::{GameRecord, Sprt, SprtVerdict, Standings, ThinkTime};
 use crate::records::transcript::{Log, Pairing, ResumableLog, RunHeader};
-use crate::records::{Evidence, RunResults, Summary};
+use crate::records::{Evidence, RunResults, Summary, Warning};
 use crate::sys::{Error, Result};
+use crate::text::list;
 
 pub struct Scoreboard<'a> {
     header: &'a RunHeader,
     pub results: RunResults,
     pub sprt: Option<Sprt>,
+    pub warnings: Vec<Warning>,
     /// Per entrant.
     thinking: Vec<ThinkTotals>,
 }
@@ -20,7 +22,13 @@ pub struct Scoreboard<'a> {
 impl<'a> Scoreboard<'a> {
     pub fn new(header: &'a RunHeader, sprt: Option<Sprt>) -> Self {
         let results = RunResults { standings: Standings::new(&header.names), ..RunResults::default() };
-        Self { header, results, sprt, thinking: vec![ThinkTotals::default(); header.names.len()] }
+        Self {
+            header,
+            results,
+            sprt,
+            warnings: Vec::new(),
+            thinking: vec![ThinkTotals::default(); header.names.len()],
+        }
     }
 
     /// Counts the games of this run that are in the log already, cuts off any torn one, and returns what is left to play.
@@ -29,10 +37,20 @@ impl<'a> Scoreboard<'a> {
         earlier: &mut ResumableLog,
         schedule: Schedule,
         log: &mut Log,
+        allows_changed: bool,
     ) -> Result<Schedule> {
         if let Some(difference) = earlier.header.difference_from(self.header) {
             return Err(Error::Input(format!("cannot resume: the log is of another run: {difference}")));
         }
+        let changed = earlier.header.changed_bots(self.header);
+        if !changed.is_empty() && !allows_changed {
+            return Err(Error::Input(format!(
+                "cannot resume: the log's games were played by another version of {}. Restore it, start a new log, \
+                 or add --allow-changed to count both versions as one",
+                list(changed, "and")
+            )));
+        }
+        self.warnings.extend((!changed.is_empty()).then_some(Warning::ChangedBots(changed)));
         let (mut due, mut last) = (schedule.game_numbers(), 0);
         while let Some(game) = earlier.next_game()? {
             crate::sys::interrupt::check()?;
@@ -46,7 +64,9 @@ impl<'a> Scoreboard<'a> {
                     return Err(Error::input("cannot resume: the log has more games than --games asks for"));
                 }
             }
-            if !self.is_decided() && self.results.add_recorded(&game) {
+            let entrants =
+                game.start.players.iter().map(|name| self.results.standings.entrant(name)).collect();
+            if !self.is_decided() && self.results.add_recorded(&game, entrants) {
                 self.update_sprt();
             }
         }
@@ -97,8 +117,10 @@ impl<'a> Scoreboard<'a> {
     }
 
     fn update_sprt(&mut self) {
-        if let Some(sprt) = &mut self.sprt {
-            sprt.update(&self.results.standings.entrants[0].set_scores);
+        let first = &self.results.standings.entrants[0];
+        // Games that nobody won would prove the bots equal, however unequal they are.
+        if let Some(sprt) = self.sprt.as_mut().filter(|_| first.decided_games > 0) {
+            sprt.update(&first.set_scores);
         }
     }
 
@@ -109,6 +131,7 @@ impl<'a> Scoreboard<'a> {
         for (entrant, thinking) in summary.entrants.iter_mut().zip(self.thinking) {
             entrant.think_ms = ThinkTime::of(thinking);
         }
+        summary.warnings.extend(self.warnings);
         summary.has_given_deals = self.header.deals.is_some();
         Summary { first_forfeits: self.results.first_forfeits, sprt: self.sprt, ..summary }
     }

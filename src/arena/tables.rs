@@ -1,6 +1,7 @@
 //! Which entrants meet in a run.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use super::seating::{SeatBalancer, Seating, match_lineup};
 use crate::game::{Mode, Purpose, Random, RngKey};
@@ -9,6 +10,8 @@ use crate::records::stats::group_count;
 use crate::records::transcript::{Pairing, RunHeader};
 
 const MAX_TABLES: f64 = 1e6;
+/// Rating a field takes time that grows with the cube of its size.
+const MAX_SAMPLED_ENTRANTS: usize = 2000;
 /// How many random tables are compared for each one that `--tables` picks.
 const CANDIDATES: usize = 200;
 
@@ -23,35 +26,67 @@ pub fn tables(header: &RunHeader) -> Result<Vec<Seating>, String> {
     }
     // In a gauntlet the first entrant sits at every table.
     let fixed = usize::from(header.schedule == Pairing::Gauntlet);
-    if (fixed..sides).map(|taken| (entrants - taken) as f64 / (taken + 1 - fixed) as f64).product::<f64>()
-        > MAX_TABLES
-    {
+    let possible: f64 =
+        (fixed..sides).map(|taken| (entrants - taken) as f64 / (taken + 1 - fixed) as f64).product();
+    let wanted =
+        header.tables.map(|wanted| wanted as usize).filter(|&wanted| (wanted as f64) < possible.round());
+    if wanted.map_or(possible, |wanted| wanted as f64) > MAX_TABLES {
         return Err(format!(
-            "{entrants} bots make more than a million tables in {mode}; split the field, or run a gauntlet"
+            "{entrants} bots make more than a million tables in {mode}; play fewer with --tables, or run a gauntlet"
         ));
     }
-    let mut groups: Vec<Seating> = vec![(0..fixed).collect()];
-    for _ in fixed..sides {
+    let groups = match wanted {
+        None => every_group(fixed..entrants, sides),
+        Some(wanted) => {
+            let least = (entrants - fixed).div_ceil(sides - fixed);
+            if wanted < least {
+                return Err(format!(
+                    "--tables {wanted} would leave a bot out: {entrants} bots need at least {least}"
+                ));
+            }
+            let random = &mut RngKey::from(header.seed).stream(Purpose::Tables, 0);
+            let candidates = if possible <= MAX_TABLES {
+                every_group(fixed..entrants, sides)
+            } else if entrants <= MAX_SAMPLED_ENTRANTS {
+                random_groups(fixed..entrants, sides, (wanted * CANDIDATES).min(MAX_TABLES as usize), random)
+            } else {
+                return Err(format!(
+                    "a tournament takes at most {MAX_SAMPLED_ENTRANTS} bots, not {entrants}"
+                ));
+            };
+            let mut groups = balanced(candidates, wanted, fixed..entrants, random);
+            while link_two_groups(&mut groups, entrants).is_some() {}
+            groups
+        }
+    };
+    let mut balancer = SeatBalancer::new(mode, entrants);
+    Ok(groups.into_iter().map(|group| seated(mode, balancer.arrange(group))).collect())
+}
+
+/// Every table that has all the entrants before the `movable` ones.
+fn every_group(movable: Range<usize>, sides: usize) -> Vec<Seating> {
+    let mut groups: Vec<Seating> = vec![(0..movable.start).collect()];
+    for _ in movable.start..sides {
         let grown = |group: Seating| {
-            (group.last().map_or(0, |last| last + 1)..entrants)
-                .map(move |next| group.into_iter().chain([next]).collect())
+            let later = group.last().map_or(0, |last| last + 1)..movable.end;
+            later.map(move |next| group.into_iter().chain([next]).collect())
         };
         groups = groups.into_iter().flat_map(grown).collect();
     }
-    if let Some(wanted) = header.tables.map(|wanted| wanted as usize).filter(|&wanted| wanted < groups.len())
-    {
-        let least = (entrants - fixed).div_ceil(sides - fixed);
-        if wanted < least {
-            return Err(format!(
-                "--tables {wanted} would leave a bot out: {entrants} bots need at least {least}"
-            ));
+    groups
+}
+
+/// `count` different tables out of [`every_group`], for a field that has too many to list.
+fn random_groups(movable: Range<usize>, sides: usize, count: usize, random: &mut Random) -> Vec<Seating> {
+    let mut groups = BTreeSet::new();
+    while groups.len() < count {
+        let mut group: BTreeSet<usize> = (0..movable.start).collect();
+        while group.len() < sides {
+            group.insert(movable.start + random.below(movable.len() as u32) as usize);
         }
-        let random = &mut RngKey::from(header.seed).stream(Purpose::Tables, 0);
-        groups = balanced(groups, wanted, fixed..entrants, random);
-        while link_two_groups(&mut groups, entrants).is_some() {}
+        groups.insert(Seating::from_iter(group));
     }
-    let mut balancer = SeatBalancer::new(mode, entrants);
-    Ok(groups.into_iter().map(|group| seated(mode, balancer.arrange(group))).collect())
+    groups.into_iter().collect()
 }
 
 /// Swaps two bots between tables so that fewer groups never meet, if any swap does.
@@ -81,7 +116,7 @@ fn seated(mode: Mode, sides: Seating) -> Seating {
 fn balanced(
     mut groups: Vec<Seating>,
     wanted: usize,
-    movable: std::ops::Range<usize>,
+    movable: Range<usize>,
     random: &mut Random,
 ) -> Vec<Seating> {
     // `met[a][a]` counts a's own tables.

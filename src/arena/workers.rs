@@ -14,7 +14,7 @@ use crate::game::{FORMAT, GameRng, GameStart};
 use crate::players::{GameDiagnostics, play_game};
 use crate::protocol::write_event;
 use crate::records::stats::GameRecord;
-use crate::sys::{Error, Result};
+use crate::sys::{CoreClaim, Error, Result, pin_to_free_core};
 
 /// A chunk grows until it takes about this long, which makes handing it over cheap.
 const CHUNK_TIME: Duration = Duration::from_millis(2);
@@ -82,14 +82,14 @@ struct Worker<'a> {
     queue: &'a Queue,
     pool: Pool<'a>,
     table: usize,
+    _core: Option<CoreClaim>,
 }
 
 impl<'a> Worker<'a> {
     fn new(run: &'a Run, queue: &'a Queue, number: usize) -> Self {
-        if run.pins {
-            crate::sys::pin_to_core(number);
-        }
-        Self { run, queue, pool: Pool::new(run, number), table: 0 }
+        let earlier_shards = run.header.shard.map_or(0, |shard| shard.index as usize - 1);
+        let _core = run.pins.then(|| pin_to_free_core(earlier_shards * run.concurrency + number));
+        Self { run, queue, _core, pool: Pool::new(run, number), table: 0 }
     }
 
     fn work(mut self, results: &mpsc::Sender<(u64, (Chunk, Result<()>))>) {
@@ -130,6 +130,7 @@ impl<'a> Worker<'a> {
             }
             let played = self.play_game(set, game, rotation(game), &mut chunk.text)?;
             self.pool.unseat(&played.diagnostics.forfeits);
+            played.record.present().try_for_each(|entrant| run.check_unchanged(entrant))?;
             chunk.games.push(played);
             // Every game starts from the same given deal, which no copy may see twice.
             if run.deals.is_some() {

@@ -50,6 +50,9 @@ pub struct HostFlags {
     /// The time to start and answer `hello`, or `none`
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_limit)]
     start_time: Limit,
+    /// The time to exit after the last game, as for saving a model; then a bot is killed
+    #[arg(long, value_name = "TIME", default_value = "500ms", value_parser = parse_duration)]
+    exit_time: Duration,
     /// Stop a bot whose processes use more memory than this, like 256M (Linux) [default: 512M for scripts]
     #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
     memory_limit: Option<u64>,
@@ -89,6 +92,7 @@ impl HostFlags {
         Ok(Hosting {
             time: TimeControl { per_move: self.move_time.0, bank: self.time_bank },
             start_time: self.start_time.0,
+            exit_time: self.exit_time,
             trust_scripts: self.trust_scripts,
             memory_limit: self.memory_limit,
             bot_logs: self.bot_logs.clone(),

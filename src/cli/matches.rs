@@ -44,6 +44,7 @@ pub fn run(args: &Args, typed: CommandLine) -> Result<()> {
             entrants: args.bots.iter().map(|bot| BotSpec::parse(bot)).collect(),
             pairing: Pairing::Match,
             tables: None,
+            left_out: Vec::new(),
             skips_broken: false,
             sprt: args.test.sprt.map(|bounds| Sprt::new(bounds, args.test.alpha, args.test.beta)),
             config: None,

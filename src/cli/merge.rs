@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::output;
-use crate::arena::merge;
+use crate::arena::{Merged, merge};
 use crate::records::transcript::Log;
 use crate::sys::Result;
-use crate::text::count;
+use crate::text::{count, list};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,6 +19,9 @@ pub struct Args {
     /// Replace a file that is not empty
     #[arg(long)]
     force: bool,
+    /// Join shards that different versions of a bot played
+    #[arg(long)]
+    allow_changed: bool,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -27,9 +30,15 @@ pub fn run(args: &Args) -> Result<()> {
     let mut log = Log::claim(&args.log, args.force)?;
     // A dry run first, so that a bad shard leaves nothing half written. A pipe can be read only once.
     if args.files.iter().all(|file| file.is_file() || (!file.exists() && file.as_os_str() != "-")) {
-        merge(&args.files, |_| Ok(()))?;
+        merge(&args.files, args.allow_changed, |_| Ok(()))?;
     }
-    let games = merge(&args.files, |text| log.append(text))?;
+    let Merged { games, changed } = merge(&args.files, args.allow_changed, |text| log.append(text))?;
+    if !changed.is_empty() {
+        let names = list(changed, "and");
+        output::warn(format_args!(
+            "--allow-changed accepted a change to {names}, so this log mixes versions"
+        ));
+    }
     output::note(format_args!("merged {} from {}", count(games, "game"), count(args.files.len(), "shard")));
     Ok(())
 }

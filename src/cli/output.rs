@@ -1,13 +1,14 @@
 //! Results go to stdout and the rest to stderr, with no panic when either is closed.
 
 use std::fmt::Display;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use crate::records::transcript::Log;
-use crate::sys::{Error, Result, is_same_file};
+use crate::sys::{Error, Result, is_same_file, read_lines};
+use crate::text::LineReader;
 
 pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
     let mut stdout = io::stdout().lock();
@@ -35,10 +36,11 @@ pub fn write_file(path: &Path, text: &str, force: bool, inputs: &[PathBuf]) -> R
 /// Opens the file as [`write_file`] would, so that a command can fail before its work rather than after.
 pub fn claim_file(path: &Path, first_line: &str, force: bool, inputs: &[PathBuf]) -> Result<Log> {
     refuse_to_overwrite(path, inputs)?;
-    let mut start = vec![0; first_line.len()];
-    let was_read =
-        path.is_file() && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
-    Log::claim(path, force || (was_read && start == first_line.as_bytes()))
+    // Reading it as any input is read skips a byte-order mark and undoes compression.
+    let starts_alike =
+        |mut lines: LineReader| lines.next_line().is_ok_and(|line| line == Some(first_line.as_bytes()));
+    let is_ours = path != Path::new("-") && path.is_file() && read_lines(path).is_ok_and(starts_alike);
+    Log::claim(path, force || is_ours)
 }
 
 pub fn refuse_to_overwrite(output: &Path, inputs: &[PathBuf]) -> Result<()> {

@@ -9,10 +9,13 @@ use crate::records::stats::GameRecord;
 
 pub fn evidence(typed: &CommandLine, run: &Run, record: &GameRecord, forfeit: &ForfeitReport) -> Evidence {
     let bot = &run.entrants[record.entrants[forfeit.seat.index()]];
+    // A bot that was skipped must stay out once it is fixed, or the game's number would mean another table.
+    let same_field =
+        run.left_out.iter().fold(typed.clone(), |line, index| line.with("--leave-out", index + 1));
     Evidence {
         stderr: forfeit.stderr.clone(),
         turn: forfeit.turn.clone(),
-        replay_command: typed.clone().with("--seed", run.header.seed).with("--game", record.game).text(),
+        replay_command: same_field.with("--seed", run.header.seed).with("--game", record.game).text(),
         turn_command: one_turn(typed.program(), bot, &forfeit.turn),
         advice: forfeit.advice(bot),
         sandboxed: run.hosting.sandbox.is_some(),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::output;
 use crate::records::Summary;
 use crate::records::transcript::Log;
-use crate::sys::{Error, Result};
+use crate::sys::{Error, Result, is_same_file, shown_path};
 use crate::ui::PAGE_MARK;
 use crate::ui::standings::CSV_HEADER;
 
@@ -18,6 +18,9 @@ pub struct ResultFlags {
     /// Write the standings for a spreadsheet
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     csv: Option<PathBuf>,
+    /// Start the CSV with a byte-order mark, which Excel needs to read accented names
+    #[arg(long, requires = "csv")]
+    csv_bom: bool,
     /// Write the standings as a page with a chart
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     html: Option<PathBuf>,
@@ -26,6 +29,7 @@ pub struct ResultFlags {
 pub struct ResultOutputs {
     json: bool,
     csv: Option<Log>,
+    csv_start: &'static str,
     html: Option<Log>,
     is_stdout_taken: bool,
 }
@@ -45,21 +49,38 @@ impl ResultFlags {
         let claim = |path: &Option<PathBuf>, mark| {
             path.as_deref().map(|path| output::claim_file(path, mark, force, inputs)).transpose()
         };
-        let (csv, html) = (claim(&self.csv, CSV_HEADER)?, claim(&self.html, PAGE_MARK)?);
-        Ok(ResultOutputs { json: self.json, csv, html, is_stdout_taken: is_log_on_stdout || on_stdout > 0 })
+        let csv = claim(&self.csv, CSV_HEADER)?;
+        if let Some((path, _)) =
+            self.csv.as_ref().zip(self.html.as_ref()).filter(|(csv, html)| is_same_file(csv, html))
+        {
+            return Err(Error::Input(format!(
+                "--csv and --html both name {}; give each its own file",
+                shown_path(path)
+            )));
+        }
+        let (html, csv_start) = (claim(&self.html, PAGE_MARK)?, if self.csv_bom { "\u{feff}" } else { "" });
+        Ok(ResultOutputs {
+            json: self.json,
+            csv,
+            csv_start,
+            html,
+            is_stdout_taken: is_log_on_stdout || on_stdout > 0,
+        })
     }
 }
 
 impl ResultOutputs {
     pub fn publish(self, summary: &Summary) -> Result<()> {
         let text = if self.json { output::json_line(&summary.json()) } else { summary.text() };
+        summary.warning_sentences().iter().filter(|_| self.json).for_each(output::warn);
         let printed = if self.is_stdout_taken {
             output::note(text.trim_end());
             Ok(())
         } else {
             output::print(text)
         };
-        self.csv.map_or(Ok(()), |mut file| file.append(summary.csv().as_bytes()))?;
+        self.csv
+            .map_or(Ok(()), |mut file| file.append([self.csv_start, &summary.csv()].concat().as_bytes()))?;
         self.html.map_or(Ok(()), |mut file| file.append(summary.html().as_bytes()))?;
         printed
     }

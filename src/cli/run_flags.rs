@@ -8,12 +8,12 @@ use super::command_line::CommandLine;
 use super::flags::{HostFlags, LogFlags, TableFlags};
 use super::results::ResultFlags;
 use super::run_display::RunDisplay;
-use crate::arena::{MAX_GAMES, RunPlan, play_run};
+use crate::arena::{MAX_GAMES, RunEnd, RunPlan, play_run};
 use crate::game::Seed;
 use crate::players::BotSpec;
 use crate::records::stats::Sprt;
 use crate::records::transcript::{GivenDeals, Pairing, ResumableLog, Shard};
-use crate::sys::{Error, Result};
+use crate::sys::Result;
 
 #[derive(clap::Args)]
 pub struct RunFlags {
@@ -65,6 +65,9 @@ struct PartFlags {
     /// Continue from the last whole game in the log
     #[arg(long, requires = "log", conflicts_with = "force")]
     resume: bool,
+    /// Resume even if a bot has changed since the log was begun
+    #[arg(long, requires = "resume")]
+    allow_changed: bool,
     /// How many games to play at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=4096))]
     concurrency: u16,
@@ -78,6 +81,7 @@ pub struct Field {
     pub entrants: Vec<Result<BotSpec>>,
     pub pairing: Pairing,
     pub tables: Option<u32>,
+    pub left_out: Vec<usize>,
     pub skips_broken: bool,
     pub sprt: Option<Sprt>,
     /// The file that named the entrants.
@@ -103,7 +107,9 @@ impl RunFlags {
             mode,
             rules,
             entrants: field.entrants,
+            left_out: field.left_out,
             skips_broken: field.skips_broken,
+            allows_changed: part.allow_changed,
             pairing: field.pairing,
             games: games.unwrap_or(if field.sprt.is_some() { 1_000_000 } else { 100 }),
             tables: field.tables,
@@ -119,9 +125,9 @@ impl RunFlags {
         };
         let typed = typed.without::<PartFlags>().without::<LogFlags>().without::<ResultFlags>();
         let mut display = RunDisplay::new(typed, !hosting.trace);
-        let summary = play_run(plan, hosting, log, earlier.flatten(), &mut display)?;
+        let RunEnd { summary, stopped_by } = play_run(plan, hosting, log, earlier.flatten(), &mut display)?;
         drop(display);
         outputs.publish(&summary)?;
-        if summary.interrupted { Err(Error::Interrupted) } else { Ok(()) }
+        stopped_by.map_or(Ok(()), Err)
     }
 }

@@ -18,6 +18,7 @@ pub struct BuiltinPlayer {
 
 impl BuiltinPlayer {
     pub fn boxed(strategy: Builtin) -> Box<dyn Player> {
+        strategy.prepare();
         Box::new(Self { strategy, games: 0, is_timed: true })
     }
 }

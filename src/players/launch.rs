@@ -27,6 +27,8 @@ static OWN_BINARY: LazyLock<PathBuf> =
 pub struct Hosting {
     pub time: TimeControl,
     pub start_time: Option<Duration>,
+    /// How long a copy has to exit after its input ends.
+    pub exit_time: Duration,
     pub trust_scripts: bool,
     pub memory_limit: Option<u64>,
     pub bot_logs: Option<PathBuf>,
@@ -44,10 +46,9 @@ impl Hosting {
     pub fn start(&self, spec: &BotSpec, tag: &str) -> Result<Started, StartError> {
         let player: Box<dyn Player> = match &spec.kind {
             Kind::Builtin(builtin) => BuiltinPlayer::boxed(*builtin),
-            Kind::Script(path) if self.trust_scripts => {
+            Kind::Script(file) if self.trust_scripts => {
                 let stderr_log = Rc::new(RefCell::new(self.stderr_log(tag)?));
-                let script =
-                    Script::load(&spec.folder.join(path), stderr_log, self.start_time, self.time.per_move);
+                let script = Script::load(file, stderr_log, self.start_time, self.time.per_move);
                 Box::new(script.map_err(|error| match error {
                     Error::Input(cause) => StartError::bot(cause),
                     other => StartError::Stop(other),

@@ -1,14 +1,11 @@
 //! What every kind of player can do.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::{Clock, FaultCause};
 use crate::ai::Shortcut;
 use crate::game::{Attempt, Fault, SeatEvent, Turn};
 use crate::sys::Error;
-
-/// How long a bot has to exit after the end of its input.
-pub const EXIT_TIME: Duration = Duration::from_millis(500);
 
 /// Why a player gave no move.
 #[derive(Debug)]
@@ -66,4 +63,9 @@ pub trait Player {
 
     /// Tells it that there are no more games. It has until `deadline` to exit.
     fn end_input(&mut self, _deadline: Instant) {}
+
+    /// Whether it has exited by `deadline`.
+    fn wait_for_exit(&mut self, _deadline: Instant) -> bool {
+        true
+    }
 }

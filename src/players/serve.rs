@@ -19,8 +19,8 @@ const CLOCK_MARGIN: Duration = Duration::from_millis(250);
 pub fn serve_spec(spec: &BotSpec) -> Result<()> {
     let player = match &spec.kind {
         Kind::Builtin(builtin) => BuiltinPlayer::boxed(*builtin),
-        Kind::Script(path) => {
-            Box::new(Script::load(path, Rc::new(RefCell::new(StderrLog::to_stderr())), None, None)?)
+        Kind::Script(file) => {
+            Box::new(Script::load(file, Rc::new(RefCell::new(StderrLog::to_stderr())), None, None)?)
         }
         Kind::Program { program, arguments } if arguments.is_empty() && !program.exists() => {
             return Err(Error::Input(advice::on_missing_program(program, &spec.folder)));

@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use super::ScriptFile;
 use crate::ai::Builtin;
 use crate::protocol::MAX_NAME_CHARS;
 use crate::sys::{Error, Result, has_execute_bit};
-use crate::text::shortened;
+use crate::text::{printable, shortened};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Kind {
     Builtin(Builtin),
-    Script(PathBuf),
+    Script(ScriptFile),
     Program { program: PathBuf, arguments: Vec<String> },
 }
 
@@ -46,7 +47,7 @@ impl BotSpec {
 
     pub fn new(label: Option<&str>, text: &str, folder: PathBuf) -> Result<Self> {
         let kind = Kind::of(text, &folder)?;
-        let label = label.map(|label| shortened(label, MAX_NAME_CHARS));
+        let label = label.map(printable);
         Ok(Self { label, text: text.to_owned(), kind, folder, owns_folder: false, environment: Vec::new() })
     }
 
@@ -58,11 +59,11 @@ impl BotSpec {
     /// Its name, given the one that it announced.
     pub fn name(&self, announced: Option<&str>) -> String {
         if let Some(name) = self.label.as_deref().or(announced) {
-            return name.to_owned();
+            return shortened(name, MAX_NAME_CHARS);
         }
         let file = match &self.kind {
             Kind::Builtin(builtin) => return builtin.to_string(),
-            Kind::Script(path) => path,
+            Kind::Script(script) => &script.path,
             Kind::Program { program, .. } if program.starts_with(".") => program,
             Kind::Program { program, .. } => {
                 &self.files().into_iter().next().unwrap_or_else(|| program.clone())
@@ -81,7 +82,7 @@ impl BotSpec {
         let served = |bot: String| (dekabes, vec!["bot".to_owned(), bot]);
         match &self.kind {
             Kind::Builtin(builtin) => served(builtin.to_string()),
-            Kind::Script(path) => served(path.to_string_lossy().into_owned()),
+            Kind::Script(script) => served(script.path.to_string_lossy().into_owned()),
             Kind::Program { program, arguments } => (program, arguments.clone()),
         }
     }
@@ -90,7 +91,7 @@ impl BotSpec {
     pub fn files(&self) -> Vec<PathBuf> {
         let named: Vec<&Path> = match &self.kind {
             Kind::Builtin(_) => Vec::new(),
-            Kind::Script(path) => vec![path],
+            Kind::Script(script) => vec![&script.path],
             Kind::Program { program, arguments } => {
                 arguments.iter().map(Path::new).chain([&**program]).collect()
             }
@@ -107,7 +108,7 @@ impl Kind {
         let shown = shortened(text, 200);
         match folder.join(text).metadata() {
             Ok(file) if file.is_file() => {
-                return Ok(Self::of_file(text, has_execute_bit(&file)));
+                return Self::of_file(text, folder, has_execute_bit(&file));
             }
             Ok(_) if !text.is_empty() => {
                 return Err(Error::Input(format!(
@@ -127,7 +128,7 @@ impl Kind {
         Ok(Self::Program { program: arguments.remove(0).into(), arguments })
     }
 
-    fn of_file(path: &str, is_executable: bool) -> Self {
+    fn of_file(path: &str, folder: &Path, is_executable: bool) -> Result<Self> {
         let extension = Path::new(path).extension().map(|it| it.to_string_lossy().to_lowercase());
         // With `./`, it is not looked up on the PATH or mistaken for an option.
         let explicit =
@@ -136,11 +137,11 @@ impl Kind {
             program: interpreter.into(),
             arguments: vec![explicit.clone()],
         };
-        match extension.as_deref() {
-            Some("rhai") => Self::Script(explicit.into()),
+        Ok(match extension.as_deref() {
+            Some("rhai") => Self::Script(ScriptFile::read(folder, explicit.into())?),
             Some("py") if !is_executable => run_by("python3"),
             Some("js") if !is_executable => run_by("node"),
             _ => Self::Program { program: explicit.into(), arguments: Vec::new() },
-        }
+        })
     }
 }

@@ -1,5 +1,7 @@
 //! What games leave behind: transcripts, saves, statistics and standings. Numbers, never layout.
 
+mod repeats;
+mod report;
 mod results;
 mod review;
 mod save;
@@ -10,7 +12,9 @@ mod summary;
 mod table_setup;
 pub mod transcript;
 mod versioned;
+mod warning;
 
+pub use report::report;
 pub use results::RunResults;
 pub use review::Review;
 pub use save::Save;
@@ -18,3 +22,4 @@ pub use save_slot::{SaveSlot, last_finished_game, newest_saves};
 pub use seed::fresh_seed;
 pub use summary::{Evidence, Forfeit, Summary};
 pub use table_setup::{SeatHolder, TableSetup};
+pub use warning::Warning;

@@ -3,7 +3,7 @@
 use super::stats::{GameRecord, Standings};
 use super::transcript::RecordedGame;
 use super::{Evidence, Forfeit};
-use crate::game::{Event, Fault, Seat};
+use crate::game::{Event, Fault, PerSeat, Seat};
 
 #[derive(Default)]
 pub struct RunResults {
@@ -12,9 +12,8 @@ pub struct RunResults {
 }
 
 impl RunResults {
-    /// Counts a game from a log. Returns whether it completes a set.
-    pub fn add_recorded(&mut self, game: &RecordedGame) -> bool {
-        let entrants = game.start.players.iter().map(|name| self.standings.entrant(name)).collect();
+    /// Counts a game from a log, given the entrant in each seat. Returns whether it completes a set.
+    pub fn add_recorded(&mut self, game: &RecordedGame, entrants: PerSeat<usize>) -> bool {
         let mut record = GameRecord::new(&game.start, entrants);
         for event in &game.events {
             record.observe(event);

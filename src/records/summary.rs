@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::Warning;
 use super::stats::{Entrant, Sprt, Standings, Verdict, cross_table};
 use crate::game::{Mode, Reason, Rules, Seed};
 
@@ -28,6 +29,9 @@ pub struct Summary {
     pub has_given_deals: bool,
     pub first_forfeits: Vec<Forfeit>,
     pub interrupted: bool,
+    /// The JSON has them as sentences.
+    #[serde(skip)]
+    pub warnings: Vec<Warning>,
 }
 
 /// An entrant's first forfeit for one reason.
@@ -71,7 +75,8 @@ impl Summary {
         let cross_table = is_tournament.then(|| cross_table(&standings.sets, entrants.len()));
         let Standings { games, rounds, decisions, games_without_winner, .. } = standings;
         let (has_given_deals, sprt, first_forfeits, interrupted) = Default::default();
-        let verdict = Verdict::of(&entrants, games, games_without_winner, is_tournament);
+        let has_few_winners = standings.has_few_winners() && games > games_without_winner;
+        let verdict = Verdict::of(&entrants, &standings, is_tournament);
         Self {
             mode,
             rules,
@@ -87,6 +92,7 @@ impl Summary {
             has_given_deals,
             first_forfeits,
             interrupted,
+            warnings: Vec::from_iter(has_few_winners.then_some(Warning::FewWinners)),
         }
     }
 

@@ -8,7 +8,7 @@ use super::versioned;
 use crate::game::{Mode, Rules};
 use crate::players::BotSpec;
 use crate::sys::{Error, Result, folders};
-use crate::text::shortened;
+use crate::text::printable;
 
 /// Part of every save, and all of the file that `--save-defaults` writes.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -83,5 +83,5 @@ impl TableSetup {
 /// The name in `human` or `NAME=human`.
 fn person_name(player: &str) -> Option<String> {
     let (name, spec) = player.rsplit_once('=').unwrap_or(("human", player));
-    spec.eq_ignore_ascii_case("human").then(|| shortened(name, 64))
+    spec.eq_ignore_ascii_case("human").then(|| printable(name))
 }

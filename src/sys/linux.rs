@@ -3,6 +3,8 @@
 use std::fs;
 use std::io;
 use std::os::fd::BorrowedFd;
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::net::{SocketAddr, UnixDatagram};
 
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Pid, Signal, getpid, getppid, set_child_subreaper, set_parent_process_death_signal};
@@ -37,13 +39,28 @@ pub fn close_files_on_exec() -> io::Result<()> {
     Ok(())
 }
 
-/// Keeps this thread, and all that it starts, on the `nth` of the cores that it may use.
-pub fn pin_to_core(nth: usize) {
-    let Ok(allowed) = sched_getaffinity(None) else { return };
+/// Tells other `dekabes` processes that a core is taken, until it is dropped.
+pub struct CoreClaim {
+    _name: Option<UnixDatagram>,
+}
+
+/// Keeps this thread, and all that it starts, on one of the cores that it may use: the first from the `nth` on
+/// that no other worker on this machine has, or else the `nth`.
+pub fn pin_to_free_core(nth: usize) -> CoreClaim {
+    let allowed = sched_getaffinity(None).unwrap_or_default();
+    let cores = (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core));
+    let mut cores =
+        cores.cycle().skip(nth % allowed.count().max(1) as usize).take(allowed.count() as usize).peekable();
+    let usual = cores.peek().copied().unwrap_or(0);
+    // Only one socket can have a name, and an abstract name needs no file and goes when its process does.
+    let claim =
+        |core| UnixDatagram::bind_addr(&SocketAddr::from_abstract_name(format!("dekabes-core-{core}"))?);
+    let (core, name) = cores.find_map(|core| Some((core, claim(core).ok()?))).unzip();
     let mut chosen = CpuSet::new();
-    chosen.set((0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).cycle().nth(nth).unwrap_or(0));
+    chosen.set(core.unwrap_or(usual));
     // If this fails, the thread only runs slower.
     let _ = sched_setaffinity(None, &chosen);
+    CoreClaim { _name: name }
 }
 
 pub fn children(parent: Pid) -> Vec<Pid> {

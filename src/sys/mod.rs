@@ -20,11 +20,13 @@ pub mod terminal;
 
 pub use compression::Codec;
 pub use error::{Error, Result};
-pub use files::{check_executable, create_new, has_execute_bit, is_same_file, stdout_file};
+pub use files::{
+    FileStamp, check_executable, create_new, has_execute_bit, is_same_file, search_path, stdout_file,
+};
 
 pub use input::{lines_of_bytes, read_lines, read_text, shown_path};
 pub use lock::lock;
-pub use platform::{CAN_MEASURE_MEMORY, close_files_on_exec, peak_memory, pin_to_core};
+pub use platform::{CAN_MEASURE_MEMORY, CoreClaim, close_files_on_exec, peak_memory, pin_to_free_core};
 pub use process::{Child, Ending, Pipes, ProcessTree, SpawnFailure, adopt_orphans, wait_for_pipes};
 pub use random::random_bytes;
 pub use resources::{core_count, raise_file_limit};

@@ -18,7 +18,11 @@ pub fn close_files_on_exec() -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
-pub fn pin_to_core(_nth: usize) {}
+pub struct CoreClaim;
+
+pub fn pin_to_free_core(_nth: usize) -> CoreClaim {
+    CoreClaim
+}
 
 pub fn children(_parent: Pid) -> Vec<Pid> {
     Vec::new()

@@ -1,5 +1,6 @@
 //! Strings: lists and counts for messages, safe quoting of users' text, and cutting text into lines.
 
+mod apart;
 mod errors;
 mod format;
 mod lines;
@@ -7,6 +8,7 @@ mod named_enum;
 mod quote;
 mod suggest;
 
+pub use apart::shortened_apart;
 pub use errors::{io_problem, json_problem};
 pub use format::{count, hex, list};
 pub use lines::{LineReader, MAX_TEXT, trimmed};

@@ -79,4 +79,8 @@ impl Player for Program {
             link.close_input(deadline);
         }
     }
+
+    fn wait_for_exit(&mut self, deadline: Instant) -> bool {
+        self.link.as_ref().is_none_or(|link| link.ending_by(deadline).is_some())
+    }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::sys::check_executable;
+use crate::sys::search_path;
 
 /// What an interpreter needs from beside its `bin` or `shims`. The whole parent folder may be someone's home.
 const INSTALLATION_PARTS: [&str; 11] = [
@@ -21,9 +21,7 @@ const INSTALLATION_PARTS: [&str; 11] = [
 ];
 
 pub fn find_on_path(program: &Path) -> Option<PathBuf> {
-    let folders = std::env::var_os("PATH")?;
-    let mut files = std::env::split_paths(&folders).map(|folder| folder.join(program));
-    in_real_folder(&files.find(|file| file.is_file() && check_executable(file).is_ok())?).ok()
+    in_real_folder(&search_path(program)?).ok()
 }
 
 /// Resolves links in `file`'s folder but not in its name, since a virtualenv's `python` is a link that finds the

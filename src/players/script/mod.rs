@@ -8,7 +8,6 @@ mod source;
 mod toolkit;
 
 use std::cell::RefCell;
-use std::path::Path;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -18,7 +17,7 @@ use self::engine::Deadline;
 use self::rng::ScriptRng;
 use self::source::Source;
 use super::stderr_log::StderrLog;
-use super::{Clock, Failure, Player, PlayerOptions};
+use super::{Clock, Failure, Player, PlayerOptions, ScriptFile};
 use crate::game::{Attempt, Fault, Reason, SeatEvent, Turn};
 use crate::sys::{Error, Result, interrupt};
 
@@ -40,12 +39,12 @@ pub struct Script {
 impl Script {
     /// Compiles the script and runs its top level, once.
     pub fn load(
-        path: &Path,
+        file: &ScriptFile,
         stderr_log: Rc<RefCell<StderrLog>>,
         start_time: Option<Duration>,
         event_time: Option<Duration>,
     ) -> Result<Self> {
-        let source = Source::read(path)?;
+        let source = Source::of(file);
         let deadline = Deadline::default();
         let mut engine = engine::restricted(&deadline, &stderr_log);
         let rng = ScriptRng::default();
@@ -83,9 +82,9 @@ impl Script {
     }
 
     /// The benchmark's baseline: a function that calls `choose` on each of the turns, and does nothing else.
-    pub fn bare_caller(path: &Path, turns: &[Turn]) -> Result<impl FnMut() -> Result<()> + use<>> {
+    pub fn bare_caller(file: &ScriptFile, turns: &[Turn]) -> Result<impl FnMut() -> Result<()> + use<>> {
         let (mut script, turns) =
-            (Self::load(path, Rc::default(), None, None)?, turns.iter().map(api::turn).collect::<Vec<_>>());
+            (Self::load(file, Rc::default(), None, None)?, turns.iter().map(api::turn).collect::<Vec<_>>());
         Ok(move || {
             turns
                 .iter()

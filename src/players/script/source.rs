@@ -1,10 +1,8 @@
 //! A script's text, and errors that point into it.
 
-use std::path::Path;
-
 use rhai::{EvalAltResult, Position};
 
-use crate::sys::{Result, read_text};
+use crate::players::ScriptFile;
 use crate::text::{printable, shortened};
 
 const SHOWN_COLUMNS: usize = 120;
@@ -17,12 +15,12 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn read(path: &Path) -> Result<Self> {
-        let mut text = read_text(path)?;
+    pub fn of(ScriptFile { path, text }: &ScriptFile) -> Self {
+        let mut text = text.to_string();
         if text.starts_with("#!") {
             text.replace_range(..2, "//");
         }
-        Ok(Self { name: printable(&path.file_name().unwrap_or_default().to_string_lossy()), text })
+        Self { name: printable(&path.file_name().unwrap_or_default().to_string_lossy()), text }
     }
 
     pub fn name(&self) -> &str {

@@ -43,6 +43,9 @@ pub struct Entrant {
     /// Ratings compare only within a group.
     #[serde(skip)]
     pub group: usize,
+    /// Without a game that had a winner, nothing is known of its Elo.
+    #[serde(skip)]
+    pub has_decided_games: bool,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -58,6 +61,9 @@ impl Entrant {
         if is_tournament {
             let ratings = ratings(&standings.sets, entrants.len());
             entrants.iter_mut().zip(ratings).for_each(|(entrant, rating)| entrant.rate(rating));
+        }
+        for entrant in entrants.iter_mut().filter(|entrant| !entrant.has_decided_games) {
+            (entrant.elo_interval, entrant.los) = ([-ELO_LIMIT, ELO_LIMIT], 0.5);
         }
         entrants
     }
@@ -90,6 +96,7 @@ impl Entrant {
             forfeits_by_reason: totals.forfeits.clone(),
             think_ms: None,
             group: 0,
+            has_decided_games: totals.decided_games > 0,
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod elo;
 mod entrant;
+mod exact;
 mod groups;
 mod points;
 mod ratings;

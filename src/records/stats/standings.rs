@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::GameRecord;
+use super::exact::{RotationTest, WinsByPlace};
 use super::points::PerRound;
 use super::ratings::{SetResult, Sets};
 use super::sample::Sample;
@@ -29,6 +30,9 @@ pub struct Totals {
     pub points: PerRound,
     /// The same, less the average of the other sides'.
     pub net_points: PerRound,
+    pub rotation_test: RotationTest,
+    /// Its games that had a winner.
+    pub decided_games: u64,
     open_set: OpenSet,
 }
 
@@ -36,7 +40,8 @@ pub struct Totals {
 #[derive(Clone, Copy, Debug, Default)]
 struct OpenSet {
     games: u32,
-    wins: u32,
+    /// Its wins, then those that it would have had one side further on, and so on.
+    wins: [u32; 4],
     /// Its score, in units of `1 / sides` of a win. A game with no winner gives each side one.
     shares: u32,
     rounds: f64,
@@ -62,7 +67,9 @@ impl Totals {
             self.rounds_won += u64::from(its.rounds_won);
             self.dekabes += u64::from(its.dekabes);
             self.blocks_won += u64::from(its.blocks_won);
-            self.open_set.wins += u32::from(has_won);
+            if let Some(winner) = record.winner {
+                self.open_set.wins[(winner.index() + sides as usize - side.index()) % sides as usize] += 1;
+            }
             self.open_set.shares += if has_won { sides } else { u32::from(record.winner.is_none()) };
             (own_sides, points) = (own_sides + 1, points + its.points);
         }
@@ -73,6 +80,7 @@ impl Totals {
         }
         let rival_points = record.sides.iter().map(|side| side.points).sum::<u32>() - points;
         self.games += 1;
+        self.decided_games += u64::from(record.winner.is_some());
         self.fair_wins += f64::from(own_sides) / f64::from(sides);
         self.open_set.games += 1;
         self.open_set.rounds += f64::from(record.rounds);
@@ -98,6 +106,11 @@ impl Standings {
         let mut standings = Self::default();
         names.iter().for_each(|name| _ = standings.entrant(name));
         standings
+    }
+
+    /// Whether most games had no winner.
+    pub fn has_few_winners(&self) -> bool {
+        2 * self.games_without_winner > self.games
     }
 
     /// The index of the entrant with this name, who is added if new.
@@ -139,7 +152,8 @@ impl Standings {
             let OpenSet { games, wins, shares, rounds, points, rival_points } =
                 std::mem::take(&mut totals.open_set);
             let sets = f64::from(games) / f64::from(first.set_size());
-            totals.set_wins.add(wins, games, sets);
+            totals.set_wins.add(wins[0], games, sets);
+            totals.rotation_test.add(WinsByPlace::from_array_len(wins, first.mode.side_count()));
             totals.set_scores.add(shares, games * first.mode.side_count() as u32, sets);
             totals.points.add(points, rounds);
             totals.net_points.add(points - rival_points, rounds);

@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use super::elo::score;
 use super::entrant::Entrant;
+use super::standings::Standings;
 
+/// How often bots that are equals may be called stronger or weaker.
+const FALSE_VERDICT_RISK: f64 = 0.05;
 /// A smaller gap is not worth asking for games to find.
 const LEAST_GAP_ELO: f64 = 5.0;
 /// An interval as wide as the gap would show it half of the time. Twice the games show it four times in five.
@@ -35,39 +38,46 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub fn of(entrants: &[Entrant], games: u64, games_without_winner: u64, is_tournament: bool) -> Self {
+    pub fn of(entrants: &[Entrant], standings: &Standings, is_tournament: bool) -> Self {
         let played: Vec<usize> = (0..entrants.len()).filter(|&index| entrants[index].games > 0).collect();
-        let best = played.iter().rev().max_by(|&&a, &&b| entrants[a].elo.total_cmp(&entrants[b].elo));
-        match best {
-            _ if games == 0 => Self::NoGames,
-            Some(_) if games > games_without_winner && entrants.len() == 1 => Self::OneEntrant,
-            Some(&best) if games > games_without_winner && is_tournament => leader(entrants, &played, best),
-            Some(&best) if games > games_without_winner => {
-                let ahead: Vec<usize> =
-                    played.into_iter().filter(|&it| entrants[it].elo_interval[0] > 0.0).collect();
-                if ahead.is_empty() { too_close(&entrants[best], games) } else { Self::Stronger(ahead) }
-            }
-            _ => Self::NoWinner,
+        let Some(&best) = played.iter().rev().max_by(|&&a, &&b| entrants[a].elo.total_cmp(&entrants[b].elo))
+        else {
+            return Self::NoGames;
+        };
+        // Any of the entrants could be the lucky one, so they share the risk.
+        let is_proven = |index: usize| {
+            standings.entrants[index].rotation_test.p_value() <= FALSE_VERDICT_RISK / played.len() as f64
+        };
+        if standings.games == standings.games_without_winner {
+            Self::NoWinner
+        } else if entrants.len() == 1 {
+            Self::OneEntrant
+        } else if is_tournament {
+            leader(entrants, &played, best, is_proven(best))
+        } else {
+            let is_ahead = |&index: &usize| entrants[index].elo_interval[0] > 0.0 && is_proven(index);
+            let ahead: Vec<usize> = played.iter().copied().filter(is_ahead).collect();
+            if ahead.is_empty() { too_close(&entrants[best], standings) } else { Self::Stronger(ahead) }
         }
     }
 }
 
-fn leader(entrants: &[Entrant], played: &[usize], best: usize) -> Verdict {
+fn leader(entrants: &[Entrant], played: &[usize], best: usize, is_proven: bool) -> Verdict {
     let groups = played.iter().map(|&index| entrants[index].group).collect::<BTreeSet<_>>().len();
     if groups > 1 {
         return Verdict::Unlinked(groups);
     }
-    let is_close =
-        |&other: &usize| other != best && entrants[other].elo_interval[1] >= entrants[best].elo_interval[0];
-    Verdict::Leader { best, close: played.iter().copied().filter(is_close).collect() }
+    let overlaps = |other: usize| entrants[other].elo_interval[1] >= entrants[best].elo_interval[0];
+    let others = played.iter().copied().filter(|&other| other != best);
+    Verdict::Leader { best, close: others.filter(|&other| !is_proven || overlaps(other)).collect() }
 }
 
-fn too_close(best: &Entrant, games: u64) -> Verdict {
+fn too_close(best: &Entrant, standings: &Standings) -> Verdict {
     let [low, high] = best.elo_interval;
-    if -low < LEAST_GAP_ELO && high < LEAST_GAP_ELO {
+    if -low < LEAST_GAP_ELO && high < LEAST_GAP_ELO && !standings.has_few_winners() {
         return Verdict::Level(LEAST_GAP_ELO);
     }
-    let (gap, games) = (best.elo.max(LEAST_GAP_ELO), games as f64);
+    let (gap, games) = (best.elo.max(LEAST_GAP_ELO), standings.games as f64);
     let score = |elo: f64| score(elo, best.fair_share);
     let needed =
         GAMES_FOR_POWER * games * ((score(high) - score(low)) / 2.0 / (score(gap) - best.fair_share)).powi(2);

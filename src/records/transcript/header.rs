@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::game::{FORMAT, Mode, Rules, Seed};
-use crate::text::{named_enum, shortened};
+use crate::text::{named_enum, printable, shortened};
 
 named_enum! {
     /// Who meets whom.
@@ -29,6 +29,9 @@ pub struct RunHeader {
     pub seed: Seed,
     /// The entrants, in the order they were given.
     pub names: Vec<String>,
+    /// Each entrant's fingerprint, in the order of `names`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bots: Option<Vec<String>>,
     pub schedule: Pairing,
     /// Whether the games of a set share their deals.
     pub duplicate: bool,
@@ -61,6 +64,7 @@ impl RunHeader {
             rules,
             seed,
             names,
+            bots: None,
             schedule: Pairing::Match,
             duplicate: true,
             deals: None,
@@ -77,9 +81,27 @@ impl RunHeader {
         Self { shard: None, games: None, ..self.clone() }
     }
 
-    /// The first difference between this run and the `other`, in words.
+    /// The same run, whatever versions of the bots played it.
+    pub fn without_fingerprints(&self) -> Self {
+        Self { bots: None, ..self.clone() }
+    }
+
+    pub fn fingerprint_of(&self, name: &str) -> Option<&str> {
+        let index = self.names.iter().position(|listed| listed == name)?;
+        self.bots.as_ref()?.get(index).map(String::as_str)
+    }
+
+    /// The entrants that are known to be other versions in the `other` run.
+    pub fn changed_bots(&self, other: &Self) -> Vec<String> {
+        let is_changed = |name: &&String| {
+            self.fingerprint_of(name).zip(other.fingerprint_of(name)).is_some_and(|(a, b)| a != b)
+        };
+        self.names.iter().filter(is_changed).map(|name| printable(name)).collect()
+    }
+
+    /// The first difference between this run and the `other`, apart from the bots' versions, in words.
     pub fn difference_from(&self, other: &Self) -> Option<String> {
-        let [own, other] = [self, other].map(|header| json!(header));
+        let [own, other] = [self, other].map(|header| json!(header.without_fingerprints()));
         let fields = [&own, &other].into_iter().filter_map(Value::as_object).flat_map(|fields| fields.keys());
         let field = { fields }.find(|&field| own[field] != other[field])?;
         let shown = |value: &Value| {

@@ -26,7 +26,7 @@ impl Log {
         if path == Path::new("-") {
             let file = stdout_file().map_err(failed)?;
             return Ok(Self {
-                path: "the log".into(),
+                path: "to stdout".into(),
                 file,
                 length: None,
                 is_new_and_empty: false,
@@ -39,7 +39,10 @@ impl Log {
         let found = file.metadata().map_err(failed)?;
         // A file system without locks is no reason to refuse a run.
         if found.is_file() && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Err(Error::Input(format!("another dekabes is writing {}", path.display())));
+            return Err(Error::Input(format!(
+                "another process is writing {}; wait for it to end, or name another file",
+                path.display()
+            )));
         }
         if found.is_file() && found.len() > 0 && !may_replace {
             return Err(Error::Input(format!("{} is not empty; add --force to replace it", path.display())));
@@ -79,7 +82,7 @@ impl Log {
             .codec
             .map(|codec| codec.frame(text))
             .transpose()
-            .map_err(|cause| Error::host("compress the log", &cause))?;
+            .map_err(|cause| Error::host(format_args!("compress {}", self.path.display()), &cause))?;
         let text = frame.as_deref().unwrap_or(text);
         let cleared = if self.length == Some(0) { self.file.set_len(0) } else { Ok(()) };
         if let Err(cause) = cleared.and_then(|()| self.file.write_all(text)) {

@@ -123,6 +123,11 @@ impl Transcript {
             Line::Run(_) if self.games > 0 || self.header.is_some() => {
                 return Err("a `run` line may only open a file".to_owned());
             }
+            Line::Run(header)
+                if header.bots.as_ref().is_some_and(|bots| bots.len() != header.names.len()) =>
+            {
+                return Err("`bots` must have a fingerprint for each of `names`".to_owned());
+            }
             Line::Run(header) => {
                 self.header = Some((*header).clone());
                 return Ok(Some(Line::Run(header)));

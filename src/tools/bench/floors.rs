@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use crate::ai::{Builtin, NEVER_STOP};
 use crate::game::{Event, Game, GameRng, Mode, Pip, Random, Rules, Seed, TileSet, Turn};
-use crate::players::{BotSpec, Script};
+use crate::players::{BotSpec, Script, ScriptFile};
 use crate::protocol::{HELLO, write_turn};
 use crate::sys::{Error, Result};
 
@@ -87,7 +87,7 @@ pub fn round_trips(bot: &BotSpec, turns: &[Turn], time: Duration) -> Result<f64>
     Random::for_strategy(1).shuffle(&mut typical);
     let (program, arguments) = bot.command(Path::new(""));
     let measure = || -> io::Result<f64> {
-        crate::sys::pin_to_core(0);
+        let _core = crate::sys::pin_to_free_core(0);
         let spawn =
             |_| Command::new(program).args(&arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut copies = (0..COPIES).map(spawn).collect::<io::Result<Vec<_>>>()?;
@@ -135,7 +135,7 @@ pub fn answer_at_once() -> io::Result<()> {
 
 /// The script's `choose`, on turns that were converted beforehand.
 pub fn bare_calls(script: &Path, turns: &[Turn], time: Duration) -> Result<f64> {
-    let mut call_each = Script::bare_caller(script, turns)?;
+    let mut call_each = Script::bare_caller(&ScriptFile::read(Path::new(""), script.to_owned())?, turns)?;
     rate(time, || call_each().map(|()| turns.len()))
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use crate::arena::{Chunk, MAX_GAMES, Run, Schedule, Scoreboard, play_chunks};
 use crate::game::{Mode, Rules, Seed};
-use crate::players::{BotSpec, Hosting, RefereeOptions};
+use crate::players::{BotSpec, Hosting, Identity, RefereeOptions};
 use crate::records::transcript::{Log, RunHeader, Transcript};
 use crate::sys::{Error, Result};
 
@@ -62,6 +62,9 @@ impl Workload {
             schedule: Schedule::of(&header, MAX_GAMES).map_err(Error::Input)?,
             header,
             entrants: vec![self.bot.clone(); 2],
+            identities: vec![Identity::of(&self.bot), Identity::of(&self.bot)],
+            left_out: Vec::new(),
+            killed_at_exit: Default::default(),
             deals: None,
             hosting: self.hosting.clone(),
             options: RefereeOptions { time: self.hosting.time, anonymous: false },

@@ -1,7 +1,7 @@
 //! What to call each seat.
 
 use crate::game::{Mode, Seat, Side};
-use crate::text::shortened;
+use crate::text::shortened_apart;
 
 const NAME_CHARS: usize = 24;
 
@@ -15,7 +15,7 @@ pub struct SeatNames {
 
 impl SeatNames {
     pub fn new(mode: Mode, players: &[String], reader: Option<Seat>) -> Self {
-        let names: Vec<String> = players.iter().map(|name| shortened(name, NAME_CHARS)).collect();
+        let names = shortened_apart(players, NAME_CHARS);
         let distinct = |(seat, name): (usize, &String)| {
             let is_shared = names.iter().filter(|&other| other == name).count() > 1;
             if is_shared { format!("{name}@{seat}") } else { name.clone() }

@@ -1,20 +1,21 @@
 //! The running bots of one offline game.
 
-use std::collections::BTreeMap;
-use std::time::Instant;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use crate::game::{Attempt, Event, Mode, Seat, SeatEvent, Turn};
-use crate::players::{Clock, EXIT_TIME, Failure, Hosting, Player};
+use crate::players::{Clock, Failure, Hosting, KilledAtExit, Player, end_copies};
 use crate::records::SeatHolder;
 use crate::sys::Result;
 
-/// Dropping it stops them.
+/// Dropping it kills them.
 #[derive(Default)]
 pub struct Bots(BTreeMap<Seat, Bot>);
 
 pub struct Bot {
     pub player: Box<dyn Player>,
     pub clock: Clock,
+    name: String,
 }
 
 impl Bot {
@@ -34,12 +35,26 @@ impl Bots {
                     let tag = format!("{}.{seat}", spec.name(None));
                     let mut started = hosting.start(spec, &tag).map_err(|error| error.into_error(spec))?;
                     started.player.begin_game();
-                    bots.0.insert(seat, Bot { player: started.player, clock: Clock::new(hosting.time) });
-                    started.name
+                    bots.0.insert(
+                        seat,
+                        Bot {
+                            player: started.player,
+                            clock: Clock::new(hosting.time),
+                            name: started.name.clone(),
+                        },
+                    );
+                    spec.label.clone().unwrap_or(started.name)
                 }
             });
         }
         Ok((bots, names))
+    }
+
+    /// Lets them exit by themselves.
+    pub fn stop(self, exit_time: Duration) -> BTreeSet<KilledAtExit> {
+        let (names, copies): (Vec<_>, Vec<_>) =
+            self.0.into_values().map(|bot| (bot.name, bot.player)).unzip();
+        end_copies(names.iter().map(String::as_str).zip(copies), exit_time)
     }
 
     pub fn at(&mut self, seat: Seat) -> Option<&mut Bot> {
@@ -56,12 +71,5 @@ impl Bots {
         for (&seat, bot) in self.0.iter_mut().filter(|(_, bot)| bot.player.options().events) {
             bot.player.observe(&SeatEvent::of(event, seat));
         }
-    }
-}
-
-impl Drop for Bots {
-    fn drop(&mut self) {
-        let deadline = Instant::now() + EXIT_TIME;
-        self.0.values_mut().for_each(|bot| bot.player.end_input(deadline));
     }
 }

@@ -2,13 +2,14 @@
 
 mod bots;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use bots::Bots;
 
 use crate::arena::distinct_names;
 use crate::game::{Attempt, Event, Fault, Game, GameRng, GameStart, Move, NextStep, Seat, Turn};
-use crate::players::{Clock, Failure, Hosting};
+use crate::players::{Clock, Failure, Hosting, KilledAtExit};
 use crate::records::{Save, SaveSlot, SeatHolder};
 use crate::sys::Result;
 
@@ -156,8 +157,8 @@ impl OfflineGame {
     }
 
     /// Call it when the game is over, so that no bot is left running while people look at the result.
-    pub fn stop_bots(&mut self) {
-        self.bots = Bots::default();
+    pub fn stop_bots(&mut self) -> BTreeSet<KilledAtExit> {
+        std::mem::take(&mut self.bots).stop(self.hosting.exit_time)
     }
 
     pub fn start_next_game(&mut self) -> Result<()> {
@@ -172,7 +173,7 @@ impl OfflineGame {
         let (bots, names) = Bots::start(mode, &self.holders, &self.hosting)?;
         (self.bots, self.rng, self.is_resumed) = (bots, self.save.rng()?, !recorded.is_empty());
         (self.save.events, self.choices, self.forfeits) = Default::default();
-        let mut start = GameStart::new(self.save.game, mode, rules, distinct_names(names));
+        let mut start = GameStart::new(self.save.game, mode, rules, distinct_names(&names));
         start.seed = Some(self.save.seed);
         self.game = Game::start(start, recorder(&mut self.save, &mut self.bots));
         self.advance();

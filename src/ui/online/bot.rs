@@ -1,9 +1,9 @@
 //! A bot that runs on this machine and plays our seat.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::game::{Attempt, Fault, Seat, SeatEvent, Side, Turn};
-use crate::players::{BotSpec, Clock, EXIT_TIME, Failure, Hosting, Player, TimeControl};
+use crate::players::{BotSpec, Clock, Failure, Hosting, Player, TimeControl, end_copies};
 use crate::sys::Result;
 use crate::ui::terminal::Console;
 
@@ -30,8 +30,11 @@ impl LocalBot {
         Ok(running.insert(player))
     }
 
-    pub fn stop(self) {
-        self.running.into_iter().for_each(|mut player| player.end_input(Instant::now() + EXIT_TIME));
+    pub fn stop(self, console: &mut Console) {
+        let name = self.spec.name(None);
+        for killed in end_copies(self.running.map(|copy| (name.as_str(), copy)), self.hosting.exit_time) {
+            console.say(&killed.to_string());
+        }
     }
 
     pub fn observe(&mut self, event: &SeatEvent, console: &mut Console) {

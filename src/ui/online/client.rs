@@ -82,7 +82,7 @@ impl OnlineClient {
             self.connection.request(&Request::Leave);
         }
         self.connection.close();
-        self.player.stop();
+        self.player.stop(&mut self.console);
         Ok(())
     }
 

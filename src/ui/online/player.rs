@@ -86,9 +86,9 @@ impl LocalPlayer {
         }
     }
 
-    pub fn stop(self) {
+    pub fn stop(self, console: &mut Console) {
         if let Self::Bot(bot) = self {
-            bot.stop();
+            bot.stop(console);
         }
     }
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::game::{End, SeatEvent, Tile, TileSet, Viewer};
 use crate::records::transcript::RecordedGame;
-use crate::text::shortened;
+use crate::text::shortened_apart;
 use crate::ui::narration::{Fact, Narrator};
 
 /// All of the game, or one `round` of it.
@@ -17,7 +17,7 @@ pub fn game_data(game: &RecordedGame, round: Option<u32>, viewer: Viewer) -> Val
         "mode": mode,
         "rules": game.start.rules.changes(),
         "target": game.start.rules.target,
-        "players": game.start.players.iter().map(|name| shortened(name, 64)).collect::<Value>(),
+        "players": shortened_apart(&game.start.players, 64),
         "sides": mode.seats().map(|seat| mode.side_of(seat)).collect::<Vec<_>>(),
         "rounds": rounds.collect::<Value>(),
     })

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::text::shown;
+use super::text::NAME_CHARS;
 use crate::records::Summary;
 
 pub const CSV_HEADER: &str = "name,games,wins,win_rate,win_rate_low,win_rate_high,elo,elo_low,elo_high,rounds_won,\
@@ -13,11 +13,12 @@ const MONTHS: [&str; 12] =
 impl Summary {
     pub fn csv(&self) -> String {
         let mut csv = format!("{CSV_HEADER}\n");
-        for (_, it) in self.ranked() {
+        let names = self.names(NAME_CHARS);
+        for (index, it) in self.ranked() {
             let figure = |value: f64| if it.games == 0 { String::new() } else { format!("{value:.4}") };
             let with_interval = |value, [low, high]: [f64; 2]| [value, low, high].map(figure).join(",");
             let cells = [
-                as_text(&shown(it)),
+                as_text(&names[index]),
                 it.games.to_string(),
                 it.wins.to_string(),
                 with_interval(it.win_rate, it.interval),

@@ -4,5 +4,6 @@ mod csv;
 mod page;
 mod text;
 mod verdict;
+mod warnings;
 
 pub use csv::CSV_HEADER;

@@ -6,34 +6,40 @@ use super::text::{CROSS_TABLE_NOTE, Rows, signed};
 use super::verdict;
 use crate::records::Summary;
 use crate::records::stats::ELO_LIMIT;
-use crate::text::shortened;
 use crate::ui::PAGE_MARK;
 
 const ROW_PIXELS: usize = 26;
+const NAME_CHARS: usize = 26;
 
 impl Summary {
     pub fn html(&self) -> String {
         let cross = self
-            .cross_rows()
+            .cross_rows(NAME_CHARS)
             .map(|rows| format!("<h2>Cross table</h2><p>{CROSS_TABLE_NOTE}</p>{}", table(&rows)));
         format!(
             "{PAGE_MARK}\n<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">\
              <meta name=\"viewport\" content=\"width=device-width\">\n\
-             <title>Dekabès standings</title><style>{}</style>\n<h1>{}</h1><p>{}</p>\n\
+             <title>Dekabès standings</title><style>{}</style>\n<h1>{}</h1><p>{}</p>{}\n\
              <h2>Elo, with 95% intervals</h2>{}\n<h2>Standings</h2>{}\n<h2>Rounds</h2>{}\n{}</html>\n",
             include_str!("page.css"),
             escaped(&verdict::sentence(self)),
             escaped(&self.title()),
+            self.warning_sentences()
+                .iter()
+                .map(|it| format!("<p>Warning: {}</p>", escaped(it)))
+                .collect::<String>(),
             self.chart(),
-            table(&self.results()),
-            table(&self.style()),
+            table(&self.results(NAME_CHARS)),
+            table(&self.style(NAME_CHARS)),
             cross.unwrap_or_default(),
         )
     }
 
     fn chart(&self) -> String {
-        let rated: Vec<_> = self.ranked().into_iter().map(|(_, it)| it).filter(|it| it.games > 0).collect();
-        let elos = rated.iter().flat_map(|it| [it.elo, it.elo_interval[0], it.elo_interval[1]]).map(f64::abs);
+        let rated: Vec<_> = self.ranked().into_iter().filter(|(_, it)| it.has_decided_games).collect();
+        let names = self.names(NAME_CHARS);
+        let elos =
+            rated.iter().flat_map(|(_, it)| [it.elo, it.elo_interval[0], it.elo_interval[1]]).map(f64::abs);
         let reach = 1.1 * elos.filter(|&elo| elo < ELO_LIMIT).fold(10.0, f64::max);
         let x = |elo: f64| 440.0 + 200.0 * (elo / reach).clamp(-1.0, 1.0);
         let height = ROW_PIXELS * (rated.len() + 1);
@@ -45,9 +51,9 @@ impl Summary {
             let _ = write!(svg, r#"<g class="axis {class}"><text x="{x:.1}" y="10">{elo}</text>"#);
             let _ = write!(svg, r#"<path d="M{x:.1} 22V{height}"/></g>"#);
         }
-        for (rank, it) in rated.into_iter().enumerate() {
+        for (rank, (index, it)) in rated.into_iter().enumerate() {
             let (y, [low, high]) = (ROW_PIXELS * (rank + 1) + ROW_PIXELS / 2, it.elo_interval.map(x));
-            let (name, middle, elo) = (escaped(&shortened(&it.name, 26)), x(it.elo), signed(it.elo));
+            let (name, middle, elo) = (escaped(&names[index]), x(it.elo), signed(it.elo));
             let _ = write!(svg, r#"<text x="230" y="{y}">{name}</text><path d="M{low:.1} {y}H{high:.1}"/>"#);
             let _ =
                 write!(svg, r#"<circle cx="{middle:.1}" cy="{y}" r="5"/><text x="700" y="{y}">{elo}</text>"#);

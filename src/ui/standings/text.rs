@@ -5,30 +5,34 @@ use std::fmt::Write;
 use super::verdict;
 use crate::records::Summary;
 use crate::records::stats::{ELO_LIMIT, Entrant, Sprt, SprtVerdict, ThinkTime};
-use crate::text::{count, list, shortened};
+use crate::text::{count, list, shortened_apart};
 use crate::ui::columns::{columns, percent};
 
 pub type Rows = Vec<Vec<String>>;
+
+pub const NAME_CHARS: usize = 80;
 
 impl Summary {
     pub fn json(&self) -> serde_json::Value {
         let mut json = serde_json::json!(self);
         json["verdict"] = verdict::sentence(self).into();
+        json["warnings"] = self.warning_sentences().into();
         json
     }
 
     pub fn text(&self) -> String {
-        let mut text =
-            format!("{}\n\n{}\n{}\n", self.title(), columns(&self.results(), 1), columns(&self.style(), 1));
-        if let Some(rows) = self.cross_rows() {
+        let mut text = format!(
+            "{}\n\n{}\n{}\n",
+            self.title(),
+            columns(&self.results(NAME_CHARS), 1),
+            columns(&self.style(NAME_CHARS), 1)
+        );
+        if let Some(rows) = self.cross_rows(NAME_CHARS) {
             let _ = write!(text, "{CROSS_TABLE_NOTE}\n{}\n", columns(&rows, 1));
         }
-        text.extend(
-            self.entrants
-                .iter()
-                .filter(|entrant| entrant.forfeits > 0)
-                .map(|entrant| self.forfeits_of(entrant)),
-        );
+        let named = self.entrants.iter().zip(self.names(NAME_CHARS));
+        text.extend(named.filter(|(it, _)| it.forfeits > 0).map(|(it, name)| self.forfeits_of(it, &name)));
+        text.extend(self.warning_sentences().iter().map(|warning| format!("Warning: {warning}\n\n")));
         format!("{text}{}\n{}", verdict::sentence(self), self.sprt.map(sprt_line).unwrap_or_default())
     }
 
@@ -40,45 +44,61 @@ impl Summary {
         facts.join(", ")
     }
 
-    fn rows(&self, titles: &[&str], cells: impl Fn(usize, &Entrant) -> Vec<String>) -> Rows {
+    /// Each entrant's name in at most `limit` characters. A name from a transcript may hold anything.
+    pub(super) fn names(&self, limit: usize) -> Vec<String> {
+        shortened_apart(&self.entrants.iter().map(|entrant| &entrant.name).collect::<Vec<_>>(), limit)
+    }
+
+    fn rows(
+        &self,
+        name_chars: usize,
+        titles: &[&str],
+        cells: impl Fn(usize, &Entrant) -> Vec<String>,
+    ) -> Rows {
+        let names = self.names(name_chars);
         let place =
             |rank: usize| if self.cross_table.is_some() { format!("{}. ", rank + 1) } else { String::new() };
         let row = |(rank, (index, it)): (usize, (usize, &Entrant))| match it.games {
-            0 => [vec![shown(it)], vec!["-".to_owned(); titles.len()]].concat(),
-            _ => [vec![format!("{}{}", place(rank), shown(it))], cells(index, it)].concat(),
+            0 => [vec![names[index].clone()], vec!["-".to_owned(); titles.len()]].concat(),
+            _ => [vec![format!("{}{}", place(rank), names[index])], cells(index, it)].concat(),
         };
         let heading = ["bot"].iter().chain(titles).map(|&title| title.to_owned()).collect();
         [heading].into_iter().chain(self.ranked().into_iter().enumerate().map(row)).collect()
     }
 
-    pub(super) fn results(&self) -> Rows {
-        self.rows(&["wins", "win rate", "95% interval", "Elo", "95% interval", "LOS", "forfeits"], |_, it| {
-            let elo_interval = match it.elo_interval {
-                [low, high] if low <= -ELO_LIMIT && high >= ELO_LIMIT => "any".to_owned(),
-                [low, high] if high >= ELO_LIMIT => format!("{} or more", signed(low)),
-                [low, high] if low <= -ELO_LIMIT => format!("{} or less", signed(high)),
-                [low, high] if high - low < 10.0 => format!("{low:+.2} to {high:+.2}"),
-                [low, high] => format!("{} to {}", signed(low), signed(high)),
-            };
-            let digits =
-                (-(100.0 * (it.interval[1] - it.interval[0])).log10()).ceil().clamp(1.0, 6.0) as usize;
-            let interval =
-                format!("{:.digits$}-{:.digits$}%", 100.0 * it.interval[0], 100.0 * it.interval[1]);
-            let wins = format!("{}/{}", it.wins, it.games);
-            vec![
-                wins,
-                percent(it.win_rate),
-                interval,
-                signed(it.elo),
-                elo_interval,
-                percent(it.los),
-                it.forfeits.to_string(),
-            ]
-        })
+    pub(super) fn results(&self, name_chars: usize) -> Rows {
+        self.rows(
+            name_chars,
+            &["wins", "win rate", "95% interval", "Elo", "95% interval", "LOS", "forfeits"],
+            |_, it| {
+                let elo_interval = match it.elo_interval {
+                    [low, high] if low <= -ELO_LIMIT && high >= ELO_LIMIT => "any".to_owned(),
+                    [low, high] if high >= ELO_LIMIT => format!("{} or more", signed(low)),
+                    [low, high] if low <= -ELO_LIMIT => format!("{} or less", signed(high)),
+                    [low, high] if high - low < 10.0 => format!("{low:+.2} to {high:+.2}"),
+                    [low, high] => format!("{} to {}", signed(low), signed(high)),
+                };
+                let digits =
+                    (-(100.0 * (it.interval[1] - it.interval[0])).log10()).ceil().clamp(1.0, 6.0) as usize;
+                let interval =
+                    format!("{:.digits$}-{:.digits$}%", 100.0 * it.interval[0], 100.0 * it.interval[1]);
+                let wins = format!("{}/{}", it.wins, it.games);
+                vec![
+                    wins,
+                    percent(it.win_rate),
+                    interval,
+                    if it.has_decided_games { signed(it.elo) } else { "-".to_owned() },
+                    elo_interval,
+                    if it.has_decided_games { percent(it.los) } else { "-".to_owned() },
+                    it.forfeits.to_string(),
+                ]
+            },
+        )
     }
 
-    pub(super) fn style(&self) -> Rows {
+    pub(super) fn style(&self, name_chars: usize) -> Rows {
         self.rows(
+            name_chars,
             &["points a round", "net of rivals", "dekabès", "block", "pass", "think", "longest"],
             |_, it| {
                 let margin = |mean: f64, [_, high]: [f64; 2]| (high - mean).max(0.001);
@@ -105,10 +125,10 @@ impl Summary {
         )
     }
 
-    pub(super) fn cross_rows(&self) -> Option<Rows> {
+    pub(super) fn cross_rows(&self, name_chars: usize) -> Option<Rows> {
         let (beat, ranked) = (self.cross_table.as_ref()?, self.ranked());
         let ranks: Vec<String> = (1..=ranked.len()).map(|rank| rank.to_string()).collect();
-        Some(self.rows(&ranks.iter().map(String::as_str).collect::<Vec<_>>(), |row, _| {
+        Some(self.rows(name_chars, &ranks.iter().map(String::as_str).collect::<Vec<_>>(), |row, _| {
             let cell = |&(column, _): &(usize, &Entrant)| match beat[row][column] + beat[column][row] {
                 0 => "-".to_owned(),
                 decided => format!("{:.0}", 100.0 * beat[row][column] as f64 / decided as f64),
@@ -117,14 +137,10 @@ impl Summary {
         }))
     }
 
-    fn forfeits_of(&self, entrant: &Entrant) -> String {
+    fn forfeits_of(&self, entrant: &Entrant, name: &str) -> String {
         let reasons = entrant.forfeits_by_reason.iter().map(|(reason, times)| format!("{times} {reason}"));
-        let mut text = format!(
-            "{} forfeited {}: {}\n",
-            shown(entrant),
-            count(entrant.forfeits, "time"),
-            list(reasons, "and")
-        );
+        let mut text =
+            format!("{name} forfeited {}: {}\n", count(entrant.forfeits, "time"), list(reasons, "and"));
         for first in self.first_forfeits.iter().filter(|first| first.name == entrant.name) {
             let _ = writeln!(
                 text,
@@ -143,11 +159,6 @@ impl Summary {
 }
 
 pub const CROSS_TABLE_NOTE: &str = "Of the games that one of the two won, the percentage won by the row:";
-
-/// A name from a transcript may hold anything.
-pub fn shown(entrant: &Entrant) -> String {
-    shortened(&entrant.name, 80)
-}
 
 pub fn signed(elo: f64) -> String {
     format!("{:+}", elo.round() as i64)

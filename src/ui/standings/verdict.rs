@@ -2,12 +2,11 @@
 
 use crate::records::Summary;
 use crate::records::stats::Verdict;
-use crate::text::{count, list, shortened};
+use crate::text::{count, list};
 
 pub fn sentence(summary: &Summary) -> String {
-    let entrants = &summary.entrants;
-    let names =
-        |indices: &[usize]| list(indices.iter().map(|&index| shortened(&entrants[index].name, 64)), "and");
+    let (entrants, short_names) = (&summary.entrants, summary.names(64));
+    let names = |indices: &[usize]| list(indices.iter().map(|&index| &short_names[index]), "and");
     let unplayed = match entrants.iter().filter(|entrant| entrant.games == 0).count() {
         0 => String::new(),
         bots => format!(", with {} yet to play", count(bots, "bot")),

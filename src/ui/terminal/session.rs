@@ -35,7 +35,7 @@ impl PlaySession {
         }
         loop {
             let played = session.play_game();
-            session.game.stop_bots();
+            session.game.stop_bots().iter().for_each(|killed| session.console.say(&killed.to_string()));
             if !matches!(played, Ok(ControlFlow::Continue(()))) {
                 session.save_for_later();
                 return played.map(drop);

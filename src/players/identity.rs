@@ -1,0 +1,140 @@
+//! Which version of a bot this is, and whether its files have changed since.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use sha2::{Digest, Sha256};
+
+use super::BotSpec;
+use super::spec::Kind;
+use crate::sys::{FileStamp, lock, search_path};
+use crate::text::{hex, without_folders};
+
+/// Programs that run a bot and are no part of it, by their names without a version.
+const INTERPRETERS: [&str; 23] = [
+    "bash", "bun", "dash", "deno", "dotnet", "env", "java", "julia", "lua", "luajit", "mono", "node",
+    "nodejs", "perl", "php", "pypy", "python", "racket", "rscript", "ruby", "sh", "uv", "zsh",
+];
+/// Any other program from these folders is taken for an interpreter if its command names a file.
+const SYSTEM_FOLDERS: [&str; 3] = ["/usr/bin", "/bin", "/nix/store"];
+
+pub struct Identity {
+    /// The same on every machine that has this version of the bot, wherever its files lie.
+    pub fingerprint: String,
+    files: Vec<WatchedFile>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FileRole {
+    /// The executable, or the source that an interpreter runs.
+    Program,
+    /// Any other file on the command line.
+    Data,
+}
+
+#[derive(Clone, Debug)]
+pub struct FileChange {
+    pub path: PathBuf,
+    pub is_gone: bool,
+}
+
+struct WatchedFile {
+    path: PathBuf,
+    role: FileRole,
+    hash: String,
+    /// The last stamp with which it was seen to have that hash.
+    stamp: Mutex<Option<FileStamp>>,
+}
+
+impl Identity {
+    pub fn of(spec: &BotSpec) -> Self {
+        let mut files = Vec::new();
+        let parts = match &spec.kind {
+            Kind::Builtin(builtin) => vec![format!("built-in {builtin}, version {}", builtin.version())],
+            Kind::Script(script) => vec![format!("script {}", script.text)],
+            Kind::Program { program, arguments } => {
+                let mut parts = describe_command(program, arguments, &spec.folder, &mut files);
+                let mut environment = spec.environment.clone();
+                environment.sort();
+                parts.extend(
+                    environment.iter().map(|(name, value)| without_folders(&format!("set {name}={value}"))),
+                );
+                parts
+            }
+        };
+        let hash = Sha256::digest(serde_json::to_vec(&parts).expect("strings are valid JSON"));
+        Self { fingerprint: hex(&hash[..8]), files }
+    }
+
+    /// The first of its files with this `role` that is no longer as it was.
+    pub fn changed_file(&self, role: FileRole) -> Option<FileChange> {
+        self.files.iter().filter(|file| file.role == role).find_map(WatchedFile::change)
+    }
+}
+
+/// Each word of the command but its interpreter, with a hash in place of each file, which is added to `files`.
+fn describe_command(
+    program: &Path,
+    arguments: &[String],
+    folder: &Path,
+    files: &mut Vec<WatchedFile>,
+) -> Vec<String> {
+    let mut watch = |path: PathBuf| {
+        let role = if files.is_empty() { FileRole::Program } else { FileRole::Data };
+        let (stamp, hash) = (FileStamp::of(&path), hash_of(&path));
+        files.push(WatchedFile { path, role, hash: hash.clone(), stamp: stamp.into() });
+        format!("file {hash}")
+    };
+    let names_a_file = arguments.iter().any(|word| folder.join(word).is_file());
+    let is_system_program = |file: &Path| SYSTEM_FOLDERS.iter().any(|system| file.starts_with(system));
+    let executable =
+        if program.components().count() == 1 { search_path(program) } else { Some(folder.join(program)) };
+    let own = executable.filter(|file| !(is_interpreter(program) || names_a_file && is_system_program(file)));
+    let mut parts = Vec::from_iter(own.map(&mut watch));
+    for word in arguments {
+        let value_start = if word.starts_with('-') { word.find('=').map_or(0, |sign| sign + 1) } else { 0 };
+        let (flag, value) = word.split_at(value_start);
+        parts.push(match folder.join(value) {
+            // As in `env python3 bot.py`.
+            _ if parts.is_empty() && is_interpreter(Path::new(word)) => continue,
+            file if file.is_file() => format!("{flag}{}", watch(file)),
+            file if file.is_dir() && value.contains('/') => {
+                format!("word {flag}{}", file.file_name().unwrap_or_default().to_string_lossy())
+            }
+            _ => format!("word {}", without_folders(word)),
+        });
+    }
+    parts
+}
+
+fn is_interpreter(program: &Path) -> bool {
+    let name = program.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    INTERPRETERS.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
+}
+
+/// A file that may be run but not read is known by its size alone.
+fn hash_of(path: &Path) -> String {
+    let read = || -> std::io::Result<String> {
+        let (mut file, mut hasher) = (BufReader::with_capacity(1 << 16, File::open(path)?), Sha256::new());
+        while let bytes @ [_, ..] = file.fill_buf()? {
+            hasher.update(bytes);
+            let length = bytes.len();
+            file.consume(length);
+        }
+        Ok(hex(&hasher.finalize()))
+    };
+    read().unwrap_or_else(|_| path.metadata().map_or(0, |file| file.len()).to_string())
+}
+
+impl WatchedFile {
+    fn change(&self) -> Option<FileChange> {
+        let (now, mut known) = (FileStamp::of(&self.path), lock(&self.stamp));
+        if now == *known || (now.is_some() && hash_of(&self.path) == self.hash) {
+            *known = now;
+            return None;
+        }
+        Some(FileChange { path: self.path.clone(), is_gone: now.is_none() })
+    }
+}

@@ -1,0 +1,31 @@
+//! What a reader of a summary must know, beyond its figures.
+
+use crate::players::{FileChange, KilledAtExit};
+
+#[derive(Clone, Debug)]
+pub enum Warning {
+    /// With `--allow-changed`: these bots' earlier games were played by other versions.
+    ChangedBots(Vec<String>),
+    DataFileChanged {
+        name: String,
+        change: FileChange,
+    },
+    KilledAtExit(KilledAtExit),
+    /// This many games of the file were counted before.
+    RepeatedGames {
+        file: String,
+        games: u64,
+    },
+    /// This many games of the file have the deals and the names of earlier ones, but other moves.
+    RepeatedDeals {
+        file: String,
+        games: u64,
+    },
+    /// This many versions of the bot are listed apart.
+    Versions {
+        name: String,
+        versions: usize,
+    },
+    /// Most games had no winner.
+    FewWinners,
+}

@@ -1,0 +1,42 @@
+//! A summary's warnings, as sentences.
+
+use crate::records::{Summary, Warning};
+use crate::sys::shown_path;
+use crate::text::{count, list, printable};
+
+impl Summary {
+    pub fn warning_sentences(&self) -> Vec<String> {
+        self.warnings.iter().map(|warning| self.sentence(warning)).collect()
+    }
+
+    fn sentence(&self, warning: &Warning) -> String {
+        match warning {
+            Warning::ChangedBots(names) => format!(
+                "--allow-changed accepted a change to {}, so these figures mix games of different versions.",
+                list(names, "and")
+            ),
+            Warning::DataFileChanged { name, change } => format!(
+                "{}, on the command line of {name}, {} during the run, so not all its games may have used the same data.",
+                shown_path(&change.path),
+                if change.is_gone { "vanished" } else { "changed" }
+            ),
+            Warning::KilledAtExit(killed) => killed.to_string(),
+            Warning::RepeatedGames { file, games } => {
+                format!("{file} repeats {} that came earlier; each is counted once.", count(games, "game"))
+            }
+            Warning::RepeatedDeals { file, games } => format!(
+                "{file} repeats the seed and bots of an earlier file in {}, with other moves. They are counted, so the \
+                 intervals may be too narrow.",
+                count(games, "game")
+            ),
+            Warning::Versions { name, versions } => format!(
+                "{} played in {versions} versions. They are listed apart, with the start of each fingerprint after `@`.",
+                printable(name)
+            ),
+            Warning::FewWinners => format!(
+                "{} of {} games had no winner. Each counts as shared, which pulls Elo toward 0; net points say more.",
+                self.games_without_winner, self.games
+            ),
+        }
+    }
+}
