@@ -46,7 +46,7 @@ fn search(turn: &Turn, effort: u32, goal: Goal, should_stop: StopCheck) -> Optio
         comparison: MoveComparison::new(turn.legal().iter().collect()),
         work_left: u64::from(effort) * WORK_PER_EFFORT,
     };
-    // The solver assumes that everyone knows every hand. That follows from our knowing them only with two seats.
+    // The solver assumes open hands. With two seats, if we know their hand then they can work out ours.
     if sampler.is_certain() && turn.mode().seat_count() == 2 {
         let round = sampler.simulation(&mut search.random)?.round;
         if let Some(values) = search.solve_each_move(&round) {
@@ -145,5 +145,25 @@ impl Search<'_> {
         });
         self.work_left = self.work_left.saturating_sub(u64::from(plays) + 1);
         self.payoffs.of_round(&simulation.round)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    #[test]
+    fn more_effort_means_more_work() {
+        let turn =
+            Turn::from_position("teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-0; moves 6-6 6-2l pass").unwrap();
+        // The search asks whether to stop once for each deal.
+        let deals = [100, 400, 1600].map(|effort| {
+            let asked = Cell::new(0);
+            choose(&turn, effort, &|| asked.replace(asked.get() + 1) == u32::MAX);
+            asked.get()
+        });
+        assert!(2 * deals[1] > 3 * deals[0] && 2 * deals[2] > 3 * deals[1], "{deals:?}");
     }
 }

@@ -7,14 +7,14 @@ use crate::players::{BotSpec, Hosting, Identity, end_copies};
 use crate::sys::{Error, Result, core_count, lock};
 
 /// An entrant that has started once.
-pub struct Started {
+pub struct ReadyEntrant {
     pub spec: BotSpec,
     pub identity: Identity,
     pub name: String,
 }
 
 /// An entrant that could not be parsed or started.
-pub struct Broken {
+pub struct BrokenEntrant {
     /// Its place among those listed, from 0.
     pub index: usize,
     pub problem: String,
@@ -24,7 +24,7 @@ pub struct Broken {
 pub fn start_each(
     listed: Vec<(usize, Result<BotSpec>)>,
     hosting: &Hosting,
-) -> Result<(Vec<Started>, Vec<Broken>)> {
+) -> Result<(Vec<ReadyEntrant>, Vec<BrokenEntrant>)> {
     let threads = core_count().min(listed.len());
     let (waiting, results) = (Mutex::new(listed.into_iter()), Mutex::new(Vec::new()));
     let start_some = || {
@@ -41,18 +41,18 @@ pub fn start_each(
     for (index, result) in results {
         match result {
             Ok(entrant) => started.push(entrant),
-            Err(Error::Input(problem)) => broken.push(Broken { index, problem }),
+            Err(Error::Input(problem)) => broken.push(BrokenEntrant { index, problem }),
             Err(error) => return Err(error),
         }
     }
     Ok((started, broken))
 }
 
-fn start(spec: BotSpec, hosting: &Hosting) -> Result<Started> {
+fn start(spec: BotSpec, hosting: &Hosting) -> Result<ReadyEntrant> {
     let identity = Identity::of(&spec);
     let copy =
         hosting.start(&spec, &format!("{}.start", spec.name(None))).map_err(|it| it.into_error(&spec))?;
     // If it does not exit in time, neither will the copies that play, and the summary tells of those.
     end_copies([(copy.name.as_str(), copy.player)], hosting.exit_time);
-    Ok(Started { spec, identity, name: copy.name })
+    Ok(ReadyEntrant { spec, identity, name: copy.name })
 }

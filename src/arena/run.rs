@@ -1,6 +1,6 @@
 //! A match or a tournament, from its list of bots to its summary.
 
-use super::entrants::{Broken, Started, start_each};
+use super::entrants::{BrokenEntrant, ReadyEntrant, start_each};
 use super::names::{distinct_names, entrant_names};
 use super::workers::play_chunks;
 use super::{Run, Schedule, Scoreboard};
@@ -148,8 +148,8 @@ pub fn play_run(
 
 impl RunPlan {
     /// Fails with every one of the `broken`, unless the run may go on without them.
-    fn leave_out(&self, broken: Vec<Broken>, observer: &mut impl RunObserver) -> Result<()> {
-        let is_needed = |entrant: &Broken| entrant.index == 0 && self.pairing == Pairing::Gauntlet;
+    fn leave_out(&self, broken: Vec<BrokenEntrant>, observer: &mut impl RunObserver) -> Result<()> {
+        let is_needed = |entrant: &BrokenEntrant| entrant.index == 0 && self.pairing == Pairing::Gauntlet;
         let may_go_on = self.skips_broken && !broken.iter().any(is_needed);
         let mut problems: Vec<String> = broken.into_iter().map(|entrant| entrant.problem).collect();
         problems.dedup();
@@ -165,7 +165,7 @@ impl RunPlan {
         Error::all(problems)
     }
 
-    fn header(&self, seed: Seed, entrants: &[Started], resumed: Option<&RunHeader>) -> RunHeader {
+    fn header(&self, seed: Seed, entrants: &[ReadyEntrant], resumed: Option<&RunHeader>) -> RunHeader {
         let own_names: Vec<&str> = entrants.iter().map(|entrant| entrant.name.as_str()).collect();
         // A log without fingerprints only numbered its namesakes, and keeps those names.
         let numbered = distinct_names(&own_names);

@@ -53,7 +53,7 @@ impl Schedule {
 
     /// The games of the run that `header` describes, with `games` at each table.
     pub fn of(header: &RunHeader, games: u64) -> Result<Self, String> {
-        // A match has no last game but the one that `--games` names.
+        // A match can be extended, so `--game` may name a game past `--games`.
         let games = header.only_game.filter(|_| header.schedule == Pairing::Match).unwrap_or(games);
         if !(1..=MAX_GAMES).contains(&games) {
             return Err(format!("a table has from 1 to {MAX_GAMES} games, not {games}"));

@@ -31,7 +31,7 @@ impl<'a> Scoreboard<'a> {
         }
     }
 
-    /// Counts the games of this run that are in the log already, cuts off any torn one, and returns what is left to play.
+    /// Counts the games of this run that are in the log already, cuts off a half-written last game, and returns what is left to play.
     pub fn resume(
         &mut self,
         earlier: &mut ResumableLog,

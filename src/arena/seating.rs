@@ -64,7 +64,7 @@ impl SeatBalancer {
         let chosen = orders.min_by_key(|&order| self.unevenness(order)).unwrap_or(sides);
         chosen.iter().enumerate().for_each(|(side, &entrant)| self.places[entrant][side] += 1);
         for (set, seated) in uneven_sets(mode, chosen) {
-            // The entrant in the next seat is over its fair share by as much as the others are under theirs.
+            // Adds to the next seat's excess, and takes as much from the other seats' together.
             let shares = [sides.len() as i64 - 2, -1, -1];
             for (ahead, share) in (1..sides.len()).zip(shares) {
                 for (entrant, other) in pairs(seated, ahead) {

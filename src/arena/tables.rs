@@ -131,7 +131,7 @@ fn balanced(
         pairs(group).for_each(|(a, b)| met[a][b] += 1);
         chosen.insert(group);
     }
-    // Whoever has two more tables than another has one that the other can take over without a repeat.
+    // Moves tables from the busiest entrant to the least busy. While they are two apart, some move makes no repeat.
     loop {
         let by_tables = |&entrant: &usize| met[entrant][entrant];
         let (busy, idle) = (

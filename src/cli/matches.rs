@@ -1,7 +1,7 @@
 //! `dekabes match`.
 
 use super::command_line::CommandLine;
-use super::run_flags::{Field, RunFlags};
+use super::run_flags::{Contest, RunFlags};
 use crate::arena::match_lineup;
 use crate::players::BotSpec;
 use crate::records::stats::Sprt;
@@ -40,7 +40,7 @@ pub fn run(args: &Args, typed: CommandLine) -> Result<()> {
         return Err(Error::Input(format!("--sprt needs two sides, and {mode} has {}", mode.side_count())));
     }
     args.run.run(
-        Field {
+        Contest {
             entrants: args.bots.iter().map(|bot| BotSpec::parse(bot)).collect(),
             pairing: Pairing::Match,
             tables: None,

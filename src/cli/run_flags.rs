@@ -77,7 +77,7 @@ struct PartFlags {
 }
 
 /// What `match` or `tournament` adds to the shared flags.
-pub struct Field {
+pub struct Contest {
     pub entrants: Vec<Result<BotSpec>>,
     pub pairing: Pairing,
     pub tables: Option<u32>,
@@ -90,35 +90,36 @@ pub struct Field {
 
 impl RunFlags {
     /// A forfeit's report builds the command that replays its game from `typed`.
-    pub fn run(&self, field: Field, typed: CommandLine) -> Result<()> {
+    pub fn run(&self, contest: Contest, typed: CommandLine) -> Result<()> {
         let Self { games: GameFlags { games, deals: deals_file, no_duplicate, anonymous }, part, .. } = self;
         let (mode, rules) = (self.table.mode(), self.table.rules()?);
         let deals = deals_file.as_deref().map(|path| GivenDeals::read(path, mode)).transpose()?;
-        let bot_files = field.entrants.iter().flatten().flat_map(BotSpec::files);
-        let inputs: Vec<PathBuf> = bot_files.chain(deals_file.clone()).chain(field.config.clone()).collect();
+        let bot_files = contest.entrants.iter().flatten().flat_map(BotSpec::files);
+        let inputs: Vec<PathBuf> =
+            bot_files.chain(deals_file.clone()).chain(contest.config.clone()).collect();
         let (log_file, log) = (self.log.log.as_slice(), self.log.claim_to_resume(&inputs, part.resume)?);
         let earlier =
             log_file.first().filter(|_| part.resume).map(|path| ResumableLog::open(path)).transpose()?;
         let outputs =
             self.results.claim(&[&inputs, log_file].concat(), self.log.force, self.log.is_stdout())?;
         let hosting =
-            self.host.prepare(&[log_file, deals_file.as_slice(), field.config.as_slice()].concat())?;
+            self.host.prepare(&[log_file, deals_file.as_slice(), contest.config.as_slice()].concat())?;
         let plan = RunPlan {
             mode,
             rules,
-            entrants: field.entrants,
-            left_out: field.left_out,
-            skips_broken: field.skips_broken,
+            entrants: contest.entrants,
+            left_out: contest.left_out,
+            skips_broken: contest.skips_broken,
             allows_changed: part.allow_changed,
-            pairing: field.pairing,
-            games: games.unwrap_or(if field.sprt.is_some() { 1_000_000 } else { 100 }),
-            tables: field.tables,
+            pairing: contest.pairing,
+            games: games.unwrap_or(if contest.sprt.is_some() { 1_000_000 } else { 100 }),
+            tables: contest.tables,
             only_game: part.game,
             shard: part.shard,
             seed: part.seed,
             deals,
             duplicate: !no_duplicate,
-            sprt: field.sprt,
+            sprt: contest.sprt,
             anonymous: *anonymous,
             concurrency: part.concurrency.into(),
             pins: part.pin,

@@ -1,4 +1,4 @@
-//! How a command that ran to its end went.
+//! A finished command's exit status.
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Status {

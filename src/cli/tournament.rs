@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::command_line::CommandLine;
-use super::run_flags::{Field, RunFlags};
+use super::run_flags::{Contest, RunFlags};
 use crate::arena::read_entrants;
 use crate::players::BotSpec;
 use crate::records::transcript::Pairing;
@@ -54,7 +54,7 @@ pub fn run(args: &Args, typed: CommandLine) -> Result<()> {
     }
     let pairing = if args.gauntlet { Pairing::Gauntlet } else { Pairing::RoundRobin };
     args.run.run(
-        Field {
+        Contest {
             entrants,
             pairing,
             tables: args.tables,

@@ -99,7 +99,8 @@ pub struct RoundEnd {
 
 named_enum! {
     /// Why a game ended.
-    pub enum Ending as "reason" {
+    #[schemars(rename = "Ending")]
+    pub enum GameEndReason as "reason" {
         Streak = "streak",
         Forfeit = "forfeit",
         MaxRounds = "max_rounds",
@@ -110,7 +111,7 @@ named_enum! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct GameEnd {
     pub winner: Option<Side>,
-    pub reason: Ending,
+    pub reason: GameEndReason,
     /// Rounds started.
     pub rounds: u32,
 }

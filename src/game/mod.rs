@@ -21,7 +21,7 @@ mod tile_set;
 mod view;
 
 pub use deal::{Boneyard, Deal, Hands};
-pub use event::{Ending, Event, FORMAT, GameEnd, GameStart, RoundEnd, RoundStart};
+pub use event::{Event, FORMAT, GameEnd, GameEndReason, GameStart, RoundEnd, RoundStart};
 pub use fault::{Fault, Reason};
 pub use history::{Action, MAX_ACTIONS, RoundHistory, RoundState};
 pub use json::TypedTile;

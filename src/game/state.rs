@@ -4,9 +4,9 @@
 //! events that it causes to `on_event`. To follow a recorded game one event at a time, go by [`Game::next_step`].
 
 use super::{
-    Action, Attempt, Boneyard, Deal, Ending, Event, Fault, GameEnd, GameRng, GameStart, Illegal, Mode, Move,
-    Moves, OpenerRule, Opening, Outcome, Round, RoundEnd, RoundHistory, RoundStart, Rules, Score, Seat, Side,
-    TileSet,
+    Action, Attempt, Boneyard, Deal, Event, Fault, GameEnd, GameEndReason, GameRng, GameStart, Illegal, Mode,
+    Move, Moves, OpenerRule, Opening, Outcome, Round, RoundEnd, RoundHistory, RoundStart, Rules, Score, Seat,
+    Side, TileSet,
 };
 
 /// What must happen next in a game.
@@ -213,7 +213,7 @@ impl Game {
         self.public.score.forfeit(mode.side_of(seat));
         self.asked[seat.index()] = Asked::Never;
         if let Some(side) = self.public.score.survivor(mode) {
-            self.phase = self.ending(Some(side), Ending::Forfeit);
+            self.phase = self.ending(Some(side), GameEndReason::Forfeit);
         }
         on_event(&Event::Forfeit { seat, reason, detail });
     }
@@ -258,8 +258,8 @@ impl Game {
             (OpenerRule::Heaviest, None) => Opening::Heaviest(Some(mode.side_of(opener))),
         };
         self.phase = match self.public.score.champion(&rules) {
-            Some(side) => self.ending(Some(side), Ending::Streak),
-            None if self.public.round >= rules.max_rounds => self.ending(None, Ending::MaxRounds),
+            Some(side) => self.ending(Some(side), GameEndReason::Streak),
+            None if self.public.round >= rules.max_rounds => self.ending(None, GameEndReason::MaxRounds),
             None => Phase::Dealing,
         };
         let hands = self.round.hands();
@@ -274,7 +274,7 @@ impl Game {
         }
     }
 
-    fn ending(&self, winner: Option<Side>, reason: Ending) -> Phase {
+    fn ending(&self, winner: Option<Side>, reason: GameEndReason) -> Phase {
         Phase::Ending(GameEnd { winner, reason, rounds: self.public.round })
     }
 }

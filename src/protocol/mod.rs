@@ -1,5 +1,6 @@
 //! The messages of bots and of the lobby, as `protocol.md` describes them, and a bot's side of the exchange.
 
+mod bot_side;
 mod decode;
 mod encode;
 mod greeting;
@@ -7,13 +8,12 @@ mod greeting;
 pub mod lobby;
 mod object;
 mod reply;
-mod serve;
 mod turn;
 
+pub use bot_side::{Bot, ServeError, run_bot, serve};
 pub use decode::common_event;
 pub use encode::{turn_text, write_event, write_line, write_turn};
 pub use greeting::{HELLO, Hello, MAX_NAME_CHARS, Ready};
 pub use object::{MAX_LINE, parse_object};
 pub use reply::{Reply, write_reply};
-pub use serve::{Bot, ServeError, run_bot, serve};
 pub use turn::TurnMessage;

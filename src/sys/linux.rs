@@ -113,6 +113,16 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_claimed_core_is_passed_over() {
+        let pin =
+            || std::thread::spawn(|| (pin_to_free_core(0), sched_getaffinity(None).unwrap())).join().unwrap();
+        let [(first_claim, first), (second_claim, second)] = [pin(), pin()];
+        assert_eq!((first.count(), second.count()), (1, 1));
+        // The machine may have no second core that is free.
+        assert!(first != second || first_claim._name.is_none() || second_claim._name.is_none());
+    }
+
+    #[test]
     fn both_ways_of_listing_children_find_one() {
         let mut cat = std::process::Command::new("cat").stdin(std::process::Stdio::piped()).spawn().unwrap();
         let pid = Pid::from_child(&cat);

@@ -8,9 +8,9 @@ macro_rules! named_enum {
             $($(#[$variant_attribute:meta])* $Variant:ident = $name:literal,)+
         }
     ) => {
-        $(#[$attribute])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        $(#[$attribute])*
         pub enum $Enum {
             $($(#[$variant_attribute])* #[serde(rename = $name)] $Variant,)+
         }

@@ -116,3 +116,17 @@ fn too_few_file_descriptors_are_charged_to_no_bot() {
     assert_has!(ran.stderr, "too few file descriptors");
     assert!(lines_of_type(&ran.stdout, "forfeit").is_empty());
 }
+
+#[test]
+fn a_bot_that_is_killed_at_the_end_is_named_and_exit_time_lets_it_finish() {
+    let desk = Desk::new();
+    desk.write("saves.sh", ". fixtures/bots/lib.sh; greet; play_on; sleep 1; touch saved");
+    let run = format!("match 'sh saves.sh' greedy --games 1 {PATIENT}");
+    assert_has!(
+        desk.run(&format!("{run} --exit-time 1ms")).ok(),
+        "saves was still running 1ms after its input ended"
+    );
+    assert!(!desk.path("saved").exists());
+    assert!(!desk.run(&format!("{run} --exit-time 60s")).ok().contains("Warning"));
+    assert!(desk.path("saved").exists());
+}

@@ -5,6 +5,7 @@ mod bench;
 mod docs;
 mod faults;
 mod host;
+mod identity;
 mod inputs;
 #[cfg(feature = "online")]
 mod join;

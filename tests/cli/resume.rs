@@ -1,7 +1,7 @@
 //! Resuming, compressed logs, shards and merging.
 
 use crate::assert_has;
-use crate::support::{Desk, standings, wait_for};
+use crate::support::{Desk, standings, wait_for, without_fingerprints};
 
 const RUN: &str = "match greedy random --mode three --rule max_rounds=2 --games 8";
 
@@ -71,7 +71,9 @@ fn a_released_log_can_be_extended() {
     let desk = Desk::new();
     desk.write("g.zst", std::fs::read(desk.path("fixtures/released/run-1.jsonl.zst")).unwrap());
     desk.run(&format!("{RUN} --log g.zst --resume")).ok();
-    assert!(text_of(&desk, "g.zst") == desk.run(&format!("{RUN} --seed 1 --log -")).ok());
+    assert!(
+        text_of(&desk, "g.zst") == without_fingerprints(&desk.run(&format!("{RUN} --seed 1 --log -")).ok())
+    );
 }
 
 #[test]
@@ -82,7 +84,7 @@ fn a_killed_run_resumes_with_the_logs_seed_and_a_second_writer_is_refused() {
     let run = "match 'sh bot.sh' greedy --mode draw --move-time none --start-time 60s";
     let mut first = desk.shell(&format!("exec dekabes {run} --games 6 --log g.jsonl")).spawn().unwrap();
     wait_for(|| desk.path("stuck").exists() && desk.read("g.jsonl").contains("game_end"));
-    assert_has!(desk.run(&format!("{run} --log g.jsonl --resume")).refused(), "another dekabes is writing");
+    assert_has!(desk.run(&format!("{run} --log g.jsonl --resume")).refused(), "another process is writing");
     first.kill().and_then(|()| first.wait()).unwrap();
     desk.write("again", "");
     desk.run(&format!("{run} --games 7 --log g.jsonl --resume")).ok();
@@ -143,7 +145,7 @@ fn merge_names_every_shard_that_is_wrong() {
         desk.run(&format!("{RUN} --seed {flags} --log {name}")).ok();
     }
     desk.write("short", desk.read("b").rsplit_once("{\"type\":\"game_start\"").unwrap().0);
-    desk.write("torn", &desk.read("c")[..1000]);
+    desk.write("torn", desk.read("c").split_inclusive('\n').take(8).collect::<String>());
     let messages = ["a", "a b b c", "other a b", "a short torn", "short a", "a b c whole"]
         .map(|files| desk.run(&format!("merge {files} --log out")).refused());
     assert!(!desk.path("out").exists());

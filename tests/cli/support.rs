@@ -71,9 +71,9 @@ impl Desk {
         child.wait_with_output().unwrap().into()
     }
 
-    /// The transcript of a match.
+    /// The transcript of a match, without the bots' fingerprints.
     pub fn transcript(&self, arguments: &str) -> String {
-        self.run(&format!("match {arguments} {PATIENT} --log -")).ok()
+        without_fingerprints(&self.run(&format!("match {arguments} {PATIENT} --log -")).ok())
     }
 }
 
@@ -109,6 +109,12 @@ impl Ran {
         assert_eq!(self.code, 2, "{self:?}");
         self.stderr
     }
+}
+
+/// A transcript as it was written before the `run` line had `bots`.
+pub fn without_fingerprints(transcript: &str) -> String {
+    let (before, after) = transcript.split_once(r#""bots":["#).unwrap();
+    format!("{before}{}", after.split_once("],").unwrap().1)
 }
 
 pub fn parse_lines(text: &str) -> Vec<Value> {

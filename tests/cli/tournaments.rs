@@ -221,6 +221,66 @@ fn a_report_joins_files_by_name_and_refuses_mixed_tables() {
     desk.run_shell("dekabes match smart greedy --log 1 && dekabes match greedy random --log 2 && dekabes match smart greedy --mode draw --log 3").ok();
     let report = desk.run("report 1 2 --json").json();
     assert_eq!((&report["entrants"][1]["games"], &report["cross_table"][0][2]), (&200.into(), &0.into()));
-    assert_has!(desk.run("report 1 1").stderr, "repeats the seed");
+    assert_has!(desk.run("report 1 1").ok(), "repeats 100 games");
     assert_has!(desk.run("report 1 3").refused(), "game 1 is draw, but earlier games are teams");
+}
+
+#[test]
+fn a_sweep_is_no_verdict_until_equals_would_rarely_make_one() {
+    let desk = Desk::new();
+    desk.write("quits.rhai", "fn choose(turn) { throw 1 }");
+    let verdict = |run: &str| {
+        desk.run(&format!("{run} greedy quits.rhai --trust-scripts --json")).json()["verdict"].to_string()
+    };
+    for (run, too_few, enough) in [("match --no-duplicate", 5, 6), ("match", 10, 12)] {
+        assert_has!(verdict(&format!("{run} --games {too_few}")), "too close to tell");
+        assert_has!(verdict(&format!("{run} --games {enough}")), "greedy is stronger than quits");
+    }
+    assert_has!(verdict("tournament --no-duplicate --games 5"), "too close to tell");
+}
+
+#[test]
+fn games_without_a_winner_say_nothing_of_elo() {
+    let desk = Desk::new();
+    for run in ["match --sprt 0,50", "tournament"] {
+        let summary = desk
+            .run(&format!(
+                "{run} smart random --games 400 --seed 1 --rule target=20 --rule max_rounds=1 --json"
+            ))
+            .json();
+        assert_eq!(
+            (&summary["games"], &summary["entrants"][0]["elo_interval"]),
+            (&400.into(), &vec![-4000.0, 4000.0].into())
+        );
+    }
+    let few = desk.run("match smart random --games 4000 --seed 1 --rule target=7 --rule max_rounds=4").ok();
+    assert_has!(few, "games had no winner");
+    assert!(!few.contains("any gap is under"), "{few}");
+}
+
+#[test]
+fn a_field_too_large_to_list_its_tables_plays_a_balanced_subset() {
+    let desk = Desk::new();
+    let run = format!("tournament {} --mode cutthroat --games 1 --seed 1 --rule target=1", field(300));
+    let summary = desk.run(&format!("{run} --tables 200 --json")).json();
+    let games = summary["entrants"].as_array().unwrap().iter().map(|it| it["games"].as_u64().unwrap());
+    assert_eq!((games.clone().min(), games.max(), &summary["games"]), (Some(2), Some(3), &200.into()));
+    assert!(!summary["verdict"].to_string().contains("never met"));
+    assert_has!(desk.run(&run).refused(), "play fewer with --tables");
+}
+
+#[test]
+fn the_csv_has_a_mark_for_excel_only_when_asked_and_output_errors_name_their_flags() {
+    let desk = Desk::new();
+    let csv = |flags: &str| {
+        desk.run(&format!("match Dédé=smart greedy --games 2 --seed 1 --csv c {flags}")).ok();
+        desk.read("c")
+    };
+    let plain = csv("");
+    assert!(plain.starts_with("name,"));
+    assert_eq!((csv("--csv-bom"), csv("")), (format!("\u{feff}{plain}"), plain));
+    assert_has!(desk.run("match smart greedy --csv x --html ./x").refused(), "--csv and --html both name x");
+    assert!(!desk.path("x").exists());
+    let full = desk.run("match smart greedy --games 2 --html - >/dev/full");
+    assert_has!(full.stderr, "error: cannot write to stdout");
 }

@@ -1,4 +1,4 @@
-//! What one seat may know. This is the only place where secrets are removed.
+//! What one seat may know. Every secret is removed here, or was never put in the `PublicState`.
 
 mod deduce;
 mod events;

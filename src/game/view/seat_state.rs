@@ -14,7 +14,7 @@ pub struct SeatState {
     pub hand: TileSet,
     /// The seat that the table is waiting for.
     pub to_move: Seat,
-    /// Per seat, unlike the score, in which a seat forfeits for its partner too.
+    /// The seats that forfeited. `Score` has only the sides.
     forfeited: [bool; 4],
 }
 

@@ -1,8 +1,8 @@
 //! What there is to say about each event, in no language yet.
 
 use crate::game::{
-    End, Ending, EventView, Finish, Mode, Move, OpenerRule, Pip, PipSet, PublicState, Reason, RoundEnd,
-    Rules, Score, Seat, SeatEvent, SeatState, Side, TeamBlockRule, Tile, TileSet,
+    End, EventView, Finish, GameEndReason, Mode, Move, OpenerRule, Pip, PipSet, PublicState, Reason,
+    RoundEnd, Rules, Score, Seat, SeatEvent, SeatState, Side, TeamBlockRule, Tile, TileSet,
 };
 
 /// One line of narration.
@@ -71,7 +71,7 @@ impl Fact {
             }
             SeatEvent::GameEnd(end) => match (end.winner, end.reason) {
                 (None, _) => Self::NoWinner { rounds: end.rounds },
-                (Some(side), Ending::Forfeit) => Self::GameWonByForfeit { side },
+                (Some(side), GameEndReason::Forfeit) => Self::GameWonByForfeit { side },
                 (Some(side), _) => Self::GameWon { side, rounds: end.rounds },
             },
         }]
