@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::players::BotSpec;
-use crate::sys::{Error, Result, read_text, shown_path};
+use crate::sys::{Error, Result, expand_home, read_text, shown_path};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -37,7 +37,8 @@ pub fn read_entrants(path: &Path) -> Result<Vec<Result<BotSpec>>> {
 impl Listing {
     /// Bots that share a command would share a name too, so each is named for its folder.
     fn spec(&self, base: &Path, shares_command: bool) -> Result<BotSpec> {
-        let folder = self.folder.as_ref().map_or(base.to_owned(), |folder| base.join(folder));
+        let folder =
+            self.folder.as_ref().map_or(base.to_owned(), |folder| base.join(expand_home(folder, base)));
         if self.folder.is_some() && !folder.is_dir() {
             return Err(Error::Input(format!(
                 "cannot start `{}`: there is no folder {}",
@@ -45,12 +46,16 @@ impl Listing {
                 shown_path(&folder)
             )));
         }
-        let text = |value: &toml::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let with_home = |path: &str| expand_home(path.as_ref(), &folder).to_string_lossy().into_owned();
+        let text = |value: &toml::Value| match value.as_str() {
+            Some(paths) => paths.split(':').map(with_home).collect::<Vec<_>>().join(":"),
+            None => value.to_string(),
+        };
         let environment = self.environment.iter().map(|(name, value)| (name.clone(), text(value))).collect();
         let own_folder =
             self.folder.as_deref().filter(|_| shares_command).and_then(|it| it.file_name()?.to_str());
         let name = self.name.as_deref().filter(|name| !name.trim().is_empty()).or(own_folder);
-        let spec = BotSpec::new(name, &self.command, folder)?;
-        Ok(BotSpec { environment, owns_folder: self.folder.is_some(), ..spec })
+        let spec = BotSpec::new(name, &self.command, folder)?.with_variables(environment);
+        Ok(BotSpec { owns_folder: self.folder.is_some(), ..spec })
     }
 }

@@ -103,7 +103,10 @@ impl<'de> Visitor<'de> for TypedTileVisitor {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut numbers: A) -> Result<Tile, A::Error> {
-        let mut next = || numbers.next_element::<i64>();
+        let mut next = || {
+            let number = numbers.next_element::<i64>();
+            number.map_err(|_| A::Error::custom("a tile has two whole numbers, like [6,3]"))
+        };
         let (Some(a), Some(b), None) = (next()?, next()?, next()?) else {
             return Err(A::Error::custom("a tile has two numbers, like [6,3]"));
         };

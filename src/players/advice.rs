@@ -2,13 +2,22 @@
 
 use std::path::Path;
 
-use super::cause::{Crash, CrashKind};
+use super::cause::{Crash, CrashKind, Timeout};
+use super::languages::Language;
 use super::program::HandshakeFailure;
+use super::spec::Kind;
+use super::words::assignment;
 use super::{BotSpec, FaultCause, ForfeitReport};
 use crate::ai::Builtin;
 use crate::game::Reason;
-use crate::sys::Ending;
+use crate::protocol::{NotReady, ObjectError};
+use crate::sys::{Ending, FileFormat, Foreign, find_program, has_execute_bit};
 use crate::text::{closest, list, shortened};
+
+const CRLF: &str = "ends in CRLF; save it with Unix line endings";
+const ENDLESS_LOOP: &str = "A loop that never ends is the usual cause";
+const UNFLUSHED: &str =
+    "Unflushed output is the usual cause: end each reply with a newline, and flush stdout";
 
 impl ForfeitReport {
     /// What the author of `spec` should look at first, if the fault itself does not make that clear.
@@ -20,10 +29,28 @@ impl ForfeitReport {
                         .to_owned(),
                 )
             }
-            _ if self.fault.reason == Reason::Timeout => {
-                Some(format!("Should it have answered at once? {}.", on_timeout(spec)))
+            _ if self.fault.reason != Reason::Timeout => None,
+            Some(FaultCause::Timeout(timeout)) if !spec.is_builtin_or_script() => {
+                Some(on_timeout(timeout).to_owned())
             }
-            _ => None,
+            _ => Some(format!("Should it have answered at once? {ENDLESS_LOOP}.")),
+        }
+    }
+}
+
+fn on_timeout(timeout: Timeout) -> &'static str {
+    match timeout {
+        Timeout::SilentAtFirstTurn => {
+            "This was that copy's first move. If it loads or warms up then, do that before `ready`, or allow for it \
+             with --time-bank. If it did answer in time, flush stdout after each reply."
+        }
+        Timeout::Silent => {
+            "It answered earlier turns, so it was slow or stuck on this one. Keep within the turn's `time_ms`, or \
+             raise --move-time or --time-bank."
+        }
+        Timeout::LineUnfinished => "End each reply with a newline, and flush stdout.",
+        Timeout::NotReading | Timeout::BacklogFull => {
+            "It must keep reading stdin, and with `events` it must read them as they come."
         }
     }
 }
@@ -31,12 +58,19 @@ impl ForfeitReport {
 /// The sentences to append to the failure's own message. Each starts with ". ".
 pub fn on_handshake(failure: &HandshakeFailure, spec: &BotSpec, is_sandboxed: bool) -> String {
     let mut advice = match failure {
-        HandshakeFailure::NotReady { .. } => {
-            r#". The answer is {"type":"ready"}, and anything else belongs on stderr"#.to_owned()
-        }
+        HandshakeFailure::NotReady {
+            problem:
+                NotReady::OtherType | NotReady::Malformed(ObjectError::NotAnObject | ObjectError::NotUtf8),
+            ..
+        } => r#". The answer is {"type":"ready"}, and anything else belongs on stderr"#.to_owned(),
+        // It did try to answer, and the problem says what is wrong with the answer.
+        HandshakeFailure::NotReady { .. } => return String::new(),
         HandshakeFailure::NoLine { cause: FaultCause::Timeout(_), .. } => {
-            format!(". {}. A slow starter needs --start-time", on_timeout(spec))
+            let usual = if spec.is_builtin_or_script() { ENDLESS_LOOP } else { UNFLUSHED };
+            format!(". {usual}. A slow starter needs --start-time")
         }
+        // As in `#!/usr/bin/env python3\r`, where `env` starts and then finds no such program.
+        HandshakeFailure::NoLine { .. } if has_crlf_shebang(spec) => return format!(". Its #! line {CRLF}"),
         HandshakeFailure::NoLine { .. } => String::new(),
     };
     if is_sandboxed && !spec.is_builtin_or_script() {
@@ -45,11 +79,64 @@ pub fn on_handshake(failure: &HandshakeFailure, spec: &BotSpec, is_sandboxed: bo
     advice
 }
 
-fn on_timeout(spec: &BotSpec) -> &'static str {
-    if spec.is_builtin_or_script() {
-        "A loop that never ends is the usual cause"
-    } else {
-        "Unflushed output is the usual cause: end each reply with a newline, and flush stdout"
+fn has_crlf_shebang(spec: &BotSpec) -> bool {
+    let Kind::Program { program, .. } = &spec.kind else { return false };
+    let format = find_program(program, &spec.folder, None).and_then(|file| FileFormat::of(&file));
+    matches!(format, Some(FileFormat::Shebang { arguments, .. }) if arguments.iter().any(|it| it.ends_with('\r')))
+}
+
+/// A line to append, if the label and the missing program of a bot that cannot start may be a variable and its value.
+pub fn on_label(spec: &BotSpec) -> Option<String> {
+    let (Some(label), Kind::Program { program, arguments }) = (&spec.label, &spec.kind) else { return None };
+    let can_run = |word: &Path| find_program(word, &spec.folder, None).is_some();
+    let next = Path::new(arguments.first()?);
+    let is_a_bot = can_run(next) || (spec.folder.join(next).is_file() && !label.contains(char::is_lowercase));
+    let typed = shortened(&spec.typed(), 200);
+    (is_a_bot && !can_run(program) && assignment(&typed).is_some())
+        .then(|| format!("\n  If `{label}` is meant as a variable, put a label before it: \"mybot={typed}\""))
+}
+
+/// Why `program` cannot run from `folder`, if its contents show that.
+pub fn on_contents(program: &Path, folder: &Path) -> Option<String> {
+    let file = find_program(program, folder, None).unwrap_or_else(|| folder.join(program));
+    let (format, shown) = (FileFormat::of(&file)?, shortened(&program.to_string_lossy(), 200));
+    let missing = format.missing_interpreter(folder).map(|path| path.to_string_lossy());
+    if let (FileFormat::Foreign(_), Some(language)) = (&format, Language::of(&file)) {
+        return Some(language.how_to_run(&program.to_string_lossy(), &[]));
+    }
+    let rebuild = "build it on this machine";
+    Some(match (&format, missing) {
+        (FileFormat::Foreign(Foreign::MacOs), _) => format!("{shown} is a program for macOS; {rebuild}"),
+        (FileFormat::Foreign(Foreign::Windows), _) => format!("{shown} is a program for Windows; {rebuild}"),
+        (FileFormat::Foreign(Foreign::Linux { processor }), _) => {
+            format!("{shown} is a program for Linux on {processor}; {rebuild}")
+        }
+        (FileFormat::Foreign(Foreign::NotAProgram), _) => {
+            format!("{shown} is not a program, or is damaged; {rebuild}, or give the command that runs it")
+        }
+        (FileFormat::Native { .. }, Some(loader)) => format!(
+            "{shown} was built for a system that has the loader {}; {rebuild}, or link it statically",
+            shortened(&loader, 200)
+        ),
+        (_, Some(interpreter)) if interpreter.ends_with('\r') => {
+            format!("the #! line of {shown} {CRLF}")
+        }
+        (_, Some(interpreter)) => {
+            format!("the #! line of {shown} names {}, which does not exist", shortened(&interpreter, 200))
+        }
+        (_, None) => return None,
+    })
+}
+
+/// Why we may not execute `program` from `folder`, and how to fix it.
+pub fn on_not_executable(program: &Path, folder: &Path) -> String {
+    let shown = shortened(&program.to_string_lossy(), 200);
+    match folder.join(program).metadata() {
+        Ok(file) if file.is_dir() => format!("{shown} is a folder; name the bot's program or script"),
+        Ok(file) if has_execute_bit(&file) => format!(
+            "permission to run {shown} was denied; check its owner and its interpreter, and that its disk is not mounted noexec"
+        ),
+        _ => format!("{shown} is not executable; `chmod +x` it, or give the command that runs it, in quotes"),
     }
 }
 
@@ -58,11 +145,7 @@ pub fn on_missing_program(program: &Path, folder: &Path) -> String {
     let word = program.to_string_lossy();
     let shown = shortened(&word, 200);
     if folder.join(program).is_file() {
-        return if word.contains('/') {
-            format!("the interpreter on the #! line of {shown} is missing, or that line ends in CRLF")
-        } else {
-            format!("`{shown}` is not on the PATH; for the file here, write ./{shown}")
-        };
+        return format!("an interpreter that {shown} needs is missing");
     }
     if word.contains(['/', '.']) {
         return format!("there is no file {shown}");

@@ -17,6 +17,8 @@ pub enum FaultCause {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Timeout {
     Silent,
+    /// It has written nothing since `ready`.
+    SilentAtFirstTurn,
     LineUnfinished,
     NotReading,
     /// It let so many events pile up unread that we stopped sending.
@@ -63,7 +65,7 @@ impl Timeout {
     /// The words that follow "no reply within 1s".
     pub(super) fn remark(self) -> &'static str {
         match self {
-            Self::Silent => "",
+            Self::Silent | Self::SilentAtFirstTurn => "",
             Self::LineUnfinished => "; its line was still unfinished",
             Self::NotReading => "; it has stopped reading its input",
             Self::BacklogFull => "; it left more than 1 MiB of events unread",

@@ -6,6 +6,8 @@ mod cause;
 mod clock;
 mod exit;
 mod identity;
+mod label;
+mod languages;
 mod launch;
 mod play;
 mod player;
@@ -18,6 +20,7 @@ mod spec;
 mod start_error;
 mod stderr_log;
 mod trace;
+mod words;
 
 pub use builtin::BuiltinPlayer;
 pub use cause::FaultCause;

@@ -1,11 +1,15 @@
 //! `[LABEL=]SPEC`: how people name a bot.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::ScriptFile;
+use super::label::split_label;
+use super::languages::Language;
+use super::words::Words;
 use crate::ai::Builtin;
 use crate::protocol::MAX_NAME_CHARS;
-use crate::sys::{Error, Result, has_execute_bit};
+use crate::sys::{Error, FileFormat, Result, expand_home, find_program, has_execute_bit};
 use crate::text::{printable, shortened};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,21 +38,21 @@ impl BotSpec {
     }
 
     pub fn parse_in(text: &str, folder: &Path) -> Result<Self> {
-        let is_label = |label: &str| {
-            !label.is_empty() && label.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
-        };
-        match text.split_once('=') {
-            Some((label, spec)) if is_label(label) && !folder.join(text).is_file() => {
-                Self::new(Some(label), spec, folder.into())
-            }
-            _ => Self::new(None, text, folder.into()),
-        }
+        let (label, spec) = split_label(text, folder);
+        Self::new(label, spec, folder.into())
     }
 
     pub fn new(label: Option<&str>, text: &str, folder: PathBuf) -> Result<Self> {
-        let kind = Kind::of(text, &folder)?;
-        let label = label.map(printable);
-        Ok(Self { label, text: text.to_owned(), kind, folder, owns_folder: false, environment: Vec::new() })
+        let (kind, assignments) = Kind::of(text, &folder)?;
+        let (label, text) = (label.map(printable), text.to_owned());
+        let spec = Self { label, text, kind, folder, owns_folder: false, environment: Vec::new() };
+        Ok(spec.with_variables(assignments))
+    }
+
+    /// Adds the variables that it does not set already. Of two with one name, the later counts.
+    pub fn with_variables(self, variables: Vec<(String, String)>) -> Self {
+        let by_name = BTreeMap::from_iter(variables.into_iter().chain(self.environment));
+        Self { environment: by_name.into_iter().collect(), ..self }
     }
 
     /// The whole `[LABEL=]SPEC`.
@@ -101,47 +105,82 @@ impl BotSpec {
 }
 
 impl Kind {
-    fn of(text: &str, folder: &Path) -> Result<Self> {
+    /// Also returns the variables that `text` sets.
+    fn of(text: &str, folder: &Path) -> Result<(Self, Vec<(String, String)>)> {
         if let Some(builtin) = Builtin::parse(text.trim()) {
-            return builtin.map(Self::Builtin).map_err(Error::input);
+            return Ok((Self::Builtin(builtin.map_err(Error::input)?), Vec::new()));
         }
         let shown = shortened(text, 200);
-        match folder.join(text).metadata() {
-            Ok(file) if file.is_file() => {
-                return Self::of_file(text, folder, has_execute_bit(&file));
-            }
-            Ok(_) if !text.is_empty() => {
-                return Err(Error::Input(format!(
-                    "`{shown}` is not a file; name the bot's program or script"
-                )));
-            }
-            _ => {}
+        let path = expand_home(text.as_ref(), folder);
+        if folder.join(&path).is_file() {
+            return Ok((Self::of_file(&path.to_string_lossy(), Vec::new(), folder)?, Vec::new()));
         }
-        let Some(mut arguments) = shlex::split(text) else {
+        if !text.is_empty() && folder.join(&path).exists() {
+            return Err(Error::Input(format!("`{shown}` is not a file; name the bot's program or script")));
+        }
+        let Some(Words { assignments, command }) = Words::split(text, folder) else {
             return Err(Error::Input(format!(
                 "`{shown}` is not a file, and as a command it has an unclosed quote"
             )));
         };
-        if arguments.is_empty() {
+        let Some((program, arguments)) = command.split_first() else {
             return Err(Error::input("a bot cannot be empty: name a built-in, a file or a command"));
+        };
+        let is_on_path = !program.contains('/') && find_program(program.as_ref(), folder, None).is_some();
+        let kind = match Builtin::parse(program) {
+            _ if !is_on_path && folder.join(program).is_file() => {
+                Self::of_file(program, arguments.to_vec(), folder)?
+            }
+            Some(Ok(builtin)) if !is_on_path && arguments.is_empty() => Self::Builtin(builtin),
+            _ => Self::Program { program: program.into(), arguments: arguments.to_vec() },
+        };
+        if !assignments.is_empty() && !matches!(kind, Self::Program { .. }) {
+            return Err(Error::Input(format!(
+                "`{shown}` sets a variable, which a built-in or a script cannot read; write just `{}`",
+                shortened(program, 200)
+            )));
         }
-        Ok(Self::Program { program: arguments.remove(0).into(), arguments })
+        Ok((kind, assignments))
     }
 
-    fn of_file(path: &str, folder: &Path, is_executable: bool) -> Result<Self> {
-        let extension = Path::new(path).extension().map(|it| it.to_string_lossy().to_lowercase());
+    fn of_file(path: &str, arguments: Vec<String>, folder: &Path) -> Result<Self> {
         // With `./`, it is not looked up on the PATH or mistaken for an option.
         let explicit =
             if path.contains('/') && !path.starts_with('-') { path.to_owned() } else { format!("./{path}") };
-        let run_by = |interpreter: &str| Self::Program {
-            program: interpreter.into(),
-            arguments: vec![explicit.clone()],
+        let file = folder.join(path);
+        let Some(language) = Language::of(&file) else {
+            return Ok(Self::Program { program: explicit.into(), arguments });
         };
-        Ok(match extension.as_deref() {
-            Some("rhai") => Self::Script(ScriptFile::read(folder, explicit.into())?),
-            Some("py") if !is_executable => run_by("python3"),
-            Some("js") if !is_executable => run_by("node"),
-            _ => Self::Program { program: explicit.into(), arguments: Vec::new() },
-        })
+        match language {
+            Language::Rhai if arguments.is_empty() => {
+                Ok(Self::Script(ScriptFile::read(folder, explicit.into())?))
+            }
+            _ if runs_by_itself(&file, language) => Ok(Self::Program { program: explicit.into(), arguments }),
+            Language::RunBy(interpreter) => Ok(Self::Program {
+                program: interpreter.into(),
+                arguments: [vec![explicit], arguments].concat(),
+            }),
+            _ => Err(Error::Input(format!(
+                "cannot start `{}`: {}",
+                shortened(path, 200),
+                language.how_to_run(&explicit, &arguments)
+            ))),
+        }
     }
+}
+
+/// Whether a file with a language's extension is executable, and says how it is run.
+fn runs_by_itself(file: &Path, language: Language) -> bool {
+    let is_executable = file.metadata().is_ok_and(|file| has_execute_bit(&file));
+    is_executable
+        && match FileFormat::of(file) {
+            // A comment like `//usr/bin/env go run "$0"` is a command to the shell that is given the file.
+            Some(FileFormat::Text { first_line }) => {
+                first_line.starts_with("//")
+                    && ["usr/", "bin/"].iter().any(|it| first_line.trim_start_matches('/').starts_with(it))
+            }
+            // The kernel may have been taught to run a `.jar`, but a `.py` like this is only UTF-16.
+            Some(FileFormat::Foreign(_)) => !matches!(language, Language::RunBy(_)),
+            _ => true,
+        }
 }

@@ -23,6 +23,7 @@ impl StartError {
 
     pub(super) fn of_spawn(cause: &io::Error, program: &Path, folder: &Path) -> Self {
         let shown = shortened(&program.to_string_lossy(), 200);
+        let by_contents_or = |general| Self::bot(advice::on_contents(program, folder).unwrap_or(general));
         match SpawnFailure::of(cause) {
             SpawnFailure::OutOfFileDescriptors => Self::Stop(Error::Host(
                 "too few file descriptors to start another bot; lower --concurrency, or raise `ulimit -n`"
@@ -32,12 +33,10 @@ impl StartError {
                 "cannot start another bot ({}); lower --concurrency",
                 io_problem(cause)
             ))),
-            SpawnFailure::NotFound => Self::bot(advice::on_missing_program(program, folder)),
-            SpawnFailure::NotExecutable => Self::bot(format!(
-                "{shown} is not executable; `chmod +x` it, or give the command that runs it, in quotes"
-            )),
+            SpawnFailure::NotFound => by_contents_or(advice::on_missing_program(program, folder)),
+            SpawnFailure::NotExecutable => by_contents_or(advice::on_not_executable(program, folder)),
             SpawnFailure::UnknownFormat => {
-                Self::bot(format!("{shown} is not a program for this machine, or lacks a #! line"))
+                by_contents_or(format!("{shown} is not a program for this machine, or lacks a #! line"))
             }
             SpawnFailure::Other => Self::bot(io_problem(cause)),
         }
@@ -52,6 +51,7 @@ impl StartError {
         let place =
             if spec.owns_folder { format!(" in {}", shown_path(&spec.folder)) } else { String::new() };
         let mut message = format!("cannot start `{}`{place}: {cause}", shortened(&spec.typed(), 200));
+        message += &advice::on_label(spec).unwrap_or_default();
         for line in stderr.lines() {
             message += &format!("\n  | {line}");
         }

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::object::{Object, ObjectError, from_object, parse_object};
 use crate::text::shortened;
 
 pub const HELLO: &[u8] = b"{\"type\":\"hello\",\"protocol\":1}\n";
@@ -29,13 +30,25 @@ pub struct Ready {
     pub skip_forced: bool,
 }
 
+/// Why a line is not a [`Ready`].
+#[derive(Debug, thiserror::Error)]
+pub enum NotReady {
+    #[error(r#"its "type" is not "ready""#)]
+    OtherType,
+    #[error(transparent)]
+    Malformed(#[from] ObjectError),
+}
+
+const READY_FIELDS: [(&str, &str); 3] =
+    [("name", "a string"), ("events", "true or false"), ("skip_forced", "true or false")];
+
 impl Ready {
-    pub fn parse(line: &[u8]) -> Result<Self, String> {
-        let message: serde_json::Value = super::parse_object(line)?;
-        if message["type"] != "ready" {
-            return Err(r#"its "type" is not "ready""#.to_owned());
+    pub fn parse(line: &[u8]) -> Result<Self, NotReady> {
+        let message: Object = parse_object(line)?;
+        if message.get("type").is_none_or(|kind| kind != "ready") {
+            return Err(NotReady::OtherType);
         }
-        let mut ready: Self = super::parse_object(line)?;
+        let mut ready: Self = from_object(&message).map_err(|error| error.expecting(&READY_FIELDS))?;
         ready.name = ready.name.map(|name| shortened(name.trim(), MAX_NAME_CHARS)).filter(|n| !n.is_empty());
         Ok(ready)
     }

@@ -1,19 +1,101 @@
 //! Reading a line as a JSON object.
 
+use std::cell::Cell;
+
+use serde::de::DeserializeOwned;
+use serde::de::value::MapDeserializer;
+use serde_json::{Map, Value};
+
 use crate::text::json_problem;
 
 /// The longest line that a bot may write, in bytes.
 pub const MAX_LINE: usize = 1 << 20;
+/// Past this, a float may have been rounded to a whole number.
+const MAX_EXACT_FLOAT: f64 = (1_u64 << 53) as f64;
 
-/// Reads a line that must be one JSON object.
-pub fn parse_object<T: serde::de::DeserializeOwned>(line: &[u8]) -> Result<T, String> {
+pub type Object = Map<String, Value>;
+
+/// Why a line is not the object that was wanted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ObjectError {
+    #[error("not UTF-8")]
+    NotUtf8,
+    #[error("not a JSON object")]
+    NotAnObject,
+    /// The line ends before its JSON does.
+    #[error("{0}; write each object on one line, without pretty-printing")]
+    Unfinished(String),
+    #[error("not JSON, which has double quotes; write it with a JSON library")]
+    SingleQuotes,
+    #[error("{0}")]
+    NotJson(String),
+    #[error("\"{field}\": {problem}")]
+    BadField { field: String, problem: String },
+    #[error("\"{field}\" must be {expected}")]
+    Expected { field: &'static str, expected: &'static str },
+    /// The object as a whole is wrong, as when it lacks a field.
+    #[error("{0}")]
+    Incomplete(String),
+}
+
+impl ObjectError {
+    /// Says what a bad field should hold, given that for each field.
+    pub fn expecting(self, fields: &[(&'static str, &'static str)]) -> Self {
+        let Self::BadField { field, .. } = &self else { return self };
+        let known = fields.iter().find(|(name, _)| name == field);
+        known.map_or(self, |&(field, expected)| Self::Expected { field, expected })
+    }
+}
+
+impl From<ObjectError> for String {
+    fn from(error: ObjectError) -> Self {
+        error.to_string()
+    }
+}
+
+/// Reads a line that must be one JSON object. As in JSON Schema, `6.0` is an integer.
+pub fn parse_object<T: DeserializeOwned>(line: &[u8]) -> Result<T, ObjectError> {
     if std::str::from_utf8(line).is_err() {
-        return Err("not UTF-8".to_owned());
+        return Err(ObjectError::NotUtf8);
     }
     // A `Value` has a depth limit, which skipping an unknown field does not.
     match serde_json::from_slice(line) {
-        Ok(object @ serde_json::Value::Object(_)) => T::deserialize(object).map_err(|e| json_problem(&e)),
-        Err(error) if line.starts_with(b"{") => Err(json_problem(&error)),
-        _ => Err("not a JSON object".to_owned()),
+        Ok(Value::Object(mut object)) => {
+            object.values_mut().for_each(make_integers);
+            from_object(&object)
+        }
+        Err(_) if line.starts_with(b"{'") => Err(ObjectError::SingleQuotes),
+        Err(error) if line.starts_with(b"{") && error.is_eof() => {
+            Err(ObjectError::Unfinished(json_problem(&error)))
+        }
+        Err(error) if line.starts_with(b"{") => Err(ObjectError::NotJson(json_problem(&error))),
+        _ => Err(ObjectError::NotAnObject),
+    }
+}
+
+/// Deserializes a struct, and names the field that fails.
+pub fn from_object<T: DeserializeOwned>(object: &Object) -> Result<T, ObjectError> {
+    // Serde reads the fields in order, so an error belongs to the last that it took, or to none if it took them all.
+    let (mut fields, current) = (object.iter(), Cell::new(None));
+    let noted = std::iter::from_fn(|| {
+        let field = fields.next().map(|(name, value)| (name.as_str(), value));
+        current.set(field.map(|(name, _)| name));
+        field
+    });
+    T::deserialize(MapDeserializer::new(noted)).map_err(|error| match current.get() {
+        Some(field) => ObjectError::BadField { field: field.to_owned(), problem: json_problem(&error) },
+        None => ObjectError::Incomplete(json_problem(&error)),
+    })
+}
+
+fn make_integers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_integers),
+        Value::Object(fields) => fields.values_mut().for_each(make_integers),
+        _ => {
+            if let Some(whole) = value.as_f64().filter(|it| it.fract() == 0.0 && it.abs() < MAX_EXACT_FLOAT) {
+                *value = (whole as i64).into();
+            }
+        }
     }
 }

@@ -2,12 +2,14 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::decode::Cursor;
 use super::encode::{write_line, write_move_fields, write_number};
+use super::object::{Object, parse_object};
 use crate::game::{Attempt, End, Fault, Illegal, Move, Reason, Turn, TypedTile};
-use crate::text::excerpt;
+use crate::text::{closest, excerpt, shortened};
 
 /// A move, or with a `type` of `resign` or `error`, the end of this bot's game.
 #[derive(Deserialize, JsonSchema)]
@@ -26,6 +28,14 @@ pub struct Reply {
     /// With `error`: what went wrong.
     detail: Option<serde_json::Value>,
 }
+
+/// What the fields of a [`Reply`] must be.
+const FIELDS: [(&str, &str); 4] = [
+    ("type", r#"a string, like "resign""#),
+    ("id", "the turn's id, a whole number"),
+    ("tile", r#"two whole numbers from 0 to 6, like [6,3] or "6-3""#),
+    ("end", r#""left" or "right""#),
+];
 
 /// The usual reply. It has no field to skip, so it needs no guard against deep nesting.
 #[derive(Deserialize)]
@@ -52,7 +62,7 @@ impl Reply {
             Ok(PlainMove { id, tile, end }) if line.starts_with(b"{") => {
                 Self { kind: None, id, tile: Some(tile), end, detail: None }
             }
-            _ => super::parse_object(line).map_err(|problem| bad(&problem))?,
+            _ => parse_object(line).map_err(|error| bad(&error.expecting(&FIELDS).to_string()))?,
         };
         if let Some(id) = reply.id.filter(|&id| id != u64::from(turn.own.id)) {
             return Err(bad(&format!("this answers turn {id}, but turn {} is due", turn.own.id)));
@@ -66,10 +76,39 @@ impl Reply {
             }),
             (Some("pass"), _) => Err(Fault::illegal(Illegal::Pass, turn.legal())),
             (Some("draw"), _) => Err(Fault::illegal(Illegal::Draw, turn.legal())),
-            (_, Some(TypedTile(tile))) => Ok(Attempt { tile, end: reply.end }),
-            (_, None) => Err(bad("no \"tile\"")),
+            (_, Some(TypedTile(tile))) => {
+                let attempt = Attempt { tile, end: reply.end };
+                let needs_end =
+                    reply.end.is_none() && matches!(turn.judge(attempt), Err(Illegal::WhichEnd(_)));
+                match needs_end.then(|| misplaced::<End>("end", line)).flatten() {
+                    Some(hint) => Err(bad(&format!("no \"end\", which {tile} needs ({hint})"))),
+                    None => Ok(attempt),
+                }
+            }
+            (kind, None) => {
+                let meant = kind.and_then(|kind| closest(kind, ["resign", "error"]));
+                let hint = meant.map(|meant| format!("did you mean the \"type\" \"{meant}\"?"));
+                Err(bad(&match hint.or_else(|| misplaced::<TypedTile>("tile", line)) {
+                    Some(hint) => format!("no \"tile\" ({hint})"),
+                    None => "no \"tile\"".to_owned(),
+                }))
+            }
         }
     }
+}
+
+/// Where a reply that lacks `field`, whose value is a `T`, seems to have put it.
+fn misplaced<T: DeserializeOwned>(field: &str, line: &[u8]) -> Option<String> {
+    let reply: Object = parse_object(line).ok()?;
+    let mut unknown = reply.iter().filter(|(key, _)| FIELDS.iter().all(|(known, _)| known != key));
+    unknown.find_map(|(key, value)| {
+        let shown = shortened(key, 40);
+        if value.get(field).is_some() {
+            return Some(format!("it belongs at the top level, not inside \"{shown}\""));
+        }
+        let is_meant = closest(key, [field]).is_some() || T::deserialize(value).is_ok();
+        is_meant.then(|| format!("write \"{field}\", not \"{shown}\""))
+    })
 }
 
 /// Writes the line that [`Reply::parse`] reads back as `answer`.

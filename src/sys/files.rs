@@ -1,5 +1,6 @@
 //! File operations that need the Unix API.
 
+use std::ffi::OsStr;
 use std::fs::{File, Metadata};
 use std::io;
 use std::os::fd::AsFd;
@@ -25,9 +26,31 @@ pub fn check_executable(path: &Path) -> io::Result<()> {
 
 /// The executable file that the `PATH` gives for `program`.
 pub fn search_path(program: &Path) -> Option<PathBuf> {
-    let folders = std::env::var_os("PATH")?;
-    let mut files = std::env::split_paths(&folders).map(|folder| folder.join(program));
-    files.find(|file| file.is_file() && check_executable(file).is_ok())
+    find_program(program, Path::new(""), None)
+}
+
+/// The executable file that `program` names for a process that runs in `folder`, with our `PATH` or the given one.
+pub fn find_program(program: &Path, folder: &Path, path: Option<&OsStr>) -> Option<PathBuf> {
+    let is_executable = |file: &PathBuf| file.is_file() && check_executable(file).is_ok();
+    if program.components().count() > 1 {
+        return Some(folder.join(program)).filter(is_executable);
+    }
+    let path = path.map(OsStr::to_owned).or_else(|| std::env::var_os("PATH"))?;
+    std::env::split_paths(&path).map(|listed| folder.join(listed).join(program)).find(is_executable)
+}
+
+/// `path` with a leading `~` as the home folder, unless it means something that is really named `~` in `folder`.
+pub fn expand_home(path: &Path, folder: &Path) -> PathBuf {
+    let Some((rest, mut expanded)) = path.strip_prefix("~").ok().zip(std::env::home_dir()) else {
+        return path.to_owned();
+    };
+    expanded.extend(rest);
+    // A program may append a file's name to a folder that ends in a slash.
+    if path.as_os_str().as_encoded_bytes().ends_with(b"/") {
+        expanded.push("");
+    }
+    let is_literal = folder.join(path).exists() || (folder.join("~").is_dir() && !expanded.exists());
+    if is_literal { path.to_owned() } else { expanded }
 }
 
 /// Changes whenever a file is written or replaced, and costs much less to get than its contents.

@@ -5,6 +5,7 @@ use std::io;
 use std::os::fd::BorrowedFd;
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram};
+use std::path::PathBuf;
 
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Pid, Signal, getpid, getppid, set_child_subreaper, set_parent_process_death_signal};
@@ -83,9 +84,28 @@ fn children_by_scan(parent: &str) -> Vec<Pid> {
 }
 
 pub fn resident_bytes(pid: Pid) -> u64 {
-    let sizes = fs::read_to_string(format!("/proc/{}/statm", pid.as_raw_nonzero())).unwrap_or_default();
-    let pages = sizes.split_whitespace().nth(1).and_then(|pages| pages.parse().ok());
+    let pages = memory_figure(pid, "statm", |sizes| sizes.split_whitespace().nth(1));
     pages.unwrap_or(0) * rustix::param::page_size() as u64
+}
+
+/// Resident memory, with each shared page divided among the processes that share it. It is slow, since the kernel
+/// visits every page. A process that does not let us look is charged for all of its pages.
+pub fn proportional_bytes(pid: Pid) -> u64 {
+    let kilobytes = memory_figure(pid, "smaps_rollup", |sizes| {
+        sizes.lines().find_map(|line| line.strip_prefix("Pss:"))?.split_whitespace().next()
+    });
+    kilobytes.map_or_else(|| resident_bytes(pid), |kilobytes| kilobytes * 1024)
+}
+
+/// The number that `find` picks from one of a process's files, unless it is 0.
+fn memory_figure(pid: Pid, file: &str, find: fn(&str) -> Option<&str>) -> Option<u64> {
+    let read = |folder: PathBuf| {
+        find(&fs::read_to_string(folder.join(file)).ok()?)?.parse().ok().filter(|&figure| figure > 0)
+    };
+    let process = PathBuf::from(format!("/proc/{}", pid.as_raw_nonzero()));
+    // Once its first thread has ended, a process shows its memory only through the others.
+    read(process.clone())
+        .or_else(|| fs::read_dir(process.join("task")).ok()?.flatten().take(2).find_map(|it| read(it.path())))
 }
 
 /// The peak resident memory of a running process, in bytes.

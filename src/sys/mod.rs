@@ -3,6 +3,7 @@
 
 mod compression;
 mod error;
+mod executable;
 mod files;
 pub mod folders;
 mod input;
@@ -20,8 +21,10 @@ pub mod terminal;
 
 pub use compression::Codec;
 pub use error::{Error, Result};
+pub use executable::{FileFormat, Foreign};
 pub use files::{
-    FileStamp, check_executable, create_new, has_execute_bit, is_same_file, search_path, stdout_file,
+    FileStamp, check_executable, create_new, expand_home, find_program, has_execute_bit, is_same_file,
+    search_path, stdout_file,
 };
 
 pub use input::{lines_of_bytes, read_lines, read_text, shown_path};

@@ -32,6 +32,10 @@ pub fn resident_bytes(_pid: Pid) -> u64 {
     0
 }
 
+pub fn proportional_bytes(_pid: Pid) -> u64 {
+    0
+}
+
 pub fn peak_memory(_process: u32) -> Option<u64> {
     None
 }

@@ -57,7 +57,8 @@ fn check_names_the_awkward_turn_that_a_bot_fails() {
         ("field", &["an unknown field"]),
         ("eof", &["quits at the end of input"]),
     ] {
-        let ran = desk.run(&format!("check 'fixtures/bots/fragile.sh {flaw}' {PATIENT} --json"));
+        let ran =
+            desk.run(&format!("check 'fixtures/bots/fragile.sh {flaw}' {PATIENT} --exit-time 10ms --json"));
         let report: Value = serde_json::from_str(&ran.stdout).unwrap();
         let failed = report["checks"].as_array().unwrap().iter().filter(|check| check["passed"] == false);
         assert_eq!(failed.map(|check| &check["name"]).collect::<Vec<_>>(), expected);
@@ -68,13 +69,31 @@ fn check_names_the_awkward_turn_that_a_bot_fails() {
 #[test]
 fn check_shows_what_was_sent_and_how_to_fix_it() {
     let desk = Desk::new();
-    insta::assert_snapshot!(desk.run(&format!("check 'fixtures/bots/fragile.sh opening' {PATIENT}")).stdout);
+    let report =
+        desk.run(&format!("check 'fixtures/bots/fragile.sh opening' {PATIENT} --exit-time 60s")).stdout;
+    insta::assert_snapshot!(report);
     assert_has!(
         desk.run("check 'fixtures/bots/illegal.sh pass'").stdout,
         r#"reply:  {"id":1,"type":"pass"}"#
     );
     assert_has!(desk.run("check 'fixtures/bots/no-start.sh chatty'").stdout, "FAIL  answers hello");
     desk.run("check ./missing").refused();
+}
+
+#[test]
+fn check_warns_of_a_slow_exit_and_waits_as_long_as_it_is_told_to() {
+    let desk = Desk::new();
+    // Only the copy that is asked no turn is slow, which keeps the test short.
+    desk.write("bot.sh", ". fixtures/bots/lib.sh; greet; play_on; [ -n \"$id\" ] || sleep $1");
+    let exit = |seconds: f32, exit_time: &str| {
+        let command = format!("check 'sh bot.sh {seconds}' {PATIENT} --exit-time {exit_time} --json");
+        desk.run(&command).json()["checks"][16].clone()
+    };
+    assert_has!(
+        exit(0.5, "1ms")["warning"],
+        "a run kills a bot after 1ms. Exit sooner, or play with --exit-time"
+    );
+    assert_eq!(exit(3.5, "60s"), json!({"name": "quits at the end of input", "passed": true}));
 }
 
 #[test]

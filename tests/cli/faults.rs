@@ -55,9 +55,73 @@ fn illegal_moves_are_told_the_rule_and_the_legal_moves() {
 
 #[test]
 fn bad_replies_are_quoted() {
-    let ways = ["debug", "half", "utf8", "deep", "array", "twice", "stale", "id", "huge"];
+    let ways = ["debug", "half", "utf8", "deep", "array", "twice", "stale", "id", "huge", "pretty"];
     insta::assert_snapshot!(forfeits_without_a_clock("garbled.sh", &ways));
     assert_has!(forfeit("garbled.sh unfinished", "--move-time 3s"), "bad_reply: half a line");
+}
+
+#[test]
+fn a_mistyped_reply_is_told_the_field_and_what_it_should_be() {
+    let rulings = [
+        r#"{"tiles":[6,6]}"#,
+        r#"{"domino":"6-6"}"#,
+        r#"{"move":{"tile":[6,6]}}"#,
+        r#"{"note":1}"#,
+        r#"{"type":"resing"}"#,
+        r#"{"tile":["6","6"]}"#,
+        r#"{"tile":[6.5,6]}"#,
+        r#"{"tile":66}"#,
+        r#"{"tile":[6,6],"end":0}"#,
+        r#"{"tile":[6,6],"end":"L"}"#,
+        r#"{"id":"1","tile":[6,6]}"#,
+        r#"{"id":1.5,"tile":[6,6]}"#,
+        r#"{"id":2.0,"tile":[6,6]}"#,
+        "{'tile': [6, 6]}",
+    ]
+    .map(|reply| {
+        let desk = Desk::new();
+        desk.write("reply", format!("{reply}\n"));
+        desk.write("bot.sh", ". fixtures/bots/lib.sh; greet; next_turn && cat reply; play_on");
+        let log = desk.run(&format!("match 'sh bot.sh' greedy {KNOWN_GAME} --move-time none --log -")).ok();
+        format!("{}\n", lines_of_type(&log, "forfeit")[0]["detail"].as_str().unwrap())
+    });
+    insta::assert_snapshot!(rulings.concat());
+}
+
+#[test]
+fn a_mistyped_end_is_named_when_it_matters() {
+    let desk = Desk::new();
+    let reply = r#"move=${move%%,\"end*},\"side\":\"left\""#;
+    desk.write("bot.sh", format!(". fixtures/bots/lib.sh; greet; while next_turn; do {reply}; answer; done"));
+    let log = desk.transcript("'sh bot.sh' greedy --mode block14 --games 1 --seed 1");
+    assert_has!(
+        lines_of_type(&log, "forfeit")[0]["detail"].as_str().unwrap(),
+        r#"(write "end", not "side")"#
+    );
+}
+
+#[test]
+fn a_bad_ready_is_told_what_is_wrong_with_it() {
+    let desk = Desk::new();
+    let messages = ["{\n  \"type\": \"ready\"\n}", r#"{"type":"ready","events":1}"#, r#"{"type":"redy"}"#]
+        .map(|ready| {
+            desk.write("ready", format!("{ready}\n"));
+            desk.run(&format!("match 'cat ready' greedy {PATIENT}")).refused()
+        });
+    insta::assert_snapshot!(messages.concat());
+}
+
+#[test]
+fn advice_on_a_timeout_depends_on_what_the_bot_did_before() {
+    let desk = Desk::new();
+    let first_move = "do that before `ready`, or allow for it with --time-bank";
+    for command in ["match BOT greedy --games 1", "tournament BOT greedy --games 1", "check BOT"] {
+        let command = command.replace("BOT", "'fixtures/bots/late.sh sleeps 600'");
+        assert_has!(desk.run(&format!("{command} --move-time 50ms --start-time 60s")).stdout, first_move);
+    }
+    let later =
+        desk.run(&format!("match 'fixtures/bots/late.sh later' greedy {KNOWN_GAME} --move-time 3s")).ok();
+    assert_has!(later, "It answered earlier turns");
 }
 
 #[test]
@@ -155,6 +219,41 @@ fn the_memory_limit_counts_the_whole_tree() {
         forfeit("glutton.sh", "--move-time none --memory-limit 64M"),
         "crash: stopped for using more than its memory limit of 64 MiB"
     );
+}
+
+/// Whether a Python bot is stopped at `limit`, if it runs `setup` at its first turn and then waits a second.
+#[cfg(target_os = "linux")]
+fn is_over_memory(setup: &str, limit: &str) -> bool {
+    let desk = Desk::new();
+    desk.write(
+        "bot.py",
+        format!(
+            r#"import ctypes, os, sys, threading, time
+def fill(): return b"x" * (150 << 20)
+def pool(work):
+    for _ in range(3):
+        if os.fork() == 0: kept = work(); time.sleep(600)
+def resign(seconds): time.sleep(seconds); print('{{"type":"resign"}}', flush=True)
+input(); print('{{"type":"ready"}}', flush=True)
+if sys.stdin.readline(): {setup}
+"#
+        ),
+    );
+    let log = desk
+        .run(&format!("match bot.py greedy {KNOWN_GAME} --move-time none --memory-limit {limit} --log -"));
+    lines_of_type(&log.ok(), "forfeit")[0]["detail"].as_str().unwrap().contains("memory limit")
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs python3"]
+fn the_memory_limit_counts_shared_pages_once_and_none_can_be_hidden() {
+    assert!(!is_over_memory("model = fill(); pool(list); resign(1)", "400M"));
+    assert!(is_over_memory("pool(fill); resign(60)", "400M"));
+    let not_dumpable = "ctypes.CDLL(None).prctl(4, 0, 0, 0, 0)";
+    assert!(is_over_memory(&format!("{not_dumpable}; pool(fill); resign(60)"), "400M"));
+    let in_a_thread = "threading.Thread(target=lambda: (time.sleep(0.2), fill(), resign(60))).start()";
+    assert!(is_over_memory(&format!("{in_a_thread}; ctypes.CDLL(None).pthread_exit(None)"), "100M"));
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod replay;
 mod resume;
 mod sandbox;
 mod scripts;
+mod starting;
 mod strategies;
 mod support;
 mod terminal;

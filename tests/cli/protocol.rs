@@ -38,3 +38,19 @@ fn loosely_written_replies_are_logged_in_the_legal_form() {
     let play = |bot: &str| desk.transcript(&format!("a={bot} greedy --games 2 --seed 6 --mode draw"));
     assert!(play("'sh fixtures/bots/loose.sh'") == play("'sh fixtures/bots/recorder.sh .'"));
 }
+
+#[test]
+fn a_whole_number_may_be_written_as_a_float() {
+    let desk = Desk::new();
+    let floats = r#"printf '{"id":%s.0,%s}\n' "$id" "$(echo "$move" | sed 's/[0-9]/&.0/; s/]/e0]/')""#;
+    desk.write("floats.sh", format!(". fixtures/bots/lib.sh; greet; while next_turn; do {floats}; done"));
+    desk.write("plain.sh", ". fixtures/bots/lib.sh; greet; play_on");
+    let deal = desk.read("fixtures/deals/known.jsonl");
+    desk.write("floats.jsonl", deal.replace(r#""6-5""#, "[6.0,5.0]"));
+    desk.write("plain.jsonl", deal);
+    let [floats, plain] = ["floats", "plain"].map(|kind| {
+        let flags = format!("--mode block7 --deals {kind}.jsonl --games 1 --seed 1");
+        lines_of_type(&desk.transcript(&format!("'sh {kind}.sh' greedy {flags}")), "play")
+    });
+    assert!(floats == plain && plain.len() > 10);
+}

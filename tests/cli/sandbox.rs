@@ -91,3 +91,100 @@ fn without_a_working_bubblewrap_nothing_starts() {
         "cannot run here: no user namespaces"
     );
 }
+
+#[test]
+fn apparmors_refusal_comes_with_its_remedy() {
+    let desk = Desk::new();
+    for (complaint, is_apparmor) in [
+        ("setting up uid map: Permission denied", true),
+        ("loopback: Failed RTM_NEWADDR: Operation not permitted", true),
+        ("Unknown option --size", false),
+    ] {
+        desk.write("bin/bwrap", format!("#!/bin/sh\necho 'bwrap: {complaint}' >&2; exit 1"));
+        let line = format!("chmod +x bin/bwrap; PATH=$PWD/bin '{BINARY}' match greedy greedy --sandbox");
+        assert_eq!(desk.run_shell(&line).refused().contains("sudo apparmor_parser -r"), is_apparmor);
+    }
+}
+
+/// The stderr of a sandboxed `bot` that ends without a word on stdout. `home` is its user's home folder.
+fn sandboxed_stderr(desk: &Desk, bot: &str, flags: &str) -> String {
+    let line = format!(
+        "unset PYTHONUSERBASE; HOME=$PWD/home dekabes match \"{bot}\" greedy --sandbox {PATIENT} {flags}"
+    );
+    let message = desk.run_shell(&line).refused();
+    assert_has!(message, "exit status 0");
+    message.lines().filter_map(|line| line.strip_prefix("  | ")).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_link_leads_to_what_is_allowed_and_to_no_secret() {
+    let desk = Desk::new();
+    for file in ["disk/book", "disk/deals.jsonl", "home/diary"] {
+        desk.write(file, desk.read("fixtures/deals/known.jsonl"));
+    }
+    let files = "{linked,home/again,disk}/{book,deals.jsonl} own/lib/home/diary home/diary";
+    desk.write(
+        "own/bin/bot",
+        format!("#!/bin/bash\nfor file in {files}; do grep -qs . $file && echo $file >&2; done; true"),
+    );
+    desk.run_shell("chmod +x own/bin/bot; ln -s disk linked; ln -s ../linked home/again; ln -s .. own/lib")
+        .ok();
+    let flags = "--allow-read=~/again --mode block7 --deals linked/deals.jsonl";
+    assert_eq!(sandboxed_stderr(&desk, "own/bin/bot", flags), "linked/book home/again/book disk/book");
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_forged_virtualenv_opens_nothing() {
+    let desk = Desk::new();
+    desk.write("home/lib/diary", "private");
+    desk.write("home/bin/python3", "private");
+    desk.write("own/pyvenv.cfg", format!("home = {}", desk.path("home/bin").display()));
+    desk.write("own/bin/python", "#!/bin/sh\ngrep -rs private home >&2; true");
+    desk.run_shell("chmod +x own/bin/python").ok();
+    assert_eq!(sandboxed_stderr(&desk, "own/bin/python", ""), "");
+}
+
+#[test]
+#[ignore = "needs bubblewrap and python3"]
+fn a_virtualenv_runs_the_same_python_inside_as_outside() {
+    let desk = Desk::new();
+    let report = "import os, sys\nprint(sys.version, *map(os.path.realpath, [sys.prefix, os.__file__]), file=sys.stderr)";
+    desk.write("own/bot.py", report);
+    desk.write("own/direct.py", format!("#!{}\n{report}", desk.path("linked/bin/python").display()));
+    desk.write("own/found.py", format!("#!/usr/bin/env python\n{report}"));
+    // As uv does, `uv` reaches its Python through a link to the installation's folder.
+    let setup = r#"set -e; chmod +x own/direct.py own/found.py
+        python3 -m venv --without-pip plain; python3 -m venv --without-pip --copies copies; ln -s plain linked
+        python=$(realpath plain/bin/python); mkdir pythons; ln -s "${python%/bin/*}" pythons/3
+        python3 -m venv --without-pip uv; ln -sf "$PWD/pythons/3/bin/${python##*/}" uv/bin/python3
+        sed -i "s|^home = .*|home = $PWD/pythons/3/bin|" uv/pyvenv.cfg"#;
+    desk.run_shell(setup).ok();
+    let by_path = ["plain", "copies", "linked", "uv"].map(|venv| format!("{venv}/bin/python own/bot.py"));
+    let others =
+        ["own/direct.py", "PATH=$PWD/linked/bin own/found.py", "PATH=$PWD/copies/bin python own/bot.py"];
+    for bot in by_path.iter().map(String::as_str).chain(others) {
+        assert_eq!(sandboxed_stderr(&desk, bot, ""), desk.run_shell(bot).stderr.trim(), "{bot}");
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap and python3"]
+fn a_users_python_packages_are_found_once_they_are_allowed() {
+    let desk = Desk::new();
+    let python = desk.run_shell("python3 -c 'import sys; print(sys.base_prefix)'").ok().trim().to_owned()
+        + "/bin/python3";
+    let site =
+        desk.run_shell(&format!("unset PYTHONUSERBASE; HOME=$PWD/home {python} -m site --user-site")).ok();
+    desk.write(&format!("{}/mine.py", site.trim()), "");
+    desk.write(
+        "own/bot.py",
+        "import importlib.util, sys\nprint(bool(importlib.util.find_spec('mine')), file=sys.stderr)",
+    );
+    for (flags, is_found) in
+        [("", "False"), ("--allow-read=~/.local/lib", "True"), ("--allow-read home", "True")]
+    {
+        assert_eq!(sandboxed_stderr(&desk, &format!("{python} own/bot.py"), flags), is_found, "{flags}");
+    }
+}

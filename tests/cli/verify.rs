@@ -60,6 +60,26 @@ fn spoiled_files_are_faults() {
 }
 
 #[test]
+fn a_malformed_run_line_is_told_which_field_is_wrong() {
+    let desk = Desk::new();
+    let log = desk.transcript("greedy random --seed 1 --games 1");
+    let messages = [
+        (r#""format":1"#, r#""format":"1""#),
+        (r#""format":1"#, r#""format":-1"#),
+        (r#""format":1"#, r#""format":2"#),
+        (r#""seed":"1""#, r#""seed":1"#),
+        (r#""target":4"#, r#""target":0"#),
+        ("teams", "team"),
+        ("names", "name"),
+        ("run", "Run"),
+        ("true}", "true"),
+        ("true}", "True}"),
+    ]
+    .map(|(right, wrong)| desk.feed("verify -", log.replacen(right, wrong, 1)).stdout);
+    insta::assert_snapshot!(messages.concat());
+}
+
+#[test]
 fn unknown_fields_are_ignored() {
     let desk = Desk::new();
     let game = desk.read("fixtures/cases/legal/plain-draw.jsonl").replace("}", r#","later":[{}]}"#);

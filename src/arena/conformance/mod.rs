@@ -5,17 +5,18 @@ mod trials;
 
 use std::time::{Duration, Instant};
 
+use humantime::format_duration;
 use serde::Serialize;
 
 use self::subject::Subject;
 use self::trials::{PLAIN, SPECIAL_CASES, Trial};
 use crate::game::{GameRng, GameStart, Mode, Reason, Rules, Seed, Turn};
-use crate::players::program::Program;
+use crate::players::program::{Link, Program};
 use crate::players::{BotSpec, Clock, Failure, ForfeitReport, Hosting, Player, StartError};
 use crate::protocol::HELLO;
 use crate::sys::{Result, interrupt};
 
-/// More than a match allows, so that a busy machine does not fail a correct bot.
+/// The least that a bot gets, whatever `--exit-time` is, so that a busy machine does not fail a correct bot.
 const TIME_TO_EXIT: Duration = Duration::from_secs(3);
 /// A bot that skips forced moves may never be asked the turn that a trial wants, so a trial ends after this many.
 const MAX_GAMES: u64 = 500;
@@ -24,6 +25,9 @@ const MAX_GAMES: u64 = 500;
 pub struct Check {
     pub name: String,
     pub passed: bool,
+    /// What its author should know, though it passed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
     #[serde(flatten)]
     pub failing: Option<Failing>,
 }
@@ -44,7 +48,7 @@ pub fn check_bot(
     mut report: impl FnMut(Check) -> Result<()>,
 ) -> Result<()> {
     let mut note = |name: &str, failing: Option<Failing>| {
-        report(Check { name: name.to_owned(), passed: failing.is_none(), failing })
+        report(Check { name: name.to_owned(), passed: failing.is_none(), warning: None, failing })
     };
     let mut tester = BotTester { spec, hosting, failures: Vec::new() };
     let mut first = match tester.start()? {
@@ -57,18 +61,34 @@ pub fn check_bot(
     for (name, trial) in whole_games.chain(SPECIAL_CASES.map(|trial| (trial.name.to_owned(), trial))) {
         note(&name, tester.run(trial)?)?;
     }
-    let link = first.link();
-    link.close_input(Instant::now());
-    let has_exited = link.ending_by(Instant::now() + TIME_TO_EXIT).is_some();
+    report(check_exit(first.link(), hosting.exit_time)?)
+}
+
+/// A bot that exits late passes with a warning, since a busy machine may be the cause.
+fn check_exit(link: &mut Link, exit_time: Duration) -> Result<Check> {
+    let (start, longest) = (Instant::now(), exit_time.max(TIME_TO_EXIT));
+    link.close_input(start);
+    let is_in_time = link.ending_by(start + exit_time).is_some();
+    let passed = link.ending_by(start + longest).is_some();
+    let taken = start.elapsed();
     interrupt::check()?;
-    let failing = (!has_exited).then(|| Failing {
-        problem: "it was still running 3s after its input ended".to_owned(),
+    let warning = (passed && !is_in_time).then(|| {
+        format!(
+            "It took {:.1}s to exit, and a run kills a bot after {}. Exit sooner, or play with --exit-time {}s.",
+            taken.as_secs_f64(),
+            format_duration(exit_time),
+            taken.as_secs() + 2
+        )
+    });
+    let failing = (!passed).then(|| Failing {
+        problem: format!("it was still running {} after its input ended", format_duration(longest)),
         sent: "(the end of input)".to_owned(),
         reply: None,
         stderr: link.stderr_tail(),
-        advice: "Leave the loop when reading gives nothing.".to_owned(),
+        advice: "Leave the loop when reading gives nothing. If it needs longer, as to save a file, raise --exit-time."
+            .to_owned(),
     });
-    note("quits at the end of input", failing)
+    Ok(Check { name: "quits at the end of input".to_owned(), passed, warning, failing })
 }
 
 struct BotTester<'a> {
@@ -89,7 +109,7 @@ impl BotTester<'_> {
                 let advice = if spec.is_builtin_or_script() {
                     "A script must compile, have `fn choose(turn)`, and get to the end of its top level."
                 } else {
-                    r#"Read a line, write {"type":"ready"} and a newline, and flush stdout."#
+                    r#"Read a line, write {"type":"ready"} as one line, and flush stdout."#
                 };
                 let advice = advice.to_owned();
                 Ok(Err(Failing { problem: cause, sent: text(HELLO), reply: None, stderr, advice }))
@@ -116,7 +136,7 @@ impl BotTester<'_> {
                 return self.explain(forfeit, &subject, trial).map(Some);
             }
         }
-        subject.program.end_input(Instant::now() + Duration::from_millis(100));
+        subject.program.end_input(Instant::now() + self.hosting.exit_time);
         Ok(None)
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::link::{Link, LinkError};
 use crate::players::FaultCause;
-use crate::protocol::{HELLO, Ready};
+use crate::protocol::{HELLO, NotReady, Ready};
 use crate::sys::Result;
 use crate::text::excerpt;
 
@@ -13,7 +13,7 @@ pub enum HandshakeFailure {
     /// It answered with some other line, of which `line` is a quoted excerpt.
     NotReady {
         line: String,
-        problem: String,
+        problem: NotReady,
     },
     NoLine {
         cause: FaultCause,
@@ -25,10 +25,10 @@ pub enum HandshakeFailure {
 pub fn handshake(link: &mut Link, time_limit: Option<Duration>) -> Result<Result<Ready, HandshakeFailure>> {
     link.send(|out| out.extend_from_slice(HELLO));
     match link.receive(time_limit) {
-        Ok((line, _)) => Ok(Ready::parse(line).map_err(|problem| HandshakeFailure::NotReady {
-            line: excerpt(line),
-            problem: problem.to_string(),
-        })),
+        Ok((line, _)) => {
+            Ok(Ready::parse(line)
+                .map_err(|problem| HandshakeFailure::NotReady { line: excerpt(line), problem }))
+        }
         Err(LinkError::Bot(cause)) => {
             Ok(Err(HandshakeFailure::NoLine { cause, time_limit: time_limit.unwrap_or_default() }))
         }

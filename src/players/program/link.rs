@@ -41,6 +41,8 @@ pub struct Link {
     outbox: Vec<u8>,
     inbox: Inbox,
     has_overflowed: bool,
+    /// How many lines it has answered with, `ready` included.
+    answers: u64,
     /// When the process must have exited by, once its input is closed.
     exit_deadline: Option<Instant>,
     trace: Option<Trace>,
@@ -65,6 +67,7 @@ impl Link {
             outbox,
             inbox,
             has_overflowed: false,
+            answers: 0,
             exit_deadline: None,
             trace,
             monitor,
@@ -114,6 +117,7 @@ impl Link {
                 if !self.outbox.is_empty() {
                     return Err(unrequested(self.inbox.line(line)));
                 }
+                self.answers += 1;
                 return Ok((self.inbox.line(line), spent.min(allowance)));
             }
             interrupt::check().map_err(LinkError::Stop)?;
@@ -239,6 +243,7 @@ impl Link {
             text @ [_, _, ..] if reads == 1 => FaultCause::BadOutput(BadOutput::NoNewline(excerpt(text))),
             [_, ..] => FaultCause::Timeout(Timeout::LineUnfinished),
             [] if self.stdin.is_none() || !self.outbox.is_empty() => FaultCause::Timeout(Timeout::NotReading),
+            [] if self.answers == 1 => FaultCause::Timeout(Timeout::SilentAtFirstTurn),
             [] => FaultCause::Timeout(Timeout::Silent),
         }
     }

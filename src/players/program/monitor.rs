@@ -8,6 +8,9 @@ use crate::players::stderr_log::StderrLog;
 use crate::sys::{ProcessTree, Result, lock, wait_for_pipes};
 
 const SAMPLE_EVERY: Duration = Duration::from_millis(25);
+/// A slow sample is followed by a pause this many times as long, so that sampling takes little from the bot.
+const PAUSE_PER_SAMPLE: u32 = 20;
+const LONGEST_PAUSE: Duration = Duration::from_millis(250);
 const IDLE_WAIT: Duration = Duration::from_millis(500);
 /// As much as a pipe holds.
 const READ_BYTES: usize = 1 << 16;
@@ -89,7 +92,7 @@ impl State {
 
 fn run(state: &Mutex<State>, memory_limit: Option<MemoryLimit>) {
     let wait = if memory_limit.is_some() { SAMPLE_EVERY } else { IDLE_WAIT };
-    let mut sampled = Instant::now();
+    let mut next_sample = Instant::now() + SAMPLE_EVERY;
     loop {
         let stderr = lock(state).stderr.clone();
         let is_readable = match stderr {
@@ -104,13 +107,17 @@ fn run(state: &Mutex<State>, memory_limit: Option<MemoryLimit>) {
         if is_readable {
             state.drain();
         }
-        if let Some(limit) = memory_limit.filter(|_| sampled.elapsed() >= SAMPLE_EVERY) {
-            let resident = if limit.may_fork { tree.resident_bytes() } else { tree.root_resident_bytes() };
-            if resident > limit.bytes {
+        if let Some(MemoryLimit { bytes, may_fork }) = memory_limit.filter(|_| Instant::now() >= next_sample)
+        {
+            let start = Instant::now();
+            let is_over =
+                if may_fork { tree.uses_more_than(bytes) } else { tree.root_resident_bytes() > bytes };
+            if is_over {
                 state.exceeded_memory = true;
                 tree.kill();
             }
-            sampled = Instant::now();
+            next_sample =
+                Instant::now() + (start.elapsed() * PAUSE_PER_SAMPLE).clamp(SAMPLE_EVERY, LONGEST_PAUSE);
         }
     }
 }

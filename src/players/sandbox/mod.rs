@@ -1,15 +1,17 @@
 //! `--sandbox`: each copy under bubblewrap, able to see only the files that it needs.
 
+mod mounts;
 mod programs;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use self::programs::{files_needed_by, find_on_path, in_real_folder, shebang_interpreter};
+use self::mounts::Mounts;
+use self::programs::{files_needed_by, in_real_folder, python_user_base, shebang_interpreter};
 use super::BotSpec;
-use crate::sys::{Error, Result, check_executable};
+use crate::sys::{Error, FileFormat, Result, check_executable, expand_home, find_program, search_path};
 use crate::text::{io_problem, shortened};
 
 const SYSTEM: [&str; 9] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/nix/store"];
@@ -17,33 +19,52 @@ const TEMPORARY: [&str; 2] = ["/tmp", "/var/tmp"];
 const TEMPORARY_BYTES: &str = "268435456";
 /// The rest of the environment may hold secrets.
 const KEPT_VARIABLES: [&str; 5] = ["PATH", "LANG", "LC_ALL", "TZ", "PYENV_VERSION"];
+/// What bubblewrap says when it may not use a user namespace.
+const APPARMOR_SYMPTOMS: [&str; 4] = [
+    "setting up uid map: Permission denied",
+    "RTM_NEWADDR: Operation not permitted",
+    "Creating new namespace failed: Permission denied",
+    "No permissions to creat",
+];
+const APPARMOR_REMEDY: &str = "
+On Ubuntu 24.04, AppArmor forbids user namespaces to a program without a profile. Load the one for bubblewrap:
+  sudo apt install apparmor-profiles
+  sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/
+  sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict";
 
 #[derive(Clone, Debug)]
 pub struct Sandbox {
     bubblewrap: PathBuf,
-    allowed: Vec<PathBuf>,
+    /// What every bot can read: the system's files, and `--allow-read`.
+    shared: Mounts,
     secrets: Vec<PathBuf>,
 }
 
 impl Sandbox {
     /// Bots will be able to read `allowed`, and never `secrets`, which must exist by now.
     pub fn new(allowed: &[PathBuf], secrets: &[PathBuf]) -> Result<Self> {
-        let bubblewrap = find_on_path(Path::new("bwrap")).ok_or_else(|| {
+        let bubblewrap = search_path(Path::new("bwrap")).and_then(|file| in_real_folder(&file).ok()).ok_or_else(|| {
             Error::input("--sandbox needs bubblewrap (Linux), and `bwrap` is not on the PATH; try `apt install bubblewrap`")
         })?;
         // bwrap would pass our open files on to the bot.
         crate::sys::close_files_on_exec()
             .map_err(|cause| Error::host("hide our open files from the bots", &cause))?;
-        let real = |path: &PathBuf| {
-            path.canonicalize()
-                .map_err(|cause| Error::path(format_args!("--allow-read {}", path.display()), &cause))
-        };
+        let mut shared = Mounts::default();
+        SYSTEM.iter().for_each(|path| shared.add(path.as_ref()));
+        for typed in allowed {
+            let path = expand_home(typed, Path::new(""));
+            let path = path.metadata().and_then(|_| std::path::absolute(&path));
+            shared
+                .add(&path.map_err(|cause| {
+                    Error::path(format_args!("--allow-read {}", typed.display()), &cause)
+                })?);
+        }
         // Our own streams may be files too, as in `--log - >games.jsonl`.
         let streams = (0..3).map(|stream| PathBuf::from(format!("/proc/self/fd/{stream}")));
         let secrets = secrets.iter().cloned().chain(streams).filter_map(|path| path.canonicalize().ok());
         let sandbox = Self {
             bubblewrap,
-            allowed: allowed.iter().map(real).collect::<Result<_>>()?,
+            shared,
             secrets: secrets.filter(|path| path.is_file() || path.is_dir()).collect(),
         };
         let cause = match sandbox.bubblewrap_command(Path::new("/"), &[], &[], ["true".into()]).output() {
@@ -51,19 +72,26 @@ impl Sandbox {
             Ok(trial) => shortened(String::from_utf8_lossy(&trial.stderr).trim(), 300),
             Err(cause) => io_problem(&cause),
         };
-        Err(Error::Input(format!("--sandbox: bubblewrap cannot run here: {cause}")))
+        let remedy = if APPARMOR_SYMPTOMS.iter().any(|it| cause.contains(it)) { APPARMOR_REMEDY } else { "" };
+        Err(Error::Input(format!("--sandbox: bubblewrap cannot run here: {cause}{remedy}")))
     }
 
     /// The command that runs `program` in the sandbox. A missing or non-executable program fails as it would outside.
     pub fn command_for(&self, spec: &BotSpec, program: &Path, arguments: &[String]) -> io::Result<Command> {
         let folder = Path::new(".").join(&spec.folder).canonicalize()?;
         let is_on_path = program.components().count() == 1;
-        let program = if is_on_path {
-            find_on_path(program).ok_or(io::ErrorKind::NotFound)?
+        let path = spec.environment.iter().find(|(name, _)| name == "PATH").map(|(_, path)| OsStr::new(path));
+        let found = if is_on_path {
+            find_program(program, &folder, path).ok_or(io::ErrorKind::NotFound)?
         } else {
-            in_real_folder(&folder.join(program))?
+            folder.join(program)
         };
+        let program = in_real_folder(&found)?;
         check_executable(&program)?;
+        // Inside, the shell that starts it would try to read a binary that the kernel refuses.
+        if let Some(format) = FileFormat::of(&program).filter(|_| !spec.is_builtin_or_script()) {
+            format.check_runnable(&folder)?;
+        }
 
         let mut readable = Vec::from_iter(spec.owns_folder.then(|| folder.clone()));
         let is_interpreter = is_on_path
@@ -73,7 +101,7 @@ impl Sandbox {
         if has_own_folder {
             readable.extend(program.parent().map(Path::to_owned));
         }
-        for program in shebang_interpreter(&program).iter().chain([&program]) {
+        for program in shebang_interpreter(&program, &folder, path).iter().chain([&found]) {
             readable.extend(files_needed_by(program));
         }
         let mut words = vec![program.into_os_string()];
@@ -87,8 +115,9 @@ impl Sandbox {
             readable.push(file.parent().filter(|_| is_the_bot).unwrap_or(&file).to_owned());
             words.push(file.into());
         }
+        let real: Vec<PathBuf> = readable.iter().filter_map(|path| path.canonicalize().ok()).collect();
         if let Some(hidden) =
-            self.secrets.iter().find(|it| it.is_dir() && readable.iter().any(|path| path.starts_with(it)))
+            self.secrets.iter().find(|it| it.is_dir() && real.iter().any(|path| path.starts_with(it)))
         {
             let hidden = hidden.display();
             return Err(io::Error::other(format!(
@@ -105,13 +134,10 @@ impl Sandbox {
         environment: &[(String, String)],
         words: impl IntoIterator<Item = OsString>,
     ) -> Command {
-        let system = SYSTEM.iter().map(PathBuf::from).filter(|path| path.exists());
-        let mut readable: Vec<PathBuf> = system.chain(own.iter().chain(&self.allowed).cloned()).collect();
-        readable.sort();
-        readable.dedup_by(|inner, outer| inner.starts_with(outer));
-        let is_readable = |path: &Path| readable.iter().any(|outer| path.starts_with(outer));
+        let mut mounts = self.shared.clone();
+        own.iter().for_each(|path| mounts.add(path));
         // A bot that is directly in /tmp gets /var/tmp to write in.
-        let temporary = TEMPORARY.map(Path::new).into_iter().find(|path| !is_readable(path));
+        let temporary = TEMPORARY.map(Path::new).into_iter().find(|path| !mounts.can_read(path));
         let temporary = temporary.unwrap_or(Path::new("/dev/shm"));
 
         // bwrap would hold stdout open, and hide that the bot has closed it. So stdout is passed as fd 3.
@@ -126,10 +152,8 @@ impl Sandbox {
             "ALL",
         ]);
         command.args(["--size", TEMPORARY_BYTES, "--tmpfs"]).arg(temporary);
-        for path in &readable {
-            command.arg("--ro-bind").args([path, path]);
-        }
-        for secret in self.secrets.iter().filter(|secret| is_readable(secret)) {
+        mounts.mount(&mut command, temporary);
+        for secret in self.secrets.iter().filter(|secret| mounts.can_read(secret)) {
             if secret.is_dir() {
                 command.arg("--tmpfs").arg(secret).arg("--remount-ro").arg(secret);
             } else if secret.exists() {
@@ -145,8 +169,11 @@ impl Sandbox {
         ]);
         let kept = KEPT_VARIABLES.iter().filter_map(|&name| Some((name.into(), std::env::var_os(name)?)));
         let private = ["HOME", "TMPDIR"].map(|name| (name.into(), temporary.into()));
+        // Python would look for the user's packages under the private HOME.
+        let packages = python_user_base().filter(|base| mounts.shows_part_of(base));
+        let packages = packages.map(|base| ("PYTHONUSERBASE".into(), base.into()));
         let given = environment.iter().map(|(name, value)| (name.into(), value.into()));
-        for (name, value) in kept.chain(private).chain(given) {
+        for (name, value) in kept.chain(private).chain(packages).chain(given) {
             command.arg("--setenv").args::<_, OsString>([name, value]);
         }
         command.args(["--", "/bin/sh", "-c", r#"exec "$@" >&3 3>&-"#, "sh"]).args(words);

@@ -8,7 +8,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::game::{Deal, Mode, Tile, TypedTile};
-use crate::protocol::parse_object;
+use crate::protocol::{ObjectError, parse_object};
 use crate::sys::{Error, Result, read_lines};
 use crate::text::{LineReader, hex, json_problem};
 
@@ -49,7 +49,10 @@ impl GivenDeals {
 }
 
 fn parse(line: &[u8], mode: Mode) -> Result<Option<Deal>, String> {
-    let object: Value = parse_object(line).map_err(|problem| format!("{problem}; write one deal a line"))?;
+    let object: Value = parse_object(line).map_err(|error| match error {
+        ObjectError::Unfinished(problem) => format!("{problem}; write one deal a line"),
+        problem => format!("{problem}; write one deal a line"),
+    })?;
     if object.get("type").is_some_and(|kind| kind != "round_start") {
         return Ok(None);
     }

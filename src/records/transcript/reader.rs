@@ -3,15 +3,14 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde_json::Value;
 
 use super::RunHeader;
 use super::checker::Checker;
 use crate::game::{Event, FORMAT, GameStart};
-use crate::protocol::common_event;
+use crate::protocol::{Object, common_event, from_object};
 use crate::sys::{Error, Result, read_lines};
-use crate::text::{LineReader, excerpt, json_problem};
+use crate::text::{LineReader, closest, excerpt, json_problem};
 
 /// The first thing wrong with a transcript.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -167,22 +166,6 @@ enum Line {
     Event(Event),
 }
 
-/// The fields that every format, later ones included, will have.
-#[derive(Deserialize)]
-struct Envelope {
-    #[serde(rename = "type")]
-    kind: String,
-    format: Option<u64>,
-}
-
-/// The fields that tell a save of `dekabes play` from a transcript.
-#[derive(Deserialize)]
-#[allow(dead_code, reason = "it only matters that they are there")]
-struct SaveEnvelope {
-    lineup: IgnoredAny,
-    events: IgnoredAny,
-}
-
 fn parse(line: &[u8]) -> Result<Line, String> {
     if let Some(event) = common_event(line) {
         return Ok(Line::Event(event));
@@ -197,12 +180,20 @@ fn parse(line: &[u8]) -> Result<Line, String> {
         Ok(event) => return Ok(Line::Event(event)),
         Err(error) => json_problem(&error),
     };
-    match serde_json::from_slice(line) {
-        Ok(Envelope { format: Some(format), .. }) if format != u64::from(FORMAT) => Err(wrong_format(format)),
-        Ok(Envelope { kind, .. }) if kind == "run" => {
-            serde_json::from_slice(line).map(Line::Run).map_err(|error| json_problem(&error))
+    // Reading it as an event stopped at an unknown `type`, before any bad JSON after that.
+    let fields: Object = serde_json::from_slice(line).map_err(|error| json_problem(&error))?;
+    let kind = fields.get("type").and_then(Value::as_str);
+    // Every format, later ones included, will have `type` and `format`.
+    match (kind, fields.get("format").and_then(Value::as_u64)) {
+        (Some(_), Some(format)) if format != u64::from(FORMAT) => Err(wrong_format(format)),
+        (Some("run"), _) => {
+            from_object(&fields).map(Line::Run).map_err(|error| format!("in the `run` line, {error}"))
         }
-        _ if serde_json::from_slice::<SaveEnvelope>(line).is_ok() => {
+        (Some(kind), _) if closest(kind, ["run"]).is_some() => {
+            Err(format!("unknown type {}. Did you mean `run`?", excerpt(kind.as_bytes())))
+        }
+        // These tell a save of `dekabes play` from a transcript.
+        _ if fields.contains_key("lineup") && fields.contains_key("events") => {
             Err("this is an unfinished game, for `dekabes play --resume`".to_owned())
         }
         _ => Err(problem),

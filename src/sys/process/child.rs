@@ -2,6 +2,7 @@
 
 use std::io;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -9,7 +10,7 @@ use rustix::process::{Pid, getpid, setsid};
 
 use super::reaper::{self, wait_until};
 use super::{Ending, Pipes, ProcessTree};
-use crate::sys::{interrupt, platform};
+use crate::sys::{FileFormat, find_program, interrupt, platform};
 
 /// Killed and reaped on drop. It also dies with the thread that spawned it.
 pub struct Child(Pid);
@@ -17,6 +18,11 @@ pub struct Child(Pid);
 impl Child {
     pub fn spawn(mut command: Command) -> io::Result<(Self, Pipes)> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        if is_foreign(&command) {
+            // With `pre_exec`, a file that the kernel refuses is run as a shell script. Without it, that is an
+            // error. Only the kernel knows whether it has an emulator, so the file is tried that way first.
+            drop(Self(Pid::from_child(&reaper::spawn(&mut command)?)));
+        }
         let parent = getpid();
         let prepare = move || {
             // In a session of its own it has no terminal, so Ctrl-C does not reach it.
@@ -50,6 +56,12 @@ impl Child {
         wait_until(deadline, || self.ending().is_some() || interrupt::is_requested());
         self.ending()
     }
+}
+
+fn is_foreign(command: &Command) -> bool {
+    let folder = command.get_current_dir().unwrap_or(Path::new(""));
+    let file = find_program(command.get_program().as_ref(), folder, None);
+    matches!(file.and_then(|file| FileFormat::of(&file)), Some(FileFormat::Foreign(_)))
 }
 
 impl Drop for Child {

@@ -8,8 +8,16 @@ use crate::sys::platform;
 pub struct ProcessTree(pub(super) Pid);
 
 impl ProcessTree {
-    pub fn resident_bytes(self) -> u64 {
-        self.members().into_iter().map(platform::resident_bytes).sum()
+    /// Whether it holds more than `limit` bytes of memory, counting once the pages that its members share.
+    pub fn uses_more_than(self, limit: u64) -> bool {
+        let resident: Vec<u64> = self.members().into_iter().map(platform::resident_bytes).collect();
+        // The true figure lies between the largest member and the sum, which are quick to get.
+        if resident.iter().sum::<u64>() <= limit {
+            return false;
+        }
+        let is_over = || self.members().into_iter().map(platform::proportional_bytes).sum::<u64>() > limit;
+        // A member that exits during a count leaves its share to be counted again, so one count is no proof.
+        resident.iter().any(|&bytes| bytes > limit) || (0..2).all(|_| is_over())
     }
 
     pub fn root_resident_bytes(self) -> u64 {

@@ -1,0 +1,189 @@
+//! The ways of naming a bot, and what is said of one that cannot run.
+
+use crate::assert_has;
+use crate::support::{Desk, PATIENT};
+
+/// A bot that calls itself after its variables `A` and `B` and its arguments.
+const BOT: &str = r#"#!/bin/sh
+read -r _
+echo "{\"type\":\"ready\",\"name\":\"$A,$B,$*\"}" | sed "s|$HOME|HOME|g"
+while read -r _; do echo '{"type":"resign"}'; done
+"#;
+
+fn desk_with_bots() -> Desk {
+    let desk = Desk::new();
+    for file in ["bot", "home/bot", "home/my bots/bot"] {
+        write_executable(&desk, file, BOT);
+    }
+    desk.write("weights", "1 2 3");
+    desk
+}
+
+/// Another process writes it, since a file that any of our threads has open for writing cannot be run.
+fn write_executable(desk: &Desk, name: &str, contents: impl AsRef<[u8]>) {
+    desk.write(&format!("{name}.draft"), contents);
+    desk.run_shell(&format!("cp '{name}.draft' '{name}' && chmod +x '{name}'")).ok();
+}
+
+fn names(desk: &Desk, arguments: &str) -> Vec<String> {
+    let line = format!("HOME=$PWD/home A= B= dekabes {arguments} --mode draw --games 1 {PATIENT} --json");
+    let summary = desk.run_shell(&line).json();
+    summary["entrants"].as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap().to_owned()).collect()
+}
+
+fn name_of(desk: &Desk, bot: &str) -> String {
+    desk.write("spec", bot);
+    names(desk, r#"match "$(cat spec)" random"#).remove(0)
+}
+
+#[test]
+fn a_tilde_is_the_home_folder_as_in_a_shell() {
+    let desk = desk_with_bots();
+    for (bot, name) in [
+        ("~/bot", ",,"),
+        ("~/my bots/bot", ",,"),
+        ("new=~/bot", "new"),
+        ("sh ~/bot ~/a '~/b' ~ ~/", ",,HOME/a ~/b HOME HOME/"),
+        ("~/'my bots'/bot x", ",,x"),
+        ("A=~/a:~/b B='~/c' ~/bot", "HOME/a:HOME/b,~/c,"),
+    ] {
+        assert_eq!(name_of(&desk, bot), name, "{bot}");
+    }
+    desk.write(
+        "field.toml",
+        "[[bot]]\ncommand = 'B=2 sh bot ~/x'\nfolder = '~/my bots'\nenvironment = { A = '~/a', B = 1 }",
+    );
+    assert_eq!(names(&desk, "tournament random --config field.toml")[1], "HOME/a,2,HOME/x");
+}
+
+#[test]
+fn a_folder_named_tilde_keeps_its_meaning() {
+    let desk = desk_with_bots();
+    desk.run_shell("mkdir ./~ && sed 's/$A/literal/' bot >./~/bot").ok();
+    assert_eq!(name_of(&desk, "sh ~/bot ~/new"), "literal,,~/new");
+    assert_eq!(name_of(&desk, "~/my bots/bot"), ",,");
+}
+
+#[test]
+fn a_variable_is_told_from_a_label() {
+    let desk = desk_with_bots();
+    for (bot, name) in [
+        ("A=1 sh bot", "1,,"),
+        ("A=1 B='x y' bot -v", "1,x y,-v"),
+        ("A=1 A=2 ./bot B=3", "2,,B=3"),
+        ("A=fast sh bot", "fast,,"),
+        ("A=true sh bot", "true,,"),
+        ("A=greedy sh bot", "greedy,,"),
+        ("A=weights bot", "weights,,"),
+        ("A=./home bot", "./home,,"),
+        ("new=A=1 sh bot", "new"),
+        ("NEW=A=sh sh bot", "NEW"),
+        ("A=greedy", "A"),
+        ("A=sh bot", "A"),
+        ("A=sh ./bot", "A"),
+        ("A= sh bot", "A"),
+        ("A=env sh bot", "A"),
+        ("A=./bot sh", "A"),
+        ("v1.2=bot 3", "v1.2"),
+    ] {
+        assert_eq!(name_of(&desk, bot), name, "{bot}");
+    }
+    // A missing interpreter must not turn into a variable, and leave the bot to run under another.
+    for (bot, missing) in
+        [("A=python9 ./bot", "python9"), ("A=nosuch bot", "nosuch"), ("A=1 nosuch bot", "nosuch")]
+    {
+        assert_has!(
+            desk.run(&format!("match '{bot}' greedy")).refused(),
+            format!("`{missing}` is not a built-in")
+        );
+    }
+    assert_has!(desk.run("match 'a=fast sh bot' greedy").refused(), r#""mybot=a=fast sh bot""#);
+}
+
+#[test]
+fn a_source_file_without_a_shebang_is_given_to_its_interpreter() {
+    let desk = desk_with_bots();
+    desk.run_shell("mkdir bin; cp bot bin/python3; cp bot bin/node").ok();
+    for file in ["x.py", "x.js"] {
+        write_executable(&desk, file, "not for sh");
+    }
+    write_executable(&desk, "own.py", desk.read("bot"));
+    write_executable(&desk, "old-style", desk.read("bot").replace("#!/bin/sh", ""));
+    for (bot, name) in [
+        ("x.py", ",,./x.py"),
+        ("x.js -d 3", ",,./x.js -d 3"),
+        ("A=1 x.py", "1,,./x.py"),
+        ("own.py", ",,"),
+        ("old-style", ",,"),
+    ] {
+        let line =
+            format!("PATH=$PWD/bin:$PATH A= B= dekabes match '{bot}' random --games 1 {PATIENT} --json");
+        assert_eq!(desk.run_shell(&line).json()["entrants"][0]["name"], name);
+    }
+}
+
+#[test]
+fn a_file_that_cannot_run_is_told_what_would() {
+    let desk = Desk::new();
+    for file in ["bot.c", "Bot.java", "bot.rs", "bot.rhai"] {
+        desk.write(file, "// text");
+    }
+    write_executable(&desk, "marked.cpp", "// text");
+    write_executable(&desk, "crlf.sh", "#!/bin/sh\r\n");
+    write_executable(&desk, "lost.py", "#!/nowhere/python\n");
+    let bots = [
+        "bot.c",
+        "marked.cpp -d 3",
+        "Bot.java x",
+        "bot.rs",
+        "bot.rhai x",
+        "N=1 bot.rhai",
+        "crlf.sh",
+        "lost.py",
+        "./scripts x",
+    ];
+    let messages = bots.map(|bot| {
+        let message = desk.run(&format!("match '{bot}' greedy")).refused();
+        for command in [format!("check '{bot}'"), format!("tournament '{bot}' greedy")] {
+            assert_has!(desk.run(&command).refused(), message.trim());
+        }
+        message
+    });
+    insta::assert_snapshot!(messages.concat());
+    write_executable(&desk, "env.sh", "#!/usr/bin/env sh\r\n");
+    assert_has!(desk.run(&format!("match env.sh greedy {PATIENT}")).refused(), "#! line ends in CRLF");
+    write_executable(&desk, "bot.jar", b"PK\x03\x04\0");
+    assert_has!(desk.run("match bot.jar greedy").refused(), "java -jar ./bot.jar");
+}
+
+#[cfg(target_os = "linux")]
+fn binaries_for_other_systems_are_named(flags: &str) {
+    let desk = Desk::new();
+    let shell = std::fs::read("/bin/sh").unwrap();
+    let changed = |at: usize, byte: u8| [&shell[..at], &[byte], &shell[at + 1..]].concat();
+    let loader = shell.windows(4).position(|bytes| bytes == b"/ld-").unwrap();
+    for (contents, cause) in [
+        (b"\xcf\xfa\xed\xfe\necho fed to sh".to_vec(), "a program for macOS"),
+        (b"MZ\x90\necho fed to sh".to_vec(), "a program for Windows"),
+        (changed(18, 0xfe), "a program for Linux on another processor"),
+        (changed(loader + 1, b'X'), "built for a system that has the loader"),
+        (shell[..40].to_vec(), "is not a program, or is damaged"),
+    ] {
+        write_executable(&desk, "own/bot", &contents);
+        assert_has!(desk.run(&format!("match own/bot greedy {flags}")).refused(), cause);
+        assert_has!(desk.run(&format!("check own/bot.draft {flags}")).refused(), cause);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_binary_for_another_system_is_never_given_to_a_shell() {
+    binaries_for_other_systems_are_named("");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs bubblewrap"]
+fn a_binary_for_another_system_is_refused_by_the_sandbox() {
+    binaries_for_other_systems_are_named("--sandbox");
+}
