@@ -1,16 +1,18 @@
 //! A position: one line of text that says what a seat knows when it must play.
 
 mod hidden;
+mod line;
 mod moves;
 mod parts;
 mod score;
 
 use std::str::FromStr;
 
+pub use self::line::{move_word, position_line};
 use self::parts::Parts;
 use crate::game::{Attempt, Moves, Turn};
 
-/// A position that some deal could give.
+/// A position that some deal could give. It prints as its line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
     pub turn: Turn<'static>,
@@ -71,6 +73,17 @@ impl Turn<'_> {
     /// If the line cannot be read, if no deal could give it, or if the seat has no move to choose.
     pub fn from_position(line: &str) -> Result<Turn<'static>, PositionError> {
         line.parse().map(|position: Position| position.turn)
+    }
+
+    /// This turn as the shortest line that [`Turn::from_position`] reads. It has only what the seat knows.
+    ///
+    /// ```
+    /// let turn = dekabes::Turn::from_position("Teams; moves 6-6 2-6 left pass; hand 0-1 1-1 2-0 3-2 4-1 5-5 6-3")?;
+    /// assert_eq!(turn.position(), "teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-0; moves 6-6 6-2 pass");
+    /// # Ok::<(), dekabes::PositionError>(())
+    /// ```
+    pub fn position(&self) -> String {
+        position_line(self)
     }
 }
 

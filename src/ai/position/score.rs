@@ -1,7 +1,7 @@
 //! Checks that a game could reach a position's streaks, stake, forfeits and round.
 
 use super::parts::Parts;
-use crate::game::{DekabesRule, OpenerRule, PublicState, Score, TiesRule};
+use crate::game::{DekabesRule, OpenerRule, PublicState, Rules, Score, TiesRule};
 use crate::text::count;
 
 /// The public state before the round's first move.
@@ -50,12 +50,17 @@ fn score(parts: &Parts) -> Result<Score, String> {
     }
 }
 
+/// The first round that could start with this score.
+pub fn earliest_round(rules: &Rules, score: &Score) -> u32 {
+    // A tie raises the stake by at most 1, so on average no round adds more than this to a streak.
+    let points_per_round = if rules.dekabes == DekabesRule::Off { 1 } else { 2 };
+    score.stake.saturating_add(score.streaks.iter().sum::<u32>().div_ceil(points_per_round))
+}
+
 /// The round that is given, or else the earliest that could have this score.
 fn round(parts: &Parts, score: &Score) -> Result<u32, String> {
     let (rules, streak) = (parts.rules, score.streaks.iter().sum::<u32>());
-    // A tie raises the stake by at most 1, so on average no round adds more than this to a streak.
-    let points_per_round = if rules.dekabes == DekabesRule::Off { 1 } else { 2 };
-    let earliest = score.stake.saturating_add(streak.div_ceil(points_per_round));
+    let earliest = earliest_round(&rules, score);
     let round = parts.round.unwrap_or(earliest);
     // Without a forfeit, every win leaves a streak.
     let were_all_ties = streak == 0 && parts.forfeited.is_empty();

@@ -7,31 +7,6 @@ use crate::ai::Sampler;
 use crate::ai::position::Position;
 use crate::game::{Action, Deal, Mode, Move, Moves, OpenerRule, Random, Round, Tile, Turn};
 
-fn spaced(items: impl IntoIterator<Item: ToString>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
-}
-
-fn line_of(turn: &Turn) -> String {
-    let mode = turn.mode();
-    let moves = turn.history().map(|action| match action {
-        Action::Play { tile, end, .. } => format!("{tile}{}", &end.name()[..1]),
-        Action::Draw { tile: Some(tile), .. } => format!("draw:{tile}"),
-        Action::Draw { .. } => "draw".to_owned(),
-        Action::Pass { .. } => "pass".to_owned(),
-    });
-    format!(
-        "{mode} ; hand {} ; moves {} ; opener {} ; streaks {} ; stake {} ; round {} ; forfeited {}{}",
-        spaced(turn.hand().iter()),
-        spaced(moves),
-        turn.first_play().0,
-        spaced(turn.public.score.streaks),
-        turn.stake(),
-        turn.round(),
-        spaced(mode.seats().filter(|&seat| turn.has_forfeited(seat))),
-        turn.rules().changes().iter().map(|rule| format!(" ; rule {rule}")).collect::<String>(),
-    )
-}
-
 /// Deals the tiles as the sampler says, and checks that the referee's own round then leads to `turn`.
 fn assert_a_deal_gives(turn: &Turn, line: &str) {
     let (mode, opener) = (turn.mode(), turn.first_play().0);
@@ -59,7 +34,7 @@ fn assert_a_deal_gives(turn: &Turn, line: &str) {
 
 /// `line` with one word removed, repeated, swapped with another or replaced.
 fn mutated(line: &str, random: &mut Random) -> String {
-    let mut words: Vec<String> = line.split(' ').map(str::to_owned).collect();
+    let mut words: Vec<String> = line.replace(';', " ;").split(' ').map(str::to_owned).collect();
     let [here, there] = [(); 2].map(|()| random.below(words.len() as u32) as usize);
     let tile = Tile::from_index(random.below(28) as usize);
     match random.below(9) {
@@ -81,7 +56,7 @@ proptest! {
     #[test]
     fn every_real_turn_can_be_written_as_a_position(setup in any_setup()) {
         for turn in setup.random_game(100).1 {
-            let line = line_of(&turn);
+            let line = turn.position();
             let mut read = Turn::from_position(&line).expect(&line);
             (read.own.id, read.own.seed) = (turn.own.id, turn.own.seed);
             prop_assert_eq!(read, turn);
@@ -102,7 +77,7 @@ fn a_changed_position_is_accepted_only_if_a_deal_gives_it() {
     for (mode, seed) in Mode::ALL.iter().flat_map(|&mode| (0..10).map(move |seed| (mode, seed))) {
         let mut setup = Setup::with_usual_rules(mode, seed);
         (setup.rules.max_rounds, setup.rules.opener) = (4, OpenerRule::ALL[seed as usize % 2]);
-        for real in setup.random_game(200).1.iter().map(line_of) {
+        for real in setup.random_game(200).1.iter().map(Turn::position) {
             for line in (0..20).map(|_| mutated(&real, &mut random)).filter(|line| *line != real) {
                 match Turn::from_position(&line) {
                     Ok(turn) => {
