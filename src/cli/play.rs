@@ -47,7 +47,14 @@ pub fn run(args: &Args) -> Result<()> {
         Some(None) => newest_saves().map(|(newest, older)| (Some(newest), older))?,
         named => (named.clone().flatten(), None),
     };
-    let (save, seats) = source.as_deref().map_or_else(|| new_game(args), saved_game)?;
+    let older_save = older_save
+        .map(|path| format!("For the unfinished game before this one: --resume {}", path.display()));
+    let (save, seats) = match (source.as_deref().map_or_else(|| new_game(args), saved_game), &older_save) {
+        (Err(Error::Input(problem)), Some(advice)) => {
+            return Err(Error::Input(format!("{problem}\n{advice}")));
+        }
+        (game, _) => game?,
+    };
     let bot_files = seats.iter().filter_map(|seat| seat.bot()).flat_map(|bot| bot.files());
     let inputs: Vec<PathBuf> = bot_files.chain(source.clone()).chain(args.deals.clone()).collect();
     let log = args.log.claim(&inputs)?;
@@ -60,8 +67,8 @@ pub fn run(args: &Args) -> Result<()> {
         save.setup.save_as_defaults()?;
         console.show(&format!("The defaults are saved in {}", TableSetup::defaults_file().display()));
     }
-    if let Some(path) = older_save {
-        console.show(&format!("For the unfinished game before this one: --resume {}", path.display()));
+    if let Some(advice) = older_save {
+        console.show(&advice);
     }
     let slot = source.as_deref().and_then(SaveSlot::of);
     PlaySession::run(console, OfflineGame::start(save, slot, seats, hosting)?, log)

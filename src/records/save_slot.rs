@@ -1,10 +1,10 @@
 //! Where `play` keeps its autosaves and finished games.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::Save;
+use super::{Save, versioned};
 use crate::sys::{Error, Result, folders};
 
 /// One game's file name in the data folder: `saves/N.json` while it lasts, and then `games/N.jsonl`.
@@ -22,9 +22,10 @@ impl SaveSlot {
         let failed = |cause| Error::path(format_args!("write in {}", saves_folder().display()), &cause);
         folders::make_private(&saves_folder()).map_err(failed)?;
         let slots = (1..).map(|number: u64| Self(number.to_string()));
-        for slot in slots.filter(|slot| !slot.game_file().exists()) {
-            match File::create_new(slot.save_file()) {
-                Ok(_) => return save.write(&slot.save_file()).map(|()| slot),
+        for slot in slots.filter(|slot| !slot.game_file().exists() && !slot.save_file().exists()) {
+            let path = slot.save_file();
+            match folders::create(&path, &versioned::text(&path, save)?) {
+                Ok(()) => return Ok(slot),
                 Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {}
                 Err(cause) => return Err(failed(cause)),
             }
@@ -49,12 +50,12 @@ impl SaveSlot {
     }
 }
 
-/// The newest autosave, and the one before it.
+/// The newest autosave, and the newest of the others that is not damaged.
 pub fn newest_saves() -> Result<(PathBuf, Option<PathBuf>)> {
     let mut saves = folders::newest_first(&saves_folder());
     let newest =
         saves.next().ok_or_else(|| Error::input("there is no game to resume; `dekabes play` starts one"))?;
-    Ok((newest, saves.next()))
+    Ok((newest, saves.find(|path| Save::read(path).is_ok())))
 }
 
 pub fn last_finished_game() -> Result<PathBuf> {

@@ -40,7 +40,11 @@ impl TableSetup {
 
     pub fn defaults() -> Result<Self> {
         let path = Self::defaults_file();
-        if path.exists() { versioned::read(&path, "a file of defaults") } else { Ok(Self::default()) }
+        if folders::has_contents(&path) {
+            versioned::read(&path, "a file of defaults")
+        } else {
+            Ok(Self::default())
+        }
     }
 
     pub fn save_as_defaults(&self) -> Result<()> {

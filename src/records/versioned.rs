@@ -17,9 +17,13 @@ struct Versioned<T> {
 }
 
 pub fn write(path: &Path, contents: &impl Serialize) -> Result<()> {
-    let text = serde_json::to_vec(&Versioned { format: FORMAT, contents })
-        .map_err(|cause| Error::Input(format!("cannot write {}: {cause}", path.display())))?;
-    folders::replace(path, &text)
+    folders::replace(path, &text(path, contents)?)
+}
+
+/// What [`write`] would put in `path`.
+pub fn text(path: &Path, contents: &impl Serialize) -> Result<Vec<u8>> {
+    serde_json::to_vec(&Versioned { format: FORMAT, contents })
+        .map_err(|cause| Error::Input(format!("cannot write {}: {cause}", path.display())))
 }
 
 /// `kind` is what an error calls the file, like "a save".

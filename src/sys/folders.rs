@@ -1,12 +1,13 @@
 //! Where this user's settings and games are kept, and how such files are written.
 
 use std::collections::BinaryHeap;
-use std::fs::{self, DirBuilder};
+use std::fs::{self, DirBuilder, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
+use tempfile::NamedTempFile;
 use xdg::BaseDirectories;
 
 use super::{Error, Result, read_text, shown_path};
@@ -24,30 +25,62 @@ pub fn make_private(folder: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder)
 }
 
+/// Fails unless a small file can be written in `folder`. It writes one, since an empty file fits on a full disk.
 pub fn check_writable(folder: &Path) -> Result<()> {
-    let trial = make_private(folder).and_then(|()| tempfile::tempfile_in(folder));
+    let trial = make_private(folder).and_then(|()| draft_in(folder, &[b' '; 4096]));
     trial.map(drop).map_err(|cause| Error::path(format_args!("write in {}", folder.display()), &cause))
 }
 
 /// Writes an owner-only file. Even if we are killed, it holds either all the old text or all the new.
 pub fn replace(path: &Path, text: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
-        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        make_private(folder)?;
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        draft.write_all(text)?;
-        draft.as_file().sync_data()?;
-        draft.persist(path).map(drop).map_err(|failure| failure.error)
+        make_private(folder_of(path))?;
+        draft_in(folder_of(path), text)?.persist(path)?;
+        Ok(())
     };
     write().map_err(|cause| Error::path(format_args!("write {}", path.display()), &cause))
+}
+
+/// As [`replace`], for a file that others may read.
+pub fn replace_with_permissions(path: &Path, text: &[u8], permissions: Permissions) -> io::Result<()> {
+    let draft = draft_in(folder_of(path), text)?;
+    draft.as_file().set_permissions(permissions)?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+/// Writes an owner-only file that must not exist yet. Even if we are killed, it has all the text or is not there.
+pub fn create(path: &Path, text: &[u8]) -> io::Result<()> {
+    draft_in(folder_of(path), text)?.persist_noclobber(path)?;
+    Ok(())
+}
+
+/// Whether there is anything to read at `path`. An empty file is what a full disk or a crash leaves.
+pub fn has_contents(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.len() > 0)
+}
+
+/// A hidden file whose text is on the disk. It is removed on drop.
+fn draft_in(folder: &Path, text: &[u8]) -> io::Result<NamedTempFile> {
+    let draft = NamedTempFile::new_in(folder)?;
+    draft.as_file().write_all(text)?;
+    draft.as_file().sync_data()?;
+    Ok(draft)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
 /// Reads a JSON file of ours, whose `format` may be at most `newest`.
 pub fn read_json<T: DeserializeOwned>(path: &Path, kind: &str, newest: u64) -> Result<T> {
     let damaged =
         |problem| Error::Input(format!("{} is damaged, or is not {kind}: {problem}", shown_path(path)));
-    let value: serde_json::Value =
-        serde_json::from_str(&read_text(path)?).map_err(|error| damaged(error.to_string()))?;
+    let text = read_text(path)?;
+    if text.is_empty() {
+        return Err(damaged("it is empty".to_owned()));
+    }
+    let value: serde_json::Value = serde_json::from_str(&text).map_err(|error| damaged(error.to_string()))?;
     match value["format"].as_u64() {
         Some(format) if format > newest => Err(Error::Input(format!(
             "{} is in format {format}, and this dekabes reads format {newest}; upgrade it",
@@ -57,11 +90,11 @@ pub fn read_json<T: DeserializeOwned>(path: &Path, kind: &str, newest: u64) -> R
     }
 }
 
-/// The files in `folder` by when they were last written, without hidden ones such as a half-written save.
+/// The files in `folder` by when they were last written, without empty ones, or hidden ones such as drafts.
 pub fn newest_first(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let files = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut dated: BinaryHeap<_> = files
-        .filter(|file| !file.file_name().to_string_lossy().starts_with('.'))
+        .filter(|file| !file.file_name().to_string_lossy().starts_with('.') && has_contents(&file.path()))
         .filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path())))
         .collect();
     std::iter::from_fn(move || dated.pop().map(|(_, path)| path))

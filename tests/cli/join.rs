@@ -204,6 +204,15 @@ fn a_token_serves_every_name_of_this_machine_and_no_other_host() {
 }
 
 #[test]
+fn no_name_is_taken_while_its_token_cannot_be_saved() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "--fill-after 0s");
+    let join = format!("exec dekabes join {} --name ana --bot greedy --games 1 {PATIENT}", server.address);
+    assert_has!(desk.run_shell(&format!("ulimit -f 0; {join}")).stderr, "cannot write in");
+    assert_has!(desk.run_shell(&join).ok(), "of 1 won");
+}
+
+#[test]
 fn the_client_reads_keys_in_any_order_and_error_codes_that_it_does_not_know() {
     let desk = Desk::new();
     let real = Server::start(&desk, "");

@@ -1,7 +1,7 @@
 //! `play`, with its input piped.
 
 use crate::assert_has;
-use crate::support::{Desk, MODES, lines_of_type, parse_lines};
+use crate::support::{Desk, MODES, files_in, lines_of_type, parse_lines};
 
 const KNOWN: &str = "play greedy --mode block7 --deals fixtures/deals/known.jsonl --seed 1";
 
@@ -169,6 +169,60 @@ fn a_damaged_save_is_explained_and_left_as_it_is() {
         assert_has!(desk.run("play --resume bad.json").refused(), message);
         assert_eq!(desk.read("bad.json"), text);
     }
+}
+
+#[test]
+fn a_full_disk_leaves_the_saves_and_the_defaults_as_they_were() {
+    let desk = Desk::new();
+    play(&desk, "play --mode draw --save-defaults", "");
+    let files = || {
+        let paths =
+            ["data/dekabes/saves", "config/dekabes"].into_iter().flat_map(|it| files_in(desk.path(it)));
+        paths.map(|path| (std::fs::read(&path).unwrap(), path)).collect::<Vec<_>>()
+    };
+    let before = files();
+    for (flags, message) in
+        [("", "is not being saved"), ("--resume", "is not being saved"), ("--save-defaults", "cannot write")]
+    {
+        assert_has!(desk.run_shell(&format!("ulimit -f 0; exec dekabes play {flags} 2>&1")).stdout, message);
+        assert_eq!(files(), before);
+    }
+}
+
+#[test]
+fn empty_files_are_passed_over() {
+    let desk = Desk::new();
+    play(&desk, KNOWN, "resign\n");
+    play(&desk, KNOWN, "66\n");
+    for file in ["data/dekabes/saves/3.json", "data/dekabes/games/4.jsonl", "config/dekabes/play.json"] {
+        desk.write(file, "");
+    }
+    let screen = play(&desk, "play --resume", "");
+    assert!(screen.contains("[4|6][6|6]") && !screen.contains("before this one"), "{screen}");
+    assert_has!(desk.run("replay").ok(), "resigns");
+    assert_has!(play(&desk, "play", ""), "(teams)");
+    assert_has!(desk.run("play --resume data/dekabes/saves/3.json").refused(), "it is empty");
+}
+
+#[test]
+fn the_error_for_a_damaged_save_names_the_newest_good_one() {
+    let desk = Desk::new();
+    play(&desk, KNOWN, "66\n");
+    ["2", "3"].iter().for_each(|slot| desk.write(&format!("data/dekabes/saves/{slot}.json"), "{"));
+    let error = desk.run("play --resume").refused();
+    assert_has!(error, "3.json is damaged");
+    assert_has!(error, format!("--resume {}", desk.path("data/dekabes/saves/1.json").display()));
+}
+
+#[test]
+fn a_game_that_cannot_be_kept_is_still_logged_and_saved() {
+    let desk = Desk::new();
+    desk.write("data/dekabes/games", "not a folder");
+    assert_has!(desk.feed(&format!("{KNOWN} --log g.jsonl"), "resign\n").stderr, "cannot write");
+    desk.run("verify g.jsonl").ok();
+    std::fs::remove_file(desk.path("data/dekabes/games")).unwrap();
+    play(&desk, "play --resume", "");
+    assert_eq!(desk.read("data/dekabes/games/1.jsonl"), desk.read("g.jsonl"));
 }
 
 #[test]

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::protocol::lobby::{name_key, to_line};
 use crate::sys::{Error, Result, folders};
+use crate::text::printable;
 
 const FORMAT: u64 = 1;
 
@@ -33,7 +34,7 @@ impl TokenStore {
     pub fn load(&self) -> Result<Option<String>> {
         let path = self.file();
         let file: Option<TokenFile> =
-            path.exists().then(|| folders::read_json(&path, "a token", FORMAT)).transpose()?;
+            folders::has_contents(&path).then(|| folders::read_json(&path, "a token", FORMAT)).transpose()?;
         Ok(file.map(|file| file.token))
     }
 
@@ -41,8 +42,13 @@ impl TokenStore {
         folders::check_writable(&folder())
     }
 
+    /// The server sends a token only once, so an error includes it.
     pub fn save(&self, token: String) -> Result<()> {
-        folders::replace(&self.file(), &to_line(&TokenFile { format: FORMAT, token }))
+        let line = to_line(&TokenFile { format: FORMAT, token });
+        folders::replace(&self.file(), &line).map_err(|error| {
+            let line = String::from_utf8_lossy(line.trim_ascii_end());
+            Error::Input(format!("{error}. To keep your name, put this in that file: {}", printable(&line)))
+        })
     }
 
     /// Another address under which we have a token for this name and server.

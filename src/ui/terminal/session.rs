@@ -173,11 +173,13 @@ impl PlaySession {
             self.bring_on_screen(self.first_person());
         }
         self.autosave();
+        // Each copy is written even if the other cannot be.
+        let logged = self.log.as_mut().map_or(Ok(()), |log| log.append(&self.game.save().transcript()));
         if let Some(path) = self.game.archive()? {
             self.console.show(&format!("\nThe game is kept in {}", path.display()));
             self.console.say("`dekabes replay` tells it again, and `dekabes review` grades it.");
         }
-        self.log.as_mut().map_or(Ok(()), |log| log.append(&self.game.save().transcript()))
+        logged
     }
 
     fn offer_another_game(&mut self) -> Result<bool> {
