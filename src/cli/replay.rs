@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::output;
-use crate::game::Viewer;
+use crate::game::{Mode, Viewer};
 use crate::records::last_finished_game;
-use crate::records::transcript::{RecordedGame, Transcript};
-use crate::sys::{Error, Result};
-use crate::ui::replay;
+use crate::records::transcript::{RecordedGame, Transcript, check_round};
+use crate::sys::{Codec, Error, Result, folders, interrupt};
+use crate::ui::PAGE_MARK;
+use crate::ui::replay::ReplayPage;
 use crate::ui::terminal::{OutputStyle, story};
 
 #[derive(clap::Args)]
@@ -40,36 +41,61 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let file = args.file.clone().map_or_else(last_finished_game, Ok)?;
-    let (games, note) = match args.html {
-        Some(_) if args.game.is_none() && args.round.is_none() => first_games(&file, args.games as usize)?,
-        _ => (vec![RecordedGame::find(&file, args.game)?], None),
-    };
-    let mut seat = None;
-    for game in &games {
-        game.check_round(args.round)?;
-        seat = args.seat.map(|seat| game.start.mode.seat(seat)).transpose().map_err(Error::Input)?;
-    }
-    let viewer = seat.map_or(Viewer::Referee, Viewer::Seat);
     let Some(out) = &args.html else {
-        let style = OutputStyle { is_ascii: args.ascii, has_colour: false };
-        return output::print(style.transliterate(&story::story(&games[0], args.round, viewer)));
+        let game = RecordedGame::find(&file, args.game)?;
+        game.check_round(args.round)?;
+        let story = story::story(&game, args.round, viewer(args, game.start.mode)?);
+        return output::print(OutputStyle { is_ascii: args.ascii, has_colour: false }.transliterate(&story));
     };
-    output::write_file(out, &replay::page(&games, args.round, viewer, note.clone()), args.force, &[file])?;
+    let (page, note) = build_page(args, &file)?;
+    write_page(out, &page, args.force, &[file])?;
     note.into_iter().for_each(output::note);
     Ok(())
 }
 
-/// The first games of a file, and a note if it has more.
-fn first_games(file: &Path, limit: usize) -> Result<(Vec<RecordedGame>, Option<String>)> {
-    let mut transcript = Transcript::open(file)?;
-    let games =
-        std::iter::from_fn(|| transcript.next_game().transpose()).take(limit).collect::<Result<Vec<_>>>()?;
+fn viewer(args: &Args, mode: Mode) -> Result<Viewer> {
+    args.seat.map_or(Ok(Viewer::Referee), |seat| mode.seat(seat).map(Viewer::Seat).map_err(Error::Input))
+}
+
+/// The page, and a note if the file has more games than that holds.
+fn build_page(args: &Args, file: &Path) -> Result<(String, Option<String>)> {
+    let (mut transcript, first) = Transcript::open_at(file, args.game)?;
+    let (number, mut page) = (first.game, ReplayPage::new(args.round, viewer(args, first.mode)?));
+    let rounds = page.add_game(first, transcript.rest_of_game())?;
+    if args.game.is_some() || args.round.is_some() {
+        check_round(args.round, number, rounds)?;
+        return Ok((page.finish(None)?, None));
+    }
+    let limit = u64::from(args.games);
+    while transcript.games() < limit
+        && let Some(start) = transcript.next_start()?
+    {
+        // A file with no `run` line may mix modes, and this one may lack the seat.
+        viewer(args, start.mode)?;
+        page.add_game(start, transcript.rest_of_game())?;
+    }
     if let Err(error) = transcript.read_to_end() {
         output::warn(error);
     }
     let all = transcript.games();
-    Ok((
-        games,
-        (all > limit as u64).then(|| format!("This page holds the first {limit} of the log's {all} games.")),
-    ))
+    let note = (all > limit).then(|| format!("This page holds the first {limit} of the log's {all} games."));
+    Ok((page.finish(note.as_deref())?, note))
+}
+
+/// An ordinary file gets the whole page or stays as it was. Stdout, a pipe or a link is written through.
+fn write_page(out: &Path, page: &str, force: bool, inputs: &[PathBuf]) -> Result<()> {
+    if out == Path::new("-") || out.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+        return output::write_file(out, page, force, inputs);
+    }
+    // Otherwise Ctrl-C or a file-size limit would kill us with the draft still there.
+    interrupt::watch()?;
+    let claim = output::claim_file(out, PAGE_MARK, force, inputs)?;
+    let replace = || {
+        let permissions = out.metadata()?.permissions();
+        // This removes the file if the claim created it.
+        drop(claim);
+        let frame = Codec::for_name(out).map(|codec| codec.frame(page.as_bytes())).transpose()?;
+        folders::replace_with_permissions(out, frame.as_deref().unwrap_or(page.as_bytes()), permissions)
+    };
+    replace().map_err(|cause| Error::host(format_args!("write {}", out.display()), &cause))
 }

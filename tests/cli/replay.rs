@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::assert_has;
-use crate::support::{Desk, MODES, PROJECT, lines_of_type};
+use crate::support::{Desk, MODES, PROJECT, files_in, lines_of_type};
 
 const HOSTILE: &str = r#"</script><img src=x onerror=alert(1)>/*SCRIPT*/\u001b[2J"#;
 
@@ -105,6 +105,35 @@ fn a_long_log_says_how_much_of_it_the_page_holds() {
     desk.write("mine.html", "<!doctype html>\nmy own page");
     desk.run("replay g.jsonl --html mine.html").refused();
     desk.run("replay g.jsonl --html g.jsonl --force").refused();
+}
+
+#[test]
+fn a_page_is_written_whole_or_not_at_all() {
+    let desk = Desk::new();
+    let log = desk.run("match greedy random --games 2 --seed 1 --log -").ok();
+    desk.write("g.jsonl", &log);
+    desk.write("torn.jsonl", &log[..log.len() - 100]);
+    desk.write("pages/old.html", "");
+    desk.run_shell("chmod 640 pages/old.html; exec dekabes replay g.jsonl --game 2 --html pages/old.html")
+        .ok();
+    assert_has!(desk.run_shell("ls -l pages/old.html").ok(), "-rw-r-----");
+    let old = desk.read("pages/old.html");
+    for out in ["pages/old.html", "pages/new.html"] {
+        assert_has!(desk.run(&format!("replay torn.jsonl --html {out}")).refused(), "torn.jsonl:");
+        let full = desk.run_shell(&format!("ulimit -f 8; exec dekabes replay g.jsonl --html {out}"));
+        assert_eq!((full.code, full.stderr), (1, format!("error: cannot write {out}: File too large\n")));
+    }
+    assert!(files_in(desk.path("pages")).len() == 1 && desk.read("pages/old.html") == old);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn one_long_game_needs_under_four_times_its_pages_size_in_memory() {
+    let desk = Desk::new();
+    let rules = "--mode cutthroat --rule target=20 --rule max_rounds=3000";
+    desk.run(&format!("match greedy greedy {rules} --games 1 --seed 1 --log g.jsonl")).ok();
+    desk.run_shell("ulimit -d 40000; exec dekabes replay g.jsonl --html out.html").ok();
+    assert!(desk.path("out.html").metadata().unwrap().len() > 10_240_000);
 }
 
 #[test]

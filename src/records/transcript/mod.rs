@@ -13,5 +13,5 @@ pub use deals::GivenDeals;
 pub use header::{Pairing, RunHeader, Shard};
 pub use log::Log;
 pub use reader::Transcript;
-pub use recorded::RecordedGame;
+pub use recorded::{RecordedGame, check_round};
 pub use resume::ResumableLog;

@@ -16,49 +16,74 @@ pub struct RecordedGame {
 
 impl Transcript {
     pub fn next_game(&mut self) -> Result<Option<RecordedGame>> {
-        let Some(Event::GameStart(start)) = self.next_event()? else { return Ok(None) };
-        let mut game = RecordedGame { start: (*start).clone(), events: vec![Event::GameStart(start)] };
+        self.next_start()?.map(|start| self.read_game(start)).transpose()
+    }
+
+    /// Reads on to the next `game_start`.
+    pub fn next_start(&mut self) -> Result<Option<GameStart>> {
         while let Some(event) = self.next_event()? {
-            let is_last = matches!(event, Event::GameEnd(_));
-            game.events.push(event);
-            if is_last {
-                break;
+            if let Event::GameStart(start) = event {
+                return Ok(Some(*start));
             }
         }
-        Ok(Some(game))
+        Ok(None)
     }
-}
 
-impl RecordedGame {
-    /// The game with this number, or the file's first.
-    pub fn find(path: &Path, number: Option<u64>) -> Result<Self> {
-        let mut transcript = Transcript::open(path)?;
+    /// Opens the file, and reads on to the start of the game with this number, or of its first.
+    pub fn open_at(path: &Path, number: Option<u64>) -> Result<(Self, GameStart)> {
+        let mut transcript = Self::open(path)?;
         let mut numbers = None;
-        while let Some(game) = transcript.next_game()? {
-            if number.is_none_or(|number| number == game.start.game) {
-                return Ok(game);
+        while let Some(start) = transcript.next_start()? {
+            if number.is_none_or(|number| number == start.game) {
+                return Ok((transcript, start));
             }
-            numbers = Some((numbers.map_or(game.start.game, |(first, _)| first), game.start.game));
+            numbers = Some((numbers.map_or(start.game, |(first, _)| first), start.game));
         }
         let (first, last) = numbers.unwrap_or_default();
         let (file, number) = (shown_path(path), number.unwrap_or_default());
         Err(Error::Input(format!("{file} has no game {number}: its games run from {first} to {last}")))
     }
 
+    /// The remaining events of the game in progress, `game_end` included.
+    pub fn rest_of_game(&mut self) -> impl Iterator<Item = Result<Event>> {
+        let mut is_over = false;
+        std::iter::from_fn(move || {
+            let event = if is_over { None } else { self.next_event().transpose() }?;
+            is_over = matches!(event, Ok(Event::GameEnd(_)) | Err(_));
+            Some(event.map_err(Error::from))
+        })
+    }
+
+    fn read_game(&mut self, start: GameStart) -> Result<RecordedGame> {
+        let mut events = vec![Event::GameStart(Box::new(start.clone()))];
+        for event in self.rest_of_game() {
+            events.push(event?);
+        }
+        Ok(RecordedGame { start, events })
+    }
+}
+
+/// Fails if a `round` is asked for that game number `game`, which has so many `rounds`, does not have.
+pub fn check_round(round: Option<u32>, game: u64, rounds: u32) -> Result<()> {
+    match round.filter(|round| !(1..=rounds).contains(round)) {
+        Some(round) => Err(Error::Input(format!("game {game} has no round {round}: it has {rounds}"))),
+        None => Ok(()),
+    }
+}
+
+impl RecordedGame {
+    /// The game with this number, or the file's first.
+    pub fn find(path: &Path, number: Option<u64>) -> Result<Self> {
+        let (mut transcript, start) = Transcript::open_at(path, number)?;
+        transcript.read_game(start)
+    }
+
     pub fn rounds(&self) -> u32 {
         self.events.iter().filter(|event| matches!(event, Event::RoundStart(_))).count() as u32
     }
 
-    /// Fails if a round is asked for that the game does not have.
     pub fn check_round(&self, round: Option<u32>) -> Result<()> {
-        match round.filter(|round| !(1..=self.rounds()).contains(round)) {
-            Some(round) => Err(Error::Input(format!(
-                "game {} has no round {round}: it has {}",
-                self.start.game,
-                self.rounds()
-            ))),
-            None => Ok(()),
-        }
+        check_round(round, self.start.game, self.rounds())
     }
 
     /// Each event after `game_start`, with the game as it stood just before.

@@ -1,64 +1,98 @@
 //! A game as the page's script reads it. The types are described at the top of `scene.js`.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::game::{End, SeatEvent, Tile, TileSet, Viewer};
-use crate::records::transcript::RecordedGame;
+use super::embedded_json::EmbeddedJson;
+use crate::game::{End, Event, GameStart, SeatEvent, Tile, TileSet, Viewer};
+use crate::sys::Result;
 use crate::text::shortened_apart;
 use crate::ui::narration::{Fact, Narrator};
 
-/// All of the game, or one `round` of it.
-pub fn game_data(game: &RecordedGame, round: Option<u32>, viewer: Viewer) -> Value {
-    let mode = game.start.mode;
-    let rounds =
-        rounds(game, viewer).into_iter().filter(|it| round.is_none_or(|round| it["number"] == round));
-    json!({
-        "number": game.start.game,
-        "mode": mode,
-        "rules": game.start.rules.changes(),
-        "target": game.start.rules.target,
-        "players": shortened_apart(&game.start.players, 64),
-        "sides": mode.seats().map(|seat| mode.side_of(seat)).collect::<Vec<_>>(),
-        "rounds": rounds.collect::<Value>(),
-    })
+/// An event of a round, as the whole table saw it.
+#[derive(Serialize)]
+struct Step<'a> {
+    #[serde(flatten)]
+    event: &'a SeatEvent,
+    text: &'a str,
+    #[serde(flatten)]
+    extra: Option<Extra>,
 }
 
-fn rounds(game: &RecordedGame, viewer: Viewer) -> Vec<Value> {
-    let mode = game.start.mode;
+/// What the page needs to draw a step, besides its event.
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Extra {
+    Laid(Value),
+    Tile(Option<Tile>),
+    Streaks(Value),
+}
+
+/// Writes all of the game, or one round of it. Returns how many rounds the game has.
+pub fn write_game(
+    out: &mut EmbeddedJson,
+    start: GameStart,
+    events: impl Iterator<Item = Result<Event>>,
+    only_round: Option<u32>,
+    viewer: Viewer,
+) -> Result<u32> {
+    let mode = start.mode;
+    out.open_list_in(&game_data(&start), "rounds")?;
     let mut narrator = Narrator::default();
-    let mut rounds: Vec<Value> = Vec::new();
-    for event in &game.events {
+    narrator.observe(&Viewer::Spectator.view(&Event::GameStart(Box::new(start))).event);
+    let mut is_round_open = false;
+    for event in events {
+        let event = event?;
         // The page can switch between seats, so its captions narrate what the whole table saw.
-        let (public, view) = (Viewer::Spectator.view(event).event, viewer.view(event));
+        let (public, view) = (Viewer::Spectator.view(&event).event, viewer.view(&event));
         let facts = narrator.observe(&public).into_iter().chain(Fact::revealed_by(&view, mode));
+        let state = narrator.state();
+        if only_round.is_some_and(|round| round != state.public.round) {
+            continue;
+        }
         // The page draws the hands, so its captions do not list them.
         let lines: Vec<String> =
             facts.filter(|fact| !fact.is_hand()).map(|fact| narrator.line(&fact)).collect();
-        let (state, text) = (narrator.state(), lines.join("\n"));
-        let streaks = state.public.score.streaks;
-        let mut step = json!(public);
-        step["text"] = json!(text);
-        match view.event {
+        let (text, streaks) = (lines.join("\n"), state.public.score.streaks);
+        let extra = match view.event {
             SeatEvent::RoundStart { round, stake, .. } => {
+                if std::mem::replace(&mut is_round_open, true) {
+                    out.close_list();
+                }
                 let hands: Vec<_> =
                     view.dealt.iter().map(|&hand| hand_data(hand, mode.hand_size())).collect();
-                rounds.push(json!({
+                let round = json!({
                     "number": round, "stake": stake, "streaks": streaks,
-                    "boneyard": state.boneyard(), "hands": hands, "text": text, "steps": [],
-                }));
+                    "boneyard": state.boneyard(), "hands": hands, "text": text,
+                });
+                out.open_list_in(&round, "steps")?;
                 continue;
             }
-            SeatEvent::Play { end: End::Left, .. } => step["laid"] = json!(state.line().front()),
-            SeatEvent::Play { end: End::Right, .. } => step["laid"] = json!(state.line().back()),
-            SeatEvent::Draw { tile, .. } => step["tile"] = json!(tile),
-            SeatEvent::Forfeit { .. } => step["streaks"] = json!(streaks),
-            _ => {}
-        }
-        if let Some(steps) = rounds.last_mut().and_then(|round| round["steps"].as_array_mut()) {
-            steps.push(step);
-        }
+            SeatEvent::Play { end: End::Left, .. } => Some(Extra::Laid(json!(state.line().front()))),
+            SeatEvent::Play { end: End::Right, .. } => Some(Extra::Laid(json!(state.line().back()))),
+            SeatEvent::Draw { tile, .. } => Some(Extra::Tile(tile)),
+            SeatEvent::Forfeit { .. } => Some(Extra::Streaks(json!(streaks))),
+            _ => None,
+        };
+        out.push(&Step { event: &public, text: &text, extra })?;
     }
-    rounds
+    if is_round_open {
+        out.close_list();
+    }
+    out.close_list();
+    Ok(narrator.state().public.round)
+}
+
+fn game_data(start: &GameStart) -> Value {
+    let mode = start.mode;
+    json!({
+        "number": start.game,
+        "mode": mode,
+        "rules": start.rules.changes(),
+        "target": start.rules.target,
+        "players": shortened_apart(&start.players, 64),
+        "sides": mode.seats().map(|seat| mode.side_of(seat)).collect::<Vec<_>>(),
+    })
 }
 
 /// A hidden hand is a null for each tile.

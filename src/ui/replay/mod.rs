@@ -1,12 +1,16 @@
 //! The replay page. Every ruling and sentence is worked out here, so the page only draws.
 
 mod data;
+mod embedded_json;
 
-use data::game_data;
-use serde_json::{Value, json};
+use data::write_game;
+use embedded_json::EmbeddedJson;
 
-use crate::game::Viewer;
-use crate::records::transcript::RecordedGame;
+use crate::game::{Event, GameStart, Viewer};
+use crate::sys::Result;
+
+/// Browsers struggle with a larger page, and cannot open one of twice the size at all.
+const MAX_MEGABYTES: usize = 200;
 
 const SCRIPT: &str = concat!(
     include_str!("layout.js"),
@@ -17,16 +21,37 @@ const SCRIPT: &str = concat!(
     include_str!("player.js"),
 );
 
-/// The page contains nothing that `viewer` could not see.
-pub fn page(games: &[RecordedGame], round: Option<u32>, viewer: Viewer, note: Option<String>) -> String {
-    let games: Vec<Value> = games.iter().map(|game| game_data(game, round, viewer)).collect();
-    // Every `<` is escaped, so that a name such as `</script>` cannot end the data.
-    let data =
-        json!({"note": note, "seat": viewer.seat(), "games": games}).to_string().replace('<', "\\u003c");
-    let (before, after) =
-        include_str!("page.html").split_once("/*DATA*/").expect("the page has a place for data");
-    let fill = |part: &str| {
-        part.replacen("/*STYLE*/", include_str!("page.css"), 1).replacen("/*SCRIPT*/", SCRIPT, 1)
-    };
-    format!("{}\n{}{data}{}", super::PAGE_MARK, fill(before), fill(after))
+/// A page that is built an event at a time, and holds nothing but its own text.
+pub struct ReplayPage {
+    round: Option<u32>,
+    viewer: Viewer,
+    games: EmbeddedJson,
+}
+
+impl ReplayPage {
+    /// The page will contain nothing that `viewer` could not see, and only one `round` if that is given.
+    pub fn new(round: Option<u32>, viewer: Viewer) -> Self {
+        Self { round, viewer, games: EmbeddedJson::new(MAX_MEGABYTES) }
+    }
+
+    /// `events` are those after `game_start`. Returns how many rounds they have.
+    pub fn add_game(&mut self, start: GameStart, events: impl Iterator<Item = Result<Event>>) -> Result<u32> {
+        write_game(&mut self.games, start, events, self.round, self.viewer)
+    }
+
+    pub fn finish(self, note: Option<&str>) -> Result<String> {
+        let mut head = EmbeddedJson::new(MAX_MEGABYTES);
+        head.open_list_in(&serde_json::json!({"note": note, "seat": self.viewer.seat()}), "games")?;
+        let (before, after) =
+            include_str!("page.html").split_once("/*DATA*/").expect("the page has a place for data");
+        let fill = |part: &str| {
+            part.replacen("/*STYLE*/", include_str!("page.css"), 1).replacen("/*SCRIPT*/", SCRIPT, 1)
+        };
+        let mut games = self.games;
+        games.close_list();
+        let mut page = games.into_text();
+        page.insert_str(0, &format!("{}\n{}{}", super::PAGE_MARK, fill(before), head.into_text()));
+        page.push_str(&fill(after));
+        Ok(page)
+    }
 }

@@ -1,0 +1,62 @@
+//! JSON for a `<script>` element, written a list item at a time.
+
+use serde::Serialize;
+
+use crate::sys::{Error, Result};
+
+pub struct EmbeddedJson {
+    text: String,
+    max_megabytes: usize,
+}
+
+impl EmbeddedJson {
+    pub fn new(max_megabytes: usize) -> Self {
+        Self { text: String::new(), max_megabytes }
+    }
+
+    /// Adds an item to the list that is open.
+    pub fn push(&mut self, item: &impl Serialize) -> Result<()> {
+        if !self.text.is_empty() && !self.text.ends_with('[') {
+            self.text.push(',');
+        }
+        let json = serde_json::to_string(item).expect("the page's data is valid JSON");
+        // Every `<` is escaped, so that a name such as `</script>` cannot end the element.
+        self.text.push_str(&if json.contains('<') { json.replace('<', "\\u003c") } else { json });
+        if self.text.len() > self.max_megabytes * 1_000_000 {
+            return Err(Error::Input(format!(
+                "the page would be over the limit of {} MB; choose less with --games, --game or --round",
+                self.max_megabytes
+            )));
+        }
+        Ok(())
+    }
+
+    /// Adds `object` with one more field, a list that takes the items until [`Self::close_list`].
+    pub fn open_list_in(&mut self, object: &impl Serialize, field: &str) -> Result<()> {
+        self.push(object)?;
+        self.text.pop();
+        self.text.push_str(&format!(",\"{field}\":["));
+        Ok(())
+    }
+
+    /// Ends the list, and the object that it is in.
+    pub fn close_list(&mut self) {
+        self.text += "]}";
+    }
+
+    pub fn into_text(self) -> String {
+        self.text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_item_past_the_limit_is_refused() {
+        let (mut json, item) = (EmbeddedJson::new(1), "x".repeat(997));
+        (0..1000).for_each(|_| json.push(&item).unwrap());
+        assert!(json.push(&item).unwrap_err().to_string().contains("the limit of 1 MB"));
+    }
+}
