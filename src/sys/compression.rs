@@ -21,10 +21,21 @@ impl Codec {
         }
     }
 
+    /// Reads the bytes that [`Self::for_first_bytes`] needs. That is only two of ordinary text, so that a line as
+    /// short as `1\n` from a pipe is not kept waiting.
+    pub fn read_first_bytes(mut source: impl Read, head: &mut Vec<u8>) -> io::Result<()> {
+        source.by_ref().take(2).read_to_end(head)?;
+        if matches!(head[..], [0x50..=0x5f, 0x2a]) {
+            source.take(2).read_to_end(head)?;
+        }
+        Ok(())
+    }
+
     pub fn for_first_bytes(head: &[u8]) -> Option<Self> {
         match head {
             [0x1f, 0x8b, ..] => Some(Self::Gzip),
-            [0x28, 0xb5, ..] => Some(Self::Zstd),
+            // The second is a skippable frame, as `pzstd` writes first. Its first two bytes could also be text.
+            [0x28, 0xb5, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Some(Self::Zstd),
             _ => None,
         }
     }
@@ -64,6 +75,8 @@ impl Codec {
                 }
             };
             match copied {
+                // A skippable frame at the end describes frames that are lost, or about to be added to.
+                Ok(0) => {}
                 Ok(text) => whole = (length - source.limit(), whole.1 + text),
                 Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => break,
                 Err(cause) => return Err(cause),

@@ -55,11 +55,11 @@ fn open(path: &Path) -> Result<Box<dyn Read>> {
     source.and_then(as_utf8).map_err(|cause| Error::path(format_args!("read {}", shown_path(path)), &cause))
 }
 
-/// The first two bytes of `source`, and a reader that still yields all of it.
+/// The first bytes of `source`, and a reader that still yields all of it.
 fn peek(mut source: Box<dyn Read>) -> (Vec<u8>, Box<dyn Read>) {
     let mut head = Vec::new();
     // A damaged file fails again at the next read, where the caller knows which line to name.
-    let _ = source.by_ref().take(2).read_to_end(&mut head);
+    let _ = Codec::read_first_bytes(&mut source, &mut head);
     (head.clone(), Box::new(Cursor::new(head).chain(source)))
 }
 

@@ -5,7 +5,7 @@ use std::io::Write;
 use flate2::write::GzEncoder;
 use serde_json::json;
 
-use crate::support::{Desk, lines_of_type};
+use crate::support::{Desk, lines_of_type, without_fingerprints};
 
 /// `text` as various editors and shells save it.
 fn encodings_of(text: &str) -> Vec<Vec<u8>> {
@@ -18,7 +18,17 @@ fn encodings_of(text: &str) -> Vec<Vec<u8>> {
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         gzip(&windows.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>()),
+        pzstd(text.as_bytes()),
     ]
+}
+
+/// Frames that end in mid-line, each after a skippable frame that holds its length.
+fn pzstd(bytes: &[u8]) -> Vec<u8> {
+    let with_length = |part| {
+        let frame = zstd::encode_all(part, 1).unwrap();
+        [&b"\x50\x2a\x4d\x18\x04\0\0\0"[..], &(frame.len() as u32).to_le_bytes(), &frame].concat()
+    };
+    bytes.chunks(1000).flat_map(with_length).collect()
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
@@ -44,10 +54,15 @@ fn every_kind_of_file_reads_the_same_however_it_was_saved() {
         ),
     ] {
         desk.write(name, desk.read(sample));
-        let expected = desk.run(command).ok();
+        // Blank lines change a script's fingerprint.
+        let run = || match desk.run(command).ok() {
+            log if name == "bot.rhai" => without_fingerprints(&log),
+            output => output,
+        };
+        let expected = run();
         for saved in encodings_of(&desk.read(sample)) {
             desk.write(name, saved);
-            assert!(desk.run(command).ok() == expected, "{sample}");
+            assert!(run() == expected, "{sample}");
         }
     }
 }
@@ -59,6 +74,20 @@ fn a_log_with_a_byte_order_mark_resumes_at_the_right_byte() {
     desk.write("g.jsonl", format!("\u{feff}{}", log(2)));
     desk.run("match greedy random --games 4 --log g.jsonl --resume").ok();
     assert!(desk.read("g.jsonl") == format!("\u{feff}{}", log(4)));
+}
+
+#[test]
+fn a_log_from_pzstd_resumes() {
+    let desk = Desk::new();
+    let log = |games: u32| desk.run(&format!("match greedy random --seed 1 --games {games} --log -")).ok();
+    desk.write("g.zst", pzstd(log(2).as_bytes()));
+    desk.run("match greedy random --games 4 --log g.zst --resume").ok();
+    assert!(zstd::decode_all(&std::fs::read(desk.path("g.zst")).unwrap()[..]).unwrap() == log(4).as_bytes());
+}
+
+#[test]
+fn text_that_begins_like_a_skippable_frame_is_text() {
+    assert!(Desk::new().feed("verify -", "P*2\n").stdout.contains("this is `P*2`"));
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! Reads a log that may have been cut off at any byte, to go on from its last whole game.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use super::{RecordedGame, RunHeader, Transcript};
@@ -22,7 +21,7 @@ impl ResumableLog {
         let refuse = |why: &str| Error::Input(format!("cannot resume {}: {why}", path.display()));
         let unreadable = |cause| Error::path(format_args!("resume {}", path.display()), &cause);
         let mut head = Vec::new();
-        File::open(path).and_then(|file| file.take(2).read_to_end(&mut head)).map_err(unreadable)?;
+        File::open(path).and_then(|file| Codec::read_first_bytes(file, &mut head)).map_err(unreadable)?;
         let codec = Codec::for_name(path);
         if head.len() < 2 && (codec.is_some() || b"{".starts_with(&head)) {
             return Ok(None);
