@@ -104,6 +104,9 @@ pub enum Notice {
         /// A game that ended while the player was away.
         #[serde(skip_serializing_if = "Option::is_none")]
         missed: Option<StoredGame>,
+        /// The number of a private game that the player had forfeited, and that was stopped because everyone had left.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        abandoned: Option<u64>,
     },
     Queued {
         mode: Mode,
@@ -194,6 +197,7 @@ pub enum RefusalCode {
     WrongCode,
     SeatTaken,
     InGame,
+    Abandoned,
     ServerFailed,
     Limit,
     Idle,

@@ -1,7 +1,11 @@
 //! Logging in: checking a token, or creating an account for a new name.
 
 use std::net::IpAddr;
+use std::time::Duration;
 
+use tokio::time::Instant;
+
+use super::lobby::EndedGame;
 use super::outbox::Outbox;
 use super::participant::{AccountId, ClientProfile};
 use super::state::ServerState;
@@ -9,6 +13,9 @@ use super::store::{Account, Store};
 use crate::protocol::lobby::{Login, Notice, Refusal, RefusalCode, name_key};
 use crate::sys::{lock, random_bytes};
 use crate::text::hex;
+
+/// How long a login waits for a locked database. A name is lost if it is created after its client has given up.
+const MAX_WAIT_TO_WRITE: Duration = Duration::from_secs(5);
 
 /// Puts the client in the lobby, or back in its seat, and sends it `welcome`.
 pub async fn log_in(
@@ -18,18 +25,16 @@ pub async fn log_in(
     outbox: &Outbox,
 ) -> Result<AccountId, Refusal> {
     let known = authenticate(server, address, &login.name, login.token.unwrap_or_default()).await?;
-    let (Account { id, name }, token) = match known {
+    let (Account { id, name, is_bot }, token) = match known {
         Some(account) => (account, None),
-        None => register(server, address, login.name).await.map(|(account, token)| (account, Some(token)))?,
+        None => {
+            let (account, token) = register(server, address, login.name, !login.person).await?;
+            (account, Some(token))
+        }
     };
-    if !login.person {
-        server.store.run(move |store| store.mark_as_bot(id)).await?;
+    if !login.person && !is_bot {
+        server.database.write(write_deadline(), move |store| store.mark_as_bot(id)).await?;
     }
-    let missed_number = lock(&server.lobby).take_missed_game(id);
-    let missed = match missed_number {
-        Some(number) => server.store.run(move |store| store.game(number)).await?,
-        None => None,
-    };
     let profile = ClientProfile {
         account: id,
         name: name.clone(),
@@ -37,9 +42,24 @@ pub async fn log_in(
         skips_forced: login.skip_forced,
     };
     let grace_ms = server.settings.grace.as_millis() as u64;
-    let welcome = |place| Notice::Welcome { name, token, place, grace_ms, missed };
-    lock(&server.lobby).connect(profile, outbox, welcome);
-    Ok(id)
+    let (mut missed, mut abandoned) = (None, None);
+    loop {
+        // One lock covers finding no missed game and connecting, so that no game can end between the two.
+        let EndedGame { number, is_abandoned } = {
+            let mut lobby = lock(&server.lobby);
+            let Some(game) = lobby.take_missed_game(id) else {
+                let welcome = |place| Notice::Welcome { name, token, place, grace_ms, missed, abandoned };
+                lobby.connect(profile, outbox, welcome);
+                return Ok(id);
+            };
+            game
+        };
+        if is_abandoned {
+            abandoned = Some(number);
+        } else {
+            missed = server.database.read(move |store| store.game(number)).await?;
+        }
+    }
 }
 
 /// The account, or `None` if the name is free. The right token works even when the address has guessed too often,
@@ -51,7 +71,7 @@ pub async fn authenticate(
     token: String,
 ) -> Result<Option<Account>, Refusal> {
     let key = name_key(name)?;
-    match server.store.run(move |store| store.find_account(&key, &token)).await? {
+    match server.database.read(move |store| store.find_account(&key, &token)).await? {
         Some((_, false)) => {
             lock(&server.rate_limiter).count_wrong_guess(address)?;
             Err(name_taken())
@@ -61,14 +81,23 @@ pub async fn authenticate(
 }
 
 /// Returns the new account and its token.
-async fn register(server: &ServerState, address: IpAddr, name: String) -> Result<(Account, String), Refusal> {
+async fn register(
+    server: &ServerState,
+    address: IpAddr,
+    name: String,
+    is_bot: bool,
+) -> Result<(Account, String), Refusal> {
     lock(&server.rate_limiter).count_new_account(address)?;
     let (key, token) = (name_key(&name)?, hex(&random_bytes::<32>().map_err(Refusal::server_failed)?));
     let create = move |store: &mut Store| {
-        Ok(store.create_account(&name, &key, &token)?.map(|account| (account, token)))
+        Ok(store.create_account(&name, &key, &token, is_bot)?.map(|account| (account, token.clone())))
     };
     // Another client may have taken the name since it was looked up.
-    server.store.run(create).await?.ok_or_else(name_taken)
+    server.database.write(write_deadline(), create).await?.ok_or_else(name_taken)
+}
+
+fn write_deadline() -> Option<Instant> {
+    Some(Instant::now() + MAX_WAIT_TO_WRITE)
 }
 
 fn name_taken() -> Refusal {

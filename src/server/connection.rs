@@ -56,7 +56,7 @@ async fn exchange_lines(
     handler: &mut RequestHandler<'_>,
     mut outgoing: OutboxReceiver,
 ) -> io::Result<Refusal> {
-    socket.send(&to_line(&Notice::Hello { protocol: 1, server: server.id.clone() })).await?;
+    socket.send(&to_line(&Notice::Hello { protocol: 1, server: server.database.server_id.clone() })).await?;
     let mut pings = interval_at(Instant::now() + PING_EVERY, PING_EVERY);
     let mut idle_at = Instant::now() + handler.idle_limit();
     loop {

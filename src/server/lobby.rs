@@ -20,11 +20,18 @@ pub struct Lobby {
     members: HashMap<AccountId, Member>,
     queues: Queues,
     tables: HashMap<TableKey, PrivateTable>,
-    /// The number of a game that ended while the account was disconnected, until it next logs in.
-    missed_games: HashMap<AccountId, u64>,
+    /// A game that ended while the account was disconnected, until it next logs in.
+    missed_games: HashMap<AccountId, EndedGame>,
     last_game: u64,
     new_games: UnboundedSender<ServerGame>,
     grace: Duration,
+}
+
+#[derive(Clone, Copy)]
+pub struct EndedGame {
+    pub number: u64,
+    /// Whether it was stopped because every client had left it.
+    pub is_abandoned: bool,
 }
 
 /// An account that is connected, or whose place is being kept.
@@ -86,7 +93,7 @@ impl Lobby {
         self.connected_member(account, outbox)?.seat.as_ref()
     }
 
-    pub fn take_missed_game(&mut self, account: AccountId) -> Option<u64> {
+    pub fn take_missed_game(&mut self, account: AccountId) -> Option<EndedGame> {
         self.missed_games.remove(&account)
     }
 
@@ -161,14 +168,14 @@ impl Lobby {
 
     /// Frees the game's players and sends each its last lines, in one step, so that a request that a client
     /// makes on reading them is not refused as `in_game`.
-    pub fn end_game(&mut self, number: u64, last_lines: Vec<(AccountId, Vec<u8>)>) {
+    pub fn end_game(&mut self, game: EndedGame, last_lines: Vec<(AccountId, Vec<u8>)>) {
         for (account, lines) in last_lines {
             if let Some(member) = self.members.get_mut(&account)
-                && member.seat.take_if(|seat| seat.game_number() == number).is_some()
+                && member.seat.take_if(|seat| seat.game_number() == game.number).is_some()
             {
                 match &member.outbox {
                     Some(outbox) => outbox.send(lines),
-                    None => _ = self.missed_games.insert(account, number),
+                    None => _ = self.missed_games.insert(account, game),
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod connection;
+mod database;
 mod finished_game;
 mod games;
 mod listener;

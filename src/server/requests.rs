@@ -104,7 +104,7 @@ impl<'a> RequestHandler<'a> {
                 let mut standings = Vec::new();
                 for &listed in Mode::ALL {
                     if mode.is_none_or(|mode| mode == listed) {
-                        standings.extend(server.store.run(move |store| store.ladder(listed)).await?);
+                        standings.extend(server.database.read(move |store| store.ladder(listed)).await?);
                     }
                 }
                 Ok(Some(Notice::Ladder { standings }))
@@ -112,7 +112,7 @@ impl<'a> RequestHandler<'a> {
             (Request::Games { name, token, after }, _) => {
                 let account = authenticate(server, self.address, &name, token).await?;
                 let account = account.ok_or_else(|| Refusal::bad_request("there is no such account"))?;
-                let games = server.store.run(move |store| store.games_of(account.id, after)).await?;
+                let games = server.database.read(move |store| store.games_of(account.id, after)).await?;
                 Ok(Some(Notice::Games { games }))
             }
             (Request::Ready(login), None) => {

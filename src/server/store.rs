@@ -1,23 +1,15 @@
-//! Accounts, games and ratings, in SQLite.
+//! The SQL for accounts, games and ratings.
 
-use std::fs::{File, TryLockError};
-use std::path::Path;
-use std::sync::Arc;
-
-use rusqlite::{Connection, OptionalExtension, Row, params};
+use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
 use sha2::{Digest, Sha256};
 use skillratings::weng_lin::WengLinRating;
-use tokio::sync::Mutex;
-use tokio::task::{JoinError, spawn_blocking};
 
 use super::finished_game::FinishedGame;
 use super::participant::AccountId;
 use crate::game::Mode;
-use crate::protocol::lobby::{Refusal, Standing, StoredGame};
-use crate::sys::{Error, Result, random_bytes};
+use crate::protocol::lobby::{Standing, StoredGame};
 use crate::text::hex;
 
-const SCHEMA_VERSION: u32 = 1;
 const LADDER_ROWS: u32 = 200;
 /// A page of games stops once it is this long.
 const PAGE_BYTES: usize = 1 << 18;
@@ -29,112 +21,44 @@ const STANDINGS: &str = "SELECT name, is_bot, rating, uncertainty, games, wins, 
 pub struct Account {
     pub id: AccountId,
     pub name: String,
+    pub is_bot: bool,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum StoreError {
-    #[error(transparent)]
-    Sqlite(#[from] rusqlite::Error),
-    /// The query panicked, or the server is stopping.
-    #[error(transparent)]
-    Thread(#[from] JoinError),
-}
-
-impl From<StoreError> for Refusal {
-    fn from(error: StoreError) -> Self {
-        Self::server_failed(error)
-    }
-}
-
-/// The store, for async tasks. Queries run one at a time on a blocking thread, and waiting for one takes no thread.
-pub struct SharedStore(Arc<Mutex<Store>>);
-
-impl SharedStore {
-    pub fn new(store: Store) -> Self {
-        Self(Arc::new(Mutex::new(store)))
-    }
-
-    pub async fn run<T: Send + 'static>(
-        &self,
-        query: impl FnOnce(&mut Store) -> rusqlite::Result<T> + Send + 'static,
-    ) -> Result<T, StoreError> {
-        let mut store = Arc::clone(&self.0).lock_owned().await;
-        Ok(spawn_blocking(move || query(&mut store)).await??)
-    }
-}
-
+/// One connection. Each method that writes takes `&mut self`, and does all of its work or none.
 pub struct Store {
     database: Connection,
-    pub server_id: String,
-    /// The highest game number at the time of opening.
-    pub last_game: u64,
-    /// Keeps a second server out of the folder.
-    _lock: File,
 }
 
 impl Store {
-    pub fn open(folder: &Path) -> Result<Self> {
-        let unusable = |cause| Error::path(format_args!("use {}", folder.display()), &cause);
-        let lock = crate::sys::folders::make_private(folder)
-            .and_then(|()| File::create(folder.join("lock")))
-            .map_err(unusable)?;
-        if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Err(Error::Input(format!("another dekabes is serving {}", folder.display())));
-        }
-        let path = folder.join("dekabes.sqlite");
-        let failed =
-            |cause: rusqlite::Error| Error::Input(format!("cannot open {}: {cause}", path.display()));
-        let database = Connection::open(&path).map_err(failed)?;
-        match database.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(failed)? {
-            0 => {
-                let (schema, id) = (include_str!("schema.sql"), hex(&random_bytes::<8>()?));
-                database
-                    .execute_batch(&format!("BEGIN; {schema} INSERT INTO server VALUES ('{id}'); COMMIT;"))
-                    .map_err(failed)?;
-            }
-            SCHEMA_VERSION => {}
-            newer => {
-                let path = path.display();
-                return Err(Error::Input(format!(
-                    "{path} has schema {newer}, and this dekabes reads schema {SCHEMA_VERSION}; upgrade it"
-                )));
-            }
-        }
-        // FULL, so that a result that was announced survives a power cut too.
-        database
-            .execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
-            .map_err(failed)?;
-        let facts = "SELECT id, (SELECT coalesce(max(id), 0) FROM games) FROM server";
-        let (server_id, last_game) = database
-            .query_row(facts, [], |row| Ok((row.get(0)?, row.get::<_, i64>(1)? as u64)))
-            .map_err(failed)?;
-        Ok(Self { database, server_id, last_game, _lock: lock })
+    pub fn new(database: Connection) -> Self {
+        Self { database }
     }
 
     /// The account with this name, and whether `token` is its own.
     pub fn find_account(&self, name_key: &str, token: &str) -> rusqlite::Result<Option<(Account, bool)>> {
-        let query = "SELECT id, name, token_sha256 = ?2 FROM accounts WHERE name_key = ?1";
-        let read = |row: &Row| Ok((Account { id: row.get(0)?, name: row.get(1)? }, row.get(2)?));
+        let query = "SELECT id, name, is_bot, token_sha256 = ?2 FROM accounts WHERE name_key = ?1";
+        let read = |row: &Row| {
+            Ok((Account { id: row.get(0)?, name: row.get(1)?, is_bot: row.get(2)? }, row.get(3)?))
+        };
         self.database.query_row(query, [name_key, &hashed(token)], read).optional()
     }
 
     /// `None` if the name is taken.
     pub fn create_account(
-        &self,
+        &mut self,
         name: &str,
         name_key: &str,
         token: &str,
+        is_bot: bool,
     ) -> rusqlite::Result<Option<Account>> {
-        let insert = "INSERT INTO accounts (name, name_key, token_sha256, is_bot) VALUES (?1, ?2, ?3, false) \
+        let insert = "INSERT INTO accounts (name, name_key, token_sha256, is_bot) VALUES (?1, ?2, ?3, ?4) \
                       ON CONFLICT (name_key) DO NOTHING";
-        let is_new = self.database.execute(insert, [name, name_key, &hashed(token)])? == 1;
-        Ok(is_new.then(|| Account { id: self.database.last_insert_rowid(), name: name.to_owned() }))
+        let is_new = self.database.execute(insert, params![name, name_key, hashed(token), is_bot])? == 1;
+        Ok(is_new.then(|| Account { id: self.database.last_insert_rowid(), name: name.to_owned(), is_bot }))
     }
 
-    pub fn mark_as_bot(&self, account: AccountId) -> rusqlite::Result<()> {
-        self.database
-            .execute("UPDATE accounts SET is_bot = true WHERE id = ?1 AND NOT is_bot", [account])
-            .map(drop)
+    pub fn mark_as_bot(&mut self, account: AccountId) -> rusqlite::Result<()> {
+        self.database.execute("UPDATE accounts SET is_bot = true WHERE id = ?1", [account]).map(drop)
     }
 
     /// Best first, by rating less three times its uncertainty.
@@ -168,7 +92,8 @@ impl Store {
     /// Stores the transcript, the results and the new ratings, all or none. Returns each seat's new standing.
     pub fn record(&mut self, finished: &FinishedGame) -> rusqlite::Result<Vec<Option<Standing>>> {
         let FinishedGame { number: game, mode, is_rated, ref accounts, ref transcript, .. } = *finished;
-        let transaction = self.database.transaction()?;
+        // The write lock comes first, so that the ratings that are read cannot change before they are replaced.
+        let transaction = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let standing_of = |account: AccountId| {
             transaction
                 .query_row(&format!("{STANDINGS} AND account = ?2"), params![mode.name(), account], |row| {

@@ -18,7 +18,7 @@ use crate::server::outbox::Outbox;
 const TIME_ON_RETURN: Duration = Duration::from_secs(15);
 const MAX_UNREAD_REPLIES: usize = 8;
 
-/// The lobby's end of a client's seat. None of its methods waits.
+/// The lobby's end of a client's seat, which it drops when the client leaves. None of its methods waits.
 pub struct SeatHandle {
     broadcast: Arc<Broadcast>,
     seat: Seat,
@@ -66,6 +66,12 @@ impl ClientSeat {
         let broadcast = Arc::clone(broadcast);
         let handle = SeatHandle { broadcast, seat, replies: reply_sender, has_resigned: resign_sender };
         (Self { is_person, connection, replies, has_resigned }, handle)
+    }
+
+    /// Whether the client has left the game, or has been disconnected for all of the `grace` time.
+    pub fn is_gone(&self, grace: Duration) -> bool {
+        let connection = self.connection.borrow();
+        self.replies.is_closed() || (connection.outbox.is_none() && connection.since.elapsed() >= grace)
     }
 
     /// Sends the turn, again after each reconnection, and returns a legal move or the reason for a forfeit.

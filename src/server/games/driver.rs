@@ -1,6 +1,7 @@
 //! Steps one game, asking each seat's client or built-in for its move.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::broadcast::Broadcast;
 use super::builtins::BuiltinRunner;
@@ -63,7 +64,12 @@ impl ServerGame {
     }
 
     /// Sends the clients every event except `game_end`, which must wait until the result is stored.
-    pub async fn play(mut self, settings: &Settings, builtins: &BuiltinRunner) -> Result<FinishedGame> {
+    /// `None` if the game is abandoned.
+    pub async fn play(
+        mut self,
+        settings: &Settings,
+        builtins: &BuiltinRunner,
+    ) -> Result<Option<FinishedGame>> {
         let GameSetup { mode, rules, is_rated, ref participants } = self.setup;
         let (number, accounts) = (self.number(), self.accounts());
         let mut game_end = None;
@@ -82,6 +88,9 @@ impl ServerGame {
 
         let clock = Clock::new(TimeControl { per_move: Some(settings.move_time), ..TimeControl::default() });
         while let Some(seat) = game.advance(&mut rng, &mut on_event) {
+            if self.is_abandoned(&game, settings.grace) {
+                return Ok(None);
+            }
             let turn = Turn::of(&game, clock.time_ms());
             let answer = match &mut self.move_sources[seat.index()] {
                 MoveSource::Client(client) => client.ask(turn, clock, settings.grace).await,
@@ -101,6 +110,17 @@ impl ServerGame {
         events.extend(game_end);
         events.iter().for_each(|event| write_event(&mut text, event));
         let transcript = String::from_utf8(text).expect("JSON is UTF-8");
-        Ok(FinishedGame { number, mode, is_rated, accounts, events, transcript })
+        Ok(Some(FinishedGame { number, mode, is_rated, accounts, events, transcript }))
+    }
+
+    /// Whether only built-ins are still playing, with nobody to watch them. A rated game is always finished, or
+    /// leaving it would undo a loss.
+    fn is_abandoned(&self, game: &Game, grace: Duration) -> bool {
+        let (mode, forfeited) = (self.setup.mode, game.public().score.forfeited);
+        !self.setup.is_rated
+            && mode.seats().zip(&self.move_sources).all(|(seat, source)| match source {
+                MoveSource::Client(client) => forfeited[mode.side_of(seat).index()] && client.is_gone(grace),
+                MoveSource::Builtin(_) => true,
+            })
     }
 }

@@ -128,9 +128,9 @@ impl OnlineClient {
 
     fn on_notice(&mut self, notice: Notice) -> Result<ControlFlow<()>> {
         match notice {
-            Notice::Welcome { name, place, grace_ms, missed, .. } => {
+            Notice::Welcome { name, place, grace_ms, missed, abandoned, .. } => {
                 (self.name, self.grace) = (name, Duration::from_millis(grace_ms));
-                return self.on_welcome(place, missed);
+                return self.on_welcome(place, missed, abandoned);
             }
             Notice::Queued { mode, waiting } if self.player.person().is_some() || self.games_played == 0 => {
                 let seats = mode.seat_count();
@@ -160,15 +160,20 @@ impl OnlineClient {
     }
 
     /// `welcome` comes after each login, so also after a reconnection.
-    fn on_welcome(&mut self, place: Place, missed: Option<StoredGame>) -> Result<ControlFlow<()>> {
+    fn on_welcome(
+        &mut self,
+        place: Place,
+        missed: Option<StoredGame>,
+        abandoned: Option<u64>,
+    ) -> Result<ControlFlow<()>> {
         if place == Place::Game {
             self.wanted.fills.clear();
             self.console.say("You have your seat back.");
             return CONTINUE;
         }
         let was_playing = self.game.take().is_some();
-        match missed {
-            Some(StoredGame { game, transcript }) => {
+        match (missed, abandoned) {
+            (Some(StoredGame { game, transcript }), _) => {
                 let outcome = match PlayerOutcome::of(&self.name, &transcript) {
                     Some(PlayerOutcome::Won) => "won",
                     Some(PlayerOutcome::Forfeited) => "forfeited",
@@ -179,10 +184,13 @@ impl OnlineClient {
                     self.record_game(&transcript)?;
                 }
             }
-            None if was_playing => self.console.say(
+            (None, Some(game)) => self.console.say(&format!(
+                "You forfeited game {game}. Everyone had left it, so it was stopped and not stored."
+            )),
+            (None, None) if was_playing => self.console.say(
                 "That game is over. If it was finished, `dekabes ladder --name` fetches it; if not, it does not count.",
             ),
-            None => {}
+            (None, None) => {}
         }
         let was_at_a_table = self.seating.is_some();
         self.expects_old_table = place == Place::PrivateTable && !was_at_a_table;

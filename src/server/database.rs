@@ -1,0 +1,135 @@
+//! Opens the SQLite file, and shares it among async tasks.
+
+use std::fs::{File, TryLockError};
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rusqlite::{Connection, ErrorCode};
+use tokio::sync::Mutex;
+use tokio::task::{JoinError, spawn_blocking};
+use tokio::time::{Instant, sleep, timeout_at};
+
+use super::store::Store;
+use crate::protocol::lobby::Refusal;
+use crate::sys::{Error, Result, folders, random_bytes};
+use crate::text::hex;
+
+const SCHEMA_VERSION: u32 = 1;
+/// How often a write is tried while another program holds the write lock.
+const RETRY_EVERY: Duration = Duration::from_millis(20);
+/// A write that has failed this many times is reported on stderr.
+const TRIES_BEFORE_WARNING: u64 = 50;
+
+#[derive(Debug, thiserror::Error)]
+pub enum DatabaseError {
+    #[error(transparent)]
+    Sqlite(#[from] rusqlite::Error),
+    #[error("its database is locked; try again later")]
+    Locked,
+    /// The query panicked, or the server is stopping.
+    #[error(transparent)]
+    Thread(#[from] JoinError),
+}
+
+impl From<DatabaseError> for Refusal {
+    fn from(error: DatabaseError) -> Self {
+        Self::server_failed(error)
+    }
+}
+
+/// Queries run on blocking threads, and waiting for one takes no thread.
+pub struct Database {
+    /// A connection of its own, so that reads go on while a write waits for a lock.
+    reader: Arc<Mutex<Store>>,
+    writer: Arc<Mutex<Store>>,
+    /// Random, and as old as the database.
+    pub server_id: String,
+    /// The highest game number at the time of opening.
+    pub last_game: u64,
+    /// Keeps a second server out of the folder.
+    _lock: File,
+}
+
+impl Database {
+    pub fn open(folder: &Path) -> Result<Self> {
+        let unusable = |cause| Error::path(format_args!("use {}", folder.display()), &cause);
+        let lock = folders::make_private(folder)
+            .and_then(|()| File::create(folder.join("lock")))
+            .map_err(unusable)?;
+        if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
+            return Err(Error::Input(format!("another dekabes is serving {}", folder.display())));
+        }
+        let path = folder.join("dekabes.sqlite");
+        let failed =
+            |cause: rusqlite::Error| Error::Input(format!("cannot open {}: {cause}", path.display()));
+        let writer = Connection::open(&path).map_err(failed)?;
+        match writer.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(failed)? {
+            0 => {
+                let (schema, id) = (include_str!("schema.sql"), hex(&random_bytes::<8>()?));
+                writer
+                    .execute_batch(&format!("BEGIN; {schema} INSERT INTO server VALUES ('{id}'); COMMIT;"))
+                    .map_err(failed)?;
+            }
+            SCHEMA_VERSION => {}
+            newer => {
+                let path = path.display();
+                return Err(Error::Input(format!(
+                    "{path} has schema {newer}, and this dekabes reads schema {SCHEMA_VERSION}; upgrade it"
+                )));
+            }
+        }
+        // FULL, so that a result that was announced survives a power cut too.
+        writer
+            .execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
+            .map_err(failed)?;
+        // `write` does the waiting instead, as SQLite's own wait holds a thread and ends in a failure.
+        writer.busy_timeout(Duration::ZERO).map_err(failed)?;
+        let reader = Connection::open(&path).map_err(failed)?;
+        let facts = "SELECT id, (SELECT coalesce(max(id), 0) FROM games) FROM server";
+        let (server_id, last_game) = reader
+            .query_row(facts, [], |row| Ok((row.get(0)?, row.get::<_, i64>(1)? as u64)))
+            .map_err(failed)?;
+        let [reader, writer] = [reader, writer].map(|it| Arc::new(Mutex::new(Store::new(it))));
+        Ok(Self { reader, writer, server_id, last_game, _lock: lock })
+    }
+
+    pub async fn read<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&Store) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T, DatabaseError> {
+        let store = Arc::clone(&self.reader).lock_owned().await;
+        Ok(spawn_blocking(move || query(&store)).await??)
+    }
+
+    /// Writes happen in the order asked. While another program holds the write lock, this waits until
+    /// `deadline`, or for ever if there is none. After [`DatabaseError::Locked`], nothing has been written.
+    pub async fn write<T: Send + 'static>(
+        &self,
+        deadline: Option<Instant>,
+        mut change: impl Fn(&mut Store) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T, DatabaseError> {
+        let our_turn = Arc::clone(&self.writer).lock_owned();
+        let mut store = match deadline {
+            Some(deadline) => timeout_at(deadline, our_turn).await.map_err(|_| DatabaseError::Locked)?,
+            None => our_turn.await,
+        };
+        for tries in 1.. {
+            let outcome;
+            (outcome, store, change) = spawn_blocking(move || (change(&mut store), store, change)).await?;
+            match outcome {
+                Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => {}
+                outcome => return Ok(outcome?),
+            }
+            if tries == TRIES_BEFORE_WARNING {
+                let _ = writeln!(std::io::stderr(), "waiting for another program to unlock the database");
+            }
+            sleep(RETRY_EVERY).await;
+            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                break;
+            }
+        }
+        Err(DatabaseError::Locked)
+    }
+}
