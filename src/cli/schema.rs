@@ -1,6 +1,8 @@
 //! `dekabes schema`.
 
-use schemars::{JsonSchema, SchemaGenerator};
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
 use super::output;
@@ -35,7 +37,8 @@ enum Lines {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let types = &mut SchemaGenerator::default();
+    let types =
+        &mut SchemaSettings::default().with_transform(RecursiveTransform(format_to_range)).into_generator();
     let at_the_table = [tagged::<TurnMessage>(types, "turn"), types.subschema_for::<SeatEvent>().into()];
     let reply = types.subschema_for::<Reply>();
     // In the order of `Lines`.
@@ -64,5 +67,20 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// The schema of a struct that goes on the wire with a `type`.
 fn tagged<T: JsonSchema>(types: &mut SchemaGenerator, tag: &str) -> Value {
-    json!({"allOf": [types.subschema_for::<T>()], "properties": {"type": {"const": tag}}, "required": ["type"]})
+    json!({"type": "object", "allOf": [types.subschema_for::<T>()], "properties": {"type": {"const": tag}}, "required": ["type"]})
+}
+
+/// Formats such as `uint32` are not standard, and strict validators refuse them. A range says the same.
+fn format_to_range(schema: &mut Schema) {
+    let maximum = match schema.get("format").and_then(Value::as_str) {
+        Some("uint8") => Some(u8::MAX.into()),
+        Some("uint32") => Some(u32::MAX.into()),
+        Some("uint64" | "uint") => Some(u64::MAX),
+        Some("double") => None,
+        _ => return,
+    };
+    schema.remove("format");
+    if let Some(maximum) = maximum {
+        schema.ensure_object().entry("maximum").or_insert(maximum.into());
+    }
 }

@@ -5,6 +5,8 @@ mod bench;
 mod docs;
 mod faults;
 mod host;
+#[cfg(feature = "online")]
+mod hosting;
 mod identity;
 mod inputs;
 #[cfg(feature = "online")]
@@ -20,6 +22,7 @@ mod released;
 mod replay;
 mod resume;
 mod sandbox;
+mod schema;
 mod scripts;
 mod starting;
 mod strategies;
