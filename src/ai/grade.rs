@@ -1,10 +1,11 @@
 //! Grades one choice, using only what the seat knew.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::comparison::Assessment;
+use super::position::{Position, position_line};
 use super::{StopCheck, expert};
-use crate::game::{Ends, Move, TileSet, Turn};
+use crate::game::{Ends, Move, Moves, TileSet, Turn};
 
 /// Standard errors in half of a 95% interval.
 const Z: f64 = 1.959_963_984_540_054;
@@ -28,6 +29,20 @@ pub struct Choice {
     pub loss_margin: f64,
     /// Best first.
     pub moves: Vec<Graded>,
+    #[serde(serialize_with = "as_line")]
+    pub position: Turn<'static>,
+}
+
+fn as_line<S: Serializer>(turn: &Turn, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_str(&position_line(turn))
+}
+
+/// A move's loss against `expert`'s, from a search that had no part in choosing either. It can be negative.
+#[derive(Clone, Copy, Default)]
+pub struct MeasuredLoss {
+    pub loss: f64,
+    /// Whether both searches found a mistake.
+    pub is_mistake: bool,
 }
 
 /// Values are chances of winning the game, and margins are half of a 95% interval.
@@ -48,11 +63,21 @@ impl From<Assessment> for Graded {
     }
 }
 
+impl Graded {
+    fn is_mistake(&self) -> bool {
+        self.loss > MIN_MISTAKE_LOSS && self.loss > self.loss_margin * MISTAKE_Z / Z
+    }
+}
+
 /// The turn's moves, best first.
 pub fn grade(turn: &Turn, effort: u32, should_stop: StopCheck) -> Vec<Graded> {
     // Using the id as the seed makes the advice the same in a game and in any later review of it.
+    grade_with_seed(turn, turn.own.id, effort, should_stop)
+}
+
+fn grade_with_seed(turn: &Turn, seed: u32, effort: u32, should_stop: StopCheck) -> Vec<Graded> {
     let mut turn = turn.clone();
-    turn.own.seed = turn.own.id;
+    turn.own.seed = seed;
     expert::assess(&turn, effort, should_stop).into_iter().flatten().map(Graded::from).collect()
 }
 
@@ -60,18 +85,46 @@ impl Choice {
     /// `None` if the choice could not matter.
     pub fn of(turn: &Turn, played: Move, effort: u32, should_stop: StopCheck) -> Option<Self> {
         let moves = turn.is_real_choice().then(|| grade(turn, effort, should_stop))?;
-        let Graded { loss, loss_margin, .. } = *moves.iter().find(|graded| graded.candidate == played)?;
-        let mistake = loss > MIN_MISTAKE_LOSS && loss > loss_margin * MISTAKE_Z / Z;
+        let graded = *moves.iter().find(|graded| graded.candidate == played)?;
         Some(Self {
             round: turn.round(),
             turn: turn.own.id,
             hand: turn.hand(),
             ends: turn.ends(),
             played,
-            mistake,
-            loss,
-            loss_margin,
+            mistake: graded.is_mistake(),
+            loss: graded.loss,
+            loss_margin: graded.loss_margin,
             moves,
+            position: turn.to_owned(),
         })
+    }
+
+    /// Compares the played move with the best again, on other deals. `loss` is too high on average, because noise
+    /// helps to decide which move is best, so it is this figure that may be averaged over many choices.
+    pub fn measure_again(&self, effort: u32, should_stop: StopCheck) -> MeasuredLoss {
+        let best = self.moves[0].candidate;
+        if best == self.played {
+            return MeasuredLoss::default();
+        }
+        let again = grade_with_seed(&self.position, !self.turn, effort, should_stop);
+        let find = |candidate: Move| again.iter().find(|graded| graded.candidate == candidate);
+        find(self.played).zip(find(best)).map_or_else(MeasuredLoss::default, |(played, best)| {
+            let loss = played.loss - best.loss;
+            let is_confirmed = loss > MIN_MISTAKE_LOSS && played.loss > played.loss_margin;
+            MeasuredLoss { loss, is_mistake: self.mistake && is_confirmed }
+        })
+    }
+
+    /// A test that a bot fails only by a mistake: `best` has every move that is not clearly worse than the first.
+    pub fn to_test(&self) -> Position {
+        let moves_where = |is_wanted: &dyn Fn(&Graded) -> bool| -> Moves {
+            self.moves.iter().filter(|graded| is_wanted(graded)).map(|graded| graded.candidate).collect()
+        };
+        Position {
+            turn: self.position.clone(),
+            best: moves_where(&|graded| !graded.is_mistake()),
+            avoid: moves_where(&|graded| graded.is_mistake() && graded.candidate == self.played),
+        }
     }
 }

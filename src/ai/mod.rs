@@ -21,7 +21,7 @@ mod stop;
 
 pub use bot_rng::BotRng;
 pub use builtin::{Builtin, Shortcut};
-pub use grade::{Choice, Graded, grade};
+pub use grade::{Choice, Graded, MeasuredLoss, grade};
 pub use position::PositionError;
 pub use possible_deal::{MoveError, PossibleDeal};
 pub use sampler::{SampleError, Sampler};

@@ -109,7 +109,9 @@ impl<'a> Scoreboard<'a> {
             self.thinking[entrant].add(thinking);
         }
         for forfeit in &diagnostics.forfeits {
-            self.results.note_forfeit(record, forfeit.seat, &forfeit.fault, || evidence(record, forfeit));
+            let position = || forfeit.position.clone();
+            self.results
+                .note_forfeit(record, forfeit.seat, &forfeit.fault, position, || evidence(record, forfeit));
         }
         if self.results.standings.add(record) {
             self.update_sprt();

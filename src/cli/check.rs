@@ -48,9 +48,14 @@ fn describe(check: &Check, earlier: &[Check]) -> String {
         return text;
     }
     let reply = failing.reply.as_deref().unwrap_or_default();
-    for (title, lines) in
-        [("sent", &*failing.sent), ("reply", reply), ("stderr", &failing.stderr), ("fix", &failing.advice)]
-    {
+    let position = failing.position.as_deref().unwrap_or_default();
+    for (title, lines) in [
+        ("at", position),
+        ("sent", &*failing.sent),
+        ("reply", reply),
+        ("stderr", &failing.stderr),
+        ("fix", &failing.advice),
+    ] {
         text.extend(lines.lines().map(|line| format!("      {:<8}{line}\n", format!("{title}:"))));
     }
     text

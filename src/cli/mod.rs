@@ -63,7 +63,7 @@ enum Command {
     Verify(verify::Args),
     /// Show a game in words, or as an animated page
     Replay(replay::Args),
-    /// Grade one seat's moves in a game
+    /// Grade a seat's moves in a game, or find where a bot loses in whole logs
     Review(review::Args),
     /// Compute standings from transcripts
     Report(report::Args),

@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use super::flags::{HostFlags, LogFlags, ScreenFlags, TableFlags};
 use crate::game::{Mode, Seed};
 use crate::records::transcript::GivenDeals;
-use crate::records::{Save, SaveSlot, SeatHolder, TableSetup, fresh_seed, newest_saves};
+use crate::records::{Save, SaveSlot, SeatHolder, StartPosition, TableSetup, fresh_seed, newest_saves};
 use crate::sys::{Error, Result, folders};
 use crate::ui::offline::OfflineGame;
 use crate::ui::terminal::PlaySession;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The players after you, in order; `smart` fills the other seats. List `human` to choose your seat, or twice
-    /// for two people
+    /// The players after you, in order; `smart` fills the other seats. Put `human` in the list to choose your
+    /// seat. Each `human` is a person, so two of them share the keyboard
     #[arg(value_name = "BOT")]
     bots: Vec<String>,
     /// Continue the last unfinished game, or the one saved in FILE
@@ -29,6 +29,9 @@ pub struct Args {
     /// Start every game with these deals: JSON lines with `hands`, or a transcript
     #[arg(long, value_name = "FILE")]
     deals: Option<PathBuf>,
+    /// Start from this position, in the seat that must play. The unseen tiles are dealt to fit
+    #[arg(long, value_name = "LINE", conflicts_with_all = ["resume", "deals", "save_defaults"])]
+    position: Option<String>,
     #[command(flatten)]
     table: TableFlags,
     #[command(flatten)]
@@ -55,6 +58,11 @@ pub fn run(args: &Args) -> Result<()> {
         }
         (game, _) => game?,
     };
+    if save.position().is_some() && args.log.log.is_some() {
+        return Err(Error::input(
+            "a transcript holds only whole games, so --log cannot record one that starts from a position",
+        ));
+    }
     let bot_files = seats.iter().filter_map(|seat| seat.bot()).flat_map(|bot| bot.files());
     let inputs: Vec<PathBuf> = bot_files.chain(source.clone()).chain(args.deals.clone()).collect();
     let log = args.log.claim(&inputs)?;
@@ -83,19 +91,42 @@ fn saved_game(path: &Path) -> Result<(Save, Vec<SeatHolder>)> {
 fn new_game(args: &Args) -> Result<(Save, Vec<SeatHolder>)> {
     // --save-defaults ignores the old defaults, so that it can also clear them.
     let mut setup = if args.save_defaults { TableSetup::default() } else { TableSetup::defaults()? };
-    setup.mode = args.table.mode.unwrap_or(setup.mode);
-    setup.rules = args.table.rules_over(setup.rules)?;
+    let position = args.position.as_deref().map(|line| start_position(line, &args.table)).transpose()?;
+    (setup.mode, setup.rules) = match &position {
+        Some(position) => (position.turn().mode(), *position.turn().rules()),
+        None => (args.table.mode.unwrap_or(setup.mode), args.table.rules_over(setup.rules)?),
+    };
     if !args.bots.is_empty() || setup.bots.is_empty() {
         (setup.bots, setup.folder) = (args.bots.clone(), std::env::current_dir().unwrap_or_default());
     } else {
         // The remembered bots may be too many for another mode.
         setup.drop_extra_players();
     }
+    let seed = args.seed.map_or_else(fresh_seed, Ok)?;
+    if let Some(position) = position {
+        setup.move_person_to(position.turn().seat())?;
+        let seats = setup.seats()?;
+        return Ok((Save::at_position(setup, seed, position), seats));
+    }
     let is_saved_mode = args.table.mode.is_none() && setup.mode != Mode::default();
     let seats = setup.seats().map_err(|error| {
         if is_saved_mode { Error::Input(format!("{error} (the mode is your saved default)")) } else { error }
     })?;
     let deals = args.deals.as_deref().map(|path| GivenDeals::read(path, setup.mode)).transpose()?;
-    let seed = args.seed.map_or_else(fresh_seed, Ok)?;
     Ok((Save::new(setup, seed, deals.as_ref().map_or(&[], |given| &given.deals)), seats))
+}
+
+fn start_position(line: &str, table: &TableFlags) -> Result<StartPosition> {
+    let position: StartPosition =
+        line.parse().map_err(|problem| Error::Input(format!("--position: {problem}")))?;
+    let (mode, rules) = (position.turn().mode(), *position.turn().rules());
+    if let Some(other) = table.mode.filter(|&other| other != mode) {
+        return Err(Error::Input(format!("the position is in {mode}, so --mode {other} cannot apply")));
+    }
+    if table.rules_over(rules)? != rules {
+        return Err(Error::input(
+            "--rule differs from the position's rules; put `; rule KEY=VALUE` in its line instead",
+        ));
+    }
+    Ok(position)
 }

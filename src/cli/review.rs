@@ -1,39 +1,158 @@
 //! `dekabes review`.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::output;
+use crate::ai::Choice;
+use crate::ai::position::position_line;
+use crate::game::{Seat, Seed};
 use crate::records::transcript::RecordedGame;
-use crate::records::{Review, last_finished_game};
-use crate::sys::{Error, Result};
+use crate::records::{BotReview, GameSample, Review, SampleOptions, last_finished_game, only_person};
+use crate::sys::{Error, Result, core_count};
+use crate::text::count;
 use crate::ui::terminal;
+
+const ONE_GAME_EFFORT: u32 = 200;
+const WHOLE_LOG_EFFORT: u32 = 50;
+/// The first line of a `--save-mistakes` file, by which an older one is known.
+const MISTAKES_HEADING: &str =
+    "# Mistakes found by `dekabes review`, costliest first. It replaces this file.";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A transcript; `-` is stdin [default: your last game of `play`]
-    file: Option<PathBuf>,
+    /// A transcript, or with --bot any number; `-` is stdin [default: your last game of `play`]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Review all the seats and games of the player with this name
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["seat", "round"])]
+    bot: Option<String>,
     /// The game to review [default: the file's first]
     #[arg(long, value_name = "N")]
     game: Option<u64>,
-    /// The seat to review, from 0
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    seat: usize,
+    /// The seat to review, from 0 [default: that of the one person in the game, or else 0]
+    #[arg(long, value_name = "S")]
+    seat: Option<usize>,
     /// Only this round
     #[arg(long, value_name = "N")]
     round: Option<u32>,
-    /// How hard to search each choice, as a percentage of `expert`'s usual work
-    #[arg(long, value_name = "N", default_value_t = 200)]
-    #[arg(value_parser = clap::value_parser!(u32).range(10..=1_000_000))]
-    effort: u32,
+    /// How many of the bot's games to sample [default: enough for about 2,500 choices]
+    #[arg(long, value_name = "N", requires = "bot", value_parser = value_parser!(u32).range(1..))]
+    games: Option<u32>,
+    /// The seed that picks the sample [default: 0]
+    #[arg(long, value_name = "N", requires = "bot")]
+    seed: Option<Seed>,
+    /// How many of the bot's choices to grade at once [default: one for each core]
+    #[arg(long, value_name = "N", requires = "bot", value_parser = value_parser!(u16).range(1..=4096))]
+    concurrency: Option<u16>,
+    /// How hard to search each choice, as a percentage of `expert`'s usual work [default: 200, or 50 with --bot]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(10..=1_000_000))]
+    effort: Option<u32>,
+    /// Write the mistakes here, as positions for `check --positions`
+    #[arg(long, value_name = "FILE")]
+    save_mistakes: Option<PathBuf>,
+    /// Replace that file even if `review` did not write it
+    #[arg(long, requires = "save_mistakes")]
+    force: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
+/// What to print, and the mistakes to save.
+struct Findings {
+    text: String,
+    mistakes: Vec<FoundMistake>,
+}
+
+struct FoundMistake {
+    game: u64,
+    seat: Seat,
+    choice: Choice,
+}
+
 pub fn run(args: &Args) -> Result<()> {
-    let game = RecordedGame::find(&args.file.clone().map_or_else(last_finished_game, Ok)?, args.game)?;
-    let seat = game.start.mode.seat(args.seat).map_err(Error::Input)?;
+    let files = if args.files.is_empty() { vec![last_finished_game()?] } else { args.files.clone() };
+    if args.save_mistakes.as_deref() == Some(Path::new("-")) {
+        return Err(Error::input("stdout has the review, so --save-mistakes needs a file"));
+    }
+    let claim = |path| output::claim_file(path, MISTAKES_HEADING, args.force, &files);
+    let mistakes_file = args.save_mistakes.as_deref().map(claim).transpose()?;
+    let findings = match (&args.bot, &files[..]) {
+        (Some(bot), _) => review_bot(args, bot, &files)?,
+        (None, [file]) => review_game(args, file)?,
+        (None, _) => return Err(Error::input("to review several logs, name a player with --bot NAME")),
+    };
+    let saved = mistakes_file.map(|mut file| {
+        let tests = tests(&findings.mistakes);
+        file.append(format!("{MISTAKES_HEADING}\n{}", tests.concat()).as_bytes()).map(|()| tests.len())
+    });
+    output::print(findings.text)?;
+    if let Some((positions, path)) = saved.transpose()?.zip(args.save_mistakes.as_ref()) {
+        output::note(format_args!("Wrote {} to {}.", count(positions, "position"), path.display()));
+    }
+    Ok(())
+}
+
+fn review_game(args: &Args, file: &Path) -> Result<Findings> {
+    let game = RecordedGame::find(file, args.game)?;
+    let named = args.seat.map(|seat| game.start.mode.seat(seat)).transpose().map_err(Error::Input)?;
+    let seat = named.or_else(|| only_person(&game)).unwrap_or_default();
     game.check_round(args.round)?;
-    let review = Review::of(&game, seat, args.round, args.effort);
-    output::print(if args.json { output::json_line(&review) } else { terminal::review::review(&review) })
+    let review = Review::of(&game, seat, args.round, args.effort.unwrap_or(ONE_GAME_EFFORT));
+    let text = if args.json { output::json_line(&review) } else { terminal::review::review(&review) };
+    let mistakes = review.choices.into_iter().filter(|choice| choice.mistake);
+    Ok(Findings {
+        text,
+        mistakes: mistakes.map(|choice| FoundMistake { game: review.game, seat, choice }).collect(),
+    })
+}
+
+fn review_bot(args: &Args, bot: &str, files: &[PathBuf]) -> Result<Findings> {
+    let games = args.games.map(|games| games as usize);
+    let options = SampleOptions { bot, games, only_game: args.game, seed: args.seed.unwrap_or(Seed(0)) };
+    let sample =
+        with_progress("{pos} games read", 0, |bar| GameSample::read(files, &options, || bar.inc(1)))?;
+    if sample.versions > 1 {
+        output::warn(format_args!(
+            "these logs hold {} versions of the bot, reviewed as one",
+            sample.versions
+        ));
+    }
+    let (effort, workers) =
+        (args.effort.unwrap_or(WHOLE_LOG_EFFORT), args.concurrency.map_or_else(core_count, usize::from));
+    let review =
+        with_progress("{wide_bar} {pos}/{len} choices, {eta} left", sample.choices().count(), |bar| {
+            BotReview::of(&sample, effort, workers, || bar.inc(1))
+        })?;
+    let text = if args.json {
+        output::json_line(&review)
+    } else {
+        terminal::review::bot_review(&review, files.len() > 1)
+    };
+    let mistakes =
+        review.worst.into_iter().map(|it| FoundMistake { game: it.game, seat: it.seat, choice: it.choice });
+    Ok(Findings { text, mistakes: mistakes.collect() })
+}
+
+/// The bar shows only on a terminal, and is cleared when `work` ends.
+fn with_progress<T>(template: &str, total: usize, work: impl FnOnce(&ProgressBar) -> T) -> T {
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    work(&ProgressBar::new(total as u64).with_style(style).with_finish(ProgressFinish::AndClear))
+}
+
+/// A comment and a position for each mistake. A position that came up again is left out.
+fn tests(mistakes: &[FoundMistake]) -> Vec<String> {
+    let mut seen = BTreeSet::new();
+    let test = |FoundMistake { game, seat, choice }: &FoundMistake| {
+        let (round, turn, loss) = (choice.round, choice.turn, 100.0 * choice.loss);
+        format!(
+            "\n# game {game}, seat {seat}, round {round}, turn {turn}: {loss:.1} points lost\n{}\n",
+            choice.to_test()
+        )
+    };
+    mistakes.iter().filter(|it| seen.insert(position_line(&it.choice.position))).map(test).collect()
 }

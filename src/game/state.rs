@@ -87,6 +87,13 @@ impl Game {
         }
     }
 
+    /// A game that is about to deal the round of `public`, with its score, which must have no forfeit.
+    pub fn before_round(public: &PublicState, opener: Seat) -> Self {
+        let mut game = Self::new(public.mode, public.rules, public.game);
+        (game.public.round, game.public.score) = (public.round - 1, public.score);
+        Self { opening: public.opening(opener), ..game }
+    }
+
     /// A new game, announced with its `game_start` event.
     pub fn start(start: GameStart, mut on_event: impl FnMut(&Event)) -> Self {
         let game = Self::new(start.mode, start.rules, start.game);

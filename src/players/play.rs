@@ -2,6 +2,7 @@
 
 use super::{Clock, Failure, FaultCause, Player, ThinkTotals, TimeControl};
 use crate::ai::Shortcut;
+use crate::ai::position::position_line;
 use crate::game::{Event, Fault, Game, GameRng, GameStart, Mode, Seat, SeatEvent, Turn};
 use crate::protocol::turn_text;
 use crate::sys::{Result, interrupt};
@@ -23,6 +24,8 @@ pub struct ForfeitReport {
     pub cause: Option<FaultCause>,
     /// The message that it failed to answer.
     pub turn: String,
+    /// That turn as a position's line.
+    pub position: String,
     pub stderr: String,
 }
 
@@ -30,7 +33,14 @@ impl ForfeitReport {
     /// Dismisses the `player` that failed this `turn`.
     pub fn dismissing(player: &mut dyn Player, turn: &Turn, fault: Fault) -> Self {
         let cause = player.fault_cause();
-        Self { seat: turn.seat(), fault, cause, turn: turn_text(turn), stderr: player.dismiss() }
+        Self {
+            seat: turn.seat(),
+            fault,
+            cause,
+            turn: turn_text(turn),
+            position: position_line(turn),
+            stderr: player.dismiss(),
+        }
     }
 }
 

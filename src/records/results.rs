@@ -3,7 +3,8 @@
 use super::stats::{GameRecord, Standings};
 use super::transcript::RecordedGame;
 use super::{Evidence, Forfeit};
-use crate::game::{Event, Fault, PerSeat, Seat};
+use crate::ai::position::position_line;
+use crate::game::{Event, Fault, PerSeat, Seat, Turn};
 
 #[derive(Default)]
 pub struct RunResults {
@@ -18,7 +19,12 @@ impl RunResults {
         for event in &game.events {
             record.observe(event);
             if let Event::Forfeit { seat, reason, detail } = event {
-                self.note_forfeit(&record, *seat, &Fault::new(*reason, detail), || None);
+                let position = || {
+                    let (before, _) =
+                        game.steps().find(|&(_, it)| it == event).expect("the game was checked");
+                    position_line(&Turn::of(&before, 0))
+                };
+                self.note_forfeit(&record, *seat, &Fault::new(*reason, detail), position, || None);
             }
         }
         self.standings.add(&record)
@@ -29,6 +35,7 @@ impl RunResults {
         record: &GameRecord,
         seat: Seat,
         fault: &Fault,
+        position: impl FnOnce() -> String,
         evidence: impl FnOnce() -> Option<Evidence>,
     ) {
         let name = &self.standings.entrants[record.entrants[seat.index()]].name;
@@ -40,6 +47,7 @@ impl RunResults {
                 game: record.game,
                 seat: seat.index(),
                 detail,
+                position: position(),
                 evidence: evidence(),
             });
         }

@@ -5,8 +5,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::transcript::{Checker, Transcript};
-use super::{TableSetup, versioned};
-use crate::game::{Boneyard, Deal, Event, GameRng, Hands, Seed};
+use super::{StartPosition, TableSetup, versioned};
+use crate::game::{Boneyard, Deal, Event, Game, GameRng, Hands, Move, Seed};
 use crate::protocol::write_event;
 use crate::sys::{Error, Result, shown_path};
 
@@ -20,15 +20,58 @@ pub struct Save {
     pub setup: TableSetup,
     pub seed: Seed,
     pub game: u64,
-    /// Those given with `--deals`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    position: Option<StartPosition>,
+    /// Those given with `--deals`, or the one that was made to fit `position`.
     deals: Vec<(Hands, Boneyard)>,
     pub events: Vec<Event>,
+}
+
+impl versioned::Contents for Save {
+    const NEWEST_FORMAT: u64 = 2;
+
+    /// A release that reads only format 1 would ignore `position`.
+    fn format(&self) -> u64 {
+        if self.position.is_some() { 2 } else { 1 }
+    }
 }
 
 impl Save {
     pub fn new(setup: TableSetup, seed: Seed, deals: &[Deal]) -> Self {
         let deals = deals.iter().take(MAX_DEALS).map(|deal| (deal.hands(), deal.boneyard())).collect();
-        Self { setup, seed, game: 1, deals, events: Vec::new() }
+        Self { setup, seed, game: 1, position: None, deals, events: Vec::new() }
+    }
+
+    /// `setup` must have the position's mode and rules.
+    pub fn at_position(setup: TableSetup, seed: Seed, position: StartPosition) -> Self {
+        let deal = position.deal(seed, 1);
+        Self { position: Some(position), ..Self::new(setup, seed, &[deal]) }
+    }
+
+    /// The position that the game started from. Such a game has no transcript, which holds only whole games.
+    pub fn position(&self) -> Option<&StartPosition> {
+        self.position.as_ref()
+    }
+
+    /// Goes on to the next game. If there is a position, its unseen tiles are dealt again.
+    pub fn next_game(&mut self) {
+        self.game += 1;
+        if let Some(deal) = self.position().map(|position| position.deal(self.seed, self.game)) {
+            self.deals = vec![(deal.hands(), deal.boneyard())];
+        }
+    }
+
+    /// The game just before its first deal.
+    pub fn before_deal(&self) -> Game {
+        match &self.position {
+            Some(position) => position.before_deal(self.game),
+            None => Game::new(self.setup.mode, self.setup.rules, self.game),
+        }
+    }
+
+    /// The plays that lead to the position, which nobody at this table chose.
+    pub fn given_plays(&self) -> Vec<Move> {
+        self.position.iter().flat_map(StartPosition::plays).collect()
     }
 
     /// Reads a save, and checks its events against the rules and its seed.
@@ -66,13 +109,27 @@ impl Save {
         text
     }
 
+    fn agrees_with(&self, position: &StartPosition, rng: GameRng) -> bool {
+        let plays = self.events.iter().filter_map(|event| match *event {
+            Event::Play { tile, end, .. } => Some(Move { tile, end }),
+            _ => None,
+        });
+        (position.turn().mode(), *position.turn().rules()) == (self.setup.mode, self.setup.rules)
+            && plays.collect::<Vec<_>>().starts_with(&self.given_plays())
+            && position.follows_from(rng)
+    }
+
     fn check(&self) -> Result<()> {
         let TableSetup { mode, rules, .. } = self.setup;
         let (mut rng, mut checker) = (self.rng()?, Checker::default());
+        if self.position().is_some_and(|position| !self.agrees_with(position, rng.clone())) {
+            return Err(Error::input("its position does not agree with its table, deal and moves"));
+        }
         for (number, event) in (1..).zip(&self.events) {
             checker.accept(event).map_err(|problem| Error::Input(format!("event {number}: {problem}")))?;
             let is_of_this_game = match event {
                 Event::GameStart(start) => {
+                    checker = Checker::continuing(self.before_deal());
                     number == 1 && (start.mode, start.rules, start.game) == (mode, rules, self.game)
                 }
                 Event::RoundStart(start) => {

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use super::{Save, versioned};
 use crate::sys::{Error, Result, folders};
 
-/// One game's file name in the data folder: `saves/N.json` while it lasts, and then `games/N.jsonl`.
+/// One game's file name in the data folder: `saves/N.json` while it lasts, and then `games/N.jsonl`,
+/// or `from-positions/N.json` if it started from a position.
 pub struct SaveSlot(String);
 
 impl SaveSlot {
@@ -22,7 +23,7 @@ impl SaveSlot {
         let failed = |cause| Error::path(format_args!("write in {}", saves_folder().display()), &cause);
         folders::make_private(&saves_folder()).map_err(failed)?;
         let slots = (1..).map(|number: u64| Self(number.to_string()));
-        for slot in slots.filter(|slot| !slot.game_file().exists() && !slot.save_file().exists()) {
+        for slot in slots.filter(|slot| !slot.is_finished() && !slot.save_file().exists()) {
             let path = slot.save_file();
             match folders::create(&path, &versioned::text(&path, save)?) {
                 Ok(()) => return Ok(slot),
@@ -37,12 +38,23 @@ impl SaveSlot {
         saves_folder().join(format!("{}.json", self.0))
     }
 
-    /// Replaces the save with a transcript, and returns where that is.
+    /// Moves the game out of the unfinished ones, as a transcript if it has one. Returns where it is.
     pub fn finish(self, save: &Save) -> Result<PathBuf> {
-        folders::replace(&self.game_file(), &save.transcript())?;
+        let path = match save.position() {
+            Some(_) => save.write(&self.position_game_file()).map(|()| self.position_game_file())?,
+            None => folders::replace(&self.game_file(), &save.transcript()).map(|()| self.game_file())?,
+        };
         // A save that is left behind does no harm: resuming it only shows how the game ended.
         let _ = fs::remove_file(self.save_file());
-        Ok(self.game_file())
+        Ok(path)
+    }
+
+    fn is_finished(&self) -> bool {
+        self.game_file().exists() || self.position_game_file().exists()
+    }
+
+    fn position_game_file(&self) -> PathBuf {
+        folders::data().join("from-positions").join(format!("{}.json", self.0))
     }
 
     fn game_file(&self) -> PathBuf {
@@ -59,9 +71,9 @@ pub fn newest_saves() -> Result<(PathBuf, Option<PathBuf>)> {
 }
 
 pub fn last_finished_game() -> Result<PathBuf> {
-    folders::newest_first(&games_folder())
-        .next()
-        .ok_or_else(|| Error::input("name a transcript; no game of `dekabes play` has been finished yet"))
+    folders::newest_first(&games_folder()).next().ok_or_else(|| {
+        Error::input("name a transcript; no whole game of `dekabes play` has been finished yet")
+    })
 }
 
 fn saves_folder() -> PathBuf {

@@ -42,6 +42,8 @@ pub struct Forfeit {
     pub game: u64,
     pub seat: usize,
     pub detail: String,
+    /// The line of the position in which it forfeited.
+    pub position: String,
     /// Not known of a game that was read from a log.
     #[serde(flatten)]
     pub evidence: Option<Evidence>,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::versioned;
-use crate::game::{Mode, Rules};
+use crate::game::{Mode, Rules, Seat};
 use crate::players::BotSpec;
 use crate::sys::{Error, Result, folders};
 use crate::text::printable;
@@ -20,6 +20,8 @@ pub struct TableSetup {
     /// The folder that their relative paths start from.
     pub folder: PathBuf,
 }
+
+impl versioned::Contents for TableSetup {}
 
 pub enum SeatHolder {
     /// With their name.
@@ -60,6 +62,27 @@ impl TableSetup {
 
     /// Who holds each seat. `smart` takes those that are left over.
     pub fn seats(&self) -> Result<Vec<SeatHolder>> {
+        let players = self.player_per_seat()?;
+        let is_here = std::env::current_dir().is_ok_and(|here| here == self.folder);
+        let folder = if is_here { Path::new("") } else { &self.folder };
+        let holder = |player| match person_name(player) {
+            Some(name) => Ok(SeatHolder::Person(name)),
+            None => BotSpec::parse_in(player, folder).map(SeatHolder::Bot),
+        };
+        players.into_iter().map(holder).collect()
+    }
+
+    /// Turns the table until the first person listed is in `seat`.
+    pub fn move_person_to(&mut self, seat: Seat) -> Result<()> {
+        let mut players: Vec<String> = self.player_per_seat()?.into_iter().map(String::from).collect();
+        let person = players.iter().position(|player| person_name(player).is_some());
+        players.rotate_left(person.expect("a person is always seated"));
+        players.rotate_right(seat.index());
+        self.bots = players;
+        Ok(())
+    }
+
+    fn player_per_seat(&self) -> Result<Vec<&str>> {
         let (mut players, seats) = (self.players(), self.mode.seat_count());
         if players.len() > seats {
             let (mode, players) = (self.mode, players.len());
@@ -68,13 +91,7 @@ impl TableSetup {
             )));
         }
         players.resize(seats, "smart");
-        let is_here = std::env::current_dir().is_ok_and(|here| here == self.folder);
-        let folder = if is_here { Path::new("") } else { &self.folder };
-        let holder = |player| match person_name(player) {
-            Some(name) => Ok(SeatHolder::Person(name)),
-            None => BotSpec::parse_in(player, folder).map(SeatHolder::Bot),
-        };
-        players.into_iter().map(holder).collect()
+        Ok(players)
     }
 
     /// Those listed, after a person in seat 0 if the list has none.

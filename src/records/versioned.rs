@@ -7,7 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::sys::{Error, Result, folders};
 
-const FORMAT: u64 = 1;
+/// What such a file holds.
+pub trait Contents: Serialize + DeserializeOwned {
+    const NEWEST_FORMAT: u64 = 1;
+
+    /// The oldest format that can hold this, so that older releases open all that they can.
+    fn format(&self) -> u64 {
+        1
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 struct Versioned<T> {
@@ -16,17 +24,17 @@ struct Versioned<T> {
     contents: T,
 }
 
-pub fn write(path: &Path, contents: &impl Serialize) -> Result<()> {
+pub fn write(path: &Path, contents: &impl Contents) -> Result<()> {
     folders::replace(path, &text(path, contents)?)
 }
 
 /// What [`write`] would put in `path`.
-pub fn text(path: &Path, contents: &impl Serialize) -> Result<Vec<u8>> {
-    serde_json::to_vec(&Versioned { format: FORMAT, contents })
+pub fn text(path: &Path, contents: &impl Contents) -> Result<Vec<u8>> {
+    serde_json::to_vec(&Versioned { format: contents.format(), contents })
         .map_err(|cause| Error::Input(format!("cannot write {}: {cause}", path.display())))
 }
 
 /// `kind` is what an error calls the file, like "a save".
-pub fn read<T: DeserializeOwned>(path: &Path, kind: &str) -> Result<T> {
-    folders::read_json::<Versioned<T>>(path, kind, FORMAT).map(|file| file.contents)
+pub fn read<T: Contents>(path: &Path, kind: &str) -> Result<T> {
+    folders::read_json::<Versioned<T>>(path, kind, T::NEWEST_FORMAT).map(|file| file.contents)
 }

@@ -136,7 +136,7 @@ fn the_advice_fits_the_bot_and_its_fault() {
         ("match top.rhai greedy --start-time 50ms", "A loop that never ends"),
     ] {
         let ran = desk.run(arguments);
-        assert_has!(ran.stdout + &ran.stderr, advice);
+        assert_has!([ran.stdout, ran.stderr].concat(), advice);
     }
 }
 

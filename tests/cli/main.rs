@@ -17,10 +17,12 @@ mod network;
 #[cfg(feature = "online")]
 mod online;
 mod play;
+mod play_position;
 mod protocol;
 mod released;
 mod replay;
 mod resume;
+mod review;
 mod sandbox;
 mod schema;
 mod scripts;

@@ -161,7 +161,7 @@ fn a_damaged_save_is_explained_and_left_as_it_is() {
     let save = desk.read("fixtures/released/save-1.json");
     for (text, message) in [
         (save[..save.len() / 2].to_owned(), "is damaged, or is not a save"),
-        (save.replacen(r#""format":1"#, r#""format":2"#, 1), "is in format 2"),
+        (save.replacen(r#""format":1"#, r#""format":3"#, 1), "is in format 3"),
         (save.replace(r#""tile":[6,4]"#, r#""tile":[5,5]"#), "event 4: seat 1: 5-5 matches neither end"),
         (save.replacen("block7", "draw", 1), "is damaged"),
     ] {

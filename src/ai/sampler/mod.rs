@@ -185,9 +185,14 @@ impl Sampler {
 
     /// The round as it may stand now, with every deal that fits about equally likely.
     pub(crate) fn simulation(&self, random: &mut Random) -> Option<Simulation> {
+        self.replay(&self.uniform_deal(random)?, |_, _| true)
+    }
+
+    /// The hands and the boneyard as they were dealt, with every deal that fits about equally likely.
+    pub(crate) fn uniform_deal(&self, random: &mut Random) -> Option<SampledDeal> {
         let tries = if matches!(self.method, Method::Drawn(_)) { DEALS_PER_SAMPLE } else { 1 };
         let deals: Vec<_> = (0..tries).filter_map(|_| self.deal(random)).map(|it| (it, it.weight)).collect();
-        self.replay(&(!deals.is_empty()).then(|| pick_weighted(&deals, random))?, |_, _| true)
+        (!deals.is_empty()).then(|| pick_weighted(&deals, random))
     }
 
     /// One deal that fits, the same on every call.

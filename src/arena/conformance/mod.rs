@@ -35,6 +35,9 @@ pub struct Check {
 #[derive(Serialize)]
 pub struct Failing {
     pub problem: String,
+    /// The line of the position in which it forfeited.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub position: Option<String>,
     pub sent: String,
     pub reply: Option<String>,
     pub stderr: String,
@@ -82,6 +85,7 @@ fn check_exit(link: &mut Link, exit_time: Duration) -> Result<Check> {
     });
     let failing = (!passed).then(|| Failing {
         problem: format!("it was still running {} after its input ended", format_duration(longest)),
+        position: None,
         sent: "(the end of input)".to_owned(),
         reply: None,
         stderr: link.stderr_tail(),
@@ -112,7 +116,14 @@ impl BotTester<'_> {
                     r#"Read a line, write {"type":"ready"} as one line, and flush stdout."#
                 };
                 let advice = advice.to_owned();
-                Ok(Err(Failing { problem: cause, sent: text(HELLO), reply: None, stderr, advice }))
+                Ok(Err(Failing {
+                    problem: cause,
+                    position: None,
+                    sent: text(HELLO),
+                    reply: None,
+                    stderr,
+                    advice,
+                }))
             }
         }
     }
@@ -142,7 +153,7 @@ impl BotTester<'_> {
 
     fn explain(&mut self, forfeit: ForfeitReport, subject: &Subject, trial: Trial) -> Result<Failing> {
         let advice = forfeit.advice(self.spec);
-        let ForfeitReport { fault, stderr, .. } = forfeit;
+        let ForfeitReport { fault, position, stderr, .. } = forfeit;
         let turn = subject.turn.as_ref().expect("it forfeited on a turn");
         // A second try is no use after a timeout, or after an extra line of output, which a first turn cannot show.
         let may_be_earlier =
@@ -163,7 +174,7 @@ impl BotTester<'_> {
             (text(&subject.question), format!("{particular} {general}").trim().to_owned())
         };
         let problem = format!("{}: {}", fault.reason, fault.detail);
-        Ok(Failing { problem, sent, reply: subject.reply.clone(), stderr, advice })
+        Ok(Failing { problem, position: Some(position), sent, reply: subject.reply.clone(), stderr, advice })
     }
 
     /// Whether a new copy, sent nothing else, plays the turn legally.

@@ -14,6 +14,11 @@ pub struct Checker {
 }
 
 impl Checker {
+    /// Goes on from `game`, whose `game_start` has passed.
+    pub fn continuing(game: Game) -> Self {
+        Self { game: Some(game) }
+    }
+
     /// The game in progress, if there is one.
     pub fn game(&self) -> Option<&Game> {
         self.game.as_ref().filter(|game| game.next_step() != NextStep::Nothing)

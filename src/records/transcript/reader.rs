@@ -68,6 +68,11 @@ impl Transcript {
         Ok(self.header.as_ref())
     }
 
+    /// Whether a `run` line has been read.
+    pub fn has_header(&self) -> bool {
+        self.header.is_some()
+    }
+
     /// How much text has been read, unless the last line lacks its newline.
     pub fn complete_bytes(&self) -> Option<u64> {
         self.lines.complete_bytes()
@@ -193,6 +198,9 @@ fn parse(line: &[u8]) -> Result<Line, String> {
             Err(format!("unknown type {}. Did you mean `run`?", excerpt(kind.as_bytes())))
         }
         // These tell a save of `dekabes play` from a transcript.
+        _ if fields.contains_key("lineup") && fields.contains_key("position") => {
+            Err("this game started from a position, so only `dekabes play --resume` opens it".to_owned())
+        }
         _ if fields.contains_key("lineup") && fields.contains_key("events") => {
             Err("this is an unfinished game, for `dekabes play --resume`".to_owned())
         }

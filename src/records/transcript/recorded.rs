@@ -12,6 +12,8 @@ use crate::sys::{Error, Result, shown_path};
 pub struct RecordedGame {
     pub start: GameStart,
     pub events: Vec<Event>,
+    /// Whether its file has a `run` line, as the log of a match or a tournament does.
+    pub is_of_a_run: bool,
 }
 
 impl Transcript {
@@ -59,7 +61,7 @@ impl Transcript {
         for event in self.rest_of_game() {
             events.push(event?);
         }
-        Ok(RecordedGame { start, events })
+        Ok(RecordedGame { start, events, is_of_a_run: self.has_header() })
     }
 }
 

@@ -8,7 +8,7 @@ pub use english::{Emphasis, tiles};
 pub use facts::Fact;
 use names::SeatNames;
 
-use crate::game::{Seat, SeatEvent, SeatState, Side};
+use crate::game::{PerSeat, Seat, SeatEvent, SeatState, Side};
 
 /// By default it calls every seat by its name.
 #[derive(Clone, Default)]
@@ -32,6 +32,10 @@ impl Narrator {
         let facts = Fact::about(event, &self.state);
         self.state.record(event);
         facts
+    }
+
+    pub fn set_streaks(&mut self, streaks: PerSeat<u32>) {
+        self.state.public.score.streaks = streaks;
     }
 
     /// The game after the last event observed.

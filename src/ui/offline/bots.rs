@@ -10,15 +10,15 @@ use crate::sys::Result;
 
 /// Dropping it kills them.
 #[derive(Default)]
-pub struct Bots(BTreeMap<Seat, Bot>);
+pub struct Bots(BTreeMap<Seat, SeatedBot>);
 
-pub struct Bot {
+pub struct SeatedBot {
     pub player: Box<dyn Player>,
     pub clock: Clock,
     name: String,
 }
 
-impl Bot {
+impl SeatedBot {
     pub fn choose(&mut self, turn: &Turn) -> Result<Attempt, Failure> {
         self.player.choose(turn, &mut self.clock)
     }
@@ -37,7 +37,7 @@ impl Bots {
                     started.player.begin_game();
                     bots.0.insert(
                         seat,
-                        Bot {
+                        SeatedBot {
                             player: started.player,
                             clock: Clock::new(hosting.time),
                             name: started.name.clone(),
@@ -57,7 +57,7 @@ impl Bots {
         end_copies(names.iter().map(String::as_str).zip(copies), exit_time)
     }
 
-    pub fn at(&mut self, seat: Seat) -> Option<&mut Bot> {
+    pub fn at(&mut self, seat: Seat) -> Option<&mut SeatedBot> {
         self.0.get_mut(&seat)
     }
 

@@ -55,7 +55,7 @@ impl OfflineGame {
         hosting: Hosting,
     ) -> Result<Self> {
         let recorded = std::mem::take(&mut save.events);
-        let (game, rng) = (Game::new(save.setup.mode, save.setup.rules, save.game), save.rng()?);
+        let (game, rng) = (save.before_deal(), save.rng()?);
         let (bots, is_resumed, choices, forfeits) = Default::default();
         let mut offline =
             Self { save, slot, holders, hosting, bots, game, rng, is_resumed, choices, forfeits };
@@ -131,10 +131,10 @@ impl OfflineGame {
     }
 
     pub fn can_undo(&self, seat: Seat) -> bool {
-        self.game.plays(seat) > 0
+        self.choices(seat).next().is_some()
     }
 
-    /// Takes back the last play of `seat`, and all that followed it.
+    /// Takes back the last play of `seat`, and all that followed it. Check [`OfflineGame::can_undo`] first.
     pub fn undo(&mut self, seat: Seat) -> Result<()> {
         let is_own_play =
             |event: &Event| matches!(*event, Event::Play { seat: player, .. } if player == seat);
@@ -151,7 +151,7 @@ impl OfflineGame {
         }
     }
 
-    /// Replaces a finished game's autosave, if it has one, with its transcript. Returns where that is.
+    /// Replaces a finished game's autosave, if it has one, with a lasting copy. Returns where that is.
     pub fn archive(&mut self) -> Result<Option<PathBuf>> {
         self.slot.take().map(|slot| slot.finish(&self.save)).transpose()
     }
@@ -162,7 +162,8 @@ impl OfflineGame {
     }
 
     pub fn start_next_game(&mut self) -> Result<()> {
-        (self.save.game, self.slot) = (self.save.game + 1, None);
+        self.save.next_game();
+        self.slot = None;
         self.restart(&[])
     }
 
@@ -175,8 +176,13 @@ impl OfflineGame {
         (self.save.events, self.choices, self.forfeits) = Default::default();
         let mut start = GameStart::new(self.save.game, mode, rules, distinct_names(&names));
         start.seed = Some(self.save.seed);
-        self.game = Game::start(start, recorder(&mut self.save, &mut self.bots));
+        recorder(&mut self.save, &mut self.bots)(&Event::GameStart(Box::new(start)));
+        self.game = self.save.before_deal();
         self.advance();
+        for given in self.save.given_plays() {
+            self.answer(Ok(given.into()));
+        }
+        self.choices.clear();
         loop {
             match recorded.get(self.save.events.len()) {
                 Some(&Event::Play { tile, end, .. }) => self.answer(Ok(Move { tile, end }.into())),

@@ -147,6 +147,7 @@ impl Summary {
                 "  first {}, in game {}, seat {}: {}",
                 first.reason, first.game, first.seat, first.detail
             );
+            let _ = writeln!(text, "    position: {}", first.position);
             let Some(evidence) = &first.evidence else { continue };
             text.extend(evidence.stderr.lines().map(|line| format!("    | {line}\n")));
             text.extend(evidence.advice.iter().map(|advice| format!("    {advice}\n")));

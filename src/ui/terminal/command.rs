@@ -15,6 +15,7 @@ named_enum! {
         History = "history",
         Score = "score",
         Unseen = "unseen",
+        Position = "position",
         Hint = "hint",
         Undo = "undo",
         Review = "review",

@@ -17,6 +17,7 @@ pub fn help(keywords: &[Keyword]) -> String {
             Keyword::History => "this round so far",
             Keyword::Score => "the streaks and the stake",
             Keyword::Unseen => "the tiles that you have not seen",
+            Keyword::Position => "what you know now, as one line for `ask` or `play --position`",
             Keyword::Hint => "the expert's ranking of your moves, from your view alone",
             Keyword::Undo => "take back your last play",
             Keyword::Review => "grade your choices in the round just played",

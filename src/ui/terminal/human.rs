@@ -7,7 +7,8 @@ use super::command::{Command, Keyword, capitalised};
 use super::console::Console;
 use super::{help, review, summaries};
 use crate::ai::grade;
-use crate::game::{Illegal, Move, Seat, SeatEvent, Tile, TileSet, Turn};
+use crate::ai::position::position_line;
+use crate::game::{Illegal, Move, PerSeat, Seat, SeatEvent, Tile, TileSet, Turn};
 use crate::records::Review;
 use crate::sys::{Result, interrupt};
 use crate::ui::narration::{Fact, Narrator};
@@ -78,6 +79,11 @@ impl Human {
             console.pause(if self.has_forfeited() { 0 } else { pause_after(event) });
         }
         self.facts.extend(facts);
+    }
+
+    /// Call it after `game_start`, for a game that starts from a position. No event tells these streaks.
+    pub fn start_with_streaks(&mut self, streaks: PerSeat<u32>) {
+        self.narrator.set_streaks(streaks);
     }
 
     pub fn seat(&self) -> Seat {
@@ -210,11 +216,17 @@ impl Human {
             (Keyword::History, _) => self.narrator.text(&self.facts[self.round_start..]),
             (Keyword::Score, _) => summaries::score(&self.narrator),
             (Keyword::Unseen, _) => summaries::unseen(state.unseen()),
+            // A position is shown unwrapped, so that it can be copied as one line.
+            (Keyword::Position, Some(turn)) => return console.show(&position_line(turn)),
+            (Keyword::Position, None) => "There is a position only when it is your turn.".to_owned(),
             (Keyword::Hint, Some(turn)) => {
+                console.show(&position_line(turn));
                 summaries::hint(&grade(turn, ADVICE_EFFORT, &interrupt::is_requested))
             }
             (Keyword::Review, _) if self.rounds_over == 0 => "No round is over yet.".to_owned(),
-            (Keyword::Review, _) => review::review(&self.review_last_round()).trim_end().to_owned(),
+            (Keyword::Review, _) => {
+                return console.show(review::review(&self.review_last_round()).trim_end());
+            }
             (Keyword::Save, _) => "Say where: save FILE".to_owned(),
             _ => "The game is over.".to_owned(),
         };
@@ -243,7 +255,7 @@ fn playable(turn: Option<&Turn>) -> TileSet {
     turn.map_or(TileSet::EMPTY, |turn| turn.legal().tiles())
 }
 
-/// As a multiple of the pace.
+/// How long to wait after narrating `event`: this many times `--pace`.
 fn pause_after(event: &SeatEvent) -> u32 {
     match event {
         SeatEvent::GameStart { .. } | SeatEvent::GameEnd(_) => 0,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::console::Console;
 use super::human::{Decision, Human};
-use crate::game::{Fault, Seat, SeatEvent};
+use crate::game::{Event, Fault, Seat, SeatEvent};
 use crate::records::Save;
 use crate::records::transcript::Log;
 use crate::sys::{Result, folders, interrupt, shown_path};
@@ -68,7 +68,8 @@ impl PlaySession {
         }
     }
 
-    /// Has the people follow the game from its start. A resumed game is not narrated until someone must play.
+    /// Has the people follow the game from its start. One that is resumed, or starts from a position, is not
+    /// narrated until someone must play.
     fn reset_people(&mut self) {
         let is_alone = self.game.people().count() == 1;
         let person = |seat| {
@@ -77,7 +78,8 @@ impl PlaySession {
             (seat, human)
         };
         self.people = self.game.people().map(person).collect();
-        self.on_screen = self.game.people().next().filter(|_| !self.game.is_resumed());
+        let is_under_way = self.game.is_resumed() || self.game.save().position().is_some();
+        self.on_screen = self.game.people().next().filter(|_| !is_under_way);
         self.events_observed = 0;
     }
 
@@ -87,6 +89,9 @@ impl PlaySession {
             for (&seat, human) in &mut self.people {
                 let console = (self.on_screen == Some(seat)).then_some(&mut self.console);
                 human.observe(&SeatEvent::of(event, seat), console);
+                if let (Event::GameStart(_), Some(position)) = (event, self.game.save().position()) {
+                    human.start_with_streaks(position.turn().public.score.streaks);
+                }
             }
         }
         self.events_observed = events.len();
@@ -177,18 +182,28 @@ impl PlaySession {
         let logged = self.log.as_mut().map_or(Ok(()), |log| log.append(&self.game.save().transcript()));
         if let Some(path) = self.game.archive()? {
             self.console.show(&format!("\nThe game is kept in {}", path.display()));
-            self.console.say("`dekabes replay` tells it again, and `dekabes review` grades it.");
+            self.console.say(match self.game.save().position() {
+                Some(_) => {
+                    "It started from a position, so `dekabes replay` and `dekabes review` cannot read it. \
+                            `dekabes play --resume FILE` opens it again."
+                }
+                None => "`dekabes replay` tells it again, and `dekabes review` grades it.",
+            });
         }
         logged
     }
 
     fn offer_another_game(&mut self) -> Result<bool> {
         let human = &self.people[&self.on_screen.unwrap_or(self.first_person())];
-        let save_transcript = |console: &mut Console, path: PathBuf| {
-            console
-                .say(&save_copy(&path, false, |path| folders::replace(path, &self.game.save().transcript())));
+        let save = self.game.save();
+        let write = |path: &Path| match save.position() {
+            Some(_) => save.write(path),
+            None => folders::replace(path, &save.transcript()),
         };
-        human.confirm(&mut self.console, "Another game?", save_transcript)
+        let save_game = |console: &mut Console, path: PathBuf| {
+            console.say(&save_copy(&path, false, write));
+        };
+        human.confirm(&mut self.console, "Another game?", save_game)
     }
 
     fn first_person(&self) -> Seat {
