@@ -6,6 +6,7 @@ mod flat;
 pub mod fuzz;
 mod solver;
 mod strength;
+mod suite;
 mod tune;
 
 use clap::Parser;
@@ -19,6 +20,8 @@ enum Lab {
     Strength(strength::Args),
     /// Time the solver against plain alpha-beta
     Solver(solver::Args),
+    /// Print the suite of test positions, scripts/positions.txt
+    Suite(suite::Args),
     /// Hold many online tables at once
     #[cfg(feature = "online")]
     Crowd(crowd::Args),
@@ -32,5 +35,6 @@ pub fn main() {
         #[cfg(feature = "online")]
         Lab::Crowd(args) => crowd::run(&args),
         Lab::Solver(args) => solver::run(&args),
+        Lab::Suite(args) => suite::run(&args),
     }
 }
