@@ -1,5 +1,6 @@
 //! Runs of many games: schedules, workers, resuming, shards and conformance checks.
 
+pub mod ask;
 mod config;
 pub mod conformance;
 mod entrants;

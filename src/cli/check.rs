@@ -1,42 +1,96 @@
 //! `dekabes check`.
 
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::check_positions::Suite;
+use super::command_line::CommandLine;
 use super::flags::HostFlags;
 use super::output;
 use super::status::Status;
+use crate::arena::ask::start_bots;
 use crate::arena::conformance::{Check, check_bot};
-use crate::players::BotSpec;
+use crate::players::{BotSpec, Hosting};
+use crate::records::read_positions;
 use crate::sys::Result;
+use crate::text::{list, printable};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A built-in, a file, or a command in quotes
-    bot: String,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    own: CheckFlags,
     #[command(flatten)]
     host: HostFlags,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
-    let spec = BotSpec::parse(&args.bot)?;
-    let mut checks: Vec<Check> = Vec::new();
-    check_bot(&spec, &args.host.prepare(&[])?, |check| {
-        if !args.json {
-            output::print(describe(&check, &checks))?;
+// A struct of their own, so that they can be left out of the `ask` command that a miss prints.
+#[derive(clap::Args)]
+struct CheckFlags {
+    /// Each a built-in, a file, or a command in quotes
+    #[arg(value_name = "BOT", required = true)]
+    bots: Vec<String>,
+    /// Test its moves in these positions, one a line, instead of the protocol; `-` is stdin
+    #[arg(long, value_name = "FILE")]
+    positions: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args, typed: CommandLine) -> Result<Status> {
+    let CheckFlags { bots, positions, json } = &args.own;
+    let specs: Vec<BotSpec> = bots.iter().map(|bot| BotSpec::parse(bot)).collect::<Result<_>>()?;
+    let Some(file) = positions else {
+        let hosting = args.host.prepare(&[])?;
+        return check_each(&args.own, |index| check_protocol(&specs[index], &hosting, *json));
+    };
+    // The file has the answers, so a sandbox hides it.
+    let (listed, hosting) = (read_positions(file)?, args.host.prepare(positions.as_slice())?);
+    let flags = typed.without::<CheckFlags>();
+    let suite = Suite { file, positions: &listed, hosting: &hosting, flags, is_quiet: *json };
+    let started = start_bots(&specs, &hosting)?;
+    check_each(&args.own, |index| suite.check(&started[index]))
+}
+
+/// `check` takes a bot's place in the list, and returns whether it passed and the fields of its `--json`.
+fn check_each(flags: &CheckFlags, check: impl Fn(usize) -> Result<(bool, Value)>) -> Result<Status> {
+    let has_headings = flags.bots.len() > 1 && !flags.json;
+    let (mut reports, mut failed) = (Vec::new(), Vec::new());
+    for (index, bot) in flags.bots.iter().enumerate() {
+        if has_headings {
+            output::print(format!("{}== {}\n", if index == 0 { "" } else { "\n" }, printable(bot)))?;
         }
+        let (ok, fields) = check(index)?;
+        let mut report = json!({"bot": bot, "ok": ok});
+        fields.as_object().into_iter().flatten().for_each(|(key, value)| report[key] = value.clone());
+        reports.push(report);
+        failed.extend((!ok).then(|| printable(bot)));
+    }
+    output::print(match (&reports[..], failed.len()) {
+        ([only], _) if flags.json => output::json_line(only),
+        (all, _) if flags.json => output::json_line(&json!({"ok": failed.is_empty(), "bots": all})),
+        ([_], _) => String::new(),
+        (all, 0) => format!("\nAll {} bots passed.\n", all.len()),
+        (all, failures) => format!("\n{failures} of {} bots failed: {}.\n", all.len(), list(&failed, "and")),
+    })?;
+    Ok(if failed.is_empty() { Status::Success } else { Status::Fault })
+}
+
+fn check_protocol(spec: &BotSpec, hosting: &Hosting, is_quiet: bool) -> Result<(bool, Value)> {
+    let print = |text: String| if is_quiet { Ok(()) } else { output::print(text) };
+    let mut checks: Vec<Check> = Vec::new();
+    check_bot(spec, hosting, |check| {
+        print(describe(&check, &checks))?;
         checks.push(check);
         Ok(())
     })?;
     let failures = checks.iter().filter(|check| !check.passed).count();
-    output::print(match failures {
-        _ if args.json => {
-            output::json_line(&serde_json::json!({"bot": args.bot, "ok": failures == 0, "checks": checks}))
-        }
+    print(match failures {
         0 => format!("\nAll {} checks passed.\n", checks.len()),
         _ => format!("\n{failures} of {} checks failed.\n", checks.len()),
     })?;
-    Ok(if failures == 0 { Status::Success } else { Status::Fault })
+    Ok((failures == 0, json!({"checks": checks})))
 }
 
 fn describe(check: &Check, earlier: &[Check]) -> String {

@@ -65,6 +65,14 @@ impl CommandLine {
         self
     }
 
+    /// The same flags for another subcommand, after its `positional` arguments.
+    pub fn for_command(mut self, name: &str, positional: impl IntoIterator<Item = String>) -> Self {
+        let argument = |value| Argument { groups: Vec::new(), flag: None, value: Some(value) };
+        self.arguments.splice(..0, positional.into_iter().map(argument));
+        name.clone_into(&mut self.start[1]);
+        self
+    }
+
     /// As a line for a shell.
     pub fn text(&self) -> String {
         let looks_like_a_flag =

@@ -1,8 +1,10 @@
 //! The command line. Each command has a file that parses, calls and prints.
 
+mod ask;
 mod bench;
 mod bot;
 mod check;
+mod check_positions;
 mod command_line;
 mod flags;
 mod help;
@@ -53,8 +55,10 @@ enum Command {
     Tournament(tournament::Args),
     /// Play at the terminal, against bots or a friend
     Play(play::Args),
-    /// Test a bot against the protocol and say what to fix
+    /// Test bots against the protocol or a file of positions
     Check(check::Args),
+    /// Show what bots play in one position, and the expert's ranking
+    Ask(ask::Args),
     /// Write a starter bot
     New(new::Args),
     /// Run a built-in or a Rhai script as a bot program, on stdin and stdout
@@ -93,7 +97,8 @@ impl Command {
     fn run(self, typed: CommandLine) -> Result<Status> {
         match self {
             Self::Verify(args) => return verify::run(&args),
-            Self::Check(args) => return check::run(&args),
+            Self::Check(args) => return check::run(&args, typed),
+            Self::Ask(args) => return ask::run(&args),
             Self::Review(args) => review::run(&args),
             Self::Play(args) => play::run(&args),
             Self::Replay(args) => replay::run(&args),

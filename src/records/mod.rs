@@ -1,5 +1,7 @@
 //! What games leave behind: transcripts, saves, statistics and standings. Numbers, never layout.
 
+mod positions;
+mod recorded_turn;
 mod repeats;
 mod report;
 mod results;
@@ -15,6 +17,8 @@ pub mod transcript;
 mod versioned;
 mod warning;
 
+pub use positions::{ListedPosition, read_positions};
+pub use recorded_turn::RecordedTurn;
 pub use report::report;
 pub use results::RunResults;
 pub use review::{BotReview, GameSample, Losses, Mistake, Review, SampleOptions, only_person};

@@ -1,5 +1,6 @@
 //! Tests of the real binary, by behaviour. They make one test program, which links once.
 
+mod ask;
 mod authors;
 mod bench;
 mod docs;
@@ -18,6 +19,7 @@ mod network;
 mod online;
 mod play;
 mod play_position;
+mod positions;
 mod protocol;
 mod released;
 mod replay;

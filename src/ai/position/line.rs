@@ -25,7 +25,7 @@ pub fn position_line(turn: &Turn) -> String {
 }
 
 /// A move as a position has it: `6-3`, or `6-3l` if the tile could go on either of `ends`.
-pub fn move_word(Move { tile, end }: Move, ends: Ends) -> String {
+fn move_word(Move { tile, end }: Move, ends: Ends) -> String {
     let fits_both = ends.is_some_and(|ends| Moves::fitting(ends).within(tile.into()).len() == 2);
     match end {
         _ if !fits_both => tile.to_string(),

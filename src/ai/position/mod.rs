@@ -8,9 +8,9 @@ mod score;
 
 use std::str::FromStr;
 
-pub use self::line::{move_word, position_line};
+pub use self::line::position_line;
 use self::parts::Parts;
-use crate::game::{Attempt, Moves, Turn};
+use crate::game::{Attempt, Move, Moves, Turn};
 
 /// A position that some deal could give. It prints as its line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +20,13 @@ pub struct Position {
     pub best: Moves,
     /// A bot under test must play none of these.
     pub avoid: Moves,
+}
+
+impl Position {
+    /// Whether `chosen` passes the test that `best` and `avoid` make.
+    pub fn accepts(&self, chosen: Move) -> bool {
+        (self.best.is_empty() || self.best.contains(chosen)) && !self.avoid.contains(chosen)
+    }
 }
 
 /// Why a position was refused. It prints as the reason.
@@ -40,7 +47,7 @@ pub struct PositionError {
 impl Turn<'_> {
     /// The turn that a one-line position describes, for testing a bot.
     ///
-    /// Parts are separated by `;`. Letter case, spacing, and the order of a tile's numbers are free.
+    /// Parts are separated by `;`. Letter case, spacing, commas between entries, and the order of a tile's numbers are free.
     ///
     /// | part | meaning |
     /// |---|---|

@@ -6,6 +6,8 @@ use crate::text::{shortened, unknown};
 const PART_NAMES: [&str; 10] =
     ["hand", "moves", "opener", "streaks", "stake", "rule", "round", "forfeited", "best", "avoid"];
 
+const TILE_PARTS: [&str; 4] = ["hand", "moves", "best", "avoid"];
+
 #[derive(Default)]
 pub struct Parts {
     pub mode: Mode,
@@ -47,7 +49,11 @@ impl Parts {
                 return Err(format!("`{name}` is given twice"));
             }
             seen.push(name);
-            parts.set(name, &words(values)).map_err(|problem| format!("`{name}`: {problem}"))?;
+            let words = words(&without_commas(values, TILE_PARTS.contains(&name)));
+            if let Some(next) = words.iter().find(|word| PART_NAMES.contains(&word.as_str())) {
+                return Err(format!("a `;` is missing before `{next}`"));
+            }
+            parts.set(name, &words).map_err(|problem| format!("`{name}`: {problem}"))?;
         }
         if parts.hand.is_empty() {
             return Err("a position needs `hand`, with the tiles of the seat that must play".to_owned());
@@ -73,6 +79,20 @@ impl Parts {
         }
         Ok(())
     }
+}
+
+/// Turns commas into spaces, except one inside a tile such as `[6,3]`. That comes after an odd number of digits.
+fn without_commas(text: &str, has_tiles: bool) -> String {
+    let mut is_inside_tile = false;
+    let replace = |c: char| {
+        is_inside_tile ^= has_tiles && c.is_ascii_digit();
+        match c {
+            ',' if is_inside_tile => '-',
+            ',' => ' ',
+            _ => c,
+        }
+    };
+    text.chars().map(replace).collect()
 }
 
 /// Splits at spaces, except those inside an entry such as `6 - 2 left`, `draw: 5-3` or `target = 6`.

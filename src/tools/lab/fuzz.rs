@@ -1,5 +1,6 @@
 //! Each reader of outside input, as a function of bytes that must not panic.
 
+use crate::ai::position::Position;
 use crate::ai::{Builtin, NEVER_STOP};
 use crate::game::{Game, GameRng, Mode, Rules, Seed, Turn};
 use crate::protocol::{Ready, Reply, TurnMessage};
@@ -37,5 +38,13 @@ pub fn deals(file: &[u8]) {
         if let Ok(given) = GivenDeals::from_lines(lines_of_bytes("fuzz", file.to_vec()), mode) {
             Game::new(mode, Rules::default(), 1).deal(&given.deals[0]);
         }
+    }
+}
+
+/// A position. Whatever is accepted must print as a line that reads back the same.
+pub fn position(line: &[u8]) {
+    match String::from_utf8_lossy(line).parse::<Position>() {
+        Ok(position) => assert_eq!(position.to_string().parse(), Ok(position)),
+        Err(error) => assert!(!error.to_string().contains(char::is_control)),
     }
 }

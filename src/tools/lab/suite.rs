@@ -97,7 +97,8 @@ fn example(turn: Turn<'static>, theme: &Theme) -> Option<Position> {
     turn.legal().iter().find(|&it| fits(it))?;
     // Seeds above any turn's `id`, so that the samples also differ from those of `ask` and `review`.
     let best = clear_best(&turn, SCREENING_EFFORT, 1001).filter(|&it| fits(it))?;
-    let is_confirmed = [1002, 1003].iter().all(|&seed| clear_best(&turn, CONFIRMING_EFFORT, seed) == Some(best));
+    let is_confirmed =
+        [1002, 1003].iter().all(|&seed| clear_best(&turn, CONFIRMING_EFFORT, seed) == Some(best));
     is_confirmed.then(|| Position { turn, best: Moves::from_iter([best]), avoid: Moves::default() })
 }
 

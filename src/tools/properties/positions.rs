@@ -82,6 +82,7 @@ fn a_changed_position_is_accepted_only_if_a_deal_gives_it() {
                 match Turn::from_position(&line) {
                     Ok(turn) => {
                         assert_a_deal_gives(&turn, &line);
+                        assert_eq!(Turn::from_position(&turn.position()), Ok(turn), "{line}");
                         accepted += 1;
                     }
                     Err(_) => refused += 1,
@@ -101,4 +102,50 @@ fn best_and_avoid_are_kept() {
         ["6-3 right or 2-0 left", "3-2 left"]
     );
     assert_eq!(line.parse(), Ok(Position { best: Moves::default(), avoid: Moves::default(), ..position }));
+}
+
+#[test]
+fn a_line_with_changed_characters_is_refused_or_prints_as_it_reads() {
+    const CHARACTERS: &str = "0123456789 ;,-|:=[]#lrLè\t\u{1b}";
+    let characters: Vec<char> = CHARACTERS.chars().collect();
+    let (mut random, mut accepted, mut refused) = (Random::for_strategy(7), 0, 0);
+    for &mode in Mode::ALL {
+        for turn in Setup::with_usual_rules(mode, 1).random_game(200).1.into_iter().take(100) {
+            let best = turn.legal().iter().take(1).collect();
+            let avoid = turn.legal().iter().skip(1).filter(|_| turn.hand().len() > 1).collect();
+            let real = Position { turn, best, avoid }.to_string();
+            for _ in 0..30 {
+                let mut line: Vec<char> = real.chars().collect();
+                let here = random.below(line.len() as u32) as usize;
+                let (removed, added) = (random.below(2) as usize, random.below(3));
+                let new = (0..added).map(|_| characters[random.below(characters.len() as u32) as usize]);
+                line.splice(here..here + removed, new);
+                match String::from_iter(line).parse::<Position>() {
+                    Ok(position) => {
+                        assert_eq!(position.to_string().parse(), Ok(position));
+                        accepted += 1;
+                    }
+                    Err(error) => {
+                        assert!(!error.to_string().contains(char::is_control), "{error}");
+                        refused += 1;
+                    }
+                }
+            }
+        }
+    }
+    assert!(accepted > 1000 && refused > 1000, "{accepted} {refused}");
+}
+
+#[test]
+fn other_spellings_print_as_the_shortest_line() {
+    let shortest =
+        "draw; hand 5-4 4-0 3-1 2-2 2-1 0-0; moves 6-6 6-1 draw draw 6-5; opener 1; streaks 0 2; best 5-4";
+    for line in [
+        "draw; hand 5-4, 4-0,3-1 , 22,2,1 [0, 0],; moves 6-6,6-1l, draw,draw, 6-5r; opener 1; streaks 0,2; best 5-4r",
+        "DRAW; stake 1; round 2; hand 0-0 1-2 2-2 1-3 0-4 4-5; moves 6-6r 6-1r draw draw 6-5; opener 1; streaks 0 2; best 45",
+    ] {
+        assert_eq!(line.parse::<Position>().unwrap().to_string(), shortest);
+    }
+    let error = Turn::from_position("teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-0 moves 6-6").unwrap_err();
+    assert_eq!(error.to_string(), "a `;` is missing before `moves`");
 }

@@ -8,7 +8,7 @@ pub use english::{Emphasis, tiles};
 pub use facts::Fact;
 use names::SeatNames;
 
-use crate::game::{PerSeat, Seat, SeatEvent, SeatState, Side};
+use crate::game::{PerSeat, Reason, Seat, SeatEvent, SeatState, Side, Turn};
 
 /// By default it calls every seat by its name.
 #[derive(Clone, Default)]
@@ -22,6 +22,18 @@ impl Narrator {
     /// One that calls the seat whose events it follows "you".
     pub fn in_second_person() -> Self {
         Self { uses_second_person: true, ..Self::default() }
+    }
+
+    /// One that stands at `turn`, given the `events` of its round. The turn supplies what earlier rounds left.
+    pub fn at(turn: &Turn, events: &[SeatEvent]) -> Self {
+        let mut narrator = Self::default();
+        events.iter().for_each(|event| drop(narrator.observe(event)));
+        for seat in turn.mode().seats().filter(|&seat| turn.has_forfeited(seat)) {
+            // The state does not keep the reason, so any will do.
+            narrator.state.record(&SeatEvent::Forfeit { seat, reason: Reason::Resigned });
+        }
+        narrator.set_streaks(turn.public.score.streaks);
+        narrator
     }
 
     /// Records `event`, and returns what there is to say about it.

@@ -1,5 +1,6 @@
 //! Playing and reading games in a terminal.
 
+pub mod ask;
 mod board;
 mod command;
 mod console;

@@ -1,0 +1,61 @@
+//! One turn out of a recorded game, found by the numbers that `review` prints.
+
+use super::transcript::RecordedGame;
+use crate::game::{Event, GameRng, Move, NextStep, Seat, Turn};
+use crate::sys::{Error, Result};
+
+pub struct RecordedTurn {
+    /// It has the seed that the seat was sent, if the game's seed is on record.
+    pub turn: Turn<'static>,
+    /// `None` if the seat forfeited instead.
+    pub played: Option<Move>,
+}
+
+impl RecordedTurn {
+    /// The turns with this `id`, in order of seat. Each seat counts its own turns, so without a `seat` there may be
+    /// several. It is an error if there is none.
+    pub fn find(game: &RecordedGame, seat: Option<Seat>, round: Option<u32>, id: u32) -> Result<Vec<Self>> {
+        game.check_round(round)?;
+        let is_in_scope = |Self { turn, .. }: &Self| {
+            seat.is_none_or(|seat| seat == turn.seat()) && round.is_none_or(|round| round == turn.round())
+        };
+        let mut turns: Vec<Self> = Self::all(game).filter(is_in_scope).collect();
+        let ids = || turns.iter().map(|it| it.turn.own.id);
+        if !ids().any(|it| it == id) {
+            let round = round.map(|round| format!("round {round} of ")).unwrap_or_default();
+            let seat = seat.map(|seat| format!(" for seat {seat}")).unwrap_or_default();
+            let range = match ids().min().zip(ids().max()) {
+                Some((first, last)) => format!("those run from {first} to {last}"),
+                None => "it has none".to_owned(),
+            };
+            return Err(Error::Input(format!(
+                "{round}game {} has no turn {id}{seat}: {range}",
+                game.start.game
+            )));
+        }
+        turns.retain(|it| it.turn.own.id == id);
+        turns.sort_by_key(|it| it.turn.seat().index());
+        Ok(turns)
+    }
+
+    fn all(game: &RecordedGame) -> impl Iterator<Item = Self> {
+        let number = game.start.game;
+        let mut rng = game.start.seed.map(|seed| GameRng::new(seed.into(), number, number, None));
+        let mut next_seed = move || rng.as_mut().map_or(0, GameRng::next_turn_seed);
+        let mut seed = next_seed();
+        game.steps().filter_map(move |(before, event)| {
+            if !matches!(before.next_step(), NextStep::Play(_)) {
+                return None;
+            }
+            let mut turn = Turn::of(&before, 0).to_owned();
+            turn.own.seed = seed;
+            let played =
+                if let Event::Play { tile, end, .. } = *event { Some(Move { tile, end }) } else { None };
+            // Every play uses up one seed, even a play that the referee makes for a seat that has forfeited.
+            if played.is_some() {
+                seed = next_seed();
+            }
+            before.stand_in_move().is_none().then_some(Self { turn, played })
+        })
+    }
+}
