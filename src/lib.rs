@@ -107,6 +107,9 @@ pub use game::{
     TiesRule, Tile, TileSet, Turn,
 };
 pub use protocol::run_bot;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use sys::CountingAllocator;
 #[cfg(feature = "lab")]
 #[doc(hidden)]
 pub use tools::lab;

@@ -1,26 +1,21 @@
 //! Starts a copy of a bot: one running instance, which plays one seat at a time.
 
-use std::cell::RefCell;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::rc::Rc;
-use std::sync::LazyLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::program::{Link, MemoryLimit, Program, handshake};
-use super::script::Script;
+use super::handover::{HANDOVER_FLAG, Handover};
+use super::program::{HandshakeFailure, Link, MemoryLimit, Program, TIME_TO_STOP, handshake};
+use super::script::{DEFAULT_MEMORY, Host, Script, ScriptOptions};
 use super::spec::Kind;
 use super::stderr_log::StderrLog;
 use super::trace::Trace;
-use super::{BotSpec, BuiltinPlayer, Player, Sandbox, StartError, TimeControl, advice};
-use crate::sys::Error;
-
-/// A script's memory limit unless another is given. Rhai limits the size of each value, but not their total.
-const SCRIPT_MEMORY: u64 = 512 << 20;
-
-/// Looked up once: after a rebuild the system would name the old, deleted file.
-static OWN_BINARY: LazyLock<PathBuf> =
-    LazyLock::new(|| std::env::current_exe().unwrap_or_else(|_| "dekabes".into()));
+use super::{
+    BotSpec, BuiltinPlayer, FaultCause, Player, Sandbox, ScriptFile, StartError, TimeControl, advice,
+};
+use crate::protocol::write_line;
+use crate::sys::{Error, LargeStack, own_binary};
 
 /// How bots are run.
 #[derive(Clone, Debug, Default)]
@@ -46,13 +41,8 @@ impl Hosting {
     pub fn start(&self, spec: &BotSpec, tag: &str) -> Result<Started, StartError> {
         let player: Box<dyn Player> = match &spec.kind {
             Kind::Builtin(builtin) => BuiltinPlayer::boxed(*builtin),
-            Kind::Script(file) if self.trust_scripts => {
-                let stderr_log = Rc::new(RefCell::new(self.stderr_log(tag)?));
-                let script = Script::load(file, stderr_log, self.start_time, self.time.per_move);
-                Box::new(script.map_err(|error| match error {
-                    Error::Input(cause) => StartError::bot(cause),
-                    other => StartError::Stop(other),
-                })?)
+            Kind::Script(file) if self.trust_scripts && !Script::has_leaked_too_much() => {
+                Box::new(self.load_trusted(file, tag)?)
             }
             _ => {
                 let program = self.greet(self.spawn(spec, tag)?, spec)?;
@@ -63,32 +53,110 @@ impl Hosting {
         Ok(Started { player, name: spec.name(None) })
     }
 
-    /// Runs the bot as a process, whatever its kind, and sends it nothing yet.
-    pub fn spawn(&self, spec: &BotSpec, tag: &str) -> Result<Link, StartError> {
-        let (program, arguments) = spec.command(&OWN_BINARY);
-        let explain = |cause| StartError::of_spawn(&cause, program, &spec.folder);
-        let command = match &self.sandbox {
-            Some(sandbox) => sandbox.command_for(spec, program, &arguments).map_err(explain)?,
-            None => {
-                let mut command = Command::new(program);
-                command.args(arguments).envs(spec.environment.iter().cloned());
-                if spec.folder != Path::new("") {
-                    command.current_dir(&spec.folder);
-                }
-                command
-            }
+    fn load_trusted(&self, file: &ScriptFile, tag: &str) -> Result<Script, StartError> {
+        let stack = LargeStack::of_this_thread()
+            .map_err(|cause| StartError::Stop(Error::host("reserve a stack for --trust-scripts", &cause)))?;
+        let options = ScriptOptions {
+            host: Host::Referee(stack),
+            memory_limit: self.script_memory(),
+            start_time: self.start_time,
+            event_time: self.time.per_move,
         };
-        let bytes = self.memory_limit.or(matches!(spec.kind, Kind::Script(_)).then_some(SCRIPT_MEMORY));
-        let may_fork = self.sandbox.is_some() || !spec.is_builtin_or_script();
-        let memory_limit = bytes.map(|bytes| MemoryLimit { bytes, may_fork });
+        Script::load(file, self.stderr_log(tag)?, options).map_err(|error| match error {
+            Error::Input(cause) => StartError::bot(cause),
+            other => StartError::Stop(other),
+        })
+    }
+
+    fn script_memory(&self) -> u64 {
+        self.memory_limit.unwrap_or(DEFAULT_MEMORY)
+    }
+
+    /// Runs the bot as a process, whatever its kind, and does not yet send `hello`.
+    pub fn spawn(&self, spec: &BotSpec, tag: &str) -> Result<Link, StartError> {
+        match &spec.kind {
+            Kind::Program { program, arguments } => {
+                let explain = |cause| StartError::of_spawn(&cause, program, &spec.folder);
+                let command = self.program_command(spec, program, arguments).map_err(explain)?;
+                let memory_limit = self.memory_limit.map(|bytes| MemoryLimit { bytes, may_fork: true });
+                Link::spawn(command, self.stderr_log(tag)?, self.trace(tag), memory_limit).map_err(explain)
+            }
+            Kind::Builtin(builtin) => {
+                self.spawn_own(spec, &["bot", &builtin.to_string()], self.memory_limit, tag)
+            }
+            Kind::Script(file) => {
+                let handover = Handover::new(spec, file, self.script_memory());
+                // The name is there only for people who list processes.
+                let arguments = ["bot", &format!("--{HANDOVER_FLAG}"), "--", &handover.name];
+                let mut link = self.spawn_own(spec, &arguments, Some(handover.memory_limit), tag)?;
+                let mut line = Vec::new();
+                write_line(&mut line, &handover);
+                link.hand_over(line);
+                Ok(link)
+            }
+        }
+    }
+
+    fn program_command(&self, spec: &BotSpec, program: &Path, arguments: &[String]) -> io::Result<Command> {
+        if let Some(sandbox) = &self.sandbox {
+            return sandbox.command_for(spec, program, arguments);
+        }
+        let mut command = Command::new(program);
+        command.args(arguments).envs(spec.environment.iter().cloned());
+        if spec.folder != Path::new("") {
+            command.current_dir(&spec.folder);
+        }
+        Ok(command)
+    }
+
+    /// Runs the binary that began this run. No bot is to blame if that fails.
+    fn spawn_own(
+        &self,
+        spec: &BotSpec,
+        arguments: &[&str],
+        memory_limit: Option<u64>,
+        tag: &str,
+    ) -> Result<Link, StartError> {
+        let explain = |cause| match StartError::of_spawn(&cause, Path::new("dekabes"), Path::new("")) {
+            StartError::Bot { .. } => {
+                StartError::Stop(Error::host("start another process of dekabes", &cause))
+            }
+            stop => stop,
+        };
+        let command = self.own_command(spec, arguments).map_err(explain)?;
+        let memory_limit = memory_limit.map(|bytes| MemoryLimit { bytes, may_fork: self.sandbox.is_some() });
         Link::spawn(command, self.stderr_log(tag)?, self.trace(tag), memory_limit).map_err(explain)
+    }
+
+    /// The process needs nothing from the bot's folder, which may be gone by now.
+    fn own_command(&self, spec: &BotSpec, arguments: &[&str]) -> io::Result<Command> {
+        let Some(sandbox) = &self.sandbox else {
+            let mut command = own_binary::command()?;
+            command.args(arguments);
+            return Ok(command);
+        };
+        let without_folder = BotSpec { folder: "/".into(), owns_folder: false, ..spec.clone() };
+        own_binary::inherited_by(|binary| {
+            // The sandbox would look for a program outside, where this path means nothing. So a shell starts it.
+            let words = shlex::try_join(["exec", binary].iter().chain(arguments).copied());
+            let arguments = ["-c".to_owned(), words.map_err(io::Error::other)?];
+            sandbox.command_for(&without_folder, Path::new("/bin/sh"), &arguments)
+        })
     }
 
     /// Sends `hello` and waits for `ready`.
     pub fn greet(&self, mut link: Link, spec: &BotSpec) -> Result<Program, StartError> {
+        let is_script = matches!(spec.kind, Kind::Script(_));
         match handshake(&mut link, self.start_time) {
-            Ok(Ok(ready)) => Ok(Program::new(link, ready)),
+            Ok(Ok(ready)) => Ok(Program::new(link, ready, is_script)),
             Ok(Err(failure)) => {
+                if is_script
+                    && matches!(failure, HandshakeFailure::NoLine { cause: FaultCause::Timeout(_), .. })
+                {
+                    // It then says on stderr which line of its top level was running, and exits.
+                    link.say_time_is_up();
+                    link.ending_by(Instant::now() + TIME_TO_STOP);
+                }
                 let advice = advice::on_handshake(&failure, spec, self.sandbox.is_some());
                 Err(StartError::Bot { cause: format!("{failure}{advice}"), stderr: link.stderr_tail() })
             }

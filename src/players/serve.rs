@@ -1,27 +1,26 @@
 //! `dekabes bot`: a built-in or a script as a program that speaks the protocol.
 
-use std::cell::RefCell;
+use std::io::{self, Write};
 use std::path::Path;
-use std::rc::Rc;
 use std::time::Duration;
 
+use super::handover::{Handover, Stopped};
+use super::script::{Host, ScriptOptions};
 use super::spec::Kind;
 use super::stderr_log::StderrLog;
 use super::{BotSpec, BuiltinPlayer, Clock, Failure, Player, Script, TimeControl, advice};
 use crate::game::{Attempt, Fault, Reason, SeatEvent, Turn};
-use crate::protocol::{Bot, ServeError, serve};
-use crate::sys::{Error, Result, read_lines};
+use crate::protocol::{Bot, ServeError, serve, write_line};
+use crate::sys::{CAN_MEASURE_MEMORY, Error, Result, interrupt, own_binary, read_lines};
 
-/// Our clock runs this much longer than the referee's, so that it is always the referee that calls a timeout.
+/// A script that no referee of ours started stops by itself, this long after the time that its turn allows.
 const CLOCK_MARGIN: Duration = Duration::from_millis(250);
 
 /// Serves a built-in or a script on stdin and stdout.
 pub fn serve_spec(spec: &BotSpec) -> Result<()> {
     let player = match &spec.kind {
         Kind::Builtin(builtin) => BuiltinPlayer::boxed(*builtin),
-        Kind::Script(file) => {
-            Box::new(Script::load(file, Rc::new(RefCell::new(StderrLog::to_stderr())), None, None)?)
-        }
+        Kind::Script(file) => Box::new(Script::load(file, StderrLog::to_stderr(), ScriptOptions::default())?),
         Kind::Program { program, arguments } if arguments.is_empty() && !program.exists() => {
             return Err(Error::Input(advice::on_missing_program(program, &spec.folder)));
         }
@@ -32,12 +31,25 @@ pub fn serve_spec(spec: &BotSpec) -> Result<()> {
             )));
         }
     };
-    let served = serve(
-        &spec.name(None),
-        &mut PlayerAsBot(player),
-        read_lines(Path::new("-"))?,
-        std::io::stdout().lock(),
-    );
+    serve_on_standard_streams(&spec.name(None), &mut PlayerAsBot(player))
+}
+
+/// Serves the script that the referee hands over on stdin.
+pub fn serve_handover() -> Result<()> {
+    own_binary::restore_process_name();
+    interrupt::watch_for_time_up()?;
+    let mut line = String::new();
+    io::stdin().read_line(&mut line).map_err(|cause| Error::host("read the script", &cause))?;
+    let handover: Handover = serde_json::from_str(&line)
+        .map_err(|problem| Error::input(format_args!("the referee handed over no script: {problem}")))?;
+    let host = if CAN_MEASURE_MEMORY { Host::MeasuredProcess } else { Host::OwnProcess };
+    let options = ScriptOptions { host, memory_limit: handover.memory_limit, ..ScriptOptions::default() };
+    let script = Script::load(&handover.file(), StderrLog::to_stderr(), options)?;
+    serve_on_standard_streams(&handover.name, &mut RefereesScript(script))
+}
+
+fn serve_on_standard_streams(name: &str, bot: &mut impl Bot) -> Result<()> {
+    let served = serve(name, bot, read_lines(Path::new("-"))?, io::stdout().lock());
     served.map_err(|error| match error {
         ServeError::Write(cause) => Error::host("reply", &cause),
         ServeError::BadLine { .. } => Error::input(error),
@@ -49,11 +61,7 @@ struct PlayerAsBot(Box<dyn Player>);
 impl Bot for PlayerAsBot {
     fn choose(&mut self, turn: &Turn) -> Result<Attempt, Fault> {
         let per_move = Some(Duration::from_millis(turn.time_ms().into()) + CLOCK_MARGIN);
-        let mut clock = Clock::new(TimeControl { per_move, bank: Duration::ZERO });
-        self.0.choose(turn, &mut clock).map_err(|failure| match failure {
-            Failure::Fault(fault) => fault,
-            Failure::Stop(error) => Fault::new(Reason::ScriptError, error),
-        })
+        choose_within(per_move, &mut *self.0, turn)
     }
 
     fn wants_events(&self) -> bool {
@@ -63,4 +71,36 @@ impl Bot for PlayerAsBot {
     fn observe(&mut self, event: &SeatEvent) {
         self.0.observe(event);
     }
+}
+
+/// A script that runs on the referee's clock alone.
+struct RefereesScript(Script);
+
+impl Bot for RefereesScript {
+    fn choose(&mut self, turn: &Turn) -> Result<Attempt, Fault> {
+        let answer = choose_within(None, &mut self.0, turn);
+        if let Some(stopped_at) = self.0.timeout_line().map(str::to_owned) {
+            let mut line = Vec::new();
+            write_line(&mut line, &Stopped { stopped_at });
+            // If the referee has gone, writing the reply will find that out.
+            let _ = io::stdout().write_all(&line);
+        }
+        answer
+    }
+
+    fn wants_events(&self) -> bool {
+        self.0.options().events
+    }
+
+    fn observe(&mut self, event: &SeatEvent) {
+        self.0.observe(event);
+    }
+}
+
+fn choose_within(per_move: Option<Duration>, player: &mut dyn Player, turn: &Turn) -> Result<Attempt, Fault> {
+    let mut clock = Clock::new(TimeControl { per_move, bank: Duration::ZERO });
+    player.choose(turn, &mut clock).map_err(|failure| match failure {
+        Failure::Fault(fault) => fault,
+        Failure::Stop(error) => Fault::new(Reason::ScriptError, error),
+    })
 }

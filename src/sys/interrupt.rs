@@ -1,11 +1,11 @@
 //! Ctrl-C and SIGTERM set a flag that every long wait checks.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use rustix::termios::{OptionalActions, tcgetattr, tcgetpgrp, tcsetattr};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGURG, SIGXFSZ};
 use signal_hook::iterator::Signals;
 
 use super::{Error, Result};
@@ -14,6 +14,7 @@ use super::{Error, Result};
 const STOP_TIMEOUT: Duration = Duration::from_millis(800);
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
+static TIME_IS_UP: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 #[inline]
 pub fn is_requested() -> bool {
@@ -32,6 +33,17 @@ pub fn wait(time: Duration) -> Result<()> {
         std::thread::sleep(Duration::from_millis(5));
     }
     check()
+}
+
+/// Whether our parent has said that time is up, since [`watch_for_time_up`].
+pub fn is_time_up() -> bool {
+    TIME_IS_UP.load(Ordering::Relaxed)
+}
+
+/// For a child process. Its parent says so with `ProcessTree::say_time_is_up`.
+pub fn watch_for_time_up() -> Result<()> {
+    let watched = signal_hook::flag::register(SIGURG, Arc::clone(&TIME_IS_UP));
+    watched.map(drop).map_err(|cause| Error::host("watch for the referee's signal", &cause))
 }
 
 /// Starts the thread that handles the signals.

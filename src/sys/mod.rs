@@ -1,6 +1,7 @@
 //! The operating system: files and encodings, the user's folders, processes, signals and sockets. It knows
 //! nothing of dominoes.
 
+mod allocator;
 mod compression;
 mod error;
 mod executable;
@@ -8,17 +9,21 @@ mod files;
 pub mod folders;
 mod input;
 pub mod interrupt;
+mod large_stack;
 mod lock;
 #[cfg(feature = "online")]
 pub mod net;
+pub mod own_binary;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "not_linux.rs")]
 mod platform;
 mod process;
 mod random;
 mod resources;
+mod stopwatch;
 pub mod terminal;
 
+pub use allocator::{CountingAllocator, HeapUse};
 pub use compression::Codec;
 pub use error::{Error, Result};
 pub use executable::{FileFormat, Foreign};
@@ -28,8 +33,10 @@ pub use files::{
 };
 
 pub use input::{lines_of_bytes, read_lines, read_text, shown_path};
+pub use large_stack::{LARGE_STACK_BYTES, LargeStack};
 pub use lock::lock;
 pub use platform::{CAN_MEASURE_MEMORY, CoreClaim, close_files_on_exec, peak_memory, pin_to_free_core};
 pub use process::{Child, Ending, Pipes, ProcessTree, SpawnFailure, adopt_orphans, wait_for_pipes};
 pub use random::random_bytes;
 pub use resources::{core_count, raise_file_limit};
+pub use stopwatch::Stopwatch;

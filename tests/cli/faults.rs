@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use crate::assert_has;
-use crate::scripts::play_both_ways;
 use crate::support::{Desk, PATIENT, files_in, lines_of_type};
 
 const KNOWN_GAME: &str =
@@ -254,48 +253,4 @@ fn the_memory_limit_counts_shared_pages_once_and_none_can_be_hidden() {
     assert!(is_over_memory(&format!("{not_dumpable}; pool(fill); resign(60)"), "400M"));
     let in_a_thread = "threading.Thread(target=lambda: (time.sleep(0.2), fill(), resign(60))).start()";
     assert!(is_over_memory(&format!("{in_a_thread}; ctypes.CDLL(None).pthread_exit(None)"), "100M"));
-}
-
-#[test]
-fn a_script_cannot_reach_outside() {
-    let desk = Desk::new();
-    for (statement, word) in [(r#"import "scripts/greedy" as other"#, "import"), (r#"eval("1")"#, "eval")] {
-        desk.write("bot.rhai", format!("fn choose(turn) {{ {statement}; turn.legal[0] }}"));
-        assert_has!(desk.run("match bot.rhai greedy").refused(), format!("'{word}'"));
-    }
-    for (statement, problem) in [
-        ("sleep(1)", "may not sleep"),
-        ("sleep(1.0)", "may not sleep"),
-        (r#"Fn("sleep").call(1)"#, "may not sleep"),
-        ("timestamp()", "Function not found"),
-        ("choose(turn)", "nested more than 64 deep"),
-        (r#"let s = "x"; loop { s += s; }"#, "Length of string too large"),
-    ] {
-        let (log, _) = play_both_ways(
-            &format!("fn choose(turn) {{ {statement}; turn.legal[0] }}"),
-            "--mode draw --games 1",
-        );
-        assert_has!(lines_of_type(&log, "forfeit")[0]["detail"], problem);
-    }
-}
-
-#[test]
-fn a_runaway_script_loses_that_game_only() {
-    let mut runaways = vec![
-        ("endless", "--move-time 2s", "timeout"),
-        ("endless", "--move-time 2s --trust-scripts", "timeout"),
-        ("closures", "--move-time 60s", ""),
-    ];
-    if cfg!(target_os = "linux") {
-        runaways.push(("bomb", "--move-time 60s", "crash"));
-    }
-    for (script, flags, reason) in runaways {
-        let bot = format!("fixtures/bots/{script}.rhai");
-        let log = Desk::new()
-            .run(&format!("match {bot} greedy --mode block14 --games 3 --seed 1 {flags} --log -"))
-            .ok();
-        let [forfeit] = &lines_of_type(&log, "forfeit")[..] else { panic!("{script}: {log}") };
-        assert_has!(forfeit["reason"], reason);
-        assert_eq!(lines_of_type(&log, "game_end").len(), 3);
-    }
 }

@@ -65,7 +65,8 @@ fn errors_in_play_forfeit_and_point_at_the_source() {
         "fn choose(turn) { }",
         "fn choose(turn) { \"0-0\" }",
         "fn choose(turn) { turn.hand.sort(); turn.legal[0] }",
-        "fn choose(turn) { let a = []; for n in 0..99 { a += n; } a.sort(|x, y| rand(3) - 1); 0 }",
+        "fn choose(turn) {\n    turn.legal.sort(|a, b|\n        b.tile.wieght - a.tile.wieght);\n}",
+        "fn deeper(n) {\n    deeper(n + 1)\n}\nfn choose(turn) { deeper(0) }",
     ] {
         let (transcript, printed) = play_both_ways(script, "--mode draw --games 1");
         report += &format!("{}\n{printed}\n", lines_of_type(&transcript, "forfeit")[0]);
@@ -97,5 +98,27 @@ fn a_script_that_cannot_load_stops_the_match_before_game_1() {
         for trust in ["", "--trust-scripts"] {
             assert_has!(desk.run(&format!("match bot.rhai greedy {trust}")).refused(), message);
         }
+    }
+}
+
+#[test]
+fn a_script_cannot_reach_outside() {
+    let desk = Desk::new();
+    for (statement, word) in [(r#"import "scripts/greedy" as other"#, "import"), (r#"eval("1")"#, "eval")] {
+        desk.write("bot.rhai", format!("fn choose(turn) {{ {statement}; turn.legal[0] }}"));
+        assert_has!(desk.run("match bot.rhai greedy").refused(), format!("'{word}'"));
+    }
+    for (statement, problem) in [
+        ("sleep(1)", "may not sleep"),
+        ("sleep(1.0)", "may not sleep"),
+        (r#"Fn("sleep").call(1)"#, "may not sleep"),
+        ("timestamp()", "Function not found"),
+        ("choose(turn)", "nested more than 64 deep"),
+    ] {
+        let (log, _) = play_both_ways(
+            &format!("fn choose(turn) {{ {statement}; turn.legal[0] }}"),
+            "--mode draw --games 1",
+        );
+        assert_has!(lines_of_type(&log, "forfeit")[0]["detail"], problem);
     }
 }

@@ -85,6 +85,20 @@ impl Link {
         }
     }
 
+    /// Sends a script's process its first line, which may be of any length and is not traced.
+    pub fn hand_over(&mut self, line: Vec<u8>) {
+        self.outbox = line;
+        self.flush();
+        while !self.outbox.is_empty() && !interrupt::is_requested() && self.poll(CHECK_EVERY).is_ok() {
+            self.flush();
+        }
+    }
+
+    /// Tells a script's process to stop running the script.
+    pub fn say_time_is_up(&self) {
+        self.child.tree().say_time_is_up();
+    }
+
     /// Sends a question, and returns the answer and how long it took.
     pub fn ask(
         &mut self,

@@ -5,27 +5,36 @@ mod inbox;
 mod link;
 mod monitor;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 pub use handshake::{HandshakeFailure, handshake};
 pub use link::Link;
 pub use monitor::MemoryLimit;
 
 use self::link::LinkError;
+use super::cause::Timeout;
+use super::handover::Stopped;
+use super::script::time_out_at;
 use super::{Clock, Failure, FaultCause, Player, PlayerOptions};
-use crate::game::{Attempt, SeatEvent, Turn};
+use crate::game::{Attempt, Fault, SeatEvent, Turn};
 use crate::protocol::{self, Ready, Reply};
+
+/// How long a script that is out of time has to say where it was.
+pub(super) const TIME_TO_STOP: Duration = Duration::from_secs(1);
 
 pub struct Program {
     /// `None` once dismissed.
     link: Option<Link>,
     ready: Ready,
+    is_script: bool,
     fault_cause: Option<FaultCause>,
+    /// The last reply.
+    reply: Vec<u8>,
 }
 
 impl Program {
-    pub(super) fn new(link: Link, ready: Ready) -> Self {
-        Self { link: Some(link), ready, fault_cause: None }
+    pub(super) fn new(link: Link, ready: Ready, is_script: bool) -> Self {
+        Self { link: Some(link), ready, is_script, fault_cause: None, reply: Vec::new() }
     }
 
     /// Sends the lines that `write` makes, returns the reply, and charges the clock.
@@ -34,11 +43,28 @@ impl Program {
         match link.ask(write, clock.allowance()) {
             Ok((line, spent)) => {
                 clock.charge(spent);
-                Ok(line)
+                line.clone_into(&mut self.reply);
+                Ok(&self.reply)
             }
-            Err(LinkError::Bot(cause)) => Err(self.fault_cause.insert(cause).to_fault(clock).into()),
+            Err(LinkError::Bot(cause)) => Err(self.fault_for(cause, clock).into()),
             Err(LinkError::Stop(error)) => Err(error.into()),
         }
+    }
+
+    fn fault_for(&mut self, cause: FaultCause, clock: &mut Clock) -> Fault {
+        // A script with a full backlog was never sent this turn, so it would not answer.
+        let is_thinking = matches!(cause, FaultCause::Timeout(timeout) if timeout != Timeout::BacklogFull);
+        let line = if self.is_script && is_thinking { self.running_line() } else { None };
+        let cause = self.fault_cause.insert(cause);
+        if line.is_some() { time_out_at(line.as_deref(), clock) } else { cause.to_fault(clock) }
+    }
+
+    /// Stops a script, and asks where it was. One that has just finished sends its move instead.
+    fn running_line(&mut self) -> Option<String> {
+        let link = self.link();
+        link.say_time_is_up();
+        let (answer, _) = link.receive(Some(TIME_TO_STOP)).ok()?;
+        serde_json::from_slice(answer).ok().map(|Stopped { stopped_at }| stopped_at)
     }
 
     pub fn ready(&self) -> &Ready {

@@ -3,9 +3,10 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, Engine, FuncRegistration, INT, ImmutableString};
+use rhai::{Array, Dynamic, Engine, FuncRegistration, INT, ImmutableString, Map};
 
-use super::convert::{Fallible, array, ends, message, number, pip, pips, tile_from, tiles};
+use super::convert::{Fallible, array, attempt, ends, message, number, pip, pips, tile_from, tiles};
+use crate::ai::PossibleDeal;
 use crate::ai::sampler::Sampler;
 use crate::game::{End, Move, Tile, Turn};
 use crate::protocol::turn_text;
@@ -56,6 +57,9 @@ pub fn register(engine: &mut Engine) {
     register_tile(engine);
     register_move(engine);
     register_turn(engine);
+    forbid_ordering::<Tile>(engine, "a tile has no order; compare its `weight`, `high` or `low`");
+    forbid_ordering::<Move>(engine, "a move has no order; compare its `tile.weight`, or a score");
+    forbid_ordering::<PossibleDeal>(engine, "a deal has no order; compare its `playout()` or `solve()`");
 }
 
 fn register_tile(engine: &mut Engine) {
@@ -76,18 +80,32 @@ fn register_tile(engine: &mut Engine) {
             pip(number).is_ok_and(|pip| tile.carries(pip))
         })
         .register_fn("tile", |a: INT, b: INT| -> Fallible<Tile> { Ok(Tile::new(pip(a)?, pip(b)?)) });
-    register_tile_comparisons::<Array>(engine);
-    register_tile_comparisons::<ImmutableString>(engine);
+    let is_written = |tile: Tile, written: &Dynamic| tile_from(written) == Some(tile);
+    register_equality::<Tile, Array>(engine, is_written);
+    register_equality::<Tile, ImmutableString>(engine, is_written);
     register_value::<Tile>(engine);
 }
 
-/// Without these, comparing a tile with `[6, 3]` or `"6-3"` would silently be false.
-fn register_tile_comparisons<T: Clone + Into<Dynamic> + 'static>(engine: &mut Engine) {
+/// Lets a value be compared with another way of writing it, such as `"6-3"`. Rhai would silently say false.
+fn register_equality<T: Copy + 'static, Written: Clone + 'static>(
+    engine: &mut Engine,
+    is_written: fn(T, &Dynamic) -> bool,
+) {
     for (operator, when_equal) in [("==", true), ("!=", false)] {
-        let compare = move |tile: Tile, typed: T| (tile_from(&typed.into()) == Some(tile)) == when_equal;
+        let compare =
+            move |value: T, written: Written| is_written(value, &Dynamic::from(written)) == when_equal;
         engine
             .register_fn(operator, compare)
-            .register_fn(operator, move |typed: T, tile: Tile| compare(tile, typed));
+            .register_fn(operator, move |written: Written, value: T| compare(value, written));
+    }
+}
+
+/// Rhai would silently say false to `tile > 6`, as it does for any two types.
+fn forbid_ordering<T: Clone + 'static>(engine: &mut Engine, problem: &'static str) {
+    for operator in ["<", "<=", ">", ">="] {
+        engine
+            .register_fn(operator, move |_: T, _: Dynamic| -> Fallible<bool> { Err(problem.into()) })
+            .register_fn(operator, move |_: Dynamic, _: T| -> Fallible<bool> { Err(problem.into()) });
     }
 }
 
@@ -97,6 +115,14 @@ fn register_move(engine: &mut Engine) {
         .register_type_with_name::<Move>("Move")
         .register_get("tile", |it: &mut Move| it.tile)
         .register_get("end", move |it: &mut Move| ends[it.end as usize].clone());
+    let is_written = |it: Move, written: &Dynamic| {
+        attempt(written)
+            .is_some_and(|named| named.tile == it.tile && named.end.is_none_or(|end| end == it.end))
+    };
+    register_equality::<Move, Tile>(engine, is_written);
+    register_equality::<Move, Array>(engine, is_written);
+    register_equality::<Move, ImmutableString>(engine, is_written);
+    register_equality::<Move, Map>(engine, is_written);
     register_value::<Move>(engine);
 }
 

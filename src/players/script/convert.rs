@@ -1,12 +1,17 @@
 //! Converts between our values and Rhai's.
 
-use rhai::{Array, Dynamic, EvalAltResult, INT, ImmutableString, Map};
+use rhai::{Array, Dynamic, EvalAltResult, FuncRegistration, INT, ImmutableString, Map};
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::game::{Attempt, Ends, Move, Pip, Tile, TileSet};
 
 pub type Fallible<T> = Result<T, Box<EvalAltResult>>;
+
+/// For registering a function that takes its first argument by `&mut` only to avoid a copy, so a constant will do.
+pub fn pure(name: &str) -> FuncRegistration {
+    FuncRegistration::new(name).with_purity(true)
+}
 
 pub fn number(value: impl TryInto<INT>) -> Dynamic {
     value.try_into().unwrap_or(INT::MAX).into()

@@ -3,117 +3,138 @@
 mod api;
 mod convert;
 mod engine;
+mod error;
+mod interpreter;
+mod limits;
+mod locator;
 mod rng;
 mod source;
+mod standard;
 mod toolkit;
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
-use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Map, Module, Scope};
+pub use self::limits::Host;
 
-use self::engine::Deadline;
-use self::rng::ScriptRng;
+use self::error::ScriptError;
+use self::interpreter::Interpreter;
+use self::limits::{Limits, Stop};
 use self::source::Source;
+use super::cause::{Crash, CrashKind};
 use super::stderr_log::StderrLog;
-use super::{Clock, Failure, Player, PlayerOptions, ScriptFile};
+use super::{Clock, Failure, FaultCause, Player, PlayerOptions, ScriptFile};
 use crate::game::{Attempt, Fault, Reason, SeatEvent, Turn};
 use crate::sys::{Error, Result, interrupt};
 
+/// A script's memory limit unless another is given.
+pub const DEFAULT_MEMORY: u64 = 512 << 20;
+
+/// What copies that are gone have left in this process. Rhai never frees a value that holds itself.
+static LEAKED_BYTES: AtomicU64 = AtomicU64::new(0);
+/// Less than this is what a copy made for us, such as its messages.
+const SMALLEST_LEAK: u64 = 64 << 10;
+
+#[derive(Clone, Copy)]
+pub struct ScriptOptions {
+    pub host: Host,
+    pub memory_limit: u64,
+    /// For the top level.
+    pub start_time: Option<Duration>,
+    /// For each call of `on_event`.
+    pub event_time: Option<Duration>,
+}
+
+impl Default for ScriptOptions {
+    fn default() -> Self {
+        Self { host: Host::OwnProcess, memory_limit: DEFAULT_MEMORY, start_time: None, event_time: None }
+    }
+}
+
 pub struct Script {
-    engine: Engine,
-    program: AST,
+    /// `None` only while it is dropped.
+    interpreter: Option<Interpreter>,
     source: Source,
-    /// The script's `this`.
-    memory: Dynamic,
-    deadline: Deadline,
-    rng: ScriptRng,
+    limits: Rc<Limits>,
     stderr_log: Rc<RefCell<StderrLog>>,
     wants_events: bool,
     event_time: Option<Duration>,
     /// An error in `on_event`, which is reported at the script's next turn.
-    event_error: Option<Box<EvalAltResult>>,
+    event_error: Option<ScriptError>,
+    timeout_line: Option<String>,
 }
 
 impl Script {
     /// Compiles the script and runs its top level, once.
-    pub fn load(
-        file: &ScriptFile,
-        stderr_log: Rc<RefCell<StderrLog>>,
-        start_time: Option<Duration>,
-        event_time: Option<Duration>,
-    ) -> Result<Self> {
-        let source = Source::of(file);
-        let deadline = Deadline::default();
-        let mut engine = engine::restricted(&deadline, &stderr_log);
-        let rng = ScriptRng::default();
-        api::register(&mut engine);
-        toolkit::register(&mut engine, &rng, &deadline);
-        let load_error = |error: &EvalAltResult| Error::Input(source.report(error));
-        let program = engine.compile(source.text()).map_err(|error| load_error(&error.into()))?;
-        if !defines(&program, "choose", &source)? {
-            let file = source.name();
-            return Err(Error::Input(format!(
-                "{file} has no `fn choose(turn)`, which must return a legal move"
-            )));
-        }
-        let wants_events = defines(&program, "on_event", &source)?;
-
-        let mut scope = Scope::new();
-        deadline.set(Instant::now(), start_time);
-        let ran = engine.run_ast_with_scope(&mut scope, &program);
-        interrupt::check()?;
-        ran.map_err(|error| load_error(&error))?;
-        share_constants(&mut engine, &program, &scope);
-        let memory = Map::new().into();
+    pub fn load(file: &ScriptFile, stderr_log: StderrLog, options: ScriptOptions) -> Result<Self> {
+        let (source, stderr_log) = (Source::of(file), Rc::new(RefCell::new(stderr_log)));
+        let limits = Rc::new(Limits::new(options.host, options.memory_limit));
+        let loaded = limits.enforce(options.start_time, || Interpreter::load(&source, &limits, &stderr_log));
+        let interpreter = loaded.inspect_err(|_| note_leak(&limits))?;
         Ok(Self {
-            engine,
-            program,
+            wants_events: interpreter.has_on_event,
+            interpreter: Some(interpreter),
             source,
-            memory,
-            deadline,
-            rng,
+            limits,
             stderr_log,
-            wants_events,
-            event_time,
+            event_time: options.event_time,
             event_error: None,
+            timeout_line: None,
         })
     }
 
     /// The benchmark's baseline: a function that calls `choose` on each of the turns, and does nothing else.
     pub fn bare_caller(file: &ScriptFile, turns: &[Turn]) -> Result<impl FnMut() -> Result<()> + use<>> {
-        let (mut script, turns) =
-            (Self::load(file, Rc::default(), None, None)?, turns.iter().map(api::turn).collect::<Vec<_>>());
+        let (source, limits) = (Source::of(file), Rc::new(Limits::new(Host::OwnProcess, DEFAULT_MEMORY)));
+        let turns: Vec<_> = turns.iter().map(api::turn).collect();
+        let mut interpreter = limits.enforce(None, || Interpreter::load(&source, &limits, &Rc::default()))?;
         Ok(move || {
-            turns
-                .iter()
-                .try_for_each(|turn| script.call("choose", turn.clone()).map(drop).map_err(Error::input))
+            let mut call = |turn: &_| interpreter.call("choose", Clone::clone(turn)).map(drop);
+            let called = limits.enforce(None, || turns.iter().try_for_each(&mut call));
+            called.map_err(|error| Error::Input(source.summary(&error)))
         })
     }
 
-    fn call(&mut self, function: &str, argument: Dynamic) -> Result<Dynamic, Box<EvalAltResult>> {
-        let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(&mut self.memory);
-        let called = self.engine.call_fn_with_options(
-            options,
-            &mut Scope::new(),
-            &self.program,
-            function,
-            (argument,),
-        );
-        called.map_err(|error| self.source.with_position(function, error))
+    /// Whether scripts have leaked so much memory here that no more should run in this process.
+    pub fn has_leaked_too_much() -> bool {
+        LEAKED_BYTES.load(Ordering::Relaxed) > DEFAULT_MEMORY / 2
     }
 
-    fn failure_for(&self, error: &EvalAltResult, clock: &mut Clock) -> Failure {
+    /// The line that was running, as `bot.rhai:3`, if it has run out of time.
+    pub fn timeout_line(&self) -> Option<&str> {
+        self.timeout_line.as_deref()
+    }
+
+    fn run<T>(&mut self, allowance: Option<Duration>, call: impl FnOnce(&mut Interpreter) -> T) -> T {
+        let interpreter = self.interpreter.as_mut().expect("it is not being dropped");
+        self.limits.enforce(allowance, || call(interpreter))
+    }
+
+    fn failure_for(&mut self, error: &ScriptError, clock: &mut Clock) -> Failure {
         if let Err(interrupted) = interrupt::check() {
             return interrupted.into();
         }
         self.stderr_log.borrow_mut().append(format!("{}\n", self.source.report(error)).as_bytes());
-        match error.unwrap_inner() {
-            EvalAltResult::ErrorTerminated(..) => clock.time_out("").into(),
-            _ => Fault::new(Reason::ScriptError, self.source.summary(error)).into(),
-        }
+        Failure::Fault(match error.stop {
+            Some(Stop::Time) => {
+                self.timeout_line = self.source.line_of(error);
+                time_out_at(self.timeout_line(), clock)
+            }
+            // The same forfeit as when the referee kills a script's process for this.
+            Some(Stop::Memory) => {
+                let kind = CrashKind::OverMemoryLimit(self.limits.memory_limit);
+                FaultCause::Crash(Crash { kind, unfinished: None }).to_fault(clock)
+            }
+            _ => Fault::new(Reason::ScriptError, self.source.summary(error)),
+        })
     }
+}
+
+/// A script's timeout, given the `line` that was running.
+pub fn time_out_at(line: Option<&str>, clock: &mut Clock) -> Fault {
+    clock.time_out(&line.map(|line| format!("; {line} was still running")).unwrap_or_default())
 }
 
 impl Player for Script {
@@ -121,18 +142,16 @@ impl Player for Script {
         if let Some(error) = self.event_error.take() {
             return Err(self.failure_for(&error, clock));
         }
-        self.rng.seed(turn.seed());
-        let start = Instant::now();
-        self.deadline.set(start, clock.allowance());
-        let answer = self.call("choose", api::turn(turn)).map_err(|error| self.failure_for(&error, clock))?;
-        let spent = start.elapsed();
+        let answer = self.run(clock.allowance(), |interpreter| interpreter.choose(turn));
+        let answer = answer.map_err(|error| self.failure_for(&error, clock))?;
+        let spent = self.limits.read_clock();
         if clock.allowance().is_some_and(|allowance| spent > allowance) {
-            return Err(clock.time_out("").into());
+            return Err(time_out_at(None, clock).into());
         }
         clock.charge(spent);
         self.stderr_log.borrow_mut().check()?;
-        convert::attempt(&answer).ok_or_else(|| {
-            let (file, kind) = (self.source.name(), self.engine.map_type_name(answer.type_name()));
+        answer.map_err(|kind| {
+            let file = self.source.name();
             let detail =
                 format!("{file}: `choose` must return an entry of turn.legal, but it returned {kind}");
             Fault::new(Reason::ScriptError, detail).into()
@@ -145,8 +164,7 @@ impl Player for Script {
 
     fn observe(&mut self, event: &SeatEvent) {
         if self.wants_events && self.event_error.is_none() {
-            self.deadline.set(Instant::now(), self.event_time);
-            self.event_error = self.call("on_event", convert::message(event)).err();
+            self.event_error = self.run(self.event_time, |interpreter| interpreter.on_event(event)).err();
         }
     }
 
@@ -156,37 +174,17 @@ impl Player for Script {
     }
 }
 
-/// Whether the script has `function`. It is an error if that does not take one parameter.
-fn defines(program: &AST, function: &str, source: &Source) -> Result<bool> {
-    let arities: Vec<usize> =
-        program.iter_functions().filter(|it| it.name == function).map(|it| it.params.len()).collect();
-    if arities.is_empty() || arities.contains(&1) {
-        return Ok(!arities.is_empty());
+impl Drop for Script {
+    fn drop(&mut self) {
+        let interpreter = self.interpreter.take();
+        self.limits.enforce(None, || drop(interpreter));
+        note_leak(&self.limits);
     }
-    Err(Error::Input(format!("{}: `{function}` must take one parameter, not {}", source.name(), arities[0])))
 }
 
-/// Rhai functions cannot see the top level, so its constants become a module that they can.
-fn share_constants(engine: &mut Engine, program: &AST, top_level: &Scope) {
-    let mut constants = Module::new();
-    for (name, _, value) in top_level.iter().filter(|&(_, is_constant, _)| is_constant) {
-        constants.set_var(name, value);
-    }
-    constants.build_index();
-    let constants = Rc::new(constants);
-    engine
-        .register_global_module(Rc::clone(&constants))
-        .register_static_module("global", Rc::clone(&constants));
-    // A closure captures from the scope or a resolver, never from a module. And what it captures from
-    // the scope is locked in a chain like `turn.legal.map(|m| score(turn, m))`, so the turn is resolved
-    // too. A resolver slows every variable, so only scripts with closures get one.
-    if program.iter_functions().any(|function| function.name.starts_with("anon$")) {
-        #[allow(deprecated, reason = "Rhai's mark for an API that may change; it is not going away")]
-        engine.on_var(move |name, _, context| {
-            Ok(match context.scope().get(name) {
-                Some(value) => (!value.is_shared() && value.is::<api::ScriptTurn>()).then(|| value.clone()),
-                None => constants.get_var(name),
-            })
-        });
+/// For a copy whose values have all been dropped.
+fn note_leak(limits: &Limits) {
+    if limits.held_bytes() >= SMALLEST_LEAK {
+        LEAKED_BYTES.fetch_add(limits.held_bytes(), Ordering::Relaxed);
     }
 }

@@ -1,18 +1,21 @@
 //! Deduction, sampling and search for scripts. All of it uses only the turn, never the real deal.
 
-use rhai::{Dynamic, Engine, EvalAltResult, FLOAT, INT, Position};
+use std::rc::Rc;
+
+use rhai::{Dynamic, Engine, EvalAltResult, FLOAT, INT, NativeCallContext, Position};
 
 use super::api::{self, Field, ScriptTurn};
 use super::convert::{self, Fallible, array, number, tiles};
-use super::engine::Deadline;
+use super::locator::{Block, Locator};
 use super::rng::ScriptRng;
 use crate::ai::{PossibleDeal, SampleError, Sampler};
 use crate::game::{Attempt, Move, Random};
 
-pub fn register(engine: &mut Engine, rng: &ScriptRng, deadline: &Deadline) {
+pub fn register(engine: &mut Engine, rng: &ScriptRng, locator: &Rc<Locator>) {
     register_deductions(engine);
     register_rand(engine, rng);
-    register_deal(engine, rng, deadline);
+    register_deal(engine, rng);
+    register_solve(engine, Rc::clone(locator));
 }
 
 fn register_deductions(engine: &mut Engine) {
@@ -56,9 +59,8 @@ fn register_rand(engine: &mut Engine, rng: &ScriptRng) {
     });
 }
 
-fn register_deal(engine: &mut Engine, rng: &ScriptRng, deadline: &Deadline) {
+fn register_deal(engine: &mut Engine, rng: &ScriptRng) {
     let (for_samples, for_playouts) = (rng.clone(), rng.clone());
-    let (for_default, for_given) = (deadline.clone(), deadline.clone());
     engine
         .register_type_with_name::<PossibleDeal>("Deal")
         .register_fn("sample", move |it: &mut ScriptTurn| -> Fallible<PossibleDeal> {
@@ -77,13 +79,25 @@ fn register_deal(engine: &mut Engine, rng: &ScriptRng, deadline: &Deadline) {
         })
         .register_fn("playout", move |deal: &mut PossibleDeal| {
             INT::from(for_playouts.with(|stream| deal.playout_using(stream)))
-        })
-        .register_fn("solve", move |deal: &mut PossibleDeal| {
-            solve(deal, PossibleDeal::DEFAULT_NODES, &for_default)
-        })
-        .register_fn("solve", move |deal: &mut PossibleDeal, nodes: INT| {
-            solve(deal, nodes.try_into().unwrap_or(0), &for_given)
         });
+}
+
+fn register_solve(engine: &mut Engine, locator: Rc<Locator>) {
+    let solve = move |context: NativeCallContext, deal: &mut PossibleDeal, nodes: INT| {
+        locator.watch(Block::Whole(context.call_position()), || {
+            let points = deal.solve_until(nodes.try_into().unwrap_or(0), &|| locator.limits.check());
+            if locator.limits.check() {
+                return Err(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into());
+            }
+            Ok(points.map_or(Dynamic::UNIT, number))
+        })
+    };
+    engine.register_fn("solve", solve.clone()).register_fn(
+        "solve",
+        move |context: NativeCallContext, deal: &mut PossibleDeal| {
+            solve(context, deal, PossibleDeal::DEFAULT_NODES as INT)
+        },
+    );
 }
 
 fn attempt(value: &Dynamic) -> Fallible<Attempt> {
@@ -104,12 +118,4 @@ impl ScriptTurn {
 fn play(deal: &mut PossibleDeal, chosen: &Dynamic) -> Fallible<()> {
     deal.check_not_over().map_err(|error| error.to_string())?;
     Ok(deal.play_attempt(attempt(chosen)?).map_err(|error| error.to_string())?)
-}
-
-fn solve(deal: &PossibleDeal, nodes: u64, deadline: &Deadline) -> Fallible<Dynamic> {
-    let points = deal.solve_until(nodes, &|| deadline.has_passed());
-    if deadline.has_passed() {
-        return Err(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into());
-    }
-    Ok(points.map_or(Dynamic::UNIT, number))
 }

@@ -30,6 +30,13 @@ impl ProcessTree {
         }
     }
 
+    /// Sends SIGURG, which does nothing to a process that has not asked for it, such as a sandbox's own.
+    pub fn say_time_is_up(self) {
+        for pid in self.members() {
+            let _ = kill_process(pid, Signal::URG);
+        }
+    }
+
     fn members(self) -> Vec<Pid> {
         let mut members = vec![self.0];
         let mut visited = 0;

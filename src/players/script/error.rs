@@ -1,0 +1,82 @@
+//! Why a call into a script failed, and where. It holds none of the script's values, so it is safe to keep.
+
+use std::fmt::{self, Write};
+
+use rhai::{Dynamic, EvalAltResult, Position};
+
+use super::limits::{Limits, MAX_BLOCKS, Stop};
+use crate::text::shortened;
+
+const SHOWN_CHARS: usize = 300;
+const NO_GETTER: &str = " - a getter is not registered";
+
+pub struct ScriptError {
+    pub stop: Option<Stop>,
+    pub problem: String,
+    pub position: Position,
+}
+
+impl ScriptError {
+    pub fn of(error: &EvalAltResult) -> Self {
+        Self { stop: None, problem: describe(error.unwrap_inner()), position: position_of(error) }
+    }
+
+    pub fn of_stop(stop: Stop, limits: &Limits) -> Self {
+        let problem = match stop {
+            Stop::Time => "still running when time ran out".to_owned(),
+            Stop::Memory => {
+                format!("more than {} MiB of memory is in use", limits.memory_limit.div_ceil(1 << 20))
+            }
+            Stop::TooManyBlocks => format!(
+                "under --trust-scripts, a script may hold about {} arrays, maps and other such values",
+                MAX_BLOCKS / 2
+            ),
+            Stop::TooDeep => "a value is nested too deeply".to_owned(),
+            Stop::TooLargeToPrint => "a value is too large or too deeply nested to print".to_owned(),
+        };
+        Self { stop: Some(stop), problem, position: Position::NONE }
+    }
+}
+
+/// The innermost position that the error knows.
+pub fn position_of(error: &EvalAltResult) -> Position {
+    match error {
+        EvalAltResult::ErrorInFunctionCall(_, _, inner, outer) => position_of(inner).or_else(*outer),
+        _ => error.position(),
+    }
+}
+
+fn describe(error: &EvalAltResult) -> String {
+    let text = match error {
+        EvalAltResult::ErrorStackOverflow(_) => "calls are nested more than 64 deep".to_owned(),
+        EvalAltResult::ErrorPropertyNotFound(name, _) => {
+            format!(
+                "there is no field `{name}`; if it may be missing, use .get(\"{name}\") or `\"{name}\" in`"
+            )
+        }
+        // The rest of this message is advice for whoever embeds Rhai.
+        EvalAltResult::ErrorDotExpr(problem, _) if problem.contains(NO_GETTER) => {
+            problem.split(NO_GETTER).next().unwrap_or_default().to_owned()
+        }
+        EvalAltResult::ErrorRuntime(thrown, _) if thrown.is_array() || thrown.is_map() => {
+            format!("Runtime error: {}", start_of(thrown))
+        }
+        _ if error.position() == Position::NONE => error.to_string(),
+        _ => error.to_string().replace(&format!(" ({})", error.position()), ""),
+    };
+    shortened(&text, SHOWN_CHARS)
+}
+
+/// The start of a value's text. The whole could be larger than memory, or nested deeper than the stack.
+fn start_of(value: &Dynamic) -> String {
+    struct Start(String);
+    impl Write for Start {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            self.0.extend(text.chars().take(SHOWN_CHARS));
+            if self.0.chars().count() > SHOWN_CHARS { Err(fmt::Error) } else { Ok(()) }
+        }
+    }
+    let mut start = Start(String::new());
+    let _ = write!(start, "{value}");
+    start.0
+}
