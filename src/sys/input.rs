@@ -19,9 +19,8 @@ pub fn shown_path(path: &Path) -> String {
 pub fn read_text(path: &Path) -> Result<String> {
     let name = shown_path(path);
     let mut bytes = Vec::new();
-    open(path)?
-        .take(MAX_TEXT as u64 + 1)
-        .read_to_end(&mut bytes)
+    as_utf8(open(path)?)
+        .and_then(|source| source.take(MAX_TEXT as u64 + 1).read_to_end(&mut bytes))
         .map_err(|cause| Error::path(format_args!("read {name}"), &cause))?;
     if bytes.len() > MAX_TEXT {
         return Err(Error::Input(format!("{name} is larger than 1 MiB")));
@@ -35,13 +34,19 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 /// The lines of a file, or of stdin for `-`.
 pub fn read_lines(path: &Path) -> Result<LineReader> {
-    Ok(LineReader::new(shown_path(path), open(path)?))
+    Ok(lines_of(shown_path(path), open(path)?))
 }
 
 /// The lines of `bytes`, decompressed and decoded as a file would be.
 pub fn lines_of_bytes(name: &str, bytes: Vec<u8>) -> LineReader {
-    let source = as_utf8(Box::new(Cursor::new(bytes))).unwrap_or_else(|_| Box::new(io::empty()));
-    LineReader::new(name.to_owned(), source)
+    lines_of(name.to_owned(), Box::new(Cursor::new(bytes)))
+}
+
+fn lines_of(name: String, source: Box<dyn Read>) -> LineReader {
+    match as_utf8(source) {
+        Ok(source) => LineReader::new(name, source),
+        Err(cause) => LineReader::damaged(name, cause),
+    }
 }
 
 fn open(path: &Path) -> Result<Box<dyn Read>> {
@@ -52,21 +57,20 @@ fn open(path: &Path) -> Result<Box<dyn Read>> {
             .and_then(|file| if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { Ok(file) })
             .map(|file| Box::new(file) as _)
     };
-    source.and_then(as_utf8).map_err(|cause| Error::path(format_args!("read {}", shown_path(path)), &cause))
+    source.map_err(|cause| Error::path(format_args!("read {}", shown_path(path)), &cause))
 }
 
 /// The first bytes of `source`, and a reader that still yields all of it.
-fn peek(mut source: Box<dyn Read>) -> (Vec<u8>, Box<dyn Read>) {
+fn peek(mut source: Box<dyn Read>) -> io::Result<(Vec<u8>, Box<dyn Read>)> {
     let mut head = Vec::new();
-    // A damaged file fails again at the next read, where the caller knows which line to name.
-    let _ = Codec::read_first_bytes(&mut source, &mut head);
-    (head.clone(), Box::new(Cursor::new(head).chain(source)))
+    Codec::read_first_bytes(&mut source, &mut head)?;
+    Ok((head.clone(), Box::new(Cursor::new(head).chain(source))))
 }
 
 fn as_utf8(source: Box<dyn Read>) -> io::Result<Box<dyn Read>> {
-    let (head, source) = peek(source);
+    let (head, source) = peek(source)?;
     let (head, source) = match Codec::for_first_bytes(&head) {
-        Some(codec) => peek(codec.reader(source)?),
+        Some(codec) => peek(codec.reader(source)?)?,
         None => (head, source),
     };
     let encoding = match head[..] {

@@ -26,12 +26,29 @@ pub struct LineReader {
     number: u64,
     bytes_read: u64,
     is_at_end: bool,
+    /// Why not even the first bytes could be read.
+    first_error: Option<io::Error>,
 }
 
 impl LineReader {
     pub fn new(name: String, source: Box<dyn Read>) -> Self {
         let source = BufReader::with_capacity(1 << 16, source);
-        Self { name, source, line: Vec::new(), lines_read: 0, number: 0, bytes_read: 0, is_at_end: false }
+        Self {
+            name,
+            source,
+            line: Vec::new(),
+            lines_read: 0,
+            number: 0,
+            bytes_read: 0,
+            is_at_end: false,
+            first_error: None,
+        }
+    }
+
+    /// A file that fails at its first line.
+    #[cfg(feature = "cli")]
+    pub fn damaged(name: String, cause: io::Error) -> Self {
+        Self { first_error: Some(cause), ..Self::new(name, Box::new(io::empty())) }
     }
 
     pub fn name(&self) -> &str {
@@ -52,7 +69,10 @@ impl LineReader {
     pub fn next_line(&mut self) -> Result<Option<&[u8]>, LineError> {
         loop {
             self.line.clear();
-            let read = (&mut self.source).take(MAX_TEXT as u64 + 1).read_until(b'\n', &mut self.line);
+            let read = match self.first_error.take() {
+                Some(cause) => Err(cause),
+                None => (&mut self.source).take(MAX_TEXT as u64 + 1).read_until(b'\n', &mut self.line),
+            };
             self.bytes_read += self.line.len() as u64;
             self.is_at_end = match &read {
                 Ok(_) => !self.line.ends_with(b"\n") && self.line.len() <= MAX_TEXT,

@@ -5,6 +5,7 @@ use std::io::Write;
 use flate2::write::GzEncoder;
 use serde_json::json;
 
+use crate::assert_has;
 use crate::support::{Desk, lines_of_type, without_fingerprints};
 
 /// `text` as various editors and shells save it.
@@ -155,4 +156,18 @@ fn bad_arguments_say_how_to_fix_them() {
         format!("$ dekabes {arguments}\n{}\n", desk.run(arguments).refused().lines().next().unwrap())
     });
     insta::assert_snapshot!(messages.concat());
+}
+
+#[test]
+fn a_file_that_is_damaged_from_its_first_bytes_is_not_taken_for_an_empty_one() {
+    let desk = Desk::new();
+    desk.run("match greedy random --games 2 --log games.jsonl.gz").ok();
+    let mut bytes = std::fs::read(desk.path("games.jsonl.gz")).unwrap();
+    bytes[2] = 7;
+    desk.write("games.jsonl.gz", &bytes);
+    let ran = desk.run("verify games.jsonl.gz");
+    assert_has!(ran.stdout + &*ran.stderr, "invalid gzip header");
+    assert_eq!(ran.code, 1);
+    desk.write("bot.rhai", &bytes);
+    assert_has!(desk.run("match bot.rhai greedy").refused(), "invalid gzip header");
 }
