@@ -3,17 +3,19 @@
 //
 //     dekabes match scripts/blocker.rhai greedy --games 1000
 
-// Top-level constants work in every function. Change one and see whether it helps.
+// Top-level constants work in every function, and are the bot's options. See whether a change helps:
+//
+//     dekabes match scripts/blocker.rhai scripts/blocker.rhai --set BLOCK=20 --games 1000
 const DOUBLE = 12;     // A double fits only one number, so play it while you can.
 const WAY_IN = 6;      // For each tile of ours that still fits afterwards.
 const BLOCK = 10;      // For each open end that the next player cannot match.
 
 fn choose(turn) {
     let best = ();
-    let best_score = -1;
+    let best_score = 0;
     for m in turn.legal {
         let score = score(turn, m);
-        if score > best_score {
+        if best == () || score > best_score {
             best = m;
             best_score = score;
         }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::players::BotSpec;
+use crate::players::{BotSpec, GivenValue, Setting};
+use crate::protocol::BotOptions;
 use crate::sys::{Error, Result, expand_home, read_text, shown_path};
 
 #[derive(Deserialize)]
@@ -23,6 +24,8 @@ struct Listing {
     folder: Option<PathBuf>,
     #[serde(default, alias = "env")]
     environment: BTreeMap<String, toml::Value>,
+    #[serde(default)]
+    options: BotOptions,
 }
 
 /// Each entrant in the file, or why it cannot be used.
@@ -56,6 +59,8 @@ impl Listing {
             self.folder.as_deref().filter(|_| shares_command).and_then(|it| it.file_name()?.to_str());
         let name = self.name.as_deref().filter(|name| !name.trim().is_empty()).or(own_folder);
         let spec = BotSpec::new(name, &self.command, folder)?.with_variables(environment);
-        Ok(BotSpec { owns_folder: self.folder.is_some(), ..spec })
+        let setting = |(key, value)| Setting { key, value: GivenValue::Typed(value) };
+        let settings = self.options.clone().into_iter().map(setting).collect();
+        Ok(BotSpec { owns_folder: self.folder.is_some(), settings, ..spec })
     }
 }

@@ -2,15 +2,30 @@
 
 use std::sync::Mutex;
 
-use super::workers::spawn_worker;
-use crate::players::{BotSpec, Hosting, Identity, end_copies};
+use super::names::entrant_names;
+use super::threads::spawn_worker;
+use crate::players::{BotSpec, Hosting, Identity, Setting, changed_options, end_copies};
+use crate::protocol::BotOptions;
 use crate::sys::{Error, Result, core_count, lock};
 
 /// An entrant that has started once.
 pub struct ReadyEntrant {
     pub spec: BotSpec,
     pub identity: Identity,
+    /// Its options, with their defaults.
+    pub declared: BotOptions,
+    /// The one that it has by itself, until the run gives it one.
     pub name: String,
+}
+
+impl ReadyEntrant {
+    /// The same bot as a second entrant.
+    pub fn again(&self, name: &str) -> Self {
+        let (spec, declared, mut identity) =
+            (self.spec.clone(), self.declared.clone(), Identity::of(&self.spec));
+        identity.add_options(&spec.options);
+        Self { identity, spec, declared, name: name.to_owned() }
+    }
 }
 
 /// An entrant that could not be parsed or started.
@@ -48,11 +63,52 @@ pub fn start_each(
     Ok((started, broken))
 }
 
+/// Starts each bot once, names it, and gives it its `settings`. Any failure is an error.
+pub fn start_all(specs: Vec<BotSpec>, settings: &[Setting], hosting: &Hosting) -> Result<Vec<ReadyEntrant>> {
+    let (mut ready, broken) = start_each(specs.into_iter().map(Ok).enumerate().collect(), hosting)?;
+    Error::all(broken.into_iter().map(|entrant| entrant.problem).collect())?;
+    let names = names_of(&ready);
+    configure(&mut ready, names, settings)?;
+    Ok(ready)
+}
+
+/// The bots with their `settings` applied. Checking those takes a start of each, so without any nothing is started.
+pub fn with_settings(specs: Vec<BotSpec>, settings: &[Setting], hosting: &Hosting) -> Result<Vec<BotSpec>> {
+    match (settings.first(), specs.is_empty()) {
+        (None, _) => Ok(specs),
+        (Some(setting), true) => Err(Error::Input(format!("--set {setting}: there is no bot to set it for"))),
+        (Some(_), false) => {
+            Ok(start_all(specs, settings, hosting)?.into_iter().map(|entrant| entrant.spec).collect())
+        }
+    }
+}
+
+pub fn names_of(entrants: &[ReadyEntrant]) -> Vec<String> {
+    entrant_names(&entrants.iter().map(|entrant| (&entrant.spec, entrant.name.as_str())).collect::<Vec<_>>())
+}
+
+/// Gives each entrant its name in the run, and the options that its own settings and the command's ask for.
+pub fn configure(entrants: &mut [ReadyEntrant], names: Vec<String>, settings: &[Setting]) -> Result<()> {
+    for setting in settings {
+        let Some(first) = entrants.first() else { break };
+        let (index, setting) = setting.assign(&names, &first.declared)?;
+        entrants[index].spec.settings.push(setting);
+    }
+    for (entrant, name) in entrants.iter_mut().zip(names) {
+        let settings = std::mem::take(&mut entrant.spec.settings);
+        entrant.spec.options.extend(changed_options(&name, &entrant.declared, &settings)?);
+        entrant.identity.add_options(&entrant.spec.options);
+        entrant.name = name;
+    }
+    Ok(())
+}
+
 fn start(spec: BotSpec, hosting: &Hosting) -> Result<ReadyEntrant> {
     let identity = Identity::of(&spec);
     let copy =
         hosting.start(&spec, &format!("{}.start", spec.name(None))).map_err(|it| it.into_error(&spec))?;
+    let declared = copy.player.declared_options();
     // If it does not exit in time, neither will the copies that play, and the summary tells of those.
     end_copies([(copy.name.as_str(), copy.player)], hosting.exit_time);
-    Ok(ReadyEntrant { spec, identity, name: copy.name })
+    Ok(ReadyEntrant { spec, identity, declared, name: copy.name })
 }

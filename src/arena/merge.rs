@@ -37,7 +37,7 @@ pub fn merge(
     };
     let (shards, mut whole) = (u64::from(*count), header.unsharded());
     if shard_files.values().any(|other| other.header.bots != whole.bots) {
-        whole.bots = None;
+        whole = whole.without_fingerprints();
     }
     let mut changed = BTreeSet::new();
     for (shard_file, usual, names) in other_versions(&shard_files) {

@@ -14,9 +14,12 @@ mod scoreboard;
 mod seating;
 mod setup;
 mod tables;
+mod threads;
+mod tune;
 mod workers;
 
 pub use config::read_entrants;
+pub use entrants::{start_all, with_settings};
 pub use merge::{Merged, merge};
 pub use names::distinct_names;
 pub use run::{RunEnd, RunNotice, RunObserver, RunPlan, play_run};
@@ -24,4 +27,5 @@ pub use schedule::{MAX_GAMES, Schedule};
 pub use scoreboard::Scoreboard;
 pub use seating::match_lineup;
 pub use setup::Run;
+pub use tune::{TuningPlan, tune};
 pub use workers::{Chunk, PlayedGame, play_chunks};

@@ -1,11 +1,12 @@
 //! A match or a tournament, from its list of bots to its summary.
 
-use super::entrants::{BrokenEntrant, ReadyEntrant, start_each};
-use super::names::{distinct_names, entrant_names};
+use super::entrants::{BrokenEntrant, ReadyEntrant, configure, names_of, start_each};
+use super::names::distinct_names;
 use super::workers::play_chunks;
 use super::{Run, Schedule, Scoreboard};
 use crate::game::{Mode, Rules, Seed};
-use crate::players::{BotSpec, FileRole, ForfeitReport, Hosting, RefereeOptions};
+use crate::players::{BotSpec, FileRole, ForfeitReport, Hosting, RefereeOptions, Setting};
+use crate::protocol::BotOptions;
 use crate::records::stats::{GameRecord, Sprt};
 use crate::records::transcript::{GivenDeals, Log, Pairing, ResumableLog, RunHeader, Shard};
 use crate::records::{Evidence, Summary, Warning, fresh_seed};
@@ -17,6 +18,7 @@ pub struct RunPlan {
     pub rules: Rules,
     /// An entrant that could not be parsed is reported along with those that cannot start.
     pub entrants: Vec<Result<BotSpec>>,
+    pub settings: Vec<Setting>,
     /// The places in that list, from 0, of the entrants that are not to play.
     pub left_out: Vec<usize>,
     pub skips_broken: bool,
@@ -68,7 +70,7 @@ pub trait RunObserver {
     fn progress(&mut self, scoreboard: &Scoreboard, total: u64);
 
     /// How to reproduce a forfeit.
-    fn evidence(&self, run: &Run, record: &GameRecord, forfeit: &ForfeitReport) -> Evidence;
+    fn evidence(&self, run: &Run, record: &GameRecord, forfeit: &ForfeitReport) -> Option<Evidence>;
 }
 
 pub struct RunEnd {
@@ -89,33 +91,29 @@ pub fn play_run(
         observer.notice(RunNotice::MoreWorkersThanCores { workers: plan.concurrency, cores: core_count() });
     }
     let listed = std::mem::take(&mut plan.entrants).into_iter().enumerate();
-    let (started, broken) =
+    let (mut started, broken) =
         start_each(listed.filter(|(index, _)| !plan.left_out.contains(index)).collect(), &hosting)?;
     plan.left_out.extend(broken.iter().map(|entrant| entrant.index));
     plan.leave_out(broken, observer)?;
     let seed =
         plan.seed.or(earlier.as_ref().map(|earlier| earlier.header.seed)).map_or_else(fresh_seed, Ok)?;
-    let header = plan.header(seed, &started, earlier.as_ref().map(|earlier| &earlier.header));
+    let names = names_in_log(&started, earlier.as_ref().map(|earlier| &earlier.header));
+    configure(&mut started, names, &plan.settings)?;
+    let header = plan.header(seed, &started);
     let mut schedule = Schedule::of(&header, plan.games).map_err(Error::Input)?;
     announce(&header, &schedule, observer);
     let (mut scoreboard, total) = (Scoreboard::new(&header, plan.sprt), schedule.game_count());
     if let Some((mut earlier, log)) = earlier.zip(log.as_mut()) {
         schedule = scoreboard.resume(&mut earlier, schedule, log, plan.allows_changed)?;
     }
-    let (entrants, identities) = started.into_iter().map(|entrant| (entrant.spec, entrant.identity)).unzip();
     let run = Run {
-        header: header.clone(),
-        entrants,
-        identities,
-        schedule,
         deals: plan.deals,
         options: RefereeOptions { time: hosting.time, anonymous: plan.anonymous },
-        hosting,
         concurrency: plan.concurrency,
         pins: plan.pins,
         wants_text: log.is_some(),
         left_out: plan.left_out,
-        killed_at_exit: Default::default(),
+        ..Run::new(header.clone(), schedule, started, hosting)
     };
 
     observer.progress(&scoreboard, total);
@@ -123,7 +121,7 @@ pub fn play_run(
         Ok(())
     } else {
         play_chunks(&run, |chunk| {
-            let evidence = |record: &_, forfeit: &_| Some(observer.evidence(&run, record, forfeit));
+            let evidence = |record: &_, forfeit: &_| observer.evidence(&run, record, forfeit);
             let flow = scoreboard.add_chunk(&chunk, log.as_mut(), evidence);
             observer.progress(&scoreboard, total);
             flow
@@ -133,7 +131,7 @@ pub fn play_run(
     let stopped_by =
         match played.and_then(|()| log.as_mut().map_or(Ok(()), |log| log.append_games(&header, &[]))) {
             Ok(()) => None,
-            Err(error @ (Error::Interrupted | Error::Changed(_))) => Some(error),
+            Err(error @ (Error::Interrupted | Error::Stopped(_))) => Some(error),
             Err(error) => return Err(error),
         };
     for (identity, name) in run.identities.iter().zip(&header.names) {
@@ -146,7 +144,42 @@ pub fn play_run(
     Ok(RunEnd { summary: Summary { interrupted: stopped_by.is_some(), ..scoreboard.finish() }, stopped_by })
 }
 
+/// A log without fingerprints only numbered its namesakes, so a run that resumes one keeps those names.
+fn names_in_log(entrants: &[ReadyEntrant], resumed: Option<&RunHeader>) -> Vec<String> {
+    let numbered = distinct_names(&entrants.iter().map(|entrant| &entrant.name).collect::<Vec<_>>());
+    if resumed.is_some_and(|log| log.bots.is_none() && log.names == numbered) {
+        numbered
+    } else {
+        names_of(entrants)
+    }
+}
+
 impl RunPlan {
+    /// A whole match on duplicate deals, with one worker.
+    pub fn of_match(mode: Mode, rules: Rules, entrants: Vec<Result<BotSpec>>, games: u64) -> Self {
+        Self {
+            mode,
+            rules,
+            entrants,
+            settings: Vec::new(),
+            left_out: Vec::new(),
+            skips_broken: false,
+            allows_changed: false,
+            pairing: Pairing::Match,
+            games,
+            tables: None,
+            only_game: None,
+            shard: None,
+            seed: None,
+            deals: None,
+            duplicate: true,
+            sprt: None,
+            anonymous: false,
+            concurrency: 1,
+            pins: false,
+        }
+    }
+
     /// Fails with every one of the `broken`, unless the run may go on without them.
     fn leave_out(&self, broken: Vec<BrokenEntrant>, observer: &mut impl RunObserver) -> Result<()> {
         let is_needed = |entrant: &BrokenEntrant| entrant.index == 0 && self.pairing == Pairing::Gauntlet;
@@ -165,16 +198,11 @@ impl RunPlan {
         Error::all(problems)
     }
 
-    fn header(&self, seed: Seed, entrants: &[ReadyEntrant], resumed: Option<&RunHeader>) -> RunHeader {
-        let own_names: Vec<&str> = entrants.iter().map(|entrant| entrant.name.as_str()).collect();
-        // A log without fingerprints only numbered its namesakes, and keeps those names.
-        let numbered = distinct_names(&own_names);
-        let names = if resumed.is_some_and(|log| log.bots.is_none() && log.names == numbered) {
-            numbered
-        } else {
-            entrant_names(&entrants.iter().map(|entrant| &entrant.spec).zip(own_names).collect::<Vec<_>>())
-        };
+    fn header(&self, seed: Seed, entrants: &[ReadyEntrant]) -> RunHeader {
+        let names = entrants.iter().map(|entrant| entrant.name.clone()).collect();
+        let options: Vec<BotOptions> = entrants.iter().map(|entrant| entrant.spec.options.clone()).collect();
         RunHeader {
+            options: options.iter().any(|changed| !changed.is_empty()).then_some(options),
             bots: Some(entrants.iter().map(|entrant| entrant.identity.fingerprint.clone()).collect()),
             schedule: self.pairing,
             duplicate: self.duplicate,

@@ -4,9 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use super::Schedule;
+use super::entrants::ReadyEntrant;
+use super::schedule::Set;
+use crate::game::{GameRng, GameStart};
 use crate::players::{BotSpec, FileRole, Hosting, Identity, KilledAtExit, RefereeOptions};
+use crate::protocol::BotOptions;
 use crate::records::transcript::{GivenDeals, RunHeader};
-use crate::sys::{Error, Result, shown_path};
+use crate::sys::{CoreClaim, Error, Result, pin_to_free_core, shown_path};
 
 /// A run that is ready to be played.
 pub struct Run {
@@ -14,6 +18,8 @@ pub struct Run {
     /// In the order of the header's names.
     pub entrants: Vec<BotSpec>,
     pub identities: Vec<Identity>,
+    /// Each entrant's options, with their defaults.
+    pub declared: Vec<BotOptions>,
     pub schedule: Schedule,
     pub deals: Option<GivenDeals>,
     pub hosting: Hosting,
@@ -29,10 +35,54 @@ pub struct Run {
 }
 
 impl Run {
+    /// With one worker, and no log.
+    pub fn new(header: RunHeader, schedule: Schedule, entrants: Vec<ReadyEntrant>, hosting: Hosting) -> Self {
+        let declared = entrants.iter().map(|entrant| entrant.declared.clone()).collect();
+        let (entrants, identities) =
+            entrants.into_iter().map(|entrant| (entrant.spec, entrant.identity)).unzip();
+        Self {
+            header,
+            entrants,
+            identities,
+            declared,
+            schedule,
+            deals: None,
+            options: RefereeOptions { time: hosting.time, anonymous: false },
+            hosting,
+            concurrency: 1,
+            pins: false,
+            wants_text: false,
+            left_out: Vec::new(),
+            killed_at_exit: Mutex::default(),
+        }
+    }
+
+    /// With `--pin`, keeps the calling thread on a core of its own for as long as the claim is held.
+    pub fn pin_worker(&self, number: usize) -> Option<CoreClaim> {
+        let earlier_shards = self.header.shard.map_or(0, |shard| shard.index as usize - 1);
+        self.pins.then(|| pin_to_free_core(earlier_shards * self.concurrency + number))
+    }
+
+    /// The first event of one of the set's games, and its deals.
+    pub fn begin_game(&self, set: &Set, game: u64) -> (GameStart, GameRng) {
+        let header = &self.header;
+        let players = set.seating(game).iter().map(|&entrant| header.names[entrant].clone()).collect();
+        let set = header.duplicate.then_some(set.number);
+        let given = self.deals.as_ref().map(|given| given.deals.clone());
+        (
+            GameStart {
+                set,
+                seed: Some(header.seed),
+                ..GameStart::new(game, header.mode, header.rules, players)
+            },
+            GameRng::new(header.seed.into(), set.unwrap_or(game), game, given),
+        )
+    }
+
     /// Fails if the entrant's program is no longer the one that the run began with.
     pub fn check_unchanged(&self, entrant: usize) -> Result<()> {
         let Some(change) = self.identities[entrant].changed_file(FileRole::Program) else { return Ok(()) };
-        Err(Error::Changed(format!(
+        Err(Error::Stopped(format!(
             "{}, the program of {}, {} during the run, which stops at the last whole game before that. Put it back \
              and use --resume, or start a new run",
             shown_path(&change.path),

@@ -3,18 +3,17 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::mpsc;
-use std::thread::{Builder, Scope};
 use std::time::{Duration, Instant};
 
 use super::Run;
 use super::pool::Pool;
 use super::queue::{CloseOnDrop, Queue};
 use super::schedule::Set;
-use crate::game::{FORMAT, GameRng, GameStart};
+use super::threads::spawn_worker;
 use crate::players::{GameDiagnostics, play_game};
 use crate::protocol::write_event;
 use crate::records::stats::GameRecord;
-use crate::sys::{CoreClaim, Error, Result, pin_to_free_core};
+use crate::sys::{CoreClaim, Error, Result};
 
 /// A chunk grows until it takes about this long, which makes handing it over cheap.
 const CHUNK_TIME: Duration = Duration::from_millis(2);
@@ -23,8 +22,6 @@ const CHUNK_BYTES: usize = 1 << 16;
 const MAX_CHUNK_SETS: u64 = 256;
 /// How many finished chunks per worker may wait for an earlier, slower one. It bounds memory.
 const CHUNKS_AHEAD: u64 = 8;
-/// Room for a trusted script at Rhai's depth limits. Untouched stack costs no memory.
-const STACK_BYTES: usize = 64 << 20;
 
 pub struct PlayedGame {
     pub record: GameRecord,
@@ -69,14 +66,6 @@ pub fn play_chunks(run: &Run, mut deliver: impl FnMut(Chunk) -> Result<ControlFl
     })
 }
 
-pub fn spawn_worker<'scope>(
-    scope: &'scope Scope<'scope, '_>,
-    work: impl FnOnce() + Send + 'scope,
-) -> Result<()> {
-    let spawned = Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-    spawned.map(drop).map_err(|cause| Error::host("start a worker (lower --concurrency)", &cause))
-}
-
 struct Worker<'a> {
     run: &'a Run,
     queue: &'a Queue,
@@ -87,8 +76,7 @@ struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     fn new(run: &'a Run, queue: &'a Queue, number: usize) -> Self {
-        let earlier_shards = run.header.shard.map_or(0, |shard| shard.index as usize - 1);
-        let _core = run.pins.then(|| pin_to_free_core(earlier_shards * run.concurrency + number));
+        let _core = run.pin_worker(number);
         Self { run, queue, _core, pool: Pool::new(run, number), table: 0 }
     }
 
@@ -141,19 +129,8 @@ impl<'a> Worker<'a> {
     }
 
     fn play_game(&mut self, set: &Set, game: u64, rotation: usize, text: &mut Vec<u8>) -> Result<PlayedGame> {
-        let Run { header, deals, options, wants_text, .. } = self.run;
-        let seating = set.seating(game);
-        let start = GameStart {
-            format: FORMAT,
-            game,
-            set: header.duplicate.then_some(set.number),
-            mode: header.mode,
-            rules: header.rules,
-            seed: Some(header.seed),
-            players: seating.iter().map(|&entrant| header.names[entrant].clone()).collect(),
-        };
-        let given = deals.as_ref().map(|given| given.deals.clone());
-        let rng = GameRng::new(header.seed.into(), start.set.unwrap_or(game), game, given);
+        let Run { options, wants_text, .. } = self.run;
+        let (seating, (start, rng)) = (set.seating(game), self.run.begin_game(set, game));
         let mut record = GameRecord::new(&start, seating);
         let players = self.pool.seat(seating, rotation, false)?;
         let diagnostics = play_game(

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::flags::HostFlags;
+use super::flags::{HostFlags, OptionFlags};
 use super::output;
 use super::status::Status;
 use crate::ai::{Graded, grade};
 use crate::arena::ask::{Answer, NamedBot, Question, start_bots};
+use crate::arena::with_settings;
 use crate::game::Turn;
 use crate::players::{BotSpec, Hosting};
 use crate::protocol::turn_text;
@@ -55,6 +56,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    options: OptionFlags,
+    #[command(flatten)]
     host: HostFlags,
 }
 
@@ -72,6 +75,7 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     let specs: Vec<BotSpec> = typed_bots.iter().map(|bot| BotSpec::parse(bot)).collect::<Result<_>>()?;
     let hosting = args.host.prepare(args.from.as_slice())?;
+    let specs = with_settings(specs, &args.options.settings, &hosting)?;
     let bots: Vec<NamedBot> =
         start_bots(&specs, &hosting)?.into_iter().collect::<Result<_, _>>().map_err(Error::Input)?;
     let (question, origin) = source.into_question(&bots[0].name, &hosting);

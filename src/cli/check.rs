@@ -6,11 +6,12 @@ use serde_json::{Value, json};
 
 use super::check_positions::Suite;
 use super::command_line::CommandLine;
-use super::flags::HostFlags;
+use super::flags::{HostFlags, OptionFlags};
 use super::output;
 use super::status::Status;
 use crate::arena::ask::start_bots;
 use crate::arena::conformance::{Check, check_bot};
+use crate::arena::with_settings;
 use crate::players::{BotSpec, Hosting};
 use crate::records::read_positions;
 use crate::sys::Result;
@@ -20,6 +21,8 @@ use crate::text::{list, printable};
 pub struct Args {
     #[command(flatten)]
     own: CheckFlags,
+    #[command(flatten)]
+    options: OptionFlags,
     #[command(flatten)]
     host: HostFlags,
 }
@@ -39,17 +42,18 @@ struct CheckFlags {
 }
 
 pub fn run(args: &Args, typed: CommandLine) -> Result<Status> {
-    let CheckFlags { bots, positions, json } = &args.own;
+    let (CheckFlags { bots, positions, json }, options) = (&args.own, &args.options);
     let specs: Vec<BotSpec> = bots.iter().map(|bot| BotSpec::parse(bot)).collect::<Result<_>>()?;
     let Some(file) = positions else {
         let hosting = args.host.prepare(&[])?;
+        let specs = with_settings(specs, &options.settings, &hosting)?;
         return check_each(&args.own, |index| check_protocol(&specs[index], &hosting, *json));
     };
     // The file has the answers, so a sandbox hides it.
     let (listed, hosting) = (read_positions(file)?, args.host.prepare(positions.as_slice())?);
-    let flags = typed.without::<CheckFlags>();
+    let flags = typed.without::<CheckFlags>().without::<OptionFlags>();
     let suite = Suite { file, positions: &listed, hosting: &hosting, flags, is_quiet: *json };
-    let started = start_bots(&specs, &hosting)?;
+    let started = start_bots(&with_settings(specs, &options.settings, &hosting)?, &hosting)?;
     check_each(&args.own, |index| suite.check(&started[index]))
 }
 
@@ -94,7 +98,10 @@ fn check_protocol(spec: &BotSpec, hosting: &Hosting, is_quiet: bool) -> Result<(
 }
 
 fn describe(check: &Check, earlier: &[Check]) -> String {
-    let Some(failing) = &check.failing else { return format!("pass  {}\n", check.name) };
+    let Some(failing) = &check.failing else {
+        let warning = check.warning.as_ref().map(|warning| format!("      note:   {warning}\n"));
+        return format!("pass  {}\n{}", check.name, warning.unwrap_or_default());
+    };
     let mut text = format!("FAIL  {}: {}\n", check.name, failing.problem);
     // One mistake often fails every check, so its details are shown only once.
     let mut earlier = earlier.iter().filter_map(|check| check.failing.as_ref());

@@ -66,7 +66,14 @@ impl Suite<'_> {
                 Some(_) if position.best.is_empty() => (", which it should avoid".to_owned(), String::new()),
                 Some(_) => (format!(", but the best is {}", position.best), String::new()),
             };
-            let command = self.flags.clone().for_command("ask", [bot.spec.typed(), text.clone()]).text();
+            let set = |flags: CommandLine, (key, value)| flags.with("--set", format_args!("{key}={value}"));
+            let command = bot
+                .spec
+                .options
+                .iter()
+                .fold(self.flags.clone(), set)
+                .for_command("ask", [bot.spec.typed(), text.clone()])
+                .text();
             let (file, deed) = (shown_path(self.file), shown::deed(&answer));
             self.print(format!("FAIL  {file}:{line}: {} {deed}{why}\n{details}      {command}\n", bot.name))?;
         }

@@ -3,6 +3,8 @@
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command, Id};
 
+use crate::ui::shell_line;
+
 #[derive(Clone)]
 pub struct CommandLine {
     /// The program and the subcommand.
@@ -91,8 +93,4 @@ impl CommandLine {
         words.extend(needs_separator.then(|| "--".to_owned()).into_iter().chain(after_separator));
         shell_line(&words)
     }
-}
-
-pub fn shell_line(words: &[String]) -> String {
-    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
 }

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::output::refuse_to_overwrite;
 use crate::game::{Mode, Rules};
-use crate::players::{Hosting, Sandbox, TimeControl};
+use crate::players::{Hosting, Sandbox, Setting, TimeControl};
 use crate::records::transcript::Log;
 use crate::sys::{Error, Result};
 use crate::ui::terminal::Console;
@@ -40,6 +40,14 @@ impl TableFlags {
 
 #[derive(Args)]
 #[command(next_help_heading = "Running the bots")]
+pub struct OptionFlags {
+    /// Set an option of the bot called NAME, or of the first bot; once for each
+    #[arg(long = "set", value_name = "[NAME.]KEY=VALUE")]
+    pub settings: Vec<Setting>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Running the bots")]
 pub struct HostFlags {
     /// The time for each move, or `none`
     #[arg(long, value_name = "TIME", default_value = "1s", value_parser = parse_limit)]
@@ -62,7 +70,7 @@ pub struct HostFlags {
     /// Show every line to and from the bots on stderr
     #[arg(long)]
     trace: bool,
-    /// Run Rhai scripts inside the referee: faster, but a bad script can crash it
+    /// Run Rhai scripts inside the referee: faster, but safe only against accidents
     #[arg(long)]
     trust_scripts: bool,
     /// Isolate each bot from the network, other processes and your files (Linux, with bubblewrap)

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::flags::{HostFlags, LogFlags, ScreenFlags, TableFlags};
+use super::flags::{HostFlags, LogFlags, OptionFlags, ScreenFlags, TableFlags};
+use crate::arena::with_settings;
 use crate::game::Seat;
 use crate::players::BotSpec;
 use crate::protocol::lobby::{Request, name_key};
@@ -69,6 +70,8 @@ pub struct Args {
     #[command(flatten)]
     screen: ScreenFlags,
     #[command(flatten)]
+    options: OptionFlags,
+    #[command(flatten)]
     host: HostFlags,
     #[command(flatten)]
     log: LogFlags,
@@ -86,7 +89,7 @@ pub fn run(args: &Args) -> Result<()> {
     let _ = crate::sys::folders::make_private(&crate::sys::folders::config());
     let hosting = args.host.prepare(&[crate::sys::folders::config()])?;
     let games = args.games.unwrap_or(if matches!(wanted.request, Request::Queue { .. }) { 100 } else { 1 });
-    let player = match spec {
+    let player = match with_settings(Vec::from_iter(spec), &args.options.settings, &hosting)?.pop() {
         Some(spec) => LocalPlayer::Bot(Box::new(LocalBot::new(spec, hosting, games))),
         None => LocalPlayer::Person(Box::new(Human::online())),
     };

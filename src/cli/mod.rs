@@ -29,6 +29,7 @@ mod schema;
 mod serve;
 mod status;
 mod tournament;
+mod tune;
 mod verify;
 
 use std::process::ExitCode;
@@ -59,6 +60,8 @@ enum Command {
     Check(check::Args),
     /// Show what bots play in one position, and the expert's ranking
     Ask(ask::Args),
+    /// Find the best values for a bot's options
+    Tune(tune::Args),
     /// Write a starter bot
     New(new::Args),
     /// Run a built-in or a Rhai script as a bot program, on stdin and stdout
@@ -112,6 +115,7 @@ impl Command {
             #[cfg(feature = "online")]
             Self::Ladder(args) => ladder::run(&args),
             Self::Bench(args) => bench::run(&args),
+            Self::Tune(args) => tune::run(&args),
             Self::New(args) => new::run(&args),
             Self::Schema(args) => schema::run(&args),
             Self::Completions { shell } => {

@@ -2,8 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::flags::{HostFlags, LogFlags, ScreenFlags, TableFlags};
+use super::flags::{HostFlags, LogFlags, OptionFlags, ScreenFlags, TableFlags};
+use crate::arena::with_settings;
 use crate::game::{Mode, Seed};
+use crate::players::{BotSpec, Hosting, Setting};
+use crate::protocol::BotOptions;
 use crate::records::transcript::GivenDeals;
 use crate::records::{Save, SaveSlot, SeatHolder, StartPosition, TableSetup, fresh_seed, newest_saves};
 use crate::sys::{Error, Result, folders};
@@ -18,10 +21,10 @@ pub struct Args {
     bots: Vec<String>,
     /// Continue the last unfinished game, or the one saved in FILE
     #[arg(long, value_name = "FILE", num_args = 0..=1)]
-    #[arg(conflicts_with_all = ["bots", "mode", "rules", "seed", "deals", "save_defaults"])]
+    #[arg(conflicts_with_all = ["bots", "mode", "rules", "seed", "deals", "save_defaults", "settings"])]
     resume: Option<Option<PathBuf>>,
     /// Make this mode, these house rules and these bots the defaults
-    #[arg(long)]
+    #[arg(long, conflicts_with = "settings")]
     save_defaults: bool,
     /// The seed for the deals; the same seed gives the same deals [default: random]
     #[arg(long, value_name = "N")]
@@ -36,6 +39,8 @@ pub struct Args {
     table: TableFlags,
     #[command(flatten)]
     screen: ScreenFlags,
+    #[command(flatten)]
+    options: OptionFlags,
     #[command(flatten)]
     host: HostFlags,
     #[command(flatten)]
@@ -52,12 +57,13 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let older_save = older_save
         .map(|path| format!("For the unfinished game before this one: --resume {}", path.display()));
-    let (save, seats) = match (source.as_deref().map_or_else(|| new_game(args), saved_game), &older_save) {
-        (Err(Error::Input(problem)), Some(advice)) => {
-            return Err(Error::Input(format!("{problem}\n{advice}")));
-        }
-        (game, _) => game?,
-    };
+    let (mut save, mut seats) =
+        match (source.as_deref().map_or_else(|| new_game(args), saved_game), &older_save) {
+            (Err(Error::Input(problem)), Some(advice)) => {
+                return Err(Error::Input(format!("{problem}\n{advice}")));
+            }
+            (game, _) => game?,
+        };
     if save.position().is_some() && args.log.log.is_some() {
         return Err(Error::input(
             "a transcript holds only whole games, so --log cannot record one that starts from a position",
@@ -71,6 +77,7 @@ pub fn run(args: &Args) -> Result<()> {
     let secrets =
         [&[folders::data()], source.as_slice(), args.deals.as_slice(), args.log.log.as_slice()].concat();
     let (hosting, mut console) = (args.host.prepare(&secrets)?, args.screen.console()?);
+    set_options(&mut save, &mut seats, &args.options.settings, &hosting)?;
     if args.save_defaults {
         save.setup.save_as_defaults()?;
         console.show(&format!("The defaults are saved in {}", TableSetup::defaults_file().display()));
@@ -82,9 +89,31 @@ pub fn run(args: &Args) -> Result<()> {
     PlaySession::run(console, OfflineGame::start(save, slot, seats, hosting)?, log)
 }
 
+fn set_options(
+    save: &mut Save,
+    seats: &mut [SeatHolder],
+    settings: &[Setting],
+    hosting: &Hosting,
+) -> Result<()> {
+    if settings.is_empty() {
+        return Ok(());
+    }
+    // A position has turned the table, so the first bot is the one after the person.
+    let first = save.position().map_or(0, |position| position.turn().seat().index());
+    let in_order = (first..seats.len()).chain(0..first);
+    let (places, specs): (Vec<usize>, Vec<BotSpec>) =
+        in_order.filter_map(|seat| Some((seat, seats[seat].bot()?.clone()))).unzip();
+    save.options = vec![BotOptions::new(); seats.len()];
+    for (seat, spec) in places.into_iter().zip(with_settings(specs, settings, hosting)?) {
+        save.options[seat].clone_from(&spec.options);
+        seats[seat] = SeatHolder::Bot(spec);
+    }
+    Ok(())
+}
+
 fn saved_game(path: &Path) -> Result<(Save, Vec<SeatHolder>)> {
     let save = Save::read(path)?;
-    let seats = save.setup.seats()?;
+    let seats = save.seats()?;
     Ok((save, seats))
 }
 

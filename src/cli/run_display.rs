@@ -63,12 +63,13 @@ impl RunObserver for RunDisplay {
         bar.set_message(llr.into_iter().chain(forfeits).collect::<String>());
     }
 
-    fn evidence(&self, run: &Run, record: &GameRecord, forfeit: &ForfeitReport) -> Evidence {
-        rerun::evidence(&self.typed, run, record, forfeit)
+    fn evidence(&self, run: &Run, record: &GameRecord, forfeit: &ForfeitReport) -> Option<Evidence> {
+        Some(rerun::evidence(&self.typed, run, record, forfeit))
     }
 }
 
-fn new_bar(done: u64, total: u64, is_open_ended: bool) -> ProgressBar {
+/// It shows only on a terminal, and is cleared when dropped.
+pub fn new_bar(done: u64, total: u64, is_open_ended: bool) -> ProgressBar {
     let template =
         if is_open_ended { "{pos} games{msg}" } else { "{wide_bar} {pos}/{len} games, {eta} left{msg}" };
     let style = ProgressStyle::with_template(template).expect("the template is valid");

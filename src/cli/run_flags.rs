@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::value_parser;
 
 use super::command_line::CommandLine;
-use super::flags::{HostFlags, LogFlags, TableFlags};
+use super::flags::{HostFlags, LogFlags, OptionFlags, TableFlags};
 use super::results::ResultFlags;
 use super::run_display::RunDisplay;
 use crate::arena::{MAX_GAMES, RunEnd, RunPlan, play_run};
@@ -23,6 +23,8 @@ pub struct RunFlags {
     part: PartFlags,
     #[command(flatten)]
     pub table: TableFlags,
+    #[command(flatten)]
+    options: OptionFlags,
     #[command(flatten)]
     host: HostFlags,
     #[command(flatten)]
@@ -108,6 +110,7 @@ impl RunFlags {
             mode,
             rules,
             entrants: contest.entrants,
+            settings: self.options.settings.clone(),
             left_out: contest.left_out,
             skips_broken: contest.skips_broken,
             allows_changed: part.allow_changed,

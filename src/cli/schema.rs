@@ -9,7 +9,7 @@ use super::output;
 use crate::game::{Event, SeatEvent};
 #[cfg(feature = "online")]
 use crate::protocol::lobby::{BotFailure, Notice, Request};
-use crate::protocol::{Hello, Ready, Reply, TurnMessage};
+use crate::protocol::{Hello, OptionsMessage, Ready, Reply, TurnMessage};
 use crate::records::transcript::RunHeader;
 use crate::sys::Result;
 
@@ -43,7 +43,15 @@ pub fn run(args: &Args) -> Result<()> {
     let reply = types.subschema_for::<Reply>();
     // In the order of `Lines`.
     let kinds = [
-        ("ToBot", json!([tagged::<Hello>(types, "hello"), at_the_table[0], at_the_table[1]])),
+        (
+            "ToBot",
+            json!([
+                tagged::<Hello>(types, "hello"),
+                tagged::<OptionsMessage>(types, "options"),
+                at_the_table[0],
+                at_the_table[1]
+            ]),
+        ),
         ("FromBot", json!([tagged::<Ready>(types, "ready"), reply])),
         ("TranscriptLine", json!([tagged::<RunHeader>(types, "run"), types.subschema_for::<Event>()])),
         #[cfg(feature = "online")]
@@ -76,7 +84,7 @@ fn format_to_range(schema: &mut Schema) {
         Some("uint8") => Some(u8::MAX.into()),
         Some("uint32") => Some(u32::MAX.into()),
         Some("uint64" | "uint") => Some(u64::MAX),
-        Some("double") => None,
+        Some("int64" | "double") => None,
         _ => return,
     };
     schema.remove("format");

@@ -19,6 +19,8 @@ pub enum Purpose {
     Strategy = 3,
     /// Who sits with whom.
     Tables = 4,
+    /// Which way each trial of `tune` moves each option.
+    Tuning = 5,
 }
 
 /// The ChaCha8 key behind all of a game's randomness.

@@ -4,7 +4,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::script_imports::Import;
 use super::{BotSpec, ScriptFile};
+use crate::protocol::BotOptions;
 
 /// The flag of `dekabes bot` that makes it read a [`Handover`] before `hello`.
 pub const HANDOVER_FLAG: &str = "handover";
@@ -16,6 +18,8 @@ pub struct Handover {
     pub name: String,
     path: String,
     text: String,
+    imports: Vec<Import>,
+    pub options: BotOptions,
     pub memory_limit: u64,
 }
 
@@ -26,12 +30,18 @@ impl Handover {
             name,
             path: file.path.to_string_lossy().into_owned(),
             text: file.text.to_string(),
+            imports: file.imports.to_vec(),
+            options: spec.options.clone(),
             memory_limit,
         }
     }
 
     pub fn file(&self) -> ScriptFile {
-        ScriptFile { path: self.path.clone().into(), text: self.text.as_str().into() }
+        ScriptFile {
+            path: self.path.clone().into(),
+            text: self.text.as_str().into(),
+            imports: self.imports.clone().into(),
+        }
     }
 }
 

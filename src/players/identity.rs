@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::BotSpec;
 use super::spec::Kind;
+use crate::protocol::BotOptions;
 use crate::sys::{FileStamp, lock, search_path};
 use crate::text::{hex, without_folders};
 
@@ -53,7 +54,11 @@ impl Identity {
         let mut files = Vec::new();
         let parts = match &spec.kind {
             Kind::Builtin(builtin) => vec![format!("built-in {builtin}, version {}", builtin.version())],
-            Kind::Script(script) => vec![format!("script {}", script.text)],
+            Kind::Script(script) => {
+                let imports =
+                    script.imports.iter().map(|import| format!("import {} {}", import.name, import.text));
+                [format!("script {}", script.text)].into_iter().chain(imports).collect()
+            }
             Kind::Program { program, arguments } => {
                 let mut parts = describe_command(program, arguments, &spec.folder, &mut files);
                 let mut environment = spec.environment.clone();
@@ -64,14 +69,24 @@ impl Identity {
                 parts
             }
         };
-        let hash = Sha256::digest(serde_json::to_vec(&parts).expect("strings are valid JSON"));
-        Self { fingerprint: hex(&hash[..8]), files }
+        Self { fingerprint: fingerprint_of(&parts), files }
+    }
+
+    /// Makes the fingerprint cover the options that differ from the bot's own.
+    pub fn add_options(&mut self, options: &BotOptions) {
+        if !options.is_empty() {
+            self.fingerprint = fingerprint_of(&(&self.fingerprint, options));
+        }
     }
 
     /// The first of its files with this `role` that is no longer as it was.
     pub fn changed_file(&self, role: FileRole) -> Option<FileChange> {
         self.files.iter().filter(|file| file.role == role).find_map(WatchedFile::change)
     }
+}
+
+fn fingerprint_of(parts: &impl serde::Serialize) -> String {
+    hex(&Sha256::digest(serde_json::to_vec(parts).expect("they are valid JSON"))[..8])
 }
 
 /// Each word of the command but its interpreter, with a hash in place of each file, which is added to `files`.

@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 
 use super::handover::{HANDOVER_FLAG, Handover};
 use super::program::{HandshakeFailure, Link, MemoryLimit, Program, TIME_TO_STOP, handshake};
-use super::script::{DEFAULT_MEMORY, Host, Script, ScriptOptions};
+use super::script::{DEFAULT_MEMORY, Host, Script, ScriptHosting};
 use super::spec::Kind;
 use super::stderr_log::StderrLog;
 use super::trace::Trace;
 use super::{
     BotSpec, BuiltinPlayer, FaultCause, Player, Sandbox, ScriptFile, StartError, TimeControl, advice,
 };
-use crate::protocol::write_line;
+use crate::protocol::{BotOptions, write_line};
 use crate::sys::{Error, LargeStack, own_binary};
 
 /// How bots are run.
@@ -42,7 +42,7 @@ impl Hosting {
         let player: Box<dyn Player> = match &spec.kind {
             Kind::Builtin(builtin) => BuiltinPlayer::boxed(*builtin),
             Kind::Script(file) if self.trust_scripts && !Script::has_leaked_too_much() => {
-                Box::new(self.load_trusted(file, tag)?)
+                Box::new(self.load_trusted(file, &spec.options, tag)?)
             }
             _ => {
                 let program = self.greet(self.spawn(spec, tag)?, spec)?;
@@ -53,16 +53,16 @@ impl Hosting {
         Ok(Started { player, name: spec.name(None) })
     }
 
-    fn load_trusted(&self, file: &ScriptFile, tag: &str) -> Result<Script, StartError> {
+    fn load_trusted(&self, file: &ScriptFile, values: &BotOptions, tag: &str) -> Result<Script, StartError> {
         let stack = LargeStack::of_this_thread()
             .map_err(|cause| StartError::Stop(Error::host("reserve a stack for --trust-scripts", &cause)))?;
-        let options = ScriptOptions {
+        let options = ScriptHosting {
             host: Host::Referee(stack),
             memory_limit: self.script_memory(),
             start_time: self.start_time,
             event_time: self.time.per_move,
         };
-        Script::load(file, self.stderr_log(tag)?, options).map_err(|error| match error {
+        Script::load(file, values, self.stderr_log(tag)?, options).map_err(|error| match error {
             Error::Input(cause) => StartError::bot(cause),
             other => StartError::Stop(other),
         })
@@ -148,7 +148,14 @@ impl Hosting {
     pub fn greet(&self, mut link: Link, spec: &BotSpec) -> Result<Program, StartError> {
         let is_script = matches!(spec.kind, Kind::Script(_));
         match handshake(&mut link, self.start_time) {
-            Ok(Ok(ready)) => Ok(Program::new(link, ready, is_script)),
+            Ok(Ok(ready)) => {
+                let mut program = Program::new(link, ready, is_script);
+                // A script was handed its options with its text.
+                if !is_script {
+                    program.set_options(&spec.options);
+                }
+                Ok(program)
+            }
             Ok(Err(failure)) => {
                 if is_script
                     && matches!(failure, HandshakeFailure::NoLine { cause: FaultCause::Timeout(_), .. })

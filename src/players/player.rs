@@ -5,6 +5,7 @@ use std::time::Instant;
 use super::{Clock, FaultCause};
 use crate::ai::Shortcut;
 use crate::game::{Attempt, Fault, SeatEvent, Turn};
+use crate::protocol::BotOptions;
 use crate::sys::Error;
 
 /// Why a player gave no move.
@@ -47,6 +48,14 @@ pub trait Player {
     fn options(&self) -> PlayerOptions {
         PlayerOptions::default()
     }
+
+    /// The options that `--set` may change, with the values that this copy started with.
+    fn declared_options(&self) -> BotOptions {
+        BotOptions::new()
+    }
+
+    /// Between games, puts these values over the declared ones. An error here is reported at the bot's next turn.
+    fn set_options(&mut self, _options: &BotOptions) {}
 
     /// Passes on an event, if its options ask for them. An error here is reported at the bot's next turn.
     fn observe(&mut self, _event: &SeatEvent) {}

@@ -5,22 +5,32 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::handover::{Handover, Stopped};
-use super::script::{Host, ScriptOptions};
+use super::script::{Host, ScriptHosting};
 use super::spec::Kind;
 use super::stderr_log::StderrLog;
-use super::{BotSpec, BuiltinPlayer, Clock, Failure, Player, Script, TimeControl, advice};
+use super::{
+    BotSpec, BuiltinPlayer, Clock, Failure, Player, Script, Setting, TimeControl, advice, changed_options,
+};
 use crate::game::{Attempt, Fault, Reason, SeatEvent, Turn};
-use crate::protocol::{Bot, ServeError, serve, write_line};
+use crate::protocol::{Bot, BotOptions, ServeError, serve, write_line};
 use crate::sys::{CAN_MEASURE_MEMORY, Error, Result, interrupt, own_binary, read_lines};
 
 /// A script that no referee of ours started stops by itself, this long after the time that its turn allows.
 const CLOCK_MARGIN: Duration = Duration::from_millis(250);
 
 /// Serves a built-in or a script on stdin and stdout.
-pub fn serve_spec(spec: &BotSpec) -> Result<()> {
+pub fn serve_spec(spec: &BotSpec, settings: &[Setting]) -> Result<()> {
+    let name = spec.name(None);
+    let options_for = |declared: &BotOptions| {
+        let own = settings.iter().map(|setting| Ok(setting.assign(std::slice::from_ref(&name), declared)?.1));
+        changed_options(&name, declared, &own.collect::<Result<Vec<_>>>()?)
+    };
     let player = match &spec.kind {
-        Kind::Builtin(builtin) => BuiltinPlayer::boxed(*builtin),
-        Kind::Script(file) => Box::new(Script::load(file, StderrLog::to_stderr(), ScriptOptions::default())?),
+        Kind::Builtin(builtin) => options_for(&BotOptions::new()).map(|_| BuiltinPlayer::boxed(*builtin))?,
+        Kind::Script(file) => {
+            let values = options_for(&Script::options_of(file)?)?;
+            Box::new(Script::load(file, &values, StderrLog::to_stderr(), ScriptHosting::default())?)
+        }
         Kind::Program { program, arguments } if arguments.is_empty() && !program.exists() => {
             return Err(Error::Input(advice::on_missing_program(program, &spec.folder)));
         }
@@ -31,7 +41,7 @@ pub fn serve_spec(spec: &BotSpec) -> Result<()> {
             )));
         }
     };
-    serve_on_standard_streams(&spec.name(None), &mut PlayerAsBot(player))
+    serve_on_standard_streams(&name, &mut PlayerAsBot(player))
 }
 
 /// Serves the script that the referee hands over on stdin.
@@ -43,8 +53,8 @@ pub fn serve_handover() -> Result<()> {
     let handover: Handover = serde_json::from_str(&line)
         .map_err(|problem| Error::input(format_args!("the referee handed over no script: {problem}")))?;
     let host = if CAN_MEASURE_MEMORY { Host::MeasuredProcess } else { Host::OwnProcess };
-    let options = ScriptOptions { host, memory_limit: handover.memory_limit, ..ScriptOptions::default() };
-    let script = Script::load(&handover.file(), StderrLog::to_stderr(), options)?;
+    let options = ScriptHosting { host, memory_limit: handover.memory_limit, ..ScriptHosting::default() };
+    let script = Script::load(&handover.file(), &handover.options, StderrLog::to_stderr(), options)?;
     serve_on_standard_streams(&handover.name, &mut RefereesScript(script))
 }
 
@@ -71,6 +81,14 @@ impl Bot for PlayerAsBot {
     fn observe(&mut self, event: &SeatEvent) {
         self.0.observe(event);
     }
+
+    fn declared_options(&self) -> BotOptions {
+        self.0.declared_options()
+    }
+
+    fn set_options(&mut self, options: &BotOptions) {
+        self.0.set_options(options);
+    }
 }
 
 /// A script that runs on the referee's clock alone.
@@ -94,6 +112,14 @@ impl Bot for RefereesScript {
 
     fn observe(&mut self, event: &SeatEvent) {
         self.0.observe(event);
+    }
+
+    fn declared_options(&self) -> BotOptions {
+        self.0.declared_options()
+    }
+
+    fn set_options(&mut self, options: &BotOptions) {
+        self.0.set_options(options);
     }
 }
 

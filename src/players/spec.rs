@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::ScriptFile;
 use super::label::split_label;
 use super::languages::Language;
 use super::words::Words;
+use super::{ScriptFile, Setting};
 use crate::ai::Builtin;
-use crate::protocol::MAX_NAME_CHARS;
+use crate::protocol::{BotOptions, MAX_NAME_CHARS};
 use crate::sys::{Error, FileFormat, Result, expand_home, find_program, has_execute_bit};
 use crate::text::{printable, shortened};
 
@@ -19,7 +19,7 @@ pub enum Kind {
     Program { program: PathBuf, arguments: Vec<String> },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct BotSpec {
     pub label: Option<String>,
     /// The SPEC as it was typed.
@@ -30,6 +30,10 @@ pub struct BotSpec {
     /// Whether that whole folder belongs to the bot, and so is readable in a sandbox.
     pub owns_folder: bool,
     pub environment: Vec<(String, String)>,
+    /// Values for its options that have yet to be checked, which takes a start of the bot.
+    pub settings: Vec<Setting>,
+    /// The options that differ from its own.
+    pub options: BotOptions,
 }
 
 impl BotSpec {
@@ -45,7 +49,8 @@ impl BotSpec {
     pub fn new(label: Option<&str>, text: &str, folder: PathBuf) -> Result<Self> {
         let (kind, assignments) = Kind::of(text, &folder)?;
         let (label, text) = (label.map(printable), text.to_owned());
-        let spec = Self { label, text, kind, folder, owns_folder: false, environment: Vec::new() };
+        let (environment, settings, options) = Default::default();
+        let spec = Self { label, text, kind, folder, owns_folder: false, environment, settings, options };
         Ok(spec.with_variables(assignments))
     }
 
@@ -91,13 +96,13 @@ impl BotSpec {
         }
     }
 
-    /// The files that it names: a script, or a command's arguments and then its program.
+    /// The files that it names: a script and its imports, or a command's arguments and then its program.
     pub fn files(&self) -> Vec<PathBuf> {
-        let named: Vec<&Path> = match &self.kind {
+        let named: Vec<PathBuf> = match &self.kind {
             Kind::Builtin(_) => Vec::new(),
-            Kind::Script(script) => vec![&script.path],
+            Kind::Script(script) => script.paths(),
             Kind::Program { program, arguments } => {
-                arguments.iter().map(Path::new).chain([&**program]).collect()
+                arguments.iter().map(PathBuf::from).chain([program.clone()]).collect()
             }
         };
         named.into_iter().map(|path| self.folder.join(path)).filter(|path| path.is_file()).collect()

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Ready, TurnMessage, parse_object, write_line, write_reply};
+use super::{BotOptions, OptionsMessage, Ready, TurnMessage, parse_object, write_line, write_reply};
 use crate::game::{Attempt, Fault, Move, SeatEvent, Turn};
 use crate::text::{LineReader, io_problem};
 
@@ -25,6 +25,12 @@ pub trait Bot {
     }
 
     fn observe(&mut self, _event: &SeatEvent) {}
+
+    fn declared_options(&self) -> BotOptions {
+        BotOptions::new()
+    }
+
+    fn set_options(&mut self, _options: &BotOptions) {}
 }
 
 impl<F: FnMut(&Turn) -> Move> Bot for F {
@@ -66,11 +72,17 @@ fn answer(line: &[u8], name: &str, bot: &mut impl Bot, reply: &mut Vec<u8>) -> R
         ToBot::Hello => {
             write_line(
                 reply,
-                &Ready { name: Some(name.to_owned()), events: bot.wants_events(), skip_forced: false },
+                &Ready {
+                    name: Some(name.to_owned()),
+                    events: bot.wants_events(),
+                    skip_forced: false,
+                    options: bot.declared_options(),
+                },
             );
         }
         ToBot::Turn(turn) => write_reply(reply, turn.own.id, &bot.choose(&turn)),
         ToBot::Event(event) => bot.observe(&event),
+        ToBot::Options(message) => bot.set_options(&message.options),
         ToBot::Unknown => {}
     }
     Ok(())
@@ -81,6 +93,7 @@ enum ToBot {
     Hello,
     Turn(Turn<'static>),
     Event(SeatEvent),
+    Options(OptionsMessage),
     /// From a later protocol, and to be ignored.
     Unknown,
 }
@@ -92,6 +105,7 @@ impl ToBot {
         }
         let message: serde_json::Value = parse_object(line)?;
         Ok(match message["type"].as_str() {
+            Some("options") => Self::Options(parse_object(line)?),
             Some("turn") => Self::Turn(TurnMessage::parse(line)?),
             Some("hello") => Self::Hello,
             _ => serde_json::from_value(message).map_or(Self::Unknown, Self::Event),

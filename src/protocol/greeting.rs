@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::object::{Object, ObjectError, from_object, parse_object};
+use super::options::{BotOptions, read_declared};
 use crate::text::shortened;
 
 pub const HELLO: &[u8] = b"{\"type\":\"hello\",\"protocol\":1}\n";
@@ -17,7 +18,7 @@ pub struct Hello {
 }
 
 /// A bot's answer to `hello`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename = "ready")]
 pub struct Ready {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -28,6 +29,9 @@ pub struct Ready {
     /// Play a lone legal move without asking.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub skip_forced: bool,
+    /// The values that `--set` and `tune` may change, with their defaults.
+    #[serde(default, deserialize_with = "read_declared", skip_serializing_if = "BotOptions::is_empty")]
+    pub options: BotOptions,
 }
 
 /// Why a line is not a [`Ready`].

@@ -7,6 +7,7 @@ mod greeting;
 #[cfg(feature = "online")]
 pub mod lobby;
 mod object;
+mod options;
 mod reply;
 mod turn;
 
@@ -15,5 +16,6 @@ pub use decode::common_event;
 pub use encode::{turn_text, write_event, write_line, write_turn};
 pub use greeting::{HELLO, Hello, MAX_NAME_CHARS, NotReady, Ready};
 pub use object::{MAX_LINE, Object, ObjectError, from_object, parse_object};
+pub use options::{BotOptions, OptionValue, OptionsMessage, overlaid};
 pub use reply::{Reply, write_reply};
 pub use turn::TurnMessage;

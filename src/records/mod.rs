@@ -14,6 +14,7 @@ pub mod stats;
 mod summary;
 mod table_setup;
 pub mod transcript;
+pub mod tuning;
 mod versioned;
 mod warning;
 

@@ -7,6 +7,7 @@ use super::repeats::{GameKeys, Repeat, SeenGames};
 use super::transcript::{Pairing, RunHeader, Transcript};
 use super::{RunResults, Summary, Warning};
 use crate::game::GameStart;
+use crate::protocol::BotOptions;
 use crate::sys::{Error, Result, shown_path};
 
 /// How much of a fingerprint tells a bot's versions apart in the standings.
@@ -24,6 +25,8 @@ struct Report {
     results: RunResults,
     /// The fingerprints of each name.
     versions: BTreeMap<String, BTreeSet<String>>,
+    /// By entrant.
+    options: BTreeMap<usize, BotOptions>,
     seen: SeenGames,
     /// It keeps its seed only if every game has the same one.
     first: Option<GameStart>,
@@ -70,7 +73,10 @@ impl Report {
             }
         }
         for header in headers {
-            header.names.iter().for_each(|name| _ = report.entrant(name, Some(header)));
+            for name in &header.names {
+                let entrant = report.entrant(name, Some(header));
+                report.options.entry(entrant).or_default().extend(header.options_of(name));
+            }
         }
         report
     }
@@ -137,6 +143,7 @@ impl Report {
         let is_tournament =
             !has_everyone_played_all || headers.iter().any(|run| run.schedule != Pairing::Match);
         let mut summary = Summary::new(mode, rules, seed, standings, is_tournament);
+        self.options.into_iter().for_each(|(entrant, options)| summary.entrants[entrant].options = options);
         let changed = self.versions.into_iter().filter(|(_, versions)| versions.len() > 1);
         summary
             .warnings

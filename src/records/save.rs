@@ -5,9 +5,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::transcript::{Checker, Transcript};
-use super::{StartPosition, TableSetup, versioned};
+use super::{SeatHolder, StartPosition, TableSetup, versioned};
 use crate::game::{Boneyard, Deal, Event, Game, GameRng, Hands, Move, Seed};
-use crate::protocol::write_event;
+use crate::protocol::{BotOptions, write_event};
 use crate::sys::{Error, Result, shown_path};
 
 /// More rounds than a person will play, and few enough for a save to stay small.
@@ -22,6 +22,9 @@ pub struct Save {
     pub game: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     position: Option<StartPosition>,
+    /// For each seat, the options that `--set` changed; empty without that flag.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub options: Vec<BotOptions>,
     /// Those given with `--deals`, or the one that was made to fit `position`.
     deals: Vec<(Hands, Boneyard)>,
     pub events: Vec<Event>,
@@ -30,22 +33,33 @@ pub struct Save {
 impl versioned::Contents for Save {
     const NEWEST_FORMAT: u64 = 2;
 
-    /// A release that reads only format 1 would ignore `position`.
+    /// A release that reads only format 1 would ignore `position` and `options`.
     fn format(&self) -> u64 {
-        if self.position.is_some() { 2 } else { 1 }
+        if self.position.is_some() || !self.options.is_empty() { 2 } else { 1 }
     }
 }
 
 impl Save {
     pub fn new(setup: TableSetup, seed: Seed, deals: &[Deal]) -> Self {
         let deals = deals.iter().take(MAX_DEALS).map(|deal| (deal.hands(), deal.boneyard())).collect();
-        Self { setup, seed, game: 1, position: None, deals, events: Vec::new() }
+        Self { setup, seed, game: 1, position: None, options: Vec::new(), deals, events: Vec::new() }
     }
 
     /// `setup` must have the position's mode and rules.
     pub fn at_position(setup: TableSetup, seed: Seed, position: StartPosition) -> Self {
         let deal = position.deal(seed, 1);
         Self { position: Some(position), ..Self::new(setup, seed, &[deal]) }
+    }
+
+    /// Who holds each seat, each bot with its options.
+    pub fn seats(&self) -> Result<Vec<SeatHolder>> {
+        let mut seats = self.setup.seats()?;
+        for (holder, options) in seats.iter_mut().zip(&self.options) {
+            if let SeatHolder::Bot(spec) = holder {
+                spec.options.clone_from(options);
+            }
+        }
+        Ok(seats)
     }
 
     /// The position that the game started from. Such a game has no transcript, which holds only whole games.

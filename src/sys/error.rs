@@ -18,9 +18,9 @@ pub enum Error {
     /// The reader of our output closed it, as `head` does. No message is printed.
     #[error("the output was closed")]
     ClosedPipe,
-    /// A file that the command depends on changed while it ran. What was done before that is good.
+    /// The command cannot go on, as when a bot has changed under it. What it did before that is good.
     #[error("{0}")]
-    Changed(String),
+    Stopped(String),
     #[error("interrupted")]
     Interrupted,
 }
@@ -53,7 +53,7 @@ impl Error {
 
     pub fn exit_code(&self) -> u8 {
         match self {
-            Self::Host(_) | Self::Changed(_) | Self::ClosedPipe => 1,
+            Self::Host(_) | Self::Stopped(_) | Self::ClosedPipe => 1,
             Self::Input(_) => 2,
             Self::Interrupted => 130,
         }

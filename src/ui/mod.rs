@@ -7,7 +7,10 @@ pub mod offline;
 pub mod online;
 mod page;
 pub mod replay;
+mod shell;
 pub mod standings;
 pub mod terminal;
+mod tuning;
 
-pub use page::PAGE_MARK;
+pub use page::{PAGE_MARK, escaped};
+pub use shell::shell_line;

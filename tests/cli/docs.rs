@@ -1,7 +1,7 @@
 //! The manual's examples are real.
 
 use crate::assert_has;
-use crate::support::{Desk, PROJECT, lines_of_type, parse_lines};
+use crate::support::{Desk, PATIENT, PROJECT, lines_of_type, parse_lines};
 
 /// The fenced blocks of a page whose opening fence says exactly `tag`.
 pub fn examples(page: &str, tag: &str) -> Vec<String> {
@@ -24,6 +24,7 @@ fn every_example_in_the_protocol_is_of_a_kind_that_is_tested() {
                 "json sent",
                 "json ready",
                 "json reply",
+                "json options",
                 "json log",
                 "json client",
                 "json server"
@@ -108,4 +109,35 @@ fn the_readme_match_runs_twice_in_a_row() {
     for _ in 0..2 {
         assert_has!(desk.run_shell(&first).ok(), "blocker is stronger than");
     }
+}
+
+#[test]
+fn the_path_to_a_stronger_bot_can_be_followed() {
+    let desk = Desk::new();
+    let page = std::fs::read_to_string(format!("{PROJECT}/docs/improving.md")).unwrap();
+    let mut printed = String::new();
+    for (tag, block) in page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()) {
+        if tag == "rhai" {
+            desk.write("mybot.rhai", block);
+            continue;
+        }
+        for command in block.replace("\\\n", "").lines() {
+            let flags = match command.split(' ').nth(1).unwrap() {
+                "new" => String::new(),
+                "review" => "--games 1".to_owned(),
+                "match" if command.contains("--sprt") => format!("--games 2 --rule max_rounds=1 {PATIENT}"),
+                "match" | "tune" => format!("--games 10 {PATIENT}"),
+                _ => PATIENT.to_owned(),
+            };
+            let (before, after) = command.split_once(" --games ").unwrap_or((command, ""));
+            let ran =
+                desk.run_shell(&format!("{before} {} {flags}", after.trim_start_matches(char::is_numeric)));
+            assert_eq!(ran.code, i32::from(tag == "sh fails"), "{command}\n{ran:?}");
+            printed.push_str(&ran.stdout);
+        }
+    }
+    for step in ["mistakes.txt:", "mybot, tuned against smart", "mybot plays with", "SPRT"] {
+        assert_has!(printed, step);
+    }
+    assert!(!printed.contains("forfeited"), "{printed}");
 }

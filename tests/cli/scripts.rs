@@ -104,9 +104,10 @@ fn a_script_that_cannot_load_stops_the_match_before_game_1() {
 #[test]
 fn a_script_cannot_reach_outside() {
     let desk = Desk::new();
-    for (statement, word) in [(r#"import "scripts/greedy" as other"#, "import"), (r#"eval("1")"#, "eval")] {
+    for (statement, word) in [(r#"import "../greedy" as other"#, "cannot import"), (r#"eval("1")"#, "'eval'")]
+    {
         desk.write("bot.rhai", format!("fn choose(turn) {{ {statement}; turn.legal[0] }}"));
-        assert_has!(desk.run("match bot.rhai greedy").refused(), format!("'{word}'"));
+        assert_has!(desk.run("match bot.rhai greedy").refused(), word);
     }
     for (statement, problem) in [
         ("sleep(1)", "may not sleep"),

@@ -17,7 +17,7 @@ use super::handover::Stopped;
 use super::script::time_out_at;
 use super::{Clock, Failure, FaultCause, Player, PlayerOptions};
 use crate::game::{Attempt, Fault, SeatEvent, Turn};
-use crate::protocol::{self, Ready, Reply};
+use crate::protocol::{self, BotOptions, OptionsMessage, Ready, Reply, overlaid};
 
 /// How long a script that is out of time has to say where it was.
 pub(super) const TIME_TO_STOP: Duration = Duration::from_secs(1);
@@ -84,6 +84,17 @@ impl Player for Program {
 
     fn options(&self) -> PlayerOptions {
         PlayerOptions { events: self.ready.events, skip_forced: self.ready.skip_forced }
+    }
+
+    fn declared_options(&self) -> BotOptions {
+        self.ready.options.clone()
+    }
+
+    fn set_options(&mut self, options: &BotOptions) {
+        let message = OptionsMessage { options: overlaid(&self.ready.options, options) };
+        if let Some(link) = self.link.as_mut().filter(|_| !message.options.is_empty()) {
+            link.send(|out| protocol::write_line(out, &message));
+        }
     }
 
     fn observe(&mut self, event: &SeatEvent) {

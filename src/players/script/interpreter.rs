@@ -3,17 +3,21 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use rhai::{AST, CallFnOptions, Dynamic, Engine, Map, Module, Position, Scope};
+use rhai::{AST, CallFnOptions, Dynamic, Engine, Map, Module, OptimizationLevel, Position, Scope};
 
+use super::constants::{TopLevels, apply_options, export_constants};
 use super::convert::{self, Fallible};
 use super::error::ScriptError;
+use super::imports::share_imports;
 use super::limits::Limits;
 use super::locator::{Locator, with_locator};
 use super::rng::ScriptRng;
-use super::source::Source;
+use super::source::{Source, SourceFile};
 use super::{api, engine, toolkit};
 use crate::game::{Attempt, SeatEvent, Turn};
+use crate::players::script_imports::plain_parser;
 use crate::players::stderr_log::StderrLog;
+use crate::protocol::BotOptions;
 use crate::sys::{Error, Result, interrupt};
 
 pub struct Interpreter {
@@ -24,18 +28,23 @@ pub struct Interpreter {
     rng: ScriptRng,
     locator: Rc<Locator>,
     pub has_on_event: bool,
+    pub options: BotOptions,
 }
 
 impl Interpreter {
     /// Compiles the script and runs its top level, once.
-    pub fn load(source: &Source, limits: &Rc<Limits>, stderr_log: &Rc<RefCell<StderrLog>>) -> Result<Self> {
+    pub fn load(
+        source: &Rc<Source>,
+        options: &BotOptions,
+        limits: &Rc<Limits>,
+        stderr_log: &Rc<RefCell<StderrLog>>,
+    ) -> Result<Self> {
         let (rng, locator) = (ScriptRng::default(), Rc::new(Locator::new(Rc::clone(limits))));
-        let mut engine = engine::restricted(&locator, stderr_log);
+        let mut engine = engine::restricted(source, &locator, stderr_log);
         api::register(&mut engine);
         toolkit::register(&mut engine, &rng, &locator);
         let load_error = |error| Error::Input(source.report(&error));
-        let program =
-            engine.compile(source.text()).map_err(|error| load_error(ScriptError::of(&error.into())))?;
+        let (program, options) = apply_options(&parse(source.script()).map_err(load_error)?, options);
         if !defines(&program, "choose", source)? {
             let file = source.name();
             return Err(Error::Input(format!(
@@ -43,15 +52,32 @@ impl Interpreter {
             )));
         }
         let has_on_event = defines(&program, "on_event", source)?;
-        let program = with_locator(&program, &mut engine, &locator);
-        let mut loaded = Self { engine, program, memory: Map::new().into(), rng, locator, has_on_event };
-
-        let mut scope = Scope::new();
-        let ran = loaded.engine.run_ast_with_scope(&mut scope, &loaded.program);
+        let program = prepare(program, &mut engine, &locator);
+        let memory = Map::new().into();
+        let mut loaded = Self { engine, program, memory, rng, locator, has_on_event, options };
+        let ran = loaded.run_top_levels(source);
         interrupt::check()?;
-        loaded.outcome(ran).map_err(load_error)?;
-        share_constants(&mut loaded.engine, &loaded.program, &scope);
-        Ok(loaded)
+        ran.map(|()| loaded).map_err(load_error)
+    }
+
+    fn run_top_levels(&mut self, source: &Source) -> Result<(), ScriptError> {
+        let files = TopLevels::default();
+        self.engine.set_module_resolver(files.clone());
+        let has_closures = self.program.iter_functions().any(|function| function.name.starts_with("anon$"));
+        if has_closures || !source.imports().is_empty() {
+            files.resolve_variables(&mut self.engine);
+        }
+        for file in source.imports() {
+            let mut program = prepare(export_constants(&parse(file)?), &mut self.engine, &self.locator);
+            program.set_source(&file.name);
+            let module = self.outcome(Module::eval_ast_as_new(Scope::new(), &program, &self.engine))?;
+            files.add(&file.name, module.into());
+        }
+        let mut scope = Scope::new();
+        self.outcome(self.engine.run_ast_with_scope(&mut scope, &self.program))?;
+        files.share_own(&mut self.engine, &scope);
+        share_imports(&mut self.engine, &self.program, &files);
+        Ok(())
     }
 
     /// The inner error is the name of the type that `choose` returned in place of a move.
@@ -103,27 +129,10 @@ fn defines(program: &AST, function: &str, source: &Source) -> Result<bool> {
     Err(Error::Input(format!("{}: `{function}` must take one parameter, not {}", source.name(), arities[0])))
 }
 
-/// Rhai functions cannot see the top level, so its constants become a module that they can.
-fn share_constants(engine: &mut Engine, program: &AST, top_level: &Scope) {
-    let mut constants = Module::new();
-    for (name, _, value) in top_level.iter().filter(|&(_, is_constant, _)| is_constant) {
-        constants.set_var(name, value);
-    }
-    constants.build_index();
-    let constants = Rc::new(constants);
-    engine
-        .register_global_module(Rc::clone(&constants))
-        .register_static_module("global", Rc::clone(&constants));
-    // A closure captures from the scope or a resolver, never from a module. And what it captures from
-    // the scope is locked in a chain like `turn.legal.map(|m| score(turn, m))`, so the turn is resolved
-    // too. A resolver slows every variable, so only scripts with closures get one.
-    if program.iter_functions().any(|function| function.name.starts_with("anon$")) {
-        #[allow(deprecated, reason = "Rhai's mark for an API that may change; it is not going away")]
-        engine.on_var(move |name, _, context| {
-            Ok(match context.scope().get(name) {
-                Some(value) => (!value.is_shared() && value.is::<api::ScriptTurn>()).then(|| value.clone()),
-                None => constants.get_var(name),
-            })
-        });
-    }
+pub fn parse(file: &SourceFile) -> Result<AST, ScriptError> {
+    plain_parser().compile(file.text()).map_err(|error| ScriptError::of(&error.into()))
+}
+
+fn prepare(parsed: AST, engine: &mut Engine, locator: &Rc<Locator>) -> AST {
+    with_locator(&engine.optimize_ast(&Scope::new(), parsed, OptimizationLevel::Simple), engine, locator)
 }

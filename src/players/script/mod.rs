@@ -1,9 +1,11 @@
 //! A player that runs a Rhai script.
 
 mod api;
+mod constants;
 mod convert;
 mod engine;
 mod error;
+mod imports;
 mod interpreter;
 mod limits;
 mod locator;
@@ -27,6 +29,7 @@ use super::cause::{Crash, CrashKind};
 use super::stderr_log::StderrLog;
 use super::{Clock, Failure, FaultCause, Player, PlayerOptions, ScriptFile};
 use crate::game::{Attempt, Fault, Reason, SeatEvent, Turn};
+use crate::protocol::{BotOptions, overlaid};
 use crate::sys::{Error, Result, interrupt};
 
 /// A script's memory limit unless another is given.
@@ -38,7 +41,7 @@ static LEAKED_BYTES: AtomicU64 = AtomicU64::new(0);
 const SMALLEST_LEAK: u64 = 64 << 10;
 
 #[derive(Clone, Copy)]
-pub struct ScriptOptions {
+pub struct ScriptHosting {
     pub host: Host,
     pub memory_limit: u64,
     /// For the top level.
@@ -47,7 +50,7 @@ pub struct ScriptOptions {
     pub event_time: Option<Duration>,
 }
 
-impl Default for ScriptOptions {
+impl Default for ScriptHosting {
     fn default() -> Self {
         Self { host: Host::OwnProcess, memory_limit: DEFAULT_MEMORY, start_time: None, event_time: None }
     }
@@ -56,11 +59,15 @@ impl Default for ScriptOptions {
 pub struct Script {
     /// `None` only while it is dropped.
     interpreter: Option<Interpreter>,
-    source: Source,
+    source: Rc<Source>,
+    /// The options that it started with.
+    declared: BotOptions,
     limits: Rc<Limits>,
     stderr_log: Rc<RefCell<StderrLog>>,
     wants_events: bool,
-    event_time: Option<Duration>,
+    hosting: ScriptHosting,
+    /// Why it could not be loaded with the last options that it was given.
+    options_error: Option<Error>,
     /// An error in `on_event`, which is reported at the script's next turn.
     event_error: Option<ScriptError>,
     timeout_line: Option<String>,
@@ -68,28 +75,46 @@ pub struct Script {
 
 impl Script {
     /// Compiles the script and runs its top level, once.
-    pub fn load(file: &ScriptFile, stderr_log: StderrLog, options: ScriptOptions) -> Result<Self> {
-        let (source, stderr_log) = (Source::of(file), Rc::new(RefCell::new(stderr_log)));
-        let limits = Rc::new(Limits::new(options.host, options.memory_limit));
-        let loaded = limits.enforce(options.start_time, || Interpreter::load(&source, &limits, &stderr_log));
+    pub fn load(
+        file: &ScriptFile,
+        options: &BotOptions,
+        stderr_log: StderrLog,
+        hosting: ScriptHosting,
+    ) -> Result<Self> {
+        let (source, stderr_log) = (Rc::new(Source::of(file)), Rc::new(RefCell::new(stderr_log)));
+        let limits = Rc::new(Limits::new(hosting.host, hosting.memory_limit));
+        let loaded =
+            limits.enforce(hosting.start_time, || Interpreter::load(&source, options, &limits, &stderr_log));
         let interpreter = loaded.inspect_err(|_| note_leak(&limits))?;
         Ok(Self {
             wants_events: interpreter.has_on_event,
+            declared: interpreter.options.clone(),
             interpreter: Some(interpreter),
             source,
             limits,
             stderr_log,
-            event_time: options.event_time,
+            hosting,
+            options_error: None,
             event_error: None,
             timeout_line: None,
         })
     }
 
+    /// Its options with their defaults, found without running it.
+    pub fn options_of(file: &ScriptFile) -> Result<BotOptions> {
+        let source = Source::of(file);
+        let program =
+            interpreter::parse(source.script()).map_err(|error| Error::Input(source.report(&error)))?;
+        Ok(constants::apply_options(&program, &BotOptions::new()).1)
+    }
+
     /// The benchmark's baseline: a function that calls `choose` on each of the turns, and does nothing else.
     pub fn bare_caller(file: &ScriptFile, turns: &[Turn]) -> Result<impl FnMut() -> Result<()> + use<>> {
-        let (source, limits) = (Source::of(file), Rc::new(Limits::new(Host::OwnProcess, DEFAULT_MEMORY)));
+        let (source, limits) =
+            (Rc::new(Source::of(file)), Rc::new(Limits::new(Host::OwnProcess, DEFAULT_MEMORY)));
         let turns: Vec<_> = turns.iter().map(api::turn).collect();
-        let mut interpreter = limits.enforce(None, || Interpreter::load(&source, &limits, &Rc::default()))?;
+        let mut interpreter = limits
+            .enforce(None, || Interpreter::load(&source, &BotOptions::new(), &limits, &Rc::default()))?;
         Ok(move || {
             let mut call = |turn: &_| interpreter.call("choose", Clone::clone(turn)).map(drop);
             let called = limits.enforce(None, || turns.iter().try_for_each(&mut call));
@@ -139,6 +164,14 @@ pub fn time_out_at(line: Option<&str>, clock: &mut Clock) -> Fault {
 
 impl Player for Script {
     fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
+        match self.options_error.take() {
+            Some(Error::Input(report)) => {
+                self.stderr_log.borrow_mut().append(format!("{report}\n").as_bytes());
+                return Err(Fault::new(Reason::ScriptError, report.lines().next().unwrap_or_default()).into());
+            }
+            Some(stop) => return Err(stop.into()),
+            None => {}
+        }
         if let Some(error) = self.event_error.take() {
             return Err(self.failure_for(&error, clock));
         }
@@ -162,9 +195,27 @@ impl Player for Script {
         PlayerOptions { events: self.wants_events, skip_forced: false }
     }
 
+    fn declared_options(&self) -> BotOptions {
+        self.declared.clone()
+    }
+
+    /// Runs the top level again, so that the constants that are computed from the options follow them.
+    fn set_options(&mut self, options: &BotOptions) {
+        let options = overlaid(&self.declared, options);
+        let Self { interpreter: Some(interpreter), source, limits, stderr_log, hosting, .. } = self else {
+            return;
+        };
+        if options != interpreter.options {
+            let reload =
+                || Interpreter::load(source, &options, limits, stderr_log).map(|new| *interpreter = new);
+            self.options_error = limits.enforce(hosting.start_time, reload).err();
+        }
+    }
+
     fn observe(&mut self, event: &SeatEvent) {
         if self.wants_events && self.event_error.is_none() {
-            self.event_error = self.run(self.event_time, |interpreter| interpreter.on_event(event)).err();
+            self.event_error =
+                self.run(self.hosting.event_time, |interpreter| interpreter.on_event(event)).err();
         }
     }
 

@@ -6,16 +6,19 @@ use rhai::{Dynamic, Engine, EvalAltResult, FLOAT, INT, NativeCallContext, Positi
 
 use super::api::{self, Field, ScriptTurn};
 use super::convert::{self, Fallible, array, number, tiles};
+use super::limits::Limits;
 use super::locator::{Block, Locator};
 use super::rng::ScriptRng;
-use crate::ai::{PossibleDeal, SampleError, Sampler};
+use crate::ai::{Builtin, PossibleDeal, SampleError, Sampler};
 use crate::game::{Attempt, Move, Random};
+use crate::text::{list, shortened};
 
 pub fn register(engine: &mut Engine, rng: &ScriptRng, locator: &Rc<Locator>) {
     register_deductions(engine);
     register_rand(engine, rng);
     register_deal(engine, rng);
     register_solve(engine, Rc::clone(locator));
+    register_choice_of(engine, Rc::clone(locator));
 }
 
 fn register_deductions(engine: &mut Engine) {
@@ -86,10 +89,7 @@ fn register_solve(engine: &mut Engine, locator: Rc<Locator>) {
     let solve = move |context: NativeCallContext, deal: &mut PossibleDeal, nodes: INT| {
         locator.watch(Block::Whole(context.call_position()), || {
             let points = deal.solve_until(nodes.try_into().unwrap_or(0), &|| locator.limits.check());
-            if locator.limits.check() {
-                return Err(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into());
-            }
-            Ok(points.map_or(Dynamic::UNIT, number))
+            unless_stopped(points.map_or(Dynamic::UNIT, number), &locator.limits)
         })
     };
     engine.register_fn("solve", solve.clone()).register_fn(
@@ -98,6 +98,29 @@ fn register_solve(engine: &mut Engine, locator: Rc<Locator>) {
             solve(context, deal, PossibleDeal::DEFAULT_NODES as INT)
         },
     );
+}
+
+fn register_choice_of(engine: &mut Engine, locator: Rc<Locator>) {
+    engine.register_fn("choice_of", move |context: NativeCallContext, it: &mut ScriptTurn, name: &str| {
+        let unknown = || {
+            format!("`{}` is not a built-in; they are {}", shortened(name, 64), list(Builtin::NAMES, "and"))
+        };
+        let builtin = Builtin::parse(name).ok_or_else(unknown)??;
+        locator.watch(Block::Whole(context.call_position()), || {
+            unless_stopped(
+                Dynamic::from(builtin.choose(&it.shared.turn, &|| locator.limits.check())),
+                &locator.limits,
+            )
+        })
+    });
+}
+
+/// A search that was cut short has no answer.
+fn unless_stopped(answer: Dynamic, limits: &Limits) -> Fallible<Dynamic> {
+    if limits.check() {
+        return Err(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into());
+    }
+    Ok(answer)
 }
 
 fn attempt(value: &Dynamic) -> Fallible<Attempt> {

@@ -11,10 +11,14 @@ use super::sample::{Z, normal_share_below};
 use super::standings::{Standings, Totals};
 use crate::game::Reason;
 use crate::players::ThinkTotals;
+use crate::protocol::BotOptions;
 
 #[derive(Serialize)]
 pub struct Entrant {
     pub name: String,
+    /// Those that differ from its own defaults.
+    #[serde(skip_serializing_if = "BotOptions::is_empty")]
+    pub options: BotOptions,
     pub games: u64,
     pub wins: u64,
     pub win_rate: f64,
@@ -76,6 +80,7 @@ impl Entrant {
         let [low, high] = scores.interval().map(|score| elo(score, fair_share));
         Self {
             name: totals.name.clone(),
+            options: BotOptions::new(),
             games: totals.games,
             wins: totals.wins,
             win_rate: share(totals.wins, totals.games),

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::game::{FORMAT, Mode, Rules, Seed};
+use crate::protocol::BotOptions;
 use crate::text::{named_enum, printable, shortened};
 
 named_enum! {
@@ -20,7 +21,7 @@ named_enum! {
 }
 
 /// All that decides which games a run plays.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename = "run")]
 pub struct RunHeader {
     pub format: u32,
@@ -32,6 +33,9 @@ pub struct RunHeader {
     /// Each entrant's fingerprint, in the order of `names`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bots: Option<Vec<String>>,
+    /// Each entrant's options that differ from its own defaults, if any do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub options: Option<Vec<BotOptions>>,
     pub schedule: Pairing,
     /// Whether the games of a set share their deals.
     pub duplicate: bool,
@@ -65,6 +69,7 @@ impl RunHeader {
             seed,
             names,
             bots: None,
+            options: None,
             schedule: Pairing::Match,
             duplicate: true,
             deals: None,
@@ -83,12 +88,20 @@ impl RunHeader {
 
     /// The same run, whatever versions of the bots played it.
     pub fn without_fingerprints(&self) -> Self {
-        Self { bots: None, ..self.clone() }
+        Self { bots: None, options: None, ..self.clone() }
     }
 
     pub fn fingerprint_of(&self, name: &str) -> Option<&str> {
-        let index = self.names.iter().position(|listed| listed == name)?;
-        self.bots.as_ref()?.get(index).map(String::as_str)
+        self.bots.as_ref()?.get(self.index_of(name)?).map(String::as_str)
+    }
+
+    pub fn options_of(&self, name: &str) -> BotOptions {
+        let listed = self.options.as_ref().zip(self.index_of(name));
+        listed.and_then(|(options, index)| options.get(index).cloned()).unwrap_or_default()
+    }
+
+    fn index_of(&self, name: &str) -> Option<usize> {
+        self.names.iter().position(|listed| listed == name)
     }
 
     /// The entrants that are known to be other versions in the `other` run.

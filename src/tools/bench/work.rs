@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use crate::arena::{Chunk, MAX_GAMES, Run, Schedule, Scoreboard, play_chunks};
+use crate::arena::{Chunk, MAX_GAMES, Run, Schedule, Scoreboard, play_chunks, start_all};
 use crate::game::{Mode, Rules, Seed};
-use crate::players::{BotSpec, Hosting, Identity, RefereeOptions};
+use crate::players::{BotSpec, Hosting};
 use crate::records::transcript::{Log, RunHeader, Transcript};
 use crate::sys::{Error, Result};
 
@@ -58,19 +58,13 @@ impl Workload {
         let header =
             RunHeader::of_match(Mode::Teams, Rules::default(), Seed(1), vec!["a".into(), "b".into()]);
         let mut log = self.log.as_deref().map(|path| Log::claim(path, true)).transpose()?;
+        let schedule = Schedule::of(&header, MAX_GAMES).map_err(Error::Input)?;
+        let entrants = start_all(vec![self.bot.clone(); 2], &[], &self.hosting)?;
         let run = Run {
-            schedule: Schedule::of(&header, MAX_GAMES).map_err(Error::Input)?,
-            header,
-            entrants: vec![self.bot.clone(); 2],
-            identities: vec![Identity::of(&self.bot), Identity::of(&self.bot)],
-            left_out: Vec::new(),
-            killed_at_exit: Default::default(),
-            deals: None,
-            hosting: self.hosting.clone(),
-            options: RefereeOptions { time: self.hosting.time, anonymous: false },
             concurrency: self.workers,
             pins: self.pins,
             wants_text: log.is_some(),
+            ..Run::new(header, schedule, entrants, self.hosting.clone())
         };
         let mut scoreboard = Scoreboard::new(&run.header, None);
         play_chunks(&run, |chunk| {

@@ -6,7 +6,7 @@ use super::text::{CROSS_TABLE_NOTE, Rows, signed};
 use super::verdict;
 use crate::records::Summary;
 use crate::records::stats::ELO_LIMIT;
-use crate::ui::PAGE_MARK;
+use crate::ui::{PAGE_MARK, escaped};
 
 const ROW_PIXELS: usize = 26;
 const NAME_CHARS: usize = 26;
@@ -16,6 +16,8 @@ impl Summary {
         let cross = self
             .cross_rows(NAME_CHARS)
             .map(|rows| format!("<h2>Cross table</h2><p>{CROSS_TABLE_NOTE}</p>{}", table(&rows)));
+        let warnings = self.warning_sentences().into_iter().map(|warning| format!("Warning: {warning}"));
+        let notes = self.option_lines().chain(warnings);
         format!(
             "{PAGE_MARK}\n<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">\
              <meta name=\"viewport\" content=\"width=device-width\">\n\
@@ -24,10 +26,7 @@ impl Summary {
             include_str!("page.css"),
             escaped(&verdict::sentence(self)),
             escaped(&self.title()),
-            self.warning_sentences()
-                .iter()
-                .map(|it| format!("<p>Warning: {}</p>", escaped(it)))
-                .collect::<String>(),
+            notes.map(|note| format!("<p>{}</p>", escaped(&note))).collect::<String>(),
             self.chart(),
             table(&self.results(NAME_CHARS)),
             table(&self.style(NAME_CHARS)),
@@ -60,10 +59,6 @@ impl Summary {
         }
         svg + "</svg>"
     }
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 fn table(rows: &Rows) -> String {

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::verdict;
+use crate::players::shown_options;
 use crate::records::Summary;
 use crate::records::stats::{ELO_LIMIT, Entrant, Sprt, SprtVerdict, ThinkTime};
 use crate::text::{count, list, shortened_apart};
@@ -21,12 +22,11 @@ impl Summary {
     }
 
     pub fn text(&self) -> String {
-        let mut text = format!(
-            "{}\n\n{}\n{}\n",
-            self.title(),
-            columns(&self.results(NAME_CHARS), 1),
-            columns(&self.style(NAME_CHARS), 1)
-        );
+        let heading: String =
+            [self.title()].into_iter().chain(self.option_lines()).map(|line| line + "\n").collect();
+        let [results, style] =
+            [self.results(NAME_CHARS), self.style(NAME_CHARS)].map(|rows| columns(&rows, 1));
+        let mut text = format!("{heading}\n{results}\n{style}\n");
         if let Some(rows) = self.cross_rows(NAME_CHARS) {
             let _ = write!(text, "{CROSS_TABLE_NOTE}\n{}\n", columns(&rows, 1));
         }
@@ -42,6 +42,12 @@ impl Summary {
         facts.extend(self.seed.map(|seed| format!("seed {seed}")));
         facts.extend(self.interrupted.then(|| "interrupted".to_owned()));
         facts.join(", ")
+    }
+
+    /// A line for each entrant that has had options set.
+    pub(super) fn option_lines(&self) -> impl Iterator<Item = String> {
+        let named = self.entrants.iter().zip(self.names(NAME_CHARS)).filter(|(it, _)| !it.options.is_empty());
+        named.map(|(it, name)| format!("{name} plays with {}", shown_options(&it.options).join(" ")))
     }
 
     /// Each entrant's name in at most `limit` characters. A name from a transcript may hold anything.

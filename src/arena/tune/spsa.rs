@@ -1,0 +1,133 @@
+//! SPSA: tries every value a little higher or lower at once, then the opposite, and moves toward what scored more.
+//!
+//! It works on shares of each range, and sizes its steps by the budget and by the noise that it sees, so that it
+//! has nothing to set.
+
+use crate::game::{Purpose, RngKey, Seed};
+
+/// The search takes about this many steps. The trials of one step can be played at once.
+const STEPS: u64 = 200;
+const LEAST_TRIALS_PER_STEP: u64 = 4;
+/// How far a trial moves each value, at the start and at the end.
+const PERTURBATION: [f64; 2] = [0.16, 0.08];
+/// The step size at the start and at the end, given as how far noise alone would move a value over the whole budget.
+const NOISE_DRIFT: [f64; 2] = [0.5, 0.15];
+/// The answer is the average over this last share of the steps, which is less noisy than the last of them.
+const AVERAGED_SHARE: f64 = 0.3;
+/// How much of the estimate of the noise is kept at each step.
+const NOISE_MEMORY: f64 = 0.9;
+
+pub struct Spsa {
+    key: RngKey,
+    trials: u64,
+    /// The least perturbation that gives an integer two different values.
+    least_perturbations: Vec<f64>,
+    /// At the start and after each step: the trials so far, and the values.
+    path: Vec<(u64, Vec<f64>)>,
+    /// Decayed sums of the squared scores, and of their number.
+    noise: [f64; 2],
+}
+
+impl Spsa {
+    /// `units` has the distance between neighbouring values of each, which is 0 for a float.
+    pub fn new(seed: Seed, trials: u64, start: Vec<f64>, units: &[f64]) -> Self {
+        let least_perturbations = units.iter().map(|unit| 0.6 * unit).collect();
+        Self { key: seed.into(), trials, least_perturbations, path: vec![(0, start)], noise: [0.0; 2] }
+    }
+
+    pub fn path(&self) -> &[(u64, Vec<f64>)] {
+        &self.path
+    }
+
+    /// The numbers of the next step's trials; empty once the budget is spent.
+    pub fn next_trials(&self) -> std::ops::Range<u64> {
+        let done = self.now().0;
+        done..self.trials.min(done + (self.trials / STEPS).max(LEAST_TRIALS_PER_STEP))
+    }
+
+    /// The two lists of values that a trial of the next step compares.
+    pub fn values_of(&self, trial: u64) -> [Vec<f64>; 2] {
+        let (directions, size) = (self.directions(trial), self.scheduled(PERTURBATION));
+        [1.0, -1.0].map(|sign| {
+            let each = self.now().1.iter().zip(&directions).zip(&self.least_perturbations);
+            each.map(|((value, direction), &least)| value + sign * direction * size.max(least)).collect()
+        })
+    }
+
+    /// Takes, for each of [`Self::next_trials`], how much better its first values scored than its second.
+    pub fn step(&mut self, scores: &[i64]) {
+        let squares: f64 = scores.iter().map(|&score| (score * score) as f64).sum();
+        self.noise =
+            [NOISE_MEMORY * self.noise[0] + squares, NOISE_MEMORY * self.noise[1] + scores.len() as f64];
+        // While every trial ties, nothing moves, whatever this is.
+        let noise = (self.noise[0] / self.noise[1]).sqrt().max(f64::MIN_POSITIVE.sqrt());
+        let rate = self.scheduled(NOISE_DRIFT) / (self.trials as f64).sqrt() / noise;
+        let mut gradient = vec![0.0; self.least_perturbations.len()];
+        for (trial, &score) in self.next_trials().zip(scores) {
+            gradient.iter_mut().zip(self.directions(trial)).for_each(|(sum, way)| *sum += way * score as f64);
+        }
+        // Nothing is known of what lies further off than the trials went.
+        let longest = self.scheduled(PERTURBATION);
+        let moved = self
+            .now()
+            .1
+            .iter()
+            .zip(gradient)
+            .map(|(value, sum)| value + (rate * sum).clamp(-longest, longest));
+        self.path.push((self.next_trials().end, moved.map(|value| value.clamp(0.0, 1.0)).collect()));
+    }
+
+    pub fn answer(&self) -> Vec<f64> {
+        let count = (AVERAGED_SHARE * self.path.len() as f64).ceil() as usize;
+        let last = &self.path[self.path.len() - count..];
+        let average = |index: usize| last.iter().map(|(_, values)| values[index]).sum::<f64>() / count as f64;
+        (0..self.least_perturbations.len()).map(average).collect()
+    }
+
+    fn now(&self) -> &(u64, Vec<f64>) {
+        self.path.last().expect("it has the start")
+    }
+
+    /// From the first to the second, as the budget is spent.
+    fn scheduled(&self, [first, last]: [f64; 2]) -> f64 {
+        first + (last - first) * self.now().0 as f64 / self.trials as f64
+    }
+
+    /// 1 or -1 for each value.
+    fn directions(&self, trial: u64) -> Vec<f64> {
+        let mut random = self.key.stream(Purpose::Tuning, trial);
+        self.least_perturbations.iter().map(|_| if random.word() & 1 == 0 { 1.0 } else { -1.0 }).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Random;
+
+    #[test]
+    fn it_finds_the_top_of_a_noisy_hill_in_twenty_dimensions() {
+        let top: Vec<f64> = (0..20).map(|index| 0.25 + 0.025 * f64::from(index)).collect();
+        let height = |values: &[f64]| -values.iter().zip(&top).map(|(a, b)| (a - b) * (a - b)).sum::<f64>();
+        let (mut search, mut random) =
+            (Spsa::new(Seed(1), 6000, vec![0.1; 20], &[0.0; 20]), Random::for_strategy(1));
+        while !search.next_trials().is_empty() {
+            let score = |trial| {
+                let [first, second] = search.values_of(trial);
+                (1000.0 * (height(&first) - height(&second))) as i64 + i64::from(random.below(1601)) - 800
+            };
+            let scores: Vec<i64> = search.next_trials().map(score).collect();
+            search.step(&scores);
+        }
+        assert!(height(&search.answer()) > 0.01 * height(&[0.1; 20]), "{:?}", search.answer());
+    }
+
+    #[test]
+    fn values_that_make_no_difference_stay_where_they_are() {
+        let mut search = Spsa::new(Seed(1), 40, vec![0.25], &[0.1]);
+        while !search.next_trials().is_empty() {
+            search.step(&[0; 4]);
+        }
+        assert_eq!((search.answer(), search.path().len()), (vec![0.25], 11));
+    }
+}

@@ -1,0 +1,61 @@
+//! What a tuning found.
+
+use serde::Serialize;
+
+use super::{Param, TuningHeader};
+use crate::protocol::BotOptions;
+use crate::records::Summary;
+use crate::records::stats::Verdict;
+
+/// Noise keeps a value a little inside a bound that it is pressing against. This is how far, as a share of the range.
+const NEAR_A_BOUND: f64 = 0.04;
+
+pub struct TuningResult {
+    pub header: TuningHeader,
+    pub name: String,
+    /// `None` if it was tuned against its own starting values.
+    pub rival: Option<String>,
+    /// The value found for each of the `params`.
+    pub tuned: BotOptions,
+    /// Every option that now differs from the bot's own, whether tuned or set.
+    pub changed: BotOptions,
+    /// At the start and after each step: the games so far, and each value as a share of its range.
+    pub path: Vec<(u64, Vec<f64>)>,
+    /// The games before the check in which a bot forfeited.
+    pub forfeits: u64,
+    /// A match of the tuned values against the starting ones, on new deals.
+    pub check: Summary,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Gain {
+    Better,
+    /// The check cannot tell the two apart.
+    NoneShown,
+    Worse,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Bound {
+    Low,
+    High,
+}
+
+impl TuningResult {
+    pub fn gain(&self) -> Gain {
+        match &self.check.verdict {
+            Verdict::Stronger(ahead) if ahead.contains(&0) => Gain::Better,
+            Verdict::Stronger(_) => Gain::Worse,
+            _ => Gain::NoneShown,
+        }
+    }
+
+    pub fn at_bounds(&self) -> impl Iterator<Item = (&Param, Bound)> {
+        self.header.params.iter().filter_map(|param| match param.share_of(&self.tuned[&param.key]) {
+            ..=NEAR_A_BOUND => Some((param, Bound::Low)),
+            share => (share >= 1.0 - NEAR_A_BOUND).then_some((param, Bound::High)),
+        })
+    }
+}

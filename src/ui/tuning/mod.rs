@@ -1,0 +1,4 @@
+//! A tuning's result as text, JSON and a page.
+
+mod page;
+mod text;

@@ -1,0 +1,151 @@
+//! `dekabes tune`.
+
+use serde_json::{Value, json};
+
+use crate::assert_has;
+use crate::support::{Desk, MODES, PATIENT, signal, wait_for};
+
+/// Plays as `smart` does once SKILL is 100, and as `random` does while it is 0.
+const BOT: &str = r#"
+const SKILL = 10;
+const UNUSED = 0.5;
+const NAME = "x";
+const SHARE = SKILL / 100.0;
+fn choose(turn) { turn.choice_of(if rand() < SHARE { "smart" } else { "random" }) }
+"#;
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.write("bot.rhai", BOT);
+    desk
+}
+
+fn tune(flags: &str) -> String {
+    format!("tune bot.rhai --param SKILL=0..100 --mode block14 --rule target=2 --seed 1 {PATIENT} {flags}")
+}
+
+#[test]
+fn it_finds_better_values_and_proves_them_on_new_deals() {
+    let desk = desk();
+    let result = desk.run(&tune("--games 600 --json --html tuning.html")).json();
+    assert!(result["options"]["SKILL"].as_i64().unwrap() > 50, "{result}");
+    assert_eq!((&result["gain"], &result["check"]["games"]), (&json!("better"), &json!(120)));
+    assert!(result["check"]["interval"][0].as_f64().unwrap() > 0.5);
+    assert_ne!(result["check"]["seed"], result["seed"]);
+    assert_has!(desk.read("tuning.html"), "<polyline");
+
+    let (flags, seed) = (result["flags"].as_str().unwrap(), result["check"]["seed"].as_str().unwrap());
+    let again =
+        format!("match bot.rhai bot.rhai {flags} --mode block14 --rule target=2 --seed {seed} --games 120");
+    let again = desk.run(&format!("{again} {PATIENT} --json")).json();
+    assert_eq!(again["entrants"][0]["win_rate"], result["check"]["win_rate"]);
+}
+
+#[test]
+fn a_seed_gives_one_answer_however_the_games_are_run() {
+    let desk = desk();
+    let answer =
+        |flags: &str| desk.run(&tune(&format!("--games 100 --param UNUSED=0..1 --json {flags}"))).json();
+    let alone = answer("--concurrency 1");
+    assert_eq!(answer("--concurrency 3"), alone);
+    assert_eq!(answer("--trust-scripts"), alone);
+    let as_program =
+        tune("--games 100 --param UNUSED=0..1 --json").replace("bot.rhai", "'dekabes bot bot.rhai'");
+    assert_eq!(desk.run(&as_program).json(), alone);
+}
+
+#[test]
+fn it_says_when_nothing_was_gained_or_a_value_is_at_its_bound() {
+    let desk = desk();
+    let text = desk.run(&tune("--games 40 --set SKILL=300").replace("0..100", "200..300")).ok();
+    assert_has!(text, "No gain was shown");
+    assert_has!(text, "SKILL sits at its upper bound, 300");
+    assert_has!(text, "--set SKILL=300");
+}
+
+#[test]
+fn it_tunes_in_every_mode_and_against_a_rival() {
+    let desk = desk();
+    for mode in MODES {
+        let text = desk.run(&tune("--games 20 --against greedy").replace("block14", mode)).ok();
+        assert_has!(text, format!("bot, tuned against greedy: {mode}"));
+    }
+}
+
+#[test]
+fn a_killed_tuning_resumes_to_the_same_answer() {
+    let desk = desk();
+    let command = tune("--games 300 --json --concurrency 1 --log tuning.jsonl");
+    let whole = desk.run(&command).json();
+    let log = desk.read("tuning.jsonl");
+    desk.write("tuning.jsonl", &log[..log.len() * 3 / 4]);
+    assert_has!(desk.run(&command).refused(), "--force");
+    assert_has!(
+        desk.run(&format!("{command} --resume --set UNUSED=1")).refused(),
+        "another version of the bot"
+    );
+    assert_eq!(desk.run(&format!("{command} --resume")).json(), whole);
+    assert_eq!(desk.read("tuning.jsonl"), log);
+}
+
+#[test]
+fn it_resumes_without_a_log_or_a_seed_being_named() {
+    let desk = desk();
+    let command = tune("--games 1000000").replace("--seed 1", "");
+    let kept = || {
+        let file = std::fs::read_dir(desk.path("data/dekabes/tuning")).ok()?.next()?.ok()?;
+        std::fs::read_to_string(file.path()).ok()
+    };
+    let first_line = |flags: &str| {
+        let running = desk.shell(&format!("exec dekabes {command} {flags} --trace 2>trace")).spawn().unwrap();
+        wait_for(|| {
+            std::fs::read_to_string(desk.path("trace")).is_ok_and(|trace| trace.contains("\"turn\""))
+        });
+        signal(&running, "KILL");
+        running.wait_with_output().unwrap();
+        std::fs::remove_file(desk.path("trace")).unwrap();
+        kept().unwrap().lines().next().unwrap().to_owned()
+    };
+    let started = first_line("");
+    assert_eq!(first_line("--resume"), started);
+    assert_ne!(first_line(""), started, "without --resume it starts again, with another seed");
+}
+
+#[test]
+fn the_released_tuning_log_resumes() {
+    let desk = Desk::new();
+    desk.write("tuning.jsonl", desk.read("fixtures/released/tuning-1/tuning.jsonl"));
+    let command = "tune fixtures/released/tuning-1/bot.rhai --param DOUBLE=-20..20 --games 400 --seed 1 --against greedy";
+    let result: Value = desk.run(&format!("{command} {PATIENT} --log tuning.jsonl --resume --json")).json();
+    assert_eq!(result["options"], json!({"DOUBLE": 17}));
+}
+
+#[test]
+fn it_stops_on_a_bot_that_keeps_forfeiting() {
+    let desk = desk();
+    for (from, to, place) in
+        [("SKILL / 100.0", "1 / (SKILL - 26)", "bot.rhai:5"), ("rand()", "rnd()", "bot.rhai:6")]
+    {
+        desk.write("bot.rhai", BOT.replace(from, to));
+        let ran = desk.run(&tune("--games 1000"));
+        assert_has!(ran.stderr, "keeps forfeiting");
+        assert_has!(ran.stderr, place);
+        assert_eq!(ran.code, 1);
+    }
+}
+
+#[test]
+fn bad_ranges_are_refused_with_the_reason() {
+    let desk = desk();
+    for (param, reason) in [
+        ("SKIL=0..9", "Did you mean `SKILL`?"),
+        ("SKILL=9..0", "LOW must be less than HIGH"),
+        ("SKILL=0..0.5", "it is an integer"),
+        ("SKILL=0", "give KEY=LOW..HIGH"),
+        ("NAME=0..9", "only integers and floats"),
+        ("SKILL=0..9 --param SKILL=1..2", "given twice"),
+        ("SKILL=0..9 --games 3", "too few"),
+    ] {
+        assert_has!(desk.run(&format!("tune bot.rhai {PATIENT} --param {param}")).refused(), reason);
+    }
+}
