@@ -6,6 +6,9 @@
 
 /** @typedef {{tile: [number, number], end: "left" | "right"}} Move */
 
+// Try another value with --set DOUBLE=8, or let `dekabes tune` find one.
+const options = { DOUBLE: 0 };
+
 /**
  * Returns one entry of turn.legal.
  *
@@ -15,8 +18,8 @@
  * @returns {Move}
  */
 function choose(turn) {
-  const weight = (/** @type {Move} */ move) => move.tile[0] + move.tile[1];
-  return turn.legal.reduce((best, move) => (weight(move) > weight(best) ? move : best));
+  const score = (/** @type {Move} */ { tile: [high, low] }) => high + low + (high === low ? options.DOUBLE : 0);
+  return turn.legal.reduce((best, move) => (score(move) > score(best) ? move : best));
 }
 
 async function main() {
@@ -24,7 +27,9 @@ async function main() {
   for await (const line of createInterface({ input: process.stdin })) {
     const message = JSON.parse(line);
     if (message.type === "hello") {
-      console.log(JSON.stringify({ type: "ready" }));
+      console.log(JSON.stringify({ type: "ready", options }));
+    } else if (message.type === "options") {
+      Object.assign(options, message.options);
     } else if (message.type === "turn") {
       console.log(JSON.stringify({ id: message.id, ...choose(message) }));
     }

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""A Dekabès bot. Make `choose` smarter, then see if it helped:
+"""A Dekabès bot. Make `score` smarter, then see if it helped:
 
 dekabes check bot.py
 dekabes match bot.py greedy --games 1000
@@ -11,15 +11,25 @@ from typing import Any
 
 Message = dict[str, Any]
 
+# Try another value with --set DOUBLE=8, or let `dekabes tune` find one.
+OPTIONS: dict[str, float] = {"DOUBLE": 0}
 
-def choose(turn: Message) -> Message:
-    """Return one entry of turn["legal"], like {"tile": [6, 3], "end": "left"}.
 
-    The turn also has "hand", "ends", "history", "hand_sizes", "lacks" and more.
+def score(turn: Message, move: Message) -> float:
+    """Rate a move, like {"tile": [6, 3], "end": "left"}.
+
+    The turn has "hand", "ends", "history", "hand_sizes", "lacks" and more.
     To debug, print to sys.stderr and run with --trace: stdout is for the referee.
     """
+    high, low = move["tile"]
+    weight: int = high + low
+    return weight + OPTIONS["DOUBLE"] if high == low else weight
+
+
+def choose(turn: Message) -> Message:
+    """Return one entry of turn["legal"]."""
     legal: list[Message] = turn["legal"]
-    return max(legal, key=lambda move: sum(move["tile"]))
+    return max(legal, key=lambda move: score(turn, move))
 
 
 def send(message: Message) -> None:
@@ -32,7 +42,9 @@ def main() -> None:
     for line in sys.stdin:
         message = json.loads(line)
         if message["type"] == "hello":
-            send({"type": "ready"})
+            send({"type": "ready", "options": OPTIONS})
+        elif message["type"] == "options":
+            OPTIONS.update(message["options"])
         elif message["type"] == "turn":
             send({"id": message["id"], **choose(message)})
         # Any other type of message needs no answer.

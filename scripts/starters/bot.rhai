@@ -3,6 +3,7 @@
 //     dekabes check bot.rhai
 //     dekabes match bot.rhai greedy --games 1000
 
+// Try another value with --set DOUBLE=8, or let `dekabes tune` find one.
 const DOUBLE = 10;
 
 // The turn has hand, ends, history, hand_sizes, lacks and more.

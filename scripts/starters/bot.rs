@@ -4,17 +4,27 @@
 //!     dekabes check target/release/bot
 //!     dekabes match target/release/bot greedy --games 1000
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Message {
     Hello,
+    Options {
+        options: Options,
+    },
     Turn(Turn),
     /// Any other type of message needs no answer.
     #[serde(other)]
     Other,
+}
+
+/// Try another value with `--set DOUBLE=8`, or let `dekabes tune` find one.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+struct Options {
+    double: i64,
 }
 
 /// Add the fields that you need: `hand`, `ends`, `history`, `hand_sizes`, `lacks` and more.
@@ -26,22 +36,25 @@ struct Turn {
 
 #[derive(Deserialize)]
 struct Move {
-    tile: [u8; 2],
+    tile: [i64; 2],
     end: String,
 }
 
 /// To debug, use `eprintln!` and run with `--trace`: stdout is for the referee.
-fn choose(turn: &Turn) -> &Move {
-    let weight = |it: &&Move| it.tile[0] + it.tile[1];
-    turn.legal.iter().rev().max_by_key(weight).expect("there is always a legal move")
+fn choose<'a>(turn: &'a Turn, options: &Options) -> &'a Move {
+    let score =
+        |&&Move { tile: [high, low], .. }: &&Move| high + low + if high == low { options.double } else { 0 };
+    turn.legal.iter().rev().max_by_key(score).expect("there is always a legal move")
 }
 
 fn main() -> std::io::Result<()> {
+    let mut options = Options { double: 0 };
     for line in std::io::stdin().lines() {
         match serde_json::from_str(&line?)? {
-            Message::Hello => println!("{}", json!({"type": "ready"})),
+            Message::Hello => println!("{}", json!({"type": "ready", "options": options})),
+            Message::Options { options: given } => options = given,
             Message::Turn(turn) => {
-                let Move { tile, end } = choose(&turn);
+                let Move { tile, end } = choose(&turn, &options);
                 println!("{}", json!({"id": turn.id, "tile": tile, "end": end}));
             }
             Message::Other => {}

@@ -4,10 +4,10 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::command_line::shell_line;
 use super::output;
 use crate::ai::Builtin;
 use crate::sys::{Error, Result, create_new};
+use crate::ui::shell_line;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,6 +26,9 @@ enum Language {
     Javascript,
     Rust,
     Rhai,
+    #[value(alias = "c++")]
+    Cpp,
+    Java,
 }
 
 const MANIFEST: &str = r#"[package]
@@ -46,6 +49,8 @@ pub fn run(Args { language, path }: &Args) -> Result<()> {
         Language::Javascript => include_str!("../../scripts/starters/bot.js"),
         Language::Rust => include_str!("../../scripts/starters/bot.rs"),
         Language::Rhai => include_str!("../../scripts/starters/bot.rhai"),
+        Language::Cpp => include_str!("../../scripts/starters/bot.cpp"),
+        Language::Java => include_str!("../../scripts/starters/Bot.java"),
     };
     if path == Path::new("-") {
         return output::print(source);
@@ -53,6 +58,9 @@ pub fn run(Args { language, path }: &Args) -> Result<()> {
     let quoted = |path: &Path| shell_line(&[path.to_string_lossy().into_owned()]);
     let has_extension =
         |extension: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
+    let misnamed = |whose: &str, extension: &str| {
+        Error::Input(format!("{whose} name must end in .{extension}, like {}.{extension}", path.display()))
+    };
     let (build, bot) = match language {
         Language::Rust if has_extension("rs") => {
             let folder = quoted(&path.with_extension(""));
@@ -60,11 +68,19 @@ pub fn run(Args { language, path }: &Args) -> Result<()> {
                 "a Rust bot is a Cargo project, so name a folder: dekabes new rust {folder}"
             )));
         }
-        Language::Rhai if !has_extension("rhai") => {
-            return Err(Error::Input(format!(
-                "a script's name must end in .rhai, like {}.rhai",
-                path.display()
-            )));
+        Language::Rhai if !has_extension("rhai") => return Err(misnamed("a script's", "rhai")),
+        Language::Cpp if !["cpp", "cc", "cxx"].into_iter().any(has_extension) => {
+            return Err(misnamed("a C++ file's", "cpp"));
+        }
+        Language::Java if !has_extension("java") => return Err(misnamed("a Java file's", "java")),
+        Language::Cpp => {
+            create(&[(path, source)])?;
+            let program = Path::new(".").join(path.with_extension(""));
+            (format!("  c++ -std=c++17 -O2 -o {} {}\n", quoted(&program), quoted(path)), program)
+        }
+        Language::Java => {
+            create(&[(path, source)])?;
+            (String::new(), format!("java {}", quoted(path)).into())
         }
         Language::Rust => {
             let manifest = path.join("Cargo.toml");

@@ -14,6 +14,14 @@ fn follow_new(language_and_path: &str) {
     let output = desk.run_shell(&format!("set -e; unset CARGO_TARGET_DIR\n{steps}")).ok();
     assert_has!(output, "All 17 checks passed");
     assert_has!(output, "100 games");
+    let bot =
+        steps.lines().last().unwrap().trim().strip_prefix("dekabes match ").unwrap().replace(" random", "");
+    let rounds = |flags: &str| {
+        let summary =
+            desk.run(&format!("match {bot} greedy --games 60 --seed 1 {PATIENT} --json {flags}")).json();
+        summary["rounds"].clone()
+    };
+    assert_ne!(rounds("--set DOUBLE=-20"), rounds(""), "its option changes how it plays");
     assert_has!(desk.run(&format!("new {language_and_path}")).refused(), "exists already");
 }
 
@@ -38,6 +46,18 @@ fn the_javascript_starter_passes_check() {
 #[ignore = "needs a crate registry"]
 fn the_rust_starter_passes_check() {
     follow_new("rust first");
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn the_cpp_starter_passes_check() {
+    follow_new("c++ 'my bots/first.cpp'");
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn the_java_starter_passes_check() {
+    follow_new("java 'my bots/first.java'");
 }
 
 #[test]
