@@ -83,8 +83,8 @@ impl Run {
     pub fn check_unchanged(&self, entrant: usize) -> Result<()> {
         let Some(change) = self.identities[entrant].changed_file(FileRole::Program) else { return Ok(()) };
         Err(Error::Stopped(format!(
-            "{}, the program of {}, {} during the run, which stops at the last whole game before that. Put it back \
-             and use --resume, or start a new run",
+            "{}, the program of {}, {} during the run, which stops at the last whole game before that. A logged run can go \
+             on with --resume once it is put back, or start a new run",
             shown_path(&change.path),
             self.header.names[entrant],
             if change.is_gone { "vanished" } else { "changed" }

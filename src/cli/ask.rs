@@ -1,5 +1,6 @@
 //! `dekabes ask`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -24,7 +25,7 @@ const EXAMPLE: &str = "dekabes ask smart 'teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-
 
 #[derive(clap::Args)]
 #[command(override_usage = "dekabes ask [OPTIONS] BOT... POSITION\n       \
-                            dekabes ask [OPTIONS] BOT... --from LOG --game N --round R --turn T")]
+                            dekabes ask [OPTIONS] BOT... --from LOG --game N [--seat S] --round R --turn T")]
 #[command(after_help = format!("Example:\n  {EXAMPLE}"))]
 pub struct Args {
     /// Each bot (a built-in, a file, or a command in quotes), and then the position, in quotes
@@ -129,6 +130,8 @@ impl Source {
             Self::Log(game, turns) => (game, turns),
         };
         let (person, players) = (only_person(&game), game.start.players);
+        // `review` prints only real choices, so of a bot's two seats, that is the one meant.
+        turns.sort_by_key(|it| players[it.turn.seat().index()] == first_bot && !it.turn.is_real_choice());
         let own = turns.iter().position(|it| players[it.turn.seat().index()] == first_bot);
         let place = own.or_else(|| turns.iter().position(|it| Some(it.turn.seat()) == person));
         let RecordedTurn { turn, played } = turns.remove(place.unwrap_or(0));
@@ -137,7 +140,7 @@ impl Source {
         let (game, round, name) = (turn.game(), turn.round(), printable(&players[seat.index()]));
         let mut origin = format!("In game {game}, round {round}, turn {id}, seat {seat} ({name}) {deed}.\n");
         if !turns.is_empty() {
-            let others = list(turns.iter().map(|it| it.turn.seat()), "or");
+            let others = list(BTreeSet::from_iter(turns.iter().map(|it| it.turn.seat())), "or");
             origin += &format!("For another seat's turn {id}, add --seat {others}.\n");
         }
         (Question::new(turn, players, hosting), origin)

@@ -14,7 +14,7 @@ pub struct Args {
     /// Each is [LABEL=]SPEC: a built-in, a file, or a command in quotes
     #[arg(value_name = "BOT", required_unless_present = "config")]
     bots: Vec<String>,
-    /// Add the [[bot]] tables of a TOML file: name, command, folder, environment
+    /// Add the [[bot]] tables of a TOML file: name, command, folder, environment, options
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Seat the first bot at every table, instead of everyone meeting everyone

@@ -108,10 +108,12 @@ fn describe_command(
         if program.components().count() == 1 { search_path(program) } else { Some(folder.join(program)) };
     let own = executable.filter(|file| !(is_interpreter(program) || names_a_file && is_system_program(file)));
     let mut parts = Vec::from_iter(own.map(&mut watch));
-    for word in arguments {
+    for (index, word) in arguments.iter().enumerate() {
+        // As in `python3 -m bot`.
+        let module = (index > 0 && arguments[index - 1] == "-m").then(|| module_file(word, folder)).flatten();
         let value_start = if word.starts_with('-') { word.find('=').map_or(0, |sign| sign + 1) } else { 0 };
         let (flag, value) = word.split_at(value_start);
-        parts.push(match folder.join(value) {
+        parts.push(match module.unwrap_or_else(|| folder.join(value)) {
             // As in `env python3 bot.py`.
             _ if parts.is_empty() && is_interpreter(Path::new(word)) => continue,
             file if file.is_file() => format!("{flag}{}", watch(file)),
@@ -122,6 +124,14 @@ fn describe_command(
         });
     }
     parts
+}
+
+fn module_file(module: &str, folder: &Path) -> Option<PathBuf> {
+    let path = module.replace('.', "/");
+    [".py", "/__main__.py"]
+        .into_iter()
+        .map(|end| folder.join(format!("{path}{end}")))
+        .find(|file| file.is_file())
 }
 
 fn is_interpreter(program: &Path) -> bool {

@@ -33,7 +33,8 @@ fn sets_a_variable(text: &str, folder: &Path) -> bool {
     let (Some((_, value)), Some(next)) = (assignments.first(), command.first()) else { return false };
     let can_run =
         |word: &str| !NOT_PROGRAMS.contains(&word) && find_program(word.as_ref(), folder, None).is_some();
-    let is_spec = value.is_empty()
+    // `X= ./bot` has always been a label, but `X="" ./bot` names no program.
+    let is_spec = rest.starts_with(char::is_whitespace)
         || can_run(value)
         || assignment(rest).is_some()
         || folder.join(expand_home(rest.as_ref(), folder)).is_file();

@@ -124,7 +124,10 @@ impl GivenValue {
             (_, Float(_)) => "a number",
             (_, String(_)) => "a string",
         };
-        Err((wanted, given.to_string()))
+        Err((
+            wanted,
+            if let Self::Typed(String(text)) = self { format!("{text:?}") } else { given.to_string() },
+        ))
     }
 }
 

@@ -131,12 +131,17 @@ impl Kind {
         let Some((program, arguments)) = command.split_first() else {
             return Err(Error::input("a bot cannot be empty: name a built-in, a file or a command"));
         };
-        let is_on_path = !program.contains('/') && find_program(program.as_ref(), folder, None).is_some();
-        let kind = match Builtin::parse(program) {
+        let on_path = find_program(program.as_ref(), folder, None).filter(|_| !program.contains('/'));
+        let is_on_path = on_path.is_some();
+        let needs_interpreter = on_path.filter(|file| {
+            Language::of(file).is_some_and(|it| matches!(it, Language::RunBy(_)) && !runs_by_itself(file, it))
+        });
+        let kind = match (Builtin::parse(program), needs_interpreter) {
+            (_, Some(file)) => Self::of_file(&file.to_string_lossy(), arguments.to_vec(), folder)?,
             _ if !is_on_path && folder.join(program).is_file() => {
                 Self::of_file(program, arguments.to_vec(), folder)?
             }
-            Some(Ok(builtin)) if !is_on_path && arguments.is_empty() => Self::Builtin(builtin),
+            (Some(Ok(builtin)), _) if !is_on_path && arguments.is_empty() => Self::Builtin(builtin),
             _ => Self::Program { program: program.into(), arguments: arguments.to_vec() },
         };
         if !assignments.is_empty() && !matches!(kind, Self::Program { .. }) {

@@ -144,7 +144,7 @@ fn a_tournament_file_sets_options() {
     desk.write("bots.toml", listing("DEPTH = 3, RISK = 1"));
     assert_eq!(run().json()["entrants"][0]["options"], json!({"DEPTH": 3, "RISK": 0.25}));
     desk.write("bots.toml", listing("DEPTH = '3'"));
-    assert_has!(run().refused(), "option DEPTH takes");
+    assert_has!(run().refused(), r#"option DEPTH takes an integer, not `"3"`"#);
 }
 
 #[test]

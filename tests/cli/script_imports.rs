@@ -119,3 +119,20 @@ fn choice_of_gives_a_built_ins_move_on_the_scripts_clock() {
     let slow = desk.run("match bot.rhai greedy --games 1 --seed 1 --start-time 60s --move-time 50ms").ok();
     assert_has!(slow, "1 timeout");
 }
+
+#[test]
+fn global_means_the_file_that_it_is_written_in() {
+    let desk = Desk::new();
+    desk.write(
+        "lib.rhai",
+        "const W = 3;\nfn own() { [0].map(|n| n + global::W)[0] }\nfn run(f) { f.call() }",
+    );
+    desk.write(
+        "bot.rhai",
+        "import \"lib\" as lib;\nconst W = 50;\nfn twice() { 2 * global::W }\nconst T = twice();\n\
+         fn choose(turn) { print([global::W, T, lib::own(), lib::run(|| global::W)]); turn.legal[0] }",
+    );
+    let asked =
+        desk.run(&format!("ask bot.rhai 'teams; hand 6-6 5-5 4-1 3-2 2-0 1-1 1-0' --set W=7 {PATIENT}"));
+    assert_has!(asked.ok(), "[7, 14, 3, 7]");
+}

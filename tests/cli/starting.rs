@@ -187,3 +187,28 @@ fn a_binary_for_another_system_is_never_given_to_a_shell() {
 fn a_binary_for_another_system_is_refused_by_the_sandbox() {
     binaries_for_other_systems_are_named("--sandbox");
 }
+
+#[test]
+fn a_variable_can_be_set_to_nothing() {
+    let desk = Desk::new();
+    desk.write("bot.sh", "echo \"set: ${DEVICES+yes}\" >&2; exec dekabes bot greedy");
+    let ran = desk.run(&format!("match 'DEVICES=\"\" sh bot.sh' greedy --games 1 --trace {PATIENT}"));
+    assert_has!(ran.stderr, "set: yes");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_python_bot_runs_from_the_path_and_as_a_module_whose_edits_are_noticed() {
+    let desk = Desk::new();
+    let source = desk.read("scripts/starters/bot.py").split_once('\n').unwrap().1.to_owned();
+    desk.write("bin/mine.py", &source);
+    desk.run_shell(&format!(
+        "chmod +x bin/mine.py; PATH=$PWD/bin:$PATH dekabes match mine.py greedy --games 1 {PATIENT}"
+    ))
+    .ok();
+    let run =
+        |flags: &str| desk.run(&format!("match 'python3 -m bin.mine' greedy --log log {PATIENT} {flags}"));
+    run("--games 2").ok();
+    desk.write("bin/mine.py", source.replace("max(", "min("));
+    assert_has!(run("--games 4 --resume").refused(), "another version");
+}

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use rhai::{AST, ASTFlags, Engine, Expr, Module, Scope, Stmt};
+use rhai::{AST, ASTFlags, Engine, Expr, Module, Scope, Stmt, Token};
 
 use super::api::ScriptTurn;
 use crate::protocol::{BotOptions, OptionValue};
@@ -54,6 +54,17 @@ pub fn export_constants(program: &AST) -> AST {
     AST::new(statements, Rc::clone(program.shared_lib()))
 }
 
+/// What `global` is renamed to in a script that has imports, in whose files `global` must keep Rhai's own meaning.
+pub const OWN_GLOBAL: &str = "global of the script";
+
+pub fn rename_global(parser: &mut Engine) {
+    #[allow(deprecated, reason = "Rhai's mark for an API that may change; it is not going away")]
+    parser.on_parse_token(|token, _, _| match token {
+        Token::Identifier(name) if *name == "global" => Token::Identifier(Box::new(OWN_GLOBAL.into())),
+        other => other,
+    });
+}
+
 /// The top level of each file that has been run, by its import's name. The script's own has the empty name.
 #[derive(Clone, Default)]
 pub struct TopLevels(Rc<RefCell<BTreeMap<String, Rc<Module>>>>);
@@ -68,7 +79,7 @@ impl TopLevels {
     }
 
     /// Rhai functions cannot see the top level, so the script's constants become a module that they can.
-    pub fn share_own(&self, engine: &mut Engine, top_level: &Scope) {
+    pub fn share_own(&self, engine: &mut Engine, top_level: &Scope, namespace: &str) {
         let mut constants = Module::new();
         for (name, _, value) in top_level.iter().filter(|&(_, is_constant, _)| is_constant) {
             constants.set_var(name, value);
@@ -77,7 +88,7 @@ impl TopLevels {
         let constants = Rc::new(constants);
         engine
             .register_global_module(Rc::clone(&constants))
-            .register_static_module("global", Rc::clone(&constants));
+            .register_static_module(namespace, Rc::clone(&constants));
         self.add("", constants);
     }
 

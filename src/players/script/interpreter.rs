@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rhai::{AST, CallFnOptions, Dynamic, Engine, Map, Module, OptimizationLevel, Position, Scope};
 
-use super::constants::{TopLevels, apply_options, export_constants};
+use super::constants::{OWN_GLOBAL, TopLevels, apply_options, export_constants, rename_global};
 use super::convert::{self, Fallible};
 use super::error::ScriptError;
 use super::imports::share_imports;
@@ -75,8 +75,19 @@ impl Interpreter {
         }
         let mut scope = Scope::new();
         self.outcome(self.engine.run_ast_with_scope(&mut scope, &self.program))?;
-        files.share_own(&mut self.engine, &scope);
         share_imports(&mut self.engine, &self.program, &files);
+        files.share_own(
+            &mut self.engine,
+            &scope,
+            if source.imports().is_empty() { "global" } else { OWN_GLOBAL },
+        );
+        if !source.imports().is_empty() && source.script().text().contains("global::") {
+            let mut parser = plain_parser();
+            rename_global(&mut parser);
+            let renamed =
+                parser.compile(source.script().text()).map_err(|error| ScriptError::of(&error.into()))?;
+            self.program = prepare(renamed, &mut self.engine, &self.locator);
+        }
         Ok(())
     }
 

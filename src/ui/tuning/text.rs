@@ -79,6 +79,9 @@ impl TuningResult {
             Gain::Better => {
                 format!("The tuned values are stronger, by about {:.0} Elo:", self.check.entrants[0].elo)
             }
+            Gain::NoneShown if self.check.entrants[0].interval[0] > self.check.entrants[0].fair_share => {
+                "No gain was shown: that is too few games for an exact test, so tune with more --games. These were found:".to_owned()
+            }
             Gain::NoneShown => {
                 "No gain was shown: keep the starting values, or tune with more --games. These were found:"
                     .to_owned()
