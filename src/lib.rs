@@ -106,7 +106,7 @@ pub use game::{
     Action, DekabesRule, End, Mode, Move, Moves, OpenerRule, Pip, PipSet, Rules, Seat, Side, TeamBlockRule,
     TiesRule, Tile, TileSet, Turn,
 };
-pub use protocol::run_bot;
+pub use protocol::{run_batched_bot, run_bot};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use sys::CountingAllocator;

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 class Bot {
     /** An option: try another value with --set DOUBLE=8, or let `dekabes tune` find one. */
@@ -37,20 +38,30 @@ class Bot {
         return best;
     }
 
+    static String reply(Json turn) {
+        Json move = choose(turn);
+        Json tile = move.get("tile");
+        return String.format("{\"id\":%s,\"tile\":[%s,%s],\"end\":\"%s\"}",
+            turn.get("id").text, tile.get(0).text, tile.get(1).text, move.get("end").text);
+    }
+
     public static void main(String[] arguments) throws IOException {
+        // With --batch it gets many games' turns at once, with no history: much faster.
+        // Use that only while the bot remembers nothing from one turn to the next.
+        String speed = List.of(arguments).contains("--batch") ? ",\"batch\":256,\"history\":false" : "";
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         for (String line = input.readLine(); line != null; line = input.readLine()) {
             Json message = new Parser(line).value();
             String type = message.get("type").text;
             if (type.equals("hello")) {
-                System.out.println("{\"type\":\"ready\",\"options\":{\"DOUBLE\":" + doubleBonus + "}}");
+                System.out.println("{\"type\":\"ready\",\"options\":{\"DOUBLE\":" + doubleBonus + "}" + speed + "}");
             } else if (type.equals("options")) {
                 doubleBonus = (int) message.get("options").get("DOUBLE").number();
             } else if (type.equals("turn")) {
-                Json move = choose(message);
-                Json tile = move.get("tile");
-                System.out.println(String.format("{\"id\":%s,\"tile\":[%s,%s],\"end\":\"%s\"}",
-                    message.get("id").text, tile.get(0).text, tile.get(1).text, move.get("end").text));
+                System.out.println(reply(message));
+            } else if (type.equals("turns")) {
+                String moves = message.get("turns").items.stream().map(Bot::reply).collect(Collectors.joining(","));
+                System.out.println("{\"moves\":[" + moves + "]}");
             }
             // Any other type of message needs no answer.
         }

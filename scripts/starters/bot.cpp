@@ -73,7 +73,16 @@ static Json parse(const std::string& line, std::size_t& at) {
     return value;
 }
 
-int main() {
+static std::string reply(const Json& turn) {
+    const Json& move = choose(turn);
+    return R"({"id":)" + turn["id"].text + R"(,"tile":[)" + move["tile"][0].text + ',' + move["tile"][1].text +
+           R"(],"end":")" + move["end"].text + R"("})";
+}
+
+int main(int count, char** arguments) {
+    // With --batch it gets many games' turns at once, with no history: much faster.
+    // Use that only while the bot remembers nothing from one turn to the next.
+    const char* speed = count > 1 && arguments[1] == std::string("--batch") ? R"(,"batch":256,"history":false)" : "";
     std::ios::sync_with_stdio(false);
     for (std::string line; std::getline(std::cin, line);) {
         std::size_t at = 0;
@@ -81,13 +90,15 @@ int main() {
         const std::string& type = message["type"].text;
         // std::endl flushes. Without that, the referee would wait for a line that is still in our buffer.
         if (type == "hello") {
-            std::cout << R"({"type":"ready","options":{"DOUBLE":)" << double_bonus << "}}" << std::endl;
+            std::cout << R"({"type":"ready","options":{"DOUBLE":)" << double_bonus << '}' << speed << '}' << std::endl;
         } else if (type == "options") {
             double_bonus = static_cast<int>(message["options"]["DOUBLE"].number());
         } else if (type == "turn") {
-            const Json& move = choose(message);
-            std::cout << R"({"id":)" << message["id"].text << R"(,"tile":[)" << move["tile"][0].text << ','
-                      << move["tile"][1].text << R"(],"end":")" << move["end"].text << R"("})" << std::endl;
+            std::cout << reply(message) << std::endl;
+        } else if (type == "turns") {
+            std::string moves;
+            for (const Json& turn : message["turns"].items) moves += (moves.empty() ? "" : ",") + reply(turn);
+            std::cout << R"({"moves":[)" << moves << "]}" << std::endl;
         }
         // Any other type of message needs no answer.
     }

@@ -9,6 +9,10 @@
 // Try another value with --set DOUBLE=8, or let `dekabes tune` find one.
 const options = { DOUBLE: 0 };
 
+// "bot.js --batch" gets many games' turns at once, with no history: much faster.
+// Use it only while the bot remembers nothing from one turn to the next.
+const speed = process.argv.includes("--batch") ? { batch: 256, history: false } : {};
+
 /**
  * Returns one entry of turn.legal.
  *
@@ -22,16 +26,23 @@ function choose(turn) {
   return turn.legal.reduce((best, move) => (score(move) > score(best) ? move : best));
 }
 
+/** @param {{id: number, legal: Move[]}} turn */
+function reply(turn) {
+  return { id: turn.id, ...choose(turn) };
+}
+
 async function main() {
   const { createInterface } = await import("node:readline");
   for await (const line of createInterface({ input: process.stdin })) {
     const message = JSON.parse(line);
     if (message.type === "hello") {
-      console.log(JSON.stringify({ type: "ready", options }));
+      console.log(JSON.stringify({ type: "ready", options, ...speed }));
     } else if (message.type === "options") {
       Object.assign(options, message.options);
     } else if (message.type === "turn") {
-      console.log(JSON.stringify({ id: message.id, ...choose(message) }));
+      console.log(JSON.stringify(reply(message)));
+    } else if (message.type === "turns") {
+      console.log(JSON.stringify({ moves: message.turns.map(reply) }));
     }
     // Any other type of message needs no answer.
   }

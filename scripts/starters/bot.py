@@ -14,6 +14,10 @@ Message = dict[str, Any]
 # Try another value with --set DOUBLE=8, or let `dekabes tune` find one.
 OPTIONS: dict[str, float] = {"DOUBLE": 0}
 
+# "bot.py --batch" gets many games' turns at once, with no "history": much faster.
+# Use it only while the bot remembers nothing from one turn to the next.
+SPEED = {"batch": 256, "history": False} if "--batch" in sys.argv else {}
+
 
 def score(turn: Message, move: Message) -> float:
     """Rate a move, like {"tile": [6, 3], "end": "left"}.
@@ -32,6 +36,10 @@ def choose(turn: Message) -> Message:
     return max(legal, key=lambda move: score(turn, move))
 
 
+def reply(turn: Message) -> Message:
+    return {"id": turn["id"], **choose(turn)}
+
+
 def send(message: Message) -> None:
     # Without the flush, the referee would wait for a line that is still in our buffer.
     sys.stdout.write(json.dumps(message) + "\n")
@@ -42,11 +50,13 @@ def main() -> None:
     for line in sys.stdin:
         message = json.loads(line)
         if message["type"] == "hello":
-            send({"type": "ready", "options": OPTIONS})
+            send({"type": "ready", "options": OPTIONS, **SPEED})
         elif message["type"] == "options":
             OPTIONS.update(message["options"])
         elif message["type"] == "turn":
-            send({"id": message["id"], **choose(message)})
+            send(reply(message))
+        elif message["type"] == "turns":
+            send({"moves": [reply(turn) for turn in message["turns"]]})
         # Any other type of message needs no answer.
 
 

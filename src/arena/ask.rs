@@ -101,7 +101,7 @@ impl Question {
                 let deadline = Instant::now() + hosting.exit_time;
                 player.end_input(deadline);
                 player.wait_for_exit(deadline);
-                Ok(Answer { chosen: Some(chosen), forfeit: None, prints: player.dismiss() })
+                Ok(Answer { chosen: Some(chosen), forfeit: None, prints: player.stderr_tail() })
             }
             Err(Failure::Fault(fault)) => {
                 let report = ForfeitReport::dismissing(&mut *player, &self.turn, fault);

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use super::names::entrant_names;
 use super::threads::spawn_worker;
-use crate::players::{BotSpec, Hosting, Identity, Setting, changed_options, end_copies};
+use crate::players::{Batching, BotSpec, Hosting, Identity, Setting, changed_options, end_copies};
 use crate::protocol::BotOptions;
 use crate::sys::{Error, Result, core_count, lock};
 
@@ -14,6 +14,7 @@ pub struct ReadyEntrant {
     pub identity: Identity,
     /// Its options, with their defaults.
     pub declared: BotOptions,
+    pub batching: Batching,
     /// The one that it has by itself, until the run gives it one.
     pub name: String,
 }
@@ -24,7 +25,7 @@ impl ReadyEntrant {
         let (spec, declared, mut identity) =
             (self.spec.clone(), self.declared.clone(), Identity::of(&self.spec));
         identity.add_options(&spec.options);
-        Self { identity, spec, declared, name: name.to_owned() }
+        Self { identity, spec, declared, batching: self.batching, name: name.to_owned() }
     }
 }
 
@@ -107,8 +108,8 @@ fn start(spec: BotSpec, hosting: &Hosting) -> Result<ReadyEntrant> {
     let identity = Identity::of(&spec);
     let copy =
         hosting.start(&spec, &format!("{}.start", spec.name(None))).map_err(|it| it.into_error(&spec))?;
-    let declared = copy.player.declared_options();
+    let (declared, batching) = (copy.player.declared_options(), copy.player.batching());
     // If it does not exit in time, neither will the copies that play, and the summary tells of those.
     end_copies([(copy.name.as_str(), copy.player)], hosting.exit_time);
-    Ok(ReadyEntrant { spec, identity, declared, name: copy.name })
+    Ok(ReadyEntrant { spec, identity, declared, batching, name: copy.name })
 }

@@ -1,6 +1,8 @@
 //! Runs of many games: schedules, workers, resuming, shards and conformance checks.
 
 pub mod ask;
+mod batch;
+mod chunk;
 mod config;
 pub mod conformance;
 mod entrants;
@@ -18,6 +20,7 @@ mod threads;
 mod tune;
 mod workers;
 
+pub use chunk::{Chunk, PlayedGame};
 pub use config::read_entrants;
 pub use entrants::{start_all, with_settings};
 pub use merge::{Merged, merge};
@@ -28,4 +31,4 @@ pub use scoreboard::Scoreboard;
 pub use seating::match_lineup;
 pub use setup::Run;
 pub use tune::{TuningPlan, tune};
-pub use workers::{Chunk, PlayedGame, play_chunks};
+pub use workers::play_chunks;

@@ -1,4 +1,4 @@
-//! Hands out a run's sets to its workers, a chunk at a time.
+//! Hands out a run's sets to its workers, a few at a time.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,7 +8,8 @@ use crate::sys::lock;
 
 pub struct Queue {
     sets: u64,
-    most_undelivered: u64,
+    /// No set is handed out while this many bytes of games wait for an earlier, slower one.
+    most_waiting_bytes: usize,
     progress: Mutex<Progress>,
     moved: Condvar,
     is_closed: AtomicBool,
@@ -17,46 +18,56 @@ pub struct Queue {
 #[derive(Default)]
 struct Progress {
     sets_claimed: u64,
-    chunks_claimed: u64,
-    chunks_delivered: u64,
+    waiting_bytes: usize,
 }
 
 impl Queue {
-    pub fn new(sets: u64, most_undelivered: u64) -> Self {
+    pub fn new(sets: u64, most_waiting_bytes: usize) -> Self {
         Self {
             sets,
-            most_undelivered,
+            most_waiting_bytes,
             progress: Mutex::default(),
             moved: Condvar::new(),
             is_closed: false.into(),
         }
     }
 
-    /// The next chunk's number and its sets. It waits while too many chunks are undelivered.
-    pub fn claim(&self, size: u64) -> Option<(u64, Range<u64>)> {
-        let is_too_far_ahead = |progress: &mut Progress| {
-            !self.is_closed() && progress.chunks_claimed - progress.chunks_delivered >= self.most_undelivered
-        };
-        let mut progress = self
-            .moved
-            .wait_while(lock(&self.progress), is_too_far_ahead)
-            .unwrap_or_else(PoisonError::into_inner);
-        let sets = progress.sets_claimed..(progress.sets_claimed + size).min(self.sets);
-        if self.is_closed() || sets.is_empty() {
-            return None;
-        }
-        progress.sets_claimed = sets.end;
-        progress.chunks_claimed += 1;
-        Some((progress.chunks_claimed - 1, sets))
+    /// The next sets. `size` says how many, given the first. It waits while too many games are undelivered.
+    pub fn claim(&self, size: impl FnOnce(u64) -> u64) -> Option<Range<u64>> {
+        let must_wait = |progress: &mut Progress| !self.is_closed() && self.is_full(progress);
+        let progress = self.moved.wait_while(lock(&self.progress), must_wait);
+        self.take(&mut progress.unwrap_or_else(PoisonError::into_inner), size)
     }
 
-    pub fn note_delivery(&self) {
-        lock(&self.progress).chunks_delivered += 1;
+    /// As [`Queue::claim`], but it never waits.
+    pub fn try_claim(&self, size: impl FnOnce(u64) -> u64) -> Option<Range<u64>> {
+        self.take(&mut lock(&self.progress), size)
+    }
+
+    pub fn note_waiting(&self, bytes: usize) {
+        lock(&self.progress).waiting_bytes += bytes;
+    }
+
+    pub fn note_delivered(&self, bytes: usize) {
+        lock(&self.progress).waiting_bytes -= bytes;
         self.moved.notify_all();
     }
 
     pub fn is_closed(&self) -> bool {
         self.is_closed.load(Ordering::Relaxed)
+    }
+
+    fn is_full(&self, progress: &Progress) -> bool {
+        progress.waiting_bytes >= self.most_waiting_bytes
+    }
+
+    fn take(&self, progress: &mut Progress, size: impl FnOnce(u64) -> u64) -> Option<Range<u64>> {
+        let first = progress.sets_claimed;
+        if self.is_closed() || self.is_full(progress) || first == self.sets {
+            return None;
+        }
+        progress.sets_claimed = (first + size(first)).min(self.sets);
+        Some(first..progress.sets_claimed).filter(|sets| !sets.is_empty())
     }
 }
 

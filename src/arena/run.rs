@@ -5,7 +5,7 @@ use super::names::distinct_names;
 use super::workers::play_chunks;
 use super::{Run, Schedule, Scoreboard};
 use crate::game::{Mode, Rules, Seed};
-use crate::players::{BotSpec, FileRole, ForfeitReport, Hosting, RefereeOptions, Setting};
+use crate::players::{Batching, BotSpec, FileRole, ForfeitReport, Hosting, RefereeOptions, Setting};
 use crate::protocol::BotOptions;
 use crate::records::stats::{GameRecord, Sprt};
 use crate::records::transcript::{GivenDeals, Log, Pairing, ResumableLog, RunHeader, Shard};
@@ -60,6 +60,11 @@ pub enum RunNotice {
     },
     /// Several sets start from the same given deals.
     RepeatedDeals,
+    /// The bot asked for batches, but gets single turns against these rivals, which must play one game at a time.
+    NoBatches {
+        bot: String,
+        rivals: Vec<String>,
+    },
 }
 
 /// Whoever shows a run to the user.
@@ -116,6 +121,7 @@ pub fn play_run(
         ..Run::new(header.clone(), schedule, started, hosting)
     };
 
+    announce_single_turns(&run, observer);
     observer.progress(&scoreboard, total);
     let played = if scoreboard.is_decided() {
         Ok(())
@@ -141,6 +147,7 @@ pub fn play_run(
             .extend(change.map(|change| Warning::DataFileChanged { name: name.clone(), change }));
     }
     scoreboard.warnings.extend(lock(&run.killed_at_exit).iter().cloned().map(Warning::KilledAtExit));
+    scoreboard.warnings.extend(run.batch_warnings());
     Ok(RunEnd { summary: Summary { interrupted: stopped_by.is_some(), ..scoreboard.finish() }, stopped_by })
 }
 
@@ -230,5 +237,15 @@ fn announce(header: &RunHeader, schedule: &Schedule, observer: &mut impl RunObse
     }
     if header.deals.is_some() && schedule.set_count() > tables as u64 {
         observer.notice(RunNotice::RepeatedDeals);
+    }
+}
+
+fn announce_single_turns(run: &Run, observer: &mut impl RunObserver) {
+    let named = || run.header.names.iter().zip(&run.batching);
+    let asking = named().find(|(_, batching)| matches!(batching, Batching::Asked(2..)));
+    let rivals: Vec<String> =
+        named().filter(|(_, it)| **it == Batching::OneGameAtATime).map(|(name, _)| name.clone()).collect();
+    if let Some((bot, _)) = asking.filter(|_| !rivals.is_empty() && run.header.schedule == Pairing::Match) {
+        observer.notice(RunNotice::NoBatches { bot: bot.clone(), rivals });
     }
 }

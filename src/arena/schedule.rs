@@ -136,6 +136,12 @@ impl Schedule {
         }
     }
 
+    /// How many of the sets to be played, from the `nth` on, are at its table. The last table's may be overstated.
+    pub fn sets_left_at_table(&self, nth: u64) -> u64 {
+        let (shards, per_table) = (u64::from(self.shard.count), self.sets_per_table());
+        (per_table - (self.first_set_index() + nth * shards) % per_table).div_ceil(shards)
+    }
+
     fn set_size(&self) -> u64 {
         self.mode.side_count() as u64
     }

@@ -1,16 +1,19 @@
 //! What the workers of a run share.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
 
 use super::Schedule;
 use super::entrants::ReadyEntrant;
 use super::schedule::Set;
-use crate::game::{GameRng, GameStart};
-use crate::players::{BotSpec, FileRole, Hosting, Identity, KilledAtExit, RefereeOptions};
+use super::seating::Seating;
+use crate::game::{Fault, GameRng, GameStart};
+use crate::players::{Batching, BotSpec, FileRole, Hosting, Identity, KilledAtExit, RefereeOptions};
 use crate::protocol::BotOptions;
+use crate::records::Warning;
 use crate::records::transcript::{GivenDeals, RunHeader};
-use crate::sys::{CoreClaim, Error, Result, pin_to_free_core, shown_path};
+use crate::sys::{CoreClaim, Error, Result, lock, pin_to_free_core, shown_path};
 
 /// A run that is ready to be played.
 pub struct Run {
@@ -20,6 +23,7 @@ pub struct Run {
     pub identities: Vec<Identity>,
     /// Each entrant's options, with their defaults.
     pub declared: Vec<BotOptions>,
+    pub batching: Vec<Batching>,
     pub schedule: Schedule,
     pub deals: Option<GivenDeals>,
     pub hosting: Hosting,
@@ -32,12 +36,17 @@ pub struct Run {
     /// The places in the list of the bots that were listed but are not playing, from 0.
     pub left_out: Vec<usize>,
     pub killed_at_exit: Mutex<BTreeSet<KilledAtExit>>,
+    /// By entrant: the first failure of a batch that no single turn explains, and how many there were.
+    pub failed_batches: Mutex<BTreeMap<usize, (Fault, u64)>>,
+    /// The turns that games in flight have played. Those games end in bursts, so only this gives a steady speed.
+    pub turns_in_flight: AtomicU64,
 }
 
 impl Run {
     /// With one worker, and no log.
     pub fn new(header: RunHeader, schedule: Schedule, entrants: Vec<ReadyEntrant>, hosting: Hosting) -> Self {
         let declared = entrants.iter().map(|entrant| entrant.declared.clone()).collect();
+        let batching = entrants.iter().map(|entrant| entrant.batching).collect();
         let (entrants, identities) =
             entrants.into_iter().map(|entrant| (entrant.spec, entrant.identity)).unzip();
         Self {
@@ -45,6 +54,7 @@ impl Run {
             entrants,
             identities,
             declared,
+            batching,
             schedule,
             deals: None,
             options: RefereeOptions { time: hosting.time, anonymous: false },
@@ -54,6 +64,8 @@ impl Run {
             wants_text: false,
             left_out: Vec::new(),
             killed_at_exit: Mutex::default(),
+            failed_batches: Mutex::default(),
+            turns_in_flight: AtomicU64::default(),
         }
     }
 
@@ -61,6 +73,19 @@ impl Run {
     pub fn pin_worker(&self, number: usize) -> Option<CoreClaim> {
         let earlier_shards = self.header.shard.map_or(0, |shard| shard.index as usize - 1);
         self.pins.then(|| pin_to_free_core(earlier_shards * self.concurrency + number))
+    }
+
+    /// Whether these entrants should play many games at once. With given deals, no copy may play a second game.
+    pub fn plays_in_batches(&self, seating: Seating) -> bool {
+        let each = || seating.iter().map(|&entrant| self.batching[entrant]);
+        self.deals.is_none()
+            && each().all(|batching| batching != Batching::OneGameAtATime)
+            && each().any(|batching| batching.largest() > 1)
+    }
+
+    /// Which copies play one of the set's games: games that have the same deals must have different copies.
+    pub fn rotation(&self, set: &Set, game: u64) -> usize {
+        if self.header.duplicate && self.deals.is_none() { set.rotation(game) } else { 0 }
     }
 
     /// The first event of one of the set's games, and its deals.
@@ -77,6 +102,15 @@ impl Run {
             },
             GameRng::new(header.seed.into(), set.unwrap_or(game), game, given),
         )
+    }
+
+    pub fn batch_warnings(&self) -> Vec<Warning> {
+        let warning = |(&entrant, (first, count)): (&usize, &(Fault, u64))| Warning::FailedBatches {
+            name: self.header.names[entrant].clone(),
+            count: *count,
+            first: first.clone(),
+        };
+        lock(&self.failed_batches).iter().map(warning).collect()
     }
 
     /// Fails if the entrant's program is no longer the one that the run began with.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::output;
 use crate::sys::{Error, Result};
-use crate::tools::bench::{Bench, Row, answer_at_once};
+use crate::tools::bench::{Bench, Row, answer_at_once, answer_batches_at_once};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,11 +20,15 @@ pub struct Args {
     /// Act as the benchmark's compiled bot
     #[arg(long, hide = true)]
     answer_at_once: bool,
+    /// Act as that bot, with batches
+    #[arg(long, hide = true)]
+    answer_batches_at_once: bool,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    if args.answer_at_once {
-        return answer_at_once().map_err(|cause| Error::host("reply", &cause));
+    if args.answer_at_once || args.answer_batches_at_once {
+        let answered = if args.answer_at_once { answer_at_once() } else { answer_batches_at_once() };
+        return answered.map_err(|cause| Error::host("reply", &cause));
     }
     if cfg!(debug_assertions) {
         output::warn("this is a debug build, so the figures say little; build with --release");

@@ -191,3 +191,13 @@ fn parse_memory(text: &str) -> Result<u64, String> {
         parse_size::Config::new().with_binary().parse_size(text).ok().filter(|&bytes| bytes >= 1 << 20);
     bytes.ok_or_else(|| "a size is at least 1M, with a unit, like 256M or 2G".to_owned())
 }
+
+/// The value of `--concurrency`.
+pub fn parse_concurrency(text: &str) -> Result<usize, String> {
+    const MOST: usize = 4096;
+    if text.eq_ignore_ascii_case("auto") {
+        return Ok(crate::sys::core_count());
+    }
+    let number = text.parse().ok().filter(|number| (1..=MOST).contains(number));
+    number.ok_or_else(|| format!("it must be from 1 to {MOST}, or `auto`"))
+}

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::flags::parse_concurrency;
 use super::output;
 use crate::ai::Choice;
 use crate::ai::position::position_line;
@@ -45,9 +46,9 @@ pub struct Args {
     /// The seed that picks the sample [default: 0]
     #[arg(long, value_name = "N", requires = "bot")]
     seed: Option<Seed>,
-    /// How many of the bot's choices to grade at once [default: one for each core]
-    #[arg(long, value_name = "N", requires = "bot", value_parser = value_parser!(u16).range(1..=4096))]
-    concurrency: Option<u16>,
+    /// How many of the bot's choices to grade at once [default: auto, one for each core]
+    #[arg(long, value_name = "N", requires = "bot", value_parser = parse_concurrency)]
+    concurrency: Option<usize>,
     /// How hard to search each choice, as a percentage of `expert`'s usual work [default: 200, or 50 with --bot]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(10..=1_000_000))]
     effort: Option<u32>,
@@ -123,7 +124,7 @@ fn review_bot(args: &Args, bot: &str, files: &[PathBuf]) -> Result<Findings> {
         ));
     }
     let (effort, workers) =
-        (args.effort.unwrap_or(WHOLE_LOG_EFFORT), args.concurrency.map_or_else(core_count, usize::from));
+        (args.effort.unwrap_or(WHOLE_LOG_EFFORT), args.concurrency.unwrap_or_else(core_count));
     let review =
         with_progress("{wide_bar} {pos}/{len} choices, {eta} left", sample.choices().count(), |bar| {
             BotReview::of(&sample, effort, workers, || bar.inc(1))

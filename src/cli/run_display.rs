@@ -1,5 +1,7 @@
 //! What a run shows on stderr while it plays: its notices, and on a terminal a progress bar.
 
+use std::time::{Duration, Instant};
+
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::command_line::CommandLine;
@@ -8,18 +10,35 @@ use crate::arena::{Run, RunNotice, RunObserver, Scoreboard};
 use crate::players::ForfeitReport;
 use crate::records::Evidence;
 use crate::records::stats::{GameRecord, Sprt};
-use crate::text::count;
+use crate::text::{count, list};
+
+/// How long a run on one core goes before it suggests more, if it is less than half done.
+const SUGGEST_CORES_AFTER: Duration = Duration::from_secs(4);
 
 /// The bar is cleared when this is dropped.
 pub struct RunDisplay {
     typed: CommandLine,
     wants_bar: bool,
     bar: Option<ProgressBar>,
+    /// How many cores `--concurrency auto` would add, until that has been said.
+    idle_cores: usize,
+    /// When play began, and how many games the log had then.
+    start: Option<(Instant, u64)>,
 }
 
 impl RunDisplay {
-    pub fn new(typed: CommandLine, wants_bar: bool) -> Self {
-        Self { typed, wants_bar, bar: None }
+    pub fn new(typed: CommandLine, wants_bar: bool, idle_cores: usize) -> Self {
+        Self { typed, wants_bar, bar: None, idle_cores, start: None }
+    }
+
+    fn suggest_cores(&mut self, games: u64, total: u64) {
+        let (start, earlier) = *self.start.get_or_insert((Instant::now(), games));
+        if self.idle_cores == 0 || start.elapsed() < SUGGEST_CORES_AFTER || games - earlier > total - games {
+            return;
+        }
+        let idle = count(std::mem::take(&mut self.idle_cores), "more core");
+        let say = || output::note(format_args!("tip: --concurrency auto plays the same games with {idle}"));
+        self.bar.as_ref().map_or_else(say, |bar| bar.suspend(say));
     }
 }
 
@@ -30,6 +49,12 @@ impl RunObserver for RunDisplay {
                 let [bots, tables, games] =
                     [count(bots, "bot"), count(tables, "table"), count(games, "game")];
                 return output::note(format_args!("{bots}, {tables}, {games} to play"));
+            }
+            RunNotice::NoBatches { bot, rivals } => {
+                return output::note(format_args!(
+                    "{bot} gets one turn at a time: a bot that may keep state must play its games one by one, and {} may",
+                    list(rivals, "and")
+                ));
             }
             RunNotice::MoreWorkersThanCores { workers, cores } => format!(
                 "--concurrency {workers} is more than this machine's {cores} cores, so bots will wait for one on their own clocks"
@@ -46,10 +71,11 @@ impl RunObserver for RunDisplay {
     }
 
     fn progress(&mut self, Scoreboard { results, sprt, .. }: &Scoreboard, total: u64) {
+        let games = results.standings.games;
+        self.suggest_cores(games, total);
         if !self.wants_bar {
             return;
         }
-        let games = results.standings.games;
         let bar = self.bar.get_or_insert_with(|| new_bar(games, total, sprt.is_some()));
         if bar.is_hidden() {
             return;

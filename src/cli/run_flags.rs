@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::value_parser;
 
 use super::command_line::CommandLine;
-use super::flags::{HostFlags, LogFlags, OptionFlags, TableFlags};
+use super::flags::{HostFlags, LogFlags, OptionFlags, TableFlags, parse_concurrency};
 use super::results::ResultFlags;
 use super::run_display::RunDisplay;
 use crate::arena::{MAX_GAMES, RunEnd, RunPlan, play_run};
@@ -13,7 +13,7 @@ use crate::game::Seed;
 use crate::players::BotSpec;
 use crate::records::stats::Sprt;
 use crate::records::transcript::{GivenDeals, Pairing, ResumableLog, Shard};
-use crate::sys::Result;
+use crate::sys::{Result, core_count};
 
 #[derive(clap::Args)]
 pub struct RunFlags {
@@ -70,9 +70,9 @@ struct PartFlags {
     /// Resume even if a bot has changed since the log was begun
     #[arg(long, requires = "resume")]
     allow_changed: bool,
-    /// How many games to play at once
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=4096))]
-    concurrency: u16,
+    /// How many workers play games, or `auto` for one on each core [default: 1]
+    #[arg(long, value_name = "N", value_parser = parse_concurrency)]
+    concurrency: Option<usize>,
     /// Keep each worker and its bots on one core (Linux): faster for quick bots, if the cores are free
     #[arg(long)]
     pin: bool,
@@ -124,11 +124,14 @@ impl RunFlags {
             duplicate: !no_duplicate,
             sprt: contest.sprt,
             anonymous: *anonymous,
-            concurrency: part.concurrency.into(),
+            concurrency: part.concurrency.unwrap_or(1),
             pins: part.pin,
         };
         let typed = typed.without::<PartFlags>().without::<LogFlags>().without::<ResultFlags>();
-        let mut display = RunDisplay::new(typed, !hosting.trace);
+        // Whoever runs shards has other plans for the cores.
+        let idle_cores =
+            if part.concurrency.is_none() && part.shard.is_none() { core_count() - 1 } else { 0 };
+        let mut display = RunDisplay::new(typed, !hosting.trace, idle_cores);
         let RunEnd { summary, stopped_by } = play_run(plan, hosting, log, earlier.flatten(), &mut display)?;
         drop(display);
         outputs.publish(&summary)?;

@@ -9,7 +9,7 @@ use super::output;
 use crate::game::{Event, SeatEvent};
 #[cfg(feature = "online")]
 use crate::protocol::lobby::{BotFailure, Notice, Request};
-use crate::protocol::{Hello, OptionsMessage, Ready, Reply, TurnMessage};
+use crate::protocol::{Hello, MovesMessage, OptionsMessage, Ready, Reply, TurnMessage, TurnsMessage};
 use crate::records::transcript::RunHeader;
 use crate::sys::Result;
 
@@ -49,10 +49,11 @@ pub fn run(args: &Args) -> Result<()> {
                 tagged::<Hello>(types, "hello"),
                 tagged::<OptionsMessage>(types, "options"),
                 at_the_table[0],
-                at_the_table[1]
+                at_the_table[1],
+                tagged::<TurnsMessage>(types, "turns")
             ]),
         ),
-        ("FromBot", json!([tagged::<Ready>(types, "ready"), reply])),
+        ("FromBot", json!([tagged::<Ready>(types, "ready"), reply, types.subschema_for::<MovesMessage>()])),
         ("TranscriptLine", json!([tagged::<RunHeader>(types, "run"), types.subschema_for::<Event>()])),
         #[cfg(feature = "online")]
         ("FromServer", json!([types.subschema_for::<Notice>(), at_the_table[0], at_the_table[1]])),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::value_parser;
 use sha2::{Digest, Sha256};
 
-use super::flags::{HostFlags, OptionFlags, TableFlags};
+use super::flags::{HostFlags, OptionFlags, TableFlags, parse_concurrency};
 use super::output;
 use super::run_display::new_bar;
 use crate::arena::{TuningPlan, tune};
@@ -32,9 +32,9 @@ pub struct Args {
     /// The seed for the deals and the search [default: random, and reported]
     #[arg(long, value_name = "N")]
     seed: Option<Seed>,
-    /// How many games to play at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
-    concurrency: Option<u16>,
+    /// How many workers play games [default: auto, one for each core]
+    #[arg(long, value_name = "N", value_parser = parse_concurrency)]
+    concurrency: Option<usize>,
     /// Keep each worker and its bots on one core (Linux): faster for quick bots, if the cores are free
     #[arg(long)]
     pin: bool,
@@ -71,7 +71,7 @@ pub fn run(args: &Args) -> Result<()> {
         rules: args.table.rules()?,
         games: args.games,
         seed: args.seed,
-        concurrency: args.concurrency.map_or_else(core_count, usize::from),
+        concurrency: args.concurrency.unwrap_or_else(core_count),
         pins: args.pin,
     };
     let mut inputs: Vec<PathBuf> = plan.rival.iter().chain([&plan.bot]).flat_map(BotSpec::files).collect();

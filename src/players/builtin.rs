@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::{Clock, Failure, Player};
+use super::{Batching, Clock, Failure, Player};
 use crate::ai::{Builtin, Shortcut};
 use crate::game::{Attempt, Turn};
 use crate::sys::interrupt;
@@ -40,5 +40,9 @@ impl Player for BuiltinPlayer {
         // An interrupted search may not have found the move that a complete one would.
         interrupt::check()?;
         Ok(chosen.into())
+    }
+
+    fn batching(&self) -> Batching {
+        Batching::SingleTurns
     }
 }

@@ -26,14 +26,14 @@ mod trace;
 mod words;
 
 pub use builtin::BuiltinPlayer;
-pub use cause::FaultCause;
+pub use cause::{BadOutput, FaultCause};
 pub use clock::{Clock, ThinkTotals, TimeControl};
 pub use exit::{KilledAtExit, end_copies};
 pub use handover::HANDOVER_FLAG;
 pub use identity::{FileChange, FileRole, Identity};
 pub use launch::Hosting;
 pub use play::{ForfeitReport, GameDiagnostics, RefereeOptions, play_game};
-pub use player::{Failure, Player, PlayerOptions};
+pub use player::{Batching, Failure, Player, PlayerOptions};
 pub use sandbox::Sandbox;
 pub use script::Script;
 pub use script_file::ScriptFile;

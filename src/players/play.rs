@@ -30,17 +30,23 @@ pub struct ForfeitReport {
 }
 
 impl ForfeitReport {
-    /// Dismisses the `player` that failed this `turn`.
-    pub fn dismissing(player: &mut dyn Player, turn: &Turn, fault: Fault) -> Self {
-        let cause = player.fault_cause();
+    /// For the `player` that failed this `turn`.
+    pub fn new(player: &dyn Player, turn: &Turn, fault: Fault) -> Self {
         Self {
             seat: turn.seat(),
             fault,
-            cause,
+            cause: player.fault_cause(),
             turn: turn_text(turn),
             position: position_line(turn),
-            stderr: player.dismiss(),
+            stderr: player.stderr_tail(),
         }
+    }
+
+    /// Also dismisses the player.
+    pub fn dismissing(player: &mut dyn Player, turn: &Turn, fault: Fault) -> Self {
+        let report = Self::new(player, turn, fault);
+        player.dismiss();
+        report
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::{Clock, FaultCause};
 use crate::ai::Shortcut;
 use crate::game::{Attempt, Fault, SeatEvent, Turn};
-use crate::protocol::BotOptions;
+use crate::protocol::{Answer, BotOptions, MAX_BATCH};
 use crate::sys::Error;
 
 /// Why a player gave no move.
@@ -36,6 +36,31 @@ pub struct PlayerOptions {
     pub skip_forced: bool,
 }
 
+/// Whether a copy can be in several games at once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Batching {
+    /// It may keep state between turns, so it must finish one game before it starts another.
+    #[default]
+    OneGameAtATime,
+    /// It keeps no state, but runs in our process and so gains nothing from a batch.
+    SingleTurns,
+    /// A script that keeps no state, in its own process.
+    Script,
+    /// A program that asked for batches of up to this many turns.
+    Asked(usize),
+}
+
+impl Batching {
+    /// The most turns that it is asked at once.
+    pub fn largest(self) -> usize {
+        match self {
+            Self::OneGameAtATime | Self::SingleTurns => 1,
+            Self::Script => MAX_BATCH,
+            Self::Asked(most) => most,
+        }
+    }
+}
+
 pub trait Player {
     /// Called before each game. A shortcut is called instead of [`Player::choose`] in that game, and is not timed.
     fn begin_game(&mut self) -> Option<Shortcut> {
@@ -44,6 +69,15 @@ pub trait Player {
 
     /// Answers within the clock's allowance, and charges it the time taken.
     fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure>;
+
+    /// Answers turns of different games, all within the clock's one allowance. A failure is of the whole batch.
+    fn choose_each(&mut self, turns: &[Turn], clock: &mut Clock) -> Result<Vec<Answer>, Failure> {
+        turns.iter().map(|turn| self.choose(turn, clock).map(Ok)).collect()
+    }
+
+    fn batching(&self) -> Batching {
+        Batching::default()
+    }
 
     fn options(&self) -> PlayerOptions {
         PlayerOptions::default()
@@ -65,10 +99,13 @@ pub trait Player {
         None
     }
 
-    /// Stops a player that has forfeited this game, and returns the last lines of its stderr.
-    fn dismiss(&mut self) -> String {
+    /// The last lines of its stderr.
+    fn stderr_tail(&self) -> String {
         String::new()
     }
+
+    /// Stops a player that has forfeited this game.
+    fn dismiss(&mut self) {}
 
     /// Tells it that there are no more games. It has until `deadline` to exit.
     fn end_input(&mut self, _deadline: Instant) {}

@@ -1,6 +1,7 @@
 //! `dekabes bot`: a built-in or a script as a program that speaks the protocol.
 
 use std::io::{self, Write};
+use std::num::NonZeroU64;
 use std::path::Path;
 use std::time::Duration;
 
@@ -9,10 +10,11 @@ use super::script::{Host, ScriptHosting};
 use super::spec::Kind;
 use super::stderr_log::StderrLog;
 use super::{
-    BotSpec, BuiltinPlayer, Clock, Failure, Player, Script, Setting, TimeControl, advice, changed_options,
+    Batching, BotSpec, BuiltinPlayer, Clock, Failure, Player, Script, Setting, TimeControl, advice,
+    changed_options,
 };
-use crate::game::{Attempt, Fault, Reason, SeatEvent, Turn};
-use crate::protocol::{Bot, BotOptions, ServeError, serve, write_line};
+use crate::game::{Fault, Reason, SeatEvent, Turn};
+use crate::protocol::{Answer, Bot, BotOptions, MAX_BATCH, Ready, ServeError, serve, write_line};
 use crate::sys::{CAN_MEASURE_MEMORY, Error, Result, interrupt, own_binary, read_lines};
 
 /// A script that no referee of ours started stops by itself, this long after the time that its turn allows.
@@ -41,7 +43,10 @@ pub fn serve_spec(spec: &BotSpec, settings: &[Setting]) -> Result<()> {
             )));
         }
     };
-    serve_on_standard_streams(&name, &mut PlayerAsBot(player))
+    serve_on_standard_streams(
+        &name,
+        &mut PlayerAsBot { player, is_script: matches!(spec.kind, Kind::Script(_)) },
+    )
 }
 
 /// Serves the script that the referee hands over on stdin.
@@ -66,28 +71,27 @@ fn serve_on_standard_streams(name: &str, bot: &mut impl Bot) -> Result<()> {
     })
 }
 
-struct PlayerAsBot(Box<dyn Player>);
+struct PlayerAsBot {
+    player: Box<dyn Player>,
+    is_script: bool,
+}
 
 impl Bot for PlayerAsBot {
-    fn choose(&mut self, turn: &Turn) -> Result<Attempt, Fault> {
+    fn choose(&mut self, turn: &Turn) -> Answer {
         let per_move = Some(Duration::from_millis(turn.time_ms().into()) + CLOCK_MARGIN);
-        choose_within(per_move, &mut *self.0, turn)
+        choose_within(per_move, &mut *self.player, turn)
     }
 
-    fn wants_events(&self) -> bool {
-        self.0.options().events
+    fn ready(&self) -> Ready {
+        if self.is_script { ready_of(&*self.player) } else { Ready::default() }
     }
 
     fn observe(&mut self, event: &SeatEvent) {
-        self.0.observe(event);
-    }
-
-    fn declared_options(&self) -> BotOptions {
-        self.0.declared_options()
+        self.player.observe(event);
     }
 
     fn set_options(&mut self, options: &BotOptions) {
-        self.0.set_options(options);
+        self.player.set_options(options);
     }
 }
 
@@ -95,7 +99,7 @@ impl Bot for PlayerAsBot {
 struct RefereesScript(Script);
 
 impl Bot for RefereesScript {
-    fn choose(&mut self, turn: &Turn) -> Result<Attempt, Fault> {
+    fn choose(&mut self, turn: &Turn) -> Answer {
         let answer = choose_within(None, &mut self.0, turn);
         if let Some(stopped_at) = self.0.timeout_line().map(str::to_owned) {
             let mut line = Vec::new();
@@ -106,16 +110,12 @@ impl Bot for RefereesScript {
         answer
     }
 
-    fn wants_events(&self) -> bool {
-        self.0.options().events
+    fn ready(&self) -> Ready {
+        ready_of(&self.0)
     }
 
     fn observe(&mut self, event: &SeatEvent) {
         self.0.observe(event);
-    }
-
-    fn declared_options(&self) -> BotOptions {
-        self.0.declared_options()
     }
 
     fn set_options(&mut self, options: &BotOptions) {
@@ -123,7 +123,16 @@ impl Bot for RefereesScript {
     }
 }
 
-fn choose_within(per_move: Option<Duration>, player: &mut dyn Player, turn: &Turn) -> Result<Attempt, Fault> {
+fn ready_of(script: &dyn Player) -> Ready {
+    Ready {
+        events: script.options().events,
+        batch: NonZeroU64::new(MAX_BATCH as u64).filter(|_| script.batching() != Batching::OneGameAtATime),
+        options: script.declared_options(),
+        ..Ready::default()
+    }
+}
+
+fn choose_within(per_move: Option<Duration>, player: &mut dyn Player, turn: &Turn) -> Answer {
     let mut clock = Clock::new(TimeControl { per_move, bank: Duration::ZERO });
     player.choose(turn, &mut clock).map_err(|failure| match failure {
         Failure::Fault(fault) => fault,

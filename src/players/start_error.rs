@@ -81,7 +81,7 @@ impl Player for Forfeiter {
         Err(self.fault.clone().into())
     }
 
-    fn dismiss(&mut self) -> String {
-        std::mem::take(&mut self.stderr)
+    fn stderr_tail(&self) -> String {
+        self.stderr.clone()
     }
 }

@@ -1,41 +1,99 @@
 //! A bot's side of the protocol: read each message, and answer those that need it.
 
 use std::io::{self, Write};
+use std::num::NonZeroU64;
 
-use super::{BotOptions, OptionsMessage, Ready, TurnMessage, parse_object, write_line, write_reply};
-use crate::game::{Attempt, Fault, Move, SeatEvent, Turn};
-use crate::text::{LineReader, io_problem};
+use super::batch::write_moves;
+use super::{
+    Answer, BotOptions, OptionsMessage, Ready, TurnMessage, TurnsMessage, parse_object, write_line,
+    write_reply,
+};
+use crate::game::{Fault, Move, Reason, SeatEvent, Turn};
+use crate::text::{LineReader, count, io_problem};
 
 /// Speaks the protocol on stdin and stdout until the input ends, asking `choose` for each move.
 ///
 /// # Errors
 /// If a line is not a message of the protocol, or stdout cannot be written.
 pub fn run_bot(name: &str, mut choose: impl FnMut(&Turn) -> Move) -> io::Result<()> {
+    serve_on_standard_streams(name, &mut choose)
+}
+
+/// As [`run_bot`], but `choose` gets up to `batch` turns at once, each from a different game, and returns a move
+/// for each, in order. That is faster for a quick bot, and lets a neural network rate many positions in one call.
+///
+/// ```no_run
+/// use dekabes::{Move, Turn};
+///
+/// fn heaviest(turn: &Turn) -> Move {
+///     turn.legal().iter().max_by_key(|it| it.tile.weight()).expect("a turn has a legal move")
+/// }
+///
+/// fn main() -> std::io::Result<()> {
+///     dekabes::run_batched_bot("heaviest", 256, |turns| turns.iter().map(heaviest).collect())
+/// }
+/// ```
+///
+/// # Errors
+/// If `batch` is 0, a line is not a message of the protocol, or stdout cannot be written.
+pub fn run_batched_bot(name: &str, batch: usize, choose: impl FnMut(&[Turn]) -> Vec<Move>) -> io::Result<()> {
+    let batch = NonZeroU64::new(batch as u64)
+        .ok_or_else(|| io::Error::new(io::ErrorKind::InvalidInput, "a batch must hold at least one turn"))?;
+    serve_on_standard_streams(name, &mut BatchedBot { batch, choose })
+}
+
+fn serve_on_standard_streams(name: &str, bot: &mut impl Bot) -> io::Result<()> {
     let input = LineReader::new("<stdin>".to_owned(), Box::new(io::stdin()));
-    serve(name, &mut choose, input, io::stdout().lock()).map_err(io::Error::other)
+    serve(name, bot, input, io::stdout().lock()).map_err(io::Error::other)
 }
 
 /// What [`serve`] speaks for.
 pub trait Bot {
-    /// A move, or the fault to report in its place.
-    fn choose(&mut self, turn: &Turn) -> Result<Attempt, Fault>;
+    fn choose(&mut self, turn: &Turn) -> Answer;
 
-    fn wants_events(&self) -> bool {
-        false
+    /// An answer for each turn, in order.
+    fn choose_each(&mut self, turns: &[Turn]) -> Vec<Answer> {
+        turns.iter().map(|turn| self.choose(turn)).collect()
+    }
+
+    /// Its answer to `hello`, without the name.
+    fn ready(&self) -> Ready {
+        Ready::default()
     }
 
     fn observe(&mut self, _event: &SeatEvent) {}
-
-    fn declared_options(&self) -> BotOptions {
-        BotOptions::new()
-    }
 
     fn set_options(&mut self, _options: &BotOptions) {}
 }
 
 impl<F: FnMut(&Turn) -> Move> Bot for F {
-    fn choose(&mut self, turn: &Turn) -> Result<Attempt, Fault> {
+    fn choose(&mut self, turn: &Turn) -> Answer {
         Ok(self(turn).into())
+    }
+}
+
+struct BatchedBot<F> {
+    batch: NonZeroU64,
+    choose: F,
+}
+
+impl<F: FnMut(&[Turn]) -> Vec<Move>> Bot for BatchedBot<F> {
+    fn choose(&mut self, turn: &Turn) -> Answer {
+        self.choose_each(std::slice::from_ref(turn)).remove(0)
+    }
+
+    fn choose_each(&mut self, turns: &[Turn]) -> Vec<Answer> {
+        let moves = (self.choose)(turns);
+        if moves.len() == turns.len() {
+            return moves.into_iter().map(|chosen| Ok(chosen.into())).collect();
+        }
+        let detail =
+            format!("`choose` returned {} for {}", count(moves.len(), "move"), count(turns.len(), "turn"));
+        vec![Err(Fault::new(Reason::ScriptError, detail)); turns.len()]
+    }
+
+    fn ready(&self) -> Ready {
+        Ready { batch: Some(self.batch), ..Ready::default() }
     }
 }
 
@@ -54,11 +112,15 @@ pub fn serve(
     mut input: LineReader,
     mut output: impl Write,
 ) -> Result<(), ServeError> {
-    let mut reply = Vec::new();
+    let (mut reply, mut turns) = (Vec::new(), Vec::new());
     loop {
         reply.clear();
         let answered = match input.next_line() {
             Ok(None) => return Ok(()),
+            Ok(Some(line)) if TurnsMessage::parse_exact(line, &mut turns).is_some() => {
+                write_moves(&mut reply, &turns, &bot.choose_each(&turns));
+                Ok(())
+            }
             Ok(Some(line)) => answer(line, name, bot, &mut reply),
             Err(cause) => Err(cause.to_string()),
         };
@@ -69,17 +131,8 @@ pub fn serve(
 
 fn answer(line: &[u8], name: &str, bot: &mut impl Bot, reply: &mut Vec<u8>) -> Result<(), String> {
     match ToBot::parse(line)? {
-        ToBot::Hello => {
-            write_line(
-                reply,
-                &Ready {
-                    name: Some(name.to_owned()),
-                    events: bot.wants_events(),
-                    skip_forced: false,
-                    options: bot.declared_options(),
-                },
-            );
-        }
+        ToBot::Hello => write_line(reply, &Ready { name: Some(name.to_owned()), ..bot.ready() }),
+        ToBot::Turns(turns) => write_moves(reply, &turns, &bot.choose_each(&turns)),
         ToBot::Turn(turn) => write_reply(reply, turn.own.id, &bot.choose(&turn)),
         ToBot::Event(event) => bot.observe(&event),
         ToBot::Options(message) => bot.set_options(&message.options),
@@ -92,6 +145,7 @@ fn answer(line: &[u8], name: &str, bot: &mut impl Bot, reply: &mut Vec<u8>) -> R
 enum ToBot {
     Hello,
     Turn(Turn<'static>),
+    Turns(Vec<Turn<'static>>),
     Event(SeatEvent),
     Options(OptionsMessage),
     /// From a later protocol, and to be ignored.
@@ -107,6 +161,7 @@ impl ToBot {
         Ok(match message["type"].as_str() {
             Some("options") => Self::Options(parse_object(line)?),
             Some("turn") => Self::Turn(TurnMessage::parse(line)?),
+            Some("turns") => Self::Turns(TurnsMessage::parse(line)?),
             Some("hello") => Self::Hello,
             _ => serde_json::from_value(message).map_or(Self::Unknown, Self::Event),
         })

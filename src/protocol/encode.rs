@@ -4,6 +4,13 @@ use serde::Serialize;
 
 use crate::game::{Action, End, Event, Move, Pip, Tile, Turn};
 
+/// Whether a turn's message has its `history`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum History {
+    Sent,
+    LeftOut,
+}
+
 pub fn write_line(out: &mut Vec<u8>, message: &impl Serialize) {
     serde_json::to_writer(&mut *out, message).expect("our messages are valid JSON");
     out.push(b'\n');
@@ -22,11 +29,16 @@ pub fn write_event(out: &mut Vec<u8>, event: &Event) {
 /// The `turn` message, without its newline.
 pub fn turn_text(turn: &Turn) -> String {
     let mut line = Vec::new();
-    write_turn(&mut line, turn);
-    String::from_utf8_lossy(line.trim_ascii()).into_owned()
+    write_turn_object(&mut line, turn, History::Sent);
+    String::from_utf8_lossy(&line).into_owned()
 }
 
-pub fn write_turn(out: &mut Vec<u8>, turn: &Turn) {
+pub fn write_turn(out: &mut Vec<u8>, turn: &Turn, history: History) {
+    write_turn_object(out, turn, history);
+    out.push(b'\n');
+}
+
+pub(super) fn write_turn_object(out: &mut Vec<u8>, turn: &Turn, history: History) {
     let (mode, rules) = (turn.mode(), turn.rules());
     let key = |out: &mut Vec<u8>, text: &str| out.extend_from_slice(text.as_bytes());
     let number = |out: &mut Vec<u8>, text: &str, value: u64| {
@@ -68,8 +80,10 @@ pub fn write_turn(out: &mut Vec<u8>, turn: &Turn) {
         write_move_fields(out, legal);
         out.push(b'}');
     });
-    key(out, r#","history":"#);
-    write_list(out, turn.history(), write_action);
+    if history == History::Sent {
+        key(out, r#","history":"#);
+        write_list(out, turn.history(), write_action);
+    }
     key(out, r#","hand_sizes":"#);
     write_list(out, mode.seats().map(|seat| turn.hand_size(seat)), write_number);
     key(out, r#","lacks":"#);
@@ -80,7 +94,7 @@ pub fn write_turn(out: &mut Vec<u8>, turn: &Turn) {
     number(out, r#","stake":"#, turn.stake().into());
     number(out, r#","time_ms":"#, turn.time_ms().into());
     number(out, r#","seed":"#, turn.seed().into());
-    key(out, "}\n");
+    out.push(b'}');
 }
 
 fn write_action(out: &mut Vec<u8>, action: Action) {

@@ -1,5 +1,6 @@
 //! The messages of bots and of the lobby, as `protocol.md` describes them, and a bot's side of the exchange.
 
+mod batch;
 mod bot_side;
 mod decode;
 mod encode;
@@ -11,11 +12,12 @@ mod options;
 mod reply;
 mod turn;
 
-pub use bot_side::{Bot, ServeError, run_bot, serve};
+pub use batch::{MAX_BATCH, MovesMessage, TurnsMessage, write_turns};
+pub use bot_side::{Bot, ServeError, run_batched_bot, run_bot, serve};
 pub use decode::common_event;
-pub use encode::{turn_text, write_event, write_line, write_turn};
+pub use encode::{History, turn_text, write_event, write_line, write_turn};
 pub use greeting::{HELLO, Hello, MAX_NAME_CHARS, NotReady, Ready};
 pub use object::{MAX_LINE, Object, ObjectError, from_object, parse_object};
 pub use options::{BotOptions, OptionValue, OptionsMessage, overlaid};
-pub use reply::{Reply, write_reply};
+pub use reply::{Answer, Reply, write_reply};
 pub use turn::TurnMessage;

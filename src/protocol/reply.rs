@@ -6,10 +6,13 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::decode::Cursor;
-use super::encode::{write_line, write_move_fields, write_number};
+use super::encode::{write_move_fields, write_number};
 use super::object::{Object, parse_object};
 use crate::game::{Attempt, End, Fault, Illegal, Move, Reason, Turn, TypedTile};
 use crate::text::{closest, excerpt, shortened};
+
+/// The move that a player attempts, or the fault that it made in its place.
+pub type Answer = Result<Attempt, Fault>;
 
 /// A move, or with a `type` of `resign` or `error`, the end of this bot's game.
 #[derive(Deserialize, JsonSchema)]
@@ -48,7 +51,7 @@ struct PlainMove {
 
 impl Reply {
     /// What `line` asks for, as the answer to `turn`.
-    pub fn parse(line: &[u8], turn: &Turn) -> Result<Attempt, Fault> {
+    pub fn parse(line: &[u8], turn: &Turn) -> Answer {
         let mut cursor = Cursor(line);
         let has_right_id = match cursor.after("{").and_then(|rest| rest.after(r#""id":"#)) {
             Some(rest) => rest.number() == Some(turn.own.id) && rest.after(",").is_some(),
@@ -112,19 +115,23 @@ fn misplaced<T: DeserializeOwned>(field: &str, line: &[u8]) -> Option<String> {
 }
 
 /// Writes the line that [`Reply::parse`] reads back as `answer`.
-pub fn write_reply(out: &mut Vec<u8>, id: u32, answer: &Result<Attempt, Fault>) {
-    match *answer {
+pub fn write_reply(out: &mut Vec<u8>, id: u32, answer: &Answer) {
+    write_reply_object(out, id, answer);
+    out.push(b'\n');
+}
+
+pub(super) fn write_reply_object(out: &mut Vec<u8>, id: u32, answer: &Answer) {
+    let unusual = match *answer {
         Ok(Attempt { tile, end: Some(end) }) => {
             out.extend_from_slice(b"{\"id\":");
             write_number(out, id);
             out.push(b',');
             write_move_fields(out, Move { tile, end });
-            out.extend_from_slice(b"}\n");
+            return out.push(b'}');
         }
-        Ok(Attempt { tile, end: None }) => write_line(out, &json!({"id": id, "tile": tile})),
-        Err(Fault { reason: Reason::Resigned, .. }) => write_line(out, &json!({"type": "resign", "id": id})),
-        Err(Fault { ref detail, .. }) => {
-            write_line(out, &json!({"type": "error", "id": id, "detail": detail}))
-        }
-    }
+        Ok(Attempt { tile, end: None }) => json!({"id": id, "tile": tile}),
+        Err(Fault { reason: Reason::Resigned, .. }) => json!({"type": "resign", "id": id}),
+        Err(Fault { ref detail, .. }) => json!({"type": "error", "id": id, "detail": detail}),
+    };
+    out.extend_from_slice(unusual.to_string().as_bytes());
 }

@@ -31,8 +31,8 @@ pub struct TurnMessage {
     ends: Ends,
     /// Any entry is a valid reply as it stands.
     legal: Vec<Move>,
-    /// This round, as this seat saw it.
-    #[schemars(with = "Vec<Action>")]
+    /// This round, as this seat saw it. Absent if the bot's `ready` had `"history":false`.
+    #[schemars(with = "Vec<Action>", default)]
     history: tinyvec::ArrayVec<[Action; MAX_ACTIONS]>,
     #[schemars(with = "Vec<u8>")]
     hand_sizes: PerSeat<u8>,
@@ -59,10 +59,11 @@ impl TurnMessage {
 
     /// Much faster than [`TurnMessage::parse`], but `None` unless the line is spelled exactly as we write it.
     pub fn parse_exact(line: &[u8]) -> Option<Result<Turn<'static>, String>> {
-        Self::as_we_write_it(&mut Cursor(line)).map(Self::into_turn)
+        let mut line = Cursor(line);
+        Self::as_we_write_it(&mut line).filter(|_| line.0.trim_ascii().is_empty()).map(Self::into_turn)
     }
 
-    fn as_we_write_it(line: &mut Cursor) -> Option<Self> {
+    pub(super) fn as_we_write_it(line: &mut Cursor) -> Option<Self> {
         let message = Self {
             id: line.after(r#"{"type":"turn","id":"#)?.number()?,
             mode: line.after(r#","mode":"#)?.name(Mode::ALL, Mode::NAMES)?,
@@ -104,7 +105,7 @@ impl TurnMessage {
             time_ms: line.after(r#","time_ms":"#)?.number()?,
             seed: line.after(r#","seed":"#)?.number()?,
         };
-        (line.0.trim_ascii() == b"}").then_some(message)
+        line.after("}").map(|_| message)
     }
 
     /// Turns are also typed by hand, so this refuses any that could make a strategy panic.
@@ -129,7 +130,7 @@ impl TurnMessage {
         demands.iter().find(|(is_met, _)| !is_met).map_or(Ok(()), |(_, demand)| Err((*demand).to_owned()))
     }
 
-    fn into_turn(mut self) -> Result<Turn<'static>, String> {
+    pub(super) fn into_turn(mut self) -> Result<Turn<'static>, String> {
         self.check()?;
         let Self { id, mode, rules, game, round, seat, hand, ends, hand_sizes, boneyard, .. } = self;
         let mut drawn = Boneyard::new();

@@ -1,5 +1,6 @@
 //! What a reader of a summary must know, beyond its figures.
 
+use crate::game::Fault;
 use crate::players::{FileChange, KilledAtExit};
 
 #[derive(Clone, Debug)]
@@ -11,6 +12,12 @@ pub enum Warning {
         change: FileChange,
     },
     KilledAtExit(KilledAtExit),
+    /// The bot failed this many batches whose turns it then answered singly.
+    FailedBatches {
+        name: String,
+        count: u64,
+        first: Fault,
+    },
     /// This many games of the file were counted before.
     RepeatedGames {
         file: String,

@@ -50,7 +50,7 @@ fn growth_ends_at_the_memory_limit() {
             r#"let s = "x"; loop { s += s; }"#,
             "let a = [0]; loop { a.append(a); }",
             "let a = blob(9999, 1); loop { a = [a, a]; }",
-            "let a = []; loop { a.pad(a.len() + 100000, 0); }",
+            "let a = []; loop { let row = []; row.pad(100000, 0); a.push(row); }",
             "loop { try { [0].map(|n| { let a = [n]; loop { a += a; } }); } catch {} }",
         ] {
             assert_eq!(forfeit_for(code, &flags), over, "{code} {trust}");

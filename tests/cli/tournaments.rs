@@ -180,7 +180,8 @@ fn entrants_come_from_a_file_and_every_failure_is_listed_at_once() {
     let desk = Desk::new();
     desk.write(
         "class/ana/bot.sh",
-        "[ \"$LEVEL\" = 3 ] || exit 1; . ../../fixtures/bots/lib.sh; greet; play_on",
+        "[ \"$LEVEL\" = 3 ] || exit 1; . ../../fixtures/bots/lib.sh; read -r _\n\
+         echo '{\"type\":\"ready\",\"options\":{\"DEPTH\":1}}'; play_on",
     );
     desk.write("class/jo.rhai", desk.read("scripts/greedy.rhai"));
     let config = crate::docs::examples("docs/tournaments.md", "toml").concat();

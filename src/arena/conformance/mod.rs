@@ -1,5 +1,6 @@
 //! `dekabes check`: real games in which a bot is asked each kind of turn that bots often get wrong.
 
+mod batches;
 mod subject;
 mod trials;
 
@@ -8,11 +9,12 @@ use std::time::{Duration, Instant};
 use humantime::format_duration;
 use serde::Serialize;
 
+use self::batches::check_batches;
 use self::subject::Subject;
 use self::trials::{PLAIN, SPECIAL_CASES, Trial};
 use crate::game::{GameRng, GameStart, Mode, Reason, Rules, Seed, Turn};
 use crate::players::program::{Link, Program};
-use crate::players::{BotSpec, Clock, Failure, ForfeitReport, Hosting, Player, StartError};
+use crate::players::{Batching, BotSpec, Clock, Failure, ForfeitReport, Hosting, Player, StartError};
 use crate::protocol::HELLO;
 use crate::sys::{Result, interrupt};
 
@@ -63,6 +65,13 @@ pub fn check_bot(
         Mode::ALL.iter().map(|&mode| (format!("plays {mode}"), Trial { mode, turns: 30, ..PLAIN }));
     for (name, trial) in whole_games.chain(SPECIAL_CASES.map(|trial| (trial.name.to_owned(), trial))) {
         note(&name, tester.run(trial)?)?;
+    }
+    // We batch a script ourselves, so only a program can get this wrong.
+    if matches!(first.batching(), Batching::Asked(_))
+        && let Ok(mut program) = tester.start()?
+    {
+        report(check_batches(&mut program, hosting.time)?)?;
+        program.end_input(Instant::now() + hosting.exit_time);
     }
     report(check_exit(first.link(), hosting.exit_time)?)
 }

@@ -80,7 +80,7 @@ impl Subject {
         (self.turn, self.reply) = (Some(turn.to_owned()), None);
         self.events = std::mem::take(&mut self.events_since_turn);
         *question = if trial.extra == Extra::Message { UNKNOWN_MESSAGE.to_vec() } else { Vec::new() };
-        write_turn(question, turn);
+        write_turn(question, turn, program.ready().history());
         if trial.extra == Extra::Field {
             question.splice(question.len() - "}\n".len().., UNKNOWN_FIELD.iter().copied());
         }

@@ -3,8 +3,8 @@
 mod spsa;
 mod trials;
 
-use self::spsa::Spsa;
-use self::trials::{TUNED, Trial, TrialForfeit, TrialWorkers};
+use self::spsa::{Spsa, split};
+use self::trials::{TUNED, TrialForfeit, TrialWorkers, Trials};
 use super::entrants::{ReadyEntrant, start_all};
 use super::{MAX_GAMES, Run, RunEnd, RunNotice, RunObserver, RunPlan, Schedule, Scoreboard, play_run};
 use crate::game::{Mode, Rules, Seed};
@@ -91,7 +91,8 @@ pub fn tune(
     let (tuned, spent) = (search.values_at(&search.spsa.answer()), trials * games_per_trial);
     let mut changed = search.options_with(tuned.clone());
     changed.retain(|key, value| declared.get(key) != Some(value));
-    let check = check(&run, &changed, plan.games - spent, |games| progress(spent + games))?;
+    let mut check = check(&run, &changed, plan.games - spent, |games| progress(spent + games))?;
+    check.warnings.extend(run.batch_warnings());
     let path = search
         .spsa
         .path()
@@ -151,10 +152,16 @@ impl<'a> Search<'a> {
     /// `progress` is told how many trials have been played in all.
     fn play_step(&self, workers: &TrialWorkers, mut progress: impl FnMut(u64)) -> Result<StepScores> {
         let trials = self.spsa.next_trials();
-        for number in trials.clone() {
+        // A group is kept whole for its batches, as far as that leaves every worker something to do.
+        let parts = match self.run.plays_in_batches([0, 1].into_iter().collect()) {
+            true => self.run.concurrency.div_ceil(self.spsa.next_groups().count()) as u64,
+            false => trials.end - trials.start,
+        };
+        for group in self.spsa.next_groups() {
             let options =
-                self.spsa.values_of(number).map(|shares| self.options_with(self.values_at(&shares)));
-            workers.submit(Trial { number, options });
+                self.spsa.values_of(&group).map(|shares| self.options_with(self.values_at(&shares)));
+            split(group, parts)
+                .for_each(|numbers| workers.submit(Trials { numbers, options: options.clone() }));
         }
         let games = 2 * self.run.header.mode.side_count() as u64 * (trials.end - trials.start);
         let mut step = StepScores { scores: vec![0; trials.clone().count()], forfeits: 0 };

@@ -3,11 +3,15 @@
 //! It works on shares of each range, and sizes its steps by the budget and by the noise that it sees, so that it
 //! has nothing to set.
 
+use std::ops::Range;
+
 use crate::game::{Purpose, RngKey, Seed};
 
 /// The search takes about this many steps. The trials of one step can be played at once.
 const STEPS: u64 = 200;
 const LEAST_TRIALS_PER_STEP: u64 = 4;
+/// Up to this many trials of a step compare the same values, so that a bot can play their games in batches.
+const TRIALS_PER_GROUP: u64 = 16;
 /// How far a trial moves each value, at the start and at the end.
 const PERTURBATION: [f64; 2] = [0.16, 0.08];
 /// The step size at the start and at the end, given as how far noise alone would move a value over the whole budget.
@@ -40,14 +44,20 @@ impl Spsa {
     }
 
     /// The numbers of the next step's trials; empty once the budget is spent.
-    pub fn next_trials(&self) -> std::ops::Range<u64> {
+    pub fn next_trials(&self) -> Range<u64> {
         let done = self.now().0;
         done..self.trials.min(done + (self.trials / STEPS).max(LEAST_TRIALS_PER_STEP))
     }
 
-    /// The two lists of values that a trial of the next step compares.
-    pub fn values_of(&self, trial: u64) -> [Vec<f64>; 2] {
-        let (directions, size) = (self.directions(trial), self.scheduled(PERTURBATION));
+    /// [`Self::next_trials`] in groups of about equal size.
+    pub fn next_groups(&self) -> impl Iterator<Item = Range<u64>> + use<> {
+        let trials = self.next_trials();
+        split(trials.clone(), (trials.end - trials.start).div_ceil(TRIALS_PER_GROUP))
+    }
+
+    /// The two lists of values that each trial of one of the next groups compares.
+    pub fn values_of(&self, group: &Range<u64>) -> [Vec<f64>; 2] {
+        let (directions, size) = (self.directions(group), self.scheduled(PERTURBATION));
         [1.0, -1.0].map(|sign| {
             let each = self.now().1.iter().zip(&directions).zip(&self.least_perturbations);
             each.map(|((value, direction), &least)| value + sign * direction * size.max(least)).collect()
@@ -63,8 +73,13 @@ impl Spsa {
         let noise = (self.noise[0] / self.noise[1]).sqrt().max(f64::MIN_POSITIVE.sqrt());
         let rate = self.scheduled(NOISE_DRIFT) / (self.trials as f64).sqrt() / noise;
         let mut gradient = vec![0.0; self.least_perturbations.len()];
-        for (trial, &score) in self.next_trials().zip(scores) {
-            gradient.iter_mut().zip(self.directions(trial)).for_each(|(sum, way)| *sum += way * score as f64);
+        let mut scores = scores.iter();
+        for group in self.next_groups() {
+            let score: i64 = scores.by_ref().take(group.clone().count()).sum();
+            gradient
+                .iter_mut()
+                .zip(self.directions(&group))
+                .for_each(|(sum, way)| *sum += way * score as f64);
         }
         // Nothing is known of what lies further off than the trials went.
         let longest = self.scheduled(PERTURBATION);
@@ -94,10 +109,16 @@ impl Spsa {
     }
 
     /// 1 or -1 for each value.
-    fn directions(&self, trial: u64) -> Vec<f64> {
-        let mut random = self.key.stream(Purpose::Tuning, trial);
+    fn directions(&self, group: &Range<u64>) -> Vec<f64> {
+        let mut random = self.key.stream(Purpose::Tuning, group.start);
         self.least_perturbations.iter().map(|_| if random.word() & 1 == 0 { 1.0 } else { -1.0 }).collect()
     }
+}
+
+/// The range in at most this many `parts` of about equal size, none of them empty.
+pub fn split(range: Range<u64>, parts: u64) -> impl Iterator<Item = Range<u64>> {
+    let edge = move |part| range.start + (range.end - range.start) * part / parts;
+    (0..parts).map(move |part| edge(part)..edge(part + 1)).filter(|part| !part.is_empty())
 }
 
 #[cfg(test)]
@@ -112,11 +133,12 @@ mod tests {
         let (mut search, mut random) =
             (Spsa::new(Seed(1), 6000, vec![0.1; 20], &[0.0; 20]), Random::for_strategy(1));
         while !search.next_trials().is_empty() {
-            let score = |trial| {
-                let [first, second] = search.values_of(trial);
+            let score = |group| {
+                let [first, second] = search.values_of(&group);
                 (1000.0 * (height(&first) - height(&second))) as i64 + i64::from(random.below(1601)) - 800
             };
-            let scores: Vec<i64> = search.next_trials().map(score).collect();
+            let scores: Vec<i64> =
+                search.next_groups().flat_map(|it| vec![it.clone(); it.count()]).map(score).collect();
             search.step(&scores);
         }
         assert!(height(&search.answer()) > 0.01 * height(&[0.1; 20]), "{:?}", search.answer());

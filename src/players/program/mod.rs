@@ -15,9 +15,9 @@ use self::link::LinkError;
 use super::cause::Timeout;
 use super::handover::Stopped;
 use super::script::time_out_at;
-use super::{Clock, Failure, FaultCause, Player, PlayerOptions};
+use super::{Batching, Clock, Failure, FaultCause, Player, PlayerOptions};
 use crate::game::{Attempt, Fault, SeatEvent, Turn};
-use crate::protocol::{self, BotOptions, OptionsMessage, Ready, Reply, overlaid};
+use crate::protocol::{self, Answer, BotOptions, MovesMessage, OptionsMessage, Ready, Reply, overlaid};
 
 /// How long a script that is out of time has to say where it was.
 pub(super) const TIME_TO_STOP: Duration = Duration::from_secs(1);
@@ -78,8 +78,23 @@ impl Program {
 
 impl Player for Program {
     fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
-        let line = self.ask(|out| protocol::write_turn(out, turn), clock)?;
+        let history = self.ready.history();
+        let line = self.ask(|out| protocol::write_turn(out, turn, history), clock)?;
         Ok(Reply::parse(line, turn)?)
+    }
+
+    fn choose_each(&mut self, turns: &[Turn], clock: &mut Clock) -> Result<Vec<Answer>, Failure> {
+        let history = self.ready.history();
+        let line = self.ask(|out| protocol::write_turns(out, turns, history), clock)?;
+        Ok(MovesMessage::parse(line, turns)?)
+    }
+
+    fn batching(&self) -> Batching {
+        match self.ready.largest_batch() {
+            None => Batching::OneGameAtATime,
+            Some(_) if self.is_script => Batching::Script,
+            Some(most) => Batching::Asked(most),
+        }
     }
 
     fn options(&self) -> PlayerOptions {
@@ -107,8 +122,12 @@ impl Player for Program {
         self.fault_cause.clone()
     }
 
-    fn dismiss(&mut self) -> String {
-        self.link.take().map(|link| link.stderr_tail()).unwrap_or_default()
+    fn stderr_tail(&self) -> String {
+        self.link.as_ref().map(Link::stderr_tail).unwrap_or_default()
+    }
+
+    fn dismiss(&mut self) {
+        self.link = None;
     }
 
     fn end_input(&mut self, deadline: Instant) {

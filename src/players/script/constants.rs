@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use rhai::{AST, ASTFlags, Engine, Expr, Module, Scope, Stmt, Token};
+use rhai::{AST, ASTFlags, Dynamic, Engine, Expr, Module, Scope, Stmt, Token};
 
 use super::api::ScriptTurn;
 use crate::protocol::{BotOptions, OptionValue};
@@ -76,6 +76,11 @@ impl TopLevels {
 
     pub fn get(&self, name: &str) -> Option<Rc<Module>> {
         self.0.borrow().get(name).cloned()
+    }
+
+    /// Whether any file has a constant of which `is_so` is true.
+    pub fn any_constant(&self, is_so: impl Fn(&Dynamic) -> bool) -> bool {
+        self.0.borrow().values().any(|file| file.iter_var().any(|(_, value)| is_so(value)))
     }
 
     /// Rhai functions cannot see the top level, so the script's constants become a module that they can.

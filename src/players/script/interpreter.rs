@@ -13,6 +13,7 @@ use super::limits::Limits;
 use super::locator::{Locator, with_locator};
 use super::rng::ScriptRng;
 use super::source::{Source, SourceFile};
+use super::state::{holds_captured_variable, mentions_this};
 use super::{api, engine, toolkit};
 use crate::game::{Attempt, SeatEvent, Turn};
 use crate::players::script_imports::plain_parser;
@@ -28,6 +29,7 @@ pub struct Interpreter {
     rng: ScriptRng,
     locator: Rc<Locator>,
     pub has_on_event: bool,
+    pub may_keep_state: bool,
     pub options: BotOptions,
 }
 
@@ -54,7 +56,10 @@ impl Interpreter {
         let has_on_event = defines(&program, "on_event", source)?;
         let program = prepare(program, &mut engine, &locator);
         let memory = Map::new().into();
-        let mut loaded = Self { engine, program, memory, rng, locator, has_on_event, options };
+        let may_keep_state =
+            has_on_event || source.imports().iter().chain([source.script()]).any(mentions_this);
+        let mut loaded =
+            Self { engine, program, memory, rng, locator, has_on_event, may_keep_state, options };
         let ran = loaded.run_top_levels(source);
         interrupt::check()?;
         ran.map(|()| loaded).map_err(load_error)
@@ -81,6 +86,7 @@ impl Interpreter {
             &scope,
             if source.imports().is_empty() { "global" } else { OWN_GLOBAL },
         );
+        self.may_keep_state |= files.any_constant(holds_captured_variable);
         if !source.imports().is_empty() && source.script().text().contains("global::") {
             let mut parser = plain_parser();
             rename_global(&mut parser);

@@ -12,6 +12,7 @@ mod locator;
 mod rng;
 mod source;
 mod standard;
+mod state;
 mod toolkit;
 
 use std::cell::RefCell;
@@ -27,7 +28,7 @@ use self::limits::{Limits, Stop};
 use self::source::Source;
 use super::cause::{Crash, CrashKind};
 use super::stderr_log::StderrLog;
-use super::{Clock, Failure, FaultCause, Player, PlayerOptions, ScriptFile};
+use super::{Batching, Clock, Failure, FaultCause, Player, PlayerOptions, ScriptFile};
 use crate::game::{Attempt, Fault, Reason, SeatEvent, Turn};
 use crate::protocol::{BotOptions, overlaid};
 use crate::sys::{Error, Result, interrupt};
@@ -164,13 +165,12 @@ pub fn time_out_at(line: Option<&str>, clock: &mut Clock) -> Fault {
 
 impl Player for Script {
     fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
-        match self.options_error.take() {
-            Some(Error::Input(report)) => {
-                self.stderr_log.borrow_mut().append(format!("{report}\n").as_bytes());
-                return Err(Fault::new(Reason::ScriptError, report.lines().next().unwrap_or_default()).into());
-            }
-            Some(stop) => return Err(stop.into()),
-            None => {}
+        if let Some(stop) = self.options_error.take_if(|error| !matches!(error, Error::Input(_))) {
+            return Err(stop.into());
+        }
+        if let Some(Error::Input(report)) = &self.options_error {
+            self.stderr_log.borrow_mut().append(format!("{report}\n").as_bytes());
+            return Err(Fault::new(Reason::ScriptError, report.lines().next().unwrap_or_default()).into());
         }
         if let Some(error) = self.event_error.take() {
             return Err(self.failure_for(&error, clock));
@@ -189,6 +189,11 @@ impl Player for Script {
                 format!("{file}: `choose` must return an entry of turn.legal, but it returned {kind}");
             Fault::new(Reason::ScriptError, detail).into()
         })
+    }
+
+    fn batching(&self) -> Batching {
+        let is_stateless = self.interpreter.as_ref().is_some_and(|it| !it.may_keep_state);
+        if is_stateless { Batching::SingleTurns } else { Batching::OneGameAtATime }
     }
 
     fn options(&self) -> PlayerOptions {
@@ -219,9 +224,12 @@ impl Player for Script {
         }
     }
 
-    fn dismiss(&mut self) -> String {
-        self.wants_events = false;
+    fn stderr_tail(&self) -> String {
         self.stderr_log.borrow().tail()
+    }
+
+    fn dismiss(&mut self) {
+        self.wants_events = false;
     }
 }
 

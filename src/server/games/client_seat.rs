@@ -11,7 +11,7 @@ use super::ruling::{Ruling, rule_on};
 use crate::game::{Attempt, Fault, Reason, Seat, Turn};
 use crate::players::Clock;
 use crate::protocol::lobby::Notice;
-use crate::protocol::write_turn;
+use crate::protocol::{History, write_turn};
 use crate::server::outbox::Outbox;
 
 /// A client that reconnects has at least this long for its move, or the whole move time if that is shorter.
@@ -130,7 +130,7 @@ impl ClientSeat {
 fn send_turn(outbox: &Outbox, turn: &mut Turn, most_ms: u32, time_left: Duration) {
     turn.own.time_ms = time_left.as_micros().div_ceil(1000).min(most_ms.into()) as u32;
     let mut line = Vec::new();
-    write_turn(&mut line, turn);
+    write_turn(&mut line, turn, History::Sent);
     outbox.send(line);
 }
 

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use crate::ai::{Builtin, NEVER_STOP};
 use crate::game::{Event, Game, GameRng, Mode, Pip, Random, Rules, Seed, TileSet, Turn};
 use crate::players::{BotSpec, Script, ScriptFile};
-use crate::protocol::{HELLO, write_turn};
+use crate::protocol::{HELLO, History, write_turn};
 use crate::sys::{Error, Result};
 
 /// A match in `teams` runs this many copies, and half of them play each game.
@@ -80,7 +80,7 @@ pub fn bare_rounds(time: Duration) -> f64 {
 /// Blocking round trips of mid-round turns, on one core, with as many copies as a match has.
 pub fn round_trips(bot: &BotSpec, turns: &[Turn], time: Duration) -> Result<f64> {
     let mut lines: Vec<Vec<u8>> = vec![Vec::new(); turns.len()];
-    lines.iter_mut().zip(turns).for_each(|(line, turn)| write_turn(line, turn));
+    lines.iter_mut().zip(turns).for_each(|(line, turn)| write_turn(line, turn, History::Sent));
     lines.sort_by_key(Vec::len);
     // Repeating one line would let the processor predict all of the bot's branches.
     let mut typical = lines[lines.len() / 3..2 * lines.len() / 3].to_vec();
@@ -128,6 +128,28 @@ pub fn answer_at_once() -> io::Result<()> {
             }
             None => output.write_all(b"{\"type\":\"ready\"}\n")?,
         }
+        line.clear();
+    }
+    Ok(())
+}
+
+/// The same bot, with batches.
+pub fn answer_batches_at_once() -> io::Result<()> {
+    let (mut input, mut output) = (BufReader::with_capacity(1 << 16, io::stdin()), io::stdout().lock());
+    let (legal, mut line) = (memchr::memmem::Finder::new(r#""legal":["#), Vec::new());
+    while input.read_until(b'\n', &mut line)? > 0 {
+        let first_move = |at: usize| {
+            let rest = &line[at + legal.needle().len()..];
+            &rest[..memchr::memchr(b'}', rest).map_or(0, |end| end + 1)]
+        };
+        let moves = legal.find_iter(&line).map(first_move).collect::<Vec<_>>().join(&b',');
+        output.write_all(&if line.starts_with(br#"{"type":"turns""#) {
+            [br#"{"moves":["#, &moves[..], b"]}\n"].concat()
+        } else if moves.is_empty() {
+            b"{\"type\":\"ready\",\"batch\":256}\n".to_vec()
+        } else {
+            [&moves[..], b"\n"].concat()
+        })?;
         line.clear();
     }
     Ok(())

@@ -5,10 +5,10 @@ mod memory;
 mod row;
 mod work;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use self::floors::answer_at_once;
+pub use self::floors::{answer_at_once, answer_batches_at_once};
 pub use self::row::Row;
 use self::work::Workload;
 use crate::players::{BotSpec, Hosting, TimeControl};
@@ -37,11 +37,16 @@ impl Bench {
         let script = file("greedy.rhai", include_str!("../../../scripts/greedy.rhai"))?;
         let spec = |text: &str| BotSpec::new(None, text, PathBuf::new());
         let own = std::env::current_exe().map_err(|cause| Error::host("find dekabes", &cause))?;
-        let compiled = spec(
-            &shlex::try_join([&*own.to_string_lossy(), "bench", "--answer-at-once"]).unwrap_or_default(),
-        )?;
-        let python =
-            spec(&file("bot.py", include_str!("../../../scripts/starters/bot.py"))?.to_string_lossy())?;
+        let command = |program: &Path, arguments: &[&str]| {
+            let program = program.to_string_lossy();
+            spec(&shlex::try_join([&*program].iter().chain(arguments).copied()).unwrap_or_default())
+        };
+        let compiled = command(&own, &["bench", "--answer-at-once"])?;
+        let compiled_batches = command(&own, &["bench", "--answer-batches-at-once"])?;
+        let starter = file("bot.py", include_str!("../../../scripts/starters/bot.py"))?;
+        let (python, python_batches) = (command(&starter, &[])?, command(&starter, &["--batch"])?);
+        let network = file("network.py", include_str!("../../../scripts/network.py"))?;
+        let (network, network_singly) = (command(&network, &[])?, command(&network, &["--single"])?);
         let time = TimeControl { per_move: Some(Duration::from_secs(1)), bank: Duration::ZERO };
         let hosting = Hosting { time, start_time: Some(Duration::from_secs(60)), ..Hosting::default() };
         let base =
@@ -62,13 +67,24 @@ impl Bench {
             Err(Error::Input(why)) => report(Err(format!("{name}: {why}"))),
             measured => report(Ok(measured?)),
         };
-        row("built-in random", "rounds/s", 0.6, &plain, &|| Ok(floors::bare_rounds(self.time)))?;
+        row("built-in random", "rounds/s", 0.7, &plain, &|| Ok(floors::bare_rounds(self.time)))?;
         row("compiled bot", "moves/s", 0.7, &|| moves(pinned(&compiled)), &|| trips(&compiled))?;
+        row("compiled bot, batched", "moves/s", 2.5, &|| moves(pinned(&compiled_batches)), &|| {
+            trips(&compiled)
+        })?;
         row("Python starter", "moves/s", 0.85, &|| moves(pinned(&python)), &|| trips(&python))?;
+        row("Python, batched", "moves/s", 4.0, &|| moves(pinned(&python_batches)), &|| {
+            moves(pinned(&python))
+        })?;
+        row("numpy, batched", "moves/s", 4.0, &|| moves(pinned(&network)), &|| {
+            moves(pinned(&network_singly))
+        })?;
         row("greedy.rhai, trusted", "moves/s", 0.8, &|| moves(trusted.clone()), &|| {
             floors::bare_calls(&script, &turns, self.time)
         })?;
-        row("greedy.rhai, isolated", "moves/s", 0.4, &|| moves(isolated.clone()), &|| trips(&compiled))?;
+        row("greedy.rhai, isolated", "moves/s", 0.7, &|| moves(isolated.clone()), &|| {
+            moves(trusted.clone())
+        })?;
         let two_workers = || match crate::sys::core_count() {
             1 => Err(Error::input("this machine has one core")),
             _ => rounds(Workload { workers: 2, ..base.clone() }),

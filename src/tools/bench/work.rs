@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use crate::arena::{Chunk, MAX_GAMES, Run, Schedule, Scoreboard, play_chunks, start_all};
@@ -30,31 +31,35 @@ pub struct Rates {
 impl Workload {
     /// The clock starts after the first chunk, once the bots are running.
     pub fn rates(&self) -> Result<Rates> {
-        let (mut start, mut rounds, mut moves, mut spent) = (None, 0, 0, Duration::ZERO);
-        self.play_until(|chunk| {
-            let Some(start) = start.replace(start.unwrap_or_else(Instant::now)) else { return false };
-            rounds += chunk.games.iter().map(|game| u64::from(game.record.rounds)).sum::<u64>();
-            moves += chunk
-                .games
-                .iter()
-                .flat_map(|game| game.record.seats)
-                .map(|seat| u64::from(seat.plays))
-                .sum::<u64>();
-            spent = start.elapsed();
-            spent >= self.time
+        let (mut first, mut rates) = (None, Rates { rounds: 0.0, moves: 0.0 });
+        let (mut rounds, mut moves_in_order) = (0, 0);
+        self.play_until(|run, chunk| {
+            let records = || chunk.games.iter().map(|game| &game.record);
+            rounds += records().map(|record| u64::from(record.rounds)).sum::<u64>();
+            moves_in_order +=
+                records().flat_map(|record| record.seats).map(|seat| u64::from(seat.plays)).sum::<u64>();
+            let moves = match run.turns_in_flight.load(Ordering::Relaxed) {
+                0 => moves_in_order,
+                in_flight => in_flight,
+            };
+            let (start, rounds_before, moves_before) = *first.get_or_insert((Instant::now(), rounds, moves));
+            let per_second = |count: u64| count as f64 / start.elapsed().as_secs_f64();
+            rates =
+                Rates { rounds: per_second(rounds - rounds_before), moves: per_second(moves - moves_before) };
+            start.elapsed() >= self.time && moves > moves_before
         })?;
-        Ok(Rates { rounds: rounds as f64 / spent.as_secs_f64(), moves: moves as f64 / spent.as_secs_f64() })
+        Ok(rates)
     }
 
     pub fn write_log(&self, path: &Path, bytes: u64) -> Result<()> {
         let mut written = 0;
-        Self { log: Some(path.to_owned()), ..self.clone() }.play_until(|chunk| {
+        Self { log: Some(path.to_owned()), ..self.clone() }.play_until(|_, chunk| {
             written += chunk.text.len() as u64;
             written >= bytes
         })
     }
 
-    fn play_until(&self, mut is_enough: impl FnMut(&Chunk) -> bool) -> Result<()> {
+    fn play_until(&self, mut is_enough: impl FnMut(&Run, &Chunk) -> bool) -> Result<()> {
         let header =
             RunHeader::of_match(Mode::Teams, Rules::default(), Seed(1), vec!["a".into(), "b".into()]);
         let mut log = self.log.as_deref().map(|path| Log::claim(path, true)).transpose()?;
@@ -71,7 +76,7 @@ impl Workload {
             if let Some(forfeit) = chunk.games.iter().find_map(|game| game.diagnostics.forfeits.first()) {
                 return Err(Error::Input(format!("the bot forfeited: {}", forfeit.fault.detail)));
             }
-            let is_last = is_enough(&chunk);
+            let is_last = is_enough(&run, &chunk);
             scoreboard
                 .add_chunk(&chunk, log.as_mut(), |_, _| None)
                 .map(|flow| if is_last { ControlFlow::Break(()) } else { flow })

@@ -9,7 +9,7 @@ use super::{any_setup, seeded};
 use crate::game::{
     Attempt, Boneyard, Deal, End, Event, Game, Hands, Mode, NextStep, Opening, Pip, Round, Tile, TileSet,
 };
-use crate::protocol::{TurnMessage, write_event, write_turn};
+use crate::protocol::{History, TurnMessage, write_event, write_turn};
 use crate::records::transcript::Transcript;
 use crate::sys::lines_of_bytes;
 
@@ -102,8 +102,8 @@ proptest! {
         prop_assert_eq!(read, events);
         for turn in turns {
             let (mut sent, mut again) = (Vec::new(), Vec::new());
-            write_turn(&mut sent, &turn);
-            write_turn(&mut again, &TurnMessage::parse(&sent).unwrap());
+            write_turn(&mut sent, &turn, History::Sent);
+            write_turn(&mut again, &TurnMessage::parse(&sent).unwrap(), History::Sent);
             prop_assert_eq!(&sent, &again);
             // A leading space makes the fast parser give up, so serde reads the line.
             prop_assert_eq!(TurnMessage::parse(&[b" ", &sent[..]].concat()), TurnMessage::parse(&sent));

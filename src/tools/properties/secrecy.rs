@@ -11,7 +11,7 @@ use crate::game::{
     Attempt, Deal, Event, GameRng, Mode, Purpose, RngKey, Seat, SeatEvent, Seed, Tile, TileSet, Turn,
 };
 use crate::players::{Clock, Failure, Player, PlayerOptions};
-use crate::protocol::{write_line, write_turn};
+use crate::protocol::{History, write_line, write_turn};
 
 /// For each event: what the viewer may know of it, and the bytes sent to the viewer after it.
 type Recording = Rc<RefCell<Vec<(String, Vec<u8>)>>>;
@@ -29,7 +29,7 @@ impl RecordingPlayer {
 
 impl Player for RecordingPlayer {
     fn choose(&mut self, turn: &Turn, _: &mut Clock) -> Result<Attempt, Failure> {
-        self.record(|out| write_turn(out, turn));
+        self.record(|out| write_turn(out, turn, History::Sent));
         Ok(turn.legal().first().unwrap().into())
     }
 

@@ -9,7 +9,7 @@ use crate::ai::payoffs::Payoffs;
 use crate::ai::solver::Solver;
 use crate::ai::{Builtin, NEVER_STOP, Sampler};
 use crate::game::{Action, Deal, Finish, Mode, Move, Opening, Outcome, Random, Round, TileSet, Turn};
-use crate::protocol::{TurnMessage, write_turn};
+use crate::protocol::{History, TurnMessage, write_turn};
 
 fn minimax(payoffs: &Payoffs, mut round: Round) -> f64 {
     while !round.is_over() && round.legal().is_empty() {
@@ -61,7 +61,7 @@ proptest! {
     fn a_built_in_chooses_the_same_from_the_message_alone(setup in any_setup()) {
         for turn in short_game(setup).iter().step_by(7) {
             let mut line = Vec::new();
-            write_turn(&mut line, turn);
+            write_turn(&mut line, turn, History::Sent);
             for strategy in [Builtin::Smart, Builtin::Expert(1)] {
                 let chosen = strategy.choose(turn, NEVER_STOP);
                 prop_assert!(turn.legal().contains(chosen));

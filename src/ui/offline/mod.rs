@@ -122,7 +122,11 @@ impl OfflineGame {
                 self.choices.extend(self.is_person(seat).then_some((turn, chosen)));
             }
             Err(fault) => {
-                let stderr = self.bots.at(seat).map(|bot| bot.player.dismiss()).unwrap_or_default();
+                let mut stderr = String::new();
+                if let Some(bot) = self.bots.at(seat) {
+                    stderr = bot.player.stderr_tail();
+                    bot.player.dismiss();
+                }
                 self.game.forfeit(fault.clone(), recorder(&mut self.save, &mut self.bots));
                 self.forfeits.push(ForfeitCause { seat, fault, stderr });
             }

@@ -71,7 +71,9 @@ impl LocalBot {
             Ok(attempt) => Ok(Ok(attempt)),
             Err(Failure::Stop(error)) => Err(error),
             Err(Failure::Fault(fault)) => {
-                console.say(format!("{}: {}\n{}", fault.reason, fault.detail, player.dismiss()).trim_end());
+                console
+                    .say(format!("{}: {}\n{}", fault.reason, fault.detail, player.stderr_tail()).trim_end());
+                player.dismiss();
                 Ok(Err(fault))
             }
         }

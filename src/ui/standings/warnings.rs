@@ -21,6 +21,11 @@ impl Summary {
                 if change.is_gone { "vanished" } else { "changed" }
             ),
             Warning::KilledAtExit(killed) => killed.to_string(),
+            Warning::FailedBatches { name, count: failed, first } => format!(
+                "{name} failed {failed} of its batches, and then answered their turns singly. It lost no game for that, but its \
+                 batches were made smaller. The first was a {}: {}",
+                first.reason, first.detail
+            ),
             Warning::RepeatedGames { file, games } => {
                 format!("{file} repeats {} that came earlier; each is counted once.", count(games, "game"))
             }
