@@ -23,6 +23,15 @@ fn follow_new(language_and_path: &str) {
     };
     assert_ne!(rounds("--set DOUBLE=-20"), rounds(""), "its option changes how it plays");
     assert_has!(desk.run(&format!("new {language_and_path}")).refused(), "exists already");
+    if !language_and_path.ends_with(".rhai'") {
+        let spec = shlex::split(&bot).unwrap().remove(0);
+        let command =
+            if desk.path(&spec).exists() { shlex::try_quote(&spec).unwrap() } else { spec.as_str().into() };
+        let batched = shlex::try_quote(&format!("{command} --batch")).unwrap().into_owned();
+        assert_has!(desk.run(&format!("check {batched} {PATIENT}")).ok(), "All 18 checks passed");
+        let games = |bot: &str| desk.transcript(&format!("{bot} greedy --games 20 --seed 1"));
+        assert_eq!(games(&batched).lines().count(), games(&bot).lines().count());
+    }
 }
 
 #[test]

@@ -6,9 +6,9 @@ use crate::support::Desk;
 fn every_row_is_measured_or_says_why_not() {
     let report = Desk::new().run("bench --quick --json").json();
     let (rows, skipped) = (report["rows"].as_array().unwrap(), report["skipped"].as_array().unwrap());
-    assert_eq!(rows.len() + skipped.len(), 8);
+    assert_eq!(rows.len() + skipped.len(), 11);
     assert!(
-        skipped.iter().all(|why| ["Python", "two workers", "forfeited: no reply"]
+        skipped.iter().all(|why| ["Python", "numpy", "two workers", "forfeited: no reply"]
             .iter()
             .any(|it| why.as_str().unwrap().contains(it))),
         "{skipped:?}"

@@ -25,6 +25,7 @@ fn every_example_in_the_protocol_is_of_a_kind_that_is_tested() {
                 "json ready",
                 "json reply",
                 "json options",
+                "json batch",
                 "json log",
                 "json client",
                 "json server"

@@ -2,6 +2,7 @@
 
 mod ask;
 mod authors;
+mod batches;
 mod bench;
 mod docs;
 mod faults;

@@ -1,6 +1,6 @@
 //! The check of a bot that asked for batches.
 
-use super::{Check, Failing, text};
+use super::outcome::{Check, Failing, text};
 use crate::arena::batch::BatchSize;
 use crate::game::{Fault, Game, GameRng, Mode, Rules, Seed, Turn};
 use crate::players::program::Program;

@@ -1,15 +1,17 @@
 //! `dekabes check`: real games in which a bot is asked each kind of turn that bots often get wrong.
 
 mod batches;
+mod outcome;
 mod subject;
 mod trials;
 
 use std::time::{Duration, Instant};
 
 use humantime::format_duration;
-use serde::Serialize;
 
 use self::batches::check_batches;
+pub use self::outcome::{Check, Failing};
+use self::outcome::text;
 use self::subject::Subject;
 use self::trials::{PLAIN, SPECIAL_CASES, Trial};
 use crate::game::{GameRng, GameStart, Mode, Reason, Rules, Seed, Turn};
@@ -22,29 +24,6 @@ use crate::sys::{Result, interrupt};
 const TIME_TO_EXIT: Duration = Duration::from_secs(3);
 /// A bot that skips forced moves may never be asked the turn that a trial wants, so a trial ends after this many.
 const MAX_GAMES: u64 = 500;
-
-#[derive(Serialize)]
-pub struct Check {
-    pub name: String,
-    pub passed: bool,
-    /// What its author should know, though it passed.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub warning: Option<String>,
-    #[serde(flatten)]
-    pub failing: Option<Failing>,
-}
-
-#[derive(Serialize)]
-pub struct Failing {
-    pub problem: String,
-    /// The line of the position in which it forfeited.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub position: Option<String>,
-    pub sent: String,
-    pub reply: Option<String>,
-    pub stderr: String,
-    pub advice: String,
-}
 
 /// Runs every check, each on a new copy of the bot, and reports each as it ends.
 pub fn check_bot(
@@ -213,6 +192,3 @@ fn general_advice(reason: Reason) -> &'static str {
     }
 }
 
-fn text(lines: &[u8]) -> String {
-    String::from_utf8_lossy(lines.trim_ascii()).into_owned()
-}

@@ -3,7 +3,7 @@
 use crate::ai::position::Position;
 use crate::ai::{Builtin, NEVER_STOP};
 use crate::game::{Game, GameRng, Mode, Rules, Seed, Turn};
-use crate::protocol::{Ready, Reply, TurnMessage};
+use crate::protocol::{MovesMessage, Ready, Reply, TurnMessage, TurnsMessage};
 use crate::records::transcript::{GivenDeals, Transcript};
 use crate::sys::lines_of_bytes;
 
@@ -12,6 +12,8 @@ pub fn reply(line: &[u8]) {
     let _ = Ready::parse(line);
     let mut game = Game::new(Mode::Block14, Rules::default(), 1);
     game.deal(&GameRng::new(Seed(1).into(), 1, 1, None).next_deal(Mode::Block14));
+    let _ = MovesMessage::parse(line, &[Turn::of(&game, 1000), Turn::of(&game, 1000)]);
+    let _ = (TurnsMessage::parse_exact(line, &mut Vec::new()), TurnsMessage::parse(line));
     match Reply::parse(line, &Turn::of(&game, 1000)) {
         Ok(attempt) => drop(game.play(attempt, |_| {})),
         Err(fault) => {
