@@ -75,11 +75,16 @@ pub enum Shortcut {
 }
 
 impl Shortcut {
-    #[inline(always)]
     pub fn choose(self, legal: Moves, seed: u32) -> Move {
+        self.narrow(legal, seed).first().expect("there is a move")
+    }
+
+    /// Some of the `legal` moves, with its choice first. That saves turning a bit into a [`Move`] and back.
+    #[inline(always)]
+    pub fn narrow(self, legal: Moves, seed: u32) -> Moves {
         match self {
-            Self::Any => legal.pick(seed),
-            Self::Heaviest => policy::heaviest(legal),
+            Self::Any => legal.skip_fraction(seed),
+            Self::Heaviest => Moves::from_iter([policy::heaviest(legal)]),
         }
     }
 }

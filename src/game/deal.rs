@@ -10,17 +10,27 @@ pub type Boneyard = tinyvec::ArrayVec<[Tile; 14]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Deal {
+    /// Its slots past the last seat are empty.
     hands: Hands,
     boneyard: Boneyard,
 }
 
 impl Deal {
     /// Deals a shuffled set of the mode's tiles: a hand at a time, then the boneyard.
+    #[inline(always)]
     pub fn from_order(mode: Mode, order: &[Tile]) -> Self {
         let (dealt, undealt) = order.split_at(mode.seat_count() * mode.hand_size());
+        let hands = match mode.hand_size() {
+            // With the usual size as a constant, the loops are unrolled.
+            7 => hands_of(dealt, 7),
+            size => hands_of(dealt, size),
+        };
         Self {
-            hands: dealt.chunks(mode.hand_size()).map(|hand| hand.iter().copied().collect()).collect(),
-            boneyard: undealt[..mode.boneyard_size()].iter().copied().collect(),
+            hands: Hands::from_array_len(hands, mode.seat_count()),
+            boneyard: match mode.boneyard_size() {
+                0 => Boneyard::from_array_empty([Tile::default(); 14]),
+                size => undealt[..size].iter().copied().collect(),
+            },
         }
     }
 
@@ -64,7 +74,7 @@ impl Deal {
             && boneyard.len() == mode.boneyard_size()
             && (all & mode.tiles()).len() == hands.len() * mode.hand_size() + boneyard.len();
         if is_possible {
-            return Ok(Self { hands, boneyard });
+            return Ok(Self { hands: hands.into_iter().collect(), boneyard });
         }
         let hands: Vec<Vec<Tile>> = hands.iter().map(|hand| hand.iter().collect()).collect();
         Self::checked(mode, &hands, &boneyard)
@@ -77,4 +87,15 @@ impl Deal {
     pub fn boneyard(&self) -> Boneyard {
         self.boneyard
     }
+}
+
+/// A seat past the last gets an empty hand.
+#[inline(always)]
+fn hands_of(dealt: &[Tile], size: usize) -> [TileSet; 4] {
+    let hand = |seat: usize| {
+        dealt
+            .get(seat * size..(seat + 1) * size)
+            .map_or(TileSet::EMPTY, |tiles| tiles.iter().copied().collect())
+    };
+    [hand(0), hand(1), hand(2), hand(3)]
 }

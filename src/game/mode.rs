@@ -42,6 +42,11 @@ place! {
     Side
 }
 
+impl Seat {
+    /// The seats of the largest table.
+    pub(super) const ALL: [Self; 4] = [Self(0), Self(1), Self(2), Self(3)];
+}
+
 named_enum! {
     /// The kind of table.
     #[derive(Default)]

@@ -6,6 +6,8 @@ use std::hint::select_unpredictable as select;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::tile::HALVES;
+use super::tile_set::CARRYING;
 use super::{Pip, Tile, TileSet};
 use crate::text::{list, named_enum};
 
@@ -34,19 +36,19 @@ pub struct Move {
 }
 
 impl Move {
+    fn index(self) -> usize {
+        2 * self.tile.index() + self.end as usize
+    }
+
     fn bit(self) -> u64 {
-        1 << (2 * self.tile.index() + self.end as usize)
+        1 << self.index()
     }
 
     /// The open numbers once this move, which must fit, is played on `ends`.
     #[inline]
     pub(crate) fn leaves(self, ends: Ends) -> [Pip; 2] {
-        let Some([left, right]) = ends else {
-            return [self.tile.high(), self.tile.low()];
-        };
-        // A branch on the end would often be mispredicted, so both outcomes are computed.
-        let is_left = self.end == End::Left;
-        [select(is_left, self.tile.other(left), left), select(is_left, right, self.tile.other(right))]
+        let row = ends.map_or(UNOPENED, |[left, right]| 8 * left.index() + right.index());
+        NEXT_LINE[row][self.index()].pips()
     }
 }
 
@@ -71,7 +73,7 @@ impl Moves {
 
     /// Every move that fits `ends`, whoever holds the tile.
     pub(crate) fn fitting([left, right]: [Pip; 2]) -> Self {
-        Self(TileSet::carrying(left).bits() | select(left == right, 0, TileSet::carrying(right).bits() << 1))
+        Line::showing(left.number(), right.number()).moves(TileSet::ALL)
     }
 
     /// Those of these moves whose tile is in `hand`.
@@ -116,16 +118,24 @@ impl Moves {
     /// The move that lies `fraction / 2^32` of the way through them. There must be one.
     #[inline(always)]
     pub(crate) fn pick(self, fraction: u32) -> Move {
+        self.skip_fraction(fraction).first().expect("there is a move")
+    }
+
+    /// These moves without those before [`Moves::pick`]'s.
+    #[inline(always)]
+    pub(crate) fn skip_fraction(self, fraction: u32) -> Self {
         let index = |count: usize| ((u64::from(fraction) * count as u64) >> 32) as usize;
-        // There are seldom more than four moves, and that case is faster without a loop.
         let (second, third, fourth) = (self.tail(), self.tail().tail(), self.tail().tail().tail());
-        let rest = if fourth.tail().is_empty() {
-            let index = index(1 + [second, third, fourth].iter().filter(|rest| !rest.is_empty()).count());
+        if !fourth.tail().is_empty() {
+            return (0..index(self.len())).fold(self, |moves, _| moves.tail());
+        }
+        // There are seldom more than four moves, and picking for each count is faster than waiting for the count.
+        let pick_of = |count| {
+            let index = index(count);
             select(index < 2, select(index == 0, self, second), select(index == 2, third, fourth))
-        } else {
-            (0..index(self.len())).fold(self, |moves, _| moves.tail())
         };
-        rest.first().expect("there is a move")
+        let up_to_two = select(second.is_empty(), self, pick_of(2));
+        select(fourth.is_empty(), select(third.is_empty(), up_to_two, pick_of(3)), pick_of(4))
     }
 
     /// These moves without the first.
@@ -176,6 +186,65 @@ impl fmt::Display for Moves {
     }
 }
 
+/// The open numbers, and every move that fits them, whoever holds the tile.
+// The top byte is the line's row in `NEXT_LINE`, and the rest is a `Moves`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Line(u64);
+
+/// The row before the opening. An open line's row is `8 * left + right`.
+const UNOPENED: usize = 63;
+
+/// `[row][move]`: the line that a move leaves. Each turn waits for this, and one look-up is the shortest wait.
+static NEXT_LINE: [[Line; 64]; 64] = {
+    let mut next = [[Line(0); 64]; 64];
+    let mut entry = 0;
+    while entry < 64 * 64 {
+        let (row, index) = (entry / 64, entry % 64);
+        let (left, right, [high, low]) = (row as u8 / 8, row as u8 % 8, HALVES[index / 2]);
+        // XOR with both halves turns the half that matches into the other.
+        next[row][index] = match (row, index % 2) {
+            (UNOPENED, _) => Line::showing(high, low),
+            (_, 0) => Line::showing(left ^ high ^ low, right),
+            (_, _) => Line::showing(left, right ^ high ^ low),
+        };
+        entry += 1;
+    }
+    next
+};
+
+impl Line {
+    pub fn unopened(openings: Moves) -> Self {
+        Self((UNOPENED as u64) << 56 | openings.0)
+    }
+
+    const fn showing(left: u8, right: u8) -> Self {
+        let on_right = if left == right { 0 } else { CARRYING[right as usize] << 1 };
+        Self(((8 * left + right) as u64) << 56 | CARRYING[left as usize] | on_right)
+    }
+
+    pub fn ends(self) -> Ends {
+        (self.row() != UNOPENED).then(|| self.pips())
+    }
+
+    /// The moves that `hand` can make.
+    pub fn moves(self, hand: TileSet) -> Moves {
+        Moves(self.0).within(hand)
+    }
+
+    /// The line once `played`, which must fit, has joined it.
+    pub fn after(self, played: Move) -> Self {
+        NEXT_LINE[self.row()][played.index()]
+    }
+
+    fn row(self) -> usize {
+        (self.0 >> 56) as usize & 63
+    }
+
+    fn pips(self) -> [Pip; 2] {
+        [Pip::of(self.row() as u8 / 8), Pip::of(self.row() as u8 % 8)]
+    }
+}
+
 /// The move that a player asked for, before it is checked against the rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Attempt {
@@ -206,4 +275,36 @@ pub enum Illegal {
     Pass,
     #[error("a seat that can play may not draw")]
     Draw,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_play_turns_its_end_to_the_other_half() {
+        for ends in Pip::all().flat_map(|left| Pip::all().map(move |right| [left, right])) {
+            let line = Line::showing(ends[0].number(), ends[1].number());
+            for played in line.moves(TileSet::ALL).iter() {
+                let mut expected = ends;
+                expected[played.end as usize] = played.tile.other(ends[played.end as usize]);
+                assert_eq!(
+                    (line.after(played).ends(), played.leaves(Some(ends))),
+                    (Some(expected), expected)
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn each_move_is_picked_by_an_equal_share_of_the_fractions() {
+        for count in 1..=14 {
+            let moves: Moves = Moves::opening(TileSet::ALL).iter().take(count).collect();
+            let boundary = |nth: usize| ((nth as u64) << 32).div_ceil(count as u64);
+            for (nth, expected) in moves.iter().enumerate() {
+                let fractions = [boundary(nth), boundary(nth + 1) - 1];
+                assert_eq!(fractions.map(|fraction| moves.pick(fraction as u32)), [expected; 2]);
+            }
+        }
+    }
 }

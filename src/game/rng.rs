@@ -85,11 +85,16 @@ impl Random {
         }
     }
 
+    #[inline(always)]
     pub fn deal(&mut self, mode: Mode) -> Deal {
-        // The one tile that a mode may leave out, 0-0, comes last.
-        let order = &mut std::array::from_fn::<_, 28, _>(Tile::from_index)[..mode.tiles().len()];
-        self.shuffle(order);
-        Deal::from_order(mode, order)
+        let mut order = std::array::from_fn::<_, 28, _>(Tile::from_index);
+        // Each arm has a constant length, which saves the bounds checks.
+        match mode {
+            // The tile that it leaves out, 0-0, comes last.
+            Mode::Three => self.shuffle(&mut order[..27]),
+            _ => self.shuffle(&mut order),
+        }
+        Deal::from_order(mode, &order)
     }
 }
 
@@ -109,10 +114,14 @@ impl GameRng {
         Self { given, dealt: 0, deals, turns }
     }
 
+    #[inline(always)]
     pub fn next_deal(&mut self, mode: Mode) -> Deal {
         let given = self.given.as_ref().and_then(|deals| deals.get(self.dealt)).copied();
         self.dealt += 1;
-        given.unwrap_or_else(|| self.deals.deal(mode))
+        match given {
+            Some(deal) => deal,
+            None => self.deals.deal(mode),
+        }
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! One round with every hand open. Small and `Copy`, so that a search can use it as it is.
 
+use super::moves::Line;
 use super::{
     Action, Deal, DekabesRule, Ends, Hands, Mode, Move, Moves, Rules, Seat, Side, TeamBlockRule, Tile,
     TileSet,
@@ -17,6 +18,7 @@ pub enum Opening {
 
 impl Opening {
     /// The tile that would open: the heaviest double, or else the heaviest tile.
+    #[inline]
     pub fn heaviest(tiles: TileSet) -> Option<Tile> {
         let heaviest_double = (tiles & TileSet::DOUBLES).first();
         heaviest_double.or_else(|| tiles.iter().max_by_key(|tile| (tile.weight(), tile.high())))
@@ -58,9 +60,7 @@ enum Stage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Round {
     hands: [TileSet; 4],
-    /// Every move that fits the line, whoever holds the tile.
-    playable: Moves,
-    ends: Ends,
+    line: Line,
     mode: Mode,
     opener: Seat,
     to_move: Seat,
@@ -72,20 +72,19 @@ pub struct Round {
 }
 
 impl Round {
+    #[inline(always)]
     pub fn new(mode: Mode, deal: &Deal, opening: Opening) -> Self {
-        let hands = deal.hands();
+        // With an empty hand for each missing seat, the loops have a fixed length.
+        let hands = deal.hands().into_inner();
         let (opener, tiles) = match opening {
             Opening::Free(seat) => (seat, TileSet::ALL),
             Opening::Heaviest(side) => {
-                let seats = mode.seats().filter(|&seat| side.is_none_or(|side| mode.side_of(seat) == side));
+                let seats =
+                    Seat::ALL.into_iter().filter(|&seat| side.is_none_or(|side| mode.side_of(seat) == side));
                 let held = seats.fold(TileSet::EMPTY, |held, seat| held | hands[seat.index()]);
                 let tile = Opening::heaviest(held).expect("a dealt hand has tiles");
                 // A sum, because `position` would stop at a branch that is often mispredicted.
-                let holder = hands
-                    .iter()
-                    .enumerate()
-                    .map(|(seat, hand)| seat * usize::from(hand.contains(tile)))
-                    .sum();
+                let holder = (0..4).map(|seat| seat * usize::from(hands[seat].contains(tile))).sum();
                 (Seat::new(holder).expect("one hand holds it"), tile.into())
             }
         };
@@ -93,11 +92,11 @@ impl Round {
     }
 
     /// A round about to be opened by `opener` with one of the `playable` moves.
+    #[inline(always)]
     pub fn arranged(mode: Mode, hands: &[TileSet], boneyard: &[Tile], opener: Seat, playable: Moves) -> Self {
         let mut round = Self {
             hands: [TileSet::EMPTY; 4],
-            playable,
-            ends: None,
+            line: Line::unopened(playable),
             mode,
             opener,
             to_move: opener,
@@ -125,7 +124,7 @@ impl Round {
     }
 
     pub fn ends(&self) -> Ends {
-        self.ends
+        self.line.ends()
     }
 
     pub fn hand(&self, seat: Seat) -> TileSet {
@@ -146,7 +145,7 @@ impl Round {
 
     /// The moves of the seat to move; none if it is stuck.
     pub fn legal(&self) -> Moves {
-        self.playable.within(self.hand(self.to_move))
+        self.line.moves(self.hand(self.to_move))
     }
 
     /// Plays an entry of [`Round::legal`].
@@ -156,13 +155,11 @@ impl Round {
         let hand = &mut self.hands[self.to_move.index()];
         *hand = hand.without(chosen.tile);
         if hand.is_empty() {
-            self.stage = Stage::Out { last: chosen.tile, ends: self.ends };
+            self.stage = Stage::Out { last: chosen.tile, ends: self.line.ends() };
         } else {
             self.to_move = self.mode.after(self.to_move);
         }
-        let ends = chosen.leaves(self.ends);
-        self.ends = Some(ends);
-        self.playable = Moves::fitting(ends);
+        self.line = self.line.after(chosen);
         self.passes_in_a_row = 0;
     }
 

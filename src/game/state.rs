@@ -5,8 +5,8 @@
 
 use super::{
     Action, Attempt, Boneyard, Deal, Event, Fault, GameEnd, GameEndReason, GameRng, GameStart, Illegal, Mode,
-    Move, Moves, OpenerRule, Opening, Outcome, Round, RoundEnd, RoundHistory, RoundStart, Rules, Score, Seat,
-    Side, TileSet,
+    Move, Moves, OpenerRule, Opening, Outcome, PerSeat, Round, RoundEnd, RoundHistory, RoundStart, Rules,
+    Score, Seat, Side, TileSet,
 };
 
 /// What must happen next in a game.
@@ -108,29 +108,66 @@ impl Game {
 
     /// Deals, draws, passes and plays for absent seats until a seat must choose. `None` once the game is over.
     #[inline(always)]
-    pub fn advance(&mut self, rng: &mut GameRng, mut on_event: impl FnMut(&Event)) -> Option<Seat> {
+    pub fn advance(&mut self, rng: &mut GameRng, on_event: impl FnMut(&Event)) -> Option<Seat> {
+        self.advance_with(rng, |_, _, _| Moves::default(), on_event)
+    }
+
+    /// [`Game::advance`], but before it stops for a seat, it calls `narrow` with that seat, its legal moves and the
+    /// turn's seed. If the first move that comes back is legal, it plays that and goes on.
+    #[inline(always)]
+    pub fn advance_with(
+        &mut self,
+        rng: &mut GameRng,
+        mut narrow: impl FnMut(Seat, Moves, u32) -> Moves,
+        mut on_event: impl FnMut(&Event),
+    ) -> Option<Seat> {
         loop {
             match self.next_step() {
-                NextStep::Play(seat) => {
-                    self.turn_seed.get_or_insert_with(|| rng.next_turn_seed());
-                    let unasked = match self.asked[seat.index()] {
-                        Asked::Always => return Some(seat),
-                        Asked::WithAChoice => self.legal().only(),
-                        Asked::Never => self.legal().first(),
-                    };
-                    match unasked {
-                        Some(chosen) => self.play_legal(chosen, &mut on_event),
-                        None => return Some(seat),
+                NextStep::Play(_) => {
+                    if let Some(seat) = self.advance_round(rng, &mut narrow, &mut on_event) {
+                        return Some(seat);
                     }
                 }
                 NextStep::Automatic => self.step(
                     #[inline(always)]
                     |event| on_event(event),
                 ),
-                NextStep::Deal => on_event(&Event::RoundStart(self.deal(&rng.next_deal(self.public.mode)))),
+                NextStep::Deal => {
+                    let start = self.deal(&rng.next_deal(self.public.mode));
+                    announce(Event::RoundStart(start), &mut on_event);
+                }
                 NextStep::Nothing => return None,
             }
         }
+    }
+
+    /// The turns of [`Game::advance_with`], in a loop of their own for speed. `None` once the round is over.
+    #[inline(always)]
+    fn advance_round(
+        &mut self,
+        rng: &mut GameRng,
+        narrow: &mut impl FnMut(Seat, Moves, u32) -> Moves,
+        on_event: &mut impl FnMut(&Event),
+    ) -> Option<Seat> {
+        while !self.round.is_over() {
+            let (seat, legal) = (self.to_move(), self.legal());
+            if legal.is_empty() {
+                self.draw_or_pass(on_event);
+                continue;
+            }
+            let seed = self.turn_seed.unwrap_or_else(|| rng.next_turn_seed());
+            let narrowed = match self.asked[seat.index()] {
+                Asked::Never => legal,
+                Asked::WithAChoice if legal.only().is_some() => legal,
+                Asked::Always | Asked::WithAChoice => narrow(seat, legal, seed),
+            };
+            let Some(chosen) = narrowed.first().filter(|&chosen| legal.contains(chosen)) else {
+                self.turn_seed = Some(seed);
+                return Some(seat);
+            };
+            self.play_legal(chosen, on_event);
+        }
+        None
     }
 
     /// The seed of the choice that [`Game::advance`] stopped at.
@@ -179,12 +216,13 @@ impl Game {
         }
     }
 
+    #[inline(always)]
     pub fn deal(&mut self, deal: &Deal) -> RoundStart {
         debug_assert_eq!(self.next_step(), NextStep::Deal);
         self.round = Round::new(self.public.mode, deal, self.opening);
         self.public.round += 1;
         self.public.history.reset(self.public.mode);
-        self.drawn = Default::default();
+        self.drawn.iter_mut().for_each(|drawn| drawn.set_len(0));
         self.phase = Phase::Playing;
         RoundStart {
             round: self.public.round,
@@ -231,17 +269,28 @@ impl Game {
         debug_assert_eq!(self.next_step(), NextStep::Automatic);
         if let Phase::Ending(end) = self.phase {
             self.phase = Phase::Over;
-            return on_event(&Event::GameEnd(end));
+            return announce(Event::GameEnd(end), &mut on_event);
         }
         if let Some(outcome) = self.round.outcome(&self.public.rules) {
-            return on_event(&Event::RoundEnd(self.end_round(outcome)));
+            return announce(Event::RoundEnd(self.end_round(outcome)), &mut on_event);
         }
-        let action = self.round.draw_or_pass();
-        if let Action::Draw { seat, tile: Some(tile) } = action {
-            self.drawn[seat.index()].push(tile);
+        self.draw_or_pass(&mut on_event);
+    }
+
+    #[inline(always)]
+    fn draw_or_pass(&mut self, on_event: &mut impl FnMut(&Event)) {
+        // Each arm names its action again, so that the code which follows is compiled for that action alone.
+        match self.round.draw_or_pass() {
+            Action::Draw { seat, tile: Some(tile) } => {
+                self.drawn[seat.index()].push(tile);
+                self.public.history.record(Action::Draw { seat, tile: None });
+                announce(Event::Draw { seat, tile }, on_event);
+            }
+            pass => {
+                self.public.history.record(Action::Pass { seat: pass.seat() });
+                announce(Event::Pass { seat: pass.seat() }, on_event);
+            }
         }
-        self.public.history.record(action);
-        announce(action, &mut on_event);
     }
 
     #[inline(always)]
@@ -251,10 +300,10 @@ impl Game {
         self.plays[seat.index()] += 1;
         self.turn_seed = None;
         self.public.history.record_play(seat, chosen, self.round.ends());
-        announce(Action::Play { seat, tile: chosen.tile, end: chosen.end }, on_event);
+        announce(Event::Play { seat, tile: chosen.tile, end: chosen.end }, on_event);
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn end_round(&mut self, outcome: Outcome) -> RoundEnd {
         let PublicState { mode, rules, .. } = self.public;
         let points = self.public.score.settle(mode, &rules, outcome);
@@ -276,7 +325,7 @@ impl Game {
             seat: outcome.winner,
             points,
             hands,
-            weights: hands.iter().map(|hand| hand.weight()).collect(),
+            weights: PerSeat::from_array_len(hands.into_inner().map(TileSet::weight), hands.len()),
             streaks: self.public.score.streaks,
         }
     }
@@ -286,8 +335,8 @@ impl Game {
     }
 }
 
+/// For an event that owns no memory, since running `Event`'s destructor for it is measurably slow.
 #[inline(always)]
-fn announce(action: Action, on_event: &mut impl FnMut(&Event)) {
-    // An action's event owns no memory, and running `Event`'s destructor for it is measurably slow.
-    on_event(&std::mem::ManuallyDrop::new(Event::of_action(action)));
+fn announce(event: Event, on_event: &mut impl FnMut(&Event)) {
+    on_event(&std::mem::ManuallyDrop::new(event));
 }

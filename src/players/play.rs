@@ -3,7 +3,7 @@
 use super::{Clock, Failure, FaultCause, Player, ThinkTotals, TimeControl};
 use crate::ai::Shortcut;
 use crate::ai::position::position_line;
-use crate::game::{Event, Fault, Game, GameRng, GameStart, Mode, Seat, SeatEvent, Turn};
+use crate::game::{Event, Fault, Game, GameRng, GameStart, Mode, Moves, Seat, SeatEvent, Turn};
 use crate::protocol::turn_text;
 use crate::sys::{Result, interrupt};
 
@@ -76,19 +76,20 @@ pub fn play_game(
         game.skip_forced_moves(seat);
     }
     let (mut clocks, mut forfeits) = ([Clock::new(options.time); 4], Vec::new());
-    while let Some(seat) = game.advance(
+    while let Some(seat) = game.advance_with(
         &mut rng,
+        #[inline(always)]
+        |seat, legal, seed| match shortcuts[seat.index()] {
+            Some(shortcut) if !interrupt::is_requested() => shortcut.narrow(legal, seed),
+            _ => Moves::default(),
+        },
         #[inline(always)]
         |event| broadcaster.send(event),
     ) {
         interrupt::check()?;
         let clock = &mut clocks[seat.index()];
         let time_ms = clock.time_ms();
-        let answer = match shortcuts[seat.index()] {
-            Some(shortcut) => Ok(shortcut.choose(game.legal(), game.turn_seed()).into()),
-            None => broadcaster.players[seat.index()].choose(&Turn::of(&game, time_ms), clock),
-        };
-        let fault = match answer {
+        let fault = match broadcaster.players[seat.index()].choose(&Turn::of(&game, time_ms), clock) {
             Ok(attempt) => match game.play(
                 attempt,
                 #[inline(always)]
