@@ -6,6 +6,7 @@ dekabes match scripts/network.py random
 With --single it asks for no batches, as `dekabes bench` has it do for comparison.
 """
 
+import gc
 import json
 import sys
 from typing import Any
@@ -75,6 +76,9 @@ def choose(turns: list[Message]) -> list[Message]:
 
 
 def main() -> None:
+    # A batch makes many objects at once, and Python's usual limit would have it search
+    # them for garbage over and over.
+    gc.set_threshold(100_000)
     batch = {} if "--single" in sys.argv else {"batch": 256}
     for line in sys.stdin:
         message = json.loads(line)

@@ -5,6 +5,7 @@ dekabes check bot.py
 dekabes match bot.py greedy --games 1000
 """
 
+import gc
 import json
 import sys
 from typing import Any
@@ -47,6 +48,9 @@ def send(message: Message) -> None:
 
 
 def main() -> None:
+    # A batch makes many objects at once, and Python's usual limit would have it search
+    # them for garbage over and over.
+    gc.set_threshold(100_000)
     for line in sys.stdin:
         message = json.loads(line)
         if message["type"] == "hello":

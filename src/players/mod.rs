@@ -10,6 +10,7 @@ mod identity;
 mod label;
 mod languages;
 mod launch;
+pub mod packed;
 mod play;
 mod player;
 pub mod program;

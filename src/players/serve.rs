@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::handover::{Handover, Stopped};
+use super::packed::read_packed;
 use super::script::{Host, ScriptHosting};
 use super::spec::Kind;
 use super::stderr_log::StderrLog;
@@ -112,6 +113,10 @@ impl Bot for RefereesScript {
 
     fn ready(&self) -> Ready {
         ready_of(&self.0)
+    }
+
+    fn read_batch(&self, line: &[u8], turns: &mut Vec<Turn<'static>>) -> Option<()> {
+        read_packed(line, turns)
     }
 
     fn observe(&mut self, event: &SeatEvent) {

@@ -56,6 +56,11 @@ pub trait Bot {
         turns.iter().map(|turn| self.choose(turn)).collect()
     }
 
+    /// Reads a batch that needs no general parser into `turns`, or gives `None`.
+    fn read_batch(&self, line: &[u8], turns: &mut Vec<Turn<'static>>) -> Option<()> {
+        TurnsMessage::parse_exact(line, turns)
+    }
+
     /// Its answer to `hello`, without the name.
     fn ready(&self) -> Ready {
         Ready::default()
@@ -117,7 +122,7 @@ pub fn serve(
         reply.clear();
         let answered = match input.next_line() {
             Ok(None) => return Ok(()),
-            Ok(Some(line)) if TurnsMessage::parse_exact(line, &mut turns).is_some() => {
+            Ok(Some(line)) if bot.read_batch(line, &mut turns).is_some() => {
                 write_moves(&mut reply, &turns, &bot.choose_each(&turns));
                 Ok(())
             }

@@ -1,8 +1,8 @@
-//! Lines of JSON. Turns and actions make up nearly all traffic, so they bypass serde.
+//! Lines of JSON. Turns and the events of a round make up nearly all traffic, so they bypass serde.
 
 use serde::Serialize;
 
-use crate::game::{Action, End, Event, Move, Pip, Tile, Turn};
+use crate::game::{Action, End, Event, Move, Pip, RoundEnd, RoundStart, Seat, Side, Tile, Turn};
 
 /// Whether a turn's message has its `history`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,13 +17,45 @@ pub fn write_line(out: &mut Vec<u8>, message: &impl Serialize) {
 }
 
 pub fn write_event(out: &mut Vec<u8>, event: &Event) {
-    match event.action() {
-        Some(action) => {
-            write_action(out, action);
-            out.push(b'\n');
-        }
-        None => write_line(out, event),
+    match (event, event.action()) {
+        (_, Some(action)) => write_action(out, action),
+        (Event::RoundStart(start), _) => write_round_start(out, start),
+        (Event::RoundEnd(end), _) => write_round_end(out, end),
+        _ => return write_line(out, event),
     }
+    out.push(b'\n');
+}
+
+fn write_round_start(out: &mut Vec<u8>, start: &RoundStart) {
+    number(out, r#"{"type":"round_start","round":"#, start.round.into());
+    number(out, r#","stake":"#, start.stake.into());
+    number(out, r#","opener":"#, start.opener.index() as u64);
+    key(out, r#","hands":"#);
+    write_list(out, start.hands, |out, hand| write_list(out, hand.iter(), write_tile));
+    key(out, r#","boneyard":"#);
+    write_list(out, start.boneyard, write_tile);
+    out.push(b'}');
+}
+
+fn write_round_end(out: &mut Vec<u8>, end: &RoundEnd) {
+    name(out, r#"{"type":"round_end","result":"#, end.result.name());
+    for (text, index) in
+        [(r#","winner":"#, end.winner.map(Side::index)), (r#","seat":"#, end.seat.map(Seat::index))]
+    {
+        key(out, text);
+        match index {
+            Some(index) => write_number(out, index),
+            None => key(out, "null"),
+        }
+    }
+    number(out, r#","points":"#, end.points.into());
+    key(out, r#","hands":"#);
+    write_list(out, end.hands, |out, hand| write_list(out, hand.iter(), write_tile));
+    key(out, r#","weights":"#);
+    write_list(out, end.weights, write_number);
+    key(out, r#","streaks":"#);
+    write_list(out, end.streaks, write_number);
+    out.push(b'}');
 }
 
 /// The `turn` message, without its newline.
@@ -40,17 +72,6 @@ pub fn write_turn(out: &mut Vec<u8>, turn: &Turn, history: History) {
 
 pub(super) fn write_turn_object(out: &mut Vec<u8>, turn: &Turn, history: History) {
     let (mode, rules) = (turn.mode(), turn.rules());
-    let key = |out: &mut Vec<u8>, text: &str| out.extend_from_slice(text.as_bytes());
-    let number = |out: &mut Vec<u8>, text: &str, value: u64| {
-        key(out, text);
-        write_number(out, value);
-    };
-    let name = |out: &mut Vec<u8>, text: &str, value: &str| {
-        key(out, text);
-        out.push(b'"');
-        key(out, value);
-        out.push(b'"');
-    };
     number(out, r#"{"type":"turn","id":"#, turn.own.id.into());
     name(out, r#","mode":"#, mode.name());
     number(out, r#","rules":{"target":"#, rules.target.into());
@@ -125,6 +146,25 @@ pub(super) fn write_move_fields(out: &mut Vec<u8>, Move { tile, end }: Move) {
         End::Left => out.extend_from_slice(br#","end":"left""#),
         End::Right => out.extend_from_slice(br#","end":"right""#),
     }
+}
+
+#[inline]
+fn key(out: &mut Vec<u8>, text: &str) {
+    out.extend_from_slice(text.as_bytes());
+}
+
+#[inline]
+fn number(out: &mut Vec<u8>, text: &str, value: u64) {
+    key(out, text);
+    write_number(out, value);
+}
+
+#[inline]
+fn name(out: &mut Vec<u8>, text: &str, value: &str) {
+    key(out, text);
+    out.push(b'"');
+    key(out, value);
+    out.push(b'"');
 }
 
 fn write_tile(out: &mut Vec<u8>, tile: Tile) {

@@ -251,7 +251,7 @@ fn an_interrupted_run_logs_whole_games_and_resumes() {
     wait_for(|| desk.path("log").metadata().is_ok_and(|file| file.len() > 500_000));
     signal(&running, "INT");
     assert_eq!(running.wait_with_output().unwrap().status.code(), Some(130));
-    let games = desk.run("verify log --json").json()["games"].as_u64().unwrap() + 21;
+    let games = desk.run("verify log --json").json()["files"][0]["games"].as_u64().unwrap() + 21;
     desk.run(&format!("{run} --games {games} --resume")).ok();
     let whole = desk.transcript(&format!("bot.rhai greedy --seed 1 --games {games} --trust-scripts"));
     assert!(without_fingerprints(&desk.read("log")) == whole);

@@ -53,8 +53,12 @@ impl BatchedCopy {
         while !games.is_empty() {
             // A restarted copy may have asked for less than the first.
             let size = self.size.turns().min(pool.copy(self.slot)?.batching().largest());
-            let is_clear = |game: &&Box<RunningGame<O>>| self.late_forfeit(game.number).is_none();
-            let size = games.iter().take(size).take_while(is_clear).count().max(1);
+            let size = games
+                .iter()
+                .take(size)
+                .take_while(|game| self.late_forfeit(game.number).is_none())
+                .count()
+                .max(1);
             let batch = games.split_off_mut(..size).expect("there are that many");
             match batch {
                 [game] => self.ask_alone(pool, game).map(drop)?,

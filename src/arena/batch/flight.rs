@@ -13,7 +13,7 @@ use crate::players::{Batching, GameDiagnostics};
 use crate::sys::{Result, lock};
 
 /// Games in flight finish late, so their number stops growing once a sweep of all the copies takes this long.
-const SWEEP_TIME: Duration = Duration::from_millis(5);
+const SWEEP_TIME: Duration = Duration::from_millis(10);
 /// A program that asked for batches is worth waiting for: a sweep may take this many times the time spent on it.
 const SWEEP_PER_PROGRAM_TIME: u32 = 5;
 /// While the games in flight hold more than this, only the oldest goes on.

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use humantime::format_duration;
 
 use self::batches::check_batches;
-pub use self::outcome::{Check, Failing};
 use self::outcome::text;
+pub use self::outcome::{Check, Failing};
 use self::subject::Subject;
 use self::trials::{PLAIN, SPECIAL_CASES, Trial};
 use crate::game::{GameRng, GameStart, Mode, Reason, Rules, Seed, Turn};
@@ -191,4 +191,3 @@ fn general_advice(reason: Reason) -> &'static str {
         _ => "Pipe the line into the bot to see it fail again.",
     }
 }
-

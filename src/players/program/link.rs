@@ -160,6 +160,10 @@ impl Link {
         self.child.ending_by(deadline)
     }
 
+    pub fn is_traced(&self) -> bool {
+        self.trace.is_some()
+    }
+
     pub fn stderr_tail(&self) -> String {
         self.monitor.stderr_tail()
     }

@@ -14,6 +14,7 @@ pub use monitor::MemoryLimit;
 use self::link::LinkError;
 use super::cause::Timeout;
 use super::handover::Stopped;
+use super::packed::write_packed;
 use super::script::time_out_at;
 use super::{Batching, Clock, Failure, FaultCause, Player, PlayerOptions};
 use crate::game::{Attempt, Fault, SeatEvent, Turn};
@@ -84,8 +85,12 @@ impl Player for Program {
     }
 
     fn choose_each(&mut self, turns: &[Turn], clock: &mut Clock) -> Result<Vec<Answer>, Failure> {
-        let history = self.ready.history();
-        let line = self.ask(|out| protocol::write_turns(out, turns, history), clock)?;
+        // A trace is for people to read.
+        let (is_packed, history) = (self.is_script && !self.link().is_traced(), self.ready.history());
+        let write = |out: &mut _| {
+            if is_packed { write_packed(out, turns) } else { protocol::write_turns(out, turns, history) }
+        };
+        let line = self.ask(write, clock)?;
         Ok(MovesMessage::parse(line, turns)?)
     }
 

@@ -9,7 +9,8 @@ use super::{any_setup, seeded};
 use crate::game::{
     Attempt, Boneyard, Deal, End, Event, Game, Hands, Mode, NextStep, Opening, Pip, Round, Tile, TileSet,
 };
-use crate::protocol::{History, TurnMessage, write_event, write_turn};
+use crate::players::packed::{read_packed, write_packed};
+use crate::protocol::{History, MAX_BATCH, MAX_LINE, TurnMessage, write_event, write_turn};
 use crate::records::transcript::Transcript;
 use crate::sys::lines_of_bytes;
 
@@ -100,11 +101,16 @@ proptest! {
         let mut transcript = Transcript::new(lines_of_bytes("game", text));
         let read: Vec<Event> = std::iter::from_fn(|| transcript.next_event().unwrap()).collect();
         prop_assert_eq!(read, events);
+        let (mut packed, mut unpacked) = (Vec::new(), Vec::new());
+        write_packed(&mut packed, &turns);
+        prop_assert!(read_packed(packed.trim_ascii(), &mut unpacked).is_some());
+        prop_assert_eq!(&unpacked, &turns);
         for turn in turns {
             let (mut sent, mut again) = (Vec::new(), Vec::new());
             write_turn(&mut sent, &turn, History::Sent);
             write_turn(&mut again, &TurnMessage::parse(&sent).unwrap(), History::Sent);
             prop_assert_eq!(&sent, &again);
+            prop_assert!(sent.len() < MAX_LINE / MAX_BATCH);
             // A leading space makes the fast parser give up, so serde reads the line.
             prop_assert_eq!(TurnMessage::parse(&[b" ", &sent[..]].concat()), TurnMessage::parse(&sent));
         }

@@ -1,0 +1,155 @@
+//! A batch for a script's own process, in a tenth of the bytes of JSON. Only our own referee writes it.
+//!
+//! It is a line of numbers. Each is written five bits to a character, lowest first, so that it holds no white space.
+
+use std::borrow::Cow;
+
+use crate::game::{
+    Action, DekabesRule, End, Mode, Move, OpenerRule, PrivateState, PublicState, Rules, Seat, TeamBlockRule,
+    TiesRule, Tile, Turn,
+};
+
+const MARK: u8 = b'#';
+/// A number's last five bits are added to this, and any before them to this plus 32.
+const ZERO: u8 = b'0';
+const PASS: u64 = 0;
+const DRAW: u64 = 1;
+/// An action that is a play has this added to its move's number.
+const FIRST_PLAY: u64 = 2;
+
+pub fn write_packed(out: &mut Vec<u8>, turns: &[Turn]) {
+    out.push(MARK);
+    for Turn { public, own } in turns {
+        let PublicState { mode, rules, game, round, score, history } = &**public;
+        let Rules { target, opener, dekabes, team_block, ties, max_rounds } = *rules;
+        let named = [*mode as u32, opener as u32, dekabes as u32, team_block as u32, ties as u32];
+        let numbers =
+            [target, max_rounds, *round, score.stake, own.seat.index() as u32, own.id, own.time_ms, own.seed];
+        named.into_iter().chain(numbers).for_each(|number| push(out, number.into()));
+        push(out, *game);
+        for (&streak, &has_forfeited) in score.streaks.iter().zip(&score.forfeited) {
+            push(out, 2 * u64::from(streak) + u64::from(has_forfeited));
+        }
+        push_list(out, history.actions.iter().map(|&action| action_number(action)));
+        push_list(out, own.hand.iter().map(|tile| tile.index() as u64));
+        push_list(out, own.drawn.iter().map(|tile| tile.index() as u64));
+        push_list(out, own.legal.iter().map(move_number));
+    }
+    out.push(b'\n');
+}
+
+/// `None` if the line is of another kind.
+pub fn read_packed(line: &[u8], turns: &mut Vec<Turn<'static>>) -> Option<()> {
+    let mut numbers = Numbers(line.strip_prefix(&[MARK])?);
+    turns.clear();
+    while !numbers.0.is_empty() {
+        turns.push(read_turn(&mut numbers)?);
+    }
+    Some(())
+}
+
+fn read_turn(numbers: &mut Numbers) -> Option<Turn<'static>> {
+    let (mode, opener, dekabes) =
+        (numbers.one_of(Mode::ALL)?, numbers.one_of(OpenerRule::ALL)?, numbers.one_of(DekabesRule::ALL)?);
+    let (team_block, ties) = (numbers.one_of(TeamBlockRule::ALL)?, numbers.one_of(TiesRule::ALL)?);
+    let [target, max_rounds, round, stake, seat, id, time_ms, seed] =
+        [(); 8].map(|()| numbers.next().unwrap_or(0) as u32);
+    let mut public = PublicState::new(
+        mode,
+        Rules { target, opener, dekabes, team_block, ties, max_rounds },
+        numbers.next()?,
+    );
+    (public.round, public.score.stake) = (round, stake);
+    for (streak, has_forfeited) in public.score.streaks.iter_mut().zip(&mut public.score.forfeited) {
+        let number = numbers.next()?;
+        (*streak, *has_forfeited) = ((number / 2) as u32, number % 2 == 1);
+    }
+    // The ends, the hands' sizes and what each seat lacks all follow from the actions.
+    for number in numbers.list() {
+        public.history.record(action_of(number)?);
+    }
+    let tile = |number: u64| Tile::from_index(number as usize);
+    let (hand, drawn) = (numbers.list().map(tile).collect(), numbers.list().map(tile).collect());
+    let own = PrivateState {
+        seat: Seat::new(seat as usize)?,
+        hand,
+        drawn,
+        legal: numbers.list().map(move_of).collect(),
+        id,
+        time_ms,
+        seed,
+    };
+    Some(Turn { public: Cow::Owned(public), own })
+}
+
+fn move_number(Move { tile, end }: Move) -> u64 {
+    2 * tile.index() as u64 + u64::from(end == End::Right)
+}
+
+fn move_of(number: u64) -> Move {
+    Move {
+        tile: Tile::from_index(number as usize / 2),
+        end: if number.is_multiple_of(2) { End::Left } else { End::Right },
+    }
+}
+
+fn action_number(action: Action) -> u64 {
+    let kind = match action {
+        Action::Pass { .. } => PASS,
+        Action::Draw { .. } => DRAW,
+        Action::Play { tile, end, .. } => FIRST_PLAY + move_number(Move { tile, end }),
+    };
+    4 * kind + action.seat().index() as u64
+}
+
+fn action_of(number: u64) -> Option<Action> {
+    let seat = Seat::new(number as usize % 4)?;
+    Some(match number / 4 {
+        PASS => Action::Pass { seat },
+        DRAW => Action::Draw { seat, tile: None },
+        play => {
+            let Move { tile, end } = move_of(play - FIRST_PLAY);
+            Action::Play { seat, tile, end }
+        }
+    })
+}
+
+#[inline]
+fn push(out: &mut Vec<u8>, mut number: u64) {
+    while number >= 32 {
+        out.push(ZERO + 32 + (number % 32) as u8);
+        number /= 32;
+    }
+    out.push(ZERO + number as u8);
+}
+
+/// Each item plus one, and then a zero.
+fn push_list(out: &mut Vec<u8>, items: impl Iterator<Item = u64>) {
+    items.for_each(|item| push(out, item + 1));
+    push(out, 0);
+}
+
+struct Numbers<'a>(&'a [u8]);
+
+impl Numbers<'_> {
+    #[inline]
+    fn next(&mut self) -> Option<u64> {
+        let mut number = 0;
+        for shift in (0..u64::BITS).step_by(5) {
+            let digit = self.0.split_off_first()?.wrapping_sub(ZERO);
+            number |= u64::from(digit % 32) << shift;
+            if digit < 32 {
+                break;
+            }
+        }
+        Some(number)
+    }
+
+    fn one_of<T: Copy>(&mut self, all: &[T]) -> Option<T> {
+        all.get(self.next()? as usize).copied()
+    }
+
+    fn list(&mut self) -> impl Iterator<Item = u64> {
+        std::iter::from_fn(|| self.next()?.checked_sub(1))
+    }
+}
