@@ -9,6 +9,8 @@ use crate::sys::Result;
 pub struct PlayedGame {
     pub record: GameRecord,
     pub diagnostics: GameDiagnostics,
+    /// By entrant, if the run keeps it.
+    pub stderr: Vec<(usize, String)>,
     /// Where its transcript ends in the chunk's text.
     pub text_end: usize,
 }
@@ -32,6 +34,7 @@ impl Chunk {
     pub fn bytes(&self) -> usize {
         let forfeits = self.games.iter().flat_map(|game| &game.diagnostics.forfeits);
         let reports: usize = forfeits.map(|forfeit| forfeit.turn.len() + forfeit.stderr.len()).sum();
-        self.text.len() + self.games.len() * size_of::<PlayedGame>() + reports
+        let stderr: usize = self.games.iter().flat_map(|game| &game.stderr).map(|(_, text)| text.len()).sum();
+        stderr + self.text.len() + self.games.len() * size_of::<PlayedGame>() + reports
     }
 }

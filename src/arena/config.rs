@@ -28,16 +28,25 @@ struct Listing {
     options: BotOptions,
 }
 
-/// Each entrant in the file, or why it cannot be used.
-pub fn read_entrants(path: &Path) -> Result<Vec<Result<BotSpec>>> {
+/// Each entrant in the file or why it cannot be used, with a name to go by in that case.
+pub fn read_entrants(path: &Path) -> Result<Vec<(String, Result<BotSpec>)>> {
     let config: Config = toml::from_str(&read_text(path)?)
         .map_err(|error| Error::Input(format!("{}: {}", shown_path(path), error.to_string().trim_end())))?;
     let is_shared = |command: &str| config.bot.iter().filter(|it| it.command == command).count() > 1;
     let base = path.parent().unwrap_or(Path::new(""));
-    Ok(config.bot.iter().map(|listing| listing.spec(base, is_shared(&listing.command))).collect())
+    Ok(config
+        .bot
+        .iter()
+        .map(|listing| (listing.plain_name(), listing.spec(base, is_shared(&listing.command))))
+        .collect())
 }
 
 impl Listing {
+    fn plain_name(&self) -> String {
+        let by_folder = || Some(self.folder.as_ref()?.file_name()?.to_string_lossy().into_owned());
+        self.name.clone().or_else(by_folder).unwrap_or_else(|| BotSpec::name_in(&self.command))
+    }
+
     /// Bots that share a command would share a name too, so each is named for its folder.
     fn spec(&self, base: &Path, shares_command: bool) -> Result<BotSpec> {
         let folder =
@@ -61,6 +70,6 @@ impl Listing {
         let spec = BotSpec::new(name, &self.command, folder)?.with_variables(environment);
         let setting = |(key, value)| Setting { key, value: GivenValue::Typed(value) };
         let settings = self.options.clone().into_iter().map(setting).collect();
-        Ok(BotSpec { owns_folder: self.folder.is_some(), settings, ..spec })
+        Ok(BotSpec { owns_folder: spec.owns_folder || self.folder.is_some(), settings, ..spec })
     }
 }

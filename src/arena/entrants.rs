@@ -6,9 +6,11 @@ use super::names::entrant_names;
 use super::threads::spawn_worker;
 use crate::players::{Batching, BotSpec, Hosting, Identity, Setting, changed_options, end_copies};
 use crate::protocol::BotOptions;
+use crate::records::transcript::RunHeader;
 use crate::sys::{Error, Result, core_count, lock};
 
 /// An entrant that has started once.
+#[derive(Clone)]
 pub struct ReadyEntrant {
     pub spec: BotSpec,
     pub identity: Identity,
@@ -20,12 +22,18 @@ pub struct ReadyEntrant {
 }
 
 impl ReadyEntrant {
+    /// Gives it its name in the run, and the options that its settings ask for.
+    pub fn configure(&mut self, name: String) -> Result<()> {
+        let settings = std::mem::take(&mut self.spec.settings);
+        self.spec.options.extend(changed_options(&name, &self.declared, &settings)?);
+        self.identity.add_options(&self.spec.options);
+        self.name = name;
+        Ok(())
+    }
+
     /// The same bot as a second entrant.
     pub fn again(&self, name: &str) -> Self {
-        let (spec, declared, mut identity) =
-            (self.spec.clone(), self.declared.clone(), Identity::of(&self.spec));
-        identity.add_options(&spec.options);
-        Self { identity, spec, declared, batching: self.batching, name: name.to_owned() }
+        Self { name: name.to_owned(), ..self.clone() }
     }
 }
 
@@ -95,16 +103,11 @@ pub fn configure(entrants: &mut [ReadyEntrant], names: Vec<String>, settings: &[
         let (index, setting) = setting.assign(&names, &first.declared)?;
         entrants[index].spec.settings.push(setting);
     }
-    for (entrant, name) in entrants.iter_mut().zip(names) {
-        let settings = std::mem::take(&mut entrant.spec.settings);
-        entrant.spec.options.extend(changed_options(&name, &entrant.declared, &settings)?);
-        entrant.identity.add_options(&entrant.spec.options);
-        entrant.name = name;
-    }
-    Ok(())
+    entrants.iter_mut().zip(names).try_for_each(|(entrant, name)| entrant.configure(name))
 }
 
 fn start(spec: BotSpec, hosting: &Hosting) -> Result<ReadyEntrant> {
+    let spec = hosting.built(&spec).map_err(|it| it.into_error(&spec))?.into_owned();
     let identity = Identity::of(&spec);
     let copy =
         hosting.start(&spec, &format!("{}.start", spec.name(None))).map_err(|it| it.into_error(&spec))?;
@@ -112,4 +115,15 @@ fn start(spec: BotSpec, hosting: &Hosting) -> Result<ReadyEntrant> {
     // If it does not exit in time, neither will the copies that play, and the summary tells of those.
     end_copies([(copy.name.as_str(), copy.player)], hosting.exit_time);
     Ok(ReadyEntrant { spec, identity, declared, batching, name: copy.name })
+}
+
+/// The `run` line with each entrant's fingerprint and changed options.
+pub fn with_versions<'a>(header: RunHeader, entrants: impl Iterator<Item = &'a ReadyEntrant>) -> RunHeader {
+    let (bots, options): (Vec<String>, Vec<BotOptions>) =
+        entrants.map(|entrant| (entrant.identity.fingerprint.clone(), entrant.spec.options.clone())).unzip();
+    RunHeader {
+        bots: Some(bots),
+        options: options.iter().any(|changed| !changed.is_empty()).then_some(options),
+        ..header
+    }
 }

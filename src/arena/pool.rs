@@ -95,6 +95,20 @@ impl<'a> Pool<'a> {
         }
     }
 
+    /// If the run keeps it: what the copies of a game that has just ended have written to stderr, by entrant.
+    pub fn take_stderr(&mut self, seating: Seating, rotation: usize) -> Vec<(usize, String)> {
+        if !self.run.keeps_stderr {
+            return Vec::new();
+        }
+        let is_seated =
+            |slot: &Slot| (0..seating.len()).any(|seat| Slot::of(seating, rotation, seat) == *slot);
+        let copies = self.idle.iter_mut().filter(|(slot, _)| is_seated(slot));
+        copies
+            .map(|(slot, copy)| (slot.entrant, copy.take_stderr()))
+            .filter(|(_, text)| !text.is_empty())
+            .collect()
+    }
+
     /// Ends every copy.
     pub fn clear(&mut self) {
         self.unseat(&[]);

@@ -1,16 +1,17 @@
 //! A match or a tournament, from its list of bots to its summary.
 
-use super::entrants::{BrokenEntrant, ReadyEntrant, configure, names_of, start_each};
+use super::entrants::{BrokenEntrant, ReadyEntrant, configure, names_of, start_each, with_versions};
+use super::knockout::{play_bracket, seed_by};
 use super::names::distinct_names;
 use super::workers::play_chunks;
-use super::{Run, Schedule, Scoreboard};
+use super::{Chunk, Run, Schedule, Scoreboard};
 use crate::game::{Mode, Rules, Seed};
-use crate::players::{Batching, BotSpec, FileRole, ForfeitReport, Hosting, RefereeOptions, Setting};
-use crate::protocol::BotOptions;
+use crate::players::{Batching, BotSpec, ForfeitReport, Hosting, RefereeOptions, Setting};
+use crate::records::bracket::Bracket;
 use crate::records::stats::{GameRecord, Sprt};
 use crate::records::transcript::{GivenDeals, Log, Pairing, ResumableLog, RunHeader, Shard};
-use crate::records::{Evidence, Summary, Warning, fresh_seed};
-use crate::sys::{Error, Result, core_count, lock};
+use crate::records::{Evidence, Summary, fresh_seed};
+use crate::sys::{Error, Result, core_count};
 
 /// What is to be played.
 pub struct RunPlan {
@@ -28,6 +29,7 @@ pub struct RunPlan {
     /// At each table.
     pub games: u64,
     pub tables: Option<u32>,
+    pub knockout: Option<Knockout>,
     pub only_game: Option<u64>,
     pub shard: Option<Shard>,
     /// Without one, a resumed run takes its log's, and a new one draws its own.
@@ -38,6 +40,12 @@ pub struct RunPlan {
     pub anonymous: bool,
     pub concurrency: usize,
     pub pins: bool,
+}
+
+pub struct Knockout {
+    pub first_to: u32,
+    /// Names, best first. Without them, the entrants are seeded as they were listed.
+    pub seeding: Option<Vec<String>>,
 }
 
 /// Something that the user should know before the games begin.
@@ -104,6 +112,9 @@ pub fn play_run(
         plan.seed.or(earlier.as_ref().map(|earlier| earlier.header.seed)).map_or_else(fresh_seed, Ok)?;
     let names = names_in_log(&started, earlier.as_ref().map(|earlier| &earlier.header));
     configure(&mut started, names, &plan.settings)?;
+    if let Some(ranking) = plan.knockout.as_ref().and_then(|knockout| knockout.seeding.as_ref()) {
+        seed_by(&mut started, ranking)?;
+    }
     let header = plan.header(seed, &started);
     let mut schedule = Schedule::of(&header, plan.games).map_err(Error::Input)?;
     announce(&header, &schedule, observer);
@@ -111,7 +122,7 @@ pub fn play_run(
     if let Some((mut earlier, log)) = earlier.zip(log.as_mut()) {
         schedule = scoreboard.resume(&mut earlier, schedule, log, plan.allows_changed)?;
     }
-    let run = Run {
+    let mut run = Run {
         deals: plan.deals,
         options: RefereeOptions { time: hosting.time, anonymous: plan.anonymous },
         concurrency: plan.concurrency,
@@ -123,15 +134,20 @@ pub fn play_run(
 
     announce_single_turns(&run, observer);
     observer.progress(&scoreboard, total);
-    let played = if scoreboard.is_decided() {
-        Ok(())
-    } else {
-        play_chunks(&run, |chunk| {
-            let evidence = |record: &_, forfeit: &_| observer.evidence(&run, record, forfeit);
-            let flow = scoreboard.add_chunk(&chunk, log.as_mut(), evidence);
-            observer.progress(&scoreboard, total);
-            flow
-        })
+    let (is_decided, resumed_bracket) = (scoreboard.is_decided(), scoreboard.bracket.clone());
+    let mut deliver = |run: &Run, chunk: &Chunk| {
+        let evidence = |record: &_, forfeit: &_| observer.evidence(run, record, forfeit);
+        let flow = scoreboard.add_chunk(chunk, log.as_mut(), evidence);
+        observer.progress(&scoreboard, total);
+        flow
+    };
+    let played = match header.first_to {
+        Some(first_to) => {
+            let bracket = resumed_bracket.unwrap_or_else(|| Bracket::new(header.names.len(), first_to));
+            play_bracket(&mut run, bracket, deliver)
+        }
+        None if is_decided => Ok(()),
+        None => play_chunks(&run, |chunk| deliver(&run, &chunk)),
     };
     // A shard with no set of its own still writes its `run` line, for `merge`.
     let stopped_by =
@@ -140,14 +156,7 @@ pub fn play_run(
             Err(error @ (Error::Interrupted | Error::Stopped(_))) => Some(error),
             Err(error) => return Err(error),
         };
-    for (identity, name) in run.identities.iter().zip(&header.names) {
-        let change = identity.changed_file(FileRole::Data);
-        scoreboard
-            .warnings
-            .extend(change.map(|change| Warning::DataFileChanged { name: name.clone(), change }));
-    }
-    scoreboard.warnings.extend(lock(&run.killed_at_exit).iter().cloned().map(Warning::KilledAtExit));
-    scoreboard.warnings.extend(run.batch_warnings());
+    scoreboard.warnings.extend(run.warnings());
     Ok(RunEnd { summary: Summary { interrupted: stopped_by.is_some(), ..scoreboard.finish() }, stopped_by })
 }
 
@@ -175,6 +184,7 @@ impl RunPlan {
             pairing: Pairing::Match,
             games,
             tables: None,
+            knockout: None,
             only_game: None,
             shard: None,
             seed: None,
@@ -207,25 +217,26 @@ impl RunPlan {
 
     fn header(&self, seed: Seed, entrants: &[ReadyEntrant]) -> RunHeader {
         let names = entrants.iter().map(|entrant| entrant.name.clone()).collect();
-        let options: Vec<BotOptions> = entrants.iter().map(|entrant| entrant.spec.options.clone()).collect();
         RunHeader {
-            options: options.iter().any(|changed| !changed.is_empty()).then_some(options),
-            bots: Some(entrants.iter().map(|entrant| entrant.identity.fingerprint.clone()).collect()),
             schedule: self.pairing,
             duplicate: self.duplicate,
             deals: self.deals.as_ref().map(|given| given.hash.clone()),
             games_per_table: (self.pairing != Pairing::Match).then_some(self.games),
+            first_to: self.knockout.as_ref().map(|knockout| knockout.first_to),
             tables: self.tables,
             only_game: self.only_game,
             shard: self.shard,
             games: self.shard.map(|_| self.games),
-            ..RunHeader::of_match(self.mode, self.rules, seed, names)
+            ..with_versions(RunHeader::of_match(self.mode, self.rules, seed, names), entrants.iter())
         }
     }
 }
 
 fn announce(header: &RunHeader, schedule: &Schedule, observer: &mut impl RunObserver) {
     let (bots, tables) = (header.names.len(), schedule.table_count());
+    if header.schedule == Pairing::Knockout {
+        return;
+    }
     if header.schedule != Pairing::Match {
         observer.notice(RunNotice::TournamentSize { bots, tables, games: schedule.game_count() });
     }

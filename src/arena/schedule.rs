@@ -63,7 +63,7 @@ impl Schedule {
             Some(game) if !whole.window.contains(&game) => {
                 Err(format!("there is no game {game}: the last is {}", whole.window.end()))
             }
-            Some(game) => Ok(Self { window: game..=game, ..whole }),
+            Some(game) => Ok(whole.only(game)),
             None => Ok(Self { shard: header.shard.unwrap_or(whole.shard), ..whole }),
         }
     }
@@ -71,6 +71,18 @@ impl Schedule {
     /// What is left once the games up to `game` have been played.
     pub fn after(self, game: u64) -> Self {
         Self { window: (game + 1).max(*self.window.start())..=*self.window.end(), ..self }
+    }
+
+    /// Only the games of one table from number `first` on, with these entrants at it.
+    pub fn at_table(&self, table: usize, seating: Seating, first: u64) -> Self {
+        let mut tables = self.tables.clone();
+        tables[table] = seating;
+        Self { tables, window: first..=(table as u64 + 1) * self.games_per_table, ..self.clone() }
+    }
+
+    /// Only this game.
+    pub fn only(self, game: u64) -> Self {
+        Self { window: game..=game, ..self }
     }
 
     pub fn table_count(&self) -> usize {

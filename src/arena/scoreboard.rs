@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use super::{Chunk, PlayedGame, Schedule};
 use crate::players::{ForfeitReport, ThinkTotals};
+use crate::records::bracket::Bracket;
 use crate::records::stats::{GameRecord, Sprt, SprtVerdict, Standings, ThinkTime};
 use crate::records::transcript::{Log, Pairing, ResumableLog, RunHeader};
 use crate::records::{Evidence, RunResults, Summary, Warning};
@@ -14,6 +15,7 @@ pub struct Scoreboard<'a> {
     header: &'a RunHeader,
     pub results: RunResults,
     pub sprt: Option<Sprt>,
+    pub bracket: Option<Bracket>,
     pub warnings: Vec<Warning>,
     /// Per entrant.
     thinking: Vec<ThinkTotals>,
@@ -26,6 +28,7 @@ impl<'a> Scoreboard<'a> {
             header,
             results,
             sprt,
+            bracket: Bracket::of(header),
             warnings: Vec::new(),
             thinking: vec![ThinkTotals::default(); header.names.len()],
         }
@@ -55,7 +58,7 @@ impl<'a> Scoreboard<'a> {
         while let Some(game) = earlier.next_game()? {
             crate::sys::interrupt::check()?;
             last = game.start.game;
-            match due.next() {
+            match self.bracket.as_ref().map_or_else(|| due.next(), |bracket| Some(bracket.due()?.next_game)) {
                 Some(number) if number == last => {}
                 Some(number) => {
                     return Err(Error::Input(format!("cannot resume: the log lacks game {number}")));
@@ -66,6 +69,13 @@ impl<'a> Scoreboard<'a> {
             }
             let entrants =
                 game.start.players.iter().map(|name| self.results.standings.entrant(name)).collect();
+            if let Some(bracket) = &mut self.bracket {
+                let record = game.record(entrants);
+                if !bracket.expects(&record) {
+                    return Err(Error::Input(format!("cannot resume: game {last} is not the bracket's")));
+                }
+                bracket.add(&record);
+            }
             if !self.is_decided() && self.results.add_recorded(&game, entrants) {
                 self.update_sprt();
             }
@@ -86,18 +96,20 @@ impl<'a> Scoreboard<'a> {
         log: Option<&mut Log>,
         evidence: impl Fn(&GameRecord, &ForfeitReport) -> Option<Evidence>,
     ) -> Result<ControlFlow<()>> {
-        let mut text_end = 0;
+        let (mut text_end, mut is_over) = (0, false);
         for played in &chunk.games {
             text_end = played.text_end;
             self.add_game(played, &evidence);
-            if self.is_decided() {
+            is_over =
+                self.is_decided() || self.bracket.as_mut().is_some_and(|bracket| bracket.add(&played.record));
+            if is_over {
                 break;
             }
         }
         if let Some(log) = log.filter(|_| text_end > 0) {
             log.append_games(self.header, &chunk.text[..text_end])?;
         }
-        Ok(if self.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 
     fn add_game(
@@ -136,6 +148,11 @@ impl<'a> Scoreboard<'a> {
         }
         summary.warnings.extend(self.warnings);
         summary.has_given_deals = self.header.deals.is_some();
-        Summary { first_forfeits: self.results.first_forfeits, sprt: self.sprt, ..summary }
+        Summary {
+            first_forfeits: self.results.first_forfeits,
+            sprt: self.sprt,
+            bracket: self.bracket,
+            ..summary
+        }
     }
 }

@@ -33,6 +33,10 @@ pub struct Run {
     pub pins: bool,
     /// Whether the workers must write transcripts.
     pub wants_text: bool,
+    /// Whether each game comes with what its bots wrote to stderr.
+    pub keeps_stderr: bool,
+    /// Whether a copy that cannot start for the first set stops the run. Later, it only forfeits.
+    pub refuses_failed_starts: bool,
     /// The places in the list of the bots that were listed but are not playing, from 0.
     pub left_out: Vec<usize>,
     pub killed_at_exit: Mutex<BTreeSet<KilledAtExit>>,
@@ -62,6 +66,8 @@ impl Run {
             concurrency: 1,
             pins: false,
             wants_text: false,
+            keeps_stderr: false,
+            refuses_failed_starts: true,
             left_out: Vec::new(),
             killed_at_exit: Mutex::default(),
             failed_batches: Mutex::default(),
@@ -102,6 +108,18 @@ impl Run {
             },
             GameRng::new(header.seed.into(), set.unwrap_or(game), game, given),
         )
+    }
+
+    /// What went wrong with the bots, apart from forfeits.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let changed = self.identities.iter().zip(&self.header.names).filter_map(|(identity, name)| {
+            Some(Warning::DataFileChanged {
+                name: name.clone(),
+                change: identity.changed_file(FileRole::Data)?,
+            })
+        });
+        let killed = Vec::from_iter(lock(&self.killed_at_exit).iter().cloned().map(Warning::KilledAtExit));
+        changed.chain(killed).chain(self.batch_warnings()).collect()
     }
 
     pub fn batch_warnings(&self) -> Vec<Warning> {

@@ -9,7 +9,7 @@ use crate::records::stats;
 use crate::records::stats::group_count;
 use crate::records::transcript::{Pairing, RunHeader};
 
-const MAX_TABLES: f64 = 1e6;
+pub const MAX_TABLES: f64 = 1e6;
 /// Rating a field takes time that grows with the cube of its size.
 const MAX_SAMPLED_ENTRANTS: usize = 2000;
 /// How many random tables are compared for each one that `--tables` picks.
@@ -23,6 +23,10 @@ pub fn tables(header: &RunHeader) -> Result<Vec<Seating>, String> {
     let sides = mode.side_count();
     if entrants < sides {
         return Err(format!("a tournament in {mode} needs at least {sides} bots, not {entrants}"));
+    }
+    if header.schedule == Pairing::Knockout {
+        // Each is seated once the bracket says who plays there.
+        return Ok(vec![match_lineup(mode, 2)?; entrants - 1]);
     }
     // In a gauntlet the first entrant sits at every table.
     let fixed = usize::from(header.schedule == Pairing::Gauntlet);
@@ -64,7 +68,7 @@ pub fn tables(header: &RunHeader) -> Result<Vec<Seating>, String> {
 }
 
 /// Every table that has all the entrants before the `movable` ones.
-fn every_group(movable: Range<usize>, sides: usize) -> Vec<Seating> {
+pub fn every_group(movable: Range<usize>, sides: usize) -> Vec<Seating> {
     let mut groups: Vec<Seating> = vec![(0..movable.start).collect()];
     for _ in movable.start..sides {
         let grown = |group: Seating| {
@@ -108,7 +112,7 @@ fn link_two_groups(tables: &mut [Seating], entrants: usize) -> Option<()> {
     None
 }
 
-fn seated(mode: Mode, sides: Seating) -> Seating {
+pub fn seated(mode: Mode, sides: Seating) -> Seating {
     mode.seats().map(|seat| sides[mode.side_of(seat).index()]).collect()
 }
 

@@ -101,7 +101,8 @@ impl<'a> Worker<'a> {
             if std::mem::replace(&mut self.table, set.table) != set.table {
                 self.pool.clear();
             }
-            let started = if sets.start == 0 { self.start_copies(&set) } else { Ok(()) };
+            let started =
+                if sets.start == 0 && run.refuses_failed_starts { self.start_copies(&set) } else { Ok(()) };
             let flow = match started {
                 Ok(()) if self.has_batches(&set) => self.play_batched(sets),
                 Ok(()) => self.play_in_order(sets),
@@ -180,8 +181,9 @@ impl<'a> Worker<'a> {
             if self.outbox.queue.is_closed() {
                 return Err(Error::Interrupted);
             }
-            let played = self.play_game(set, game, run.rotation(set, game), &mut chunk.text)?;
+            let mut played = self.play_game(set, game, run.rotation(set, game), &mut chunk.text)?;
             self.pool.unseat(&played.diagnostics.forfeits);
+            played.stderr = self.pool.take_stderr(played.record.entrants, run.rotation(set, game));
             played.record.present().try_for_each(|entrant| run.check_unchanged(entrant))?;
             chunk.games.push(played);
             // Every game starts from the same given deal, which no copy may see twice.
@@ -210,6 +212,6 @@ impl<'a> Worker<'a> {
                 }
             },
         )?;
-        Ok(PlayedGame { record, diagnostics, text_end: text.len() })
+        Ok(PlayedGame { record, diagnostics, stderr: Vec::new(), text_end: text.len() })
     }
 }

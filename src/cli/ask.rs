@@ -28,7 +28,7 @@ const EXAMPLE: &str = "dekabes ask smart 'teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-
                             dekabes ask [OPTIONS] BOT... --from LOG --game N [--seat S] --round R --turn T")]
 #[command(after_help = format!("Example:\n  {EXAMPLE}"))]
 pub struct Args {
-    /// Each bot (a built-in, a file, or a command in quotes), and then the position, in quotes
+    /// Each bot (a built-in, a file, a folder, or a command in quotes), and then the position, in quotes
     #[arg(value_name = "BOT", required = true)]
     words: Vec<String>,
     /// Take the position from this transcript; `-` is stdin

@@ -30,7 +30,7 @@ pub struct Args {
 // A struct of their own, so that they can be left out of the `ask` command that a miss prints.
 #[derive(clap::Args)]
 struct CheckFlags {
-    /// Each a built-in, a file, or a command in quotes
+    /// Each a built-in, a file, a folder, or a command in quotes
     #[arg(value_name = "BOT", required = true)]
     bots: Vec<String>,
     /// Test its moves in these positions, one a line, instead of the protocol; `-` is stdin

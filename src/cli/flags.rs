@@ -61,6 +61,9 @@ pub struct HostFlags {
     /// The time to exit after the last game, as for saving a model; then a bot is killed
     #[arg(long, value_name = "TIME", default_value = "500ms", value_parser = parse_duration)]
     exit_time: Duration,
+    /// The time for the `build` of a bot's folder, or `none`
+    #[arg(long, value_name = "TIME", default_value = "5m", value_parser = parse_limit)]
+    build_time: Limit,
     /// Stop a bot whose processes use more memory than this, like 256M (Linux) [default: 512M for scripts]
     #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
     memory_limit: Option<u64>,
@@ -101,6 +104,7 @@ impl HostFlags {
             time: TimeControl { per_move: self.move_time.0, bank: self.time_bank },
             start_time: self.start_time.0,
             exit_time: self.exit_time,
+            build_time: self.build_time.0,
             trust_scripts: self.trust_scripts,
             memory_limit: self.memory_limit,
             bot_logs: self.bot_logs.clone(),

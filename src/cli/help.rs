@@ -7,7 +7,7 @@ use clap::Command;
 const GROUPS: [(&str, &[&str]); 5] = [
     ("Play", &["play", "join", "ladder", "serve"]),
     ("Write a bot", &["new", "check", "ask", "tune", "bot", "schema"]),
-    ("Compare bots", &["match", "tournament", "report", "merge"]),
+    ("Compare bots", &["match", "tournament", "league", "report", "merge"]),
     ("Study games", &["replay", "review", "verify"]),
     ("Other", &["bench", "completions"]),
 ];

@@ -10,7 +10,7 @@ use crate::sys::{Error, Result};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Two bots, or one per seat. Each is [LABEL=]SPEC: a built-in, a file, or a command in quotes
+    /// Two bots, or one per seat. Each is [LABEL=]SPEC: a built-in, a file, a folder, or a command in quotes
     #[arg(value_name = "BOT", required = true)]
     bots: Vec<String>,
     #[command(flatten)]
@@ -47,7 +47,8 @@ pub fn run(args: &Args, typed: CommandLine) -> Result<()> {
             left_out: Vec::new(),
             skips_broken: false,
             sprt: args.test.sprt.map(|bounds| Sprt::new(bounds, args.test.alpha, args.test.beta)),
-            config: None,
+            knockout: None,
+            files: Vec::new(),
         },
         typed.without::<SprtFlags>(),
     )

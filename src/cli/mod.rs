@@ -12,6 +12,7 @@ mod help;
 mod join;
 #[cfg(feature = "online")]
 mod ladder;
+mod league;
 mod matches;
 mod merge;
 mod new;
@@ -52,8 +53,10 @@ struct Cli {
 enum Command {
     /// Play games between bots and say who is stronger
     Match(matches::Args),
-    /// Rate many bots in a round robin or a gauntlet
+    /// Play many bots in a round robin, a gauntlet or a knockout
     Tournament(tournament::Args),
+    /// Keep a competition up to date as its bots change, with a site
+    League(league::Args),
     /// Play at the terminal, against bots or a friend
     Play(play::Args),
     /// Test bots against the protocol or a file of positions
@@ -106,6 +109,7 @@ impl Command {
             Self::Play(args) => play::run(&args),
             Self::Replay(args) => replay::run(&args),
             Self::Tournament(args) => tournament::run(&args, typed),
+            Self::League(args) => league::run(&args),
             Self::Report(args) => report::run(&args),
             Self::Merge(args) => merge::run(&args),
             #[cfg(feature = "online")]

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::output;
-use crate::game::{Mode, Viewer};
+use crate::game::{GameStart, Mode, Viewer};
 use crate::records::last_finished_game;
-use crate::records::transcript::{RecordedGame, Transcript, check_round};
+use crate::records::transcript::{Transcript, check_round};
 use crate::sys::{Codec, Error, Result, folders, interrupt};
+use crate::text::printable;
 use crate::ui::PAGE_MARK;
 use crate::ui::replay::ReplayPage;
 use crate::ui::terminal::{OutputStyle, story};
@@ -18,6 +19,9 @@ pub struct Args {
     /// The game to show [default: the file's first]
     #[arg(long, value_name = "N")]
     game: Option<u64>,
+    /// Show the games of the bot or player with this name
+    #[arg(long, value_name = "NAME", conflicts_with = "game")]
+    bot: Option<String>,
     /// Show only this round
     #[arg(long, value_name = "N")]
     round: Option<u32>,
@@ -42,7 +46,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let file = args.file.clone().map_or_else(last_finished_game, Ok)?;
     let Some(out) = &args.html else {
-        let game = RecordedGame::find(&file, args.game)?;
+        let (mut transcript, start) = open_at_first(args, &file)?;
+        let game = transcript.read_game(start)?;
         game.check_round(args.round)?;
         let story = story::story(&game, args.round, viewer(args, game.start.mode)?);
         return output::print(OutputStyle { is_ascii: args.ascii, has_colour: false }.transliterate(&story));
@@ -53,32 +58,45 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
+fn open_at_first(args: &Args, file: &Path) -> Result<(Transcript, GameStart)> {
+    args.bot
+        .as_ref()
+        .map_or_else(|| Transcript::open_at(file, args.game), |name| Transcript::open_at_player(file, name))
+}
+
 fn viewer(args: &Args, mode: Mode) -> Result<Viewer> {
     args.seat.map_or(Ok(Viewer::Referee), |seat| mode.seat(seat).map(Viewer::Seat).map_err(Error::Input))
 }
 
 /// The page, and a note if the file has more games than that holds.
 fn build_page(args: &Args, file: &Path) -> Result<(String, Option<String>)> {
-    let (mut transcript, first) = Transcript::open_at(file, args.game)?;
+    let (mut transcript, first) = open_at_first(args, file)?;
     let (number, mut page) = (first.game, ReplayPage::new(args.round, viewer(args, first.mode)?));
     let rounds = page.add_game(first, transcript.rest_of_game())?;
     if args.game.is_some() || args.round.is_some() {
         check_round(args.round, number, rounds)?;
         return Ok((page.finish(None)?, None));
     }
-    let limit = u64::from(args.games);
-    while transcript.games() < limit
-        && let Some(start) = transcript.next_start()?
-    {
-        // A file with no `run` line may mix modes, and this one may lack the seat.
-        viewer(args, start.mode)?;
-        page.add_game(start, transcript.rest_of_game())?;
+    let (limit, mut all) = (u64::from(args.games), 1);
+    loop {
+        let start = match transcript.next_start() {
+            Ok(Some(start)) => start,
+            Ok(None) => break,
+            // The page has all the games that it can hold.
+            Err(error) if all >= limit => break output::warn(error),
+            Err(error) => return Err(error),
+        };
+        if args.bot.as_ref().is_none_or(|name| start.players.contains(name)) {
+            all += 1;
+            if all <= limit {
+                // A file with no `run` line may mix modes, and this one may lack the seat.
+                viewer(args, start.mode)?;
+                page.add_game(start, transcript.rest_of_game())?;
+            }
+        }
     }
-    if let Err(error) = transcript.read_to_end() {
-        output::warn(error);
-    }
-    let all = transcript.games();
-    let note = (all > limit).then(|| format!("This page holds the first {limit} of the log's {all} games."));
+    let whose = args.bot.as_deref().map_or("the log".to_owned(), printable);
+    let note = (all > limit).then(|| format!("This page holds the first {limit} of {whose}'s {all} games."));
     Ok((page.finish(note.as_deref())?, note))
 }
 

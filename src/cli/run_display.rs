@@ -70,13 +70,13 @@ impl RunObserver for RunDisplay {
         });
     }
 
-    fn progress(&mut self, Scoreboard { results, sprt, .. }: &Scoreboard, total: u64) {
+    fn progress(&mut self, Scoreboard { results, sprt, bracket, .. }: &Scoreboard, total: u64) {
         let games = results.standings.games;
         self.suggest_cores(games, total);
         if !self.wants_bar {
             return;
         }
-        let bar = self.bar.get_or_insert_with(|| new_bar(games, total, sprt.is_some()));
+        let bar = self.bar.get_or_insert_with(|| new_bar(games, total, sprt.is_some() || bracket.is_some()));
         if bar.is_hidden() {
             return;
         }

@@ -8,9 +8,10 @@ use super::command_line::CommandLine;
 use super::flags::{HostFlags, LogFlags, OptionFlags, TableFlags, parse_concurrency};
 use super::results::ResultFlags;
 use super::run_display::RunDisplay;
-use crate::arena::{MAX_GAMES, RunEnd, RunPlan, play_run};
+use crate::arena::{Knockout, MAX_GAMES, RunEnd, RunPlan, play_run};
 use crate::game::Seed;
 use crate::players::BotSpec;
+use crate::records::bracket::Bracket;
 use crate::records::stats::Sprt;
 use crate::records::transcript::{GivenDeals, Pairing, ResumableLog, Shard};
 use crate::sys::{Result, core_count};
@@ -86,8 +87,9 @@ pub struct Contest {
     pub left_out: Vec<usize>,
     pub skips_broken: bool,
     pub sprt: Option<Sprt>,
-    /// The file that named the entrants.
-    pub config: Option<PathBuf>,
+    pub knockout: Option<Knockout>,
+    /// Those that the command has read, such as a list of entrants.
+    pub files: Vec<PathBuf>,
 }
 
 impl RunFlags {
@@ -97,15 +99,13 @@ impl RunFlags {
         let (mode, rules) = (self.table.mode(), self.table.rules()?);
         let deals = deals_file.as_deref().map(|path| GivenDeals::read(path, mode)).transpose()?;
         let bot_files = contest.entrants.iter().flatten().flat_map(BotSpec::files);
-        let inputs: Vec<PathBuf> =
-            bot_files.chain(deals_file.clone()).chain(contest.config.clone()).collect();
+        let inputs: Vec<PathBuf> = bot_files.chain(deals_file.clone()).chain(contest.files.clone()).collect();
         let (log_file, log) = (self.log.log.as_slice(), self.log.claim_to_resume(&inputs, part.resume)?);
         let earlier =
             log_file.first().filter(|_| part.resume).map(|path| ResumableLog::open(path)).transpose()?;
         let outputs =
             self.results.claim(&[&inputs, log_file].concat(), self.log.force, self.log.is_stdout())?;
-        let hosting =
-            self.host.prepare(&[log_file, deals_file.as_slice(), contest.config.as_slice()].concat())?;
+        let hosting = self.host.prepare(&[log_file, deals_file.as_slice(), &contest.files].concat())?;
         let plan = RunPlan {
             mode,
             rules,
@@ -115,7 +115,11 @@ impl RunFlags {
             skips_broken: contest.skips_broken,
             allows_changed: part.allow_changed,
             pairing: contest.pairing,
-            games: games.unwrap_or(if contest.sprt.is_some() { 1_000_000 } else { 100 }),
+            games: match &contest.knockout {
+                Some(knockout) => Bracket::games_per_match(knockout.first_to),
+                None => games.unwrap_or(if contest.sprt.is_some() { 1_000_000 } else { 100 }),
+            },
+            knockout: contest.knockout,
             tables: contest.tables,
             only_game: part.game,
             shard: part.shard,

@@ -1,17 +1,19 @@
 //! `dekabes tournament`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::command_line::CommandLine;
 use super::run_flags::{Contest, RunFlags};
-use crate::arena::read_entrants;
+use crate::arena::{Knockout, read_entrants};
 use crate::players::BotSpec;
+use crate::records::league::latest_ranking;
+use crate::records::report;
 use crate::records::transcript::Pairing;
 use crate::sys::{Error, Result};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Each is [LABEL=]SPEC: a built-in, a file, or a command in quotes
+    /// Each is [LABEL=]SPEC: a built-in, a file, a folder, or a command in quotes
     #[arg(value_name = "BOT", required_unless_present = "config")]
     bots: Vec<String>,
     /// Add the [[bot]] tables of a TOML file: name, command, folder, environment, options
@@ -23,6 +25,15 @@ pub struct Args {
     /// Play only N tables, chosen by the seed so that all bots play about equally often
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     tables: Option<u32>,
+    /// Play a bracket, in which each match's loser is out (modes with two sides)
+    #[arg(long, requires = "first_to", conflicts_with_all = ["gauntlet", "tables", "games", "shard", "no_duplicate", "deals"])]
+    knockout: bool,
+    /// How many games a bot must win to take a match of the knockout
+    #[arg(long, value_name = "N", requires = "knockout", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    first_to: Option<u32>,
+    /// Seed the knockout by the standings of this log or league [default: in the order given]
+    #[arg(long, value_name = "LOG", requires = "knockout")]
+    seeding: Option<PathBuf>,
     #[command(flatten)]
     absent: AbsenceFlags,
     #[command(flatten)]
@@ -42,7 +53,7 @@ struct AbsenceFlags {
 pub fn run(args: &Args, typed: CommandLine) -> Result<()> {
     let mut entrants: Vec<Result<BotSpec>> = args.bots.iter().map(|bot| BotSpec::parse(bot)).collect();
     if let Some(path) = &args.config {
-        entrants.extend(read_entrants(path)?);
+        entrants.extend(read_entrants(path)?.into_iter().map(|(_, spec)| spec));
     }
     let left_out: Vec<usize> = args.absent.leave_out.iter().map(|&place| place as usize - 1).collect();
     if let Some(index) = left_out.iter().find(|&&index| index >= entrants.len()) {
@@ -52,7 +63,19 @@ pub fn run(args: &Args, typed: CommandLine) -> Result<()> {
             entrants.len()
         )));
     }
-    let pairing = if args.gauntlet { Pairing::Gauntlet } else { Pairing::RoundRobin };
+    let mode = args.run.table.mode();
+    if args.knockout && mode.side_count() > 2 {
+        return Err(Error::Input(format!(
+            "--knockout needs two sides, and {mode} has {}",
+            mode.side_count()
+        )));
+    }
+    let pairing = match (args.knockout, args.gauntlet) {
+        (true, _) => Pairing::Knockout,
+        (_, true) => Pairing::Gauntlet,
+        _ => Pairing::RoundRobin,
+    };
+    let seeding = args.seeding.as_deref().map(ranking_in).transpose()?;
     args.run.run(
         Contest {
             entrants,
@@ -61,8 +84,20 @@ pub fn run(args: &Args, typed: CommandLine) -> Result<()> {
             left_out,
             skips_broken: args.absent.skip_broken,
             sprt: None,
-            config: args.config.clone(),
+            knockout: args.first_to.map(|first_to| Knockout { first_to, seeding }),
+            files: args.config.iter().chain(&args.seeding).cloned().collect(),
         },
         typed.without::<AbsenceFlags>(),
     )
+}
+
+/// The names in a log or a league's folder, best first.
+fn ranking_in(path: &Path) -> Result<Vec<String>> {
+    if path.is_dir() {
+        return latest_ranking(path);
+    }
+    let mut entrants = report(&[path.to_owned()])?.entrants;
+    entrants.retain(|entrant| entrant.games > 0);
+    entrants.sort_by(|a, b| b.elo.total_cmp(&a.elo));
+    Ok(entrants.into_iter().map(|entrant| entrant.name).collect())
 }

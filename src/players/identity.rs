@@ -1,16 +1,14 @@
 //! Which version of a bot this is, and whether its files have changed since.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use sha2::{Digest, Sha256};
 
 use super::BotSpec;
 use super::spec::Kind;
 use crate::protocol::BotOptions;
-use crate::sys::{FileStamp, lock, search_path};
+use crate::sys::{FileStamp, file_hash, lock, search_path};
 use crate::text::{hex, without_folders};
 
 /// Programs that run a bot and are no part of it, by their names without a version.
@@ -21,10 +19,11 @@ const INTERPRETERS: [&str; 23] = [
 /// Any other program from these folders is taken for an interpreter if its command names a file.
 const SYSTEM_FOLDERS: [&str; 3] = ["/usr/bin", "/bin", "/nix/store"];
 
+#[derive(Clone)]
 pub struct Identity {
     /// The same on every machine that has this version of the bot, wherever its files lie.
     pub fingerprint: String,
-    files: Vec<WatchedFile>,
+    files: Arc<[WatchedFile]>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,7 +68,11 @@ impl Identity {
                 parts
             }
         };
-        Self { fingerprint: fingerprint_of(&parts), files }
+        let Some(contents) = spec.source.as_ref().and_then(|source| source.contents.as_ref()) else {
+            return Self { fingerprint: fingerprint_of(&parts), files: files.into() };
+        };
+        // What a build makes may differ from machine to machine, so only the sources count.
+        Self { fingerprint: fingerprint_of(&["folder", &contents.hash]), files: files.into() }
     }
 
     /// Makes the fingerprint cover the options that differ from the bot's own.
@@ -98,7 +101,7 @@ fn describe_command(
 ) -> Vec<String> {
     let mut watch = |path: PathBuf| {
         let role = if files.is_empty() { FileRole::Program } else { FileRole::Data };
-        let (stamp, hash) = (FileStamp::of(&path), hash_of(&path));
+        let (stamp, hash) = (FileStamp::of(&path), file_hash(&path));
         files.push(WatchedFile { path, role, hash: hash.clone(), stamp: stamp.into() });
         format!("file {hash}")
     };
@@ -139,24 +142,10 @@ fn is_interpreter(program: &Path) -> bool {
     INTERPRETERS.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
 }
 
-/// A file that may be run but not read is known by its size alone.
-fn hash_of(path: &Path) -> String {
-    let read = || -> std::io::Result<String> {
-        let (mut file, mut hasher) = (BufReader::with_capacity(1 << 16, File::open(path)?), Sha256::new());
-        while let bytes @ [_, ..] = file.fill_buf()? {
-            hasher.update(bytes);
-            let length = bytes.len();
-            file.consume(length);
-        }
-        Ok(hex(&hasher.finalize()))
-    };
-    read().unwrap_or_else(|_| path.metadata().map_or(0, |file| file.len()).to_string())
-}
-
 impl WatchedFile {
     fn change(&self) -> Option<FileChange> {
         let (now, mut known) = (FileStamp::of(&self.path), lock(&self.stamp));
-        if now == *known || (now.is_some() && hash_of(&self.path) == self.hash) {
+        if now == *known || (now.is_some() && file_hash(&self.path) == self.hash) {
             *known = now;
             return None;
         }

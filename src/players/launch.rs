@@ -1,10 +1,12 @@
 //! Starts a copy of a bot: one running instance, which plays one seat at a time.
 
+use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use super::build::Build;
 use super::handover::{HANDOVER_FLAG, Handover};
 use super::program::{HandshakeFailure, Link, MemoryLimit, Program, TIME_TO_STOP, handshake};
 use super::script::{DEFAULT_MEMORY, Host, Script, ScriptHosting};
@@ -12,7 +14,8 @@ use super::spec::Kind;
 use super::stderr_log::StderrLog;
 use super::trace::Trace;
 use super::{
-    BotSpec, BuiltinPlayer, FaultCause, Player, Sandbox, ScriptFile, StartError, TimeControl, advice,
+    BotFolder, BotSpec, BuiltinPlayer, FaultCause, Player, Sandbox, ScriptFile, StartError, TimeControl,
+    advice,
 };
 use crate::protocol::{BotOptions, write_line};
 use crate::sys::{Error, LargeStack, own_binary};
@@ -24,6 +27,7 @@ pub struct Hosting {
     pub start_time: Option<Duration>,
     /// How long a copy has to exit after its input ends.
     pub exit_time: Duration,
+    pub build_time: Option<Duration>,
     pub trust_scripts: bool,
     pub memory_limit: Option<u64>,
     pub bot_logs: Option<PathBuf>,
@@ -39,6 +43,7 @@ pub struct Started {
 impl Hosting {
     /// Starts a copy, which `tag` names in the trace and among the bot logs.
     pub fn start(&self, spec: &BotSpec, tag: &str) -> Result<Started, StartError> {
+        let spec = &*self.built(spec)?;
         let player: Box<dyn Player> = match &spec.kind {
             Kind::Builtin(builtin) => BuiltinPlayer::boxed(*builtin),
             Kind::Script(file) if self.trust_scripts && !Script::has_leaked_too_much() => {
@@ -51,6 +56,40 @@ impl Hosting {
             }
         };
         Ok(Started { player, name: spec.name(None) })
+    }
+
+    /// The bot as it can be run: a folder with a `build` is built first, unless this version has been.
+    pub fn built<'a>(&self, spec: &'a BotSpec) -> Result<Cow<'a, BotSpec>, StartError> {
+        let spec = match Build::of(spec).zip(spec.source.as_ref()).filter(|_| spec.needs_build) {
+            None => Cow::Borrowed(spec),
+            Some((build, source)) => {
+                let built = BotSpec {
+                    folder: build.run(self.build_time, self.sandbox.as_ref())?,
+                    needs_build: false,
+                    ..spec.clone()
+                };
+                Cow::Owned(
+                    built
+                        .running(&source.folder.command)
+                        .map_err(|error| StartError::bot(error.to_string()))?,
+                )
+            }
+        };
+        // We read a script ourselves, so the sandbox cannot keep a folder from naming a rival's.
+        if let (Kind::Script(file), Some(_), Some(_)) = (&spec.kind, &spec.source, &self.sandbox)
+            && spec.folder.join(&file.path).exists()
+            && !BotFolder::holds(&spec.folder, &spec.folder.join(&file.path))
+        {
+            return Err(StartError::bot(
+                "its script lies outside its folder, which --sandbox forbids".to_owned(),
+            ));
+        }
+        Ok(spec)
+    }
+
+    /// What the bot's `build` printed, if it has one.
+    pub fn build_output(spec: &BotSpec) -> Option<String> {
+        Build::of(spec).map(|build| build.output())
     }
 
     fn load_trusted(&self, file: &ScriptFile, values: &BotOptions, tag: &str) -> Result<Script, StartError> {
@@ -135,7 +174,7 @@ impl Hosting {
             command.args(arguments);
             return Ok(command);
         };
-        let without_folder = BotSpec { folder: "/".into(), owns_folder: false, ..spec.clone() };
+        let without_folder = BotSpec { folder: "/".into(), owns_folder: false, source: None, ..spec.clone() };
         own_binary::inherited_by(|binary| {
             // The sandbox would look for a program outside, where this path means nothing. So a shell starts it.
             let words = shlex::try_join(["exec", binary].iter().chain(arguments).copied());

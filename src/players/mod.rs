@@ -1,10 +1,12 @@
 //! The kinds of player (built-in, script and program), and how each is started and timed.
 
 mod advice;
+mod build;
 mod builtin;
 mod cause;
 mod clock;
 mod exit;
+mod folder;
 mod handover;
 mod identity;
 mod label;
@@ -30,6 +32,7 @@ pub use builtin::BuiltinPlayer;
 pub use cause::{BadOutput, FaultCause};
 pub use clock::{Clock, ThinkTotals, TimeControl};
 pub use exit::{KilledAtExit, end_copies};
+pub use folder::BotFolder;
 pub use handover::HANDOVER_FLAG;
 pub use identity::{FileChange, FileRole, Identity};
 pub use launch::Hosting;

@@ -104,6 +104,11 @@ pub trait Player {
         String::new()
     }
 
+    /// The end of what it has written to stderr since the last call.
+    fn take_stderr(&mut self) -> String {
+        String::new()
+    }
+
     /// Stops a player that has forfeited this game.
     fn dismiss(&mut self) {}
 

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::folder::{BotFolder, FolderContents};
 use super::label::split_label;
 use super::languages::Language;
 use super::words::Words;
@@ -19,6 +21,14 @@ pub enum Kind {
     Program { program: PathBuf, arguments: Vec<String> },
 }
 
+/// The folder that a bot was named by.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Source {
+    pub folder: BotFolder,
+    /// `None` for a script, which can read nothing but its imports.
+    pub contents: Option<FolderContents>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct BotSpec {
     pub label: Option<String>,
@@ -29,6 +39,9 @@ pub struct BotSpec {
     pub folder: PathBuf,
     /// Whether that whole folder belongs to the bot, and so is readable in a sandbox.
     pub owns_folder: bool,
+    pub source: Option<Arc<Source>>,
+    /// If so, `kind` stands in for what the build will make.
+    pub needs_build: bool,
     pub environment: Vec<(String, String)>,
     /// Values for its options that have yet to be checked, which takes a start of the bot.
     pub settings: Vec<Setting>,
@@ -47,11 +60,51 @@ impl BotSpec {
     }
 
     pub fn new(label: Option<&str>, text: &str, folder: PathBuf) -> Result<Self> {
-        let (kind, assignments) = Kind::of(text, &folder)?;
-        let (label, text) = (label.map(printable), text.to_owned());
-        let (environment, settings, options) = Default::default();
-        let spec = Self { label, text, kind, folder, owns_folder: false, environment, settings, options };
-        Ok(spec.with_variables(assignments))
+        let (path, is_builtin) =
+            (folder.join(expand_home(text.as_ref(), &folder)), Builtin::parse(text.trim()).is_some());
+        let (source, needs_build, environment, settings, options) = Default::default();
+        let (label, kind) =
+            (label.map(printable), Kind::Program { program: path.clone(), arguments: Vec::new() });
+        let spec = Self {
+            label,
+            text: text.to_owned(),
+            kind,
+            folder,
+            owns_folder: false,
+            source,
+            needs_build,
+            environment,
+            settings,
+            options,
+        };
+        if is_builtin || text.is_empty() || !path.is_dir() {
+            return spec.running(text);
+        }
+        let folder = BotFolder::read(&path)?;
+        let mut spec = Self { folder: path, owns_folder: true, needs_build: folder.build.is_some(), ..spec };
+        if !spec.needs_build {
+            spec = spec.running(&folder.command)?;
+        }
+        let contents = (!spec.is_builtin_or_script()).then(|| folder.contents()).transpose()?;
+        Ok(Self { source: Some(Arc::new(Source { folder, contents })), ..spec })
+    }
+
+    /// The same bot, run by `command` in its folder.
+    pub(super) fn running(self, command: &str) -> Result<Self> {
+        let (kind, assignments) = Kind::of(command, &self.folder)?;
+        Ok(Self { kind, ..self }.with_variables(assignments))
+    }
+
+    /// A name for a `[LABEL=]SPEC` that cannot be used.
+    pub fn name_in(text: &str) -> String {
+        let name = match split_label(text, Path::new("")) {
+            (Some(label), _) => label.to_owned(),
+            (None, spec) if Path::new(spec).is_dir() => BotFolder::name_of(spec.as_ref()),
+            (None, spec) => {
+                Path::new(spec).file_stem().map_or("bot".into(), |stem| stem.to_string_lossy()).into_owned()
+            }
+        };
+        shortened(&name, MAX_NAME_CHARS)
     }
 
     /// Adds the variables that it does not set already. Of two with one name, the later counts.
@@ -67,7 +120,9 @@ impl BotSpec {
 
     /// Its name, given the one that it announced.
     pub fn name(&self, announced: Option<&str>) -> String {
-        if let Some(name) = self.label.as_deref().or(announced) {
+        if let Some(name) =
+            self.label.as_deref().or(self.source.as_ref().map(|it| &*it.folder.name)).or(announced)
+        {
             return shortened(name, MAX_NAME_CHARS);
         }
         let file = match &self.kind {

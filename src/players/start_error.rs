@@ -48,8 +48,11 @@ impl StartError {
             Self::Bot { cause, stderr } => (cause, stderr),
             Self::Stop(error) => return error,
         };
-        let place =
-            if spec.owns_folder { format!(" in {}", shown_path(&spec.folder)) } else { String::new() };
+        let place = if spec.owns_folder && spec.source.is_none() {
+            format!(" in {}", shown_path(&spec.folder))
+        } else {
+            String::new()
+        };
         let mut message = format!("cannot start `{}`{place}: {cause}", shortened(&spec.typed(), 200));
         message += &advice::on_label(spec).unwrap_or_default();
         for line in stderr.lines() {

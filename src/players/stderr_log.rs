@@ -22,6 +22,8 @@ static EARLIER_LENGTHS: Mutex<BTreeMap<PathBuf, u64>> = Mutex::new(BTreeMap::new
 #[derive(Default)]
 pub struct StderrLog {
     tail: Vec<u8>,
+    /// How many bytes have come since the last [`StderrLog::take_new`].
+    new_bytes: usize,
     kept_bytes: u64,
     log: Option<(PathBuf, File)>,
     trace: Option<Trace>,
@@ -55,6 +57,7 @@ impl StderrLog {
         }
         self.tail.extend_from_slice(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
         self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
+        self.new_bytes = self.new_bytes.saturating_add(bytes.len());
         let Some(room) = CAP_BYTES.checked_sub(self.kept_bytes) else { return };
         self.kept_bytes += bytes.len() as u64;
         self.write(&bytes[..bytes.len().min(room as usize)]);
@@ -78,6 +81,12 @@ impl StderrLog {
     /// Fails if a write to the file has failed.
     pub fn check(&mut self) -> Result<()> {
         self.failure.take().map_or(Ok(()), Err)
+    }
+
+    /// What has come since the last call, or the last 4 KiB of it.
+    pub fn take_new(&mut self) -> String {
+        let start = self.tail.len().saturating_sub(std::mem::take(&mut self.new_bytes));
+        String::from_utf8_lossy(&self.tail[start..]).into_owned()
     }
 
     /// The last few lines, safe to print.

@@ -1,5 +1,7 @@
 //! What games leave behind: transcripts, saves, statistics and standings. Numbers, never layout.
 
+pub mod bracket;
+pub mod league;
 mod positions;
 mod recorded_turn;
 mod repeats;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::bracket::Bracket;
 use super::repeats::{GameKeys, Repeat, SeenGames};
 use super::transcript::{Pairing, RunHeader, Transcript};
 use super::{RunResults, Summary, Warning};
@@ -28,6 +29,8 @@ struct Report {
     /// By entrant.
     options: BTreeMap<usize, BotOptions>,
     seen: SeenGames,
+    /// Of a single knockout's log, for as long as its games fit.
+    bracket: Option<Bracket>,
     /// It keeps its seed only if every game has the same one.
     first: Option<GameStart>,
     warnings: Vec<Warning>,
@@ -67,6 +70,9 @@ impl<'a> Source<'a> {
 impl Report {
     fn new(headers: &[RunHeader]) -> Self {
         let mut report = Self::default();
+        if let [only] = headers {
+            report.bracket = Bracket::of(only);
+        }
         for header in headers {
             for (name, fingerprint) in header.names.iter().zip(header.bots.iter().flatten()) {
                 report.versions.entry(name.clone()).or_default().insert(fingerprint.clone());
@@ -111,6 +117,10 @@ impl Report {
             }
             same_deals += u64::from(repeat.is_some());
             keys.iter().filter(|_| may_be_repeated).for_each(|keys| self.seen.insert(keys));
+            if let Some(mut bracket) = self.bracket.take().filter(|it| it.expects(&game.record(entrants))) {
+                bracket.add(&game.record(entrants));
+                self.bracket = Some(bracket);
+            }
             self.results.add_recorded(&game, entrants);
         }
         self.results.standings.close_set();
@@ -151,6 +161,7 @@ impl Report {
         summary.warnings.extend(self.warnings);
         Ok(Summary {
             first_forfeits,
+            bracket: self.bracket,
             has_given_deals: headers.iter().any(|run| run.deals.is_some()),
             ..summary
         })

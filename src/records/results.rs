@@ -12,20 +12,35 @@ pub struct RunResults {
     pub first_forfeits: Vec<Forfeit>,
 }
 
+impl RecordedGame {
+    /// What the statistics need of it, given the entrant in each seat.
+    pub fn record(&self, entrants: PerSeat<usize>) -> GameRecord {
+        let mut record = GameRecord::new(&self.start, entrants);
+        self.events.iter().for_each(|event| record.observe(event));
+        record
+    }
+
+    pub fn forfeits(&self) -> impl Iterator<Item = (Seat, Fault)> {
+        self.events.iter().filter_map(|event| match event {
+            Event::Forfeit { seat, reason, detail } => Some((*seat, Fault::new(*reason, detail))),
+            _ => None,
+        })
+    }
+
+    /// The line of the position in which `seat` forfeited, which it must have.
+    pub fn position_of_forfeit(&self, seat: Seat) -> String {
+        let is_its = |event: &Event| matches!(event, Event::Forfeit { seat: its, .. } if *its == seat);
+        let (before, _) = self.steps().find(|(_, event)| is_its(event)).expect("the game was checked");
+        position_line(&Turn::of(&before, 0))
+    }
+}
+
 impl RunResults {
     /// Counts a game from a log, given the entrant in each seat. Returns whether it completes a set.
     pub fn add_recorded(&mut self, game: &RecordedGame, entrants: PerSeat<usize>) -> bool {
-        let mut record = GameRecord::new(&game.start, entrants);
-        for event in &game.events {
-            record.observe(event);
-            if let Event::Forfeit { seat, reason, detail } = event {
-                let position = || {
-                    let (before, _) =
-                        game.steps().find(|&(_, it)| it == event).expect("the game was checked");
-                    position_line(&Turn::of(&before, 0))
-                };
-                self.note_forfeit(&record, *seat, &Fault::new(*reason, detail), position, || None);
-            }
+        let record = game.record(entrants);
+        for (seat, fault) in game.forfeits() {
+            self.note_forfeit(&record, seat, &fault, || game.position_of_forfeit(seat), || None);
         }
         self.standings.add(&record)
     }
@@ -48,6 +63,7 @@ impl RunResults {
                 seat: seat.index(),
                 detail,
                 position: position(),
+                log: None,
                 evidence: evidence(),
             });
         }

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Warning;
+use super::bracket::Bracket;
 use super::stats::{Entrant, Sprt, Standings, Verdict, cross_table};
 use crate::game::{Mode, Reason, Rules, Seed};
 
@@ -21,6 +22,9 @@ pub struct Summary {
     pub cross_table: Option<Vec<Vec<u64>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sprt: Option<Sprt>,
+    /// The JSON has it with names.
+    #[serde(skip)]
+    pub bracket: Option<Bracket>,
     /// The JSON has it as a sentence.
     #[serde(skip)]
     pub verdict: Verdict,
@@ -44,6 +48,9 @@ pub struct Forfeit {
     pub detail: String,
     /// The line of the position in which it forfeited.
     pub position: String,
+    /// In a league: the transcript that has the game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log: Option<String>,
     /// Not known of a game that was read from a log.
     #[serde(flatten)]
     pub evidence: Option<Evidence>,
@@ -90,6 +97,7 @@ impl Summary {
             entrants,
             cross_table,
             sprt,
+            bracket: None,
             verdict,
             has_given_deals,
             first_forfeits,
@@ -98,12 +106,13 @@ impl Summary {
         }
     }
 
-    /// The entrants with their indices: best first in a tournament, and otherwise as they were given.
+    /// The entrants with their indices: in a tournament by group and then best first, and otherwise as they were given.
     pub fn ranked(&self) -> Vec<(usize, &Entrant)> {
         let mut ranked: Vec<_> = self.entrants.iter().enumerate().collect();
         if self.cross_table.is_some() {
-            ranked
-                .sort_by(|(_, a), (_, b)| (a.games == 0).cmp(&(b.games == 0)).then(b.elo.total_cmp(&a.elo)));
+            ranked.sort_by(|(_, a), (_, b)| {
+                (a.games == 0).cmp(&(b.games == 0)).then(a.group.cmp(&b.group)).then(b.elo.total_cmp(&a.elo))
+            });
         }
         ranked
     }

@@ -36,3 +36,25 @@ pub enum Warning {
     /// Most games had no winner.
     FewWinners,
 }
+
+impl Warning {
+    /// Adds it to those of other tables, so that each thing is said once about each bot.
+    pub fn add_to(self, all: &mut Vec<Self>) {
+        for earlier in &mut *all {
+            match (earlier, &self) {
+                (
+                    Self::FailedBatches { name: a, count, .. },
+                    Self::FailedBatches { name: b, count: more, .. },
+                ) if a == b => {
+                    return *count += more;
+                }
+                (Self::DataFileChanged { name: a, .. }, Self::DataFileChanged { name: b, .. }) if a == b => {
+                    return;
+                }
+                (Self::KilledAtExit(a), Self::KilledAtExit(b)) if a == b => return,
+                _ => {}
+            }
+        }
+        all.push(self);
+    }
+}

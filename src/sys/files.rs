@@ -2,12 +2,15 @@
 
 use std::ffi::OsStr;
 use std::fs::{File, Metadata};
-use std::io;
+use std::io::{self, BufRead, BufReader};
 use std::os::fd::AsFd;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{Access, access};
+use sha2::{Digest, Sha256};
+
+use crate::text::hex;
 
 /// Creates a file that must not exist yet.
 pub fn create_new(path: &Path, is_executable: bool) -> io::Result<File> {
@@ -78,4 +81,27 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
 /// Stdout without its buffer.
 pub fn stdout_file() -> io::Result<File> {
     io::stdout().as_fd().try_clone_to_owned().map(File::from)
+}
+
+/// The SHA-256 of a file. One that may be run but not read is known by its size alone.
+pub fn file_hash(path: &Path) -> String {
+    let read = || -> io::Result<String> {
+        let (mut file, mut hasher) = (BufReader::with_capacity(1 << 16, File::open(path)?), Sha256::new());
+        while let bytes @ [_, ..] = file.fill_buf()? {
+            hasher.update(bytes);
+            let length = bytes.len();
+            file.consume(length);
+        }
+        Ok(hex(&hasher.finalize()))
+    };
+    read().unwrap_or_else(|_| path.metadata().map_or(0, |file| file.len()).to_string())
+}
+
+/// Copies a file with its permissions, or makes a link or an empty folder like it.
+pub fn copy_entry(from: &Path, to: &Path) -> io::Result<()> {
+    match from.symlink_metadata()?.file_type() {
+        kind if kind.is_dir() => std::fs::create_dir(to),
+        kind if kind.is_symlink() => std::os::unix::fs::symlink(from.read_link()?, to),
+        _ => std::fs::copy(from, to).map(drop),
+    }
 }

@@ -6,6 +6,8 @@ use std::io::{self, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
+use rustix::fs::{CWD, RenameFlags, renameat_with};
+use rustix::io::Errno;
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 use xdg::BaseDirectories;
@@ -18,6 +20,23 @@ pub fn config() -> PathBuf {
 
 pub fn data() -> PathBuf {
     BaseDirectories::new().data_home.unwrap_or(".local/share".into()).join("dekabes")
+}
+
+pub fn cache() -> PathBuf {
+    BaseDirectories::new().cache_home.unwrap_or(".cache".into()).join("dekabes")
+}
+
+/// Makes two folders change places in one step, so that a reader always finds one of them whole.
+pub fn exchange(a: &Path, b: &Path) -> io::Result<()> {
+    match renameat_with(CWD, a, CWD, b, RenameFlags::EXCHANGE) {
+        // NFS cannot, so there `b` is missing for a moment.
+        Err(Errno::INVAL | Errno::NOTSUP | Errno::NOSYS) => {
+            let aside = tempfile::tempdir_in(folder_of(a))?;
+            let between = aside.path().join("folder");
+            fs::rename(b, &between).and_then(|()| fs::rename(a, b)).and_then(|()| fs::rename(&between, a))
+        }
+        exchanged => Ok(exchanged?),
+    }
 }
 
 /// Makes a folder that only its owner can open.

@@ -28,8 +28,8 @@ pub use compression::Codec;
 pub use error::{Error, Result};
 pub use executable::{FileFormat, Foreign};
 pub use files::{
-    FileStamp, check_executable, create_new, expand_home, find_program, has_execute_bit, is_same_file,
-    search_path, stdout_file,
+    FileStamp, check_executable, copy_entry, create_new, expand_home, file_hash, find_program,
+    has_execute_bit, is_same_file, search_path, stdout_file,
 };
 
 pub use input::{lines_of_bytes, read_lines, read_text, shown_path};

@@ -1,6 +1,7 @@
 //! All that people read and type: narration, the terminal, the online client, tables of results and pages.
 
 pub mod columns;
+pub mod league;
 pub mod narration;
 pub mod offline;
 #[cfg(feature = "online")]

@@ -23,7 +23,9 @@ pub struct SetsInFlight<'a> {
 struct Recorder {
     set: u64,
     place_in_set: usize,
+    rotation: usize,
     record: GameRecord,
+    stderr: Vec<(usize, String)>,
     text: Option<Vec<u8>>,
 }
 
@@ -67,9 +69,17 @@ impl<'a> SetsInFlight<'a> {
         self.open.insert(nth, set.games.clone().map(|_| None).collect());
         for (place_in_set, game) in set.games.clone().enumerate() {
             let (seating, start) = (set.seating(game), run.begin_game(&set, game));
-            let record = GameRecord::new(&start.0, seating);
-            let recorder = Recorder { set: nth, place_in_set, record, text: run.wants_text.then(Vec::new) };
-            self.flight.begin(pool, start, (seating, run.rotation(&set, game)), recorder)?;
+            let (record, rotation, stderr) =
+                (GameRecord::new(&start.0, seating), run.rotation(&set, game), Vec::new());
+            let recorder = Recorder {
+                set: nth,
+                place_in_set,
+                rotation,
+                record,
+                stderr,
+                text: run.wants_text.then(Vec::new),
+            };
+            self.flight.begin(pool, start, (seating, rotation), recorder)?;
         }
         Ok(())
     }
@@ -77,8 +87,9 @@ impl<'a> SetsInFlight<'a> {
     /// Plays every game on by a few moves, and delivers each set that ends.
     pub fn sweep(&mut self, pool: &mut Pool, mut deliver: impl FnMut(Delivery)) -> Result<()> {
         self.flight.sweep(pool)?;
-        for (recorder, diagnostics) in self.flight.take_finished() {
+        for (mut recorder, diagnostics) in self.flight.take_finished() {
             recorder.record.present().try_for_each(|entrant| self.run.check_unchanged(entrant))?;
+            recorder.stderr = pool.take_stderr(recorder.record.entrants, recorder.rotation);
             let (set, place) = (recorder.set, recorder.place_in_set);
             let games = self.open.get_mut(&set).expect("it was begun");
             games[place] = Some((recorder, diagnostics));
@@ -97,11 +108,11 @@ impl<'a> SetsInFlight<'a> {
 
     fn close(&mut self, set: u64, ending: Result<()>) -> Delivery {
         let mut chunk = Chunk::default();
-        for (Recorder { record, text, .. }, diagnostics) in
+        for (Recorder { record, text, stderr, .. }, diagnostics) in
             self.open.remove(&set).into_iter().flatten().map_while(|it| it)
         {
             chunk.text.extend(text.unwrap_or_default());
-            chunk.games.push(PlayedGame { record, diagnostics, text_end: chunk.text.len() });
+            chunk.games.push(PlayedGame { record, diagnostics, stderr, text_end: chunk.text.len() });
         }
         Delivery { sets: set..set + 1, chunk, ending }
     }

@@ -34,6 +34,7 @@ pub fn check_bot(
     let mut note = |name: &str, failing: Option<Failing>| {
         report(Check { name: name.to_owned(), passed: failing.is_none(), warning: None, failing })
     };
+    let spec = &*hosting.built(spec).map_err(|it| it.into_error(spec))?;
     let mut tester = BotTester { spec, hosting, failures: Vec::new() };
     let mut first = match tester.start()? {
         Ok(program) => program,

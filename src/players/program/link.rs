@@ -168,6 +168,10 @@ impl Link {
         self.monitor.stderr_tail()
     }
 
+    pub fn take_stderr(&self) -> String {
+        self.monitor.take_stderr()
+    }
+
     /// Fails if the process has written anything since its last answer.
     fn check_no_output(&mut self) -> Result<(), LinkError> {
         self.monitor.check().map_err(LinkError::Stop)?;

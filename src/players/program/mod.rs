@@ -131,6 +131,10 @@ impl Player for Program {
         self.link.as_ref().map(Link::stderr_tail).unwrap_or_default()
     }
 
+    fn take_stderr(&mut self) -> String {
+        self.link.as_ref().map(Link::take_stderr).unwrap_or_default()
+    }
+
     fn dismiss(&mut self) {
         self.link = None;
     }

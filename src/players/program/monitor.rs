@@ -58,6 +58,12 @@ impl ProcessMonitor {
         state.stderr_log.tail()
     }
 
+    pub fn take_stderr(&self) -> String {
+        let mut state = lock(&self.state);
+        state.drain();
+        state.stderr_log.take_new()
+    }
+
     /// The limit in bytes, if the copy was killed for exceeding it.
     pub fn exceeded_memory_limit(&self) -> Option<u64> {
         self.memory_limit.filter(|_| lock(&self.state).exceeded_memory).map(|limit| limit.bytes)

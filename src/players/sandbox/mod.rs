@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use self::mounts::Mounts;
-use self::programs::{files_needed_by, in_real_folder, python_user_base, shebang_interpreter};
+use self::programs::{
+    files_needed_by, in_real_folder, needed_if_on_path, python_user_base, shebang_interpreter,
+};
 use super::BotSpec;
 use crate::sys::{Error, FileFormat, Result, check_executable, expand_home, find_program, search_path};
 use crate::text::{io_problem, shortened};
@@ -40,6 +42,13 @@ pub struct Sandbox {
     secrets: Vec<PathBuf>,
 }
 
+/// Where a sandboxed command runs.
+#[derive(Clone, Copy)]
+enum Folder<'a> {
+    ReadOnly(&'a Path),
+    Writable(&'a Path),
+}
+
 impl Sandbox {
     /// Bots will be able to read `allowed`, and never `secrets`, which must exist by now.
     pub fn new(allowed: &[PathBuf], secrets: &[PathBuf]) -> Result<Self> {
@@ -67,7 +76,10 @@ impl Sandbox {
             shared,
             secrets: secrets.filter(|path| path.is_file() || path.is_dir()).collect(),
         };
-        let cause = match sandbox.bubblewrap_command(Path::new("/"), &[], &[], ["true".into()]).output() {
+        let cause = match sandbox
+            .bubblewrap_command(Folder::ReadOnly(Path::new("/")), &[], &[], ["true".into()])
+            .output()
+        {
             Ok(trial) if trial.status.success() => return Ok(sandbox),
             Ok(trial) => shortened(String::from_utf8_lossy(&trial.stderr).trim(), 300),
             Err(cause) => io_problem(&cause),
@@ -93,6 +105,19 @@ impl Sandbox {
             format.check_runnable(&folder)?;
         }
 
+        if spec.source.is_some() {
+            // Its author wrote its command, so that can ask for nothing but its folder and the user's own programs.
+            let programs = shebang_interpreter(&program, &folder, None).into_iter().chain([found]);
+            let readable =
+                Vec::from_iter(programs.flat_map(|it| needed_if_on_path(&it)).chain([folder.clone()]));
+            let words = [program.into_os_string()].into_iter().chain(arguments.iter().map(OsString::from));
+            return Ok(self.bubblewrap_command(
+                Folder::ReadOnly(&folder),
+                &readable,
+                &spec.environment,
+                words,
+            ));
+        }
         let mut readable = Vec::from_iter(spec.owns_folder.then(|| folder.clone()));
         let is_interpreter = is_on_path
             || spec.is_builtin_or_script()
@@ -124,12 +149,32 @@ impl Sandbox {
                 "--sandbox hides {hidden}, where it lives; give --bot-logs a folder of its own"
             )));
         }
-        Ok(self.bubblewrap_command(&folder, &readable, &spec.environment, words))
+        Ok(self.bubblewrap_command(Folder::ReadOnly(&folder), &readable, &spec.environment, words))
+    }
+
+    /// The command that runs a shell `script` in `folder`, which is the only lasting place that it can write.
+    pub fn build_command(&self, folder: &Path, script: &str) -> Command {
+        let programs = script
+            .split_whitespace()
+            .filter(|word| !word.contains('/'))
+            .filter_map(|word| search_path(word.as_ref()));
+        let readable = Vec::from_iter(programs.flat_map(|it| needed_if_on_path(&it)));
+        self.bubblewrap_command(
+            Folder::Writable(folder),
+            &readable,
+            &[],
+            ["/bin/sh", "-c", script].map(OsString::from),
+        )
+    }
+
+    /// What every bot can read.
+    pub fn readable(&self) -> impl std::fmt::Debug {
+        &self.shared
     }
 
     fn bubblewrap_command(
         &self,
-        folder: &Path,
+        folder: Folder,
         own: &[PathBuf],
         environment: &[(String, String)],
         words: impl IntoIterator<Item = OsString>,
@@ -161,12 +206,12 @@ impl Sandbox {
             }
         }
         command.args(["--proc", "/proc", "--dev", "/dev", "--size", TEMPORARY_BYTES, "--tmpfs", "/dev/shm"]);
-        command.arg("--dir").arg(folder).arg("--chdir").arg(folder).args([
-            "--remount-ro",
-            "/dev",
-            "--remount-ro",
-            "/",
-        ]);
+        let (Folder::ReadOnly(path) | Folder::Writable(path)) = folder;
+        match folder {
+            Folder::ReadOnly(_) => command.arg("--dir").arg(path),
+            Folder::Writable(_) => command.arg("--bind").args([path, path]),
+        };
+        command.arg("--chdir").arg(path).args(["--remount-ro", "/dev", "--remount-ro", "/"]);
         let kept = KEPT_VARIABLES.iter().filter_map(|&name| Some((name.into(), std::env::var_os(name)?)));
         let private = ["HOME", "TMPDIR"].map(|name| (name.into(), temporary.into()));
         // Python would look for the user's packages under the private HOME.

@@ -52,6 +52,13 @@ pub fn files_needed_by(program: &Path) -> Vec<PathBuf> {
     paths
 }
 
+/// [`files_needed_by`] for a program that our own `PATH` gives, and nothing for any other.
+pub fn needed_if_on_path(program: &Path) -> Vec<PathBuf> {
+    let is_ours =
+        program.file_name().and_then(|name| search_path(name.as_ref())).is_some_and(|it| it == program);
+    if is_ours && program.is_absolute() { files_needed_by(program) } else { Vec::new() }
+}
+
 fn installation_of(program: &Path) -> Vec<PathBuf> {
     let bin = program.parent().filter(|folder| folder.ends_with("bin") || folder.ends_with("shims"));
     let Some(root) = bin.and_then(Path::parent) else { return Vec::new() };

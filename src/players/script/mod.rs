@@ -228,6 +228,10 @@ impl Player for Script {
         self.stderr_log.borrow().tail()
     }
 
+    fn take_stderr(&mut self) -> String {
+        self.stderr_log.borrow_mut().take_new()
+    }
+
     fn dismiss(&mut self) {
         self.wants_events = false;
     }

@@ -17,7 +17,7 @@ pub use elo::{ELO_LIMIT, Sprt, SprtVerdict};
 pub use entrant::{Entrant, ThinkTime};
 pub use groups::{group_count, groups};
 pub use ratings::cross_table;
-pub use record::GameRecord;
+pub use record::{GameRecord, SeatRecord, SideRecord};
 #[cfg(feature = "lab")]
 pub use sample::Z;
 pub use standings::Standings;

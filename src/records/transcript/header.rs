@@ -17,6 +17,7 @@ named_enum! {
         Match = "match",
         RoundRobin = "round_robin",
         Gauntlet = "gauntlet",
+        Knockout = "knockout",
     }
 }
 
@@ -45,6 +46,9 @@ pub struct RunHeader {
     /// In a tournament.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub games_per_table: Option<u64>,
+    /// In a knockout, where `names` are in the order of their seeding.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_to: Option<u32>,
     /// With `--tables`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tables: Option<u32>,
@@ -74,6 +78,7 @@ impl RunHeader {
             duplicate: true,
             deals: None,
             games_per_table: None,
+            first_to: None,
             tables: None,
             only_game: None,
             shard: None,

@@ -1,11 +1,13 @@
 //! One whole game out of a transcript.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::Transcript;
 use super::checker::Checker;
 use crate::game::{Event, Game, GameStart};
 use crate::sys::{Error, Result, shown_path};
+use crate::text::{list, shortened};
 
 /// A game's events, from `game_start` on. They have been checked against the rules.
 #[derive(Clone, Debug)]
@@ -46,6 +48,22 @@ impl Transcript {
         Err(Error::Input(format!("{file} has no game {number}: its games run from {first} to {last}")))
     }
 
+    /// Opens the file, and reads on to the start of the first game that has a player with this name.
+    pub fn open_at_player(path: &Path, name: &str) -> Result<(Self, GameStart)> {
+        let (mut transcript, mut others) = (Self::open(path)?, BTreeSet::new());
+        while let Some(start) = transcript.next_start()? {
+            if start.players.iter().any(|player| player == name) {
+                return Ok((transcript, start));
+            }
+            others.extend(start.players);
+        }
+        let (file, others) = (shown_path(path), shortened(&list(others, "and"), 1000));
+        Err(Error::Input(format!(
+            "{file} has no game of `{}`: its players are {others}",
+            shortened(name, 100)
+        )))
+    }
+
     /// The remaining events of the game in progress, `game_end` included.
     pub fn rest_of_game(&mut self) -> impl Iterator<Item = Result<Event>> {
         let mut is_over = false;
@@ -56,7 +74,8 @@ impl Transcript {
         })
     }
 
-    fn read_game(&mut self, start: GameStart) -> Result<RecordedGame> {
+    /// The game that has just begun with `start`.
+    pub fn read_game(&mut self, start: GameStart) -> Result<RecordedGame> {
         let mut events = vec![Event::GameStart(Box::new(start.clone()))];
         for event in self.rest_of_game() {
             events.push(event?);

@@ -1,9 +1,11 @@
 //! A run's summary as text, JSON, CSV and a page.
 
+mod bracket;
 mod csv;
-mod page;
+pub mod page;
 mod text;
 mod verdict;
 mod warnings;
 
 pub use csv::CSV_HEADER;
+pub use text::{NAME_CHARS, signed};

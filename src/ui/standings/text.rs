@@ -18,6 +18,10 @@ impl Summary {
         let mut json = serde_json::json!(self);
         json["verdict"] = verdict::sentence(self).into();
         json["warnings"] = self.warning_sentences().into();
+        if let Some(bracket) = &self.bracket {
+            json["champion"] = bracket.champion().map(|entrant| &*self.entrants[entrant].name).into();
+            json["bracket"] = self.bracket_json(bracket);
+        }
         json
     }
 
@@ -26,7 +30,8 @@ impl Summary {
             [self.title()].into_iter().chain(self.option_lines()).map(|line| line + "\n").collect();
         let [results, style] =
             [self.results(NAME_CHARS), self.style(NAME_CHARS)].map(|rows| columns(&rows, 1));
-        let mut text = format!("{heading}\n{results}\n{style}\n");
+        let bracket = self.bracket.as_ref().map(|bracket| self.bracket_text(bracket)).unwrap_or_default();
+        let mut text = format!("{heading}\n{bracket}{results}\n{style}\n");
         if let Some(rows) = self.cross_rows(NAME_CHARS) {
             let _ = write!(text, "{CROSS_TABLE_NOTE}\n{}\n", columns(&rows, 1));
         }
@@ -36,7 +41,7 @@ impl Summary {
         format!("{text}{}\n{}", verdict::sentence(self), self.sprt.map(sprt_line).unwrap_or_default())
     }
 
-    pub(super) fn title(&self) -> String {
+    pub fn title(&self) -> String {
         let mut facts = self.rules.describe(self.mode);
         facts.extend([count(self.games, "game"), count(self.rounds, "round")]);
         facts.extend(self.seed.map(|seed| format!("seed {seed}")));
@@ -51,8 +56,28 @@ impl Summary {
     }
 
     /// Each entrant's name in at most `limit` characters. A name from a transcript may hold anything.
-    pub(super) fn names(&self, limit: usize) -> Vec<String> {
+    pub fn names(&self, limit: usize) -> Vec<String> {
         shortened_apart(&self.entrants.iter().map(|entrant| &entrant.name).collect::<Vec<_>>(), limit)
+    }
+
+    /// A knockout's places are in its bracket.
+    pub(super) fn has_places(&self) -> bool {
+        self.cross_table.is_some() && self.bracket.is_none()
+    }
+
+    /// The place of each of [`Summary::ranked`]. Groups that never met are ranked apart, as `A1`, `A2`, `B1`.
+    pub fn places(&self) -> Vec<String> {
+        let ranked = self.ranked();
+        let groups: Vec<_> = ranked.chunk_by(|(_, a), (_, b)| a.group == b.group || b.games == 0).collect();
+        let letters = |group: usize| match groups.len() {
+            1 => String::new(),
+            _ => char::from(b'A' + (group % 26) as u8).to_string().repeat(1 + group / 26),
+        };
+        let places = groups
+            .iter()
+            .enumerate()
+            .flat_map(|(group, members)| (1..=members.len()).map(move |place| (group, place)));
+        places.map(|(group, place)| format!("{}{place}", letters(group))).collect()
     }
 
     fn rows(
@@ -62,8 +87,9 @@ impl Summary {
         cells: impl Fn(usize, &Entrant) -> Vec<String>,
     ) -> Rows {
         let names = self.names(name_chars);
+        let places = self.places();
         let place =
-            |rank: usize| if self.cross_table.is_some() { format!("{}. ", rank + 1) } else { String::new() };
+            |rank: usize| if self.has_places() { format!("{}. ", places[rank]) } else { String::new() };
         let row = |(rank, (index, it)): (usize, (usize, &Entrant))| match it.games {
             0 => [vec![names[index].clone()], vec!["-".to_owned(); titles.len()]].concat(),
             _ => [vec![format!("{}{}", place(rank), names[index])], cells(index, it)].concat(),
@@ -72,7 +98,7 @@ impl Summary {
         [heading].into_iter().chain(self.ranked().into_iter().enumerate().map(row)).collect()
     }
 
-    pub(super) fn results(&self, name_chars: usize) -> Rows {
+    pub fn results(&self, name_chars: usize) -> Rows {
         self.rows(
             name_chars,
             &["wins", "win rate", "95% interval", "Elo", "95% interval", "LOS", "forfeits"],
@@ -102,7 +128,7 @@ impl Summary {
         )
     }
 
-    pub(super) fn style(&self, name_chars: usize) -> Rows {
+    pub fn style(&self, name_chars: usize) -> Rows {
         self.rows(
             name_chars,
             &["points a round", "net of rivals", "dekabès", "block", "pass", "think", "longest"],
@@ -132,8 +158,8 @@ impl Summary {
     }
 
     pub(super) fn cross_rows(&self, name_chars: usize) -> Option<Rows> {
-        let (beat, ranked) = (self.cross_table.as_ref()?, self.ranked());
-        let ranks: Vec<String> = (1..=ranked.len()).map(|rank| rank.to_string()).collect();
+        let (beat, ranked) = (self.cross_table.as_ref().filter(|_| self.has_places())?, self.ranked());
+        let ranks = self.places();
         Some(self.rows(name_chars, &ranks.iter().map(String::as_str).collect::<Vec<_>>(), |row, _| {
             let cell = |&(column, _): &(usize, &Entrant)| match beat[row][column] + beat[column][row] {
                 0 => "-".to_owned(),
@@ -150,8 +176,12 @@ impl Summary {
         for first in self.first_forfeits.iter().filter(|first| first.name == entrant.name) {
             let _ = writeln!(
                 text,
-                "  first {}, in game {}, seat {}: {}",
-                first.reason, first.game, first.seat, first.detail
+                "  first {}, in game {}{}, seat {}: {}",
+                first.reason,
+                first.game,
+                first.log.as_ref().map(|log| format!(" of {log}")).unwrap_or_default(),
+                first.seat,
+                first.detail
             );
             let _ = writeln!(text, "    position: {}", first.position);
             let Some(evidence) = &first.evidence else { continue };

@@ -11,6 +11,11 @@ pub fn sentence(summary: &Summary) -> String {
         0 => String::new(),
         bots => format!(", with {} yet to play", count(bots, "bot")),
     };
+    if let Some(bracket) = &summary.bracket {
+        let champion =
+            bracket.champion().map(|champion| format!("{} is the champion.", short_names[champion]));
+        return champion.unwrap_or("The knockout is not finished.".to_owned());
+    }
     let finding = match &summary.verdict {
         Verdict::NoGames => return "No game was finished.".to_owned(),
         Verdict::NoWinner => return "No game had a winner.".to_owned(),

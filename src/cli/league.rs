@@ -1,0 +1,134 @@
+//! `dekabes league`.
+
+use std::path::PathBuf;
+
+use clap::value_parser;
+
+use super::flags::{HostFlags, OptionFlags, TableFlags, parse_concurrency};
+use super::output;
+use super::run_display::new_bar;
+use crate::arena::{LeaguePlan, Listed, play_league, read_entrants};
+use crate::game::Seed;
+use crate::players::BotSpec;
+use crate::records::fresh_seed;
+use crate::records::league::{History, LeagueFolder, LeagueSettings};
+use crate::sys::{Error, Result, core_count, shown_path};
+use crate::ui::league::write_site;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  dekabes league cup submissions/* smart --games 200 --sandbox")]
+pub struct Args {
+    /// The league's folder, which is made if it is new. It remembers --mode, --rule, --games and --tables
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Each is [LABEL=]SPEC: a built-in, a file, a folder, or a command in quotes
+    #[arg(value_name = "BOT", required_unless_present = "config")]
+    bots: Vec<String>,
+    /// Add the [[bot]] tables of a TOML file: name, command, folder, environment, options
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// How many games to have at each table [default: 100]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000))]
+    games: Option<u64>,
+    /// Have only N tables, at which all bots play about equally often
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    tables: Option<u32>,
+    /// The secret that a new league's deals come from; whoever guesses it knows them all [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<Seed>,
+    /// Hide the players' names from the bots
+    #[arg(long)]
+    anonymous: bool,
+    /// How many workers play games [default: auto, one for each core]
+    #[arg(long, value_name = "N", value_parser = parse_concurrency)]
+    concurrency: Option<usize>,
+    /// Compress new tables' transcripts, as .zst
+    #[arg(long)]
+    compress: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    table: TableFlags,
+    #[command(flatten)]
+    options: OptionFlags,
+    #[command(flatten)]
+    host: HostFlags,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    args.table.rules()?;
+    let mut entrants: Vec<Listed> = args
+        .bots
+        .iter()
+        .map(|bot| Listed { name: BotSpec::name_in(bot), spec: BotSpec::parse(bot) })
+        .collect();
+    let listed = args.config.as_deref().map(read_entrants).transpose()?.unwrap_or_default();
+    entrants.extend(listed.into_iter().map(|(name, spec)| Listed { name, spec }));
+    let mut folder = LeagueFolder::open(&args.folder)?;
+    let (settings, mut history) = (settings(args, folder.settings.as_ref())?, History::read(&folder.path)?);
+    folder.save(&settings)?;
+    let hosting = args.host.prepare(&[&folder.secrets(), args.config.as_slice()].concat())?;
+    let plan = LeaguePlan {
+        settings,
+        entrants,
+        options: args.options.settings.clone(),
+        concurrency: args.concurrency.unwrap_or_else(core_count),
+        compresses: args.compress,
+        anonymous: args.anonymous,
+    };
+    let mut bar = None;
+    let played = play_league(plan, &folder, &mut history, &hosting, |games, total| {
+        if !hosting.trace && total > 0 {
+            bar.get_or_insert_with(|| new_bar(0, total, false)).set_position(games);
+        }
+    });
+    drop(bar);
+    let results = played
+        .and_then(|results| write_site(&folder, &results, &history).map(|()| results))
+        .inspect_err(|error| {
+            if matches!(error, Error::Interrupted) {
+                output::note("Interrupted. The site is as it was, and the same command goes on from here.");
+            }
+        })?;
+    for bot in &results.broken {
+        output::warn(format_args!("left out: {}", bot.error));
+    }
+    if !args.json {
+        return output::print(results.text(&folder.front_page()));
+    }
+    results.summary.warning_sentences().iter().for_each(output::warn);
+    output::print(output::json_line(&results.json()))
+}
+
+/// The flags over what the league has `stored`. Its games hold only for one mode, one set of rules and one seed.
+fn settings(args: &Args, stored: Option<&LeagueSettings>) -> Result<LeagueSettings> {
+    let Some(stored) = stored else {
+        let (mode, rules, seed) =
+            (args.table.mode(), args.table.rules()?, args.seed.map_or_else(fresh_seed, Ok)?);
+        return Ok(LeagueSettings {
+            mode,
+            rules,
+            seed,
+            games: args.games.unwrap_or(100),
+            tables: args.tables,
+        });
+    };
+    let (mode, rules) = (args.table.mode.unwrap_or(stored.mode), args.table.rules_over(stored.rules)?);
+    let folder = shown_path(&args.folder);
+    if (mode, rules) != (stored.mode, stored.rules) {
+        let [was, asked] =
+            [stored.rules.describe(stored.mode), rules.describe(mode)].map(|parts| parts.join(" "));
+        return Err(Error::Input(format!(
+            "the league in {folder} plays {was}, not {asked}; start another in a new folder"
+        )));
+    }
+    if args.seed.is_some_and(|seed| seed != stored.seed) {
+        return Err(Error::Input(format!("the league in {folder} has another seed; leave out --seed")));
+    }
+    Ok(LeagueSettings {
+        games: args.games.unwrap_or(stored.games),
+        tables: args.tables.or(stored.tables),
+        ..stored.clone()
+    })
+}

@@ -1,0 +1,140 @@
+//! A league's folder: its settings, its lock, and where everything in it goes.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::game::{Mode, Rules, Seed};
+use crate::players::BotFolder;
+use crate::records::versioned;
+use crate::sys::{Error, Result, folders, shown_path};
+use crate::text::hex;
+
+const SETTINGS: &str = "league.json";
+/// Only their owner can open these. Transcripts hold their tables' seeds.
+const PRIVATE_FOLDERS: [&str; 3] = ["games", "cache", "private"];
+const SITE: &str = "site";
+const SITE_DRAFT: &str = ".site-draft";
+/// What we put at the top of the site. Anything else there is the user's, such as a `.git`.
+const SITE_ENTRIES: [&str; 3] = ["index.html", "bots", "replays"];
+const STEM_CHARS: usize = 40;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct LeagueSettings {
+    pub mode: Mode,
+    pub rules: Rules,
+    /// The secret that every table's deals come from.
+    pub seed: Seed,
+    /// At each table.
+    pub games: u64,
+    pub tables: Option<u32>,
+}
+
+impl versioned::Contents for LeagueSettings {}
+
+/// It is locked until this is dropped.
+pub struct LeagueFolder {
+    pub path: PathBuf,
+    /// `None` for a new league.
+    pub settings: Option<LeagueSettings>,
+    _lock: File,
+}
+
+impl LeagueFolder {
+    pub fn open(path: &Path) -> Result<Self> {
+        let (shown, settings) = (shown_path(path), path.join(SETTINGS));
+        let failed = |cause| Error::path(format_args!("keep a league in {shown}"), &cause);
+        let is_taken = |name: &&str| path.join(name).symlink_metadata().is_ok();
+        if !settings.exists() {
+            if path.is_file() || BotFolder::is_bot(path) {
+                return Err(Error::Input(format!(
+                    "{shown} is a file or a bot; name a folder for the league first, and then its bots"
+                )));
+            }
+            if let Some(name) = PRIVATE_FOLDERS.into_iter().chain([SITE, super::history::FILE]).find(is_taken)
+            {
+                return Err(Error::Input(format!(
+                    "{shown} is no league, and has a `{name}` already; name another folder"
+                )));
+            }
+        }
+        let lock =
+            fs::create_dir_all(path).and_then(|()| File::create(path.join(".lock"))).map_err(failed)?;
+        // A file system without locks is no reason to refuse a league.
+        if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
+            return Err(Error::Input(format!(
+                "another process is running the league in {shown}; wait for it to end"
+            )));
+        }
+        let settings =
+            settings.exists().then(|| versioned::read(&settings, "a league's settings")).transpose()?;
+        Ok(Self { path: path.to_owned(), settings, _lock: lock })
+    }
+
+    /// Keeps the settings for later runs, and makes the folders.
+    pub fn save(&mut self, settings: &LeagueSettings) -> Result<()> {
+        if self.settings.replace(settings.clone()).as_ref() != Some(settings) {
+            versioned::write(&self.path.join(SETTINGS), settings)?;
+        }
+        let made = PRIVATE_FOLDERS.iter().try_for_each(|name| folders::make_private(&self.path.join(name)));
+        made.map_err(|cause| Error::path(format_args!("write in {}", shown_path(&self.path)), &cause))
+    }
+
+    /// What a sandbox must hide.
+    pub fn secrets(&self) -> Vec<PathBuf> {
+        PRIVATE_FOLDERS.into_iter().chain([SETTINGS]).map(|name| self.path.join(name)).collect()
+    }
+
+    /// The file with an entrant's stderr and build output.
+    pub fn private_file(&self, name: &str) -> PathBuf {
+        self.path.join("private").join(format!("{}.txt", file_stem(name)))
+    }
+
+    pub fn front_page(&self) -> PathBuf {
+        self.path.join(SITE).join(SITE_ENTRIES[0])
+    }
+
+    /// Replaces the site in one step. `write` is given a function that adds a page at a path.
+    pub fn replace_site(
+        &self,
+        write: impl FnOnce(&dyn Fn(&str, &str) -> Result<()>) -> Result<()>,
+    ) -> Result<()> {
+        let (site, draft) = (self.path.join(SITE), self.path.join(SITE_DRAFT));
+        let failed = |cause| Error::host(format_args!("write {}", shown_path(&site)), &cause);
+        discard_draft(&draft, &site).and_then(|()| fs::create_dir(&draft)).map_err(failed)?;
+        write(&|path, page| {
+            let file = draft.join(path);
+            file.parent()
+                .map_or(Ok(()), fs::create_dir_all)
+                .and_then(|()| fs::write(&file, page))
+                .map_err(failed)
+        })?;
+        let placed = if site.exists() { folders::exchange(&draft, &site) } else { fs::rename(&draft, &site) };
+        placed.and_then(|()| discard_draft(&draft, &site)).map_err(failed)
+    }
+}
+
+/// After an exchange the draft is the old site, so the user's own files are moved out of it first.
+fn discard_draft(draft: &Path, site: &Path) -> io::Result<()> {
+    let Ok(entries) = draft.read_dir() else { return Ok(()) };
+    for entry in entries {
+        let name = entry?.file_name();
+        if !SITE_ENTRIES.iter().any(|ours| name == *ours) {
+            fs::create_dir_all(site).and_then(|()| fs::rename(draft.join(&name), site.join(&name)))?;
+        }
+    }
+    fs::remove_dir_all(draft)
+}
+
+/// A name as it can stand in a path or a link. Different names stay different, even where letter case is ignored.
+pub fn file_stem(name: &str) -> String {
+    let plain = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c.to_ascii_lowercase() } else { '_' };
+    let stem: String = name.chars().take(STEM_CHARS).map(plain).collect();
+    if stem == name && !name.starts_with('-') {
+        return stem;
+    }
+    format!("{}~{}", stem.trim_start_matches('-'), hex(&Sha256::digest(name)[..4]))
+}

@@ -1,0 +1,36 @@
+//! A league's results as text, and as a static site.
+
+mod entrant_page;
+mod front_page;
+mod history_chart;
+mod text;
+
+use crate::game::Viewer;
+use crate::records::league::{History, LeagueFolder, LeagueResults, file_stem};
+use crate::records::transcript::Transcript;
+use crate::sys::{Result, interrupt};
+use crate::ui::replay::ReplayPage;
+
+/// Replaces the league's site. No page holds a seed, stderr or build output.
+pub fn write_site(folder: &LeagueFolder, results: &LeagueResults, history: &History) -> Result<()> {
+    folder.replace_site(|add| {
+        add("index.html", &front_page::front_page(results, history))?;
+        let pages = entrant_page::EntrantPages::new(results, history);
+        for (index, (figures, entrant)) in results.summary.entrants.iter().zip(&results.entrants).enumerate()
+        {
+            interrupt::check()?;
+            let stem = file_stem(&figures.name);
+            add(&format!("bots/{stem}.html"), &pages.of_entrant(index))?;
+            for (number, highlight) in (1..).zip(&entrant.highlights) {
+                let (mut transcript, start) = Transcript::open_at(&highlight.log, Some(highlight.game))?;
+                let mut page = ReplayPage::new(None, Viewer::Referee);
+                page.add_game(start, transcript.rest_of_game())?;
+                add(&format!("replays/{stem}/{number}.html"), &page.finish(None)?)?;
+            }
+        }
+        results
+            .broken
+            .iter()
+            .try_for_each(|bot| add(&format!("bots/{}.html", file_stem(&bot.name)), &pages.of_broken(bot)))
+    })
+}

@@ -1,0 +1,30 @@
+//! What `dekabes league` prints.
+
+use std::path::Path;
+
+use crate::records::league::LeagueResults;
+use crate::sys::shown_path;
+use crate::text::{count, printable};
+
+impl LeagueResults {
+    pub fn json(&self) -> serde_json::Value {
+        let mut json = self.summary.json();
+        json["played"] = self.played.into();
+        json["broken"] = serde_json::json!(self.broken);
+        json
+    }
+
+    pub fn text(&self, front_page: &Path) -> String {
+        let sides = self.summary.mode.side_count();
+        let mut text = match self.entrants.len() {
+            bots if bots < sides => {
+                format!("A table needs {sides} bots, and the league has {bots} that can play.\n")
+            }
+            _ => self.summary.text(),
+        };
+        text.extend(
+            self.broken.iter().map(|bot| format!("{} is broken: {}\n", printable(&bot.name), bot.reason)),
+        );
+        format!("{text}Played {} now. The site is {}\n", count(self.played, "game"), shown_path(front_page))
+    }
+}
