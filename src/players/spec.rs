@@ -8,7 +8,7 @@ use super::folder::{BotFolder, FolderContents};
 use super::label::split_label;
 use super::languages::Language;
 use super::words::Words;
-use super::{ScriptFile, Setting};
+use super::{Script, ScriptFile, Setting};
 use crate::ai::Builtin;
 use crate::protocol::{BotOptions, MAX_NAME_CHARS};
 use crate::sys::{Error, FileFormat, Result, expand_home, find_program, has_execute_bit};
@@ -134,6 +134,11 @@ impl BotSpec {
             }
         };
         shortened(&file.file_stem().unwrap_or_default().to_string_lossy(), MAX_NAME_CHARS)
+    }
+
+    /// Fails if it is a script that does not compile.
+    pub fn check_syntax(&self) -> Result<()> {
+        if let Kind::Script(file) = &self.kind { Script::options_of(file).map(drop) } else { Ok(()) }
     }
 
     /// Whether it is a built-in or a script, which `dekabes bot` runs when it needs a process.

@@ -6,6 +6,7 @@ mod batches;
 mod bench;
 mod docs;
 mod faults;
+mod folders;
 mod host;
 #[cfg(feature = "online")]
 mod hosting;
@@ -13,6 +14,8 @@ mod identity;
 mod inputs;
 #[cfg(feature = "online")]
 mod join;
+mod knockout;
+mod league;
 mod matches;
 #[cfg(feature = "online")]
 mod network;

@@ -1,11 +1,10 @@
 // Checks replay pages in headless Chromium: node tests/page/check.js PAGE.html...
-// Needs `chromium` on PATH and playwright-core on NODE_PATH. The page's clock is faked, so nothing depends on timing.
+// The page's clock is faked, so nothing depends on timing.
 /* global document, window, Element */
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
-const path = require("node:path");
 const { pathToFileURL } = require("node:url");
-const { chromium } = require("playwright-core");
+const { launch } = require("./browser.js");
 
 const DESKTOP = { width: 1280, height: 800 };
 const PHONE = { width: 360, height: 740 };
@@ -304,15 +303,7 @@ async function visit(browser, file, viewport, checks, variant) {
 
 async function main(files) {
   assert.ok(files.length > 0, "usage: node tests/page/check.js PAGE.html...");
-  const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const executablePath = folders.map((folder) => path.join(folder, "chromium")).find((file) => fs.existsSync(file));
-  assert.ok(executablePath, "chromium is not on PATH");
-  const browser = await chromium.launch({
-    executablePath,
-    // Playwright passes --no-sandbox unless told not to, and only root needs it.
-    chromiumSandbox: process.getuid?.() !== 0,
-    args: ["--disable-background-networking"],
-  });
+  const browser = await launch();
   try {
     for (const file of files) {
       const html = fs.readFileSync(file, "utf8");

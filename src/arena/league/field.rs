@@ -23,7 +23,9 @@ pub struct Entry {
 pub fn start_field(listed: Vec<Listed>, settings: &[Setting], hosting: &Hosting) -> Result<Vec<Entry>> {
     let specs: Vec<Option<BotSpec>> = listed.iter().map(|it| it.spec.as_ref().ok().cloned()).collect();
     let (mut names, parsed): (Vec<_>, Vec<_>) = listed.into_iter().map(|it| (it.name, it.spec)).unzip();
-    let (ready, broken) = start_each(parsed.into_iter().enumerate().collect(), hosting)?;
+    // A script's process would tell of a syntax error only on stderr, which is never published.
+    let compiled = parsed.into_iter().map(|spec| spec.and_then(|spec| spec.check_syntax().map(|()| spec)));
+    let (ready, broken) = start_each(compiled.enumerate().collect(), hosting)?;
     let mut started: Vec<Result<ReadyEntrant, String>> = ready.into_iter().map(Ok).collect();
     broken.into_iter().for_each(|bot| started.insert(bot.index, Err(bot.problem)));
 

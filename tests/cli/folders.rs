@@ -1,0 +1,147 @@
+//! A folder as a bot, and its `build` step.
+
+use serde_json::{Value, json};
+
+use crate::assert_has;
+use crate::support::{Desk, PATIENT, parse_lines};
+
+pub const FIRST_MOVE: &str = "fn choose(turn) { turn.legal[0] }";
+
+/// A whole program in `sh`, which runs `code` before it answers `hello`.
+pub fn shell_bot(desk: &Desk, code: &str) -> String {
+    format!("#!/bin/sh\n{}\n{code}\ngreet; play_on\n", desk.read("fixtures/bots/lib.sh"))
+}
+
+/// A folder whose `build` makes its program, after running `code`.
+pub fn write_built_bot(desk: &Desk, folder: &str, code: &str) {
+    desk.write(&format!("{folder}/source.sh"), shell_bot(desk, ""));
+    let build = format!("{code}; cp source.sh bot && chmod +x bot");
+    desk.write(&format!("{folder}/dekabes.toml"), format!("command = './bot'\nbuild = {build:?}"));
+}
+
+fn run_line(desk: &Desk, arguments: &str) -> Value {
+    let log =
+        desk.run(&format!("match {arguments} greedy --games 1 --rule max_rounds=1 {PATIENT} --log -")).ok();
+    assert!(!log.contains(r#""type":"forfeit""#), "{log}");
+    parse_lines(&log).remove(0)
+}
+
+#[test]
+fn a_folder_is_a_bot_in_every_command_and_is_named_for_itself() {
+    let desk = Desk::new();
+    desk.write("subs/ana/bot.rhai", format!("const N = 1;\n{FIRST_MOVE}"));
+    desk.write("subs/Jo's bot/bot", shell_bot(&desk, ""));
+    desk.run_shell("chmod +x subs/J*/bot").ok();
+    desk.write("subs/max/dekabes.toml", "name = 'Max'\ncommand = 'sh main.sh'");
+    desk.write("subs/max/main.sh", shell_bot(&desk, ""));
+    write_built_bot(&desk, "subs/zoe", "true");
+    let played =
+        desk.run(&format!("tournament subs/* --games 2 --rule max_rounds=1 {PATIENT} --json")).json();
+    let mut names: Vec<_> =
+        played["entrants"].as_array().unwrap().iter().map(|it| it["name"].as_str()).collect();
+    names.sort();
+    assert_eq!(
+        (json!(names), &played["first_forfeits"]),
+        (json!(["Jo's bot", "Max", "ana", "zoe"]), &json!([]))
+    );
+    assert_has!(desk.run(&format!("check subs/zoe/ {PATIENT}")).ok(), "checks passed");
+    assert_has!(
+        desk.run(&format!("ask subs/zoe 'teams; hand 6-6 5-5 4-1 3-2 2-0 1-1 1-0' {PATIENT}")).ok(),
+        "zoe"
+    );
+    assert_has!(desk.feed(&format!("play subs/zoe --mode draw --seed 1 {PATIENT}"), "").ok(), "zoe");
+    assert_has!(desk.run(&format!("tune subs/ana --param N=0..9 --games 10 {PATIENT}")).ok(), "ana, tuned");
+    assert_has!(desk.feed("bot subs/ana", "{\"type\":\"hello\",\"protocol\":1}\n").ok(), r#""name":"ana""#);
+    assert_has!(desk.run_shell("cd subs/ana && dekabes match . greedy --games 1").ok(), "ana");
+}
+
+#[test]
+fn a_folder_that_is_no_bot_says_why() {
+    let desk = Desk::new();
+    for (files, expected) in [
+        (&[("notes.txt", "")][..], "has no entry file: it needs a bot.rhai, bot.py"),
+        (&[("bot", "")], "its `bot` is not executable"),
+        (&[("bot.py", ""), ("bot.js", "")], "more than one entry file, bot.py and bot.js"),
+        (&[("dekabes.toml", "name = 'x'")], "missing field `command`"),
+        (&[("dekabes.toml", "command = 'x'\nbiuld = 'make'")], "line 2: unknown field `biuld`"),
+        (&[("dekabes.toml", "command = '.'")], "is not a file"),
+    ] {
+        desk.run_shell("rm -rf ana").ok();
+        files.iter().for_each(|(name, text)| desk.write(&format!("ana/{name}"), text));
+        assert_has!(desk.run("match ana greedy").refused(), expected);
+    }
+}
+
+#[test]
+fn a_folders_fingerprint_covers_its_files_but_not_its_place_or_leftovers() {
+    let desk = Desk::new();
+    desk.write("ana/dekabes.toml", "command = 'sh main.sh'");
+    desk.write("ana/main.sh", shell_bot(&desk, ""));
+    let first = run_line(&desk, "ana")["bots"][0].clone();
+    for name in [".git/HEAD", "__pycache__/a.pyc", "debug.log", "target/CACHEDIR.TAG"] {
+        desk.write(&format!("ana/{name}"), "x");
+    }
+    desk.run_shell("mv ana jo").ok();
+    assert_eq!(run_line(&desk, "jo")["bots"][0], first);
+    desk.write("jo/data/weights.txt", "1");
+    assert_ne!(run_line(&desk, "jo")["bots"][0], first);
+}
+
+#[test]
+fn a_build_runs_once_for_each_change_and_leaves_the_folder_alone() {
+    let desk = Desk::new();
+    write_built_bot(&desk, "ana", &format!("echo >>'{}'", desk.path("builds").display()));
+    let builds_after_a_run = || {
+        run_line(&desk, "ana --concurrency 2");
+        desk.read("builds").len()
+    };
+    assert_eq!([builds_after_a_run(), builds_after_a_run()], [1, 1]);
+    desk.write("ana/more.txt", "");
+    assert_eq!([builds_after_a_run(), builds_after_a_run()], [2, 2]);
+    assert!(!desk.path("ana/bot").exists());
+    assert_eq!(desk.run_shell("ls -d cache/dekabes/builds/*/*/").ok().lines().count(), 1);
+}
+
+#[test]
+fn a_build_that_fails_or_overruns_shows_its_output() {
+    let desk = Desk::new();
+    write_built_bot(
+        &desk,
+        "ana",
+        &format!("echo >>'{}'; seq 100; echo oops >&2; exit 3", desk.path("builds").display()),
+    );
+    for _ in 0..2 {
+        let error = desk.run("match ana greedy").refused();
+        assert_has!(error, "its build failed: exit status 3\n  | 1\n");
+        assert_has!(error, "| 100\n  | oops\n");
+    }
+    assert_eq!(desk.read("builds").len(), 1);
+    write_built_bot(&desk, "jo", &format!("[ -e '{}' ] || yes", desk.path("go").display()));
+    assert_has!(desk.run("match jo greedy --build-time 100ms").refused(), "its build took over 100ms");
+    desk.write("go", "");
+    run_line(&desk, "jo --build-time none");
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn in_the_sandbox_a_folder_builds_and_runs_with_nothing_but_its_own_files() {
+    let desk = Desk::new();
+    desk.write("subs/jo/bot.rhai", FIRST_MOVE);
+    let (outside, source, rival) =
+        (desk.path("outside"), desk.path("subs/ana/mark"), desk.path("subs/jo/bot.rhai"));
+    let [outside_text, source_text, rival_text] = [&outside, &source, &rival].map(|path| path.display());
+    write_built_bot(
+        &desk,
+        "subs/ana",
+        &format!("touch {outside_text} {source_text}; cat {rival_text} && exit 1"),
+    );
+    run_line(&desk, "subs/ana --sandbox");
+    assert!(!outside.exists() && !source.exists());
+
+    desk.write("subs/max/main.sh", shell_bot(&desk, "cat \"$1\" && exit 1"));
+    desk.write("subs/max/dekabes.toml", "command = 'sh main.sh ../jo/bot.rhai'");
+    desk.run("match subs/max greedy").refused();
+    run_line(&desk, "subs/max --sandbox");
+    desk.write("subs/max/dekabes.toml", "command = '../jo/bot.rhai'");
+    assert_has!(desk.run("match subs/max greedy --sandbox").refused(), "outside its folder");
+}

@@ -1,0 +1,71 @@
+// Checks standings and league pages in headless Chromium: node tests/page/standings.js PAGE.html...
+// With SCREENSHOTS set to a folder, it also saves a picture of each page there.
+/* global document, getComputedStyle, NodeFilter */
+const assert = require("node:assert/strict");
+const fs = require("node:fs");
+const path = require("node:path");
+const { fileURLToPath, pathToFileURL } = require("node:url");
+const { launch } = require("./browser.js");
+
+const SCREENS = [
+  { width: 360, height: 640 },
+  { width: 1366, height: 633 },
+];
+const SMALLEST_TEXT = 12;
+
+/** Runs in the page, and scrolls each table to its right end. */
+function measure() {
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  const sizes = [];
+  while (texts.nextNode()) {
+    const element = texts.currentNode.parentElement;
+    sizes.push(parseFloat(getComputedStyle(element).fontSize) * (element.getScreenCTM?.()?.a ?? 1));
+  }
+  document.querySelectorAll(".scroll").forEach((box) => (box.scrollLeft = box.scrollWidth));
+  const names = [...document.querySelectorAll('th[scope="row"], .chart > span')];
+  const isInView = (name) => {
+    const box = name.getBoundingClientRect();
+    return box.left >= 0 && box.right <= 0.55 * document.documentElement.clientWidth && name.scrollWidth <= Math.ceil(box.width);
+  };
+  return {
+    overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
+    smallestText: Math.min(...sizes),
+    hiddenNames: names.filter((name) => !isInView(name) || name.textContent.includes("...")).map((it) => it.textContent),
+    foreignElements: document.querySelectorAll("img, script").length,
+    links: [...document.links].map((link) => link.href),
+  };
+}
+
+async function check(browser, file, viewport) {
+  const page = await browser.newPage({ viewport });
+  await page.goto(pathToFileURL(file).href);
+  if (process.env.SCREENSHOTS) {
+    const name = `${path.basename(file, ".html")}-${viewport.width}.png`;
+    await page.screenshot({ path: path.join(process.env.SCREENSHOTS, name), fullPage: true });
+  }
+  const found = await page.evaluate(measure);
+  const place = `${file} at ${viewport.width}`;
+  assert.equal(found.overflow, 0, `${place} is wider than the screen`);
+  assert.ok(found.smallestText >= SMALLEST_TEXT, `${place} has text of ${found.smallestText}px`);
+  assert.deepEqual(found.hiddenNames, [], `${place} hides names`);
+  assert.equal(found.foreignElements, 0, `${place} has markup from a name or an error`);
+  for (const link of found.links) assert.ok(fs.existsSync(fileURLToPath(link)), `${place} links to ${link}`);
+  await page.close();
+}
+
+async function main(files) {
+  assert.ok(files.length > 0, "usage: node tests/page/standings.js PAGE.html...");
+  const browser = await launch();
+  try {
+    for (const file of files) {
+      for (const viewport of SCREENS) await check(browser, file, viewport);
+    }
+  } finally {
+    await browser.close();
+  }
+}
+
+main(process.argv.slice(2)).catch((error) => {
+  console.error(`FAILED ${error.message}`);
+  process.exitCode = 1;
+});
