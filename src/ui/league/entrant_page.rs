@@ -51,8 +51,13 @@ impl<'a> EntrantPages<'a> {
             return self
                 .page(&figures.name, &format!("<p>Version {version} is ready, and waits for rivals.</p>"));
         }
-        let row =
-            [&self.rows[0], &self.rows[rank + 1]].map(|row| row.iter().map(|cell| escaped(cell)).collect());
+        // One figure to a line, so that a phone shows them all.
+        let row: Vec<_> = self.rows[0]
+            .iter()
+            .zip(&self.rows[rank + 1])
+            .skip(1)
+            .map(|(title, cell)| vec![escaped(title), escaped(cell)])
+            .collect();
         let status = format!(
             "<p>Playing as version {version}, in place {}.</p>{}",
             self.places[rank],
