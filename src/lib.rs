@@ -93,6 +93,9 @@ mod tools;
 #[cfg(feature = "cli")]
 mod cli;
 
+#[cfg(feature = "python")]
+mod python;
+
 /// Runs the examples in the manual's Rust page as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust.md")]
@@ -107,6 +110,9 @@ pub use game::{
     TiesRule, Tile, TileSet, Turn,
 };
 pub use protocol::{run_batched_bot, run_bot};
+#[cfg(feature = "python")]
+#[doc(hidden)]
+pub use python::fill_module as fill_python_module;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use sys::CountingAllocator;

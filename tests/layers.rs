@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-const LAYERS: [&str; 12] =
-    ["text", "game", "protocol", "ai", "sys", "players", "records", "arena", "server", "ui", "tools", "cli"];
+const LAYERS: [&str; 13] = [
+    "text", "game", "protocol", "ai", "sys", "players", "records", "arena", "server", "ui", "tools", "cli",
+    "python",
+];
 /// Layers that may not use all of those above them, with the ones that they may.
 const NARROWER: [(&str, &[&str]); 2] = [("sys", &["text"]), ("ai", &["text", "game"])];
 

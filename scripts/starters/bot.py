@@ -17,7 +17,7 @@ OPTIONS: dict[str, float] = {"DOUBLE": 0}
 
 # "bot.py --batch" gets many games' turns at once, with no "history": much faster.
 # Use it only while the bot remembers nothing from one turn to the next.
-SPEED = {"batch": 256, "history": False} if "--batch" in sys.argv else {}
+SPEED = {"batch": 64, "history": False} if "--batch" in sys.argv else {}
 
 
 def score(turn: Message, move: Message) -> float:

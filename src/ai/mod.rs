@@ -8,6 +8,8 @@ pub mod expert;
 pub mod features;
 mod grade;
 pub mod knowledge;
+#[cfg(any(all(test, feature = "cli"), feature = "python"))]
+pub mod observation;
 mod opponents;
 pub mod payoffs;
 mod pip_counts;

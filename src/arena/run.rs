@@ -10,7 +10,7 @@ use crate::players::{Batching, BotSpec, ForfeitReport, Hosting, RefereeOptions, 
 use crate::records::bracket::Bracket;
 use crate::records::stats::{GameRecord, Sprt};
 use crate::records::transcript::{GivenDeals, Log, Pairing, ResumableLog, RunHeader, Shard};
-use crate::records::{Evidence, Summary, fresh_seed};
+use crate::records::{Evidence, Summary, Warning, fresh_seed, public_reason};
 use crate::sys::{Error, Result, core_count};
 
 /// What is to be played.
@@ -107,6 +107,8 @@ pub fn play_run(
     let (mut started, broken) =
         start_each(listed.filter(|(index, _)| !plan.left_out.contains(index)).collect(), &hosting)?;
     plan.left_out.extend(broken.iter().map(|entrant| entrant.index));
+    let left_out: Vec<Warning> =
+        broken.iter().map(|entrant| Warning::LeftOut(public_reason(&entrant.problem))).collect();
     plan.leave_out(broken, observer)?;
     let seed =
         plan.seed.or(earlier.as_ref().map(|earlier| earlier.header.seed)).map_or_else(fresh_seed, Ok)?;
@@ -156,7 +158,7 @@ pub fn play_run(
             Err(error @ (Error::Interrupted | Error::Stopped(_))) => Some(error),
             Err(error) => return Err(error),
         };
-    scoreboard.warnings.extend(run.warnings());
+    scoreboard.warnings.extend(left_out.into_iter().chain(run.warnings()));
     Ok(RunEnd { summary: Summary { interrupted: stopped_by.is_some(), ..scoreboard.finish() }, stopped_by })
 }
 

@@ -37,6 +37,8 @@ pub struct Run {
     pub keeps_stderr: bool,
     /// Whether a copy that cannot start for the first set stops the run. Later, it only forfeits.
     pub refuses_failed_starts: bool,
+    /// Whether a change to a bot's other files stops the run, as one to its program does.
+    pub stops_for_any_file: bool,
     /// The places in the list of the bots that were listed but are not playing, from 0.
     pub left_out: Vec<usize>,
     pub killed_at_exit: Mutex<BTreeSet<KilledAtExit>>,
@@ -68,6 +70,7 @@ impl Run {
             wants_text: false,
             keeps_stderr: false,
             refuses_failed_starts: true,
+            stops_for_any_file: false,
             left_out: Vec::new(),
             killed_at_exit: Mutex::default(),
             failed_batches: Mutex::default(),
@@ -133,7 +136,10 @@ impl Run {
 
     /// Fails if the entrant's program is no longer the one that the run began with.
     pub fn check_unchanged(&self, entrant: usize) -> Result<()> {
-        let Some(change) = self.identities[entrant].changed_file(FileRole::Program) else { return Ok(()) };
+        let changed = |role| self.identities[entrant].changed_file(role);
+        let change = changed(FileRole::Program)
+            .or_else(|| self.stops_for_any_file.then(|| changed(FileRole::Data))?);
+        let Some(change) = change else { return Ok(()) };
         Err(Error::Stopped(format!(
             "{}, the program of {}, {} during the run, which stops at the last whole game before that. A logged run can go \
              on with --resume once it is put back, or start a new run",

@@ -23,7 +23,7 @@ struct Argument {
 }
 
 impl CommandLine {
-    pub fn new(subcommand: &Command, matches: &ArgMatches) -> Self {
+    pub fn new(program: String, subcommand: &Command, matches: &ArgMatches) -> Self {
         let is_typed =
             |arg: &&Arg| matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine);
         let mut arguments = Vec::new();
@@ -39,7 +39,6 @@ impl CommandLine {
             }
         }
         arguments.sort_by_key(|&(place, _)| place);
-        let program = std::env::args_os().next().unwrap_or_default().to_string_lossy().into_owned();
         Self {
             start: [program, subcommand.get_name().to_owned()],
             arguments: arguments.into_iter().map(|(_, argument)| argument).collect(),

@@ -9,10 +9,11 @@ use super::output;
 use super::run_display::new_bar;
 use crate::arena::{LeaguePlan, Listed, play_league, read_entrants};
 use crate::game::Seed;
-use crate::players::BotSpec;
+use crate::players::{BotFolder, BotSpec};
 use crate::records::fresh_seed;
 use crate::records::league::{History, LeagueFolder, LeagueSettings};
 use crate::sys::{Error, Result, core_count, shown_path};
+use crate::text::printable;
 use crate::ui::league::write_site;
 
 #[derive(clap::Args)]
@@ -65,7 +66,12 @@ pub fn run(args: &Args) -> Result<()> {
         .collect();
     let listed = args.config.as_deref().map(read_entrants).transpose()?.unwrap_or_default();
     entrants.extend(listed.into_iter().map(|(name, spec)| Listed { name, spec }));
-    let mut folder = LeagueFolder::open(&args.folder)?;
+    let files = entrants
+        .iter()
+        .filter_map(|entrant| entrant.spec.as_ref().ok())
+        .flat_map(|spec| spec.files().into_iter().chain(spec.owns_folder.then(|| spec.folder.clone())));
+    let holds_a_bot = { files }.any(|file| BotFolder::holds(&args.folder, &file));
+    let mut folder = LeagueFolder::open(&args.folder, holds_a_bot)?;
     let (settings, mut history) = (settings(args, folder.settings.as_ref())?, History::read(&folder.path)?);
     folder.save(&settings)?;
     let hosting = args.host.prepare(&[&folder.secrets(), args.config.as_slice()].concat())?;
@@ -92,7 +98,7 @@ pub fn run(args: &Args) -> Result<()> {
             }
         })?;
     for bot in &results.broken {
-        output::warn(format_args!("left out: {}", bot.error));
+        output::warn(format_args!("{} is left out: {}", printable(&bot.name), bot.error));
     }
     if !args.json {
         return output::print(results.text(&folder.front_page()));

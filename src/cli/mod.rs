@@ -33,6 +33,7 @@ mod tournament;
 mod tune;
 mod verify;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -136,19 +137,26 @@ impl Command {
 
 /// The `dekabes` binary.
 pub fn main() -> ExitCode {
+    run(std::env::args_os().collect()).into()
+}
+
+/// Runs a command line, which starts with the program's name, and returns its exit code.
+pub fn run(words: Vec<OsString>) -> u8 {
+    let program = words.first().map(|word| word.to_string_lossy().into_owned()).unwrap_or_default();
     let mut parser = help::with_grouped_commands(Cli::command());
-    let matches = parser.get_matches_mut();
+    let matches = parser.try_get_matches_from_mut(words).unwrap_or_else(|error| error.exit());
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let (name, arguments) = matches.subcommand().expect("a command is required");
-    let typed = CommandLine::new(parser.find_subcommand(name).expect("it was just parsed"), arguments);
+    let typed =
+        CommandLine::new(program, parser.find_subcommand(name).expect("it was just parsed"), arguments);
     match cli.command.run(typed) {
-        Ok(Status::Success) => ExitCode::SUCCESS,
-        Ok(Status::Fault) => ExitCode::FAILURE,
+        Ok(Status::Success) => 0,
+        Ok(Status::Fault) => 1,
         Err(error) => {
             if !matches!(error, Error::ClosedPipe | Error::Interrupted) {
                 output::note(format_args!("error: {error}"));
             }
-            error.exit_code().into()
+            error.exit_code()
         }
     }
 }

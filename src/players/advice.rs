@@ -22,6 +22,12 @@ const UNFLUSHED: &str =
 impl ForfeitReport {
     /// What the author of `spec` should look at first, if the fault itself does not make that clear.
     pub fn advice(&self, spec: &BotSpec) -> Option<String> {
+        if self.is_in_batch {
+            return Some(
+                "That turn was in a batch. If the bot answers it alone, `dekabes check` tests its batches."
+                    .to_owned(),
+            );
+        }
         match self.cause {
             Some(FaultCause::Crash(Crash { kind: CrashKind::Ended(Ending::Code(0)), unfinished: None })) => {
                 Some(

@@ -73,7 +73,7 @@ impl<'a> Build<'a> {
             Some(Outcome { failure, conditions: then }) if failure.is_none() || then == conditions => failure,
             _ => {
                 self.copy_sources().map_err(failed)?;
-                if self.source.contents().ok().as_ref() != Some(self.contents) {
+                if !self.source.contents().is_ok_and(|now| now.hash == self.contents.hash) {
                     return Err(StartError::bot(
                         "its folder changed while it was being read; try again".to_owned(),
                     ));

@@ -6,15 +6,16 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::sys::{Error, Result, file_hash, has_execute_bit, read_text, shown_path};
+use crate::protocol::{Object, parse_object};
+use crate::sys::{Error, FileStamp, Result, file_hash, has_execute_bit, read_lines, read_text, shown_path};
 use crate::text::{hex, list};
 
 const MANIFEST: &str = "dekabes.toml";
 const ENTRY_FILES: [&str; 4] = ["bot.rhai", "bot.py", "bot.js", "bot"];
 const MAX_FILES: usize = 20_000;
 const MAX_GIGABYTES: u64 = 4;
-/// A folder that holds one of these is a tool's, as Cargo's `target` or a virtualenv is.
-const TOOL_FOLDER_MARKS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
+/// A folder that holds one of these is a tool's: a cache like Cargo's `target`, a virtualenv, or a league.
+const TOOL_FOLDER_MARKS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "league.json"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BotFolder {
@@ -31,6 +32,8 @@ pub struct BotFolder {
 pub struct FolderContents {
     /// Relative to the folder, each folder before what it holds.
     pub paths: Vec<PathBuf>,
+    /// Each file as it was found, those behind links too, with its stamp and its hash.
+    pub files: Vec<(PathBuf, Option<FileStamp>, String)>,
     pub hash: String,
 }
 
@@ -61,10 +64,6 @@ impl BotFolder {
             .unwrap_or("bot".to_owned())
     }
 
-    pub fn is_bot(path: &Path) -> bool {
-        ENTRY_FILES.iter().chain([&MANIFEST]).any(|name| path.join(name).is_file())
-    }
-
     /// Whether `file`, with its links followed, lies in this folder.
     pub fn holds(folder: &Path, file: &Path) -> bool {
         file.canonicalize()
@@ -73,41 +72,66 @@ impl BotFolder {
 
     /// Hashes the folder's files, but for hidden ones, logs and what tools leave there.
     pub fn contents(&self) -> Result<FolderContents> {
+        let (entries, mut hasher, mut contents) = (self.entries()?, Sha256::new(), FolderContents::default());
+        let mut last_link = None;
+        for found in &entries {
+            let path = found.strip_prefix(&self.path).expect("it was found there");
+            // A build's copy gets the link, and not what lies behind it, which a sandbox may forbid.
+            if last_link.is_none_or(|link| !found.starts_with(link)) {
+                contents.paths.push(path.to_owned());
+                last_link = found.is_symlink().then_some(found);
+            }
+            // An empty folder is no change: git would not keep it.
+            if let Some(file) = found.metadata().ok().filter(|file| file.is_file()) {
+                let (stamp, hash) = (FileStamp::of(found), file_hash(found));
+                hasher.update(format!("{path:?} {hash} {}\n", has_execute_bit(&file)));
+                contents.files.push((found.clone(), stamp, hash));
+            }
+        }
+        Ok(FolderContents { hash: hex(&hasher.finalize()[..16]), ..contents })
+    }
+
+    fn entries(&self) -> Result<Vec<PathBuf>> {
         let folder = shown_path(&self.path);
-        let walk =
-            WalkDir::new(&self.path).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_source);
-        let entries = walk.take(MAX_FILES + 1).collect::<Result<Vec<_>, _>>();
+        let walk = WalkDir::new(&self.path).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
+        let path_of = |entry: walkdir::Result<DirEntry>| match entry {
+            Ok(entry) => Ok(entry.into_path()),
+            Err(cause) => match cause.path().filter(|path| path.is_symlink()) {
+                Some(broken_link) => Ok(broken_link.to_owned()),
+                None => Err(Error::Input(format!("cannot read the folder {folder}: {cause}"))),
+            },
+        };
         let entries =
-            entries.map_err(|cause| Error::Input(format!("cannot read the folder {folder}: {cause}")))?;
-        let bytes: u64 = entries.iter().filter_map(|entry| Some(entry.path().metadata().ok()?.len())).sum();
+            walk.filter_entry(is_source).take(MAX_FILES + 1).map(path_of).collect::<Result<Vec<_>>>()?;
+        let bytes = entries
+            .iter()
+            .filter_map(|path| path.metadata().ok())
+            .fold(0, |all, file| file.len().saturating_add(all));
         if entries.len() > MAX_FILES || bytes > MAX_GIGABYTES << 30 {
             return Err(Error::Input(format!(
                 "{folder} is too large for a bot's folder, which may hold {MAX_FILES} files and {MAX_GIGABYTES} GiB"
             )));
         }
-        let (mut hasher, mut paths) = (Sha256::new(), Vec::new());
-        for entry in entries {
-            let path = entry.path().strip_prefix(&self.path).expect("it was found there");
-            let content = match entry.path().metadata() {
-                Ok(file) if file.is_file() => {
-                    Some(format!("{} {}", file_hash(entry.path()), has_execute_bit(&file)))
-                }
-                _ => entry.path().read_link().ok().map(|target| target.to_string_lossy().into_owned()),
-            };
-            // An empty folder is no change: git would not keep it.
-            content.into_iter().for_each(|content| hasher.update(format!("{path:?} {content:?}\n")));
-            paths.push(path.to_owned());
-        }
-        Ok(FolderContents { paths, hash: hex(&hasher.finalize()[..16]) })
+        Ok(entries)
     }
 }
 
 fn is_source(entry: &DirEntry) -> bool {
     let (name, kind) = (entry.file_name().to_string_lossy(), entry.file_type());
-    let is_left_over =
-        name.starts_with('.') || name == "__pycache__" || name.ends_with(".log") || name.ends_with('~');
-    let is_a_tools = || TOOL_FOLDER_MARKS.iter().any(|mark| entry.path().join(mark).exists());
-    !is_left_over && (kind.is_file() || kind.is_symlink() || (kind.is_dir() && !is_a_tools()))
+    if name.starts_with('.') || name == "__pycache__" || name.ends_with(".log") || name.ends_with('~') {
+        false
+    } else if kind.is_dir() {
+        !TOOL_FOLDER_MARKS.iter().any(|mark| entry.path().join(mark).exists())
+    } else {
+        kind.is_file()
+            && !(name.contains(".jsonl") && !entry.path_is_symlink() && is_a_runs_log(entry.path()))
+    }
+}
+
+fn is_a_runs_log(file: &Path) -> bool {
+    let first =
+        read_lines(file).ok().and_then(|mut lines| parse_object::<Object>(lines.next_line().ok()??).ok());
+    first.is_some_and(|line| line.get("type").is_some_and(|kind| kind == "run"))
 }
 
 fn read_manifest(folder: &Path, file: &Path) -> Result<Manifest> {

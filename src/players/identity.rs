@@ -30,7 +30,7 @@ pub struct Identity {
 pub enum FileRole {
     /// The executable, or the source that an interpreter runs.
     Program,
-    /// Any other file on the command line.
+    /// Any other file on the command line, or in its folder.
     Data,
 }
 
@@ -71,6 +71,15 @@ impl Identity {
         let Some(contents) = spec.source.as_ref().and_then(|source| source.contents.as_ref()) else {
             return Self { fingerprint: fingerprint_of(&parts), files: files.into() };
         };
+        // A built bot runs in a copy, which no edit reaches.
+        if spec.source.as_ref().is_some_and(|source| source.folder.build.is_none()) {
+            files.extend(contents.files.iter().cloned().map(|(path, stamp, hash)| WatchedFile {
+                path,
+                role: FileRole::Data,
+                hash,
+                stamp: stamp.into(),
+            }));
+        }
         // What a build makes may differ from machine to machine, so only the sources count.
         Self { fingerprint: fingerprint_of(&["folder", &contents.hash]), files: files.into() }
     }

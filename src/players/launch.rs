@@ -175,6 +175,11 @@ impl Hosting {
             return Ok(command);
         };
         let without_folder = BotSpec { folder: "/".into(), owns_folder: false, source: None, ..spec.clone() };
+        if let Some((program, first)) = own_binary::LAUNCHER.get() {
+            let arguments =
+                Vec::from_iter(first.iter().cloned().chain(arguments.iter().map(|&word| word.to_owned())));
+            return sandbox.command_for(&without_folder, program, &arguments);
+        }
         own_binary::inherited_by(|binary| {
             // The sandbox would look for a program outside, where this path means nothing. So a shell starts it.
             let words = shlex::try_join(["exec", binary].iter().chain(arguments).copied());

@@ -27,6 +27,8 @@ pub struct ForfeitReport {
     /// That turn as a position's line.
     pub position: String,
     pub stderr: String,
+    /// Whether the turn was one of a batch.
+    pub is_in_batch: bool,
 }
 
 impl ForfeitReport {
@@ -39,6 +41,7 @@ impl ForfeitReport {
             turn: turn_text(turn),
             position: position_line(turn),
             stderr: player.stderr_tail(),
+            is_in_batch: false,
         }
     }
 

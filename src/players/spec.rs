@@ -92,6 +92,13 @@ impl BotSpec {
     /// The same bot, run by `command` in its folder.
     pub(super) fn running(self, command: &str) -> Result<Self> {
         let (kind, assignments) = Kind::of(command, &self.folder)?;
+        // A built-in has no clock, so an entrant could hold up a whole competition with one.
+        if self.owns_folder && matches!(kind, Kind::Builtin(_)) {
+            return Err(Error::Input(format!(
+                "the `command` of `{}` must be its own bot, not a built-in",
+                shortened(&self.text, 200)
+            )));
+        }
         Ok(Self { kind, ..self }.with_variables(assignments))
     }
 
@@ -99,7 +106,8 @@ impl BotSpec {
     pub fn name_in(text: &str) -> String {
         let name = match split_label(text, Path::new("")) {
             (Some(label), _) => label.to_owned(),
-            (None, spec) if Path::new(spec).is_dir() => BotFolder::name_of(spec.as_ref()),
+            (None, spec) if Path::new(spec).is_dir() => BotFolder::read(spec.as_ref())
+                .map_or_else(|_| BotFolder::name_of(spec.as_ref()), |folder| folder.name),
             (None, spec) => {
                 Path::new(spec).file_stem().map_or("bot".into(), |stem| stem.to_string_lossy()).into_owned()
             }

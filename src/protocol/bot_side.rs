@@ -122,11 +122,7 @@ pub fn serve(
         reply.clear();
         let answered = match input.next_line() {
             Ok(None) => return Ok(()),
-            Ok(Some(line)) if bot.read_batch(line, &mut turns).is_some() => {
-                write_moves(&mut reply, &turns, &bot.choose_each(&turns));
-                Ok(())
-            }
-            Ok(Some(line)) => answer(line, name, bot, &mut reply),
+            Ok(Some(line)) => answer(line, Some(name), bot, &mut turns, &mut reply),
             Err(cause) => Err(cause.to_string()),
         };
         answered.map_err(|problem| ServeError::BadLine { line: input.number(), problem })?;
@@ -134,9 +130,20 @@ pub fn serve(
     }
 }
 
-fn answer(line: &[u8], name: &str, bot: &mut impl Bot, reply: &mut Vec<u8>) -> Result<(), String> {
+/// Adds the answer to one message to `reply`, if it needs one. `batch` is only memory to use again.
+pub fn answer(
+    line: &[u8],
+    name: Option<&str>,
+    bot: &mut impl Bot,
+    batch: &mut Vec<Turn<'static>>,
+    reply: &mut Vec<u8>,
+) -> Result<(), String> {
+    if bot.read_batch(line, batch).is_some() {
+        write_moves(reply, batch, &bot.choose_each(batch));
+        return Ok(());
+    }
     match ToBot::parse(line)? {
-        ToBot::Hello => write_line(reply, &Ready { name: Some(name.to_owned()), ..bot.ready() }),
+        ToBot::Hello => write_line(reply, &Ready { name: name.map(str::to_owned), ..bot.ready() }),
         ToBot::Turns(turns) => write_moves(reply, &turns, &bot.choose_each(&turns)),
         ToBot::Turn(turn) => write_reply(reply, turn.own.id, &bot.choose(&turn)),
         ToBot::Event(event) => bot.observe(&event),

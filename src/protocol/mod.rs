@@ -13,6 +13,8 @@ mod reply;
 mod turn;
 
 pub use batch::{MAX_BATCH, MovesMessage, TurnsMessage, write_turns};
+#[cfg(feature = "python")]
+pub use bot_side::answer;
 pub use bot_side::{Bot, ServeError, run_batched_bot, run_bot, serve};
 pub use decode::common_event;
 pub use encode::{History, turn_text, write_event, write_line, write_turn};

@@ -31,4 +31,4 @@ pub use seed::fresh_seed;
 pub use start_position::StartPosition;
 pub use summary::{Evidence, Forfeit, Summary};
 pub use table_setup::{SeatHolder, TableSetup};
-pub use warning::Warning;
+pub use warning::{Warning, public_reason};

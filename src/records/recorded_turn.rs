@@ -38,7 +38,8 @@ impl RecordedTurn {
         Ok(turns)
     }
 
-    fn all(game: &RecordedGame) -> impl Iterator<Item = Self> {
+    /// Each turn that a player was asked, in order.
+    pub fn all(game: &RecordedGame) -> impl Iterator<Item = Self> {
         let number = game.start.game;
         let mut rng = game.start.seed.map(|seed| GameRng::new(seed.into(), number, number, None));
         let mut next_seed = move || rng.as_mut().map_or(0, GameRng::next_turn_seed);

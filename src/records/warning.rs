@@ -2,6 +2,7 @@
 
 use crate::game::Fault;
 use crate::players::{FileChange, KilledAtExit};
+use crate::text::{shortened, without_folders};
 
 #[derive(Clone, Debug)]
 pub enum Warning {
@@ -11,6 +12,8 @@ pub enum Warning {
         name: String,
         change: FileChange,
     },
+    /// With `--skip-broken`: the first line of why a bot could not start.
+    LeftOut(String),
     KilledAtExit(KilledAtExit),
     /// The bot failed this many batches whose turns it then answered singly.
     FailedBatches {
@@ -57,4 +60,9 @@ impl Warning {
         }
         all.push(self);
     }
+}
+
+/// Why a bot could not start, fit for a page: its own output comes after the first line of the `error`.
+pub fn public_reason(error: &str) -> String {
+    shortened(&without_folders(error.lines().next().unwrap_or_default()), 400)
 }

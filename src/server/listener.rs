@@ -8,7 +8,7 @@ use tokio::net::TcpSocket;
 use tokio::sync::mpsc::unbounded_channel;
 
 use super::connection::serve_connection;
-use super::results::play_and_report;
+use super::game_task::play_and_report;
 use super::settings::Settings;
 use super::state::ServerState;
 use crate::sys::net::runtime;

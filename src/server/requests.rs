@@ -29,13 +29,13 @@ pub struct RequestHandler<'a> {
     outbox: Outbox,
     /// `None` until the client has logged in.
     account: Option<AccountId>,
-    /// When the requests so far would have ended, at one per [`REQUEST_INTERVAL`].
-    requests_end: Instant,
+    /// Each request moves this on by [`REQUEST_INTERVAL`]. Once it is too far ahead of now, the client must wait.
+    busy_until: Instant,
 }
 
 impl<'a> RequestHandler<'a> {
     pub fn new(server: &'a ServerState, address: IpAddr, outbox: Outbox) -> Self {
-        Self { server, address, outbox, account: None, requests_end: Instant::now() }
+        Self { server, address, outbox, account: None, busy_until: Instant::now() }
     }
 
     /// How long the client may stay silent.
@@ -91,8 +91,8 @@ impl<'a> RequestHandler<'a> {
     }
 
     async fn throttle(&mut self) {
-        self.requests_end = self.requests_end.max(Instant::now()) + REQUEST_INTERVAL;
-        if self.requests_end > Instant::now() + MAX_BURST {
+        self.busy_until = self.busy_until.max(Instant::now()) + REQUEST_INTERVAL;
+        if self.busy_until > Instant::now() + MAX_BURST {
             tokio::time::sleep(REQUEST_INTERVAL).await;
         }
     }

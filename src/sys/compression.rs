@@ -55,7 +55,7 @@ impl Codec {
         }
     }
 
-    pub fn reader(self, source: Box<dyn Read>) -> io::Result<Box<dyn Read>> {
+    pub fn reader(self, source: Box<dyn Read + Send>) -> io::Result<Box<dyn Read + Send>> {
         Ok(match self {
             Self::Gzip => Box::new(MultiGzDecoder::new(BufReader::new(source))),
             Self::Zstd => Box::new(zstd::Decoder::new(source)?),

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs::{File, Metadata};
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Read};
 use std::os::fd::AsFd;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
@@ -86,7 +86,9 @@ pub fn stdout_file() -> io::Result<File> {
 /// The SHA-256 of a file. One that may be run but not read is known by its size alone.
 pub fn file_hash(path: &Path) -> String {
     let read = || -> io::Result<String> {
-        let (mut file, mut hasher) = (BufReader::with_capacity(1 << 16, File::open(path)?), Sha256::new());
+        // Some of the kernel's files have a size of 0 and no end.
+        let file = File::open(path)?.take(path.metadata()?.len());
+        let (mut file, mut hasher) = (BufReader::with_capacity(1 << 16, file), Sha256::new());
         while let bytes @ [_, ..] = file.fill_buf()? {
             hasher.update(bytes);
             let length = bytes.len();

@@ -42,15 +42,15 @@ pub fn lines_of_bytes(name: &str, bytes: Vec<u8>) -> LineReader {
     lines_of(name.to_owned(), Box::new(Cursor::new(bytes)))
 }
 
-fn lines_of(name: String, source: Box<dyn Read>) -> LineReader {
+fn lines_of(name: String, source: Box<dyn Read + Send>) -> LineReader {
     match as_utf8(source) {
         Ok(source) => LineReader::new(name, source),
         Err(cause) => LineReader::damaged(name, cause),
     }
 }
 
-fn open(path: &Path) -> Result<Box<dyn Read>> {
-    let source: io::Result<Box<dyn Read>> = if path == Path::new("-") {
+fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
+    let source: io::Result<Box<dyn Read + Send>> = if path == Path::new("-") {
         Ok(Box::new(io::stdin()))
     } else {
         File::open(path)
@@ -61,13 +61,13 @@ fn open(path: &Path) -> Result<Box<dyn Read>> {
 }
 
 /// The first bytes of `source`, and a reader that still yields all of it.
-fn peek(mut source: Box<dyn Read>) -> io::Result<(Vec<u8>, Box<dyn Read>)> {
+fn peek(mut source: Box<dyn Read + Send>) -> io::Result<(Vec<u8>, Box<dyn Read + Send>)> {
     let mut head = Vec::new();
     Codec::read_first_bytes(&mut source, &mut head)?;
     Ok((head.clone(), Box::new(Cursor::new(head).chain(source))))
 }
 
-fn as_utf8(source: Box<dyn Read>) -> io::Result<Box<dyn Read>> {
+fn as_utf8(source: Box<dyn Read + Send>) -> io::Result<Box<dyn Read + Send>> {
     let (head, source) = peek(source)?;
     let (head, source) = match Codec::for_first_bytes(&head) {
         Some(codec) => peek(codec.reader(source)?)?,

@@ -6,7 +6,7 @@ use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use rustix::io::{FdFlags, fcntl_dupfd_cloexec, fcntl_setfd};
 
@@ -23,8 +23,21 @@ static AS_FIRST_SEEN: LazyLock<(PathBuf, Option<FileStamp>)> = LazyLock::new(|| 
     (path, stamp)
 });
 
+/// In the Python package the binary is Python's, and this program with these arguments runs our command.
+pub static LAUNCHER: OnceLock<(PathBuf, Vec<String>)> = OnceLock::new();
+
+/// The program and arguments that run our command, for as long as its files stay where they are.
+pub fn words() -> io::Result<(PathBuf, Vec<String>)> {
+    LAUNCHER.get().cloned().map_or_else(|| Ok((std::env::current_exe()?, Vec::new())), Ok)
+}
+
 /// A command that runs it. On systems other than Linux, this fails once the file has changed.
 pub fn command() -> io::Result<Command> {
+    if let Some((program, arguments)) = LAUNCHER.get() {
+        let mut command = Command::new(program);
+        command.args(arguments);
+        return Ok(command);
+    }
     let (path, stamp) = &*AS_FIRST_SEEN;
     let mut command = if cfg!(target_os = "linux") {
         Command::new(RUNNING)

@@ -20,7 +20,7 @@ pub enum LineError {
 /// Streams the non-blank lines of UTF-8 text, in bounded memory.
 pub struct LineReader {
     name: String,
-    source: BufReader<Box<dyn Read>>,
+    source: BufReader<Box<dyn Read + Send>>,
     line: Vec<u8>,
     lines_read: u64,
     number: u64,
@@ -31,7 +31,7 @@ pub struct LineReader {
 }
 
 impl LineReader {
-    pub fn new(name: String, source: Box<dyn Read>) -> Self {
+    pub fn new(name: String, source: Box<dyn Read + Send>) -> Self {
         let source = BufReader::with_capacity(1 << 16, source);
         Self {
             name,

@@ -65,6 +65,7 @@ fn a_folder_that_is_no_bot_says_why() {
         (&[("dekabes.toml", "name = 'x'")], "missing field `command`"),
         (&[("dekabes.toml", "command = 'x'\nbiuld = 'make'")], "line 2: unknown field `biuld`"),
         (&[("dekabes.toml", "command = '.'")], "is not a file"),
+        (&[("dekabes.toml", "command = 'expert:9999'")], "not a built-in"),
     ] {
         desk.run_shell("rm -rf ana").ok();
         files.iter().for_each(|(name, text)| desk.write(&format!("ana/{name}"), text));
@@ -81,10 +82,15 @@ fn a_folders_fingerprint_covers_its_files_but_not_its_place_or_leftovers() {
     for name in [".git/HEAD", "__pycache__/a.pyc", "debug.log", "target/CACHEDIR.TAG"] {
         desk.write(&format!("ana/{name}"), "x");
     }
-    desk.run_shell("mv ana jo").ok();
+    desk.run_shell("mv ana jo; dekabes league jo/cup smart greedy --games 1; dekabes match smart greedy --log jo/g.jsonl.gz").ok();
     assert_eq!(run_line(&desk, "jo")["bots"][0], first);
     desk.write("jo/data/weights.txt", "1");
-    assert_ne!(run_line(&desk, "jo")["bots"][0], first);
+    let second = run_line(&desk, "jo")["bots"][0].clone();
+    desk.run_shell("mv jo/data shared; ln -s ../shared jo/data; ln -s nowhere jo/broken; ln -s . jo/loop")
+        .ok();
+    assert!(second != first && second == run_line(&desk, "jo")["bots"][0]);
+    desk.write("shared/weights.txt", "2");
+    assert_ne!(run_line(&desk, "jo")["bots"][0], second);
 }
 
 #[test]
@@ -144,4 +150,10 @@ fn in_the_sandbox_a_folder_builds_and_runs_with_nothing_but_its_own_files() {
     run_line(&desk, "subs/max --sandbox");
     desk.write("subs/max/dekabes.toml", "command = '../jo/bot.rhai'");
     assert_has!(desk.run("match subs/max greedy --sandbox").refused(), "outside its folder");
+    desk.write("private.txt", "a secret");
+    desk.run_shell(
+        "mkdir subs/eve; ln -s ../../private.txt subs/eve/bot.rhai; dekabes league cup subs/eve --sandbox",
+    )
+    .ok();
+    assert!(!desk.read("cup/private/eve.txt").contains("secret"));
 }

@@ -74,6 +74,15 @@ fn an_earlier_log_or_a_league_gives_the_seeding() {
 }
 
 #[test]
+fn a_bot_that_is_skipped_is_named_in_the_results() {
+    let desk = Desk::new();
+    let text = desk.run(&format!("{FIELD} nowhere --skip-broken --html page.html")).ok();
+    [text, desk.read("page.html")]
+        .iter()
+        .for_each(|shown| assert_has!(shown, "left out: cannot start `nowhere`"));
+}
+
+#[test]
 fn what_cannot_be_a_knockout_is_refused() {
     let desk = Desk::new();
     for (flags, reason) in [

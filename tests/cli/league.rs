@@ -163,11 +163,18 @@ fn broken_bots_are_listed_and_what_bots_print_stays_off_the_site() {
 
 #[test]
 fn a_bot_that_is_replaced_during_the_run_does_not_stop_the_rest() {
-    let desk = class(&["ana", "jo"]);
-    desk.write("subs/max/dekabes.toml", "command = 'sh main.sh'");
-    desk.write("subs/max/main.sh", shell_bot(&desk, "[ -e .started ] && echo >>main.sh; touch .started"));
-    let (_, results) = league(&desk, "cup subs/* --games 2");
-    assert_eq!((&results["games"], &results["broken"][0]["name"]), (&json!(2), &json!("max")));
+    for file in ["main.sh", "helper.txt"] {
+        let desk = class(&["ana", "jo"]);
+        desk.write("subs/max/dekabes.toml", "command = 'sh main.sh'");
+        desk.write("subs/max/helper.txt", "");
+        desk.write(
+            "subs/max/main.sh",
+            shell_bot(&desk, &format!("[ -e .started ] && echo >>{file}; touch .started")),
+        );
+        let (played, results) = league(&desk, "cup subs/* --games 2");
+        assert_eq!((played, &results["games"], &results["broken"][0]["name"]), (2, &json!(2), &json!("max")));
+        assert_has!(results["broken"][0]["reason"], file);
+    }
 }
 
 #[test]
@@ -198,12 +205,15 @@ fn what_would_mix_two_leagues_or_harm_a_folder_is_refused() {
     let desk = class(&["ana", "jo"]);
     league(&desk, "cup subs/* --games 2 --mode draw --seed 1");
     desk.write("web/site/index.html", "mine");
+    desk.write("web/max/bot.rhai", FIRST_MOVE);
+    desk.run_shell("cp -R cup linked; rm -r linked/site; ln -s ../web linked/site").ok();
     for (arguments, reason) in [
         ("cup subs/* --mode teams", "plays draw, not teams"),
         ("cup subs/* --rule target=2", "target=2"),
         ("cup subs/* --seed 2", "another seed"),
-        ("subs/*", "name a folder for the league first"),
-        ("web subs/*", "has a `site` already"),
+        ("subs/*", "name a new folder for the league first"),
+        ("linked subs/*", "is a link"),
+        ("web web/max", "has a `site` already"),
     ] {
         assert_has!(desk.run(&format!("league {arguments}")).refused(), reason);
     }

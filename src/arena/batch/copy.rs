@@ -99,7 +99,7 @@ impl BatchedCopy {
                 Err(_) if self.batching == Batching::Script => self.ask_alone(pool, game).map(drop)?,
                 Err(fault) => {
                     let report = ForfeitReport::new(pool.copy(self.slot)?, &game.turn(), fault);
-                    game.forfeit(report);
+                    game.forfeit(ForfeitReport { is_in_batch: true, ..report });
                 }
             }
         }

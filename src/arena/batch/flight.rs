@@ -14,8 +14,10 @@ use crate::sys::{Result, lock};
 
 /// Games in flight finish late, so their number stops growing once a sweep of all the copies takes this long.
 const SWEEP_TIME: Duration = Duration::from_millis(10);
-/// A program that asked for batches is worth waiting for: a sweep may take this many times the time spent on it.
-const SWEEP_PER_PROGRAM_TIME: u32 = 5;
+/// It may also take as long as asking each copy this many single turns, since a batch saves only that cost.
+const SINGLE_TURNS_PER_SWEEP: u32 = 10;
+/// The games that go on at once have about this many turns in all, so that very long games still end soon.
+const MAX_TURNS: u64 = 2_000_000;
 /// While the games in flight hold more than this, only the oldest goes on.
 const MAX_BYTES: usize = 32 << 20;
 
@@ -28,13 +30,14 @@ pub struct Flight<'a, O> {
     waiting: Vec<Vec<Box<RunningGame<O>>>>,
     finished: Vec<(O, GameDiagnostics)>,
     games_begun: u64,
+    turns_played: u64,
     useful_sets: usize,
 }
 
 impl<'a, O: GameObserver> Flight<'a, O> {
     pub fn new(run: &'a Run) -> Self {
         let (copies, waiting, finished) = Default::default();
-        Self { run, copies, waiting, finished, games_begun: 0, useful_sets: 1 }
+        Self { run, copies, waiting, finished, games_begun: 0, turns_played: 0, useful_sets: 1 }
     }
 
     /// How many games each copy should be in at once.
@@ -76,30 +79,37 @@ impl<'a, O: GameObserver> Flight<'a, O> {
 
     /// Asks each copy in turn for the moves that it owes.
     pub fn sweep(&mut self, pool: &mut Pool) -> Result<()> {
-        let all = || self.waiting.iter().flatten();
-        let is_full = all().map(|game| game.observer.bytes()).sum::<usize>() > MAX_BYTES;
-        let only = is_full.then(|| all().map(|game| game.number).min()).flatten();
-        let (start, mut program_time, mut asked) = (Instant::now(), Duration::ZERO, Vec::new());
+        let last = self.last_game_to_go_on();
+        let (start, mut worth_waiting, mut asked) = (Instant::now(), Duration::ZERO, Vec::new());
         for index in 0..self.copies.len() {
             asked.extend(
-                self.waiting[index].extract_if(.., |game| only.is_none_or(|only| game.number == only)),
+                self.waiting[index].extract_if(.., |game| last.is_none_or(|last| game.number <= last)),
             );
-            let (copy, start) = (&mut self.copies[index], Instant::now());
+            let copy = &mut self.copies[index];
             copy.answer(pool, &mut asked)?;
             if matches!(copy.batching, Batching::Asked(_)) && copy.size.turns() > 1 {
-                program_time += start.elapsed();
+                worth_waiting += SINGLE_TURNS_PER_SWEEP * copy.size.single_turn_time();
             }
+            self.turns_played += asked.len() as u64;
             self.run.turns_in_flight.fetch_add(asked.len() as u64, Ordering::Relaxed);
             asked.drain(..).for_each(|game| self.advance(game));
         }
-        let is_slow = start.elapsed() > SWEEP_TIME.max(SWEEP_PER_PROGRAM_TIME * program_time);
-        self.resize(is_slow || is_full);
+        self.resize(last.is_some() || start.elapsed() > SWEEP_TIME.max(worth_waiting));
         Ok(())
     }
 
     /// The games that have ended since the last call.
     pub fn take_finished(&mut self) -> Vec<(O, GameDiagnostics)> {
         std::mem::take(&mut self.finished)
+    }
+
+    /// If there are too many games for all to go on: the number of the youngest that may.
+    fn last_game_to_go_on(&self) -> Option<u64> {
+        let (all, count) = (|| self.waiting.iter().flatten(), self.game_count());
+        let turns_per_game = self.turns_played / (self.games_begun - count as u64).max(1);
+        let is_full = all().map(|game| game.observer.bytes()).sum::<usize>() > MAX_BYTES;
+        let most = if is_full { 1 } else { (MAX_TURNS / turns_per_game.max(1)).max(1) as usize };
+        (count > most).then(|| *Vec::from_iter(all().map(|game| game.number)).select_nth_unstable(most - 1).1)
     }
 
     fn advance(&mut self, mut game: Box<RunningGame<O>>) {

@@ -11,19 +11,38 @@ pub struct BatchSize {
     ceiling: usize,
     /// Half of a move's time, which leaves room for a batch that is slower than the last.
     aim: Duration,
+    /// How many answers of one or two turns it has given, and their time without the first, which may be a slow start.
+    small_answers: (u32, Duration),
 }
 
 impl BatchSize {
     pub fn new(largest: usize, move_time: Option<Duration>) -> Self {
-        Self { turns: 1, ceiling: largest, aim: move_time.unwrap_or(WITHOUT_A_CLOCK) / 2 }
+        Self {
+            turns: 1,
+            ceiling: largest,
+            aim: move_time.unwrap_or(WITHOUT_A_CLOCK) / 2,
+            small_answers: Default::default(),
+        }
     }
 
     pub fn turns(self) -> usize {
         self.turns
     }
 
+    /// About what it costs to ask it at all.
+    pub fn single_turn_time(self) -> Duration {
+        let (count, time) = self.small_answers;
+        time.checked_div(count.saturating_sub(1)).unwrap_or_default()
+    }
+
     /// The size at most doubles, since a few turns say little of how long others take.
     pub fn note_answer(&mut self, turns: usize, spent: Duration) {
+        if let (count @ ..1000, time) = &mut self.small_answers
+            && turns <= 2
+        {
+            *time += spent * (*count).min(1);
+            *count += 1;
+        }
         let fitting = (turns as f64 * self.aim.div_duration_f64(spent)) as usize;
         let wanted = if spent > self.aim { fitting } else { self.turns.max(fitting.min(2 * turns)) };
         self.turns = wanted.clamp(1, self.ceiling);

@@ -1,6 +1,6 @@
 //! A league's entrants: those that can play, and why the others cannot.
 
-use crate::arena::entrants::{ReadyEntrant, start_each};
+use crate::arena::entrants::{BrokenEntrant, ReadyEntrant, start_each};
 use crate::arena::names::{distinct_names, entrant_names};
 use crate::players::{BotSpec, Hosting, Setting};
 use crate::protocol::BotOptions;
@@ -23,11 +23,15 @@ pub struct Entry {
 pub fn start_field(listed: Vec<Listed>, settings: &[Setting], hosting: &Hosting) -> Result<Vec<Entry>> {
     let specs: Vec<Option<BotSpec>> = listed.iter().map(|it| it.spec.as_ref().ok().cloned()).collect();
     let (mut names, parsed): (Vec<_>, Vec<_>) = listed.into_iter().map(|it| (it.name, it.spec)).unzip();
-    // A script's process would tell of a syntax error only on stderr, which is never published.
-    let compiled = parsed.into_iter().map(|spec| spec.and_then(|spec| spec.check_syntax().map(|()| spec)));
-    let (ready, broken) = start_each(compiled.enumerate().collect(), hosting)?;
+    let (ready, broken) = start_each(parsed.into_iter().enumerate().collect(), hosting)?;
     let mut started: Vec<Result<ReadyEntrant, String>> = ready.into_iter().map(Ok).collect();
-    broken.into_iter().for_each(|bot| started.insert(bot.index, Err(bot.problem)));
+    for BrokenEntrant { index, problem } in broken {
+        // A script's process tells of a syntax error only on stderr, which is never published. The script is
+        // quoted only if the hosting would run it, since a folder may link to any file.
+        let syntax_error =
+            specs[index].as_ref().and_then(|spec| hosting.built(spec).ok()?.check_syntax().err());
+        started.insert(index, Err(syntax_error.map_or(problem, |error| error.to_string())));
+    }
 
     // The broken are named too, so that no bot's name depends on whether another works.
     let own_name = |index: usize, spec: &BotSpec| {

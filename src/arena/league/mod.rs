@@ -15,12 +15,13 @@ use self::table::{LeagueRun, Table};
 use self::tables::league_tables;
 use super::entrants::ReadyEntrant;
 use super::threads::spawn_worker;
-use crate::players::{FileRole, Hosting, Setting};
+use crate::players::{FileChange, FileRole, Hosting, Setting};
 use crate::records::Warning;
 use crate::records::league::{
     BrokenBot, History, LeagueFolder, LeagueResults, LeagueSettings, ResultsFold, TableFile,
 };
 use crate::sys::{Error, Result, interrupt, lock};
+use crate::text::printable;
 
 pub struct LeaguePlan {
     pub settings: LeagueSettings,
@@ -56,17 +57,26 @@ pub fn play_league(
         due.extend((missing > 0).then_some(table));
     }
     progress(0, total);
-    let warnings = play_tables(&run, &due, concurrency, |games| {
+    let changes = Changes(Mutex::new(vec![None; entrants.len()]));
+    let warnings = play_tables(&run, &due, &changes, concurrency, |games| {
         played += games;
         progress(played, total);
     })?;
 
-    // A bot whose program was replaced under us has missed tables, and is rated by the next run.
-    let (changed, kept): (Vec<usize>, Vec<usize>) =
-        (0..entrants.len()).partition(|&index| has_changed(&entrants[index]));
-    let error = "its program changed or vanished during the run; the next run will play it";
-    broken
-        .extend(changed.iter().map(|&index| BrokenBot::new(entrants[index].name.clone(), error.to_owned())));
+    // A bot that changed under us has missed tables, and is rated by the next run.
+    let mut kept = Vec::new();
+    for (index, (entrant, change)) in entrants.iter().zip(std::mem::take(&mut *lock(&changes.0))).enumerate()
+    {
+        let Some(FileChange { path, .. }) = change else {
+            kept.push(index);
+            continue;
+        };
+        let file = printable(&path.file_name().unwrap_or_default().to_string_lossy());
+        let error = format!(
+            "its {file} changed during the run; the next will play it, unless it writes that file itself"
+        );
+        broken.push(BrokenBot::new(entrant.name.clone(), error));
+    }
     let bots = kept
         .iter()
         .map(|&index| (entrants[index].name.clone(), entrants[index].identity.fingerprint.clone()));
@@ -120,14 +130,27 @@ fn sort_field(
     Ok((ready, broken))
 }
 
-fn has_changed(entrant: &ReadyEntrant) -> bool {
-    entrant.identity.changed_file(FileRole::Program).is_some()
+/// Per entrant: the first of its files that was seen to change. It counts even if it is then put back.
+struct Changes(Mutex<Vec<Option<FileChange>>>);
+
+impl Changes {
+    /// Looks for changes at the table, and returns whether it has had any.
+    fn are_at(&self, table: &Table, entrants: &[ReadyEntrant]) -> bool {
+        let mut changes = lock(&self.0);
+        for &entrant in &table.entrants {
+            let look = |role| entrants[entrant].identity.changed_file(role);
+            changes[entrant] =
+                changes[entrant].take().or_else(|| look(FileRole::Program)).or_else(|| look(FileRole::Data));
+        }
+        table.entrants.iter().any(|&entrant| changes[entrant].is_some())
+    }
 }
 
 /// Plays several tables at once. `progress` is told how many more games have been played.
 fn play_tables(
     run: &LeagueRun,
     tables: &[Table],
+    changes: &Changes,
     concurrency: usize,
     mut progress: impl FnMut(u64),
 ) -> Result<Vec<Warning>> {
@@ -138,15 +161,15 @@ fn play_tables(
     let work = |games: mpsc::Sender<u64>| {
         let next = || lock(&waiting).next().filter(|_| !has_failed.load(Ordering::Relaxed));
         while let Some(table) = next() {
-            let is_spoilt = || table.entrants.iter().any(|&entrant| has_changed(&run.entrants[entrant]));
-            if is_spoilt() {
+            let has_changed = || changes.are_at(table, run.entrants);
+            if has_changed() {
                 continue;
             }
             match (
                 run.play(table, concurrency / threads, |count| _ = games.send(count)),
                 &mut *lock(&outcome),
             ) {
-                (Err(Error::Stopped(_)), _) if is_spoilt() => {}
+                (Err(Error::Stopped(_)), _) if has_changed() => {}
                 (Ok(warnings), Ok(all)) => warnings.into_iter().for_each(|warning| warning.add_to(all)),
                 (Err(error), outcome @ Ok(_)) => {
                     has_failed.store(true, Ordering::Relaxed);

@@ -54,6 +54,8 @@ impl LeagueRun<'_> {
             wants_text: true,
             keeps_stderr: true,
             refuses_failed_starts: false,
+            // Its games are kept for good under the fingerprint, so they must all be that version's.
+            stops_for_any_file: true,
             ..Run::new(table.header.clone(), schedule, entrants, self.hosting.clone())
         };
         // The file is made only once there is a game for it, so that a kill leaves none that is empty.

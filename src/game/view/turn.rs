@@ -47,6 +47,17 @@ impl<'a> Turn<'a> {
         Self { public: Cow::Borrowed(game.public()), own }
     }
 
+    /// What `seat` knows at any moment of a round. Unless it is to move, it has no legal move.
+    #[cfg(feature = "python")]
+    pub(crate) fn seen_by(game: &'a Game, seat: Seat) -> Self {
+        if game.next_step() == crate::game::NextStep::Play(seat) {
+            return Self::of(game, 0);
+        }
+        let (hand, drawn, id) = (game.hand(seat), *game.drawn(seat), game.plays(seat) + 1);
+        let own = PrivateState { seat, hand, drawn, legal: Moves::default(), id, time_ms: 0, seed: 0 };
+        Self { public: Cow::Borrowed(game.public()), own }
+    }
+
     pub(crate) fn to_owned(&self) -> Turn<'static> {
         Turn { public: Cow::Owned(*self.public), own: self.own }
     }

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::game::{Mode, Rules, Seed};
-use crate::players::BotFolder;
 use crate::records::versioned;
 use crate::sys::{Error, Result, folders, shown_path};
 use crate::text::hex;
@@ -44,14 +43,23 @@ pub struct LeagueFolder {
 }
 
 impl LeagueFolder {
-    pub fn open(path: &Path) -> Result<Self> {
+    /// A new league needs an empty folder, unless that `holds_its_bots`.
+    pub fn open(path: &Path, holds_its_bots: bool) -> Result<Self> {
         let (shown, settings) = (shown_path(path), path.join(SETTINGS));
         let failed = |cause| Error::path(format_args!("keep a league in {shown}"), &cause);
         let is_taken = |name: &&str| path.join(name).symlink_metadata().is_ok();
         if !settings.exists() {
-            if path.is_file() || BotFolder::is_bot(path) {
+            // A folder with other files is most likely the first bot, after a forgotten DIR.
+            let names = path
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|it| it.file_name().to_string_lossy().into_owned());
+            let has_files = { names }.any(|name| !name.starts_with('.') && !name.ends_with(".log"));
+            if path.is_file() || (has_files && !holds_its_bots) {
                 return Err(Error::Input(format!(
-                    "{shown} is a file or a bot; name a folder for the league first, and then its bots"
+                    "{shown} is not empty, and is no league; name a new folder for the league first, and then its bots"
                 )));
             }
             if let Some(name) = PRIVATE_FOLDERS.into_iter().chain([SITE, super::history::FILE]).find(is_taken)
@@ -60,6 +68,11 @@ impl LeagueFolder {
                     "{shown} is no league, and has a `{name}` already; name another folder"
                 )));
             }
+        }
+        if path.join(SITE).is_symlink() {
+            return Err(Error::Input(format!(
+                "{shown}/{SITE} is a link, but each run replaces it whole; remove it, and link to it from your web folder instead"
+            )));
         }
         let lock =
             fs::create_dir_all(path).and_then(|()| File::create(path.join(".lock"))).map_err(failed)?;

@@ -11,9 +11,9 @@ use super::history::Standing;
 use super::table::{CachedForfeit, TableGames};
 use crate::game::Fault;
 use crate::records::stats::{GameRecord, Standings};
-use crate::records::{RunResults, Summary};
+use crate::records::{RunResults, Summary, public_reason};
 use crate::sys::shown_path;
-use crate::text::{hex, shortened, without_folders};
+use crate::text::hex;
 
 /// The most forfeits that are listed for one entrant.
 const MAX_FORFEITS: usize = 1000;
@@ -50,13 +50,8 @@ pub struct BrokenBot {
 }
 
 impl BrokenBot {
-    /// A bot's own output comes after the first line of an error.
     pub fn new(name: String, error: String) -> Self {
-        Self {
-            name,
-            reason: shortened(&without_folders(error.lines().next().unwrap_or_default()), 400),
-            error,
-        }
+        Self { name, reason: public_reason(&error), error }
     }
 
     pub fn failure(&self) -> String {

@@ -129,6 +129,10 @@ impl TableFile {
             games.length = log.length().map_err(|error| refuse(error.to_string()))?;
         }
         if games.count() == 0 {
+            // Lines that end in CR alone read as one unfinished line, which no kill would leave.
+            if memchr::memmem::find(&fs::read(&self.log).unwrap_or_default(), b"}\r").is_some() {
+                return Err(refuse("a table's transcript has lost its line ends".to_owned()));
+            }
             let _ = fs::remove_file(&self.log);
             return Ok(TableGames::default());
         }

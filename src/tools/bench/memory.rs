@@ -1,7 +1,6 @@
 //! Peak memory of long runs, with the log streamed through a pipe.
 
 use std::io;
-use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -11,13 +10,12 @@ use crate::sys::{Error, Result};
 const MOST_GROWTH: f64 = 1.1;
 const MOST_MEGABYTES: f64 = 50.0;
 
-pub fn rows(dekabes: &Path) -> Result<Vec<Result<Row, String>>> {
+pub fn rows() -> Result<Vec<Result<Row, String>>> {
     if !crate::sys::CAN_MEASURE_MEMORY {
         return Ok(vec![Err("peak memory: it can be read only on Linux".to_owned())]);
     }
     let all = |games: &str| -> Result<[f64; 3]> {
-        let peaks =
-            |reader| peaks(dekabes, games, reader).map_err(|cause| Error::host("measure a run", &cause));
+        let peaks = |reader| peaks(games, reader).map_err(|cause| Error::host("measure a run", &cause));
         let ([writer, verify], [_, report]) = (peaks("verify")?, peaks("report")?);
         crate::sys::interrupt::check().map(|()| [writer, verify, report])
     };
@@ -31,11 +29,22 @@ pub fn rows(dekabes: &Path) -> Result<Vec<Result<Row, String>>> {
 }
 
 /// In megabytes: of `match`, and of the command that reads its log.
-fn peaks(dekabes: &Path, games: &str, reader: &str) -> io::Result<[f64; 2]> {
+fn peaks(games: &str, reader: &str) -> io::Result<[f64; 2]> {
+    let (dekabes, first) = crate::sys::own_binary::words()?;
     let (from_match, to_reader) = io::pipe()?;
     let arguments = ["match", "random", "random", "--seed", "1", "--log", "-", "--games", games];
-    let writer = Command::new(dekabes).args(arguments).stdout(to_reader).stderr(Stdio::null()).spawn()?;
-    let reader = Command::new(dekabes).args([reader, "-"]).stdin(from_match).stdout(Stdio::null()).spawn()?;
+    let writer = Command::new(&dekabes)
+        .args(&first)
+        .args(arguments)
+        .stdout(to_reader)
+        .stderr(Stdio::null())
+        .spawn()?;
+    let reader = Command::new(&dekabes)
+        .args(&first)
+        .args([reader, "-"])
+        .stdin(from_match)
+        .stdout(Stdio::null())
+        .spawn()?;
     let (mut processes, mut peaks) = ([writer, reader], [0.0; 2]);
     while processes[1].try_wait()?.is_none() {
         for (process, peak) in processes.iter().zip(&mut peaks) {

@@ -12,7 +12,7 @@ pub use self::floors::{answer_at_once, answer_batches_at_once};
 pub use self::row::Row;
 use self::work::Workload;
 use crate::players::{BotSpec, Hosting, TimeControl};
-use crate::sys::{Error, Result};
+use crate::sys::{Error, Result, own_binary};
 
 pub struct Bench {
     pub repeats: u32,
@@ -36,13 +36,17 @@ impl Bench {
         };
         let script = file("greedy.rhai", include_str!("../../../scripts/greedy.rhai"))?;
         let spec = |text: &str| BotSpec::new(None, text, PathBuf::new());
-        let own = std::env::current_exe().map_err(|cause| Error::host("find dekabes", &cause))?;
+        let (own, own_arguments) =
+            own_binary::words().map_err(|cause| Error::host("find dekabes", &cause))?;
         let command = |program: &Path, arguments: &[&str]| {
             let program = program.to_string_lossy();
             spec(&shlex::try_join([&*program].iter().chain(arguments).copied()).unwrap_or_default())
         };
-        let compiled = command(&own, &["bench", "--answer-at-once"])?;
-        let compiled_batches = command(&own, &["bench", "--answer-batches-at-once"])?;
+        let own_command = |flag| {
+            command(&own, &Vec::from_iter(own_arguments.iter().map(String::as_str).chain(["bench", flag])))
+        };
+        let compiled = own_command("--answer-at-once")?;
+        let compiled_batches = own_command("--answer-batches-at-once")?;
         let starter = file("bot.py", include_str!("../../../scripts/starters/bot.py"))?;
         let (python, python_batches) = (command(&starter, &[])?, command(&starter, &["--batch"])?);
         let network = file("network.py", include_str!("../../../scripts/network.py"))?;
@@ -100,7 +104,7 @@ impl Bench {
         base.write_log(&log, self.log_bytes)?;
         row("verify", "MB/s", 0.7, &|| work::verify(&log), &|| floors::bare_parse(&log))?;
         if self.is_full {
-            memory::rows(&own)?.into_iter().try_for_each(&mut report)?;
+            memory::rows()?.into_iter().try_for_each(&mut report)?;
         }
         Ok(())
     }

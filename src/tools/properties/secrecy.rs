@@ -7,11 +7,13 @@ use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 
 use super::{Setup, any_setup, seeded};
+use crate::ai::observation::{self, write_observation};
 use crate::game::{
     Attempt, Deal, Event, GameRng, Mode, Purpose, RngKey, Seat, SeatEvent, Seed, Tile, TileSet, Turn,
 };
 use crate::players::{Clock, Failure, Player, PlayerOptions};
 use crate::protocol::{History, write_line, write_turn};
+use crate::text::hex;
 
 /// For each event: what the viewer may know of it, and the bytes sent to the viewer after it.
 type Recording = Rc<RefCell<Vec<(String, Vec<u8>)>>>;
@@ -29,7 +31,10 @@ impl RecordingPlayer {
 
 impl Player for RecordingPlayer {
     fn choose(&mut self, turn: &Turn, _: &mut Clock) -> Result<Attempt, Failure> {
+        let mut observation = [0; observation::SIZE];
+        write_observation(turn, &mut observation);
         self.record(|out| write_turn(out, turn, History::Sent));
+        self.record(|out| out.extend(hex(&observation).bytes()));
         Ok(turn.legal().first().unwrap().into())
     }
 

@@ -16,10 +16,11 @@ impl Summary {
                 list(names, "and")
             ),
             Warning::DataFileChanged { name, change } => format!(
-                "{}, on the command line of {name}, {} during the run, so not all its games may have used the same data.",
+                "{}, on the command line of {name} or in its folder, {} during the run, so not all its games may have used the same data.",
                 shown_path(&change.path),
                 if change.is_gone { "vanished" } else { "changed" }
             ),
+            Warning::LeftOut(problem) => format!("A bot was left out: {problem}"),
             Warning::KilledAtExit(killed) => killed.to_string(),
             Warning::FailedBatches { name, count: failed, first } => format!(
                 "{name} failed {failed} of its batches, and then answered their turns singly. It lost no game for that, but its \

@@ -1,7 +1,7 @@
 //! Playing and reading games in a terminal.
 
 pub mod ask;
-mod board;
+pub mod board;
 mod command;
 mod console;
 mod help;

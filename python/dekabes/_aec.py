@@ -1,0 +1,128 @@
+"""The PettingZoo environment."""
+
+import secrets
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._native import ACTIONS, OBSERVATION_SIZE, OBSERVATION_VERSION, Table, Turn
+
+try:
+    from gymnasium.spaces import Box, Dict, Discrete
+    from pettingzoo import AECEnv
+except ModuleNotFoundError as missing:
+    advice = "dekabes.env needs PettingZoo: pip install pettingzoo"
+    raise ModuleNotFoundError(advice, name=missing.name) from missing
+
+Observation = dict[str, NDArray[Any]]
+
+
+class DominoesEnv(AECEnv):  # type: ignore[misc]
+    """One game, with an agent for each seat. The referee draws and passes for them.
+
+    At its end each seat of the winning side gets 1, and the other sides share -1.
+    """
+
+    metadata = {
+        "name": f"dekabes_v{OBSERVATION_VERSION}",
+        "render_modes": ["ansi", "human"],
+        "is_parallelizable": False,
+    }
+
+    def __init__(
+        self, mode: str, rules: Mapping[str, str | int] | None, render_mode: str | None
+    ) -> None:
+        super().__init__()
+        if render_mode not in (None, "ansi", "human"):
+            raise ValueError(f'render_mode is "ansi" or "human", not {render_mode!r}')
+        if not isinstance(rules, Mapping | None):
+            raise TypeError(f"`rules` must be a dict, not {type(rules).__name__}")
+        self.render_mode = render_mode
+        self._mode, self._rules = mode, dict(rules or {})
+        self._seed = secrets.randbits(64)
+        self._begin(self._seed, 1)
+        self._games = 0
+        self.possible_agents = list(self.agents)
+        self.action_spaces = {agent: Discrete(ACTIONS) for agent in self.agents}
+        self.observation_spaces = {
+            agent: Dict(
+                observation=Box(0, 255, (OBSERVATION_SIZE,), np.uint8),
+                action_mask=Box(0, 1, (ACTIONS,), np.int8),
+            )
+            for agent in self.agents
+        }
+
+    def observation_space(self, agent: str) -> Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> "Discrete[np.int64]":
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: object = None) -> None:
+        """Start the next game, or with a seed that seed's first."""
+        if seed is None:
+            self._begin(self._seed, self._games + 1)
+        else:
+            self._begin(seed, 1)
+        self._show()
+
+    def observe(self, agent: str) -> Observation:
+        """What that seat knows. Its mask is empty unless it is to play."""
+        if agent not in self.possible_agents:
+            raise ValueError(f"the agents are {self.possible_agents}, not {agent!r}")
+        observation, mask = self._table.observe(self.possible_agents.index(agent))
+        return {
+            "observation": np.frombuffer(bytearray(observation), np.uint8),
+            "action_mask": np.frombuffer(bytearray(mask), np.int8),
+        }
+
+    def step(self, action: int | None) -> None:
+        """Play an action of the mask. Any other raises ValueError, and changes nothing."""
+        if not self.agents:
+            raise ValueError("the game is over; call reset()")
+        agent = self.agent_selection
+        if self.terminations[agent]:
+            self._was_dead_step(action)
+            return
+        if action is None:
+            raise ValueError(f"{agent} must play, so its action cannot be None")
+        self._table.play(action)
+        if self._table.seat is None:
+            self.rewards = dict(zip(self.agents, self._table.rewards))
+            self.terminations = dict.fromkeys(self.agents, True)
+            self._accumulate_rewards()
+        else:
+            self.agent_selection = self.possible_agents[self._table.seat]
+        self._show()
+
+    def turn(self) -> Turn:
+        """The turn that is due, with the whole toolkit."""
+        return self._table.turn()
+
+    def render(self) -> str | None:
+        """The table as the seat to play sees it. In "human" mode it is printed."""
+        if self.render_mode != "human":
+            return self._table.text()
+        print(self._table.text())
+        return None
+
+    def close(self) -> None:
+        """It holds nothing to release."""
+
+    def _begin(self, seed: int, game: int) -> None:
+        self._table = Table(self._mode, self._rules, seed, game)
+        self._seed, self._games = seed, game
+        self.agents = [f"seat_{seat}" for seat in range(len(self._table.rewards))]
+        self.agent_selection = f"seat_{self._table.seat}"
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._skip_agent_selection = None
+
+    def _show(self) -> None:
+        if self.render_mode == "human":
+            self.render()

@@ -1,0 +1,77 @@
+//! Arguments that several classes take, and our errors as Python's.
+
+use std::fmt::Display;
+
+use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::ai::observation::{ACTIONS, action_of, move_of};
+use crate::ai::{Builtin, StopCheck};
+use crate::game::{Mode, Move, Rules, Seat, Seed, Turn};
+use crate::records::fresh_seed;
+use crate::sys::Error;
+use crate::text::{list, shortened};
+
+impl From<Error> for PyErr {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Input(problem) => PyValueError::new_err(problem),
+            Error::Interrupted => PyKeyboardInterrupt::new_err(()),
+            other => PyOSError::new_err(other.to_string()),
+        }
+    }
+}
+
+pub fn value_error(problem: impl Display) -> PyErr {
+    PyValueError::new_err(problem.to_string())
+}
+
+/// `rules` maps each house rule's key to its value.
+pub fn mode_and_rules(mode: &str, rules: Option<&Bound<PyDict>>) -> PyResult<(Mode, Rules)> {
+    let settings: Vec<String> =
+        rules.into_iter().flatten().map(|(key, value)| format!("{key}={value}")).collect();
+    Ok((mode.parse().map_err(value_error)?, Rules::default().with(&settings).map_err(value_error)?))
+}
+
+/// Without one, a seed is drawn.
+pub fn seed(seed: Option<i128>) -> PyResult<Seed> {
+    let Some(seed) = seed else { return Ok(fresh_seed()?) };
+    seed.try_into()
+        .map(Seed)
+        .map_err(|_| value_error(format_args!("a seed is from 0 to 2**64 - 1, not {seed}")))
+}
+
+pub fn seat(mode: Mode, seat: i64) -> PyResult<Seat> {
+    mode.seat(seat.try_into().map_err(|_| value_error("seats are numbered from 0"))?).map_err(value_error)
+}
+
+pub fn builtin(name: &str) -> PyResult<Builtin> {
+    let unknown =
+        || format!("`{}` is not a built-in; they are {}", shortened(name, 64), list(Builtin::NAMES, "and"));
+    Builtin::parse(name).unwrap_or_else(|| Err(unknown())).map_err(value_error)
+}
+
+/// The move for an action of the turn's mask. For any other, the reason that it is not there.
+pub fn legal_action(turn: &Turn, action: i64) -> Result<Move, String> {
+    let chosen = action.try_into().ok().and_then(move_of);
+    let chosen = chosen.ok_or_else(|| format!("an action is from 0 to {}, not {action}", ACTIONS - 1))?;
+    if turn.legal().contains(chosen) {
+        return Ok(chosen);
+    }
+    Err(match turn.judge(chosen.into()) {
+        Ok(listed) => format!(
+            "action {action} ({chosen}) is not in the mask, which has it as {} ({listed})",
+            action_of(listed)
+        ),
+        Err(rule) => format!("action {action} ({chosen}) is illegal: {rule}"),
+    })
+}
+
+/// Runs a search that Ctrl-C can stop.
+pub fn interruptibly<T>(py: Python, search: impl FnOnce(StopCheck) -> T) -> PyResult<T> {
+    let raised = std::cell::OnceCell::new();
+    let found =
+        search(&|| raised.get().is_some() || py.check_signals().map_err(|error| raised.set(error)).is_err());
+    raised.into_inner().map_or(Ok(found), Err)
+}

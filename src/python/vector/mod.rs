@@ -1,0 +1,194 @@
+//! Many tables, stepped in one call.
+
+mod slot;
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use pyo3::types::{PyByteArray, PyDict};
+
+use self::slot::{Row, Settings, Slot};
+use super::arguments::{self, legal_action, mode_and_rules, value_error};
+use super::turn::PyTurn;
+use crate::ai::observation::{ACTIONS, SEATS, SIZE, TILES};
+use crate::game::{Event, GameStart, Move};
+use crate::protocol::write_event;
+use crate::records::transcript::Log;
+use crate::sys::{Error, Result};
+
+const MAX_TABLES: i64 = 1 << 20;
+const MAX_THREADS: i64 = 1024;
+
+#[pyclass(module = "dekabes._native")]
+pub struct Tables {
+    settings: Settings,
+    count: usize,
+    threads: usize,
+    gives_hands: bool,
+    /// Empty until the first reset.
+    slots: Vec<Slot>,
+    log: Option<Log>,
+    games_logged: u64,
+}
+
+#[pymethods]
+impl Tables {
+    /// `seats` maps a seat to the built-in that plays it.
+    #[new]
+    #[pyo3(signature = (count, mode, rules, seed, seats, ends_with_round, threads, gives_hands, log))]
+    #[allow(clippy::too_many_arguments, reason = "they are the keywords of `VectorEnv`")]
+    fn new(
+        count: i64,
+        mode: &str,
+        rules: Option<&Bound<PyDict>>,
+        seed: Option<i128>,
+        seats: Vec<(i64, String)>,
+        ends_with_round: bool,
+        threads: i64,
+        gives_hands: bool,
+        log: Option<PathBuf>,
+    ) -> PyResult<Self> {
+        let within = |name: &str, number: i64, most: i64| match (1..=most).contains(&number) {
+            true => Ok(number as usize),
+            false => Err(value_error(format_args!("the number of {name} is from 1 to {most}, not {number}"))),
+        };
+        let (count, threads) =
+            (within("tables", count, MAX_TABLES)?, within("threads", threads, MAX_THREADS)?);
+        let ((mode, rules), mut builtins) = (mode_and_rules(mode, rules)?, [None; SEATS]);
+        for (seat, name) in seats {
+            builtins[arguments::seat(mode, seat)?.index()] = Some(arguments::builtin(&name)?);
+        }
+        if mode.seats().all(|seat| builtins[seat.index()].is_some()) {
+            return Err(value_error("every seat has a built-in, so there is nothing to choose"));
+        }
+        let (seed, is_logged) = (arguments::seed(seed)?, log.is_some());
+        let settings =
+            Settings { mode, rules, seed, builtins, ends_with_round, is_logged, tables: count as u64 };
+        let log = log.map(|path| Log::claim(&path, false)).transpose()?;
+        Ok(Self { settings, count, threads, gives_hands, slots: Vec::new(), log, games_logged: 0 })
+    }
+
+    #[getter]
+    fn seed(&self) -> u64 {
+        self.settings.seed.0
+    }
+
+    #[getter]
+    fn sides(&self) -> usize {
+        self.settings.mode.side_count()
+    }
+
+    /// Starts new games, or with a seed that seed's first games. Returns what `step` does.
+    #[pyo3(signature = (seed))]
+    fn reset<'py>(&mut self, py: Python<'py>, seed: Option<i128>) -> PyResult<Bound<'py, PyByteArray>> {
+        let mut games_begun = self.slots.iter().map(Slot::games_begun).max().unwrap_or(0);
+        if seed.is_some() {
+            (self.settings.seed, games_begun) = (arguments::seed(seed)?, 0);
+        }
+        self.slots =
+            (0..self.count as u64).map(|table| Slot::new(&self.settings, table, games_begun)).collect();
+        self.advance(py, &vec![None; self.count])
+    }
+
+    /// Takes an action for each table, as 64-bit integers. If any is illegal, no table changes.
+    ///
+    /// Returns, one after another for all the tables: rewards, observations, masks, seats, dones, and any hands.
+    fn step<'py>(&mut self, py: Python<'py>, actions: &[u8]) -> PyResult<Bound<'py, PyByteArray>> {
+        let (actions, slots) = (actions.as_chunks().0, self.started()?);
+        if actions.len() != slots.len() {
+            return Err(value_error(format_args!(
+                "there are {} tables, and {} actions",
+                slots.len(),
+                actions.len()
+            )));
+        }
+        let judge = |(table, (slot, &action)): (usize, (&Slot, _))| {
+            legal_action(&slot.turn(), i64::from_ne_bytes(action))
+                .map(Some)
+                .map_err(|problem| format!("table {table}: {problem}"))
+        };
+        let moves =
+            py.detach(|| slots.iter().zip(actions).enumerate().map(judge).collect::<Result<Vec<_>, _>>());
+        self.advance(py, &moves.map_err(value_error)?)
+    }
+
+    fn turn(&self, table: i64) -> PyResult<PyTurn> {
+        let (slots, index) = (self.started()?, usize::try_from(table).unwrap_or(usize::MAX));
+        let slot = slots.get(index).ok_or_else(|| {
+            value_error(format_args!("the tables are 0 to {}, not {table}", self.count - 1))
+        })?;
+        Ok(slot.turn().to_owned().into())
+    }
+
+    /// Lets go of the log.
+    fn close(&mut self) {
+        (self.log, self.settings.is_logged) = (None, false);
+    }
+}
+
+impl Tables {
+    fn started(&self) -> PyResult<&[Slot]> {
+        if self.slots.is_empty() { Err(value_error("call reset() first")) } else { Ok(&self.slots) }
+    }
+
+    fn advance<'py>(&mut self, py: Python<'py>, moves: &[Option<Move>]) -> PyResult<Bound<'py, PyByteArray>> {
+        let hands = if self.gives_hands { SEATS * TILES } else { 0 };
+        let widths = [size_of::<f32>() * self.settings.mode.side_count(), SIZE, ACTIONS, 1, 1, hands];
+        PyByteArray::new_with(py, self.count * widths.iter().sum::<usize>(), |mut bytes| {
+            let columns =
+                widths.map(|width| bytes.split_off_mut(..width * self.count).expect("it is their sum"));
+            Ok(py.detach(|| self.fill(moves, columns, widths).and_then(|()| self.write_log()))?)
+        })
+    }
+
+    /// Each table depends only on its own moves, so the number of threads changes nothing.
+    fn fill(
+        &mut self,
+        moves: &[Option<Move>],
+        mut columns: [&mut [u8]; 6],
+        widths: [usize; 6],
+    ) -> Result<()> {
+        let (settings, share) = (&self.settings, self.count.div_ceil(self.threads));
+        let work = move |slots: &mut [Slot], moves: &[Option<Move>], mut columns: [&mut [u8]; 6]| {
+            for (slot, &chosen) in slots.iter_mut().zip(moves) {
+                let [reward, observation, mask, seat, done, hands] = take_rows(&mut columns, widths, 1);
+                slot.advance(settings, chosen, Row { reward, observation, mask, seat, done, hands });
+            }
+        };
+        let mut shares = self.slots.chunks_mut(share).zip(moves.chunks(share));
+        let (slots, moves) = shares.next().expect("there is a table");
+        let own = take_rows(&mut columns, widths, slots.len());
+        std::thread::scope(|scope| {
+            for (slots, moves) in shares {
+                let rows = take_rows(&mut columns, widths, slots.len());
+                let spawned =
+                    std::thread::Builder::new().spawn_scoped(scope, move || work(slots, moves, rows));
+                spawned.map_err(|cause| Error::host("start a thread", &cause))?;
+            }
+            work(slots, moves, own);
+            Ok(())
+        })
+    }
+
+    /// A transcript's games must be numbered in order, so they are numbered as they end.
+    fn write_log(&mut self) -> Result<()> {
+        let Some(log) = &mut self.log else { return Ok(()) };
+        let (Settings { mode, rules, builtins, .. }, mut text) = (&self.settings, Vec::new());
+        for game in self.slots.iter_mut().flat_map(Slot::take_finished) {
+            self.games_logged += 1;
+            let name = |seat: usize| builtins[seat].map_or("agent".to_owned(), |builtin| builtin.to_string());
+            let start =
+                GameStart::new(self.games_logged, *mode, *rules, (0..mode.seat_count()).map(name).collect());
+            write_event(&mut text, &Event::GameStart(Box::new(start)));
+            text.extend(game);
+        }
+        if text.is_empty() { Ok(()) } else { log.append(&text) }
+    }
+}
+
+/// Splits the next `rows` off each column.
+fn take_rows<'a>(columns: &mut [&'a mut [u8]; 6], widths: [usize; 6], rows: usize) -> [&'a mut [u8]; 6] {
+    std::array::from_fn(|column| {
+        columns[column].split_off_mut(..rows * widths[column]).expect("each table has a row")
+    })
+}

@@ -1,0 +1,254 @@
+"""`VectorEnv`, `env`, the observation and `decisions`."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import HOUSE_RULES, MODES, PROJECT, run
+from pettingzoo.test import api_test, render_test, seed_test
+
+import dekabes
+from dekabes import OBSERVATION, Move, VectorEnv
+
+every_table = pytest.mark.parametrize(
+    ("mode", "rules"),
+    [(mode, rules) for mode in MODES for rules in (None, HOUSE_RULES)],
+)
+
+
+def random_steps(envs, count):
+    """Each step, with the actions that are played after it."""
+    generator, step = np.random.default_rng(1), envs.reset()
+    for _ in range(count):
+        actions = (
+            step.action_mask * (1 + generator.random(step.action_mask.shape))
+        ).argmax(1)
+        yield step, actions
+        step = envs.step(actions)
+
+
+def digest(envs):
+    arrays = (array for step, _ in random_steps(envs, 60) for array in step)
+    return hashlib.sha256(b"".join(array.tobytes() for array in arrays)).hexdigest()
+
+
+@every_table
+def test_pettingzoo_accepts_it(mode, rules):
+    def make(render_mode=None):
+        return dekabes.env(mode=mode, rules=rules, render_mode=render_mode)
+
+    api_test(make(), num_cycles=300)
+    seed_test(make)
+    render_test(make)
+
+
+def test_an_agent_is_rewarded_with_its_side_and_shown_only_its_own_hand():
+    env = dekabes.env(render_mode="ansi")
+    env.reset(seed=1)
+    shown = {
+        dekabes.Tile(int(a), int(b))
+        for a, b in re.findall(r"\[(\d)\|(\d)\]", env.render())
+    }
+    assert shown == set(env.turn().hand)
+    with pytest.raises(ValueError, match="illegal"):
+        env.step(55)
+    rewards = {}
+    for agent in env.agent_iter():
+        seen, rewards[agent], terminated, *_ = env.last()
+        assert terminated or (seen["observation"] == env.turn().observation()).all()
+        env.step(
+            None
+            if terminated
+            else env.turn()
+            .choice_of("smart" if agent in ("seat_1", "seat_3") else "random")
+            .action
+        )
+    assert rewards == {"seat_0": -1, "seat_1": 1, "seat_2": -1, "seat_3": 1}
+    assert "win" in env.render()
+
+
+@every_table
+def test_an_observation_is_all_that_the_seat_was_sent_and_no_more(mode, rules):
+    """The referee's own tests show that a turn's message tells no secret."""
+    envs = VectorEnv(4, mode, rules=rules, seed=1, hands=True)
+    for step, _ in random_steps(envs, 80):
+        for table, observation in enumerate(step.observation):
+            message = json.loads(repr(envs.turn(table)))
+            turn = dekabes.Turn(json.dumps(message))
+            assert (observation == turn.observation()).all()
+            assert (step.action_mask[table] == turn.action_mask()).all()
+            assert step.seat[table] == turn.seat and len(turn.legal) > 1
+            read = read_back(observation)
+            assert read == {key: message[key] for key in read}
+            hands = step.hands[table]
+            assert (hands[0] == observation[OBSERVATION["hand"]]).all()
+            assert (hands.sum(1) == observation[OBSERVATION["hand_sizes"]]).all()
+
+
+def read_back(observation):
+    """The fields of a turn's message, by the manual's table."""
+    part = {name: observation[place].tolist() for name, place in OBSERVATION.items()}
+    mode = MODES[part["mode"].index(1)]
+    seats = {"three": 3, "teams": 4, "cutthroat": 4}.get(mode, 2)
+    seat, boneyard, stake, round_number, _ = part["progress"]
+
+    def by_seat(values):
+        return [values[(other - seat) % seats] for other in range(seats)]
+
+    def tile(index):
+        return list(Move.from_action(2 * index).tile)
+
+    def event(who, what):
+        actor = {"seat": (seat + who - 1) % seats}
+        if what < 57:
+            move = Move.from_action(what - 1)
+            return {"type": "play", **actor, "tile": list(move.tile), "end": move.end}
+        drawn = {"tile": tile(what - 59)} if what > 58 else {}
+        return {"type": "pass" if what == 57 else "draw", **actor, **drawn}
+
+    history = [
+        event(*it) for it in np.reshape(part["history"], (-1, 2)).tolist() if it[0]
+    ]
+    played = np.reshape(part["played"], (4, 28))
+    assert sorted(
+        (it["seat"], it["tile"]) for it in history if it["type"] == "play"
+    ) == sorted(
+        ((seat + who) % seats, tile(index)) for who, index in np.argwhere(played)
+    )
+    lacks = [np.flatnonzero(row).tolist() for row in np.reshape(part["lacks"], (4, 7))]
+    return {
+        "mode": mode,
+        "seat": seat,
+        "round": round_number,
+        "boneyard": boneyard,
+        "stake": stake,
+        "hand": [tile(index) for index in np.flatnonzero(part["hand"])],
+        "ends": (np.flatnonzero(part["ends"]) % 7).tolist() or None,
+        "lacks": by_seat(lacks),
+        "hand_sizes": by_seat(part["hand_sizes"]),
+        "streaks": by_seat(part["streaks"])[: 2 if mode == "teams" else seats],
+        "history": history,
+    }
+
+
+def test_the_observation_is_the_released_one_and_the_manuals():
+    for line in (
+        (PROJECT / "fixtures/released/observation-1.jsonl").read_text().splitlines()
+    ):
+        sample = json.loads(line)
+        observation = dekabes.position(sample["position"]).observation()
+        assert observation.tobytes().hex() == sample["observation"]
+    assert (
+        f"[{dekabes.OBSERVATION_SIZE} bytes]"
+        in (PROJECT / "docs/python.md").read_text()
+    )
+    turn = VectorEnv(1, rules=HOUSE_RULES).reset().observation[0]
+    assert turn[OBSERVATION["rules"]].tolist() == [2, 1, 2, 1, 1]
+
+
+def test_threads_change_nothing_and_the_seed_does():
+    def make(**keywords):
+        return VectorEnv(37, "draw", seats={1: "smart"}, hands=True, **keywords)
+
+    digests = [digest(make(seed=1, threads=n, log=f"log{n}")) for n in (1, 2, 5, 64)]
+    assert len(set(digests)) == 1 and digest(make(seed=2)) != digests[0]
+    assert Path("log1").read_text() == Path("log5").read_text() != ""
+    envs = make(seed=1)
+    first, second, again = envs.reset(), envs.reset(), envs.reset(seed=1)
+    assert (first.hands != second.hands).any() and (first.hands == again.hands).all()
+
+
+@every_table
+@pytest.mark.parametrize("episode", ["game", "round"])
+def test_its_log_verifies_and_has_its_choices_and_rewards(mode, rules, episode):
+    envs = VectorEnv(
+        1,
+        mode,
+        rules=rules,
+        seed=1,
+        seats={1: "greedy"},
+        episode=episode,
+        log="log.zst",
+    )
+    steps = list(random_steps(envs, 900))
+    envs.close()
+    run("verify log.zst")
+    rows = list(dekabes.decisions("log.zst", bot="agent", forced=False))[
+        : len(steps) - 1
+    ]
+    assert len(rows) > 100
+    for index, (turn, move, round_end, game_end) in enumerate(rows[:-1]):
+        (step, actions), (after, _) = steps[index : index + 2]
+        assert (step.observation[0] == turn.observation()).all() and actions[
+            0
+        ] == move.action
+        following = rows[index + 1].turn
+        is_last = following.game != turn.game or (
+            episode == "round" and following.round != turn.round
+        )
+        ending = round_end if episode == "round" else game_end
+        expected = np.zeros(len(turn.streaks))
+        if is_last and ending["winner"] is not None:
+            expected[:] = -ending.get("points", 1) / (len(expected) - 1)
+            expected[ending["winner"]] = ending.get("points", 1)
+        assert after.done[0] == is_last and after.reward[0] == pytest.approx(expected)
+
+
+def test_an_illegal_action_changes_no_table():
+    envs, twin = VectorEnv(8, seed=1), VectorEnv(8, seed=1)
+    with pytest.raises(ValueError, match="reset"):
+        envs.step([0] * 8)
+    mask, _ = envs.reset().action_mask, twin.reset()
+    legal = mask.argmax(1)
+    for actions, error, reason in [
+        ([*legal[:7], mask[7].argmin()], ValueError, "table 7: action"),
+        ([*legal[:7], 256 + legal[7]], ValueError, "0 to 55"),
+        (legal[:7], ValueError, "shape"),
+        (legal * 1.0, TypeError, "integers"),
+    ]:
+        with pytest.raises(error, match=reason):
+            envs.step(actions)
+    assert (envs.step(legal).observation == twin.step(legal).observation).all()
+
+
+@pytest.mark.parametrize(
+    ("code", "error", "reason"),
+    [
+        ("VectorEnv(0)", ValueError, "from 1"),
+        ("VectorEnv(10**12)", ValueError, "1048576"),
+        ("VectorEnv(1, 'team')", ValueError, "teams"),
+        ("VectorEnv(1, seed=-1)", ValueError, "a seed"),
+        ("VectorEnv(1, threads=0)", ValueError, "threads"),
+        ("VectorEnv(1, rules={'target': 0})", ValueError, "target"),
+        ("VectorEnv(1, rules=['target=1'])", TypeError, "dict"),
+        ("VectorEnv(1, seats={4: 'smart'})", ValueError, "seat"),
+        (
+            "VectorEnv(1, 'draw', seats={0: 'smart', 1: 'smart'})",
+            ValueError,
+            "every seat",
+        ),
+        ("VectorEnv(1, episode='set')", ValueError, "round"),
+        ("VectorEnv(1, log='notes')", FileExistsError, "not empty"),
+        ("dekabes.env(mode='chess')", ValueError, "mode"),
+        ("dekabes.env().step(None)", ValueError, "must play"),
+        ("dekabes.decisions('missing')", FileNotFoundError, "missing"),
+        ("list(dekabes.decisions('notes'))", ValueError, "notes:1"),
+    ],
+)
+def test_a_bad_argument_raises_with_the_reason(code, error, reason):
+    Path("notes").write_text("mine")
+    with pytest.raises(error, match=reason):
+        eval(code)
+    assert Path("notes").read_text() == "mine"
+
+
+def test_decisions_stop_at_a_forfeit_and_name_the_players():
+    log = PROJECT / "fixtures/cases/legal/forfeit-two-sides.jsonl"
+    rows = list(dekabes.decisions(log))
+    assert len(rows) == log.read_text().count('"type":"play"')
+    assert (rows[-1].round_end, rows[-1].game_end["reason"]) == (None, "forfeit")
+    with pytest.raises(ValueError, match="no player 'nobody'"):
+        list(dekabes.decisions(log, bot="nobody"))
