@@ -9,6 +9,7 @@ With --single it asks for no batches, as `dekabes bench` has it do for compariso
 import gc
 import json
 import sys
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,7 @@ WIDTHS = [INPUTS, 256, 200, MOVES]
 RANDOM = np.random.default_rng(1)
 LAYERS = [
     RANDOM.standard_normal(shape, dtype=np.float32) / np.float32(shape[0] ** 0.5)
-    for shape in zip(WIDTHS, WIDTHS[1:])
+    for shape in pairwise(WIDTHS)
 ]
 
 

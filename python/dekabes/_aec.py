@@ -25,7 +25,7 @@ class DominoesEnv(AECEnv):  # type: ignore[misc]
     At its end each seat of the winning side gets 1, and the other sides share -1.
     """
 
-    metadata = {
+    metadata: dict[str, Any] = {  # noqa: RUF012 (PettingZoo reads it from the class)
         "name": f"dekabes_v{OBSERVATION_VERSION}",
         "render_modes": ["ansi", "human"],
         "is_parallelizable": False,

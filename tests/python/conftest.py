@@ -31,7 +31,7 @@ def scratch(tmp_path, monkeypatch):
 
 def run(line, code=0):
     ran = subprocess.run(
-        ["dekabes", *shlex.split(line)], capture_output=True, text=True
+        ["dekabes", *shlex.split(line)], check=False, capture_output=True, text=True
     )
     assert ran.returncode == code, ran.stdout + ran.stderr
     return ran

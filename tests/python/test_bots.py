@@ -9,9 +9,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import MODES, PATIENT, PROJECT, games, run, summary
 
 import dekabes
+from conftest import MODES, PATIENT, PROJECT, games, run, summary
 from dekabes import Move, Tile
 
 POSITION = "teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-0; moves 6-6 6-2l pass"

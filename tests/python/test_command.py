@@ -7,9 +7,9 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import PATIENT, games, run, summary
 
 import dekabes
+from conftest import PATIENT, games, run, summary
 
 
 def test_it_has_the_packages_version_and_exit_codes():

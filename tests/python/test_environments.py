@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import HOUSE_RULES, MODES, PROJECT, run
 from pettingzoo.test import api_test, render_test, seed_test
 
 import dekabes
+from conftest import HOUSE_RULES, MODES, PROJECT, run
 from dekabes import OBSERVATION, Move, VectorEnv
 
 every_table = pytest.mark.parametrize(
