@@ -3,7 +3,7 @@
 import sys
 from typing import Any
 
-import maturin
+import maturin  # type: ignore[import-untyped]
 
 build_sdist = maturin.build_sdist
 build_editable = maturin.build_editable
@@ -20,4 +20,4 @@ def build_wheel(
     if sys.platform == "linux" and "--compatibility" not in arguments:
         arguments = [*arguments, "--compatibility", "pypi"]
     settings = {"maturin.build-args": arguments}
-    return maturin.build_wheel(wheel_directory, settings, metadata_directory)
+    return str(maturin.build_wheel(wheel_directory, settings, metadata_directory))

@@ -5,6 +5,7 @@ dekabes match "python scripts/ppo.py play model.pt" smart --games 2000 --start-t
 """
 
 import argparse
+import os
 import time
 
 import numpy as np
@@ -16,7 +17,7 @@ import dekabes
 TABLES, STEPS, MINIBATCH = 2048, 16, 1024
 LEARNING_RATE, ENTROPY_BONUS, CLIP, GAE_LAMBDA = 2e-3, 0.05, 0.2, 0.7
 PART = dekabes.OBSERVATION
-INPUTS, HIDDEN_TILES = 130, 3 * 28
+INPUTS, HIDDEN_TILES = 131, 3 * 28
 
 # Each tile's two numbers, which numbers it carries, and the tile for two numbers.
 TILES = [dekabes.Move.from_action(action).tile for action in range(0, 56, 2)]
@@ -33,7 +34,7 @@ def relabel(observation: Tensor) -> tuple[Tensor, Tensor]:
     """
     seen = observation[:, : PART["hand_sizes"].stop].float()
     hand, played = seen[:, PART["hand"]], seen[:, PART["played"]].view(-1, 4, 28)
-    left, right = seen[:, PART["ends"]].split(7, dim=1)
+    left, right = seen[:, PART["ends"]].chunk(2, dim=1)
     held = hand @ CARRIES
     rank = 400 * left + 200 * right + 8 * held + torch.arange(7)
     numbers = rank.argsort(dim=1, descending=True)
@@ -44,6 +45,7 @@ def relabel(observation: Tensor) -> tuple[Tensor, Tensor]:
         hand.gather(1, tiles),
         played.sum(1).gather(1, tiles),
         by_number.gather(2, numbers[:, None].expand(-1, 9, -1)).flatten(1),
+        (left * right).sum(1, keepdim=True),  # Then only the first number is open.
         numbers / 3 - 1,  # Their weights decide a blocked round.
         seen[:, PART["hand_sizes"]] / 2 - 2,
     ]
@@ -111,7 +113,7 @@ def train(path: str, choices: int, seed: int) -> None:
 
         left = 1 - update / updates
         optimizer.param_groups[0]["lr"] = LEARNING_RATE * left
-        for batch in torch.randperm(TABLES * STEPS).split(MINIBATCH):
+        for batch in torch.randperm(TABLES * STEPS).view(-1, MINIBATCH):
             inputs, mask, pick, old_log, value, gain = (it[batch] for it in data)
             logs = log_chances(policy, inputs[:, :INPUTS], mask)
             ratio, scaled = (logs.gather(1, pick) - old_log).exp(), gain / gain.std()
@@ -146,6 +148,7 @@ def play(path: str) -> None:
         )
 
     dekabes.run_batched_bot(choose, name="ppo", skip_forced=True)
+    os._exit(0)  # Unloading torch takes longer than the referee waits.
 
 
 if __name__ == "__main__":

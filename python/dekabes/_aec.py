@@ -11,7 +11,7 @@ from ._native import ACTIONS, OBSERVATION_SIZE, OBSERVATION_VERSION, Table, Turn
 
 try:
     from gymnasium.spaces import Box, Dict, Discrete
-    from pettingzoo import AECEnv
+    from pettingzoo import AECEnv  # type: ignore[import-untyped]
 except ModuleNotFoundError as missing:
     advice = "dekabes.env needs PettingZoo: pip install pettingzoo"
     raise ModuleNotFoundError(advice, name=missing.name) from missing
@@ -25,6 +25,8 @@ class DominoesEnv(AECEnv):  # type: ignore[misc]
     At its end each seat of the winning side gets 1, and the other sides share -1.
     """
 
+    agent_selection: str
+    terminations: dict[str, bool]
     metadata: dict[str, Any] = {  # noqa: RUF012 (PettingZoo reads it from the class)
         "name": f"dekabes_v{OBSERVATION_VERSION}",
         "render_modes": ["ansi", "human"],
@@ -89,6 +91,7 @@ class DominoesEnv(AECEnv):  # type: ignore[misc]
         if action is None:
             raise ValueError(f"{agent} must play, so its action cannot be None")
         self._table.play(action)
+        self._actions.append(action)
         if self._table.seat is None:
             self.rewards = dict(zip(self.agents, self._table.rewards))
             self.terminations = dict.fromkeys(self.agents, True)
@@ -111,9 +114,20 @@ class DominoesEnv(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         """It holds nothing to release."""
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_table": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A copy gets its table by playing the same game again."""
+        self.__dict__.update(state, _actions=list(state["_actions"]))
+        self._table = Table(self._mode, self._rules, self._seed, max(1, self._games))
+        for action in self._actions:
+            self._table.play(action)
+
     def _begin(self, seed: int, game: int) -> None:
         self._table = Table(self._mode, self._rules, seed, game)
         self._seed, self._games = seed, game
+        self._actions: list[int] = []
         self.agents = [f"seat_{seat}" for seat in range(len(self._table.rewards))]
         self.agent_selection = f"seat_{self._table.seat}"
         self.rewards = dict.fromkeys(self.agents, 0.0)

@@ -1,6 +1,7 @@
 """A bot's side of the protocol."""
 
 import json
+import math
 import sys
 from collections.abc import Callable, Iterable, Mapping, MutableMapping, Sequence
 from contextlib import redirect_stdout
@@ -56,7 +57,11 @@ def _serve(
     if not callable(choose):
         raise TypeError(f"`choose` must be a function, not {type(choose).__name__}")
     options = {} if given_options is None else given_options
+    if not isinstance(options, MutableMapping):
+        raise TypeError(f"`options` must be a dict, not {type(options).__name__}")
     for key, value in options.items():
+        if isinstance(value, float) and not math.isfinite(value):
+            raise ValueError(f"option {key} must be finite, not {value}")
         if not isinstance(value, int | float | str):
             raise TypeError(f"option {key} must be an int, a float, a bool or a str")
     speaker = Speaker(

@@ -53,7 +53,8 @@ impl From<ObjectError> for String {
     }
 }
 
-/// Reads a line that must be one JSON object. As in JSON Schema, `6.0` is an integer.
+/// Reads a line that must be one JSON object. As in JSON Schema, `6.0` is an integer, but not among
+/// `options`, where the point is what marks a float.
 pub fn parse_object<T: DeserializeOwned>(line: &[u8]) -> Result<T, ObjectError> {
     if std::str::from_utf8(line).is_err() {
         return Err(ObjectError::NotUtf8);
@@ -61,7 +62,10 @@ pub fn parse_object<T: DeserializeOwned>(line: &[u8]) -> Result<T, ObjectError> 
     // A `Value` has a depth limit, which skipping an unknown field does not.
     match serde_json::from_slice(line) {
         Ok(Value::Object(mut object)) => {
-            object.values_mut().for_each(make_integers);
+            object
+                .iter_mut()
+                .filter(|(key, _)| *key != "options")
+                .for_each(|(_, value)| make_integers(value));
             from_object(&object)
         }
         Err(_) if line.starts_with(b"{'") => Err(ObjectError::SingleQuotes),

@@ -1,6 +1,8 @@
 //! Arguments that several classes take, and our errors as Python's.
 
+use std::cell::{Cell, OnceCell};
 use std::fmt::Display;
+use std::time::{Duration, Instant};
 
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyValueError};
 use pyo3::prelude::*;
@@ -12,6 +14,9 @@ use crate::game::{Mode, Move, Rules, Seat, Seed, Turn};
 use crate::records::fresh_seed;
 use crate::sys::Error;
 use crate::text::{list, shortened};
+
+/// Each check takes the GIL, which another thread may hold.
+const CHECK_SIGNALS_EVERY: Duration = Duration::from_millis(100);
 
 impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
@@ -68,10 +73,17 @@ pub fn legal_action(turn: &Turn, action: i64) -> Result<Move, String> {
     })
 }
 
-/// Runs a search that Ctrl-C can stop.
-pub fn interruptibly<T>(py: Python, search: impl FnOnce(StopCheck) -> T) -> PyResult<T> {
-    let raised = std::cell::OnceCell::new();
-    let found =
-        search(&|| raised.get().is_some() || py.check_signals().map_err(|error| raised.set(error)).is_err());
-    raised.into_inner().map_or(Ok(found), Err)
+/// Runs a search without the GIL, but so that Ctrl-C can stop it.
+pub fn interruptibly<T: Send>(py: Python, search: impl FnOnce(StopCheck) -> T + Send) -> PyResult<T> {
+    py.detach(|| {
+        let (raised, checked) = (OnceCell::new(), Cell::new(Instant::now()));
+        let found = search(&|| {
+            if raised.get().is_none() && checked.get().elapsed() > CHECK_SIGNALS_EVERY {
+                Python::attach(|py| py.check_signals()).unwrap_or_else(|error| _ = raised.set(error));
+                checked.set(Instant::now());
+            }
+            raised.get().is_some()
+        });
+        raised.into_inner().map_or(Ok(found), Err)
+    })
 }

@@ -9,6 +9,8 @@ use crate::ai::observation::{ACTIONS, action_of, move_of};
 use crate::game::{Attempt, End, Move, Pip, Tile, TileSet};
 
 /// One of the 28 tiles, as `Tile(6, 3)`. It prints as `6-3`, and equals `"6-3"` and `(6, 3)`.
+///
+/// It hashes as `(high, low)`, so a set or a dict finds it by that or by a `Tile`, and not by text.
 #[pyclass(frozen, sequence, name = "Tile", module = "dekabes")]
 pub struct PyTile(pub Tile);
 

@@ -129,7 +129,10 @@ fn a_changed_data_file_is_a_warning_and_a_touched_program_is_nothing() {
     desk.write("weights", "1");
     let summary = desk.run(&format!("match 'sh bot.sh weights' greedy --games 4 {PATIENT} --json")).json();
     assert_eq!((&summary["games"], summary["warnings"].as_array().unwrap().len()), (&json!(4), 1));
-    assert_has!(summary["warnings"][0], "weights, on the command line of bot, changed during the run");
+    assert_has!(
+        summary["warnings"][0],
+        "weights, on the command line of bot or in its folder, changed during the run"
+    );
 }
 
 #[test]
@@ -212,8 +215,8 @@ fn labels_that_differ_late_stay_distinct_wherever_they_are_shortened() {
         "match {start}_ana=smart {start}_joseph=random --games 20 --seed 1 --log g --csv c --html h"
     ));
     let page = desk.read("h");
-    let chart = page.split("<svg").nth(1).unwrap().split("</svg>").next().unwrap();
-    let table = page.split("<table>").nth(1).unwrap();
+    let chart = page.split(r#"class="chart""#).nth(1).unwrap().split("</div>").next().unwrap();
+    let table = page.split("<table").nth(1).unwrap();
     for shown in [&text.ok(), &desk.read("c"), chart, table, &desk.run("replay g").ok()] {
         assert!(shown.contains("x_ana") && shown.contains("x_joseph") && !shown.contains(&start), "{shown}");
     }

@@ -164,3 +164,21 @@ fn ask_check_and_play_use_the_options_and_a_save_keeps_them() {
         "4 0.5 true calm 8"
     );
 }
+
+#[test]
+fn a_whole_number_with_a_point_is_a_float_option() {
+    let desk = desk();
+    desk.write("whole.rhai", "const W = 1.0;\nfn choose(turn) { print(W / 4); turn.legal[0] }");
+    desk.write("whole.sh", PROGRAM.replace("$1", r#"{\"type\":\"ready\",\"options\":{\"W\":1.0}}"#));
+    for (value, quarter) in [("0.5", "0.125"), ("2", "0.5")] {
+        assert_has!(desk.run(&format!("ask whole.rhai {POSITION} --set W={value} {PATIENT}")).ok(), quarter);
+    }
+    desk.run(&format!("match 'sh whole.sh' greedy --games 1 --set W=2 {PATIENT}")).ok();
+    assert_has!(desk.read("received"), r#"{"W":2.0}"#);
+    let ran =
+        desk.run(&format!("tune whole.rhai --param W=0..2 --games 10 --rule max_rounds=1 {PATIENT} --trace"));
+    assert_has!(ran.stderr, r#"{"W":1.32}"#);
+    let options = r#"{"type":"options","options":{"W":2.0}}"#;
+    let turn = desk.run(&format!("ask greedy {POSITION} --effort 10 --json")).json()["turn"].to_string();
+    assert_has!(desk.feed("bot whole.rhai", format!("{options}\n{turn}\n")).stderr, "0.5");
+}

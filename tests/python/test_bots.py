@@ -62,6 +62,15 @@ def test_an_exception_loses_its_own_game(call, fault, detail):
     assert first["reason"] == "script_error" and detail in first["detail"]
 
 
+def test_options_arrive_with_their_types():
+    write_bot(
+        'given = {"W": 1.0, "N": 1}\n'
+        "dekabes.run_bot(lambda turn: print(given) or turn.legal[0], options=given)"
+    )
+    asked = run(f"ask bot.py '{POSITION}' --set W=2 --set N=3 {PATIENT}")
+    assert "{'W': 2.0, 'N': 3}" in asked.stdout
+
+
 def test_a_turn_has_every_field_of_its_message():
     run("match smart greedy --mode draw --games 2 --seed 1 --log log")
     for turn, *_ in dekabes.decisions("log"):

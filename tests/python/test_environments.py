@@ -1,8 +1,12 @@
 """`VectorEnv`, `env`, the observation and `decisions`."""
 
+import copy
 import hashlib
 import json
+import pickle
 import re
+import signal
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -252,3 +256,27 @@ def test_decisions_stop_at_a_forfeit_and_name_the_players():
     assert (rows[-1].round_end, rows[-1].game_end["reason"]) == (None, "forfeit")
     with pytest.raises(ValueError, match="no player 'nobody'"):
         list(dekabes.decisions(log, bot="nobody"))
+
+
+def test_a_copy_of_an_environment_plays_on_by_itself():
+    env = dekabes.env(mode="draw")
+    env.reset(seed=1)
+    env.reset()
+    for _ in range(20):
+        env.step(env.turn().legal[-1].action)
+    before = repr(env.turn())
+    for twin in copy.deepcopy(env), pickle.loads(pickle.dumps(env)):
+        assert repr(twin.turn()) == before
+        twin.step(twin.turn().legal[0].action)
+    assert repr(env.turn()) == before
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_ctrl_c_stops_a_step_that_would_take_hours(threads):
+    experts = dict.fromkeys([1, 2, 3], "expert:1000000")
+    envs = VectorEnv(4096, seed=1, seats=experts, threads=threads)
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+        envs.reset()
+    with pytest.raises(ValueError, match="reset"):
+        envs.turn(0)

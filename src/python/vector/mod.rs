@@ -3,13 +3,15 @@
 mod slot;
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyDict};
 
 use self::slot::{Row, Settings, Slot};
-use super::arguments::{self, legal_action, mode_and_rules, value_error};
+use super::arguments::{self, interruptibly, legal_action, mode_and_rules, value_error};
 use super::turn::PyTurn;
+use crate::ai::StopCheck;
 use crate::ai::observation::{ACTIONS, SEATS, SIZE, TILES};
 use crate::game::{Event, GameStart, Move};
 use crate::protocol::write_event;
@@ -25,7 +27,8 @@ pub struct Tables {
     count: usize,
     threads: usize,
     gives_hands: bool,
-    /// Empty until the first reset.
+    /// Whether the caller has been given each table's turn, as it has not before a reset or after a failure.
+    is_ready: bool,
     slots: Vec<Slot>,
     log: Option<Log>,
     games_logged: u64,
@@ -65,7 +68,16 @@ impl Tables {
         let settings =
             Settings { mode, rules, seed, builtins, ends_with_round, is_logged, tables: count as u64 };
         let log = log.map(|path| Log::claim(&path, false)).transpose()?;
-        Ok(Self { settings, count, threads, gives_hands, slots: Vec::new(), log, games_logged: 0 })
+        Ok(Self {
+            settings,
+            count,
+            threads,
+            gives_hands,
+            is_ready: false,
+            slots: Vec::new(),
+            log,
+            games_logged: 0,
+        })
     }
 
     #[getter]
@@ -128,17 +140,25 @@ impl Tables {
 
 impl Tables {
     fn started(&self) -> PyResult<&[Slot]> {
-        if self.slots.is_empty() { Err(value_error("call reset() first")) } else { Ok(&self.slots) }
+        if self.is_ready {
+            Ok(&self.slots)
+        } else {
+            Err(value_error("call reset() first, and again after a step has failed halfway"))
+        }
     }
 
     fn advance<'py>(&mut self, py: Python<'py>, moves: &[Option<Move>]) -> PyResult<Bound<'py, PyByteArray>> {
         let hands = if self.gives_hands { SEATS * TILES } else { 0 };
         let widths = [size_of::<f32>() * self.settings.mode.side_count(), SIZE, ACTIONS, 1, 1, hands];
-        PyByteArray::new_with(py, self.count * widths.iter().sum::<usize>(), |mut bytes| {
+        self.is_ready = false;
+        let arrays = PyByteArray::new_with(py, self.count * widths.iter().sum::<usize>(), |mut bytes| {
             let columns =
                 widths.map(|width| bytes.split_off_mut(..width * self.count).expect("it is their sum"));
-            Ok(py.detach(|| self.fill(moves, columns, widths).and_then(|()| self.write_log()))?)
-        })
+            interruptibly(py, |should_stop| self.fill(moves, columns, widths, should_stop))??;
+            Ok(py.detach(|| self.write_log())?)
+        })?;
+        self.is_ready = true;
+        Ok(arrays)
     }
 
     /// Each table depends only on its own moves, so the number of threads changes nothing.
@@ -147,12 +167,23 @@ impl Tables {
         moves: &[Option<Move>],
         mut columns: [&mut [u8]; 6],
         widths: [usize; 6],
+        should_stop: StopCheck,
     ) -> Result<()> {
+        // Only this thread can ask Python about signals, so it tells the others.
+        let is_stopped = &AtomicBool::new(false);
         let (settings, share) = (&self.settings, self.count.div_ceil(self.threads));
-        let work = move |slots: &mut [Slot], moves: &[Option<Move>], mut columns: [&mut [u8]; 6]| {
+        let work = move |slots: &mut [Slot],
+                         moves: &[Option<Move>],
+                         mut columns: [&mut [u8]; 6],
+                         should_stop: StopCheck| {
             for (slot, &chosen) in slots.iter_mut().zip(moves) {
                 let [reward, observation, mask, seat, done, hands] = take_rows(&mut columns, widths, 1);
-                slot.advance(settings, chosen, Row { reward, observation, mask, seat, done, hands });
+                slot.advance(
+                    settings,
+                    chosen,
+                    Row { reward, observation, mask, seat, done, hands },
+                    should_stop,
+                );
             }
         };
         let mut shares = self.slots.chunks_mut(share).zip(moves.chunks(share));
@@ -161,11 +192,13 @@ impl Tables {
         std::thread::scope(|scope| {
             for (slots, moves) in shares {
                 let rows = take_rows(&mut columns, widths, slots.len());
-                let spawned =
-                    std::thread::Builder::new().spawn_scoped(scope, move || work(slots, moves, rows));
+                let spawned = std::thread::Builder::new().spawn_scoped(scope, move || {
+                    work(slots, moves, rows, &|| is_stopped.load(Ordering::Relaxed))
+                });
                 spawned.map_err(|cause| Error::host("start a thread", &cause))?;
             }
-            work(slots, moves, own);
+            work(slots, moves, own, should_stop);
+            is_stopped.store(should_stop(), Ordering::Relaxed);
             Ok(())
         })
     }

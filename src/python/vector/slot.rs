@@ -1,7 +1,7 @@
 //! One of the tables, which plays game after game.
 
 use crate::ai::observation::{SEATS, TILES, write_mask, write_observation};
-use crate::ai::{Builtin, NEVER_STOP};
+use crate::ai::{Builtin, StopCheck};
 use crate::game::{Event, Game, GameRng, Mode, Move, Rules, Seed, Side, Turn};
 use crate::protocol::write_event;
 use crate::python::table::rewards;
@@ -61,9 +61,11 @@ impl Slot {
     }
 
     /// Plays the `chosen` move, which must be legal, and goes on to the caller's next choice.
-    pub fn advance(&mut self, settings: &Settings, chosen: Option<Move>, row: Row) {
+    pub fn advance(&mut self, settings: &Settings, chosen: Option<Move>, row: Row, should_stop: StopCheck) {
         // An episode that ends before the caller has a choice in it is not reported.
-        if let Some((winner, points)) = self.play_to_choice(settings, chosen).filter(|_| chosen.is_some()) {
+        if let Some((winner, points)) =
+            self.play_to_choice(settings, chosen, should_stop).filter(|_| chosen.is_some())
+        {
             let cells = row.reward.as_chunks_mut().0.iter_mut();
             cells
                 .zip(rewards(settings.mode, winner, points))
@@ -84,6 +86,7 @@ impl Slot {
         &mut self,
         settings: &Settings,
         mut chosen: Option<Move>,
+        should_stop: StopCheck,
     ) -> Option<(Option<Side>, u32)> {
         let mut outcome = None;
         loop {
@@ -106,7 +109,7 @@ impl Slot {
             }
             match self.game.advance(&mut self.rng, &mut observe).map(|seat| settings.builtins[seat.index()]) {
                 Some(None) => return outcome,
-                Some(Some(builtin)) => chosen = Some(builtin.choose(&self.turn(), NEVER_STOP)),
+                Some(Some(builtin)) => chosen = Some(builtin.choose(&self.turn(), should_stop)),
                 None => {
                     let ended = std::mem::replace(self, Self::new(settings, self.table, self.games_begun));
                     self.finished = ended.finished;
