@@ -29,51 +29,45 @@ LAYERS = [
     for shape in pairwise(WIDTHS)
 ]
 
+# By a tile's high number: the number of its first tile, the one with a blank.
+FIRST_TILE = [high * (high + 1) // 2 for high in range(7)]
 
-def tile_number(tile: list[int]) -> int:
-    return tile[0] * (tile[0] + 1) // 2 + tile[1]
 
-
-def inputs_that_are_on(turn: Message) -> list[int]:
-    inputs = [HAND + tile_number(tile) for tile in turn["hand"]]
+def inputs_of(turn: Message) -> bytearray:
+    inputs = bytearray(INPUTS)
+    for high, low in turn["hand"]:
+        inputs[HAND + FIRST_TILE[high] + low] = 1
     if ends := turn["ends"]:
-        inputs += [ENDS + ends[0], ENDS + 7 + ends[1]]
-    sizes = turn["hand_sizes"]
+        inputs[ENDS + ends[0]] = inputs[ENDS + 7 + ends[1]] = 1
+    sizes, own_seat = turn["hand_sizes"], turn["seat"]
     for seat, lacks in enumerate(turn["lacks"]):
-        place = (seat - turn["seat"]) % len(sizes)
-        inputs.append(SIZES + 22 * place + sizes[seat])
+        place = (seat - own_seat) % len(sizes)
+        inputs[SIZES + 22 * place + sizes[seat]] = 1
         for number in lacks:
-            inputs.append(LACKS + 7 * place + number)
+            inputs[LACKS + 7 * place + number] = 1
     return inputs
 
 
 def rate(turns: list[Message]) -> NDArray[np.float32]:
     """A row for each turn, with a score for each tile on each end."""
-    values = np.zeros((len(turns), INPUTS), dtype=np.float32)
-    values.put(
-        [
-            INPUTS * row + column
-            for row, turn in enumerate(turns)
-            for column in inputs_that_are_on(turn)
-        ],
-        1,
-    )
+    inputs = np.frombuffer(b"".join(map(inputs_of, turns)), np.uint8)
+    values = inputs.reshape(-1, INPUTS).astype(np.float32)
     for layer in LAYERS[:-1]:
         values = np.maximum(values @ layer, 0)
     return values @ LAYERS[-1]
 
 
 def choose(turns: list[Message]) -> list[Message]:
-    scores = rate(turns)
-
-    def best(row: int, legal: list[Message]) -> Message:
-        def score(move: Message) -> float:
-            column = 2 * tile_number(move["tile"]) + (move["end"] == "right")
-            return scores.item(row, column)
-
-        return max(legal, key=score)
-
-    return [best(row, turn["legal"]) for row, turn in enumerate(turns)]
+    scores, moves = rate(turns), []
+    for row, turn in enumerate(turns):
+        best, best_score = turn["legal"][0], -np.inf
+        for move in turn["legal"]:
+            high, low = move["tile"]
+            column = 2 * (FIRST_TILE[high] + low) + (move["end"] == "right")
+            if (score := scores.item(row, column)) > best_score:
+                best, best_score = move, score
+        moves.append(best)
+    return moves
 
 
 def main() -> None:

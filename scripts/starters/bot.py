@@ -37,10 +37,6 @@ def choose(turn: Message) -> Message:
     return max(legal, key=lambda move: score(turn, move))
 
 
-def reply(turn: Message) -> Message:
-    return {"id": turn["id"], **choose(turn)}
-
-
 def send(message: Message) -> None:
     # Without the flush, the referee would wait for a line that is still in our buffer.
     sys.stdout.write(json.dumps(message) + "\n")
@@ -58,9 +54,9 @@ def main() -> None:
         elif message["type"] == "options":
             OPTIONS.update(message["options"])
         elif message["type"] == "turn":
-            send(reply(message))
+            send({"id": message["id"], **choose(message)})
         elif message["type"] == "turns":
-            send({"moves": [reply(turn) for turn in message["turns"]]})
+            send({"moves": [choose(turn) for turn in message["turns"]]})
         # Any other type of message needs no answer.
 
 
