@@ -6,9 +6,15 @@
 use dekabes::{Move, TileSet, Turn};
 
 fn main() -> std::io::Result<()> {
-    dekabes::run_bot("library-bot", |turn| {
-        turn.legal().iter().max_by_key(|&candidate| score(turn, candidate)).expect("there is a legal move")
-    })
+    if std::env::args().any(|argument| argument == "--batch") {
+        dekabes::run_batched_bot("library-bot", 256, |turns| turns.iter().map(choose).collect())
+    } else {
+        dekabes::run_bot("library-bot", choose)
+    }
+}
+
+fn choose(turn: &Turn) -> Move {
+    turn.legal().iter().max_by_key(|&candidate| score(turn, candidate)).expect("there is a legal move")
 }
 
 /// Prefers heavy tiles and doubles, and ends that many of our tiles fit but few of the next seat's can.

@@ -90,18 +90,19 @@ fn a_stall_of_the_referee_is_not_charged_to_the_bot() {
 fn a_full_disk_is_the_hosts_fault_and_leaves_whole_games() {
     let desk = Desk::new();
     let ran = desk
-        .run_shell("ulimit -f 400; exec dekabes match greedy random --games 1000 --seed 1 --log games.jsonl");
+        .run_shell("ulimit -f 400; exec dekabes match greedy random --games 1000 --seed 1 --concurrency 1 --log games.jsonl");
     assert_eq!((ran.code, &*ran.stderr), (1, "error: cannot write games.jsonl: File too large\n"));
     desk.run("verify games.jsonl").ok();
     if cfg!(target_os = "linux") {
-        let ran = desk.run("match greedy random >/dev/full");
+        let ran = desk.run("match greedy random --concurrency 1 >/dev/full");
         assert_eq!((ran.code, &*ran.stderr), (1, "error: cannot write to stdout: No space left on device\n"));
     }
 }
 
 #[test]
 fn a_closed_pipe_ends_the_run_in_silence() {
-    let ran = Desk::new().run_shell("dekabes match greedy random --games 1000000000 --log - | head -n 2");
+    let ran = Desk::new()
+        .run_shell("dekabes match greedy random --games 1000000000 --concurrency 1 --log - | head -n 2");
     assert_eq!((lines_of_type(&ran.stdout, "game_start").len(), &*ran.stderr), (1, ""));
 }
 
@@ -129,4 +130,18 @@ fn a_bot_that_is_killed_at_the_end_is_named_and_exit_time_lets_it_finish() {
     assert!(!desk.path("saved").exists());
     assert!(!desk.run(&format!("{run} --exit-time 60s")).ok().contains("Warning"));
     assert!(desk.path("saved").exists());
+}
+
+#[test]
+fn a_long_run_on_one_of_several_cores_suggests_the_rest() {
+    if std::thread::available_parallelism().unwrap().get() == 1 {
+        return;
+    }
+    let desk = Desk::new();
+    let mut running =
+        desk.shell("exec dekabes match expert:10 smart --games 1000000 2>said").spawn().unwrap();
+    wait_for(|| std::fs::read_to_string(desk.path("said")).is_ok_and(|said| said.ends_with('\n')));
+    running.kill().and_then(|()| running.wait()).unwrap();
+    assert!(desk.read("said").starts_with("tip: --concurrency auto"));
+    assert!(desk.run("match smart greedy --concurrency 0").refused().contains("or `auto`"));
 }

@@ -75,11 +75,13 @@ fn a_native_search_obeys_the_clock() {
 #[test]
 #[ignore = "builds an example with cargo"]
 fn the_library_example_passes_check() {
-    let bot = format!(
-        "\"{} run --quiet --manifest-path '{PROJECT}/Cargo.toml' --example library-bot\"",
-        env!("CARGO")
-    );
-    Desk::new().run(&format!("check {bot} --move-time 60s --start-time none")).ok();
+    let run =
+        format!("{} run --quiet --manifest-path '{PROJECT}/Cargo.toml' --example library-bot", env!("CARGO"));
+    for (flag, checks) in [("", 17), ("--batch", 18)] {
+        let checked =
+            Desk::new().run(&format!("check \"{run} -- {flag}\" --move-time 60s --start-time none"));
+        assert!(checked.ok().contains(&format!("All {checks} checks passed")));
+    }
 }
 
 #[test]
