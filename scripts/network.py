@@ -75,7 +75,7 @@ def main() -> None:
     # them for garbage over and over.
     gc.set_threshold(100_000)
     batch = {} if "--single" in sys.argv else {"batch": 256}
-    for line in sys.stdin:
+    for line in sys.stdin.buffer:
         message = json.loads(line)
         if message["type"] == "hello":
             answer = {"type": "ready", "history": False, **batch}

@@ -17,7 +17,7 @@ OPTIONS: dict[str, float] = {"DOUBLE": 0}
 
 # "bot.py --batch" gets many games' turns at once, with no "history": much faster.
 # Use it only while the bot remembers nothing from one turn to the next.
-SPEED = {"batch": 64, "history": False} if "--batch" in sys.argv else {}
+SPEED = {"batch": 100, "history": False} if "--batch" in sys.argv else {}
 
 
 def score(turn: Message, move: Message) -> float:
@@ -47,7 +47,7 @@ def main() -> None:
     # A batch makes many objects at once, and Python's usual limit would have it search
     # them for garbage over and over.
     gc.set_threshold(100_000)
-    for line in sys.stdin:
+    for line in sys.stdin.buffer:
         message = json.loads(line)
         if message["type"] == "hello":
             send({"type": "ready", "options": OPTIONS, **SPEED})

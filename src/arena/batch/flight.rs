@@ -125,8 +125,8 @@ impl<'a, O: GameObserver> Flight<'a, O> {
     /// It grows slowly, since a game that has begun cannot be put back.
     fn resize(&mut self, is_too_many: bool) {
         let (sets, largest) = (self.useful_sets, self.copies.iter().map(|copy| copy.size.turns()).max());
-        // Some games skip a copy in each sweep, as when its seat passes.
-        let enough = largest.map_or(1, |turns| turns + turns / 4);
+        // With any more, a copy's turns would spill into a second, small batch.
+        let enough = largest.unwrap_or(1);
         let step = 1 + sets / 32;
         self.useful_sets = if is_too_many { sets - step } else { sets + step }.clamp(1, enough);
     }
