@@ -63,6 +63,9 @@
 // The layers. Each imports only from those before it, which `tests/layers.rs` checks.
 mod text;
 
+#[cfg(feature = "cli")]
+mod language;
+
 mod game;
 
 mod protocol;

@@ -3,12 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-const LAYERS: [&str; 13] = [
-    "text", "game", "protocol", "ai", "sys", "players", "records", "arena", "server", "ui", "tools", "cli",
-    "python",
+const LAYERS: [&str; 14] = [
+    "text", "language", "game", "protocol", "ai", "sys", "players", "records", "arena", "server", "ui",
+    "tools", "cli", "python",
 ];
 /// Layers that may not use all of those above them, with the ones that they may.
-const NARROWER: [(&str, &[&str]); 2] = [("sys", &["text"]), ("ai", &["text", "game"])];
+const NARROWER: [(&str, &[&str]); 4] = [
+    ("game", &["text"]),
+    ("protocol", &["text", "game"]),
+    ("sys", &["text", "language"]),
+    ("ai", &["text", "game"]),
+];
 
 /// Like `["game", "view", "turn"]`.
 type Module = Vec<String>;

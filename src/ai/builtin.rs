@@ -6,6 +6,8 @@ use super::policy::Policy;
 use super::{StopCheck, expert, policy};
 use crate::game::{Mode, Move, Moves, Turn};
 
+const ONLINE_SUFFIX: &str = " (built-in)";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Builtin {
     Random,
@@ -32,6 +34,16 @@ impl Builtin {
                 return Some(effort.map(Self::Expert).ok_or_else(|| advice.to_owned()));
             }
         }))
+    }
+
+    /// The built-in's own name, if `player` is what an online table calls one.
+    pub fn name_within(player: &str) -> Option<&str> {
+        player.strip_suffix(ONLINE_SUFFIX)
+    }
+
+    /// What an online table calls it. No account's name has a space, so none can be mistaken for this.
+    pub fn online_name(self) -> String {
+        format!("{self}{ONLINE_SUFFIX}")
     }
 
     /// Part of its fingerprint. Raise it with any change to the moves that it plays.

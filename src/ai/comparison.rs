@@ -10,6 +10,8 @@ const DROP_MARGIN: f64 = 2.3;
 pub struct Assessment {
     pub candidate: Move,
     pub value: Estimate,
+    /// The chance of winning this round, if [`MoveComparison::record_round_wins`] was used.
+    pub round_chance: Estimate,
     /// How far it falls short of the best move. Both are tried on the same deals, so this has a much smaller
     /// error than either value.
     pub loss: Estimate,
@@ -27,6 +29,7 @@ pub struct MoveComparison {
     /// The indices of the moves that have not been dropped, ascending.
     pub remaining: Vec<usize>,
     values: Vec<Moments>,
+    round_wins: Vec<Moments>,
     /// The value of move `a` minus that of move `b` is at `a * moves.len() + b`, for `a < b`.
     differences: Vec<Moments>,
 }
@@ -35,7 +38,8 @@ impl MoveComparison {
     pub fn new(moves: Vec<Move>) -> Self {
         let count = moves.len();
         let sums = |count| vec![Moments::default(); count];
-        Self { moves, remaining: (0..count).collect(), values: sums(count), differences: sums(count * count) }
+        let (values, round_wins, differences) = (sums(count), sums(count), sums(count * count));
+        Self { moves, remaining: (0..count).collect(), values, round_wins, differences }
     }
 
     /// Adds one deal's result. `values` has an entry for each of `moves`.
@@ -46,6 +50,11 @@ impl MoveComparison {
                 self.differences[a * self.moves.len() + b].add(values[a] - values[b], weight);
             }
         }
+    }
+
+    /// Adds whether each move won the round on one deal.
+    pub fn record_round_wins(&mut self, wins: impl Iterator<Item = bool>, weight: f64) {
+        self.round_wins.iter_mut().zip(wins).for_each(|(sums, has_won)| sums.add(has_won.into(), weight));
     }
 
     fn difference(&self, a: usize, b: usize) -> Estimate {
@@ -80,6 +89,7 @@ impl MoveComparison {
         let assess = |&index: &usize| Assessment {
             candidate: self.moves[index],
             value: self.values[index].estimate(),
+            round_chance: self.round_wins[index].estimate(),
             loss: self.difference(leader, index),
         };
         let mut ranked: Vec<Assessment> = self.remaining.iter().map(assess).collect();

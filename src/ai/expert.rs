@@ -51,7 +51,7 @@ fn search(turn: &Turn, effort: u32, goal: Goal, should_stop: StopCheck) -> Optio
         let round = sampler.simulation(&mut search.random)?.round;
         if let Some(values) = search.solve_each_move(&round) {
             if goal == Goal::EveryValue {
-                search.comparison.record(&values, 1.0);
+                search.record(&values, 1.0, goal);
                 return Some(search.comparison.ranking());
             }
             // Among moves that are equal against perfect play, playouts find the best against imperfect play.
@@ -128,13 +128,21 @@ impl Search<'_> {
                 let index = self.comparison.remaining[place];
                 values[index] = self.play_out(deal.simulation, self.comparison.moves[index], styles);
             }
-            self.comparison.record(&values, weight);
+            self.record(&values, weight, goal);
             deals += 1;
             if goal == Goal::BestMove && deals >= deals_before_drops && deals % DEALS_BETWEEN_DROPS == 0 {
                 self.comparison.drop_worse_moves(negligible);
             }
         }
         Some(())
+    }
+
+    fn record(&mut self, values: &[f64], weight: f64, goal: Goal) {
+        self.comparison.record(values, weight);
+        if goal == Goal::EveryValue {
+            let wins = values.iter().map(|&value| self.payoffs.is_a_win(self.turn.mode(), value));
+            self.comparison.record_round_wins(wins, weight);
+        }
     }
 
     fn play_out(&mut self, mut simulation: Simulation, first: Move, styles: [PlayStyle; 4]) -> f64 {

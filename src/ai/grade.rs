@@ -6,6 +6,7 @@ use super::comparison::Assessment;
 use super::position::{Position, position_line};
 use super::{StopCheck, expert};
 use crate::game::{Ends, Move, Moves, TileSet, Turn};
+use crate::text::named_enum;
 
 /// Standard errors in half of a 95% interval.
 const Z: f64 = 1.959_963_984_540_054;
@@ -14,6 +15,26 @@ const Z: f64 = 1.959_963_984_540_054;
 const MISTAKE_Z: f64 = 3.5;
 /// A smaller loss is no mistake, as it could come from a wrong assumption about how the others play.
 const MIN_MISTAKE_LOSS: f64 = 0.005;
+
+named_enum! {
+    /// How costly a mistake was.
+    pub enum Severity as "grade" {
+        Inaccuracy = "inaccuracy",
+        Mistake = "mistake",
+        Blunder = "blunder",
+    }
+}
+
+impl Severity {
+    /// Between winning and losing a game's first round lie about nine points of the chance to win the game.
+    fn of(loss: f64) -> Self {
+        match loss {
+            ..0.02 => Self::Inaccuracy,
+            ..0.08 => Self::Mistake,
+            _ => Self::Blunder,
+        }
+    }
+}
 
 /// A move that was played, graded against the others that were legal.
 #[derive(Serialize)]
@@ -25,6 +46,8 @@ pub struct Choice {
     pub ends: Ends,
     pub played: Move,
     pub mistake: bool,
+    /// `None` unless it is a mistake.
+    pub grade: Option<Severity>,
     pub loss: f64,
     pub loss_margin: f64,
     /// Best first.
@@ -54,17 +77,20 @@ pub struct Graded {
     pub margin: f64,
     pub loss: f64,
     pub loss_margin: f64,
+    /// The chance of winning this round. A tie is not a win.
+    pub round_chance: f64,
 }
 
 impl From<Assessment> for Graded {
-    fn from(Assessment { candidate, value, loss }: Assessment) -> Self {
+    fn from(Assessment { candidate, value, round_chance, loss }: Assessment) -> Self {
         let (margin, loss_margin) = (Z * value.standard_error, Z * loss.standard_error);
-        Self { candidate, value: value.mean.clamp(0.0, 1.0), margin, loss: loss.mean.abs(), loss_margin }
+        let [value, round_chance] = [value, round_chance].map(|chance| chance.mean.clamp(0.0, 1.0));
+        Self { candidate, value, margin, loss: loss.mean.abs(), loss_margin, round_chance }
     }
 }
 
 impl Graded {
-    fn is_mistake(&self) -> bool {
+    pub fn is_mistake(&self) -> bool {
         self.loss > MIN_MISTAKE_LOSS && self.loss > self.loss_margin * MISTAKE_Z / Z
     }
 }
@@ -93,6 +119,7 @@ impl Choice {
             ends: turn.ends(),
             played,
             mistake: graded.is_mistake(),
+            grade: graded.is_mistake().then(|| Severity::of(graded.loss)),
             loss: graded.loss,
             loss_margin: graded.loss_margin,
             moves,
@@ -125,6 +152,37 @@ impl Choice {
             turn: self.position.clone(),
             best: moves_where(&|graded| !graded.is_mistake()),
             avoid: moves_where(&|graded| graded.is_mistake() && graded.candidate == self.played),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ai::NEVER_STOP;
+
+    #[test]
+    fn a_greater_loss_gets_a_worse_grade() {
+        let grades = [0.006, 0.019, 0.02, 0.079, 0.08, 0.35].map(|loss| Severity::of(loss).name());
+        assert_eq!(grades, ["inaccuracy", "inaccuracy", "mistake", "mistake", "blunder", "blunder"]);
+    }
+
+    #[test]
+    fn the_rounds_chance_is_the_games_when_one_round_decides_it_and_not_otherwise() {
+        let line = "teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-0; moves 6-6 6-2l pass";
+        let graded =
+            |more: &str| grade(&Turn::from_position(&format!("{line}; {more}")).unwrap(), 20, NEVER_STOP);
+        // A tie, which is rare, is half of a game and none of a round.
+        for it in graded("rule target=1") {
+            assert!(
+                (0.0..0.03).contains(&(it.value - it.round_chance + 1e-9)),
+                "{} {}",
+                it.value,
+                it.round_chance
+            );
+        }
+        for it in graded("streaks 0 3") {
+            assert!(it.value > it.round_chance + 0.05, "{} {}", it.value, it.round_chance);
         }
     }
 }

@@ -16,6 +16,7 @@ mod pip_counts;
 pub mod policy;
 pub mod position;
 mod possible_deal;
+pub mod reasons;
 pub mod sampler;
 pub mod simulation;
 pub mod solver;
@@ -23,7 +24,7 @@ mod stop;
 
 pub use bot_rng::BotRng;
 pub use builtin::{Builtin, Shortcut};
-pub use grade::{Choice, Graded, MeasuredLoss, grade};
+pub use grade::{Choice, Graded, MeasuredLoss, Severity, grade};
 pub use position::PositionError;
 pub use possible_deal::{MoveError, PossibleDeal};
 pub use sampler::{SampleError, Sampler};

@@ -58,6 +58,11 @@ impl Payoffs {
         self.of(round.outcome(&self.rules).expect("the round is over"))
     }
 
+    /// Whether `payoff` is that of a round won by our side. No tie or loss has the payoff of a win.
+    pub fn is_a_win(&self, mode: Mode, payoff: f64) -> bool {
+        mode.seats_of(self.side).any(|seat| self.wins[seat.index()].contains(&payoff))
+    }
+
     /// Every payoff that a round can have, ascending.
     pub fn distinct_values(&self, mode: Mode) -> Vec<f64> {
         let mut values: Vec<f64> =

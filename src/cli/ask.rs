@@ -94,7 +94,7 @@ pub fn run(args: &Args) -> Result<Status> {
         });
         let (table, ranking) = (shown::question(&question), shown::ranking_with_bots(&ranking, &answers));
         let text = format!("{table}{origin}\n{}\n{ranking}", deeds.collect::<String>());
-        OutputStyle { is_ascii: args.ascii, has_colour: false }.transliterate(&text)
+        OutputStyle { is_ascii: args.ascii, ..OutputStyle::default() }.transliterate(&text)
     })?;
     Ok(if answers.iter().all(|(_, answer)| answer.forfeit.is_none()) {
         Status::Success

@@ -6,11 +6,12 @@ use std::time::Duration;
 use clap::Args;
 
 use super::output::refuse_to_overwrite;
-use crate::game::{Mode, Rules};
+use crate::game::{Mode, Rules, Seat};
+use crate::language::{Language, tr};
 use crate::players::{Hosting, Sandbox, Setting, TimeControl};
 use crate::records::transcript::Log;
 use crate::sys::{Error, Result};
-use crate::ui::terminal::Console;
+use crate::ui::terminal::{Console, OutputStyle};
 
 #[derive(Args)]
 #[command(next_help_heading = "Table")]
@@ -49,9 +50,9 @@ pub struct OptionFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Running the bots")]
 pub struct HostFlags {
-    /// The time for each move, or `none`
-    #[arg(long, value_name = "TIME", default_value = "1s", value_parser = parse_limit)]
-    move_time: Limit,
+    /// The time for each move, or `none` [default: 1s]
+    #[arg(long, value_name = "TIME", value_parser = parse_limit)]
+    pub move_time: Option<Limit>,
     /// Extra time per game, spent when a move runs over
     #[arg(long, value_name = "TIME", default_value = "0s", value_parser = parse_duration)]
     time_bank: Duration,
@@ -100,8 +101,9 @@ impl HostFlags {
         crate::sys::raise_file_limit();
         crate::sys::adopt_orphans();
         crate::sys::interrupt::watch()?;
+        let per_move = self.move_time.map_or(Some(Duration::from_secs(1)), |limit| limit.0);
         Ok(Hosting {
-            time: TimeControl { per_move: self.move_time.0, bank: self.time_bank },
+            time: TimeControl { per_move, bank: self.time_bank },
             start_time: self.start_time.0,
             exit_time: self.exit_time,
             build_time: self.build_time.0,
@@ -120,17 +122,39 @@ pub struct ScreenFlags {
     /// The pause after each event [default: 700ms, or none when piped]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     pace: Option<Duration>,
-    /// Limit output to ASCII
-    #[arg(long)]
-    ascii: bool,
-    /// Ring the bell for a dekabès
+    /// Ring the bell when it is your turn, and for a dekabès
     #[arg(long)]
     sound: bool,
+    #[command(flatten)]
+    pub text: TextFlags,
 }
 
 impl ScreenFlags {
-    pub fn console(&self) -> Result<Console> {
-        Console::open(self.pace, self.ascii, self.sound)
+    pub fn console(&self) -> Console {
+        Console::open(self.pace, self.text.ascii, self.sound)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Screen")]
+pub struct TextFlags {
+    /// The language: en (English), ht (Kreyòl) or fr (français) [default: from LANG, or else en]
+    #[arg(long, value_name = "CODE")]
+    pub lang: Option<Language>,
+    /// Limit output to ASCII
+    #[arg(long)]
+    ascii: bool,
+}
+
+impl TextFlags {
+    /// Call it before anything is printed, errors included.
+    pub fn use_language(&self) {
+        let of_locale = || Language::of_locale(&std::env::var("LANG").unwrap_or_default());
+        self.lang.unwrap_or_else(of_locale).use_in_process();
+    }
+
+    pub fn style(&self) -> OutputStyle {
+        OutputStyle::of_stdout(self.ascii)
     }
 }
 
@@ -204,4 +228,9 @@ pub fn parse_concurrency(text: &str) -> Result<usize, String> {
     }
     let number = text.parse().ok().filter(|number| (1..=MOST).contains(number));
     number.ok_or_else(|| format!("it must be from 1 to {MOST}, or `auto`"))
+}
+
+/// The value of `--seat`, once the mode is known.
+pub fn seat_in(mode: Mode, seat: usize) -> Result<Seat> {
+    mode.seat(seat).map_err(|_| Error::Input(tr!("no-such-seat", mode, seat, last = mode.seat_count() - 1)))
 }

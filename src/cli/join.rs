@@ -1,49 +1,34 @@
 //! `dekabes join`.
 
-use std::path::PathBuf;
-
-use super::flags::{HostFlags, LogFlags, OptionFlags, ScreenFlags, TableFlags};
+use super::flags::{HostFlags, Limit, LogFlags, OptionFlags, ScreenFlags, TableFlags, parse_limit};
+use super::output;
+use super::server_flags::ServerFlags;
 use crate::arena::with_settings;
 use crate::game::Seat;
+use crate::language::tr;
 use crate::players::BotSpec;
-use crate::protocol::lobby::{Request, name_key};
-use crate::sys::{Error, Result};
-use crate::ui::online::{GameRequest, LocalBot, LocalPlayer, OnlineClient, Security, ServerAddress};
-use crate::ui::terminal::Human;
-
-#[derive(clap::Args)]
-pub struct ServerFlags {
-    /// The server, as HOST or HOST:PORT
-    address: String,
-    /// Use TLS even for a server on this machine; for any other it is the default
-    #[arg(long)]
-    tls: bool,
-    /// Use TLS, and trust this certificate instead of the system's
-    #[arg(long, value_name = "FILE")]
-    tls_ca: Option<PathBuf>,
-    /// Do not use TLS; anyone who can watch the network sees your hand and your token
-    #[arg(long, conflicts_with_all = ["tls", "tls_ca"])]
-    insecure: bool,
-}
-
-impl ServerFlags {
-    pub fn address(&self) -> Result<ServerAddress> {
-        let security = match self {
-            Self { insecure: true, .. } => Security::None,
-            Self { tls: false, tls_ca: None, .. } => Security::Default,
-            _ => Security::Tls(self.tls_ca.clone()),
-        };
-        ServerAddress::new(&self.address, security)
-    }
-}
+use crate::protocol::lobby::{Login, Request, name_key};
+use crate::records::builtin_at_level;
+use crate::sys::{Error, Result, folders};
+use crate::ui::online::{GameRequest, LocalBot, LocalPlayer, OnlineClient, Visit, begin_transfer};
+use crate::ui::terminal::Console;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     server: ServerFlags,
-    /// Your name on the server; the first player to use a name owns it
+    /// Your name on the server; the first player to use a name owns it [default: the last one that you used]
     #[arg(long)]
-    name: String,
+    name: Option<String>,
+    /// Instead of playing, print a short-lived code with which a second device can use your name
+    #[arg(long, conflicts_with_all = ["among_friends", "transfer_code"])]
+    transfer: bool,
+    /// Use the name on this device too, with the code that --transfer printed on the other
+    #[arg(long = "code", value_name = "CODE", requires = "name")]
+    transfer_code: Option<String>,
+    /// Receive no chat
+    #[arg(long)]
+    mute: bool,
     /// Let this bot play instead of you; it runs on your machine
     #[arg(long)]
     bot: Option<String>,
@@ -65,6 +50,13 @@ pub struct Args {
     /// Give a seat at your private table to a built-in; repeat for more seats
     #[arg(long, value_name = "[S=]BOT", requires = "private")]
     fill: Vec<String>,
+    /// The time for each move at your private table, or `none`; without --bot, --move-time does the same
+    /// [default: the server's]
+    #[arg(long, value_name = "TIME", requires = "private", value_parser = parse_limit)]
+    clock: Option<Limit>,
+    /// At your private table, let whoever is slow or gone forfeit, instead of having a built-in cover for them
+    #[arg(long, requires = "private")]
+    no_cover: bool,
     #[command(flatten)]
     table: TableFlags,
     #[command(flatten)]
@@ -78,47 +70,94 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    name_key(&args.name).map_err(Error::input)?;
-    let (address, wanted) = (args.server.address()?, game_request(args)?);
+    let is_bot = args.bot.is_some();
+    // What a bot's author reads stays in English, unless they ask.
+    if !is_bot || args.screen.text.lang.is_some() {
+        args.screen.text.use_language();
+    }
+    let (address, wanted) = (args.server.address(is_bot)?, game_request(args)?);
     if args.log.is_stdout() {
-        return Err(Error::input("stdout shows the games, so --log needs a file here"));
+        return Err(Error::Input(tr!("log-needs-a-file")));
+    }
+    if args.host.move_time.is_some() && !is_bot && !args.private {
+        output::warn(tr!("clock-is-not-yours"));
     }
     let spec = args.bot.as_deref().map(BotSpec::parse).transpose()?;
     let log = args.log.claim(&spec.as_ref().map(BotSpec::files).unwrap_or_default())?;
     // The sandbox can hide the tokens' folder only if it exists. An error here is reported when a token is saved.
-    let _ = crate::sys::folders::make_private(&crate::sys::folders::config());
-    let hosting = args.host.prepare(&[crate::sys::folders::config()])?;
+    let _ = folders::make_private(&folders::config());
+    let (hosting, mut console) = (args.host.prepare(&[folders::config()])?, args.screen.console());
+    let name = name(args, &mut console)?;
+    if args.transfer {
+        return output::print(begin_transfer(&address, &name, console.style())? + "\n");
+    }
     let games = args.games.unwrap_or(if matches!(wanted.request, Request::Queue { .. }) { 100 } else { 1 });
     let player = match with_settings(Vec::from_iter(spec), &args.options.settings, &hosting)?.pop() {
         Some(spec) => LocalPlayer::Bot(Box::new(LocalBot::new(spec, hosting, games))),
-        None => LocalPlayer::Person(Box::new(Human::online())),
+        None => {
+            console.expect_typing();
+            LocalPlayer::Person(Box::default())
+        }
     };
-    OnlineClient::connect(address, &args.name, player, wanted, args.screen.console()?, log)?.run()
+    let login = Login {
+        name,
+        code: args.transfer_code.clone(),
+        chat: args.mute.then_some(false),
+        ..Login::default()
+    };
+    OnlineClient::connect(address, login, player, wanted, console, log)?.run()
+}
+
+/// The one given, or the last one used, or else the one that a person at the keyboard types.
+fn name(args: &Args, console: &mut Console) -> Result<String> {
+    let is_bot = args.bot.is_some();
+    let known = match &args.name {
+        Some(name) => Some(name.clone()),
+        None => Visit::last(is_bot)?.map(|visit| visit.name),
+    };
+    if known.is_none() && !is_bot && console.has_keyboard() {
+        while let Some(typed) = console.ask_line(&tr!("your-name"))? {
+            match name_key(typed.trim()) {
+                Ok(_) => return Ok(typed.trim().to_owned()),
+                Err(_) => console.say(&tr!("bad-name")),
+            }
+        }
+    }
+    let name = known.ok_or_else(|| Error::Input(tr!("name-is-needed")))?;
+    name_key(&name).map(|_| name).map_err(|_| Error::Input(tr!("bad-name")))
 }
 
 fn game_request(args: &Args) -> Result<GameRequest> {
+    // A bot's `--move-time` is its own clock, and not the table's.
+    let clock = args.clock.or(args.host.move_time.filter(|_| args.bot.is_none()));
+    let move_ms = clock.map(|Limit(time)| time.map_or(0, |time| time.as_millis() as u64));
     let (mode, rules, seat) = (args.table.mode(), args.table.rules()?.changes(), args.seat);
     let request = match args.code.clone() {
         Some(code) => Request::Join { code, seat, partner: args.partner.clone() },
-        None if args.private => Request::Host { mode, rules, seat },
-        None if rules.is_empty() => Request::Queue { mode },
-        None => {
-            return Err(Error::input(
-                "public tables play by the usual rules; for house rules, add --private",
-            ));
+        None if args.private => {
+            Request::Host { mode, rules, seat, move_ms, cover: args.no_cover.then_some(false) }
         }
+        None if rules.is_empty() => Request::Queue { mode },
+        None => return Err(Error::Input(tr!("house-rules-need-private"))),
     };
     if args.fill.len() >= mode.seat_count() {
-        return Err(Error::Input(format!("{mode} has only {} seats, and one is yours", mode.seat_count())));
+        return Err(Error::Input(tr!("too-many-fills", mode, seats = mode.seat_count())));
     }
     let fill = |text: &String| {
         let (seat, bot) = text.split_once('=').map_or((None, &**text), |(seat, bot)| (Some(seat), bot));
         Ok(Request::Fill {
-            bot: bot.to_owned(),
+            bot: builtin_at_level(bot).unwrap_or(bot).to_owned(),
             seat: seat.map(parse_seat).transpose().map_err(Error::Input)?,
         })
     };
-    Ok(GameRequest { request, fills: args.fill.iter().map(fill).collect::<Result<_>>()? })
+    let is_default =
+        args.bot.is_none() && args.table.mode.is_none() && matches!(request, Request::Queue { .. });
+    Ok(GameRequest {
+        request,
+        fills: args.fill.iter().map(fill).collect::<Result<_>>()?,
+        is_default,
+        is_rematch: false,
+    })
 }
 
 fn parse_seat(text: &str) -> Result<Seat, String> {

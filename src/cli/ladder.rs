@@ -1,14 +1,13 @@
 //! `dekabes ladder`.
 
-use super::flags::LogFlags;
-use super::join::ServerFlags;
+use super::flags::{LogFlags, TextFlags};
 use super::output;
+use super::server_flags::ServerFlags;
 use crate::game::Mode;
-use crate::protocol::lobby::Standing;
-use crate::sys::Result;
-use crate::text::{count, shortened};
-use crate::ui::columns::columns;
-use crate::ui::online::{fetch_games, fetch_ladder};
+use crate::language::tr;
+use crate::sys::{Error, Result};
+use crate::ui::online::{fetch_games, fetch_ladder, ladder_text};
+use crate::ui::terminal::OutputStyle;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,39 +24,28 @@ pub struct Args {
     name: Option<String>,
     #[command(flatten)]
     log: LogFlags,
+    #[command(flatten)]
+    text: TextFlags,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let address = args.server.address()?;
+    args.text.use_language();
+    let address = args.server.address(false)?;
     if let Some(mut log) = args.log.claim(&[])? {
-        let name = args
-            .name
-            .as_deref()
-            .ok_or_else(|| crate::sys::Error::input("--log fetches one player's games; add --name"))?;
+        let name = args.name.as_deref().ok_or_else(|| Error::Input(tr!("log-needs-a-name")))?;
         let mut games = 0;
         fetch_games(&address, name, |transcript| log.append(transcript.as_bytes()).map(|()| games += 1))?;
-        output::note(format_args!("fetched {}", count(games, "game")));
+        output::note(tr!("fetched-games", count = games));
         return Ok(());
     }
     let standings = fetch_ladder(&address, args.mode)?;
-    output::print(match standings.len() {
-        _ if args.json => output::json_line(&serde_json::json!({"standings": standings})),
-        0 => "No rated game has been played yet.\n".to_owned(),
-        _ => standings.chunk_by(|a, b| a.mode == b.mode).map(ladder_text).collect::<Vec<_>>().join("\n"),
+    output::print(match args.json {
+        true => output::json_line(&serde_json::json!({"standings": standings})),
+        // Only a terminal has columns left out to fit.
+        false => {
+            let style = args.text.style();
+            let width = if style.height.is_some() { style.width } else { usize::MAX };
+            ladder_text(&standings, standings.len(), OutputStyle { width, ..style })
+        }
     })
-}
-
-fn ladder_text(standings: &[Standing]) -> String {
-    let titles = [standings[0].mode.name(), "", "rating", "games", "wins", "dekabès", "best streak"]
-        .map(String::from)
-        .to_vec();
-    let row = |(rank, it): (usize, &Standing)| {
-        let who = [
-            format!("{}. {}", rank + 1, shortened(&it.name, 24)),
-            if it.bot { "bot" } else { "person" }.to_owned(),
-        ];
-        let figures = [it.games, it.wins, it.dekabes, it.best_streak].map(|figure| figure.to_string());
-        [&who[..], &[format!("{:.1} ±{:.1}", it.rating, it.uncertainty)], &figures].concat()
-    };
-    columns(&[titles].into_iter().chain(standings.iter().enumerate().map(row)).collect::<Vec<_>>(), 2)
 }

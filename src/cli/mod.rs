@@ -28,6 +28,8 @@ mod run_flags;
 mod schema;
 #[cfg(feature = "online")]
 mod serve;
+#[cfg(feature = "online")]
+mod server_flags;
 mod status;
 mod tournament;
 mod tune;
@@ -40,6 +42,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::command_line::CommandLine;
 use self::status::Status;
+use crate::language::tr;
 use crate::sys::{Error, Result};
 
 /// A referee for Haitian double-six dominoes.
@@ -154,7 +157,7 @@ pub fn run(words: Vec<OsString>) -> u8 {
         Ok(Status::Fault) => 1,
         Err(error) => {
             if !matches!(error, Error::ClosedPipe | Error::Interrupted) {
-                output::note(format_args!("error: {error}"));
+                output::note(tr!("error", error));
             }
             error.exit_code()
         }

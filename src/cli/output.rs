@@ -4,8 +4,10 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
+use crate::language::tr;
 use crate::records::transcript::Log;
 use crate::sys::{Error, Result, is_same_file, read_lines};
 use crate::text::LineReader;
@@ -25,7 +27,13 @@ pub fn note(message: impl Display) {
 }
 
 pub fn warn(message: impl Display) {
-    note(format_args!("warning: {message}"));
+    note(tr!("warning", message));
+}
+
+/// The bar shows only on a terminal, and is cleared when `work` ends.
+pub fn with_progress<T>(template: &str, total: usize, work: impl FnOnce(&ProgressBar) -> T) -> T {
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    work(&ProgressBar::new(total as u64).with_style(style).with_finish(ProgressFinish::AndClear))
 }
 
 /// Writes a page or a table. It replaces an older one, known by its first line, but nothing else unless forced.

@@ -3,19 +3,23 @@
 use std::path::{Path, PathBuf};
 
 use super::flags::{HostFlags, LogFlags, OptionFlags, ScreenFlags, TableFlags};
+use super::output;
 use crate::arena::with_settings;
 use crate::game::{Mode, Seed};
+use crate::language::tr;
 use crate::players::{BotSpec, Hosting, Setting};
 use crate::protocol::BotOptions;
 use crate::records::transcript::GivenDeals;
-use crate::records::{Save, SaveSlot, SeatHolder, StartPosition, TableSetup, fresh_seed, newest_saves};
+use crate::records::{
+    OwnRecord, Save, SaveSlot, SeatHolder, StartPosition, TableSetup, fresh_seed, newest_saves,
+};
 use crate::sys::{Error, Result, folders};
 use crate::ui::offline::OfflineGame;
-use crate::ui::terminal::PlaySession;
+use crate::ui::terminal::{PlaySession, stats};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The players after you, in order; `smart` fills the other seats. Put `human` in the list to choose your
+    /// The players after you, in order: bots, or `easy`, `medium` or `hard`. `smart` fills the other seats. Put `human` in the list to choose your
     /// seat. Each `human` is a person, so two of them share the keyboard
     #[arg(value_name = "BOT")]
     bots: Vec<String>,
@@ -26,6 +30,9 @@ pub struct Args {
     /// Make this mode, these house rules and these bots the defaults
     #[arg(long, conflicts_with = "settings")]
     save_defaults: bool,
+    /// Show your finished games, your record and your accuracy, instead of playing
+    #[arg(long, conflicts_with_all = ["bots", "resume", "save_defaults", "position", "mode", "rules", "log"])]
+    stats: bool,
     /// The seed for the deals; the same seed gives the same deals [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<Seed>,
@@ -48,15 +55,18 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    args.screen.text.use_language();
+    if args.stats {
+        return print_stats(args);
+    }
     if args.log.is_stdout() {
-        return Err(Error::input("stdout shows the table, so --log needs a file here"));
+        return Err(Error::Input(tr!("log-needs-a-file")));
     }
     let (source, older_save) = match &args.resume {
         Some(None) => newest_saves().map(|(newest, older)| (Some(newest), older))?,
         named => (named.clone().flatten(), None),
     };
-    let older_save = older_save
-        .map(|path| format!("For the unfinished game before this one: --resume {}", path.display()));
+    let older_save = older_save.map(|path| tr!("older-save", file = path.display()));
     let (mut save, mut seats) =
         match (source.as_deref().map_or_else(|| new_game(args), saved_game), &older_save) {
             (Err(Error::Input(problem)), Some(advice)) => {
@@ -65,9 +75,7 @@ pub fn run(args: &Args) -> Result<()> {
             (game, _) => game?,
         };
     if save.position().is_some() && args.log.log.is_some() {
-        return Err(Error::input(
-            "a transcript holds only whole games, so --log cannot record one that starts from a position",
-        ));
+        return Err(Error::Input(tr!("no-log-from-position")));
     }
     let bot_files = seats.iter().filter_map(|seat| seat.bot()).flat_map(|bot| bot.files());
     let inputs: Vec<PathBuf> = bot_files.chain(source.clone()).chain(args.deals.clone()).collect();
@@ -76,17 +84,26 @@ pub fn run(args: &Args) -> Result<()> {
     let _ = folders::make_private(&folders::data());
     let secrets =
         [&[folders::data()], source.as_slice(), args.deals.as_slice(), args.log.log.as_slice()].concat();
-    let (hosting, mut console) = (args.host.prepare(&secrets)?, args.screen.console()?);
+    let (hosting, mut console) = (args.host.prepare(&secrets)?, args.screen.console());
     set_options(&mut save, &mut seats, &args.options.settings, &hosting)?;
     if args.save_defaults {
         save.setup.save_as_defaults()?;
-        console.show(&format!("The defaults are saved in {}", TableSetup::defaults_file().display()));
+        console.say(&tr!("defaults-saved", file = TableSetup::defaults_file().display()));
     }
     if let Some(advice) = older_save {
         console.show(&advice);
     }
     let slot = source.as_deref().and_then(SaveSlot::of);
-    PlaySession::run(console, OfflineGame::start(save, slot, seats, hosting)?, log)
+    PlaySession::run(&mut console, OfflineGame::start(save, slot, seats, hosting)?, log)
+}
+
+fn print_stats(args: &Args) -> Result<()> {
+    let files = OwnRecord::files();
+    let record = output::with_progress("{wide_bar} {pos}/{len}", files.len(), |bar| {
+        OwnRecord::read(&files, || bar.inc(1))
+    })?;
+    record.unreadable.iter().for_each(output::warn);
+    output::print(stats::stats(&record, args.screen.text.style()))
 }
 
 fn set_options(
@@ -126,7 +143,7 @@ fn new_game(args: &Args) -> Result<(Save, Vec<SeatHolder>)> {
         None => (args.table.mode.unwrap_or(setup.mode), args.table.rules_over(setup.rules)?),
     };
     if !args.bots.is_empty() || setup.bots.is_empty() {
-        (setup.bots, setup.folder) = (args.bots.clone(), std::env::current_dir().unwrap_or_default());
+        setup.set_players(&args.bots);
     } else {
         // The remembered bots may be too many for another mode.
         setup.drop_extra_players();
@@ -139,7 +156,7 @@ fn new_game(args: &Args) -> Result<(Save, Vec<SeatHolder>)> {
     }
     let is_saved_mode = args.table.mode.is_none() && setup.mode != Mode::default();
     let seats = setup.seats().map_err(|error| {
-        if is_saved_mode { Error::Input(format!("{error} (the mode is your saved default)")) } else { error }
+        if is_saved_mode { Error::Input(tr!("mode-is-saved-default", error)) } else { error }
     })?;
     let deals = args.deals.as_deref().map(|path| GivenDeals::read(path, setup.mode)).transpose()?;
     Ok((Save::new(setup, seed, deals.as_ref().map_or(&[], |given| &given.deals)), seats))
@@ -150,12 +167,10 @@ fn start_position(line: &str, table: &TableFlags) -> Result<StartPosition> {
         line.parse().map_err(|problem| Error::Input(format!("--position: {problem}")))?;
     let (mode, rules) = (position.turn().mode(), *position.turn().rules());
     if let Some(other) = table.mode.filter(|&other| other != mode) {
-        return Err(Error::Input(format!("the position is in {mode}, so --mode {other} cannot apply")));
+        return Err(Error::Input(tr!("position-has-other-mode", mode, other)));
     }
     if table.rules_over(rules)? != rules {
-        return Err(Error::input(
-            "--rule differs from the position's rules; put `; rule KEY=VALUE` in its line instead",
-        ));
+        return Err(Error::Input(tr!("position-has-other-rules")));
     }
     Ok(position)
 }

@@ -2,19 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
+use super::flags::{TextFlags, seat_in};
 use super::output;
 use crate::game::{GameStart, Mode, Viewer};
-use crate::records::last_finished_game;
+use crate::language::tr;
 use crate::records::transcript::{Transcript, check_round};
+use crate::records::{last_finished_game, own_seat};
 use crate::sys::{Codec, Error, Result, folders, interrupt};
 use crate::text::printable;
 use crate::ui::PAGE_MARK;
+use crate::ui::narration::Narrator;
 use crate::ui::replay::ReplayPage;
-use crate::ui::terminal::{OutputStyle, story};
+use crate::ui::terminal::story;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A transcript; `-` is stdin [default: your last game of `play`]
+    /// A transcript; `-` is stdin [default: your last game]
     file: Option<PathBuf>,
     /// The game to show [default: the file's first]
     #[arg(long, value_name = "N")]
@@ -38,19 +41,27 @@ pub struct Args {
     /// Replace OUT even if dekabes did not write it
     #[arg(long, requires = "html")]
     force: bool,
-    /// Limit output to ASCII
-    #[arg(long)]
-    ascii: bool,
+    #[command(flatten)]
+    text: TextFlags,
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    args.text.use_language();
     let file = args.file.clone().map_or_else(last_finished_game, Ok)?;
     let Some(out) = &args.html else {
         let (mut transcript, start) = open_at_first(args, &file)?;
         let game = transcript.read_game(start)?;
         game.check_round(args.round)?;
-        let story = story::story(&game, args.round, viewer(args, game.start.mode)?);
-        return output::print(OutputStyle { is_ascii: args.ascii, has_colour: false }.transliterate(&story));
+        let viewer = viewer(args, game.start.mode)?;
+        // A run's names are those of its results, so they stay as they are.
+        let south = (!game.is_of_a_run).then(|| viewer.seat().or(own_seat(&file, &game)).unwrap_or_default());
+        return output::print(story::story(
+            &game,
+            args.round,
+            viewer,
+            Narrator::with_south(south),
+            args.text.style(),
+        ));
     };
     let (page, note) = build_page(args, &file)?;
     write_page(out, &page, args.force, &[file])?;
@@ -65,13 +76,16 @@ fn open_at_first(args: &Args, file: &Path) -> Result<(Transcript, GameStart)> {
 }
 
 fn viewer(args: &Args, mode: Mode) -> Result<Viewer> {
-    args.seat.map_or(Ok(Viewer::Referee), |seat| mode.seat(seat).map(Viewer::Seat).map_err(Error::Input))
+    args.seat.map_or(Ok(Viewer::Referee), |seat| seat_in(mode, seat).map(Viewer::Seat))
 }
 
 /// The page, and a note if the file has more games than that holds.
 fn build_page(args: &Args, file: &Path) -> Result<(String, Option<String>)> {
     let (mut transcript, first) = open_at_first(args, file)?;
     let (number, mut page) = (first.game, ReplayPage::new(args.round, viewer(args, first.mode)?));
+    if !transcript.has_header() {
+        page.use_easy_names();
+    }
     let rounds = page.add_game(first, transcript.rest_of_game())?;
     if args.game.is_some() || args.round.is_some() {
         check_round(args.round, number, rounds)?;
@@ -95,8 +109,10 @@ fn build_page(args: &Args, file: &Path) -> Result<(String, Option<String>)> {
             }
         }
     }
-    let whose = args.bot.as_deref().map_or("the log".to_owned(), printable);
-    let note = (all > limit).then(|| format!("This page holds the first {limit} of {whose}'s {all} games."));
+    let note = (all > limit).then(|| match &args.bot {
+        Some(name) => tr!("first-games-of-player", limit, all, name = printable(name)),
+        None => tr!("first-games-of-log", limit, all),
+    });
     Ok((page.finish(note.as_deref())?, note))
 }
 

@@ -4,20 +4,22 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::value_parser;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::flags::parse_concurrency;
-use super::output;
+use super::flags::{TextFlags, parse_concurrency, seat_in};
+use super::output::{self, with_progress};
 use crate::ai::Choice;
 use crate::ai::position::position_line;
-use crate::game::{Seat, Seed};
+use crate::game::{Seat, SeatEvent, Seed};
+use crate::language::tr;
 use crate::records::transcript::RecordedGame;
-use crate::records::{BotReview, GameSample, Review, SampleOptions, last_finished_game, only_person};
+use crate::records::{
+    BotReview, GameSample, PLAYERS_EFFORT, Review, SampleOptions, last_finished_game, own_seat,
+};
 use crate::sys::{Error, Result, core_count};
-use crate::text::count;
-use crate::ui::terminal;
+use crate::ui::narration::Narrator;
+use crate::ui::terminal::bot_review::bot_review;
+use crate::ui::terminal::coach::{self, RetryBy};
 
-const ONE_GAME_EFFORT: u32 = 200;
 const WHOLE_LOG_EFFORT: u32 = 50;
 /// The first line of a `--save-mistakes` file, by which an older one is known.
 const MISTAKES_HEADING: &str =
@@ -25,7 +27,7 @@ const MISTAKES_HEADING: &str =
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A transcript, or with --bot any number; `-` is stdin [default: your last game of `play`]
+    /// A transcript, or with --bot any number; `-` is stdin [default: your last game]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Review all the seats and games of the player with this name
@@ -61,6 +63,8 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    text: TextFlags,
 }
 
 /// What to print, and the mistakes to save.
@@ -76,6 +80,10 @@ struct FoundMistake {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    // A bot's review is for its author, and stays in English.
+    if args.bot.is_none() {
+        args.text.use_language();
+    }
     let files = if args.files.is_empty() { vec![last_finished_game()?] } else { args.files.clone() };
     if args.save_mistakes.as_deref() == Some(Path::new("-")) {
         return Err(Error::input("stdout has the review, so --save-mistakes needs a file"));
@@ -85,7 +93,7 @@ pub fn run(args: &Args) -> Result<()> {
     let findings = match (&args.bot, &files[..]) {
         (Some(bot), _) => review_bot(args, bot, &files)?,
         (None, [file]) => review_game(args, file)?,
-        (None, _) => return Err(Error::input("to review several logs, name a player with --bot NAME")),
+        (None, _) => return Err(Error::Input(tr!("several-logs-need-bot"))),
     };
     let saved = mistakes_file.map(|mut file| {
         let tests = tests(&findings.mistakes);
@@ -93,18 +101,24 @@ pub fn run(args: &Args) -> Result<()> {
     });
     output::print(findings.text)?;
     if let Some((positions, path)) = saved.transpose()?.zip(args.save_mistakes.as_ref()) {
-        output::note(format_args!("Wrote {} to {}.", count(positions, "position"), path.display()));
+        output::note(tr!("wrote-positions", count = positions, file = path.display()));
     }
     Ok(())
 }
 
 fn review_game(args: &Args, file: &Path) -> Result<Findings> {
     let game = RecordedGame::find(file, args.game)?;
-    let named = args.seat.map(|seat| game.start.mode.seat(seat)).transpose().map_err(Error::Input)?;
-    let seat = named.or_else(|| only_person(&game)).unwrap_or_default();
+    let named = args.seat.map(|seat| seat_in(game.start.mode, seat)).transpose()?;
+    let seat = named.or_else(|| own_seat(file, &game)).unwrap_or_default();
     game.check_round(args.round)?;
-    let review = Review::of(&game, seat, args.round, args.effort.unwrap_or(ONE_GAME_EFFORT));
-    let text = if args.json { output::json_line(&review) } else { terminal::review::review(&review) };
+    let review = Review::of(&game, seat, args.round, args.effort.unwrap_or(PLAYERS_EFFORT));
+    let (mut narrator, style) =
+        (Narrator::with_south((!game.is_of_a_run).then_some(seat)), args.text.style());
+    narrator.observe(&SeatEvent::of(&game.events[0], seat));
+    let text = match args.json {
+        true => output::json_line(&review),
+        false => style.transliterate(&coach::review(&review, &narrator, RetryBy::Shell, style)) + "\n",
+    };
     let mistakes = review.choices.into_iter().filter(|choice| choice.mistake);
     Ok(Findings {
         text,
@@ -132,17 +146,11 @@ fn review_bot(args: &Args, bot: &str, files: &[PathBuf]) -> Result<Findings> {
     let text = if args.json {
         output::json_line(&review)
     } else {
-        terminal::review::bot_review(&review, files.len() > 1)
+        args.text.style().transliterate(&bot_review(&review, files.len() > 1))
     };
     let mistakes =
         review.worst.into_iter().map(|it| FoundMistake { game: it.game, seat: it.seat, choice: it.choice });
     Ok(Findings { text, mistakes: mistakes.collect() })
-}
-
-/// The bar shows only on a terminal, and is cleared when `work` ends.
-fn with_progress<T>(template: &str, total: usize, work: impl FnOnce(&ProgressBar) -> T) -> T {
-    let style = ProgressStyle::with_template(template).expect("the template is valid");
-    work(&ProgressBar::new(total as u64).with_style(style).with_finish(ProgressFinish::AndClear))
 }
 
 /// A comment and a position for each mistake. A position that came up again is left out.

@@ -32,9 +32,12 @@ pub struct Args {
     /// Fill a public table's empty seats with built-ins once a player has waited this long [default: never]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     fill_after: Option<Duration>,
-    /// The time limit for each move
+    /// The time limit for each move, unless the host of a private table picks another
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = parse_duration)]
     move_time: Duration,
+    /// The most that a host may pick, and the longest that a move may take at a table with no clock
+    #[arg(long, value_name = "TIME", default_value = "1h", value_parser = parse_duration)]
+    max_move_time: Duration,
     /// How long a seat is kept after its connection drops
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = parse_duration)]
     grace: Duration,
@@ -69,7 +72,9 @@ pub fn run(args: &Args) -> Result<()> {
     crate::sys::interrupt::watch()?;
     let data = args.data.clone().unwrap_or_else(|| crate::sys::folders::data().join("server"));
     let limits = Limits { connections: args.max_connections, accounts_per_hour: args.max_new_accounts };
-    let settings = Settings { listen, data, tls, fill_after, move_time, grace, idle_time, limits };
+    let max_move_time = args.max_move_time.max(move_time);
+    let settings =
+        Settings { listen, data, tls, fill_after, move_time, max_move_time, grace, idle_time, limits };
     serve(settings, |address| output::print(format!("listening on {address}\n")))
 }
 

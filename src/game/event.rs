@@ -60,12 +60,15 @@ pub struct GameStart {
     pub seed: Option<Seed>,
     /// One name per seat.
     pub players: Vec<String>,
+    /// Online, for each seat, the `id` of each turn that a built-in played while it covered for the player.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub covered: Vec<Vec<u32>>,
 }
 
 impl GameStart {
     /// A game outside any set, with no seed on record.
     pub fn new(game: u64, mode: Mode, rules: Rules, players: Vec<String>) -> Self {
-        Self { format: FORMAT, game, set: None, mode, rules, seed: None, players }
+        Self { format: FORMAT, game, set: None, mode, rules, seed: None, players, covered: Vec::new() }
     }
 }
 

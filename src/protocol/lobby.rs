@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::chat::Speech;
 use super::{TurnMessage, write_line};
 use crate::game::{Mode, Reason, Rules, Seat, SeatEvent, Turn};
 use crate::text::named_enum;
@@ -48,6 +49,12 @@ pub enum Request {
         #[serde(default)]
         rules: Vec<String>,
         seat: Option<Seat>,
+        /// The time for each move, or 0 for no clock. By default it is that of the public tables.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        move_ms: Option<u64>,
+        /// Whether a built-in plays for anyone who is slow or gone. By default, only if the host is a person.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        cover: Option<bool>,
     },
     Join {
         code: String,
@@ -60,8 +67,21 @@ pub enum Request {
     },
     Rematch,
     Leave,
+    /// Asks for the table's cover to play at once.
+    Away,
+    Back,
+    Chat(Speech),
+    Who,
     Ladder {
         mode: Option<Mode>,
+        /// Only these players, whatever their rank.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        names: Option<Vec<String>>,
+    },
+    /// Asks for a code with which another device can get this token.
+    Transfer {
+        name: String,
+        token: String,
     },
     Games {
         name: String,
@@ -83,6 +103,12 @@ pub struct Login {
     pub person: bool,
     #[serde(default)]
     pub skip_forced: bool,
+    /// Whether to be sent chat. By default, only a person is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chat: Option<bool>,
+    /// The code of a `transfer`, instead of a token.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
 }
 
 /// What a server sends besides turns and events.
@@ -93,10 +119,13 @@ pub enum Notice {
         protocol: u32,
         /// The server's id. Two servers on one host have different ids, and separate accounts.
         server: String,
+        /// What it offers that the first servers did not.
+        #[serde(default)]
+        features: Vec<String>,
     },
     Welcome {
         name: String,
-        /// Only for a new account.
+        /// Only for a new account, or in return for a `code`.
         #[serde(skip_serializing_if = "Option::is_none")]
         token: Option<String>,
         place: Place,
@@ -104,27 +133,43 @@ pub enum Notice {
         /// A game that ended while the player was away.
         #[serde(skip_serializing_if = "Option::is_none")]
         missed: Option<StoredGame>,
-        /// The number of a private game that the player had forfeited, and that was stopped because everyone had left.
+        /// The number of a private game that was stopped because everyone had left.
         #[serde(skip_serializing_if = "Option::is_none")]
         abandoned: Option<u64>,
+        /// The private table that the player is at.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        table: Option<Box<TableState>>,
     },
     Queued {
         mode: Mode,
         waiting: usize,
     },
     #[serde(rename = "table")]
-    PrivateTable {
-        code: String,
-        mode: Mode,
-        rules: Rules,
-        seats: Vec<Option<String>>,
-        /// The players who have not yet asked for a rematch.
-        undecided: Vec<String>,
-    },
+    PrivateTable(TableState),
     /// Another player in the game has lost or regained their connection.
     Presence {
         seat: Seat,
         connected: bool,
+    },
+    /// A built-in has begun or stopped playing for this seat.
+    Cover {
+        seat: Seat,
+        covered: bool,
+    },
+    Chat {
+        from: String,
+        #[serde(flatten)]
+        speech: Speech,
+    },
+    Who {
+        /// At most 200 of those who are `online`, people first.
+        players: Vec<OnlinePlayer>,
+        online: usize,
+        queues: Vec<QueueLength>,
+    },
+    Transfer {
+        code: String,
+        valid_ms: u64,
     },
     Rejected {
         id: u32,
@@ -135,6 +180,12 @@ pub enum Notice {
         /// Absent at a private table.
         #[serde(skip_serializing_if = "Option::is_none")]
         standing: Option<Standing>,
+        /// What the game did to `standing`'s rating.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        rating_change: Option<f64>,
+        /// At a private table, each side's wins since these players sat down.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        tally: Option<Vec<u32>>,
         transcript: String,
     },
     Ladder {
@@ -158,6 +209,46 @@ named_enum! {
         PrivateTable = "table",
         Game = "game",
     }
+}
+
+/// The names in `hello`'s `features`.
+pub mod feature {
+    pub const CHAT: &str = "chat";
+    pub const CLOCK: &str = "clock";
+    pub const COVER: &str = "cover";
+    pub const TRANSFER: &str = "transfer";
+    pub const WHO: &str = "who";
+    pub const ALL: [&str; 5] = [CHAT, CLOCK, COVER, TRANSFER, WHO];
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct TableState {
+    pub code: String,
+    pub mode: Mode,
+    pub rules: Rules,
+    pub seats: Vec<Option<String>>,
+    /// The players who have not yet asked for a rematch.
+    pub undecided: Vec<String>,
+    pub host: Option<String>,
+    /// The longest that a move may take. With no clock, it is the server's limit.
+    pub move_ms: Option<u64>,
+    /// False if the host chose to have none.
+    pub clock: Option<bool>,
+    #[serde(default)]
+    pub cover: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct OnlinePlayer {
+    pub name: String,
+    pub bot: bool,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct QueueLength {
+    pub mode: Mode,
+    pub waiting: usize,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -198,6 +289,7 @@ pub enum RefusalCode {
     SeatTaken,
     InGame,
     Abandoned,
+    TooFast,
     ServerFailed,
     Limit,
     Idle,

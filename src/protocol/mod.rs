@@ -2,6 +2,7 @@
 
 mod batch;
 mod bot_side;
+pub mod chat;
 mod decode;
 mod encode;
 mod greeting;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::transcript::{Checker, Transcript};
 use super::{SeatHolder, StartPosition, TableSetup, versioned};
 use crate::game::{Boneyard, Deal, Event, Game, GameRng, Hands, Move, Seed};
+use crate::language::tr;
 use crate::protocol::{BotOptions, write_event};
 use crate::sys::{Error, Result, shown_path};
 
@@ -93,15 +94,13 @@ impl Save {
         let name = shown_path(path);
         let is_transcript =
             || path.is_file() && Transcript::open(path).is_ok_and(|mut it| it.read_to_end().is_ok());
-        let save: Self = match versioned::read(path, "a save") {
+        let save: Self = match versioned::read(path, &tr!("a-save")) {
             Err(_) if is_transcript() => {
-                return Err(Error::Input(format!(
-                    "{name} holds finished games, which `dekabes replay` shows"
-                )));
+                return Err(Error::Input(tr!("not-a-save", file = name)));
             }
             read => read?,
         };
-        save.check().map_err(|problem| Error::Input(format!("{name} is damaged: {problem}")))?;
+        save.check().map_err(|problem| Error::Input(tr!("save-damaged", file = name, problem)))?;
         Ok(save)
     }
 

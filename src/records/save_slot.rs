@@ -4,7 +4,9 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use super::kept_games::{game_file, keep_game};
 use super::{Save, versioned};
+use crate::language::tr;
 use crate::sys::{Error, Result, folders};
 
 /// One game's file name in the data folder: `saves/N.json` while it lasts, and then `games/N.jsonl`,
@@ -20,7 +22,7 @@ impl SaveSlot {
 
     /// Takes a number that no other game has, and saves there.
     pub fn claim(save: &Save) -> Result<Self> {
-        let failed = |cause| Error::path(format_args!("write in {}", saves_folder().display()), &cause);
+        let failed = |cause| Error::writing_in(saves_folder().display(), &cause);
         folders::make_private(&saves_folder()).map_err(failed)?;
         let slots = (1..).map(|number: u64| Self(number.to_string()));
         for slot in slots.filter(|slot| !slot.is_finished() && !slot.save_file().exists()) {
@@ -42,7 +44,7 @@ impl SaveSlot {
     pub fn finish(self, save: &Save) -> Result<PathBuf> {
         let path = match save.position() {
             Some(_) => save.write(&self.position_game_file()).map(|()| self.position_game_file())?,
-            None => folders::replace(&self.game_file(), &save.transcript()).map(|()| self.game_file())?,
+            None => keep_game(&self.0, &save.transcript(), save.setup.people())?,
         };
         // A save that is left behind does no harm: resuming it only shows how the game ended.
         let _ = fs::remove_file(self.save_file());
@@ -50,36 +52,21 @@ impl SaveSlot {
     }
 
     fn is_finished(&self) -> bool {
-        self.game_file().exists() || self.position_game_file().exists()
+        game_file(&self.0).exists() || self.position_game_file().exists()
     }
 
     fn position_game_file(&self) -> PathBuf {
         folders::data().join("from-positions").join(format!("{}.json", self.0))
-    }
-
-    fn game_file(&self) -> PathBuf {
-        games_folder().join(format!("{}.jsonl", self.0))
     }
 }
 
 /// The newest autosave, and the newest of the others that is not damaged.
 pub fn newest_saves() -> Result<(PathBuf, Option<PathBuf>)> {
     let mut saves = folders::newest_first(&saves_folder());
-    let newest =
-        saves.next().ok_or_else(|| Error::input("there is no game to resume; `dekabes play` starts one"))?;
+    let newest = saves.next().ok_or_else(|| Error::Input(tr!("no-game-to-resume")))?;
     Ok((newest, saves.find(|path| Save::read(path).is_ok())))
-}
-
-pub fn last_finished_game() -> Result<PathBuf> {
-    folders::newest_first(&games_folder()).next().ok_or_else(|| {
-        Error::input("name a transcript; no whole game of `dekabes play` has been finished yet")
-    })
 }
 
 fn saves_folder() -> PathBuf {
     folders::data().join("saves")
-}
-
-fn games_folder() -> PathBuf {
-    folders::data().join("games")
 }

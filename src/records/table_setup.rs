@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::versioned;
 use crate::game::{Mode, Rules, Seat};
+use crate::language::{is_word_for, tr};
 use crate::players::BotSpec;
-use crate::sys::{Error, Result, folders};
+use crate::sys::{Error, Result, find_program, folders};
 use crate::text::printable;
 
 /// Part of every save, and all of the file that `--save-defaults` writes.
@@ -72,6 +73,38 @@ impl TableSetup {
         players.into_iter().map(holder).collect()
     }
 
+    /// The seats that people hold.
+    pub fn people(&self) -> Vec<Seat> {
+        self.mode
+            .seats()
+            .zip(self.players())
+            .filter(|it| person_name(it.1).is_some())
+            .map(|it| it.0)
+            .collect()
+    }
+
+    /// Gives the seat of every other person to `smart`.
+    pub fn keep_only_person(&mut self, kept: Seat) {
+        let player = |(seat, player): (Seat, &str)| {
+            if seat != kept && person_name(player).is_some() { "smart" } else { player }.to_owned()
+        };
+        self.bots = self.mode.seats().zip(self.players()).map(player).collect();
+    }
+
+    /// Lists these players, as typed in the current folder. A level becomes its built-in, unless a file has its name.
+    pub fn set_players(&mut self, typed: &[String]) {
+        let resolved = |player: &String| {
+            let (label, word) = player.split_at(player.find('=').map_or(0, |at| at + 1));
+            let is_a_file =
+                Path::new(word).exists() || find_program(word.as_ref(), Path::new(""), None).is_some();
+            builtin_at_level(word)
+                .filter(|_| !is_a_file)
+                .map_or(player.clone(), |name| format!("{label}{name}"))
+        };
+        (self.bots, self.folder) =
+            (typed.iter().map(resolved).collect(), std::env::current_dir().unwrap_or_default());
+    }
+
     /// Turns the table until the first person listed is in `seat`.
     pub fn move_person_to(&mut self, seat: Seat) -> Result<()> {
         let mut players: Vec<String> = self.player_per_seat()?.into_iter().map(String::from).collect();
@@ -85,9 +118,11 @@ impl TableSetup {
     fn player_per_seat(&self) -> Result<Vec<&str>> {
         let (mut players, seats) = (self.players(), self.mode.seat_count());
         if players.len() > seats {
-            let (mode, players) = (self.mode, players.len());
-            return Err(Error::Input(format!(
-                "{mode} has {seats} seats, and with you that is {players} players"
+            return Err(Error::Input(tr!(
+                "too-many-players",
+                mode = self.mode,
+                seats,
+                players = players.len()
             )));
         }
         players.resize(seats, "smart");
@@ -99,6 +134,12 @@ impl TableSetup {
         let unlisted = self.bots.iter().all(|bot| person_name(bot).is_none()).then_some("human");
         unlisted.into_iter().chain(self.bots.iter().map(String::as_str)).collect()
     }
+}
+
+/// The built-in for `easy`, `medium` or `hard`, in any language.
+pub fn builtin_at_level(word: &str) -> Option<&'static str> {
+    let levels = [("level-easy", "greedy"), ("level-medium", "smart"), ("level-hard", "expert")];
+    levels.into_iter().find(|(id, _)| is_word_for(id, word)).map(|(_, builtin)| builtin)
 }
 
 /// The name in `human` or `NAME=human`.

@@ -24,9 +24,13 @@ pub async fn log_in(
     login: Login,
     outbox: &Outbox,
 ) -> Result<AccountId, Refusal> {
-    let known = authenticate(server, address, &login.name, login.token.unwrap_or_default()).await?;
+    let transferred =
+        login.code.as_deref().map(|code| claim_transfer(server, address, &login.name, code)).transpose()?;
+    let known =
+        authenticate(server, address, &login.name, transferred.clone().or(login.token).unwrap_or_default())
+            .await?;
     let (Account { id, name, is_bot }, token) = match known {
-        Some(account) => (account, None),
+        Some(account) => (account, transferred),
         None => {
             let (account, token) = register(server, address, login.name, !login.person).await?;
             (account, Some(token))
@@ -40,6 +44,7 @@ pub async fn log_in(
         name: name.clone(),
         is_person: login.person,
         skips_forced: login.skip_forced,
+        wants_chat: login.chat.unwrap_or(login.person),
     };
     let grace_ms = server.settings.grace.as_millis() as u64;
     let (mut missed, mut abandoned) = (None, None);
@@ -48,7 +53,8 @@ pub async fn log_in(
         let EndedGame { number, is_abandoned } = {
             let mut lobby = lock(&server.lobby);
             let Some(game) = lobby.take_missed_game(id) else {
-                let welcome = |place| Notice::Welcome { name, token, place, grace_ms, missed, abandoned };
+                let welcome =
+                    |place, table| Notice::Welcome { name, token, place, grace_ms, missed, abandoned, table };
                 lobby.connect(profile, outbox, welcome);
                 return Ok(id);
             };
@@ -78,6 +84,18 @@ pub async fn authenticate(
         }
         found => Ok(found.map(|(account, _)| account)),
     }
+}
+
+/// The name's token. A code is short, so even the right one is refused once the address has guessed too often.
+fn claim_transfer(server: &ServerState, address: IpAddr, name: &str, code: &str) -> Result<String, Refusal> {
+    lock(&server.rate_limiter).check_guesses(address)?;
+    let token = lock(&server.transfers).claim(&name_key(name)?, code);
+    if token.is_none() {
+        lock(&server.rate_limiter).count_wrong_guess(address)?;
+    }
+    token.ok_or_else(|| {
+        RefusalCode::WrongCode.because("that code is wrong, used, too old or for another name")
+    })
 }
 
 /// Returns the new account and its token.

@@ -11,7 +11,7 @@ use tokio::time::{Instant, interval_at, sleep_until, timeout};
 use super::outbox::{Outbox, OutboxReceiver};
 use super::requests::{LOGIN_TIME, RequestHandler};
 use super::state::ServerState;
-use crate::protocol::lobby::{Notice, Refusal, RefusalCode, to_line};
+use crate::protocol::lobby::{Notice, Refusal, RefusalCode, feature, to_line};
 use crate::sys::lock;
 use crate::sys::net::LineSocket;
 
@@ -56,7 +56,8 @@ async fn exchange_lines(
     handler: &mut RequestHandler<'_>,
     mut outgoing: OutboxReceiver,
 ) -> io::Result<Refusal> {
-    socket.send(&to_line(&Notice::Hello { protocol: 1, server: server.database.server_id.clone() })).await?;
+    let (id, features) = (server.database.server_id.clone(), feature::ALL.map(String::from).to_vec());
+    socket.send(&to_line(&Notice::Hello { protocol: 1, server: id, features })).await?;
     let mut pings = interval_at(Instant::now() + PING_EVERY, PING_EVERY);
     let mut idle_at = Instant::now() + handler.idle_limit();
     loop {

@@ -44,13 +44,21 @@ pub async fn play_and_report(server: Arc<ServerState>, game: ServerGame) {
 
 /// Returns each seat's `game_end` and `result` lines.
 async fn play_and_store(server: &ServerState, game: ServerGame) -> Result<Vec<Vec<u8>>, GameError> {
+    let tally = game.tally();
     let finished: Arc<FinishedGame> =
         game.play(&server.settings, &server.builtins).await?.ok_or(GameError::Abandoned)?.into();
     let to_store = Arc::clone(&finished);
     let standings = server.database.write(None, move |store| store.record(&to_store)).await?;
-    let last_lines = |standing| {
-        let result =
-            Notice::Result { game: finished.number, standing, transcript: finished.transcript.clone() };
+    let tally = tally.map(|tally| tally.count(finished.winner()));
+    let last_lines = |rated: Option<_>| {
+        let ((standing, rating_change), transcript) = (rated.unzip(), finished.transcript.clone());
+        let result = Notice::Result {
+            game: finished.number,
+            standing,
+            rating_change,
+            tally: tally.clone(),
+            transcript,
+        };
         [to_line(&finished.events.last()), to_line(&result)].concat()
     };
     Ok(standings.into_iter().map(last_lines).collect())

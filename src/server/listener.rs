@@ -39,6 +39,7 @@ pub fn serve(settings: Settings, on_listening: impl FnOnce(SocketAddr) -> Result
                 _ = ticks.tick() => {
                     interrupt::check()?;
                     lock(&server.lobby).tick();
+                    lock(&server.transfers).drop_expired();
                 }
             }
         }

@@ -1,30 +1,39 @@
 //! Who is where: in a queue, at a private table, or in a game.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::UnboundedSender;
 
+use super::chat;
+use super::codes::CodeKey;
 use super::games::{GameSetup, SeatHandle, ServerGame};
+use super::member::Member;
 use super::outbox::Outbox;
 use super::participant::{AccountId, ClientProfile, Participant};
-use super::private_table::{PrivateTable, TableKey};
+use super::private_table::{PrivateTable, TableOptions};
 use super::queues::Queues;
 use super::settings::Settings;
 use crate::ai::Builtin;
 use crate::game::{Mode, Purpose, RngKey, Rules};
-use crate::protocol::lobby::{Notice, Place, Refusal, RefusalCode, Request};
+use crate::protocol::chat::Speech;
+use crate::protocol::lobby::{Notice, OnlinePlayer, Place, Refusal, RefusalCode, Request, TableState};
 use crate::sys::random_bytes;
+
+const MAX_LISTED: usize = 200;
 
 pub struct Lobby {
     members: HashMap<AccountId, Member>,
     queues: Queues,
-    tables: HashMap<TableKey, PrivateTable>,
+    tables: HashMap<CodeKey, PrivateTable>,
     /// A game that ended while the account was disconnected, until it next logs in.
     missed_games: HashMap<AccountId, EndedGame>,
     last_game: u64,
     new_games: UnboundedSender<ServerGame>,
     grace: Duration,
+    move_time: Duration,
+    max_move_time: Duration,
 }
 
 #[derive(Clone, Copy)]
@@ -34,22 +43,12 @@ pub struct EndedGame {
     pub is_abandoned: bool,
 }
 
-/// An account that is connected, or whose place is being kept.
-struct Member {
-    profile: ClientProfile,
-    /// `None` while it is disconnected.
-    outbox: Option<Outbox>,
-    disconnected_at: Option<Instant>,
-    /// It stays at its private table during that table's games.
-    table: Option<TableKey>,
-    seat: Option<SeatHandle>,
-}
-
 impl Lobby {
     pub fn new(settings: &Settings, last_game: u64, new_games: UnboundedSender<ServerGame>) -> Self {
         let (members, tables, missed_games) = Default::default();
         let queues = Queues::new(settings.fill_after);
-        Self { members, queues, tables, missed_games, last_game, new_games, grace: settings.grace }
+        let Settings { grace, move_time, max_move_time, .. } = *settings;
+        Self { members, queues, tables, missed_games, last_game, new_games, grace, move_time, max_move_time }
     }
 
     /// Gives the account's place to a new connection, and closes any older one.
@@ -57,28 +56,21 @@ impl Lobby {
         &mut self,
         profile: ClientProfile,
         outbox: &Outbox,
-        welcome: impl FnOnce(Place) -> Notice,
+        welcome: impl FnOnce(Place, Option<Box<TableState>>) -> Notice,
     ) {
-        let account = profile.account;
-        self.queues.remove(account);
-        let (older, table, seat) =
-            self.members.remove(&account).map(|it| (it.outbox, it.table, it.seat)).unwrap_or_default();
-        if let Some(older) = older {
+        self.queues.remove(profile.account);
+        let member = self.members.entry(profile.account).or_insert_with(|| Member::new(profile.clone()));
+        (member.profile, member.disconnected_at) = (profile, None);
+        if let Some(older) = member.outbox.replace(outbox.clone()) {
             older.close(RefusalCode::Replaced.because("this name has connected from somewhere else"));
         }
-        match (&seat, &table) {
-            (Some(seat), _) => {
-                outbox.notify(&welcome(Place::Game));
-                seat.set_connection(Some(outbox.clone()));
-            }
-            (None, Some(key)) => {
-                outbox.notify(&welcome(Place::PrivateTable));
-                outbox.notify(&self.tables[key].notice());
-            }
-            (None, None) => outbox.notify(&welcome(Place::Lobby)),
+        let table = member.table.as_ref().map(|key| self.tables[key].state());
+        outbox.notify(&welcome(member.place(), table.clone().map(Box::new)));
+        match (&member.seat, table) {
+            (Some(seat), _) => seat.set_connection(Some(outbox.clone())),
+            (None, Some(table)) => outbox.notify(&Notice::PrivateTable(table)),
+            (None, None) => {}
         }
-        let member = Member { profile, outbox: Some(outbox.clone()), disconnected_at: None, table, seat };
-        self.members.insert(account, member);
     }
 
     /// The account leaves any queue, but keeps its seat for the grace time.
@@ -108,6 +100,14 @@ impl Lobby {
 
     pub fn handle(&mut self, account: AccountId, outbox: &Outbox, request: Request) -> Result<(), Refusal> {
         let Some(member) = self.connected_member(account, outbox) else { return Ok(()) };
+        if let Request::Away | Request::Back = request {
+            member.seat.iter().for_each(|seat| seat.set_covered(matches!(request, Request::Away)));
+            return Ok(());
+        }
+        if let Request::Chat(speech) = request {
+            return self.chat(account, speech);
+        }
+        let is_person = member.profile.is_person;
         // A player who has forfeited may leave while the others play on.
         let is_leaving = matches!(request, Request::Leave);
         if let Some(seat) = member.seat.take_if(|seat| is_leaving && seat.has_forfeited()) {
@@ -122,14 +122,21 @@ impl Lobby {
                 outbox.notify(&Notice::Queued { mode, waiting: self.queues.add(mode, account) });
                 return self.start_public_game_if_ready(mode);
             }
-            Request::Host { mode, rules, seat } => {
-                let table = PrivateTable::new(account, mode, &rules)?;
+            Request::Host { mode, rules, seat, move_ms, cover } => {
+                let options = TableOptions {
+                    mode,
+                    rules: Rules::default().with(&rules).map_err(Refusal::bad_request)?,
+                    move_time: self.private_move_time(move_ms)?,
+                    has_clock: move_ms != Some(0),
+                    has_cover: cover.unwrap_or(is_person),
+                };
+                let table = PrivateTable::new(account, options)?;
                 let (key, seat) = (table.key(), table.free_seat(seat, None)?);
                 self.tables.insert(key.clone(), table);
                 self.sit(account, key, seat);
             }
             Request::Join { code, seat, partner } => {
-                let key = TableKey::of(&code);
+                let key = CodeKey::of(&code);
                 let unknown = || RefusalCode::WrongCode.because("there is no table with that code");
                 let table = self.tables.get(&key).ok_or_else(unknown)?;
                 let held = table.seat_of(account).filter(|_| seat.is_none() && partner.is_none());
@@ -144,10 +151,23 @@ impl Lobby {
             }
         }
         let table = self.table_of(account)?;
-        let (accounts, notice, setup) = (table.accounts(), table.notice(), table.begin_game_if_ready());
+        let (accounts, notice, setup) =
+            (table.accounts(), Notice::PrivateTable(table.state()), table.begin_game_if_ready());
         self.notify_all(&accounts, &notice);
         setup.into_iter().for_each(|setup| self.start_game(setup));
         Ok(())
+    }
+
+    pub fn who(&self) -> Notice {
+        let mut connected: Vec<&Member> = self.members.values().filter(|it| it.outbox.is_some()).collect();
+        connected.sort_unstable_by_key(|member| (!member.profile.is_person, &member.profile.name));
+        let player = |it: &&Member| OnlinePlayer {
+            name: it.profile.name.clone(),
+            bot: !it.profile.is_person,
+            place: it.place(),
+        };
+        let players = connected.iter().take(MAX_LISTED).map(player).collect();
+        Notice::Who { players, online: connected.len(), queues: self.queues.lengths() }
     }
 
     /// Starts games for the queues that have waited long enough, and drops members whose grace time is over.
@@ -181,6 +201,39 @@ impl Lobby {
         }
     }
 
+    /// Sends the speech to everyone at the speaker's table who wants chat, the speaker included.
+    fn chat(&mut self, account: AccountId, speech: Speech) -> Result<(), Refusal> {
+        let Some(speaker) = self.members.get_mut(&account) else { return Ok(()) };
+        let (private, public) = (speaker.table.clone(), speaker.public_table.clone());
+        let accounts = match (&private, &public) {
+            (Some(key), _) => self.tables[key].accounts(),
+            (None, Some(accounts)) => accounts.to_vec(),
+            (None, None) => return Err(Refusal::bad_request("you are not at a table")),
+        };
+        let (from, speech) = (speaker.profile.name.clone(), chat::checked(speech, private.is_some())?);
+        speaker.chat_limit.count()?;
+        let is_listening = |account: &AccountId| {
+            self.members.get(account).is_some_and(|it| it.profile.wants_chat && it.public_table == public)
+        };
+        self.notify_all(
+            &accounts.into_iter().filter(is_listening).collect::<Vec<_>>(),
+            &Notice::Chat { from, speech },
+        );
+        Ok(())
+    }
+
+    fn private_move_time(&self, move_ms: Option<u64>) -> Result<Duration, Refusal> {
+        match move_ms.map(Duration::from_millis) {
+            None => Ok(self.move_time),
+            Some(Duration::ZERO) => Ok(self.max_move_time),
+            Some(time) if time <= self.max_move_time => Ok(time),
+            Some(_) => {
+                let limit = humantime::format_duration(self.max_move_time);
+                Err(Refusal::bad_request(format_args!("a move may take at most {limit} here")))
+            }
+        }
+    }
+
     /// `None` if a newer connection has replaced `outbox`.
     fn connected_member(&mut self, account: AccountId, outbox: &Outbox) -> Option<&mut Member> {
         let member = self.members.get_mut(&account)?;
@@ -200,10 +253,12 @@ impl Lobby {
     /// Takes the account out of its queue or private table. A table closes when its last client leaves.
     fn leave(&mut self, account: AccountId) {
         self.queues.remove(account);
-        let Some(key) = self.members.get_mut(&account).and_then(|member| member.table.take()) else { return };
+        let Some(member) = self.members.get_mut(&account) else { return };
+        member.public_table = None;
+        let Some(key) = member.table.take() else { return };
         let Some(table) = self.tables.get_mut(&key) else { return };
         table.leave(account);
-        let (remaining, notice) = (table.accounts(), table.notice());
+        let (remaining, notice) = (table.accounts(), Notice::PrivateTable(table.state()));
         if remaining.is_empty() {
             self.tables.remove(&key);
         }
@@ -211,7 +266,7 @@ impl Lobby {
     }
 
     /// Moves the account from wherever it is to a seat of this table.
-    fn sit(&mut self, account: AccountId, key: TableKey, seat: usize) {
+    fn sit(&mut self, account: AccountId, key: CodeKey, seat: usize) {
         if self.members.get(&account).is_some_and(|member| member.table.as_ref() != Some(&key)) {
             self.leave(account);
         }
@@ -228,18 +283,29 @@ impl Lobby {
             let mut participants: Vec<Participant> = self.queues.take(mode).map(client).collect();
             participants.resize(mode.seat_count(), Participant::Builtin(Builtin::Smart));
             key.stream(Purpose::Tables, 0).shuffle(&mut participants);
-            self.start_game(GameSetup { mode, rules: Rules::default(), is_rated: true, participants });
+            let (rules, move_time) = (Rules::default(), self.move_time);
+            self.start_game(GameSetup {
+                mode,
+                rules,
+                is_rated: true,
+                move_time,
+                has_cover: false,
+                tally: None,
+                participants,
+            });
         }
         Ok(())
     }
 
     fn start_game(&mut self, setup: GameSetup) {
         self.last_game += 1;
+        let accounts = setup.participants.iter().filter_map(Participant::account);
+        let public_table: Option<Arc<[AccountId]>> = setup.is_rated.then(|| accounts.collect());
         let (game, seats) = ServerGame::new(self.last_game, setup);
         for (account, seat) in seats {
             if let Some(member) = self.members.get_mut(&account) {
                 seat.set_connection(member.outbox.clone());
-                member.seat = Some(seat);
+                (member.seat, member.public_table) = (Some(seat), public_table.clone());
             }
         }
         // This fails only when the server is stopping.

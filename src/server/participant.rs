@@ -18,6 +18,7 @@ pub struct ClientProfile {
     pub name: String,
     pub is_person: bool,
     pub skips_forced: bool,
+    pub wants_chat: bool,
 }
 
 impl Participant {
@@ -25,11 +26,10 @@ impl Participant {
         if let Self::Client(client) = self { Some(client.account) } else { None }
     }
 
-    /// An account's name cannot have a space, so it cannot be mistaken for a built-in's.
     pub fn name(&self) -> String {
         match self {
             Self::Client(client) => client.name.clone(),
-            Self::Builtin(builtin) => format!("{builtin} (built-in)"),
+            Self::Builtin(builtin) => builtin.online_name(),
         }
     }
 }

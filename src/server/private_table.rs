@@ -1,51 +1,48 @@
 //! A private table: its code, its rules and who sits where. It lasts from one game to the next.
 
-use super::games::GameSetup;
+use std::time::Duration;
+
+use super::codes::{CodeKey, new_code};
+use super::games::{GameSetup, Tally};
 use super::participant::{AccountId, ClientProfile, Participant};
 use crate::ai::{Builtin, expert};
 use crate::game::{Mode, Rules, Seat};
-use crate::protocol::lobby::{Notice, Refusal, RefusalCode, name_key};
-use crate::sys::random_bytes;
+use crate::protocol::lobby::{Refusal, RefusalCode, TableState, name_key};
 
-/// No I, L, O or U, which are easily misread.
-const CODE_LETTERS: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 /// This limits the memory that one game can take.
 const MAX_ROUNDS: u32 = 1000;
 
-/// A table's code in the one spelling that is looked up.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct TableKey(String);
-
-impl TableKey {
-    pub fn of(typed_code: &str) -> Self {
-        Self(typed_code.to_uppercase().replace(['-', ' '], "").replace('O', "0").replace(['I', 'L'], "1"))
-    }
+/// What the host asked for, checked.
+#[derive(Clone, Copy)]
+pub struct TableOptions {
+    pub mode: Mode,
+    pub rules: Rules,
+    pub move_time: Duration,
+    /// If not, `move_time` is the server's limit.
+    pub has_clock: bool,
+    pub has_cover: bool,
 }
 
 pub struct PrivateTable {
     code: String,
-    mode: Mode,
-    rules: Rules,
+    options: TableOptions,
     host: AccountId,
     seats: Vec<Option<Participant>>,
     /// The accounts that have not asked for a rematch since the last game.
     undecided: Vec<AccountId>,
+    /// With the names in the seats that it is for.
+    tally: Option<(Vec<String>, Tally)>,
 }
 
 impl PrivateTable {
-    pub fn new(host: AccountId, mode: Mode, rules: &[String]) -> Result<Self, Refusal> {
-        let mut rules = Rules::default().with(rules).map_err(Refusal::bad_request)?;
-        rules.max_rounds = rules.max_rounds.min(MAX_ROUNDS);
-        let random = random_bytes::<16>().map_err(Refusal::server_failed)?;
-        let groups = random
-            .chunks(4)
-            .map(|group| group.iter().map(|byte| char::from(CODE_LETTERS[usize::from(byte % 32)])).collect());
-        let code = groups.collect::<Vec<String>>().join("-");
-        Ok(Self { code, mode, rules, host, seats: vec![None; mode.seat_count()], undecided: Vec::new() })
+    pub fn new(host: AccountId, mut options: TableOptions) -> Result<Self, Refusal> {
+        options.rules.max_rounds = options.rules.max_rounds.min(MAX_ROUNDS);
+        let (code, seats) = (new_code::<16>()?, vec![None; options.mode.seat_count()]);
+        Ok(Self { code, options, host, seats, undecided: Vec::new(), tally: None })
     }
 
-    pub fn key(&self) -> TableKey {
-        TableKey::of(&self.code)
+    pub fn key(&self) -> CodeKey {
+        CodeKey::of(&self.code)
     }
 
     pub fn accounts(&self) -> Vec<AccountId> {
@@ -94,19 +91,25 @@ impl PrivateTable {
 
     /// The next game, if every seat is taken and nobody is undecided. Everyone is then undecided again.
     pub fn begin_game_if_ready(&mut self) -> Option<GameSetup> {
-        let participants = self.seats.iter().cloned().collect::<Option<_>>()?;
+        let participants: Vec<Participant> = self.seats.iter().cloned().collect::<Option<_>>()?;
         self.undecided.is_empty().then(|| {
+            let TableOptions { mode, rules, move_time, has_cover, .. } = self.options;
+            let names: Vec<String> = participants.iter().map(Participant::name).collect();
+            self.tally.take_if(|(tallied, _)| *tallied != names);
+            let tally = Some(self.tally.get_or_insert((names, Tally::new(mode))).1.clone());
             self.undecided = self.accounts();
-            GameSetup { mode: self.mode, rules: self.rules, is_rated: false, participants }
+            GameSetup { mode, rules, is_rated: false, move_time, has_cover, tally, participants }
         })
     }
 
     /// The seat that is asked for, else the one across from `partner`, else the first free one. It must be free.
     pub fn free_seat(&self, asked: Option<Seat>, partner: Option<&str>) -> Result<usize, Refusal> {
         let wanted = match (asked, partner) {
-            (Some(seat), _) => Some(self.mode.seat(seat.index()).map_err(Refusal::bad_request)?.index()),
-            (None, Some(_)) if self.mode != Mode::Teams => {
-                return Err(Refusal::bad_request(format_args!("{} has no partners", self.mode)));
+            (Some(seat), _) => {
+                Some(self.options.mode.seat(seat.index()).map_err(Refusal::bad_request)?.index())
+            }
+            (None, Some(_)) if self.options.mode != Mode::Teams => {
+                return Err(Refusal::bad_request(format_args!("{} has no partners", self.options.mode)));
             }
             (None, Some(name)) => {
                 let absent = || Refusal::bad_request("nobody of that name is at the table yet");
@@ -119,12 +122,17 @@ impl PrivateTable {
         wanted.filter(|&seat| self.seats[seat].is_none()).ok_or_else(|| RefusalCode::SeatTaken.because(taken))
     }
 
-    pub fn notice(&self) -> Notice {
+    pub fn state(&self) -> TableState {
         let is_undecided = |it: &&Participant| it.account().is_some_and(|it| self.is_undecided(it));
-        Notice::PrivateTable {
+        let TableOptions { mode, rules, move_time, has_clock, has_cover } = self.options;
+        TableState {
             code: self.code.clone(),
-            mode: self.mode,
-            rules: self.rules,
+            mode,
+            rules,
+            host: self.seat_of(self.host).and_then(|seat| self.seats[seat].as_ref()).map(Participant::name),
+            move_ms: Some(move_time.as_millis() as u64),
+            clock: Some(has_clock),
+            cover: has_cover,
             seats: self.seats.iter().map(|seat| seat.as_ref().map(Participant::name)).collect(),
             undecided: self.seats.iter().flatten().filter(is_undecided).map(Participant::name).collect(),
         }
@@ -146,7 +154,7 @@ impl PrivateTable {
     /// Built-ins take the seat across from the host last, so that a friend can be the host's partner.
     fn seat_for_a_builtin(&self) -> Option<Seat> {
         let host = self.seat_of(self.host)?;
-        let free = self.mode.seats().filter(|seat| self.seats[seat.index()].is_none());
+        let free = self.options.mode.seats().filter(|seat| self.seats[seat.index()].is_none());
         free.min_by_key(|seat| seat.index() == across_from(host))
     }
 }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::participant::AccountId;
 use crate::game::Mode;
+use crate::protocol::lobby::QueueLength;
 
 pub struct Queues {
     /// Each account with the time that it joined, earliest first.
@@ -30,6 +31,14 @@ impl Queues {
 
     pub fn contains(&self, account: AccountId) -> bool {
         self.waiting.values().flatten().any(|&(queued, _)| queued == account)
+    }
+
+    /// Of every mode.
+    pub fn lengths(&self) -> Vec<QueueLength> {
+        Mode::ALL
+            .iter()
+            .map(|&mode| QueueLength { mode, waiting: self.waiting.get(&mode).map_or(0, Vec::len) })
+            .collect()
     }
 
     /// Whether the queue fills a table, or has waited long enough for built-ins to take the other seats.

@@ -10,8 +10,9 @@ use super::accounts::{authenticate, log_in};
 use super::outbox::Outbox;
 use super::participant::AccountId;
 use super::state::ServerState;
+use super::store::{Account, Store};
 use crate::game::Mode;
-use crate::protocol::lobby::{Notice, Refusal, RefusalCode, Request};
+use crate::protocol::lobby::{Notice, Refusal, RefusalCode, Request, name_key};
 use crate::protocol::parse_object;
 use crate::sys::lock;
 use crate::text::json_problem;
@@ -22,6 +23,7 @@ pub const LOGIN_TIME: Duration = Duration::from_secs(10);
 const REQUEST_INTERVAL: Duration = Duration::from_millis(20);
 /// How far a client may get ahead of that rate before its requests are delayed.
 const MAX_BURST: Duration = Duration::from_secs(1);
+const MAX_LADDER_NAMES: usize = 8;
 
 pub struct RequestHandler<'a> {
     server: &'a ServerState,
@@ -100,21 +102,35 @@ impl<'a> RequestHandler<'a> {
     async fn answer(&mut self, request: Request) -> Result<Option<Notice>, Refusal> {
         let server = self.server;
         match (request, self.account) {
-            (Request::Ladder { mode }, _) => {
+            (Request::Ladder { names: Some(names), .. }, _) if names.len() > MAX_LADDER_NAMES => {
+                Err(Refusal::bad_request(format_args!("`names` may have at most {MAX_LADDER_NAMES}")))
+            }
+            (Request::Ladder { mode, names }, _) => {
                 let mut standings = Vec::new();
                 for &listed in Mode::ALL {
                     if mode.is_none_or(|mode| mode == listed) {
-                        standings.extend(server.database.read(move |store| store.ladder(listed)).await?);
+                        let names = names.clone();
+                        let read = move |store: &Store| {
+                            names.map_or_else(
+                                || store.ladder(listed),
+                                |names| store.standings_of(listed, &names),
+                            )
+                        };
+                        standings.extend(server.database.read(read).await?);
                     }
                 }
                 Ok(Some(Notice::Ladder { standings }))
             }
             (Request::Games { name, token, after }, _) => {
-                let account = authenticate(server, self.address, &name, token).await?;
-                let account = account.ok_or_else(|| Refusal::bad_request("there is no such account"))?;
+                let account = self.existing_account(&name, token).await?;
                 let games = server.database.read(move |store| store.games_of(account.id, after)).await?;
                 Ok(Some(Notice::Games { games }))
             }
+            (Request::Transfer { name, token }, _) => {
+                self.existing_account(&name, token.clone()).await?;
+                lock(&server.transfers).begin(name_key(&name)?, token).map(Some)
+            }
+            (Request::Who, Some(_)) => Ok(Some(lock(&server.lobby).who())),
             (Request::Ready(login), None) => {
                 self.account = Some(log_in(server, self.address, login, &self.outbox).await?);
                 Ok(None)
@@ -124,6 +140,11 @@ impl<'a> RequestHandler<'a> {
             (_, None) => Err(Refusal::bad_request("send `ready` with a name first")),
             (request, Some(account)) => self.ask_lobby(account, request).map(|()| None),
         }
+    }
+
+    async fn existing_account(&self, name: &str, token: String) -> Result<Account, Refusal> {
+        let account = authenticate(self.server, self.address, name, token).await?;
+        account.ok_or_else(|| Refusal::bad_request("there is no such account"))
     }
 
     fn ask_lobby(&self, account: AccountId, request: Request) -> Result<(), Refusal> {

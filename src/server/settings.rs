@@ -16,9 +16,12 @@ pub struct Settings {
     /// How long a queue waits before built-ins take the empty seats.
     pub fill_after: Option<Duration>,
     pub move_time: Duration,
+    /// The most that the host of a private table may allow for a move. It is no less than `move_time`.
+    pub max_move_time: Duration,
     /// How long a seat is kept after its connection drops.
     pub grace: Duration,
-    /// How long a client may stay silent, unless it is playing or waiting for a game.
+    /// How long a client may stay silent, unless it is playing or waiting for a game. A game with cover waits
+    /// as long for anyone to return.
     pub idle_time: Duration,
     pub limits: Limits,
 }

@@ -9,6 +9,7 @@ use super::games::{BuiltinRunner, ServerGame};
 use super::lobby::Lobby;
 use super::rate_limiter::RateLimiter;
 use super::settings::Settings;
+use super::transfers::Transfers;
 use crate::sys::Result;
 
 /// No two locks are held at once, except that the lobby takes a game's lock while it holds its own.
@@ -17,6 +18,7 @@ pub struct ServerState {
     pub database: Database,
     pub lobby: Mutex<Lobby>,
     pub rate_limiter: Mutex<RateLimiter>,
+    pub transfers: Mutex<Transfers>,
     pub builtins: BuiltinRunner,
 }
 
@@ -28,6 +30,7 @@ impl ServerState {
             lobby: Lobby::new(&settings, database.last_game, new_games).into(),
             database,
             rate_limiter: RateLimiter::new(settings.limits).into(),
+            transfers: Mutex::default(),
             builtins: BuiltinRunner::new(),
             settings,
         })

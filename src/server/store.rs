@@ -7,7 +7,7 @@ use skillratings::weng_lin::WengLinRating;
 use super::finished_game::FinishedGame;
 use super::participant::AccountId;
 use crate::game::Mode;
-use crate::protocol::lobby::{Standing, StoredGame};
+use crate::protocol::lobby::{Standing, StoredGame, name_key};
 use crate::text::hex;
 
 const LADDER_ROWS: u32 = 200;
@@ -69,6 +69,15 @@ impl Store {
         query.query_map(params![mode.name(), LADDER_ROWS], |row| standing(mode, row))?.collect()
     }
 
+    /// Of those of the `names` that have played a rated game.
+    pub fn standings_of(&self, mode: Mode, names: &[String]) -> rusqlite::Result<Vec<Standing>> {
+        let mut query = self.database.prepare_cached(&format!("{STANDINGS} AND name_key = ?2"))?;
+        let find = |key: String| {
+            query.query_row([mode.name(), &key], |row| standing(mode, row)).optional().transpose()
+        };
+        names.iter().filter_map(|name| name_key(name).ok()).filter_map(find).collect()
+    }
+
     pub fn game(&self, number: u64) -> rusqlite::Result<Option<StoredGame>> {
         let read = |row: &Row| Ok(StoredGame { game: number, transcript: row.get(0)? });
         self.database
@@ -89,8 +98,9 @@ impl Store {
         Ok(page)
     }
 
-    /// Stores the transcript, the results and the new ratings, all or none. Returns each seat's new standing.
-    pub fn record(&mut self, finished: &FinishedGame) -> rusqlite::Result<Vec<Option<Standing>>> {
+    /// Stores the transcript, the results and the new ratings, all or none. Returns each seat's new standing,
+    /// and the change in its rating.
+    pub fn record(&mut self, finished: &FinishedGame) -> rusqlite::Result<Vec<Option<(Standing, f64)>>> {
         let FinishedGame { number: game, mode, is_rated, ref accounts, ref transcript, .. } = *finished;
         // The write lock comes first, so that the ratings that are read cannot change before they are replaced.
         let transaction = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
@@ -106,8 +116,8 @@ impl Store {
                 .map_or_else(WengLinRating::new, |it| (it.rating, it.uncertainty).into())),
             None => Ok(BUILT_IN),
         };
-        let after =
-            finished.new_ratings(&accounts.iter().map(rating_of).collect::<rusqlite::Result<Vec<_>>>()?);
+        let before = accounts.iter().map(rating_of).collect::<rusqlite::Result<Vec<_>>>()?;
+        let after = finished.new_ratings(&before);
         let insert = "INSERT INTO games (id, mode, is_rated, transcript) VALUES (?1, ?2, ?3, ?4)";
         transaction.execute(insert, params![game as i64, mode.name(), is_rated, transcript])?;
         let mut standings = vec![None; accounts.len()];
@@ -125,7 +135,8 @@ impl Store {
                      games = games + 1, wins = wins + ?5, dekabes = dekabes + ?6, best_streak = max(best_streak, ?7)",
                     params![mode.name(), account, rating, uncertainty, has_won, dekabes, streak],
                 )?;
-                standings[seat.index()] = standing_of(account)?;
+                standings[seat.index()] =
+                    standing_of(account)?.map(|it| (it, rating - before[seat.index()].rating));
             }
         }
         transaction.commit().map(|()| standings)

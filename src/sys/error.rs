@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io;
 
+use crate::language::{io_cause, tr};
 use crate::text::io_problem;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -45,9 +46,26 @@ impl Error {
 
     /// A path that the user gave was unusable when we tried to `action` ("read deals.jsonl").
     pub fn path(action: impl Display, cause: &io::Error) -> Self {
+        Self::about_path(format!("cannot {action}: {}", io_problem(cause)), cause)
+    }
+
+    /// As [`Error::path`], in the player's language.
+    pub fn reading(file: impl Display, cause: &io::Error) -> Self {
+        Self::about_path(tr!("cannot-read", file, cause = io_cause(cause)), cause)
+    }
+
+    pub fn writing(file: impl Display, cause: &io::Error) -> Self {
+        Self::about_path(tr!("cannot-write", file, cause = io_cause(cause)), cause)
+    }
+
+    pub fn writing_in(folder: impl Display, cause: &io::Error) -> Self {
+        Self::about_path(tr!("cannot-write-in", folder, cause = io_cause(cause)), cause)
+    }
+
+    fn about_path(message: String, cause: &io::Error) -> Self {
         match cause.kind() {
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::host(action, cause),
-            _ => Self::Input(format!("cannot {action}: {}", io_problem(cause))),
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::Host(message),
+            _ => Self::Input(message),
         }
     }
 

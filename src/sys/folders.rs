@@ -13,6 +13,7 @@ use tempfile::NamedTempFile;
 use xdg::BaseDirectories;
 
 use super::{Error, Result, read_text, shown_path};
+use crate::language::tr;
 
 pub fn config() -> PathBuf {
     BaseDirectories::new().config_home.unwrap_or(".config".into()).join("dekabes")
@@ -47,7 +48,7 @@ pub fn make_private(folder: &Path) -> io::Result<()> {
 /// Fails unless a small file can be written in `folder`. It writes one, since an empty file fits on a full disk.
 pub fn check_writable(folder: &Path) -> Result<()> {
     let trial = make_private(folder).and_then(|()| draft_in(folder, &[b' '; 4096]));
-    trial.map(drop).map_err(|cause| Error::path(format_args!("write in {}", folder.display()), &cause))
+    trial.map(drop).map_err(|cause| Error::writing_in(folder.display(), &cause))
 }
 
 /// Writes an owner-only file. Even if we are killed, it holds either all the old text or all the new.
@@ -57,7 +58,7 @@ pub fn replace(path: &Path, text: &[u8]) -> Result<()> {
         draft_in(folder_of(path), text)?.persist(path)?;
         Ok(())
     };
-    write().map_err(|cause| Error::path(format_args!("write {}", path.display()), &cause))
+    write().map_err(|cause| Error::writing(path.display(), &cause))
 }
 
 /// As [`replace`], for a file that others may read.
@@ -93,18 +94,16 @@ fn folder_of(path: &Path) -> &Path {
 
 /// Reads a JSON file of ours, whose `format` may be at most `newest`.
 pub fn read_json<T: DeserializeOwned>(path: &Path, kind: &str, newest: u64) -> Result<T> {
-    let damaged =
-        |problem| Error::Input(format!("{} is damaged, or is not {kind}: {problem}", shown_path(path)));
+    let damaged = |problem: String| Error::Input(tr!("file-damaged", file = shown_path(path), kind, problem));
     let text = read_text(path)?;
     if text.is_empty() {
         return Err(damaged("it is empty".to_owned()));
     }
     let value: serde_json::Value = serde_json::from_str(&text).map_err(|error| damaged(error.to_string()))?;
     match value["format"].as_u64() {
-        Some(format) if format > newest => Err(Error::Input(format!(
-            "{} is in format {format}, and this dekabes reads format {newest}; upgrade it",
-            shown_path(path)
-        ))),
+        Some(format) if format > newest => {
+            Err(Error::Input(tr!("file-too-new", file = shown_path(path), format, newest)))
+        }
         _ => T::deserialize(value).map_err(|error| damaged(crate::text::json_problem(&error))),
     }
 }

@@ -21,7 +21,7 @@ pub fn read_text(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     as_utf8(open(path)?)
         .and_then(|source| source.take(MAX_TEXT as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|cause| Error::path(format_args!("read {name}"), &cause))?;
+        .map_err(|cause| Error::reading(&name, &cause))?;
     if bytes.len() > MAX_TEXT {
         return Err(Error::Input(format!("{name} is larger than 1 MiB")));
     }
@@ -57,7 +57,7 @@ fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
             .and_then(|file| if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { Ok(file) })
             .map(|file| Box::new(file) as _)
     };
-    source.map_err(|cause| Error::path(format_args!("read {}", shown_path(path)), &cause))
+    source.map_err(|cause| Error::reading(shown_path(path), &cause))
 }
 
 /// The first bytes of `source`, and a reader that still yields all of it.

@@ -1,19 +1,70 @@
-//! The terminal on stdin.
+//! The terminal on stdin and stdout.
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use std::io::{IsTerminal, stdin, stdout};
 
-pub enum Typed {
-    Line(String),
-    EndOfInput,
+use rustix::termios::{LocalModes, OptionalActions, Termios, tcgetattr, tcgetwinsize, tcsetattr};
+
+pub fn is_screen() -> bool {
+    stdout().is_terminal()
 }
 
-/// What has been typed and not yet read, if anything. It does not wait.
-pub fn poll_typed() -> Option<Typed> {
-    let (stdin, mut line) = (std::io::stdin(), [0; 4096]);
-    let ready = poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&Timespec::default())).ok()?;
-    // Between prompts the terminal is in line mode, so each read gives one whole line.
-    (ready > 0).then(|| match rustix::io::read(&stdin, &mut line) {
-        Ok(length @ 1..) => Typed::Line(String::from_utf8_lossy(&line[..length]).into_owned()),
-        _ => Typed::EndOfInput,
-    })
+/// Whether a person both reads our output and types our input.
+pub fn is_interactive() -> bool {
+    is_screen() && stdin().is_terminal()
+}
+
+/// Whether the terminal takes no escape codes.
+pub fn is_dumb() -> bool {
+    std::env::var_os("TERM").is_some_and(|term| term == "dumb")
+}
+
+/// The columns and rows of the terminal on stdout, if it is one and knows them.
+pub fn size() -> Option<(usize, usize)> {
+    let size = tcgetwinsize(stdout()).ok().filter(|size| size.ws_col > 0)?;
+    Some((size.ws_col.into(), size.ws_row.into()))
+}
+
+/// While it lives, the terminal does not echo. What is typed between prompts then shows at the next one, instead of
+/// in the middle of our output. Dropping it also undoes the modes of a prompt that is still open.
+pub struct HiddenTyping(Termios);
+
+impl HiddenTyping {
+    pub fn start() -> Option<Self> {
+        let before = tcgetattr(stdin()).ok()?;
+        let mut silent = before.clone();
+        silent.local_modes.remove(LocalModes::ECHO);
+        tcsetattr(stdin(), OptionalActions::Now, &silent).ok().map(|()| Self(before))
+    }
+}
+
+impl Drop for HiddenTyping {
+    fn drop(&mut self) {
+        let _ = tcsetattr(stdin(), OptionalActions::Now, &self.0);
+    }
+}
+
+/// The handlers of the two signals that the line editor takes over while it reads. It expects them to interrupt its
+/// own thread, so on any but the main one it would swallow them.
+#[derive(Clone, Copy)]
+pub struct SignalHandlers([(libc::c_int, libc::sigaction); 2]);
+
+#[expect(unsafe_code, reason = "no safe wrapper saves and restores a handler")]
+impl SignalHandlers {
+    pub fn save() -> Self {
+        Self([libc::SIGINT, libc::SIGWINCH].map(|signal| {
+            // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
+            unsafe {
+                let mut action = std::mem::zeroed();
+                libc::sigaction(signal, std::ptr::null(), &mut action);
+                (signal, action)
+            }
+        }))
+    }
+
+    pub fn restore(&self) {
+        for (signal, action) in &self.0 {
+            // SAFETY: the action was this process's own for this signal, and its handler is a function that still exists.
+            unsafe { libc::sigaction(*signal, action, std::ptr::null_mut()) };
+        }
+    }
 }

@@ -134,7 +134,7 @@ fn a_private_game_stops_after_the_grace_time_and_that_is_told_on_return() {
     wait_until_idle(&server);
     let mut terminal =
         crate::terminal::Terminal::run(&desk, &format!("dekabes join {} --name ana", server.address));
-    terminal.expect("You forfeited game 1. Everyone had left it, so it was stopped");
+    terminal.expect("Everyone had left game 1, so it was stopped");
     assert_eq!(stored_games(&desk), 0);
 }
 

@@ -101,15 +101,10 @@ fn a_turn_that_runs_out_at_the_prompt_is_not_asked_again_after_a_reconnection() 
     let proxy = Proxy::to(&server);
     let mut terminal =
         Terminal::run(&desk, &format!("dekabes join {} --name ana --mode block14 --pace 0s", proxy.address));
-    terminal.enter("");
+    terminal.expect("Your turn.");
     proxy.cut();
-    terminal.expect("Press Enter.");
-    terminal.press("\r");
     let ending = terminal.expect("Another game?");
-    assert!(
-        ending.contains("forfeit") && !ending.contains("seconds.") && !ending.contains("seat back"),
-        "{ending}"
-    );
+    assert!(ending.contains("forfeit") && !ending.contains("a streak of 4 wins"), "{ending}");
 }
 
 #[test]
@@ -127,7 +122,7 @@ fn a_person_can_look_around_and_leave_while_waiting() {
     let (mut rival, _) = server.log_in(json!({"name": "jo"}));
     rival.send("queue", json!({"mode": "block14"}));
     if rival.until(&["game_start"])["seat"] != rival.until(&["round_start"])["opener"] {
-        ana.enter("66\r");
+        ana.answer("Your turn.", "66");
     }
     ana.expect("Waiting for jo...");
     for (typed, answer) in [("unseen\r", "You have not seen 14 tiles"), ("00\r", "not your turn yet")] {

@@ -4,7 +4,10 @@ mod ask;
 mod authors;
 mod batches;
 mod bench;
+mod coach;
 mod docs;
+#[cfg(feature = "online")]
+mod family;
 mod faults;
 mod folders;
 mod host;
@@ -15,7 +18,10 @@ mod inputs;
 #[cfg(feature = "online")]
 mod join;
 mod knockout;
+mod languages;
 mod league;
+#[cfg(feature = "online")]
+mod lobby;
 mod matches;
 #[cfg(feature = "online")]
 mod network;

@@ -10,7 +10,7 @@ fn play(desk: &Desk, arguments: &str, typed: &str) -> String {
 }
 
 /// The transcript of a match in which `greedy` has the person's seat, and that seat's moves as typed.
-fn greedy_game(desk: &Desk, mode: &str, flags: &str) -> (String, Vec<String>) {
+pub fn greedy_game(desk: &Desk, mode: &str, flags: &str) -> (String, Vec<String>) {
     let others =
         [("three", 2), ("teams", 3), ("cutthroat", 3)].iter().find(|it| it.0 == mode).map_or(1, |it| it.1);
     let log = desk.transcript(&format!(
@@ -250,4 +250,41 @@ fn two_people_take_turns_at_the_keyboard() {
     );
     insta::assert_snapshot!(screen);
     assert_eq!(parse_lines(&desk.read("g.jsonl")).last().unwrap()["winner"], 1);
+}
+
+#[test]
+fn a_level_is_a_built_in_unless_a_file_has_its_name() {
+    let desk = Desk::new();
+    assert_has!(
+        play(&desk, "play easy mwayen x=HARD --mode cutthroat", ""),
+        "greedy against smart against x."
+    );
+    desk.write("hard/bot.rhai", desk.read("scripts/greedy.rhai"));
+    assert_has!(play(&desk, "play hard --mode draw --move-time 60s", ""), "you against hard.");
+}
+
+#[test]
+fn copies_of_a_bot_are_named_for_their_places() {
+    let screen = play(&Desk::new(), "play --seed 5", "");
+    assert!(screen.contains("you and North against East and West") && !screen.contains('#'), "{screen}");
+    assert_has!(screen, "North (smart, partner)");
+}
+
+#[test]
+fn a_narrow_output_is_never_overrun() {
+    let desk = Desk::new();
+    let (_, moves) = greedy_game(&desk, "teams", "--seed 5 --rule target=1");
+    desk.write("typed", format!("help\nrules\nunseen\nhint\n{}review\n", moves.concat()));
+    for language in ["en", "ht", "fr"] {
+        let play = format!("dekabes play --seed 5 --rule target=1 --lang {language} <typed");
+        let line = format!(
+            "export COLUMNS=40; {play}; dekabes replay --lang {language}; dekabes play --stats --lang {language}"
+        );
+        let screen = desk.run_shell(&line).ok();
+        // A position and a path are copied whole, and the terminal itself shows what was typed.
+        let is_exempt =
+            |line: &str| line.contains("teams; ") || line.contains(".jsonl") || line.ends_with("review");
+        let too_long = screen.lines().find(|line| line.trim_end().chars().count() > 40 && !is_exempt(line));
+        assert_eq!(too_long, None);
+    }
 }

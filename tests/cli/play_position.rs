@@ -17,7 +17,8 @@ fn the_person_starts_at_the_position_in_the_seat_that_must_play() {
         "three; hand 6-3 5-5 4-4 4-1 4-0 3-2 2-0 1-1 1-0; opener 2; streaks 0 0 1; rule opener=winner",
     ] {
         let screen = play(&Desk::new(), line, "", "position\nhint\nundo\n");
-        assert_has!(screen, format!("> position\n{line}\n> hint\n{line}\nYour chance"));
+        assert_has!(screen, format!("> position\n{line}\n> hint\n"));
+        assert_has!(screen, format!("\n{line}\n> undo"));
         assert_has!(screen, "You have not played yet.");
     }
 }

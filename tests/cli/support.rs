@@ -52,6 +52,7 @@ impl Desk {
         command.args(["-c", line]).current_dir(self.0.path()).env("PATH", path).stdin(Stdio::null());
         command.env("XDG_CONFIG_HOME", self.path("config")).env("XDG_DATA_HOME", self.path("data"));
         command.env("XDG_CACHE_HOME", self.path("cache"));
+        command.env("LANG", "C.UTF-8").env_remove("COLUMNS");
         command.env_remove("RUST_BACKTRACE").stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -2,14 +2,16 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
+use std::os::fd::AsFd;
 use std::process::Child;
 use std::sync::{Arc, Mutex};
 
 use rustix::fs::{Mode, OFlags};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
-use rustix::termios::{Winsize, tcsetwinsize};
+use rustix::termios::{LocalModes, Winsize, tcgetattr, tcsetwinsize};
 
 use crate::assert_has;
+use crate::play::greedy_game;
 use crate::support::{Desk, signal, wait_for};
 
 const KNOWN: &str = "--mode block7 --deals fixtures/deals/known.jsonl --seed 1 --pace 0s";
@@ -31,7 +33,7 @@ impl Terminal {
             Mode::empty(),
         )
         .unwrap();
-        tcsetwinsize(&slave, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
+        set_size(&slave, 80, 24);
         let stream = || slave.try_clone().unwrap();
         let mut command = desk.shell(&format!("exec env {line}"));
         let process = command
@@ -71,9 +73,21 @@ impl Terminal {
         shown
     }
 
+    /// Waits for `text`, and then types a line.
+    #[track_caller]
+    pub fn answer(&mut self, text: &str, line: &str) -> String {
+        let shown = self.expect(text);
+        self.press(&format!("{line}\r"));
+        shown
+    }
+
     pub fn press(&mut self, keys: &str) {
         self.keyboard.write_all(keys.as_bytes()).unwrap();
     }
+}
+
+fn set_size(terminal: impl AsFd, columns: u16, rows: u16) {
+    tcsetwinsize(terminal, Winsize { ws_row: rows, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
 }
 
 impl Drop for Terminal {
@@ -87,7 +101,7 @@ impl Drop for Terminal {
 fn editing_history_and_completion() {
     let desk = Desk::new();
     let mut terminal = Terminal::run(&desk, &format!("dekabes play greedy {KNOWN}"));
-    assert_has!(terminal.enter("scre\x1b[D\x1b[Do\r"), "\x1b[32m*[6|6]");
+    assert_has!(terminal.enter("scre\x1b[D\x1b[Do\r"), "\x1b[32m    *6-6");
     terminal.expect("Round 1, stake 1. A streak");
     terminal.enter("\x1b[A\r");
     terminal.expect("Round 1, stake 1. A streak");
@@ -137,22 +151,94 @@ fn a_killed_terminal_leaves_a_save() {
 fn the_screen_is_cleared_between_two_peoples_hands() {
     let desk = Desk::new();
     let mut terminal = Terminal::run(&desk, &format!("dekabes play ana=human jo=human {KNOWN}"));
-    assert_has!(terminal.enter("5-3\x1566\r"), "[5|3]");
+    assert_has!(terminal.enter("5-3\x1566\r"), " 5-3 ");
     let between = terminal.enter("\r");
-    assert!(between.contains("\x1b[2J\x1b[3JPass the keyboard to jo") && !between.contains("[5|5]"));
+    assert!(between.contains("\x1b[2J\x1b[3JPass the keyboard to jo") && !between.contains(" 5-5 "));
     // Ctrl-Y and Up would bring back what ana erased and typed.
     let next = terminal.enter("\x19\x1b[Ascore\r");
-    assert!(next.contains("[5|5]") && !next.contains("[5|3]"));
+    assert!(next.contains(" 5-5 ") && !next.contains(" 5-3 "));
     assert!(!terminal.expect("A streak of 4 wins.\r\n  ana").contains("5-3"));
     terminal.enter("64\r");
     terminal.enter("\r");
     terminal.enter("undo\r");
     let undone = terminal.enter("\x04");
-    assert!(undone.contains("taken back") && undone.contains("[5|3]") && !undone.contains("\x1b[2J"));
+    assert!(undone.contains("taken back") && undone.contains(" 5-3 ") && !undone.contains("\x1b[2J"));
 }
 
 #[test]
 fn a_match_shows_its_progress_on_a_terminal() {
     let desk = Desk::new();
     Terminal::run(&desk, "dekabes match greedy random --games 10").expect("/10 games");
+}
+
+#[test]
+fn the_board_has_pips_marks_the_last_play_and_follows_a_resize() {
+    let desk = Desk::new();
+    let mut terminal = Terminal::run(&desk, &format!("NO_COLOR=1 dekabes play greedy {KNOWN}"));
+    terminal.enter("66\r");
+    let mut boards = vec![terminal.enter("").split_once("leaving 4 and 6.").unwrap().1.to_owned()];
+    for (columns, rows) in [(40, 24), (120, 40)] {
+        set_size(&terminal.keyboard, columns, rows);
+        terminal.expect("\x1b[J");
+        boards.push(terminal.expect("> "));
+    }
+    insta::assert_snapshot!(boards.join("\n").replace('\r', "").replace("\x1b[?2004h", ""));
+}
+
+#[test]
+fn enter_plays_only_a_forced_move_and_sound_rings_for_a_turn() {
+    let desk = Desk::new();
+    let mut terminal = Terminal::run(&desk, &format!("dekabes play greedy {KNOWN} --sound"));
+    assert_has!(terminal.enter("\r"), "Enter plays 6-6, your only move.\r\n\x07");
+    assert!(!terminal.enter("\r").contains("Enter plays"));
+    assert!(!terminal.enter("\x04").contains("You play"));
+}
+
+#[test]
+fn resign_asks_first() {
+    let desk = Desk::new();
+    let mut terminal = Terminal::run(&desk, &format!("dekabes play greedy {KNOWN}"));
+    terminal.enter("resign\r");
+    assert_has!(terminal.enter("\r"), "resign");
+    assert_has!(terminal.enter("resign\r"), "The game goes on.");
+    terminal.answer("Give up this game?", "wi");
+    terminal.expect("You resign.");
+}
+
+#[test]
+fn two_pasted_lines_both_count_with_or_without_brackets() {
+    for pasted in ["66\r65\r", "\x1b[200~66\r65\r\x1b[201~"] {
+        let desk = Desk::new();
+        let mut terminal = Terminal::run(&desk, &format!("dekabes play greedy {KNOWN}"));
+        terminal.enter(pasted);
+        terminal.expect("You play 6-5");
+        terminal.enter("score\r");
+        terminal.expect("A streak of 4 wins.");
+    }
+}
+
+#[test]
+fn a_round_ends_with_its_board_and_its_dekabes_and_waits_for_a_key() {
+    let desk = Desk::new();
+    let (_, moves) = greedy_game(&desk, "teams", "--seed 5 --rule target=1");
+    let mut terminal = Terminal::run(&desk, "NO_COLOR=1 dekabes play --seed 5 --pace 0s");
+    moves.iter().for_each(|typed| _ = terminal.enter(typed));
+    let ending = terminal.expect("Press Enter for the next deal.");
+    let final_board = ending.rsplit_once("Round 1, stake 1").unwrap().1;
+    assert!(final_board.contains("streak 2") && final_board.contains("D E K A B È S"), "{ending}");
+    terminal.press("score\r");
+    assert!(!terminal.answer("Round 1, stake 1. A", "").contains("Round 2"));
+    terminal.expect("Round 2.");
+}
+
+#[test]
+fn typing_is_echoed_again_after_a_stop_at_the_prompt() {
+    let desk = Desk::new();
+    let mut terminal = Terminal::run(&desk, &format!("dekabes play greedy {KNOWN}"));
+    terminal.enter("");
+    signal(&terminal.process, "INT");
+    assert_eq!(terminal.process.wait().unwrap().code(), Some(130));
+    assert!(
+        tcgetattr(&terminal.keyboard).unwrap().local_modes.contains(LocalModes::ECHO | LocalModes::ICANON)
+    );
 }

@@ -2,8 +2,10 @@
 
 use std::collections::VecDeque;
 
-use super::SeatEvent;
-use crate::game::{Action, End, Ends, Mode, Move, Pip, PipSet, PublicState, Rules, Seat, Side, TileSet};
+use super::{SeatEvent, Turn};
+use crate::game::{
+    Action, End, Ends, Mode, Move, Pip, PipSet, PublicState, Rules, Seat, Side, Tile, TileSet,
+};
 
 /// No sequence of events makes it panic, since a client records whatever a server sends.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,6 +29,14 @@ impl Default for SeatState {
 impl SeatState {
     fn new(public: PublicState, seat: Seat) -> Self {
         Self { public, seat, hand: TileSet::EMPTY, to_move: Seat::default(), forfeited: [false; 4] }
+    }
+
+    /// The state of the seat that must play `turn`.
+    pub fn at(turn: &Turn) -> Self {
+        let mut state =
+            Self { hand: turn.hand(), to_move: turn.seat(), ..Self::new(*turn.public, turn.seat()) };
+        turn.mode().seats().for_each(|seat| state.forfeited[seat.index()] = turn.has_forfeited(seat));
+        state
     }
 
     pub fn record(&mut self, event: &SeatEvent) {
@@ -85,12 +95,24 @@ impl SeatState {
         for (action, ends) in self.actions() {
             let Action::Play { tile, end, .. } = action else { continue };
             match (ends, end) {
-                (None, _) => line.push_back([tile.high(), tile.low()]),
-                (Some([left, _]), End::Left) => line.push_front([tile.other(left), left]),
-                (Some([_, right]), End::Right) => line.push_back([right, tile.other(right)]),
+                (Some([left, _]), End::Left) if tile.carries(left) => {
+                    line.push_front([tile.other(left), left])
+                }
+                (Some([_, right]), End::Right) if tile.carries(right) => {
+                    line.push_back([right, tile.other(right)])
+                }
+                // The opening, or a tile that does not fit, which only a faulty server sends.
+                _ => line.push_back([tile.high(), tile.low()]),
             }
         }
         line
+    }
+
+    pub fn last_played(&self) -> Option<Tile> {
+        self.public.history.actions.iter().rev().find_map(|action| match *action {
+            Action::Play { tile, .. } => Some(tile),
+            _ => None,
+        })
     }
 
     /// The tiles that are neither on the table nor in this seat's hand.
@@ -121,7 +143,7 @@ impl SeatState {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Game, GameRng, GameStart, Seed, Tile, Turn, Viewer};
+    use crate::game::{Game, GameRng, GameStart, Seed, Viewer};
 
     #[test]
     fn a_seats_events_give_what_the_referee_knows_of_it() {
@@ -139,6 +161,7 @@ mod tests {
                 }
                 let (state, turn) = (&states[seat.index()], Turn::of(&game, 0));
                 assert_eq!((&state.public, state.to_move), (game.public(), seat));
+                assert_eq!(*state, SeatState::at(&turn));
                 assert_eq!((state.hand, state.unseen()), (turn.hand(), turn.unseen()));
                 assert_eq!((&spectator.public, spectator.hand), (game.public(), TileSet::EMPTY));
                 let line = Vec::from(state.line());

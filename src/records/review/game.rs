@@ -1,19 +1,29 @@
 //! A seat's choices in one game, graded.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use crate::ai::{Builtin, Choice};
+use super::accuracy::Accuracy;
+use crate::ai::Choice;
 use crate::game::{Event, Move, Seat, Turn};
 use crate::records::transcript::RecordedGame;
 use crate::sys::interrupt;
+
+/// A person will wait a moment, so their hints and reviews think longer than `expert` does.
+pub const PLAYERS_EFFORT: u32 = 200;
 
 #[derive(Serialize)]
 pub struct Review {
     pub game: u64,
     pub seat: Seat,
     pub name: String,
+    #[serde(serialize_with = "as_share")]
+    pub accuracy: Accuracy,
     /// The costliest mistakes first, then the rest in the order played.
     pub choices: Vec<Choice>,
+}
+
+fn as_share<S: Serializer>(accuracy: &Accuracy, out: S) -> Result<S::Ok, S::Error> {
+    accuracy.share().serialize(out)
 }
 
 impl Review {
@@ -36,30 +46,24 @@ impl Review {
             .collect();
         let cost = |choice: &Choice| if choice.mistake { choice.loss } else { 0.0 };
         choices.sort_by(|a, b| cost(b).total_cmp(&cost(a)));
-        Self { game, seat, name: name.to_owned(), choices }
+        Self { game, seat, name: name.to_owned(), accuracy: choices.iter().map(Accuracy::of).sum(), choices }
+    }
+
+    pub fn mistakes(&self) -> &[Choice] {
+        &self.choices[..self.choices.partition_point(|choice| choice.mistake)]
     }
 }
 
 /// The plays that the players chose, each with the turn that it answered.
 pub(super) fn plays_in(game: &RecordedGame) -> impl Iterator<Item = (Turn<'static>, Move)> {
-    game.steps().filter_map(|(before, event)| match *event {
+    let is_covered = |turn: &Turn| {
+        game.start.covered.get(turn.seat().index()).is_some_and(|ids| ids.contains(&turn.own.id))
+    };
+    let plays = game.steps().filter_map(|(before, event)| match *event {
         Event::Play { tile, end, .. } if before.stand_in_move().is_none() => {
             Some((Turn::of(&before, 0).to_owned(), Move { tile, end }))
         }
         _ => None,
-    })
-}
-
-/// The seat of the game's one person. A transcript has only names, so that is the one `human`, or else, outside
-/// a match or tournament, the one player that is not a built-in.
-pub fn only_person(game: &RecordedGame) -> Option<Seat> {
-    let seats_where = |is_wanted: &dyn Fn(&str) -> bool| -> Vec<Seat> {
-        let names = game.start.players.iter().map(|name| name.split(['#', ':']).next().unwrap_or(name));
-        game.start.mode.seats().zip(names).filter(|(_, name)| is_wanted(name)).map(|(seat, _)| seat).collect()
-    };
-    let mut people = seats_where(&|name| name == "human");
-    if people.is_empty() && !game.is_of_a_run {
-        people = seats_where(&|name| !Builtin::NAMES.contains(&name));
-    }
-    people.first().copied().filter(|_| people.len() == 1)
+    });
+    plays.filter(move |(turn, _)| !is_covered(turn))
 }

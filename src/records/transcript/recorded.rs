@@ -6,8 +6,9 @@ use std::path::Path;
 use super::Transcript;
 use super::checker::Checker;
 use crate::game::{Event, Game, GameStart};
+use crate::language::{listed, tr};
 use crate::sys::{Error, Result, shown_path};
-use crate::text::{list, shortened};
+use crate::text::shortened;
 
 /// A game's events, from `game_start` on. They have been checked against the rules.
 #[derive(Clone, Debug)]
@@ -45,7 +46,7 @@ impl Transcript {
         }
         let (first, last) = numbers.unwrap_or_default();
         let (file, number) = (shown_path(path), number.unwrap_or_default());
-        Err(Error::Input(format!("{file} has no game {number}: its games run from {first} to {last}")))
+        Err(Error::Input(tr!("no-such-game", file, number, first, last)))
     }
 
     /// Opens the file, and reads on to the start of the first game that has a player with this name.
@@ -57,11 +58,8 @@ impl Transcript {
             }
             others.extend(start.players);
         }
-        let (file, others) = (shown_path(path), shortened(&list(others, "and"), 1000));
-        Err(Error::Input(format!(
-            "{file} has no game of `{}`: its players are {others}",
-            shortened(name, 100)
-        )))
+        let (file, others) = (shown_path(path), shortened(&listed(others, "and"), 1000));
+        Err(Error::Input(tr!("no-such-player", file, name = shortened(name, 100), others)))
     }
 
     /// The remaining events of the game in progress, `game_end` included.
@@ -87,7 +85,7 @@ impl Transcript {
 /// Fails if a `round` is asked for that game number `game`, which has so many `rounds`, does not have.
 pub fn check_round(round: Option<u32>, game: u64, rounds: u32) -> Result<()> {
     match round.filter(|round| !(1..=rounds).contains(round)) {
-        Some(round) => Err(Error::Input(format!("game {game} has no round {round}: it has {rounds}"))),
+        Some(round) => Err(Error::Input(tr!("no-such-round", game, round, rounds))),
         None => Ok(()),
     }
 }

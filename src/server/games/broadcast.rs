@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use tokio::sync::watch;
 use tokio::time::Instant;
 
+use super::attendance::{Attendance, SeatAttendance};
 use crate::game::{Event, Mode, Seat, SeatEvent};
 use crate::protocol::lobby::{Notice, to_line};
 use crate::protocol::write_line;
@@ -24,18 +25,22 @@ pub struct SeatConnection {
 pub struct Broadcast {
     game_number: u64,
     mode: Mode,
+    has_cover: bool,
     /// It stays locked while events are sent or a connection changes, so none is missed or sent twice.
     events: Mutex<Vec<Event>>,
     /// One per seat.
     connections: Vec<watch::Sender<SeatConnection>>,
+    attendance: watch::Sender<Attendance>,
 }
 
 impl Broadcast {
-    pub fn new(game_number: u64, mode: Mode) -> Self {
+    pub fn new(game_number: u64, mode: Mode, has_cover: bool) -> Self {
         let unconnected = |_| watch::Sender::new(SeatConnection { outbox: None, since: Instant::now() });
         Self {
             game_number,
             mode,
+            has_cover,
+            attendance: watch::Sender::default(),
             events: Mutex::default(),
             connections: mode.seats().map(unconnected).collect(),
         }
@@ -50,7 +55,11 @@ impl Broadcast {
     }
 
     pub fn has_forfeited(&self, seat: Seat) -> bool {
-        has_forfeited(&lock(&self.events), seat)
+        self.attendance_at(seat).has_forfeited
+    }
+
+    pub fn watch_attendance(&self) -> watch::Receiver<Attendance> {
+        self.attendance.subscribe()
     }
 
     pub fn watch_connection(&self, seat: Seat) -> watch::Receiver<SeatConnection> {
@@ -60,6 +69,9 @@ impl Broadcast {
     pub fn publish(&self, event: &Event) {
         let mut events = lock(&self.events);
         events.push(event.clone());
+        if let Event::Forfeit { seat, .. } = event {
+            self.attendance.send_modify(|it| it.0[seat.index()].has_forfeited = true);
+        }
         self.mode.seats().for_each(|seat| self.send(seat, &SeatEvent::of(event, seat)));
     }
 
@@ -67,17 +79,43 @@ impl Broadcast {
     pub fn set_connection(&self, seat: Seat, outbox: Option<Outbox>) {
         let (events, connection) = (lock(&self.events), &self.connections[seat.index()]);
         let (was_connected, connected) = (connection.borrow().outbox.is_some(), outbox.is_some());
-        if connected != was_connected && !events.is_empty() && !has_forfeited(&events, seat) {
+        if connected != was_connected && !events.is_empty() && !self.has_forfeited(seat) {
             let others = self.mode.seats().filter(|&other| other != seat);
             others.for_each(|other| self.send(other, &Notice::Presence { seat, connected }));
         }
         if let Some(outbox) = &outbox {
             let mut lines = Vec::new();
             events.iter().for_each(|event| write_line(&mut lines, &SeatEvent::of(event, seat)));
+            for other in
+                self.mode.seats().filter(|&other| other != seat && self.attendance_at(other).is_covered)
+            {
+                write_line(&mut lines, &Notice::Cover { seat: other, covered: true });
+            }
             outbox.send(lines);
+            self.change_cover(seat, false);
         }
+        self.attendance.send_modify(|it| it.0[seat.index()].is_connected = connected);
         // This comes last because it wakes the game's task, which sends an open turn again.
         connection.send_replace(SeatConnection { outbox, since: Instant::now() });
+    }
+
+    /// Tells the table if that is a change. It does nothing at a table without cover.
+    pub fn set_covered(&self, seat: Seat, covered: bool) {
+        if self.has_cover {
+            let _in_order = lock(&self.events);
+            self.change_cover(seat, covered);
+        }
+    }
+
+    fn change_cover(&self, seat: Seat, covered: bool) {
+        if self.attendance_at(seat).is_covered != covered && !self.has_forfeited(seat) {
+            self.attendance.send_modify(|it| it.0[seat.index()].is_covered = covered);
+            self.mode.seats().for_each(|told| self.send(told, &Notice::Cover { seat, covered }));
+        }
+    }
+
+    fn attendance_at(&self, seat: Seat) -> SeatAttendance {
+        self.attendance.borrow().0[seat.index()]
     }
 
     fn send(&self, seat: Seat, message: &impl serde::Serialize) {
@@ -85,8 +123,4 @@ impl Broadcast {
             outbox.send(to_line(message));
         }
     }
-}
-
-fn has_forfeited(events: &[Event], seat: Seat) -> bool {
-    events.iter().any(|event| matches!(event, Event::Forfeit { seat: loser, .. } if *loser == seat))
 }

@@ -39,14 +39,35 @@ impl SeatHandle {
         self.broadcast.set_connection(self.seat, outbox);
     }
 
-    /// The line is dropped if it is out of turn, or if too many are unread.
+    pub fn set_covered(&self, covered: bool) {
+        self.broadcast.set_covered(self.seat, covered);
+    }
+
+    /// The line is dropped if it is out of turn, or if too many are unread. Even then it shows that the player is back.
     pub fn reply(&self, line: Vec<u8>) {
         let _ = self.replies.try_send(line);
+        self.set_covered(false);
     }
 
     /// Out of turn, this takes effect at the seat's next turn.
     pub fn resign(&self) {
         self.has_resigned.send_replace(true);
+        self.set_covered(false);
+    }
+}
+
+/// Why a client has made no move.
+#[derive(Debug, PartialEq, Eq)]
+pub enum NoMove {
+    Forfeit(Fault),
+    /// It was slow or gone. That is a forfeit too, unless the table has cover.
+    Late(Fault),
+}
+
+impl NoMove {
+    pub fn into_fault(self) -> Fault {
+        let (Self::Forfeit(fault) | Self::Late(fault)) = self;
+        fault
     }
 }
 
@@ -74,13 +95,18 @@ impl ClientSeat {
         self.replies.is_closed() || (connection.outbox.is_none() && connection.since.elapsed() >= grace)
     }
 
-    /// Sends the turn, again after each reconnection, and returns a legal move or the reason for a forfeit.
+    /// Whether it has sent a reply or a resignation that has not been read.
+    pub fn has_spoken(&self) -> bool {
+        !self.replies.is_empty() || *self.has_resigned.borrow()
+    }
+
+    /// Sends the turn, again after each reconnection, and waits for a legal move.
     pub async fn ask(
         &mut self,
         mut turn: Turn<'_>,
         mut clock: Clock,
         grace: Duration,
-    ) -> Result<Attempt, Fault> {
+    ) -> Result<Attempt, NoMove> {
         // Whatever is unread was sent out of turn.
         while self.replies.try_recv().is_ok() {}
         let (start, move_time) = (Instant::now(), clock.allowance().unwrap_or_default());
@@ -92,7 +118,7 @@ impl ClientSeat {
         loop {
             tokio::select! {
                 biased;
-                true = async { self.has_resigned.wait_for(|&it| it).await.is_ok() } => return Err(Fault::resigned()),
+                true = async { self.has_resigned.wait_for(|&it| it).await.is_ok() } => return Err(NoMove::Forfeit(Fault::resigned())),
                 Ok(()) = self.connection.changed() => {
                     let (connection, now) = (self.connection.borrow_and_update().clone(), Instant::now());
                     outbox = connection.outbox;
@@ -106,7 +132,7 @@ impl ClientSeat {
                 }
                 Some(reply) = self.replies.recv() => match rule_on(&reply, &turn, self.is_person) {
                     Ruling::Play(attempt) => return Ok(attempt),
-                    Ruling::Forfeit(fault) => return Err(fault),
+                    Ruling::Forfeit(fault) => return Err(NoMove::Forfeit(fault)),
                     // Otherwise a flood of bad replies could keep the timer below from ever being checked.
                     _ if Instant::now() >= deadline => break,
                     Ruling::Ignore => {}
@@ -118,12 +144,12 @@ impl ClientSeat {
                 () = sleep_until(deadline) => break,
             }
         }
-        Err(match outbox {
+        Err(NoMove::Late(match outbox {
             Some(_) => clock.time_out(""),
             None => {
                 Fault::new(Reason::Disconnect, format_args!("gone for {}", humantime::format_duration(grace)))
             }
-        })
+        }))
     }
 }
 
@@ -149,7 +175,7 @@ mod tests {
     const SECOND: Duration = Duration::from_secs(1);
 
     fn seat() -> (ClientSeat, SeatHandle) {
-        ClientSeat::new(&Arc::new(Broadcast::new(1, Mode::Draw)), Seat::default(), true)
+        ClientSeat::new(&Arc::new(Broadcast::new(1, Mode::Draw, false)), Seat::default(), true)
     }
 
     fn connect(handle: &SeatHandle) -> OutboxReceiver {
@@ -163,7 +189,9 @@ mod tests {
         let mut game = Game::new(Mode::Draw, Rules::default(), 1);
         game.advance(&mut GameRng::new(RngKey([0; 32]), 0, 0, None), |_| {});
         let clock = Clock::new(TimeControl { per_move: Some(60 * SECOND), ..TimeControl::default() });
-        tokio::spawn(async move { seat.ask(Turn::of(&game, clock.time_ms()), clock, 30 * SECOND).await })
+        tokio::spawn(async move {
+            seat.ask(Turn::of(&game, clock.time_ms()), clock, 30 * SECOND).await.map_err(NoMove::into_fault)
+        })
     }
 
     async fn next_message(receiver: &mut OutboxReceiver) -> Value {

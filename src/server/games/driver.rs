@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use super::broadcast::Broadcast;
 use super::builtins::BuiltinRunner;
-use super::client_seat::{ClientSeat, SeatHandle};
+use super::client_seat::{ClientSeat, NoMove, SeatHandle};
+use super::cover::{COVER, CoveredTurn, ask_with_cover};
+use super::tally::Tally;
 use crate::ai::Builtin;
 use crate::game::{Event, Fault, Game, GameRng, GameStart, Mode, RngKey, Rules, Turn};
 use crate::players::{Clock, TimeControl};
@@ -19,6 +21,10 @@ pub struct GameSetup {
     pub mode: Mode,
     pub rules: Rules,
     pub is_rated: bool,
+    pub move_time: Duration,
+    /// Whether a built-in plays for a client that is slow or gone, instead of the client forfeiting.
+    pub has_cover: bool,
+    pub tally: Option<Tally>,
     /// One per seat.
     pub participants: Vec<Participant>,
 }
@@ -39,7 +45,7 @@ enum MoveSource {
 impl ServerGame {
     /// Also returns a handle to each client's seat.
     pub fn new(number: u64, setup: GameSetup) -> (Self, Vec<(AccountId, SeatHandle)>) {
-        let broadcast = Arc::new(Broadcast::new(number, setup.mode));
+        let broadcast = Arc::new(Broadcast::new(number, setup.mode, setup.has_cover));
         let (mut move_sources, mut handles) = (Vec::new(), Vec::new());
         for (seat, participant) in setup.mode.seats().zip(&setup.participants) {
             move_sources.push(match participant {
@@ -58,6 +64,10 @@ impl ServerGame {
         self.broadcast.game_number()
     }
 
+    pub fn tally(&self) -> Option<Tally> {
+        self.setup.tally.clone()
+    }
+
     /// Per seat; `None` for a built-in.
     pub fn accounts(&self) -> Vec<Option<AccountId>> {
         self.setup.participants.iter().map(Participant::account).collect()
@@ -70,7 +80,7 @@ impl ServerGame {
         settings: &Settings,
         builtins: &BuiltinRunner,
     ) -> Result<Option<FinishedGame>> {
-        let GameSetup { mode, rules, is_rated, ref participants } = self.setup;
+        let GameSetup { mode, rules, is_rated, move_time, has_cover, ref participants, .. } = self.setup;
         let (number, accounts) = (self.number(), self.accounts());
         let mut game_end = None;
         let mut on_event = |event: &Event| match event {
@@ -86,14 +96,27 @@ impl ServerGame {
             }
         }
 
-        let clock = Clock::new(TimeControl { per_move: Some(settings.move_time), ..TimeControl::default() });
+        let clock = Clock::new(TimeControl { per_move: Some(move_time), ..TimeControl::default() });
+        let mut covered = vec![Vec::new(); mode.seat_count()];
         while let Some(seat) = game.advance(&mut rng, &mut on_event) {
             if self.is_abandoned(&game, settings.grace) {
                 return Ok(None);
             }
             let turn = Turn::of(&game, clock.time_ms());
             let answer = match &mut self.move_sources[seat.index()] {
-                MoveSource::Client(client) => client.ask(turn, clock, settings.grace).await,
+                MoveSource::Client(client) if has_cover => {
+                    match ask_with_cover(client, &self.broadcast, &turn, clock, settings).await {
+                        CoveredTurn::Answered(answer) => answer,
+                        CoveredTurn::Covered => {
+                            covered[seat.index()].push(turn.own.id);
+                            Ok(builtins.choose(COVER, &turn).await?.into())
+                        }
+                        CoveredTurn::Abandoned => return Ok(None),
+                    }
+                }
+                MoveSource::Client(client) => {
+                    client.ask(turn, clock, settings.grace).await.map_err(NoMove::into_fault)
+                }
                 MoveSource::Builtin(builtin) => Ok(builtins.choose(*builtin, &turn).await?.into()),
             };
             // Ctrl-C cuts a search short, and a move from such a search must not decide a game.
@@ -108,6 +131,11 @@ impl ServerGame {
 
         let (mut events, mut text) = (self.broadcast.events(), Vec::new());
         events.extend(game_end);
+        if let (Event::GameStart(start), true) =
+            (&mut events[0], covered.iter().any(|turns| !turns.is_empty()))
+        {
+            start.covered = covered;
+        }
         events.iter().for_each(|event| write_event(&mut text, event));
         let transcript = String::from_utf8(text).expect("JSON is UTF-8");
         Ok(Some(FinishedGame { number, mode, is_rated, accounts, events, transcript }))

@@ -83,7 +83,12 @@ impl Fact {
             .seats()
             .zip(view.dealt)
             .filter_map(|(seat, hand)| Some(Self::HandDealt { seat, hand: hand? }));
-        hands.chain(view.forfeit_detail.map(|detail| Self::ForfeitDetail(detail.to_owned())))
+        let has_resigned = matches!(view.event, SeatEvent::Forfeit { reason: Reason::Resigned, .. });
+        hands.chain(
+            view.forfeit_detail
+                .filter(|_| !has_resigned)
+                .map(|detail| Self::ForfeitDetail(detail.to_owned())),
+        )
     }
 
     /// Whether it lists a seat's tiles.

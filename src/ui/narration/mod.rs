@@ -1,14 +1,17 @@
 //! Turns a seat's events into words: first into typed facts, and only then into a language.
 
-mod english;
+mod advice;
 mod facts;
 mod names;
+mod wording;
 
-pub use english::{Emphasis, tiles};
+pub use advice::{grade_name, reason_phrase};
 pub use facts::Fact;
 use names::SeatNames;
+pub use names::easy_names;
+pub use wording::{Emphasis, end_name, move_name, tiles};
 
-use crate::game::{PerSeat, Reason, Seat, SeatEvent, SeatState, Side, Turn};
+use crate::game::{PerSeat, Seat, SeatEvent, SeatState, Side, Turn};
 
 /// By default it calls every seat by its name.
 #[derive(Clone, Default)]
@@ -16,6 +19,8 @@ pub struct Narrator {
     state: SeatState,
     names: SeatNames,
     uses_second_person: bool,
+    /// With one, copies of a bot are named for their places. See [`easy_names`].
+    south: Option<Seat>,
 }
 
 impl Narrator {
@@ -24,22 +29,20 @@ impl Narrator {
         Self { uses_second_person: true, ..Self::default() }
     }
 
-    /// One that stands at `turn`, given the `events` of its round. The turn supplies what earlier rounds left.
-    pub fn at(turn: &Turn, events: &[SeatEvent]) -> Self {
-        let mut narrator = Self::default();
-        events.iter().for_each(|event| drop(narrator.observe(event)));
-        for seat in turn.mode().seats().filter(|&seat| turn.has_forfeited(seat)) {
-            // The state does not keep the reason, so any will do.
-            narrator.state.record(&SeatEvent::Forfeit { seat, reason: Reason::Resigned });
-        }
-        narrator.set_streaks(turn.public.score.streaks);
-        narrator
+    pub fn with_south(south: Option<Seat>) -> Self {
+        Self { south, ..Self::default() }
+    }
+
+    /// The same names, at another moment of the game.
+    pub fn at(&self, turn: &Turn) -> Self {
+        Self { state: SeatState::at(turn), ..self.clone() }
     }
 
     /// Records `event`, and returns what there is to say about it.
     pub fn observe(&mut self, event: &SeatEvent) -> Vec<Fact> {
         if let SeatEvent::GameStart { mode, ref players, seat, .. } = *event {
-            self.names = SeatNames::new(mode, players, self.uses_second_person.then_some(seat));
+            let reader = self.uses_second_person.then_some(seat);
+            self.names = SeatNames::new(mode, players, reader, reader.or(self.south));
         }
         let facts = Fact::about(event, &self.state);
         self.state.record(event);
@@ -55,16 +58,21 @@ impl Narrator {
         &self.state
     }
 
-    pub fn name(&self, seat: Seat) -> &str {
-        english::name(&self.names, seat)
+    /// The bot at a seat that is named for its place.
+    pub fn bot_at(&self, seat: Seat) -> Option<&str> {
+        self.names.bot_at(seat)
+    }
+
+    pub fn name(&self, seat: Seat) -> String {
+        wording::name(&self.names, seat)
     }
 
     pub fn side_name(&self, side: Side) -> String {
-        english::side_name(&self.names, side)
+        wording::side_name(&self.names, side)
     }
 
     pub fn line(&self, fact: &Fact) -> String {
-        english::line(fact, &self.names, &str::to_owned)
+        wording::line(fact, &self.names, &str::to_owned)
     }
 
     /// A line for each fact, with the details indented.
@@ -75,7 +83,7 @@ impl Narrator {
     pub fn text_with(&self, facts: &[Fact], emphasis: Emphasis) -> String {
         let indented = |fact: &Fact| {
             let indent = if fact.is_detail() { "  " } else { "" };
-            format!("{indent}{}", english::line(fact, &self.names, emphasis))
+            format!("{indent}{}", wording::line(fact, &self.names, emphasis))
         };
         facts.iter().map(indented).collect::<Vec<_>>().join("\n")
     }

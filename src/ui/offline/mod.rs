@@ -7,11 +7,12 @@ use std::path::PathBuf;
 
 use bots::Bots;
 
+use crate::ai::position::position_line;
 use crate::arena::distinct_names;
 use crate::game::{Attempt, Event, Fault, Game, GameRng, GameStart, Move, NextStep, Seat, Turn};
 use crate::players::{Clock, Failure, Hosting, KilledAtExit};
-use crate::records::{Save, SaveSlot, SeatHolder};
-use crate::sys::Result;
+use crate::records::{Save, SaveSlot, SeatHolder, fresh_seed};
+use crate::sys::{Error, Result};
 
 /// Who must act next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +62,18 @@ impl OfflineGame {
             Self { save, slot, holders, hosting, bots, game, rng, is_resumed, choices, forfeits };
         offline.restart(&recorded)?;
         Ok(offline)
+    }
+
+    /// A separate game against the same bots, from `position`, with the unseen tiles dealt anew. `smart` stands in
+    /// for any other person.
+    pub fn another_at(&self, position: &Turn) -> Result<Self> {
+        let mut setup = self.save.setup.clone();
+        setup.keep_only_person(position.seat());
+        let start = position_line(position).parse().map_err(Error::Input)?;
+        let mut save = Save::at_position(setup, fresh_seed()?, start);
+        save.options.clone_from(&self.save.options);
+        let holders = save.seats()?;
+        Self::start(save, None, holders, self.hosting.clone())
     }
 
     /// The game so far, hidden tiles included.

@@ -1,253 +1,358 @@
 //! `join`: asks for a game, plays it, and asks for the next, until the player has had enough.
 
 use std::ops::ControlFlow;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::address::ServerAddress;
+use super::address::{ServerAddress, ServerInfo};
 use super::connection::ServerConnection;
 use super::current_game::CurrentGame;
-use super::network::{CONNECTION_LOST, Incoming};
-use super::outcome::PlayerOutcome;
-use super::player::{LocalPlayer, TurnAnswer};
-use super::seating::TableSeating;
-use crate::game::{Attempt, Fault, Reason, Seat, SeatEvent, Turn};
+use super::game_request::GameRequest;
+use super::inbox::Inbox;
+use super::last_visit::Visit;
+use super::lobby_commands::Whereabouts;
+use super::lobby_text::{refusal_error, refusal_text, time_text};
+use super::network::Incoming;
+use super::player::LocalPlayer;
+use super::results::{missed_game_text, rating_text, tally_text};
+use super::seating::show_seating;
+use crate::game::{Attempt, Fault, Reason, SeatEvent, Turn};
+use crate::language::tr;
 use crate::protocol::lobby::{
-    BotFailure, Login, Notice, Place, Request, ServerMessage, Standing, StoredGame, to_line,
+    BotFailure, Login, Notice, Place, Refusal, RefusalCode, Request, ServerMessage, StoredGame, TableState,
+    to_line,
 };
 use crate::protocol::write_reply;
 use crate::records::transcript::Log;
-use crate::sys::{Error, Result};
-use crate::text::{count, shortened};
-use crate::ui::terminal::{Console, Decision};
+use crate::sys::{Error, Result, interrupt};
+use crate::text::shortened;
+use crate::ui::terminal::{Console, Decision, Input, Stage};
 
 const CONTINUE: Result<ControlFlow<()>> = Ok(ControlFlow::Continue(()));
 const QUIT: Result<ControlFlow<()>> = Ok(ControlFlow::Break(()));
 
-/// How to get a game.
-pub struct GameRequest {
-    /// `queue`, `host` or `join`.
-    pub request: Request,
-    /// The `fill` requests to send once we host a table.
-    pub fills: Vec<Request>,
-}
-
 pub struct OnlineClient {
     connection: ServerConnection,
+    inbox: Inbox,
+    address: ServerAddress,
+    server: ServerInfo,
     player: LocalPlayer,
     console: Console,
     wanted: GameRequest,
     log: Option<Log>,
-    /// As the server spells it.
+    /// As the server spells it. Empty until the first `welcome`.
     name: String,
     grace: Duration,
     games_played: u64,
     game: Option<CurrentGame>,
-    seating: Option<TableSeating>,
+    table: Option<TableState>,
+    /// Whether the server has put us in a queue, at a table or in a game. Until then, nothing typed is read.
+    is_placed: bool,
     /// The next `table` notice is of a table that an earlier `join` left us at, so it must not be shown.
     expects_old_table: bool,
 }
 
 impl OnlineClient {
+    /// The `login` needs only what does not depend on the `player`.
     pub fn connect(
         address: ServerAddress,
-        name: &str,
+        mut login: Login,
         mut player: LocalPlayer,
         wanted: GameRequest,
         console: Console,
         log: Option<Log>,
     ) -> Result<Self> {
-        let (skip_forced, person) = (player.prepare()?.skip_forced, player.person().is_some());
-        let login = Login { name: name.to_owned(), token: None, person, skip_forced };
+        (login.skip_forced, login.person) = (player.prepare()?.skip_forced, player.person().is_some());
+        let connection = ServerConnection::open(address.clone(), login)?;
+        let (inbox, server, name, grace, games_played, game, table, is_placed, expects_old_table) =
+            Default::default();
         Ok(Self {
-            connection: ServerConnection::open(address, login)?,
+            connection,
+            inbox,
+            address,
+            server,
             player,
             console,
             wanted,
             log,
-            name: name.to_owned(),
-            grace: Duration::ZERO,
-            games_played: 0,
-            game: None,
-            seating: None,
-            expects_old_table: false,
+            name,
+            grace,
+            games_played,
+            game,
+            table,
+            is_placed,
+            expects_old_table,
         })
     }
 
     pub fn run(mut self) -> Result<()> {
-        while self.handle_next()?.is_continue() {}
-        if self.is_person_still_playing() {
-            let grace = count(self.grace.as_secs(), "second");
-            self.console.say(&format!("Your seat is kept for {grace}. Join again to go on, or you forfeit."));
-        } else {
-            self.connection.request(&Request::Leave);
+        while self.take_message()?.is_continue() && self.attend_to_person()?.is_continue() {}
+        let is_playing =
+            self.game.is_some() && self.player.person().is_some_and(|it| !it.human.log.has_forfeited());
+        match (is_playing, self.has_cover()) {
+            (true, true) => {
+                self.connection.request(&Request::Away);
+                self.console.say(&tr!("seat-is-covered"));
+            }
+            (true, false) => self.console.say(&tr!("seat-is-kept", time = time_text(self.grace))),
+            (false, _) => self.connection.request(&Request::Leave),
         }
         self.connection.close();
-        self.player.stop(&mut self.console);
+        if let LocalPlayer::Bot(bot) = self.player {
+            bot.stop(&mut self.console);
+        }
         Ok(())
     }
 
-    /// Whether our player is a person who is in a game and has not forfeited it.
-    fn is_person_still_playing(&self) -> bool {
-        self.game.is_some() && self.player.person().is_some_and(|human| !human.has_forfeited())
+    fn has_cover(&self) -> bool {
+        self.table.as_ref().is_some_and(|table| table.cover)
     }
 
-    fn handle_next(&mut self) -> Result<ControlFlow<()>> {
-        match self.connection.receive()? {
-            Some(Incoming::Message(ServerMessage::Turn(turn))) => return self.on_turn(*turn),
-            Some(Incoming::Message(ServerMessage::Notice(notice))) => return self.on_notice(notice),
-            Some(Incoming::Message(ServerMessage::Event(event))) => self.on_event(&event),
-            Some(Incoming::ConnectionLost) => self.console.say(CONNECTION_LOST),
-            None => return self.on_idle(),
+    fn take_message(&mut self) -> Result<ControlFlow<()>> {
+        interrupt::check()?;
+        match self.inbox.next(&self.connection)? {
+            Some(Incoming::Message(ServerMessage::Turn(turn), arrived)) => self.on_turn(*turn, arrived)?,
+            Some(Incoming::Message(ServerMessage::Notice(notice), _)) => return self.on_notice(notice),
+            Some(Incoming::Message(ServerMessage::Event(event), _)) => self.on_event(&event),
+            Some(Incoming::Connected(server)) => self.server = server,
+            Some(Incoming::ConnectionLost) => self.console.say(&tr!("connection-lost")),
+            None => {}
         }
         CONTINUE
     }
 
-    fn on_turn(&mut self, turn: Turn<'static>) -> Result<ControlFlow<()>> {
-        let (Some(game), id) = (&mut self.game, turn.own.id) else { return CONTINUE };
-        let reply = match game.reply_to(id) {
-            Some(reply) => reply,
-            None => match self.player.decide(turn, &mut self.console, self.connection.move_prompt())? {
-                TurnAnswer::Reply(answer) => reply_line(id, answer),
-                TurnAnswer::TooLate => return CONTINUE,
-                TurnAnswer::Quit => return QUIT,
-            },
-        };
-        self.connection.send(reply.clone());
-        game.remember_reply(id, reply);
-        CONTINUE
+    fn on_turn(&mut self, turn: Turn<'static>, arrived: Instant) -> Result<()> {
+        let (Some(game), id) = (&self.game, turn.own.id) else { return Ok(()) };
+        match (game.reply_to(id), &mut self.player) {
+            (Some(reply), _) => self.connection.send(reply),
+            (None, LocalPlayer::Person(person)) => {
+                person.begin_turn(turn, arrived, self.table.as_ref(), &mut self.console)
+            }
+            (None, LocalPlayer::Bot(bot)) => {
+                let answer = bot.decide(turn, &mut self.console)?;
+                self.reply(id, answer);
+            }
+        }
+        Ok(())
+    }
+
+    fn reply(&mut self, turn_id: u32, answer: Result<Attempt, Fault>) {
+        let line = reply_line(turn_id, answer);
+        self.connection.send(line.clone());
+        self.game.iter_mut().for_each(|game| game.remember_reply(turn_id, line.clone()));
     }
 
     fn on_event(&mut self, event: &SeatEvent) {
         if let SeatEvent::GameStart { game: number, .. } = *event {
-            self.game = Some(CurrentGame::start(number, self.game.take()));
+            (self.game, self.is_placed) = (Some(CurrentGame::start(number, self.game.take())), true);
         }
-        if let Some(game) = &mut self.game {
-            game.receive_event(|| self.player.observe(event, &mut self.console));
+        if !self.game.as_mut().is_some_and(CurrentGame::receive_event) {
+            return;
+        }
+        match &mut self.player {
+            LocalPlayer::Bot(bot) => bot.observe(event, &mut self.console),
+            LocalPlayer::Person(person) => {
+                self.inbox.pause(person.observe(event, &mut self.console));
+                if let (&SeatEvent::GameStart { mode, ref players, .. }, None) = (event, &self.table) {
+                    person.commands.ask_for_ratings(mode, players, &self.connection);
+                    if self.wanted.is_default {
+                        self.wanted.request = Request::Queue { mode };
+                    }
+                }
+            }
         }
     }
 
     fn on_notice(&mut self, notice: Notice) -> Result<ControlFlow<()>> {
-        match notice {
-            Notice::Welcome { name, place, grace_ms, missed, abandoned, .. } => {
-                (self.name, self.grace) = (name, Duration::from_millis(grace_ms));
-                return self.on_welcome(place, missed, abandoned);
-            }
-            Notice::Queued { mode, waiting } if self.player.person().is_some() || self.games_played == 0 => {
-                let seats = mode.seat_count();
-                self.console.say(&format!("In the queue for {mode}: {waiting} of {seats} players are here."));
-            }
-            Notice::PrivateTable { .. } if self.expects_old_table => self.expects_old_table = false,
-            Notice::PrivateTable { code, mode, seats, undecided, .. } => {
-                self.wanted.fills.drain(..).for_each(|fill| self.connection.request(&fill));
-                let seating = TableSeating::new(&code, mode, &seats, &undecided, &self.name);
-                seating.show(self.seating.as_ref(), &mut self.console);
-                self.seating = Some(seating);
-            }
-            Notice::Presence { seat, connected } => self.show_presence(seat, connected),
-            Notice::Rejected { detail, .. } => self.console.say(&shortened(&detail, 400)),
-            Notice::Result { standing, transcript, .. } => {
-                self.record_game(&transcript)?;
-                if let Some(Standing { mode, rating, uncertainty, wins, games, .. }) = standing {
-                    self.console.say(&format!(
-                        "Rating in {mode}: {rating:.1} +/- {uncertainty:.1}, with {wins} of {games} won."
-                    ));
+        let grace = Some(self.grace).filter(|_| !self.has_cover());
+        match (notice, self.player.person()) {
+            (Notice::Welcome { name, place, grace_ms, missed, abandoned, table, .. }, person) => {
+                if std::mem::replace(&mut self.name, name).is_empty() {
+                    Visit { server: self.address.typed.clone(), name: self.name.clone() }
+                        .remember(person.is_none());
                 }
-                return self.offer_another_game();
+                person.into_iter().for_each(|person| person.commands.forget_requests());
+                self.grace = Duration::from_millis(grace_ms);
+                if place != Place::Game {
+                    return self.on_welcome_outside_a_game(place, missed, abandoned);
+                }
+                (self.table, self.wanted.fills) =
+                    (table.map(|table| *table).or(self.table.take()), Vec::new());
+                self.console.say(&tr!("you-have-your-seat-back"));
+            }
+            (Notice::Queued { mode, waiting }, person) => {
+                if person.is_some() || self.games_played == 0 {
+                    self.console.say(&tr!("in-the-queue", mode, count = waiting, seats = mode.seat_count()));
+                }
+                self.begin_waiting(waiting < mode.seat_count());
+            }
+            (Notice::PrivateTable(_), _) if self.expects_old_table => self.expects_old_table = false,
+            (Notice::PrivateTable(table), _) => self.on_table(table),
+            (Notice::Presence { seat, connected }, Some(person)) => {
+                person.show_presence(seat, connected, grace, &mut self.console)
+            }
+            (Notice::Cover { seat, covered }, Some(person)) => {
+                person.show_cover(seat, covered, &mut self.console)
+            }
+            (notice @ (Notice::Chat { .. } | Notice::Who { .. } | Notice::Ladder { .. }), Some(person)) => {
+                person.commands.show(&notice, &mut self.console);
+            }
+            (Notice::Rejected { detail, .. }, _) => self.console.say(&shortened(&detail, 400)),
+            (Notice::Error(refusal), _) => self.on_refusal(&refusal)?,
+            (Notice::Result { standing, rating_change, tally, transcript, .. }, person) => {
+                standing.iter().for_each(|standing| self.console.say(&rating_text(standing, rating_change)));
+                if let Some((wins, person)) = tally.zip(person) {
+                    self.console.say(&tally_text(&wins, person.human.log.narrator()));
+                }
+                self.record_game(&transcript, true)?;
+                return self.offer_another_game(standing.is_none());
             }
             _ => {}
         }
         CONTINUE
     }
 
+    fn on_refusal(&mut self, refusal: &Refusal) -> Result<()> {
+        let ends_the_game = matches!(refusal.code, RefusalCode::Abandoned | RefusalCode::ServerFailed);
+        match self.player.person() {
+            // Around a reconnection, we may ask for a game twice.
+            _ if refusal.code == RefusalCode::InGame => {}
+            Some(person) if person.commands.have_been_used && !ends_the_game => {
+                self.console.say(&refusal_text(refusal))
+            }
+            _ => return Err(refusal_error(refusal)),
+        }
+        Ok(())
+    }
+
+    fn on_table(&mut self, table: TableState) {
+        let free_seats =
+            table.seats.iter().filter(|seat| seat.is_none()).count().saturating_sub(self.wanted.fills.len());
+        self.wanted.fills.drain(..).for_each(|fill| self.connection.request(&fill));
+        show_seating(&table, self.table.as_ref(), (&self.address, &self.name), &mut self.console);
+        if let (Request::Host { move_ms: Some(_), .. }, None, None) =
+            (&self.wanted.request, table.move_ms, &self.table)
+        {
+            self.console.say(&tr!("server-sets-the-clock"));
+        }
+        if !table.undecided.contains(&self.name) {
+            self.begin_waiting(free_seats > 0);
+        }
+        (self.table, self.is_placed) = (Some(table), true);
+    }
+
+    /// We are in a queue or at a table, with nothing to decide.
+    fn begin_waiting(&mut self, may_be_long: bool) {
+        let is_first = !std::mem::replace(&mut self.is_placed, true);
+        let Some(person) = self.player.person() else { return };
+        person.human.enter(Stage::Waiting, &mut self.console);
+        if is_first && may_be_long {
+            self.console.say(&tr!("while-you-wait"));
+        }
+    }
+
     /// `welcome` comes after each login, so also after a reconnection.
-    fn on_welcome(
+    fn on_welcome_outside_a_game(
         &mut self,
         place: Place,
         missed: Option<StoredGame>,
         abandoned: Option<u64>,
     ) -> Result<ControlFlow<()>> {
-        if place == Place::Game {
-            self.wanted.fills.clear();
-            self.console.say("You have your seat back.");
-            return CONTINUE;
-        }
         let was_playing = self.game.take().is_some();
         match (missed, abandoned) {
             (Some(StoredGame { game, transcript }), _) => {
-                let outcome = match PlayerOutcome::of(&self.name, &transcript) {
-                    Some(PlayerOutcome::Won) => "won",
-                    Some(PlayerOutcome::Forfeited) => "forfeited",
-                    Some(PlayerOutcome::DidNotWin) | None => "did not win",
-                };
-                self.console.say(&format!("Game {game} ended while you were away. You {outcome}."));
-                if was_playing {
-                    self.record_game(&transcript)?;
-                }
+                self.console.say(&missed_game_text(game, &self.name, &transcript));
+                self.record_game(&transcript, was_playing)?;
             }
-            (None, Some(game)) => self.console.say(&format!(
-                "You forfeited game {game}. Everyone had left it, so it was stopped and not stored."
-            )),
-            (None, None) if was_playing => self.console.say(
-                "That game is over. If it was finished, `dekabes ladder --name` fetches it; if not, it does not count.",
-            ),
+            (None, Some(game)) => self.console.say(&tr!("game-was-abandoned", game)),
+            (None, None) if was_playing => self.console.say(&tr!("game-is-gone")),
             (None, None) => {}
         }
-        let was_at_a_table = self.seating.is_some();
-        self.expects_old_table = place == Place::PrivateTable && !was_at_a_table;
-        match place {
-            Place::Lobby if was_at_a_table => return Err(Error::Host("the table has closed".to_owned())),
-            _ if was_playing => return self.offer_another_game(),
-            _ if was_at_a_table => self.connection.request(&Request::Rematch),
-            _ => self.connection.request(&self.wanted.request),
+        let is_at_a_table = place == Place::PrivateTable;
+        let stays = is_at_a_table && (self.table.is_some() || self.wanted.is_default || was_playing);
+        self.expects_old_table = is_at_a_table && !stays;
+        let is_deciding =
+            self.player.person().is_some_and(|it| matches!(it.human.stage(), Stage::AnotherGame(_)));
+        match stays {
+            false if self.table.is_some() => return Err(Error::Host(tr!("table-has-closed"))),
+            _ if was_playing => return self.offer_another_game(stays),
+            _ if is_deciding => {}
+            true => self.connection.request(&Request::Rematch),
+            false => self.connection.request(&self.wanted.request),
         }
         CONTINUE
     }
 
-    /// Tells a person whose turn it is after a long wait, and answers what they type out of turn.
-    fn on_idle(&mut self) -> Result<ControlFlow<()>> {
-        let Some(human) = self.player.person() else { return CONTINUE };
-        let is_long_wait = self.game.as_mut().is_some_and(CurrentGame::take_long_wait);
-        if is_long_wait && human.seat_to_move() != human.seat() {
-            self.console.say(&format!("Waiting for {}...", human.name_of(human.seat_to_move())));
+    /// Tells a person of a long wait or a short clock, and acts on what they have typed.
+    fn attend_to_person(&mut self) -> Result<ControlFlow<()>> {
+        let has_cover = self.has_cover();
+        let Some(person) = self.player.person().filter(|_| self.is_placed) else { return CONTINUE };
+        let state = person.human.log.narrator().state();
+        if self.game.as_mut().is_some_and(CurrentGame::take_long_wait) && state.to_move != state.seat {
+            self.console.say(&tr!("waiting-for", name = person.human.name_of(state.to_move)));
         }
-        let Some(typed) = self.console.typed_meanwhile() else { return CONTINUE };
-        match human.answer_out_of_turn(&mut self.console, &typed) {
-            Some(Decision::Resign) if self.is_person_still_playing() => {
-                self.connection.send(to_line(&serde_json::json!({"type": "resign"})));
-                self.console.say("You will resign when it is your turn.");
+        person.warn_if_time_is_short(has_cover, &mut self.console);
+        let Some(input) = self.console.poll(&person.human.question())? else { return CONTINUE };
+        if person.is_covered && matches!(input, Input::Line(_)) {
+            self.connection.request(&Request::Back);
+        }
+        let turn_id = person.human.turn().map(|turn| turn.own.id);
+        match (person.human.answer(input, &mut self.console), turn_id) {
+            (Some(Decision::Play(chosen)), Some(id)) => self.reply(id, Ok(chosen.into())),
+            (Some(Decision::Resign), Some(id)) => {
+                person.human.enter(Stage::Waiting, &mut self.console);
+                self.reply(id, Err(Fault::resigned()));
             }
-            Some(Decision::Resign) => self.console.say("You have nothing to resign. `quit` leaves."),
-            Some(Decision::Quit) => return QUIT,
+            (Some(Decision::Resign), None) => {
+                self.connection.send(to_line(&serde_json::json!({"type": "resign"})));
+                self.console.say(&tr!("you-will-resign"));
+            }
+            (Some(Decision::Continue), _) => {
+                person.human.enter(Stage::Waiting, &mut self.console);
+                self.connection.request(self.wanted.next_request());
+            }
+            (Some(Decision::Save(path)), _) => person.save_copy(&path, &mut self.console),
+            (Some(Decision::Lobby(word, rest)), _) => {
+                let (is_in_game, has_just_played) =
+                    (self.game.is_some(), matches!(person.human.stage(), Stage::AnotherGame(_)));
+                let here = Whereabouts {
+                    connection: &self.connection,
+                    address: &self.address,
+                    server: &self.server,
+                    name: &self.name,
+                    is_in_game,
+                    has_company: is_in_game || has_just_played || self.table.is_some(),
+                    table: &mut self.table,
+                    wanted: &mut self.wanted,
+                };
+                person.commands.run(word, &rest, here, &mut self.console);
+            }
+            (Some(Decision::Quit), _) => return QUIT,
             _ => {}
         }
         CONTINUE
     }
 
-    fn show_presence(&mut self, seat: Seat, is_connected: bool) {
-        let Some(name) = self.player.person().map(|human| human.name_of(seat)) else { return };
-        self.console.say(&if is_connected {
-            format!("{name} is back.")
-        } else {
-            format!("{name} is gone, and has {} to come back.", count(self.grace.as_secs(), "second"))
-        });
-    }
-
-    fn record_game(&mut self, transcript: &str) -> Result<()> {
-        self.games_played += 1;
-        self.log.as_mut().map_or(Ok(()), |log| log.append(transcript.as_bytes()))
-    }
-
-    fn offer_another_game(&mut self) -> Result<ControlFlow<()>> {
-        self.game = None;
-        let (question, request) = match &self.wanted.request {
-            queue @ Request::Queue { .. } => ("Another game?", queue),
-            _ => ("A rematch?", &Request::Rematch),
-        };
-        if !self.player.wants_another_game(self.games_played, question, &mut self.console)? {
-            return QUIT;
+    /// A game `is_of_this_visit` unless an earlier `join` began it.
+    fn record_game(&mut self, transcript: &str, is_of_this_visit: bool) -> Result<()> {
+        if let Some(person) = self.player.person() {
+            person.keep_game(&self.server.id, &self.name, transcript, &mut self.console);
         }
-        self.player.prepare()?;
-        self.connection.request(request);
+        self.games_played += u64::from(is_of_this_visit);
+        self.log.as_mut().filter(|_| is_of_this_visit).map_or(Ok(()), |log| log.append(transcript.as_bytes()))
+    }
+
+    fn offer_another_game(&mut self, is_private: bool) -> Result<ControlFlow<()>> {
+        (self.game, self.wanted.is_rematch) = (None, is_private);
+        match &mut self.player {
+            LocalPlayer::Person(person) => {
+                let question = tr!(if is_private { "a-rematch" } else { "another-game" });
+                person.human.enter(Stage::AnotherGame(question), &mut self.console);
+            }
+            LocalPlayer::Bot(bot) if self.games_played >= bot.games_wanted => return QUIT,
+            LocalPlayer::Bot(bot) => {
+                bot.start().map(|_| self.connection.request(self.wanted.next_request()))?
+            }
+        }
         CONTINUE
     }
 }

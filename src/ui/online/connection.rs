@@ -1,7 +1,6 @@
 //! The main thread's end of a logged-in connection. The socket is on another thread, so that the client can
 //! reconnect even while a person is thinking.
 
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
@@ -9,31 +8,27 @@ use std::time::Duration;
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
 use super::address::ServerAddress;
-use super::move_prompt::MovePrompt;
 use super::network::{Incoming, NetworkTask};
+use crate::language::tr;
 use crate::protocol::lobby::{Login, Request, to_line};
 use crate::sys::net::runtime;
-use crate::sys::{Error, Result, interrupt};
-
-const POLL_TIME: Duration = Duration::from_millis(50);
+use crate::sys::{Error, Result};
 
 pub struct ServerConnection {
     outgoing: UnboundedSender<Vec<u8>>,
     incoming: Receiver<Result<Incoming>>,
     thread: JoinHandle<()>,
-    prompt: Arc<MovePrompt>,
 }
 
 impl ServerConnection {
     pub fn open(address: ServerAddress, login: Login) -> Result<Self> {
         let ((outgoing, from_main), (to_main, incoming)) = (unbounded_channel(), channel());
         let runtime = runtime(tokio::runtime::Builder::new_current_thread())?;
-        let prompt = Arc::<MovePrompt>::default();
-        let task = NetworkTask { address, login, from_main, to_main, prompt: Arc::clone(&prompt) };
+        let task = NetworkTask { address, login, from_main, to_main };
         let thread = std::thread::Builder::new()
             .spawn(move || runtime.block_on(task.run()))
             .map_err(|cause| Error::host("start the network", &cause))?;
-        Ok(Self { outgoing, incoming, thread, prompt })
+        Ok(Self { outgoing, incoming, thread })
     }
 
     pub fn request(&self, request: &Request) {
@@ -45,18 +40,13 @@ impl ServerConnection {
         let _ = self.outgoing.send(line);
     }
 
-    /// `None` if nothing arrives within [`POLL_TIME`].
-    pub fn receive(&self) -> Result<Option<Incoming>> {
-        interrupt::check()?;
-        match self.incoming.recv_timeout(POLL_TIME) {
-            Ok(incoming) => incoming.map(Some),
-            Err(RecvTimeoutError::Timeout) => Ok(None),
-            Err(RecvTimeoutError::Disconnected) => Err(Error::Host("the connection has ended".to_owned())),
+    /// `None` if nothing arrives within a `moment`.
+    pub fn receive(&self, moment: Duration) -> Option<Result<Incoming>> {
+        match self.incoming.recv_timeout(moment) {
+            Ok(incoming) => Some(incoming),
+            Err(RecvTimeoutError::Timeout) => None,
+            Err(RecvTimeoutError::Disconnected) => Some(Err(Error::Host(tr!("connection-has-ended")))),
         }
-    }
-
-    pub fn move_prompt(&self) -> &MovePrompt {
-        &self.prompt
     }
 
     /// Waits until everything that was sent has been written.

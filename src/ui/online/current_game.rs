@@ -4,7 +4,7 @@
 use std::time::{Duration, Instant};
 
 /// After this long without an event, a person is told whose turn it is.
-const LONG_WAIT: Duration = Duration::from_millis(1500);
+const LONG_WAIT: Duration = Duration::from_secs(4);
 
 #[derive(Default)]
 pub struct CurrentGame {
@@ -28,13 +28,14 @@ impl CurrentGame {
         }
     }
 
-    /// Counts an event. If it is new, calls `show`.
-    pub fn receive_event(&mut self, show: impl FnOnce()) {
+    /// Counts an event. Returns whether it is new.
+    pub fn receive_event(&mut self) -> bool {
         self.events_received += 1;
-        if self.events_received > self.events_shown {
-            show();
+        let is_new = self.events_received > self.events_shown;
+        if is_new {
             (self.events_shown, self.waiting_since) = (self.events_received, Some(Instant::now()));
         }
+        is_new
     }
 
     /// True once for each long wait.

@@ -2,19 +2,30 @@
 
 mod address;
 mod bot;
+mod chat;
 mod client;
 mod connection;
 mod current_game;
-mod move_prompt;
+mod game_request;
+mod inbox;
+mod last_visit;
+mod lobby_commands;
+mod lobby_text;
 mod network;
-mod outcome;
+mod person;
 mod player;
 mod queries;
+mod results;
 mod seating;
 mod tokens;
+mod turn_clock;
 
-pub use address::{Security, ServerAddress};
+pub use address::{Security, Server, ServerAddress};
 pub use bot::LocalBot;
-pub use client::{GameRequest, OnlineClient};
+pub use client::OnlineClient;
+pub use game_request::GameRequest;
+pub use last_visit::Visit;
+pub use lobby_text::ladder_text;
+
 pub use player::LocalPlayer;
-pub use queries::{fetch_games, fetch_ladder};
+pub use queries::{begin_transfer, fetch_games, fetch_ladder};

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::language::tr;
 use crate::protocol::lobby::{name_key, to_line};
 use crate::sys::{Error, Result, folders};
 use crate::text::printable;
@@ -26,15 +27,15 @@ pub struct TokenStore {
 
 impl TokenStore {
     pub fn new(name: &str, host: &str, server_id: &str) -> Result<Self> {
-        let server_id: String = server_id.chars().filter(char::is_ascii_alphanumeric).take(32).collect();
-        let before_host = format!("{}@", name_key(name).map_err(Error::input)?);
+        let before_host = format!("{}@", name_key(name).map_err(|_| Error::Input(tr!("bad-name")))?);
         Ok(Self { before_host, host: host.to_owned(), after_host: format!("@{server_id}.json") })
     }
 
     pub fn load(&self) -> Result<Option<String>> {
         let path = self.file();
-        let file: Option<TokenFile> =
-            folders::has_contents(&path).then(|| folders::read_json(&path, "a token", FORMAT)).transpose()?;
+        let file: Option<TokenFile> = folders::has_contents(&path)
+            .then(|| folders::read_json(&path, &tr!("a-token"), FORMAT))
+            .transpose()?;
         Ok(file.map(|file| file.token))
     }
 
@@ -47,7 +48,7 @@ impl TokenStore {
         let line = to_line(&TokenFile { format: FORMAT, token });
         folders::replace(&self.file(), &line).map_err(|error| {
             let line = String::from_utf8_lossy(line.trim_ascii_end());
-            Error::Input(format!("{error}. To keep your name, put this in that file: {}", printable(&line)))
+            Error::Input(tr!("token-not-saved", error, line = printable(&line)))
         })
     }
 

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::language::tr;
 use crate::sys::{Error, Result};
 
 pub struct EmbeddedJson {
@@ -23,10 +24,7 @@ impl EmbeddedJson {
         // Every `<` is escaped, so that a name such as `</script>` cannot end the element.
         self.text.push_str(&if json.contains('<') { json.replace('<', "\\u003c") } else { json });
         if self.text.len() > self.max_megabytes * 1_000_000 {
-            return Err(Error::Input(format!(
-                "the page would be over the limit of {} MB; choose less with --games, --game or --round",
-                self.max_megabytes
-            )));
+            return Err(Error::Input(tr!("over-page-limit", megabytes = self.max_megabytes)));
         }
         Ok(())
     }

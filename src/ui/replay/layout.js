@@ -1,3 +1,4 @@
+/* global say */
 /* exported layOutLine, boundsOf, fitScale, endMarks, drawTile */
 // The shape of the line and of a tile. Lengths are in cells: a tile is two cells by one, and y grows downwards.
 
@@ -141,7 +142,7 @@ function drawTile(tile, upright) {
     class: tile ? "tile" : "tile back",
     viewBox: `0 0 ${width} ${height}`,
     role: "img",
-    "aria-label": tile ? tile.join("-") : "hidden tile",
+    "aria-label": tile ? tile.join("-") : say("hidden-tile"),
   });
   svg.append(
     shape("rect", { class: "edge", x: 2, y: 2, width: width - 4, height: height - 4, rx: 13 }),

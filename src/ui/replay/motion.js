@@ -1,4 +1,4 @@
-/* global byId, cursor, sceneAfter, indexInHand, isFaceUp, RESULTS, playClick, playKnock, playChime, playFanfare */
+/* global byId, cursor, sceneAfter, indexInHand, isFaceUp, say, playClick, playKnock, playChime, playFanfare */
 /* exported animateStep */
 // The motion and sound of one step.
 
@@ -34,7 +34,7 @@ function announceResult(result, speed) {
   else playChime();
   if (reducedMotion.matches) return;
   const banner = byId("banner");
-  banner.textContent = RESULTS[result];
+  banner.textContent = say(`result-${result}`);
   banner.className = result;
   banner.animate([
     { opacity: 0, transform: "scale(0.3) rotate(-14deg)" },

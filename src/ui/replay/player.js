@@ -1,4 +1,4 @@
-/* global byId, replay, cursor, currentRound, latestStep, atGameEnd, drawTable, redrawLine, animateStep */
+/* global byId, say, replay, cursor, currentRound, latestStep, atGameEnd, drawTable, redrawLine, animateStep */
 /* global toggleSound, playClick */
 // The controls, and playback.
 
@@ -18,10 +18,10 @@ function drawControls() {
   const { steps } = currentRound();
   scrubber.max = String(steps.length);
   scrubber.value = String(cursor.step);
-  scrubber.setAttribute("aria-valuetext", `Step ${cursor.step} of ${steps.length}`);
+  scrubber.setAttribute("aria-valuetext", say("step", { step: cursor.step, steps: steps.length }));
   picker("round").selectedIndex = cursor.round;
   byId("play").classList.toggle("active", timer !== null);
-  byId("play").setAttribute("aria-label", timer === null ? "Play" : "Pause");
+  byId("play").setAttribute("aria-label", timer === null ? say("play") : say("pause"));
   byId("start").hidden = timer !== null || cursor.step > 0;
 }
 
@@ -97,9 +97,9 @@ function openGame(index) {
   cursor.game = replay.games[index];
   if (cursor.viewer !== null && cursor.viewer >= cursor.game.players.length) cursor.viewer = null;
   byId("setup").textContent = [cursor.game.mode, ...cursor.game.rules].join(" · ");
-  picker("round").replaceChildren(...cursor.game.rounds.map((round) => new Option(`Round ${round.number}`)));
-  const views = cursor.game.players.map((name, seat) => new Option(`Seat ${seat}: ${name}`, String(seat)));
-  picker("view").replaceChildren(new Option("All hands", "all"), ...views);
+  picker("round").replaceChildren(...cursor.game.rounds.map((round) => new Option(say("round", { round: round.number }))));
+  const views = cursor.game.players.map((name, seat) => new Option(say("seat", { seat, name }), String(seat)));
+  picker("view").replaceChildren(new Option(say("all-hands"), "all"), ...views);
   picker("view").value = String(cursor.viewer ?? "all");
   seek(0, 0);
 }
@@ -158,11 +158,11 @@ function listen() {
 byId("note").textContent = replay.note;
 replay.games = replay.games.filter(({ rounds }) => rounds.length > 0);
 if (replay.games.length > 0) {
-  picker("game").replaceChildren(...replay.games.map(({ number }) => new Option(`Game ${number}`)));
+  picker("game").replaceChildren(...replay.games.map(({ number }) => new Option(say("game", { game: number }))));
   picker("view").disabled = replay.seat !== null;
   openGame(0);
   listen();
 } else {
-  byId("caption").textContent = "There is no round to show.";
+  byId("caption").textContent = say("no-round");
   for (const unused of document.querySelectorAll(".pickers, #felt, footer")) unused.remove();
 }

@@ -1,4 +1,4 @@
-/* exported byId, cursor, latestStep, atGameEnd, sceneAfter, isFaceUp */
+/* exported byId, say, cursor, latestStep, atGameEnd, sceneAfter, isFaceUp */
 // The current position in the replay. The page knows no rules: it only applies the steps that the referee recorded.
 
 /** @typedef {(Tile | null)[]} Hand */
@@ -19,8 +19,15 @@
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {{note: string | null, seat: number | null, games: Game[]}} */
+/** @type {{note: string | null, seat: number | null, words: Record<string, string>, games: Game[]}} */
 const replay = JSON.parse(byId("data").textContent ?? "");
+
+/**
+ * A message of the page's catalogue, with its variables filled in.
+ * @param {string} id
+ * @param {Record<string, string | number>} [values]
+ */
+const say = (id, values = {}) => replay.words[id].replace(/\{\$(\w+)\}/g, (_, name) => String(values[name]));
 
 const cursor = {
   game: replay.games[0],

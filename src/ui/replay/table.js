@@ -1,8 +1,7 @@
-/* global layOutLine, boundsOf, fitScale, endMarks, drawTile, byId, cursor, currentRound, latestStep, sceneAfter, isFaceUp */
-/* exported RESULTS, drawTable, redrawLine */
+/* global layOutLine, boundsOf, fitScale, endMarks, drawTile, byId, say, cursor, currentRound, latestStep, sceneAfter, isFaceUp */
+/* exported drawTable, redrawLine */
 // Draws the table at the current step.
 
-const RESULTS = { domino: "Domino!", dekabes: "Dekabès!", blocked: "Blocked", tie: "Tie" };
 /** For two, three and four seats: where each is drawn, counterclockwise from the viewed seat. */
 const SEAT_POSITIONS = [["bottom", "top"], ["bottom", "right", "left"], ["bottom", "right", "top", "left"]];
 /** Half a tile at its largest, in pixels. */
@@ -36,7 +35,7 @@ function drawScore(scene) {
     const dots = Array.from({ length: target }, (_, index) => element("i", index < streak ? "won" : ""));
     const tally = element("span", "streak", ...(target > MAX_STREAK_DOTS ? [`${streak}/${target}`] : dots));
     tally.setAttribute("role", "img");
-    tally.title = `Streak ${streak} of ${target}`;
+    tally.title = say("streak", { streak, target });
     const row = element("li", side === scene.champion ? "champion" : "", element("span", "name", names), tally);
     row.dataset.side = String(side);
     return row;
@@ -54,14 +53,14 @@ function drawSeats(scene) {
   cursor.game.players.forEach((name, seat) => {
     const acting = !scene.ending && step !== undefined && "seat" in step && step.seat === seat;
     const label = element("div", "label", element("span", "number", `${seat}`), element("span", "name", name));
-    if (acting && step.type !== "play") label.append(element("span", "badge", step.type));
-    label.title = `Seat ${seat}: ${name}`;
+    if (acting && (step.type === "draw" || step.type === "pass" || step.type === "forfeit")) label.append(element("span", "badge", say(`did-${step.type}`)));
+    label.title = say("seat", { seat, name });
     const tiles = scene.hands[seat].map((tile) => drawTile(scene.ending || isFaceUp(seat) ? tile : null, true));
     const hand = element("div", "hand", ...tiles);
     if (scene.ending) {
       const { weights, result } = scene.ending;
-      const weight = `${weights[seat]} ${weights[seat] === 1 ? "pip" : "pips"}`;
-      hand.append(element("span", "badge", tiles.length > 0 ? weight : RESULTS[result]));
+      const weight = say("weight", { weight: weights[seat] });
+      hand.append(element("span", "badge", tiles.length > 0 ? weight : say(`result-${result}`)));
     }
     const position = SEAT_POSITIONS[seats - 2][(seat - (cursor.viewer ?? 0) + seats) % seats];
     const node = element("div", `seat ${position}`, label, hand);
@@ -90,8 +89,8 @@ function setBox(node, { x, y, width, height }) {
  * @param {number} end
  */
 function drawEndMark(box, end) {
-  const mark = element("span", "end", ["L", "R"][end]);
-  mark.title = ["The left end", "The right end"][end];
+  const mark = element("span", "end", [say("left-mark"), say("right-mark")][end]);
+  mark.title = [say("left-end"), say("right-end")][end];
   return setBox(mark, box);
 }
 
@@ -137,8 +136,8 @@ function drawTable(easing) {
   byId("line").classList.toggle("easing", easing && scene.line.length > 1);
   const lines = (latestStep() ?? round).text.match(/[^\n]*\n|[^\n]+/g) ?? [];
   byId("caption").replaceChildren(...lines.map((line) => element("span", "", line)));
-  byId("stake").textContent = round.stake > 1 ? `Stake ×${round.stake}` : "";
-  byId("boneyard").textContent = round.boneyard > 0 ? `Boneyard: ${scene.boneyard}` : "";
+  byId("stake").textContent = round.stake > 1 ? say("stake", { stake: round.stake }) : "";
+  byId("boneyard").textContent = round.boneyard > 0 ? say("boneyard", { tiles: scene.boneyard }) : "";
   drawScore(scene);
   drawSeats(scene);
   drawLine(scene);

@@ -1,7 +1,7 @@
 //! A position and the bots' answers to it, as text.
 
 use super::board::board;
-use super::review::ranking;
+use super::bot_review::ranking;
 use super::style::OutputStyle;
 use crate::ai::Graded;
 use crate::arena::ask::{Answer, Question};
@@ -9,7 +9,10 @@ use crate::ui::narration::Narrator;
 
 /// The board, and the position's line.
 pub fn question(question: &Question) -> String {
-    let (turn, narrator) = (&question.turn, Narrator::at(&question.turn, &question.events()));
+    let (turn, mut narrator) = (&question.turn, Narrator::default());
+    // The first event has the seats' names.
+    narrator.observe(&question.events()[0]);
+    let narrator = narrator.at(turn);
     format!("{}\n\n{}\n", board(&narrator, turn.legal().tiles(), OutputStyle::default()), turn.position())
 }
 

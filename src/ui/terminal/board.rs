@@ -1,106 +1,216 @@
-//! The table as a seat sees it, in 80 columns.
+//! The table as a seat sees it, in the room that the output has.
 
 use anstyle::{AnsiColor, Style};
-use unicode_width::UnicodeWidthStr;
+use textwrap::core::display_width;
 
-use super::style::{OutputStyle, WIDTH};
-use crate::game::{Mode, Pip, PublicState, Seat, SeatState, TileSet};
-use crate::text::count;
+use super::style::OutputStyle;
+use super::tile_drawing::{Block, Mark, TileSize, band_rows, band_width, bands, held_tile, laid_tile};
+use crate::game::{Mode, PublicState, Seat, SeatState, Tile, TileSet};
+use crate::language::tr;
 use crate::ui::narration::Narrator;
-
-const TILES_PER_ROW: usize = 12;
-const HAND_TILES_PER_ROW: usize = 9;
 
 const TITLE: Style = Style::new().dimmed();
 const OPEN_END: Style = AnsiColor::Yellow.on_default();
-const PLAYABLE: Style = AnsiColor::Green.on_default();
+const DEKABES: Style = AnsiColor::Yellow.on_default().bold();
+/// The sizes of the line's tiles and of the hand's, in the order in which they are tried.
+const SIZES: [(TileSize, TileSize); 4] = [
+    (TileSize::Wide, TileSize::Wide),
+    (TileSize::Narrow, TileSize::Narrow),
+    (TileSize::Small, TileSize::Narrow),
+    (TileSize::Small, TileSize::Flat),
+];
+/// In less than this, the names of the ends go under the line instead of beside it.
+const WIDTH_FOR_END_NAMES: usize = 60;
+/// A wider table would put the side seats far from the tiles.
+const MAX_WIDTH: usize = 120;
 
-/// The whole table. Play goes counterclockwise: from this seat at the bottom to the right, the top and the left.
+/// The whole table, with the largest tiles that fit a terminal. Play goes counterclockwise: from this seat at the
+/// bottom to the right, the top and the left.
 pub fn board(narrator: &Narrator, playable: TileSet, style: OutputStyle) -> String {
-    let state = narrator.state();
-    let PublicState { mode, rules, round, score, .. } = state.public;
-    let others: Vec<Seat> = mode.seats_from(state.seat).skip(1).collect();
-    let (top, left_and_right) = match others[..] {
-        [right, top, left] => (Some(top), Some((left, right))),
-        [right, left] => (None, Some((left, right))),
-        _ => (others.first().copied(), None),
+    let (state, style) = (narrator.state(), OutputStyle { width: style.width.min(MAX_WIDTH), ..style });
+    let above = [title(state, style), other_seats(narrator, style)].concat();
+    let own_label = centred_label(narrator, state.seat, style);
+    let with_sizes = |(line_size, hand_size): (TileSize, TileSize)| {
+        let gap = if line_size == TileSize::Flat { vec![String::new()] } else { Vec::new() };
+        let (line, hand) = (line(state, line_size, style), hand_rows(state.hand, playable, hand_size, style));
+        [&above[..], &gap, &line, &gap, &own_label, &hand].concat()
     };
-    let boneyard =
-        if mode == Mode::Draw { format!(", boneyard {}", state.boneyard()) } else { String::new() };
-    let title =
-        format!(" Round {round}, stake {}{boneyard}, a streak of {} wins ", score.stake, rules.target);
-    let mut rows = vec![style.paint(TITLE, &format!("{title:─^WIDTH$}"))];
-    rows.extend(top.into_iter().flat_map(|seat| seat_label(narrator, seat)).map(|row| centred(&row)));
-    if let Some((left, right)) = left_and_right {
-        let at_both_edges = |(left, right): (String, String)| {
-            format!("{left}{}{right}", " ".repeat(WIDTH.saturating_sub(left.width() + right.width())))
-        };
-        rows.extend(
-            seat_label(narrator, left).into_iter().zip(seat_label(narrator, right)).map(at_both_edges),
-        );
-    }
-    rows.retain(|row| !row.trim().is_empty());
-    rows.extend([String::new(), line(state, style), String::new()]);
-    rows.extend(
-        seat_label(narrator, state.seat).iter().filter(|row| !row.is_empty()).map(|row| centred(row)),
-    );
-    rows.push(hand(state.hand, playable, style));
-    rows.iter().map(|row| row.trim_end()).collect::<Vec<_>>().join("\n")
-}
-
-/// A seat's name, its tile count and streak, and the numbers that it was stuck on.
-fn seat_label(narrator: &Narrator, seat: Seat) -> [String; 3] {
-    let state = narrator.state();
-    let mode = state.public.mode;
-    let side = mode.side_of(seat);
-    let role = match seat {
-        _ if state.has_forfeited(seat) => " (forfeited)",
-        _ if seat == state.seat => "",
-        _ if side == mode.side_of(state.seat) => " (partner)",
-        _ if seat == mode.after(state.seat) && mode.seat_count() > 2 => " (next)",
-        _ => "",
-    };
-    let numbers: Vec<String> = state.stuck_on(seat).iter().map(|pip| pip.to_string()).collect();
-    let verb = if mode == Mode::Draw { "was stuck on" } else { "passed on" };
-    [
-        format!("{}{role}", narrator.name(seat)),
-        format!("{}, streak {}", count(state.hand_size(seat), "tile"), state.streak(side)),
-        if numbers.is_empty() { String::new() } else { format!("{verb} {}", numbers.join(" ")) },
-    ]
-}
-
-/// The line of play, in rows from left to right, with its open ends marked.
-fn line(state: &SeatState, style: OutputStyle) -> String {
-    let Some([left, right]) = state.ends() else { return centred("(the table is empty)") };
-    let laid: Vec<String> = state.line().iter().map(|&halves| domino(halves)).collect();
-    let rows: Vec<String> = laid.chunks(TILES_PER_ROW).map(<[String]>::concat).collect();
-    let (left_mark, right_mark) = (format!("left {left} ◀ "), format!(" ▶ {right} right"));
-    let margin = WIDTH.saturating_sub(left_mark.width() + rows[0].width() + right_mark.width()) / 2;
-    let body = rows.join(&format!("\n{}", " ".repeat(margin + left_mark.width())));
-    format!(
-        "{}{}{body}{}",
-        " ".repeat(margin),
-        style.paint(OPEN_END, &left_mark),
-        style.paint(OPEN_END, &right_mark)
-    )
+    // Two rows are left for the prompt and a line above it.
+    let fitting =
+        style.height.and_then(|height| SIZES.into_iter().map(with_sizes).find(|it| it.len() + 2 <= height));
+    joined(&fitting.unwrap_or_else(|| with_sizes((TileSize::Flat, TileSize::Flat))))
 }
 
 /// A hand, with a star on each tile that can be played.
 pub fn hand(tiles: TileSet, playable: TileSet, style: OutputStyle) -> String {
-    let shown: Vec<String> = (tiles.iter())
-        .map(|tile| match domino([tile.high(), tile.low()]) {
-            face if playable.contains(tile) => style.paint(PLAYABLE, &format!("*{face}")),
-            face => format!(" {face}"),
-        })
-        .collect();
-    let row = |tiles: &[String]| format!("{}{}", " ".repeat((WIDTH - 7 * tiles.len()) / 2), tiles.join(" "));
-    shown.chunks(HAND_TILES_PER_ROW).map(row).collect::<Vec<_>>().join("\n")
+    let size = if style.height.is_some() { TileSize::Narrow } else { TileSize::Flat };
+    joined(&hand_rows(tiles, playable, size, OutputStyle { width: style.width.min(MAX_WIDTH), ..style }))
 }
 
-fn domino([a, b]: [Pip; 2]) -> String {
-    format!("[{a}|{b}]")
+pub fn dekabes_banner(style: OutputStyle) -> String {
+    let style = OutputStyle { width: style.width.min(MAX_WIDTH), ..style };
+    let letters: Vec<String> =
+        tr!("dekabes-cry").to_uppercase().replace(' ', "").chars().map(String::from).collect();
+    let cry = format!("  ★  {}  ★  ", letters.join(" "));
+    let edge = "━".repeat(display_width(&cry));
+    let rows = [format!("┏{edge}┓"), format!("┃{cry}┃"), format!("┗{edge}┛")];
+    joined(&rows.map(|row| centred(&style.paint(DEKABES, &row), style)))
 }
 
-fn centred(text: &str) -> String {
-    format!("{}{text}", " ".repeat(WIDTH.saturating_sub(text.width()) / 2))
+fn title(state: &SeatState, style: OutputStyle) -> Vec<String> {
+    let PublicState { mode, rules, round, score, .. } = state.public;
+    let id = if mode == Mode::Draw { "board-title-with-boneyard" } else { "board-title" };
+    let title = tr!(id, round, stake = score.stake, boneyard = state.boneyard(), target = rules.target);
+    let (width, inner) = (style.width, OutputStyle { width: style.width - 4, ..style });
+    let ruled = |part: &str| style.paint(TITLE, &format!("{:─^width$}", format!(" {part} ")));
+    inner.hang("", &title, 0).lines().map(ruled).collect()
+}
+
+fn other_seats(narrator: &Narrator, style: OutputStyle) -> Vec<String> {
+    let state = narrator.state();
+    let others: Vec<Seat> = state.public.mode.seats_from(state.seat).skip(1).collect();
+    let (top, left_and_right) = match others[..] {
+        [right, top, left] => (Some(top), Some([left, right])),
+        [right, left] => (None, Some([left, right])),
+        _ => (others.first().copied(), None),
+    };
+    let mut rows: Vec<String> =
+        top.into_iter().flat_map(|seat| centred_label(narrator, seat, style)).collect();
+    if let Some([left, right]) =
+        left_and_right.map(|seats| seats.map(|seat| seat_label(narrator, seat, style)))
+    {
+        let room =
+            |left: &str, right: &str| style.width.saturating_sub(display_width(left) + display_width(right));
+        let at_edges = |left: &str, right: &str| format!("{left}{}{right}", " ".repeat(room(left, right)));
+        if left.iter().zip(&right).all(|(left, right)| room(left, right) >= 2) {
+            rows.extend(left.iter().zip(&right).map(|(left, right)| at_edges(left, right)));
+        } else {
+            let [left, right] = [left, right].map(|label| style.hang("", &label.join("\n"), 0));
+            rows.extend(left.lines().map(String::from).chain(right.lines().map(|row| at_edges("", row))));
+        }
+    }
+    rows.retain(|row| !row.trim().is_empty());
+    rows
+}
+
+/// A terminal's rows are better spent on tiles, so there it takes one row if it can.
+fn centred_label(narrator: &Narrator, seat: Seat, style: OutputStyle) -> Vec<String> {
+    let parts: Vec<String> =
+        seat_label(narrator, seat, style).into_iter().filter(|it| !it.is_empty()).collect();
+    let one_row = parts.join(", ");
+    let text = if style.height.is_some() && style.fits(&one_row) { one_row } else { parts.join("\n") };
+    style.hang("", &text, 0).lines().map(|row| centred(row, style)).collect()
+}
+
+/// A seat's name, its tile count and streak, and the numbers that it was stuck on.
+fn seat_label(narrator: &Narrator, seat: Seat, style: OutputStyle) -> [String; 3] {
+    let state = narrator.state();
+    let mode = state.public.mode;
+    let side = mode.side_of(seat);
+    let role = match seat {
+        _ if state.has_forfeited(seat) => Some("role-forfeited"),
+        _ if seat == state.seat => None,
+        _ if side == mode.side_of(state.seat) => Some("role-partner"),
+        _ if seat == mode.after(state.seat) && mode.seat_count() > 2 => Some("role-next"),
+        _ => None,
+    };
+    let notes: Vec<String> =
+        narrator.bot_at(seat).map(String::from).into_iter().chain(role.map(|id| tr!(id))).collect();
+    let numbers = state.stuck_on(seat).iter().map(|pip| pip.to_string()).collect::<Vec<_>>().join(" ");
+    let stuck = if mode == Mode::Draw { "was-stuck-on" } else { "passed-on" };
+    [
+        if notes.is_empty() {
+            narrator.name(seat)
+        } else {
+            format!("{} ({})", narrator.name(seat), notes.join(", "))
+        },
+        tr!(
+            "seat-status",
+            tiles = tr!("tile-count", count = state.hand_size(seat)),
+            streak = state.streak(side)
+        ),
+        if numbers.is_empty() { String::new() } else { tr!(stuck, numbers) },
+    ]
+    .map(|row| style.transliterate(&row))
+}
+
+/// The line of play, in rows from left to right, with its open ends named.
+fn line(state: &SeatState, size: TileSize, style: OutputStyle) -> Vec<String> {
+    let Some([left, right]) = state.ends() else { return vec![centred(&tr!("table-is-empty"), style)] };
+    let last_played = state.last_played().filter(|_| style.height.is_some());
+    let tiles = state.line().into_iter().map(|halves @ [a, b]| {
+        let mark = if last_played == Some(Tile::new(a, b)) { Mark::LastPlay } else { Mark::None };
+        laid_tile(halves, size, mark, style)
+    });
+    let names = [format!("{} {left} ◀ ", tr!("left")), format!(" ▶ {right} {}", tr!("right"))];
+    let names = names.map(|name| style.paint(OPEN_END, &name));
+    let are_beside = matches!(size, TileSize::Small | TileSize::Flat) && style.width >= WIDTH_FOR_END_NAMES;
+    let [before, after] = if are_beside { names.clone() } else { Default::default() }.map(Block::of_text);
+    let room = style.width - before.width() - after.width();
+    let mut bands = bands(tiles, room, 0);
+    let margin = (room - bands.iter().map(|band| band_width(band, 0)).max().unwrap_or(0)) / 2;
+    let indent = before.width();
+    bands[0].insert(0, before);
+    bands.last_mut().expect("a tile has been played").push(after);
+    let rows =
+        bands.iter().enumerate().flat_map(|(nth, band)| band_rows(band, margin + indent * nth.min(1), 0));
+    rows.chain((!are_beside).then(|| centred(&names.concat(), style))).collect()
+}
+
+fn hand_rows(tiles: TileSet, playable: TileSet, size: TileSize, style: OutputStyle) -> Vec<String> {
+    let blocks = tiles.iter().map(|tile| {
+        let mark = if playable.contains(tile) { Mark::Playable } else { Mark::None };
+        held_tile([tile.high(), tile.low()], size, mark, style)
+    });
+    let centred_band =
+        |band: &Vec<Block>| band_rows(band, (style.width - band_width(band, 1)).saturating_sub(1) / 2, 1);
+    bands(blocks, style.width, 1).iter().flat_map(centred_band).collect()
+}
+
+fn centred(text: &str, style: OutputStyle) -> String {
+    format!("{}{text}", " ".repeat(style.width.saturating_sub(display_width(text)) / 2))
+}
+
+fn joined(rows: &[String]) -> String {
+    rows.iter().map(|row| row.trim_end()).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Game, GameRng, GameStart, Rules, SeatEvent, Seed};
+    use crate::language::Language;
+
+    #[test]
+    fn every_board_fits_its_width_and_splits_no_tile() {
+        let names = ["ana", "Marie-Françoise_Sœurette", "smart (built-in)", "smart (built-in)"];
+        for (number, &mode) in (1..).zip(Mode::ALL) {
+            let players = names[..mode.seat_count()].iter().map(ToString::to_string).collect();
+            let start = GameStart::new(1, mode, Rules { max_rounds: 2, ..Rules::default() }, players);
+            let (mut rng, mut events) = (GameRng::new(Seed(number).into(), 1, 1, None), Vec::new());
+            let mut game = Game::start(start, |event| events.push(event.clone()));
+            while game.advance(&mut rng, |event| events.push(event.clone())).is_some() {
+                game.play(game.legal().pick(game.turn_seed()).into(), |event| events.push(event.clone()))
+                    .unwrap();
+            }
+            let mut narrator = Narrator::in_second_person();
+            for (step, event) in events.iter().enumerate() {
+                narrator.observe(&SeatEvent::of(event, Seat::default()));
+                for (width, height) in [40, 50, 61, 80, 120]
+                    .into_iter()
+                    .zip([None, Some(24), Some(60)].repeat(3).split_off(step % 3))
+                {
+                    let style =
+                        OutputStyle { width, height, is_ascii: step % 2 == 0, has_colour: step % 5 == 0 };
+                    let drawn =
+                        Language::ALL[step / 3 % 3].use_in(|| board(&narrator, narrator.state().hand, style));
+                    assert!(style.fits(&style.transliterate(&drawn)), "{width}:\n{drawn}");
+                    if height.is_none() {
+                        let tiles = narrator.state().line().len() + narrator.state().hand.len();
+                        assert_eq!(drawn.matches('|').count(), tiles, "{drawn}");
+                    }
+                }
+            }
+        }
+    }
 }

@@ -1,73 +1,104 @@
 //! The screen and the keyboard, or pipes in their place.
 
-use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::io::{self, Write};
 use std::time::Duration;
 
 use anstyle::Style;
-use rustyline::completion::Completer;
-use rustyline::error::ReadlineError;
-use rustyline::history::MemHistory;
-use rustyline::{CompletionType, Config, Context, Editor};
 
-use super::style::{OutputStyle, wrapped};
-use crate::sys::terminal::{Typed, poll_typed};
-use crate::sys::{Error, Result, interrupt, read_lines};
-use crate::text::{LineReader, printable};
+use super::command::is_for_the_lobby;
+use super::keyboard::{Key, Keyboard};
+use super::piped::PipedLines;
+use super::style::OutputStyle;
+use crate::language::tr;
+use crate::sys::terminal::{self, HiddenTyping};
+use crate::sys::{Error, Result, interrupt};
+use crate::text::printable;
+
+pub const PLAIN_PROMPT: &str = "> ";
+const POLL_TIME: Duration = Duration::from_millis(50);
 
 pub struct Console {
-    pub style: OutputStyle,
+    /// As it was at the last prompt.
+    style: OutputStyle,
     pace: Duration,
     has_sound: bool,
-    is_screen: bool,
-    input: Input,
+    /// Opened when first read.
+    source: Option<Source>,
+    hidden_typing: Option<HiddenTyping>,
+    /// The prompt that was last shown, until it is answered.
+    shown_prompt: Option<String>,
+    has_had_ctrl_c: bool,
     /// The first write that failed. The next prompt returns it, so that printing needs no error handling.
     write_error: Option<Error>,
 }
 
-enum Input {
-    Keyboard(Box<Editor<Completions, MemHistory>>),
-    /// Opened when first read.
-    Pipe(Option<LineReader>),
+enum Source {
+    Keyboard(Keyboard),
+    Pipe(PipedLines),
 }
 
-impl Input {
-    fn keyboard() -> Result<Self> {
-        let config = Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();
-        let editor = Editor::with_history(config, MemHistory::new());
-        Ok(Self::Keyboard(Box::new(
-            editor.map_err(|cause| Error::Host(format!("cannot use the terminal: {cause}")))?,
-        )))
+/// What a person is asked.
+#[derive(Default)]
+pub struct Question {
+    /// `None` if nothing is asked, though they may still type a command.
+    pub prompt: Option<String>,
+    /// What Tab completes.
+    pub choices: Vec<String>,
+    /// Whether Space alone answers it, as Enter does.
+    pub space_enters: bool,
+}
+
+impl Question {
+    pub fn new(prompt: String) -> Self {
+        Self { prompt: Some(prompt), ..Self::default() }
     }
+}
+
+pub enum Input {
+    Line(String),
+    /// The terminal has a new width.
+    Resized,
+    End,
 }
 
 impl Console {
     /// `pace` is the pause after each event; by default there is one only at a terminal.
-    pub fn open(pace: Option<Duration>, is_ascii: bool, has_sound: bool) -> Result<Self> {
-        let is_screen = io::stdout().is_terminal();
-        let is_interactive = is_screen && io::stdin().is_terminal();
-        let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-        let has_colour = is_screen && !is_dumb && !anstyle_query::no_color();
-        let input = if is_interactive { Input::keyboard()? } else { Input::Pipe(None) };
-        let pace = pace.unwrap_or(if is_interactive { Duration::from_millis(700) } else { Duration::ZERO });
-        Ok(Self {
-            style: OutputStyle { has_colour, is_ascii },
-            pace,
-            has_sound,
-            is_screen,
-            input,
-            write_error: None,
-        })
+    pub fn open(pace: Option<Duration>, is_ascii: bool, has_sound: bool) -> Self {
+        let pace = pace.unwrap_or(Duration::from_millis(if terminal::is_interactive() { 700 } else { 0 }));
+        let (source, hidden_typing, shown_prompt, has_had_ctrl_c, write_error) = Default::default();
+        let style = OutputStyle::of_stdout(is_ascii);
+        Self { style, pace, has_sound, source, hidden_typing, shown_prompt, has_had_ctrl_c, write_error }
+    }
+
+    /// Call it if a person will type. What they type while we print then waits for the next prompt.
+    pub fn expect_typing(&mut self) {
+        if terminal::is_interactive() && !terminal::is_dumb() {
+            self.hidden_typing = HiddenTyping::start();
+        }
+    }
+
+    pub fn has_keyboard(&self) -> bool {
+        terminal::is_interactive()
+    }
+
+    pub fn style(&self) -> OutputStyle {
+        OutputStyle::of_stdout(self.style.is_ascii)
     }
 
     /// Prints text, wrapped to fit the screen.
     pub fn say(&mut self, text: &str) {
-        self.show(&wrapped(text));
+        self.show(&self.style().wrap(text));
     }
 
     /// Prints lines as they are.
     pub fn show(&mut self, text: &str) {
-        self.write(&format!("{}\n", self.style.transliterate(text)));
+        let text = format!("{}\n", self.style.transliterate(text));
+        let text = match &self.source {
+            Some(Source::Keyboard(keyboard)) => keyboard.above_prompt(&text, self.style().width),
+            _ if self.shown_prompt.take().is_some() => format!("\n{text}"),
+            _ => text,
+        };
+        self.write(&text);
     }
 
     /// `word` in bold, and then the bell if sound is on.
@@ -76,74 +107,120 @@ impl Console {
         format!("{}{bell}", self.style.paint(Style::new().bold(), word))
     }
 
-    /// Waits for `length` times the pace.
-    pub fn pause(&self, length: u32) {
-        // An interrupt only ends the pause. It is reported before the next move.
-        let _ = interrupt::wait(self.pace * length);
+    /// Rings the bell if sound is on.
+    pub fn ring(&mut self) {
+        if self.has_sound {
+            self.write("\x07");
+        }
+    }
+
+    /// The pause after one event.
+    pub fn pace(&self) -> Duration {
+        self.pace
     }
 
     /// Clears the screen and its scrollback, and waits for the next person. Returns `false` at the end of input.
     pub fn hand_over(&mut self, name: &str) -> Result<bool> {
-        self.write(if self.is_screen { "\x1b[H\x1b[2J\x1b[3J" } else { "\n" });
-        self.say(&format!("Pass the keyboard to {name}."));
-        let Input::Keyboard(_) = self.input else { return Ok(true) };
+        self.write(if terminal::is_screen() { "\x1b[H\x1b[2J\x1b[3J" } else { "\n" });
+        self.say(&tr!("pass-the-keyboard", name));
+        if !self.has_keyboard() {
+            return Ok(true);
+        }
         // A new editor, because the old one's history and cut text could reveal a tile.
-        self.input = Input::keyboard()?;
-        Ok(self.ask("Press Enter when ready. ", Vec::new())?.is_some())
+        self.source = None;
+        Ok(self.ask_line(&tr!("press-enter-when-ready"))?.is_some())
     }
 
-    /// The next line, or `None` at the end of input. Tab completes the `choices`.
-    pub fn ask(&mut self, prompt: &str, choices: Vec<String>) -> Result<Option<String>> {
-        self.write_error.take().map_or(Ok(()), Err)?;
-        interrupt::check()?;
-        let prompt = self.style.transliterate(prompt);
-        let line = if let Input::Keyboard(editor) = &mut self.input {
-            editor.set_helper(Some(Completions(choices)));
-            self.read_keyboard(&prompt)?
-        } else {
-            self.write(&prompt);
-            let line = self.read_pipe()?;
-            self.show(&printable(line.as_deref().unwrap_or_default()));
-            line
-        };
-        interrupt::check()?;
-        Ok(line)
-    }
-
-    /// A line typed at the terminal while there was no prompt, if one is waiting. Ctrl-D reads as `quit`.
-    pub fn typed_meanwhile(&self) -> Option<String> {
-        let Input::Keyboard(_) = self.input else { return None };
-        Some(match poll_typed()? {
-            Typed::Line(line) => line,
-            Typed::EndOfInput => "quit".to_owned(),
-        })
-    }
-
-    fn read_keyboard(&mut self, prompt: &str) -> Result<Option<String>> {
-        for is_second_try in [false, true] {
-            let Input::Keyboard(editor) = &mut self.input else { break };
-            match editor.readline(prompt) {
-                Ok(line) => return Ok(Some(line)),
-                Err(ReadlineError::Interrupted) if is_second_try => {}
-                Err(ReadlineError::Interrupted) => self.say("Press Ctrl-C again to leave."),
-                Err(ReadlineError::Io(cause)) if cause.kind() == io::ErrorKind::InvalidData => {
-                    return Ok(Some(String::new()));
-                }
-                // Ctrl-D, or the terminal has gone.
-                Err(_) => return Ok(None),
+    /// The answer to `prompt`, or `None` at the end of input.
+    pub fn ask_line(&mut self, prompt: &str) -> Result<Option<String>> {
+        loop {
+            match self.ask(&Question::new(format!("{prompt} ")))? {
+                Input::Line(line) => return Ok(Some(line)),
+                Input::End => return Ok(None),
+                Input::Resized => {}
             }
         }
-        Err(Error::Interrupted)
     }
 
-    fn read_pipe(&mut self) -> Result<Option<String>> {
-        let Input::Pipe(reader) = &mut self.input else { return Ok(None) };
-        let reader = match reader {
-            Some(reader) => reader,
-            None => reader.insert(read_lines(Path::new("-"))?),
+    /// Waits for input.
+    pub fn ask(&mut self, question: &Question) -> Result<Input> {
+        loop {
+            if let Some(input) = self.wait_for_input(question, POLL_TIME, true)? {
+                return Ok(input);
+            }
+        }
+    }
+
+    /// Does not wait, and the `question` may change from call to call. A pipe's lines are kept until something is
+    /// asked, except for lobby commands.
+    pub fn poll(&mut self, question: &Question) -> Result<Option<Input>> {
+        self.wait_for_input(question, Duration::ZERO, false)
+    }
+
+    fn wait_for_input(
+        &mut self,
+        question: &Question,
+        moment: Duration,
+        is_fixed: bool,
+    ) -> Result<Option<Input>> {
+        self.write_error.take().map_or(Ok(()), Err)?;
+        interrupt::check()?;
+        if self.source.is_none() {
+            self.source = Some(match self.has_keyboard() {
+                true => Source::Keyboard(Keyboard::open()?),
+                false => Source::Pipe(PipedLines::open()?),
+            });
+        }
+        let style = self.style();
+        if std::mem::replace(&mut self.style, style).width != style.width {
+            return Ok(Some(Input::Resized));
+        }
+        if self.has_keyboard() {
+            self.read_keyboard(question, moment, is_fixed)
+        } else {
+            self.read_pipe(question, moment)
+        }
+    }
+
+    fn read_keyboard(
+        &mut self,
+        question: &Question,
+        moment: Duration,
+        is_fixed: bool,
+    ) -> Result<Option<Input>> {
+        let asked = self.style.transliterate(question.prompt.as_deref().unwrap_or(PLAIN_PROMPT));
+        // An open prompt cannot be changed or wrapped, so a question that may need that gets a line of its own.
+        let is_own_line = asked != PLAIN_PROMPT && (!is_fixed || !self.style.fits(&format!("{asked}yes")));
+        if self.shown_prompt.replace(asked.clone()).as_ref() != Some(&asked) && is_own_line {
+            self.say(asked.trim_end());
+        }
+        let Some(Source::Keyboard(keyboard)) = &mut self.source else { return Ok(None) };
+        let prompt = if is_own_line { PLAIN_PROMPT } else { &asked };
+        let Some(key) = keyboard.poll(prompt, &question.choices, question.space_enters, moment) else {
+            return Ok(None);
         };
-        let line = reader.next_line().map_err(|cause| Error::Input(format!("<stdin>: {cause}")))?;
-        Ok(line.map(|line| String::from_utf8_lossy(line).into_owned()))
+        self.shown_prompt = None;
+        let is_second_ctrl_c = std::mem::replace(&mut self.has_had_ctrl_c, matches!(key, Key::CtrlC));
+        match key {
+            Key::Line(line) => return Ok(Some(Input::Line(line))),
+            Key::End => return Ok(Some(Input::End)),
+            Key::CtrlC if is_second_ctrl_c => return Err(Error::Interrupted),
+            Key::CtrlC => self.say(&tr!("press-ctrl-c-again")),
+        }
+        Ok(None)
+    }
+
+    fn read_pipe(&mut self, question: &Question, moment: Duration) -> Result<Option<Input>> {
+        if let Some(prompt) = question.prompt.as_ref().filter(|&it| self.shown_prompt.as_ref() != Some(it)) {
+            let gap = if self.shown_prompt.replace(prompt.clone()).is_some() { "\n" } else { "" };
+            self.write(&format!("{gap}{} ", self.style.wrap(prompt.trim_end())));
+        }
+        let Some(Source::Pipe(pipe)) = &mut self.source else { return Ok(None) };
+        let is_wanted = |line: Option<&str>| question.prompt.is_some() || line.is_some_and(is_for_the_lobby);
+        let Some(line) = pipe.take_if(moment, is_wanted).transpose()? else { return Ok(None) };
+        let prompt = if self.shown_prompt.take().is_some() { "" } else { PLAIN_PROMPT };
+        self.show(&format!("{prompt}{}", printable(line.as_deref().unwrap_or_default())));
+        Ok(Some(line.map_or(Input::End, Input::Line)))
     }
 
     fn write(&mut self, text: &str) {
@@ -153,27 +230,3 @@ impl Console {
         }
     }
 }
-
-struct Completions(Vec<String>);
-
-impl Completer for Completions {
-    type Candidate = String;
-
-    fn complete(
-        &self,
-        line: &str,
-        cursor: usize,
-        _: &Context<'_>,
-    ) -> rustyline::Result<(usize, Vec<String>)> {
-        let typed = line[..cursor].to_ascii_lowercase();
-        let word = typed.trim_start().trim_start_matches("play ");
-        Ok((cursor - word.len(), self.0.iter().filter(|choice| choice.starts_with(word)).cloned().collect()))
-    }
-}
-
-impl rustyline::hint::Hinter for Completions {
-    type Hint = String;
-}
-impl rustyline::highlight::Highlighter for Completions {}
-impl rustyline::validate::Validator for Completions {}
-impl rustyline::Helper for Completions {}

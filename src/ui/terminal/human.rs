@@ -1,316 +1,286 @@
-//! One person's seat: the game as they have seen it, and the prompts that they answer.
+//! The dialogue with one person: what they are asked, and what each typed line leads to. It never waits, so the
+//! offline game and the online client can both drive it.
 
 use std::path::PathBuf;
 
 use super::board::{board, hand};
-use super::command::{Command, Keyword, capitalised};
-use super::console::Console;
-use super::{help, review, summaries};
+use super::coach::{self, RetryBy};
+use super::command::{Command, Keyword, typed_path};
+use super::console::{Console, Input, PLAIN_PROMPT, Question};
+use super::seat_log::SeatLog;
+use super::typed_move::explain;
+use super::{help, summaries};
 use crate::ai::grade;
 use crate::ai::position::position_line;
-use crate::game::{Illegal, Move, PerSeat, Seat, SeatEvent, Tile, TileSet, Turn};
-use crate::records::Review;
-use crate::sys::{Result, interrupt};
-use crate::ui::narration::{Fact, Narrator};
+use crate::game::{Attempt, Illegal, Move, Seat, Tile, TileSet, Turn};
+use crate::language::{listed, tr};
+use crate::records::PLAYERS_EFFORT;
+use crate::sys::interrupt;
+use crate::ui::narration::{Narrator, move_name};
 
-/// A person will wait a moment, so hints and reviews think longer than `expert` does.
-const ADVICE_EFFORT: u32 = 200;
-
+/// Something for the caller to do.
 pub enum Decision {
     Play(Move),
     Resign,
     Quit,
     Undo,
-    /// The turn ended while they were thinking.
-    TooLate,
     Save(PathBuf),
+    /// Play the round on from this position of a review.
+    Retry(Box<Turn<'static>>),
+    /// Go on to the next deal or game.
+    Continue,
+    /// A command for an online lobby, with the rest of its line.
+    Lobby(Keyword, String),
+}
+
+/// What the table wants of the person.
+#[derive(Default)]
+pub enum Stage {
+    #[default]
+    Waiting,
+    Turn(Box<Turn<'static>>),
+    NextDeal,
+    /// This question, whose answer is yes or no.
+    AnotherGame(String),
+}
+
+/// A question that their last line has raised.
+#[derive(Clone, Copy)]
+enum FollowUp {
+    WhichEnd(Tile),
+    ReallyResign,
 }
 
 pub struct Human {
-    narrator: Narrator,
-    /// The commands that they may use.
-    keywords: Vec<Keyword>,
+    pub log: SeatLog,
+    is_online: bool,
     is_alone: bool,
-    /// The whole game's narration.
-    facts: Vec<Fact>,
-    /// The index in `facts` of this round's start.
-    round_start: usize,
-    /// The index in `facts` of their last play.
-    last_play: usize,
-    rounds_over: u32,
-    choices: Vec<(Turn<'static>, Move)>,
+    stage: Stage,
+    follow_up: Option<FollowUp>,
+    /// The positions of the mistakes in the last review that they saw.
+    mistakes: Option<Vec<Turn<'static>>>,
 }
 
 impl Human {
-    /// Someone alone at the keyboard is called "you".
-    pub fn offline(is_alone: bool) -> Self {
-        Self::new(is_alone, Keyword::ALL.to_vec())
+    /// Someone alone at the keyboard is called "you". Otherwise the places are named from the seat of the `first`.
+    pub fn offline(first: Seat, is_alone: bool) -> Self {
+        let narrator =
+            if is_alone { Narrator::in_second_person() } else { Narrator::with_south(Some(first)) };
+        let (stage, follow_up, mistakes) = Default::default();
+        Self { log: SeatLog::new(narrator), is_online: false, is_alone, stage, follow_up, mistakes }
     }
 
-    /// Online there is no `hint`, `undo` or `save`.
     pub fn online() -> Self {
-        let is_offered = |word: &Keyword| ![Keyword::Hint, Keyword::Undo, Keyword::Save].contains(word);
-        Self::new(true, Keyword::ALL.iter().copied().filter(is_offered).collect())
-    }
-
-    fn new(is_alone: bool, keywords: Vec<Keyword>) -> Self {
-        let narrator = if is_alone { Narrator::in_second_person() } else { Narrator::default() };
-        let (facts, choices) = Default::default();
-        Self { narrator, keywords, is_alone, facts, round_start: 0, last_play: 0, rounds_over: 0, choices }
-    }
-
-    /// Records an event, and narrates it if the person is at the `console`.
-    pub fn observe(&mut self, event: &SeatEvent, console: Option<&mut Console>) {
-        let facts = self.narrator.observe(event);
-        match *event {
-            SeatEvent::RoundStart { .. } => self.round_start = self.facts.len(),
-            SeatEvent::Play { seat, .. } if seat == self.seat() => self.last_play = self.facts.len(),
-            SeatEvent::RoundEnd(_) | SeatEvent::GameEnd(_) => {
-                self.rounds_over = self.narrator.state().public.round
-            }
-            _ => {}
-        }
-        // Someone who has forfeited wants the game's results, not its every move.
-        let is_skipped = self.is_alone && self.has_forfeited() && event.action().is_some();
-        if let Some(console) = console.filter(|_| !is_skipped) {
-            let gap = if matches!(event, SeatEvent::RoundStart { .. }) { "\n" } else { "" };
-            let text = self.narrator.text_with(&facts, &|word| console.emphasised(word));
-            console.say(&format!("{gap}{text}"));
-            console.pause(if self.has_forfeited() { 0 } else { pause_after(event) });
-        }
-        self.facts.extend(facts);
-    }
-
-    /// Call it after `game_start`, for a game that starts from a position. No event tells these streaks.
-    pub fn start_with_streaks(&mut self, streaks: PerSeat<u32>) {
-        self.narrator.set_streaks(streaks);
-    }
-
-    pub fn seat(&self) -> Seat {
-        self.narrator.state().seat
-    }
-
-    /// The seat that the table is waiting for.
-    pub fn seat_to_move(&self) -> Seat {
-        self.narrator.state().to_move
+        Self { is_online: true, ..Self::offline(Seat::default(), true) }
     }
 
     /// What this person calls `seat`.
-    pub fn name_of(&self, seat: Seat) -> &str {
-        self.narrator.name(seat)
+    pub fn name_of(&self, seat: Seat) -> String {
+        self.log.narrator().name(seat)
     }
 
-    /// Whether they have forfeited this game.
-    pub fn has_forfeited(&self) -> bool {
-        self.narrator.state().has_forfeited(self.seat())
+    pub fn stage(&self) -> &Stage {
+        &self.stage
     }
 
-    /// Narrates their last play and all that has happened since.
-    pub fn catch_up(&self, console: &mut Console) {
-        console.say(&self.narrator.text(&self.facts[self.last_play..]));
+    pub fn turn(&self) -> Option<&Turn<'static>> {
+        if let Stage::Turn(turn) = &self.stage { Some(turn) } else { None }
     }
 
-    /// Records a choice for `review`.
-    pub fn record_choice(&mut self, turn: &Turn, chosen: Move) {
-        self.choices.push((turn.to_owned(), chosen));
-    }
-
-    pub fn show_board(&self, console: &mut Console, turn: Option<&Turn>) {
-        console.show(&board(&self.narrator, playable(turn), console.style));
-    }
-
-    /// Prompts until there is a decision for the caller to act on. An illegal move is explained, not returned.
-    pub fn decide(
-        &self,
-        console: &mut Console,
-        turn: &Turn,
-        is_too_late: &dyn Fn() -> bool,
-    ) -> Result<Decision> {
-        let mut waiting: Option<Tile> = None;
-        loop {
-            let prompt = match (waiting, turn.ends()) {
-                (Some(_), Some([left, right])) => format!("On the left ({left}) or the right ({right})? "),
-                _ if self.is_alone => "> ".to_owned(),
-                _ => format!("{}> ", self.name_of(turn.seat())),
-            };
-            let line = match console.ask(&prompt, self.completions(turn, waiting))? {
-                _ if is_too_late() => return Ok(Decision::TooLate),
-                Some(line) => line,
-                None => return Ok(Decision::Quit),
-            };
-            if line.trim().is_empty() {
-                continue;
+    /// Drops any question that belonged to the stage before. A turn shows the board.
+    pub fn enter(&mut self, stage: Stage, console: &mut Console) {
+        (self.stage, self.follow_up) = (stage, None);
+        if let Some(turn) = self.turn() {
+            self.show_board(console);
+            if let Some(only) = forced_move(turn).filter(|_| console.has_keyboard()) {
+                console.say(&tr!("enter-plays", tile = only.tile));
             }
-            match Command::parse(&line, turn.ends(), waiting.take()) {
-                Ok(Command::Play(attempt)) => match turn.judge(attempt) {
-                    Ok(chosen) => return Ok(Decision::Play(chosen)),
-                    Err(Illegal::WhichEnd(tile)) => waiting = Some(tile),
-                    Err(rule) => {
-                        console.say(&format!("{}. You can play {}.", capitalised(&rule), turn.legal()))
-                    }
-                },
-                Ok(Command::SaveTo(file)) if self.keywords.contains(&Keyword::Save) => {
-                    return Ok(Decision::Save(file));
-                }
-                Ok(Command::SaveTo(_)) => self.inform(console, Keyword::Save, Some(turn)),
-                Ok(Command::Keyword(Keyword::Undo)) if self.keywords.contains(&Keyword::Undo) => {
-                    return Ok(Decision::Undo);
-                }
-                Ok(Command::Keyword(Keyword::Resign)) => return Ok(Decision::Resign),
-                Ok(Command::Keyword(Keyword::Quit)) => return Ok(Decision::Quit),
-                Ok(Command::Keyword(word)) => self.inform(console, word, Some(turn)),
-                Err(error) => console.say(&error.to_string()),
-            }
+            console.ring();
         }
     }
 
-    /// Answers a line typed out of turn. Resigning and quitting are returned for the caller to do.
-    pub fn answer_out_of_turn(&self, console: &mut Console, line: &str) -> Option<Decision> {
-        match Command::parse(line, None, None) {
-            _ if line.trim().is_empty() => {}
-            Ok(Command::Keyword(Keyword::Quit)) => return Some(Decision::Quit),
-            Ok(Command::Keyword(Keyword::Help)) => self.inform(console, Keyword::Help, None),
-            _ if self.narrator.state().public.round == 0 => {
-                console.say("The game has not begun. `quit` leaves.")
+    pub fn show_board(&self, console: &mut Console) {
+        console.show(&board(self.log.narrator(), self.playable(), console.style()));
+    }
+
+    pub fn question(&self) -> Question {
+        let words = |ids: &[&str]| ids.iter().map(|id| tr!(id)).collect::<Vec<_>>();
+        let (prompt, mut choices) = match (self.follow_up, &self.stage) {
+            (Some(FollowUp::ReallyResign), _) => {
+                return Question {
+                    choices: words(&["word-yes", "word-no"]),
+                    ..Question::new(tr!("really-resign") + " ")
+                };
             }
-            Ok(Command::Keyword(Keyword::Resign)) => return Some(Decision::Resign),
-            Ok(Command::Keyword(word)) => self.inform(console, word, None),
-            Ok(Command::SaveTo(_)) => self.inform(console, Keyword::Save, None),
-            Ok(Command::Play(_)) => console.say("It is not your turn yet."),
-            Err(error) => console.say(&error.to_string()),
+            (Some(FollowUp::WhichEnd(_)), Stage::Turn(turn)) => {
+                let [left, right] = turn.ends().unwrap_or_default();
+                return Question {
+                    choices: words(&["left", "right"]),
+                    ..Question::new(tr!("which-end", left, right) + " ")
+                };
+            }
+            (_, Stage::Waiting) => (None, Vec::new()),
+            (_, Stage::Turn(turn)) if self.is_alone => (Some(PLAIN_PROMPT.to_owned()), typed_moves(turn)),
+            (_, Stage::Turn(turn)) => (Some(self.name_of(turn.seat()) + PLAIN_PROMPT), typed_moves(turn)),
+            (_, Stage::NextDeal) => (Some(tr!("next-deal") + " "), Vec::new()),
+            (_, Stage::AnotherGame(question)) => {
+                (Some(tr!("yes-no-or-review", question) + " "), words(&["word-yes", "word-no"]))
+            }
+        };
+        choices.extend(self.keywords().into_iter().map(Keyword::word));
+        Question { prompt, choices, space_enters: matches!(self.stage, Stage::NextDeal) }
+    }
+
+    /// Answers what needs nobody else, such as `help` or an illegal move, and returns the rest.
+    pub fn answer(&mut self, input: Input, console: &mut Console) -> Option<Decision> {
+        let line = match input {
+            Input::Line(line) => line,
+            Input::End => return Some(Decision::Quit),
+            Input::Resized => {
+                self.turn().inspect(|_| self.show_board(console));
+                return None;
+            }
+        };
+        let follow_up = self.follow_up.take();
+        let waiting = if let Some(FollowUp::WhichEnd(tile)) = follow_up { Some(tile) } else { None };
+        let command = Command::parse(&line, self.turn().and_then(Turn::ends), waiting);
+        let reply = match (command, follow_up, &self.stage) {
+            (Ok(Command::Yes), Some(FollowUp::ReallyResign), _) => return Some(Decision::Resign),
+            (Ok(Command::No | Command::Nothing), Some(FollowUp::ReallyResign), _) => tr!("you-play-on"),
+            (Ok(Command::Keyword(word, rest)), ..) => return self.obey(word, rest, console),
+            (Ok(Command::Nothing | Command::Yes), _, Stage::NextDeal) => return Some(Decision::Continue),
+            (Ok(Command::Yes), _, Stage::AnotherGame(_)) => return Some(Decision::Continue),
+            (Ok(Command::No), _, Stage::AnotherGame(_)) => return Some(Decision::Quit),
+            (_, _, Stage::AnotherGame(_)) => return None,
+            (Ok(Command::Nothing), None, Stage::Turn(turn)) if console.has_keyboard() => {
+                return self.try_move(forced_move(turn)?.into(), console);
+            }
+            (Ok(Command::Nothing), ..) => {
+                self.follow_up = follow_up;
+                return None;
+            }
+            (Ok(Command::Play(attempt)), _, Stage::Turn(_)) => return self.try_move(attempt, console),
+            (Ok(Command::Play(_)), ..) if !self.is_in_play() => tr!("game-has-not-begun"),
+            (Ok(Command::Play(_)), ..) => tr!("not-your-turn"),
+            (Ok(Command::Yes | Command::No), ..) => tr!("not-understood", typed = line.trim()),
+            (Err(problem), ..) => problem,
+        };
+        console.say(&reply);
+        None
+    }
+
+    fn try_move(&mut self, attempt: Attempt, console: &mut Console) -> Option<Decision> {
+        let Stage::Turn(turn) = &self.stage else { return None };
+        match turn.judge(attempt) {
+            Ok(chosen) => {
+                self.log.record_choice(turn, chosen);
+                self.stage = Stage::Waiting;
+                return Some(Decision::Play(chosen));
+            }
+            Err(Illegal::WhichEnd(tile)) => self.follow_up = Some(FollowUp::WhichEnd(tile)),
+            Err(rule) => {
+                let plays = listed(turn.legal().iter().map(move_name), "or");
+                console.say(&format!("{} {}", explain(rule), tr!("you-can-play", plays)));
+            }
         }
         None
     }
 
-    /// After a game: asks a yes-or-no `question`, and answers commands meanwhile. `save` does `save FILE`.
-    pub fn confirm(
-        &self,
-        console: &mut Console,
-        question: &str,
-        mut save: impl FnMut(&mut Console, PathBuf),
-    ) -> Result<bool> {
-        loop {
-            let choices = ["yes", "no", "review", "history", "board", "score"].map(String::from).to_vec();
-            let Some(line) = console.ask(&format!("{question} (yes, no or review) "), choices)? else {
-                return Ok(false);
-            };
-            match (line.trim().to_lowercase().as_str(), Command::parse(&line, None, None)) {
-                ("y" | "yes" | "wi" | "oui", _) => return Ok(true),
-                ("n" | "no" | "non", _) | (_, Ok(Command::Keyword(Keyword::Quit))) => return Ok(false),
-                (_, Ok(Command::Keyword(word))) => self.inform(console, word, None),
-                (_, Ok(Command::SaveTo(file))) => save(console, file),
-                _ => {}
+    fn obey(&mut self, word: Keyword, rest: &str, console: &mut Console) -> Option<Decision> {
+        let is_offered = self.keywords().contains(&word);
+        let reply = match word {
+            _ if !is_offered && self.is_online => tr!("not-online", command = word.word()),
+            _ if !is_offered => tr!("only-online", command = word.word()),
+            _ if word.is_for_the_lobby() => return Some(Decision::Lobby(word, rest.to_owned())),
+            Keyword::Quit => return Some(Decision::Quit),
+            Keyword::Save if rest.is_empty() => tr!("say-where-to-save"),
+            Keyword::Save => return Some(Decision::Save(typed_path(rest))),
+            Keyword::Retry => match self.mistake_numbered(rest) {
+                Ok(position) => return Some(Decision::Retry(Box::new(position))),
+                Err(problem) => problem,
+            },
+            Keyword::Hint | Keyword::Undo | Keyword::Resign if self.log.is_over() => tr!("game-is-over"),
+            Keyword::Undo => return Some(Decision::Undo),
+            Keyword::Resign if !self.is_in_play() || self.log.has_forfeited() => tr!("nothing-to-resign"),
+            Keyword::Resign if matches!(self.stage, Stage::NextDeal) => tr!("not-your-turn"),
+            // A pipe's next line was not written as an answer.
+            Keyword::Resign if !console.has_keyboard() => return Some(Decision::Resign),
+            Keyword::Resign => {
+                self.follow_up = Some(FollowUp::ReallyResign);
+                return None;
             }
-        }
+            _ => {
+                let text = self.information(word, console);
+                console.show(&text);
+                return None;
+            }
+        };
+        console.say(&reply);
+        None
     }
 
-    /// Answers a command that changes nothing.
-    fn inform(&self, console: &mut Console, word: Keyword, turn: Option<&Turn>) {
-        let state = self.narrator.state();
-        let text = match (word, turn) {
-            _ if !self.keywords.contains(&word) => format!("There is no `{word}` at an online table."),
-            (Keyword::Help, _) => help::help(&self.keywords),
+    /// The answer to a command that only asks, ready for the screen.
+    fn information(&mut self, word: Keyword, console: &Console) -> String {
+        let (narrator, style) = (self.log.narrator(), console.style());
+        let state = narrator.state();
+        style.wrap(&match (word, self.turn()) {
+            (Keyword::Help, _) => return help::help(&self.keywords(), style),
+            _ if self.log.round() == 0 => tr!("game-has-not-begun"),
             (Keyword::Rules, _) => help::rules(state.public.mode, &state.public.rules),
-            (Keyword::Board, _) => return self.show_board(console, turn),
-            (Keyword::Hand, _) => return console.show(&hand(state.hand, playable(turn), console.style)),
-            (Keyword::History, _) => self.narrator.text(&self.facts[self.round_start..]),
-            (Keyword::Score, _) => summaries::score(&self.narrator),
+            (Keyword::Board, _) => return board(narrator, self.playable(), style),
+            (Keyword::Hand, _) => return hand(state.hand, self.playable(), style),
+            (Keyword::History, _) => self.log.this_round(),
+            (Keyword::Score, _) => summaries::score(narrator),
             (Keyword::Unseen, _) => summaries::unseen(state.unseen()),
-            // A position is shown unwrapped, so that it can be copied as one line.
-            (Keyword::Position, Some(turn)) => return console.show(&position_line(turn)),
-            (Keyword::Position, None) => "There is a position only when it is your turn.".to_owned(),
+            // A position is not wrapped, so that it can be copied as one line.
+            (Keyword::Position, Some(turn)) => return position_line(turn),
             (Keyword::Hint, Some(turn)) => {
-                console.show(&position_line(turn));
-                summaries::hint(&grade(turn, ADVICE_EFFORT, &interrupt::is_requested))
+                let moves = grade(turn, PLAYERS_EFFORT, &interrupt::is_requested);
+                return format!("{}\n{}", coach::hint(turn, &moves, style), position_line(turn));
             }
-            (Keyword::Review, _) if self.rounds_over == 0 => "No round is over yet.".to_owned(),
             (Keyword::Review, _) => {
-                return console.show(review::review(&self.review_last_round()).trim_end());
+                let Some(review) = self.log.review() else { return style.wrap(&tr!("no-round-is-over")) };
+                self.mistakes =
+                    Some(review.mistakes().iter().map(|choice| choice.position.clone()).collect());
+                let retry_by = if self.is_online { RetryBy::Shell } else { RetryBy::Command };
+                return coach::review(&review, narrator, retry_by, style);
             }
-            (Keyword::Save, _) => "Say where: save FILE".to_owned(),
-            _ => "The game is over.".to_owned(),
-        };
-        console.say(&text);
+            _ => tr!("only-on-your-turn", command = word.word()),
+        })
     }
 
-    fn review_last_round(&self) -> Review {
-        let (game, seat) = (self.narrator.state().public.game, self.seat());
-        let choices = self.choices.iter().filter(|(turn, _)| turn.round() == self.rounds_over).cloned();
-        Review::new(game, seat, self.name_of(seat), choices, ADVICE_EFFORT)
+    /// The first, if no number is `typed`.
+    fn mistake_numbered(&self, typed: &str) -> Result<Turn<'static>, String> {
+        let mistakes = self.mistakes.as_ref().ok_or_else(|| tr!("review-first"))?;
+        let number = if typed.is_empty() { Some(1) } else { typed.parse::<usize>().ok() };
+        let found = number.and_then(|number| mistakes.get(number.checked_sub(1)?)).cloned();
+        found.ok_or_else(|| tr!("no-such-mistake", mistakes = tr!("mistake-count", count = mistakes.len())))
     }
 
-    fn completions(&self, turn: &Turn, waiting: Option<Tile>) -> Vec<String> {
-        if waiting.is_some() {
-            return vec!["left".to_owned(), "right".to_owned()];
-        }
-        let typed = |legal: Move| match turn.legal().within(legal.tile.into()).len() {
-            1 => legal.tile.to_string(),
-            _ => legal.to_string(),
-        };
-        turn.legal().iter().map(typed).chain(self.keywords.iter().map(Keyword::to_string)).collect()
+    fn keywords(&self) -> Vec<Keyword> {
+        let is_offered =
+            |it: &Keyword| !if self.is_online { it.is_offline_only() } else { it.is_for_the_lobby() };
+        Keyword::ALL.iter().copied().filter(is_offered).collect()
+    }
+
+    fn is_in_play(&self) -> bool {
+        self.log.round() > 0 && !self.log.is_over()
+    }
+
+    fn playable(&self) -> TileSet {
+        self.turn().map_or(TileSet::EMPTY, |turn| turn.legal().tiles())
     }
 }
 
-fn playable(turn: Option<&Turn>) -> TileSet {
-    turn.map_or(TileSet::EMPTY, |turn| turn.legal().tiles())
+/// The end does not matter for a last tile.
+fn forced_move(turn: &Turn) -> Option<Move> {
+    turn.legal().first().filter(|_| turn.legal().len() == 1 || turn.hand().len() == 1)
 }
 
-/// How long to wait after narrating `event`: this many times `--pace`.
-fn pause_after(event: &SeatEvent) -> u32 {
-    match event {
-        SeatEvent::GameStart { .. } | SeatEvent::GameEnd(_) => 0,
-        SeatEvent::RoundEnd(_) => 4,
-        _ => 1,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-    use crate::game::{Mode, Random, Rules};
-    use crate::ui::terminal::style::OutputStyle;
-
-    /// Well formed, but with no regard for the rules or the number of seats.
-    fn random_event(random: &mut Random, mode: Mode) -> SeatEvent {
-        let (seat, number) = (random.below(4), [0, 1, u32::MAX][random.below(3) as usize]);
-        let tile = Tile::from_index(random.below(28) as usize);
-        let numbers = vec![number; random.below(5) as usize];
-        let event = match random.below(400) {
-            0 => {
-                json!({"type": "game_start", "format": 1, "game": 1, "mode": mode, "rules": Rules::default(),
-                "players": ["a"], "seat": seat})
-            }
-            1 => {
-                json!({"type": "round_start", "round": number, "stake": number, "opener": seat, "hand": [tile]})
-            }
-            2..20 => json!({"type": "round_end", "result": "blocked", "winner": seat, "seat": seat,
-                "points": number, "hands": [[tile]], "weights": numbers, "streaks": numbers}),
-            20..30 => json!({"type": "game_end", "winner": seat, "reason": "streak", "rounds": number}),
-            30..50 => json!({"type": "forfeit", "seat": seat, "reason": "crash"}),
-            50..100 => json!({"type": "pass", "seat": seat}),
-            100..200 => json!({"type": "draw", "seat": seat, "tile": tile}),
-            200..300 => json!({"type": "play", "seat": seat, "tile": tile, "end": "left"}),
-            _ => json!({"type": "play", "seat": seat, "tile": tile, "end": "right"}),
-        };
-        serde_json::from_str(&event.to_string()).unwrap()
-    }
-
-    #[test]
-    fn whatever_a_server_sends_can_be_shown() {
-        let mut random = Random::for_strategy(1);
-        for &mode in Mode::ALL {
-            let mut human = Human::online();
-            for _ in 0..1500 {
-                let known = human.facts.len();
-                human.observe(&random_event(&mut random, mode), None);
-                let narrator = &human.narrator;
-                assert!(narrator.text(&human.facts[known..]).ends_with('.'));
-                assert!(board(narrator, TileSet::EMPTY, OutputStyle::default()).contains("streak"));
-                assert!(summaries::score(narrator).starts_with("Round"));
-                assert!((narrator.state().unseen() & narrator.state().hand).is_empty());
-            }
-        }
-    }
+fn typed_moves(turn: &Turn) -> Vec<String> {
+    let typed = |legal: Move| match turn.legal().within(legal.tile.into()).len() {
+        1 => legal.tile.to_string(),
+        _ => move_name(legal),
+    };
+    turn.legal().iter().map(typed).collect()
 }

@@ -2,17 +2,27 @@
 
 pub mod ask;
 pub mod board;
+pub mod bot_review;
+pub mod coach;
 mod command;
 mod console;
 mod help;
 mod human;
-pub mod review;
+mod keyboard;
+mod piped;
+mod save_copy;
+mod seat_log;
 mod session;
+pub mod stats;
 pub mod story;
 mod style;
 mod summaries;
+mod tile_drawing;
+mod typed_move;
 
-pub use console::Console;
-pub use human::{Decision, Human};
+pub use command::Keyword;
+pub use console::{Console, Input};
+pub use human::{Decision, Human, Stage};
+pub use save_copy::save_copy;
 pub use session::PlaySession;
 pub use style::OutputStyle;

@@ -1,13 +1,18 @@
 //! A recorded game as text.
 
-use super::style::wrapped;
+use super::style::OutputStyle;
 use crate::game::{SeatEvent, Viewer};
 use crate::records::transcript::RecordedGame;
 use crate::ui::narration::{Fact, Narrator};
 
 /// All of the game, or one `round` of it.
-pub fn story(game: &RecordedGame, round: Option<u32>, viewer: Viewer) -> String {
-    let mut narrator = Narrator::default();
+pub fn story(
+    game: &RecordedGame,
+    round: Option<u32>,
+    viewer: Viewer,
+    mut narrator: Narrator,
+    style: OutputStyle,
+) -> String {
     let mut text = String::new();
     for view in game.events.iter().map(|event| viewer.view(event)) {
         let mut facts = narrator.observe(&view.event);
@@ -15,7 +20,7 @@ pub fn story(game: &RecordedGame, round: Option<u32>, viewer: Viewer) -> String 
         let current = narrator.state().public.round;
         if current == 0 || round.is_none_or(|round| round == current) {
             let gap = if matches!(view.event, SeatEvent::RoundStart { .. }) { "\n" } else { "" };
-            text += &format!("{gap}{}\n", wrapped(&narrator.text(&facts)));
+            text += &format!("{gap}{}\n", style.wrap(&narrator.text(&facts)));
         }
     }
     text

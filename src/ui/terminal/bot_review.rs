@@ -1,46 +1,14 @@
-//! A review, as text.
+//! A bot's review and the expert's ranking, as text for its author.
 
 use crate::ai::position::position_line;
 use crate::ai::{Choice, Graded};
 use crate::game::Move;
-use crate::records::{BotReview, Losses, Mistake, Review};
+use crate::records::{BotReview, Losses, Mistake};
 use crate::text::{count, printable};
 use crate::ui::columns::{columns, percent};
-use crate::ui::narration::tiles;
 
 /// How many of a bot's mistakes are shown.
 const WORST_SHOWN: usize = 10;
-
-pub fn review(review: &Review) -> String {
-    let (mistakes, rest): (Vec<&Choice>, Vec<&Choice>) =
-        review.choices.iter().partition(|choice| choice.mistake);
-    let (name, choices) = (printable(&review.name), count(review.choices.len(), "real choice"));
-    let mut text = format!(
-        "Game {}, seat {} ({name}): {choices}, {}.\n",
-        review.game,
-        review.seat,
-        count(mistakes.len(), "mistake")
-    );
-    if !review.choices.is_empty() {
-        text += "Values are chances to win the game, from what this seat knew. * was played.\n";
-    }
-    for (title, choices) in [("Mistakes, costliest first", mistakes), ("Best, or too close to call", rest)] {
-        if !choices.is_empty() {
-            text += &format!("\n{title}:\n");
-            text.extend(choices.into_iter().map(choice));
-        }
-    }
-    text
-}
-
-fn choice(choice: &Choice) -> String {
-    let ends = choice.ends.map_or("opening".to_owned(), |[left, right]| format!("ends {left} and {right}"));
-    let moves = ranking(&choice.moves, Some(choice.played));
-    let position =
-        if choice.mistake { format!("  {}\n", position_line(&choice.position)) } else { String::new() };
-    let Choice { round, turn, hand, .. } = *choice;
-    format!("\nRound {round}, turn {turn}, {ends}, holding {}\n{position}{moves}", tiles(hand))
-}
 
 /// Each mistake's file is named if `names_files`.
 pub fn bot_review(review: &BotReview, names_files: bool) -> String {

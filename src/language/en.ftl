@@ -1,0 +1,554 @@
+# What players read, in English. The other catalogues must have the same ids and variables.
+# `.you` is the form for the reader's own seat. `.also` lists other words that may be typed, with ", " between them.
+# Only `$count` is a number that can pick a plural form.
+
+## Words that are typed
+
+command-help = help
+    .also = ?
+command-rules = rules
+command-hand = hand
+command-board = board
+command-history = history
+command-score = score
+command-unseen = unseen
+command-position = position
+command-hint = hint
+command-undo = undo
+command-review = review
+command-retry = retry
+command-say = say
+    .also = chat
+command-mute = mute
+command-unmute = unmute
+command-who = who
+command-ladder = ladder
+command-queue = queue
+    .also = queues
+command-fill = fill
+command-transfer = transfer
+command-save = save
+command-resign = resign
+command-quit = quit
+    .also = q, exit
+word-yes = yes
+    .also = y
+word-no = no
+    .also = n
+word-play = play
+word-pass = pass
+word-draw = draw
+word-double = double
+word-on = on
+    .also = to, end
+word-the = the
+word-0 = blank
+    .also = zero
+word-1 = one
+    .also = ace
+word-2 = two
+word-3 = three
+word-4 = four
+word-5 = five
+word-6 = six
+left = left
+    .also = l
+right = right
+    .also = r
+level-easy = easy
+level-medium = medium
+level-hard = hard
+
+## Small parts
+
+and = and
+or = or
+# Between the things that someone does not have.
+nor = or
+against = against
+you = you
+human = human
+south = South
+east = East
+north = North
+west = West
+decimal-mark = .
+label-and-value = { $label }: { $value }
+a-tile = a tile
+a-bot = bot
+a-person = person
+tile-count = { $count ->
+    [one] { $count } tile
+   *[other] { $count } tiles
+}
+seconds = { $count ->
+    [one] { $count } second
+   *[other] { $count } seconds
+}
+minutes = { $count } minutes
+
+## The game as it is told
+
+game-start = Game { $game } ({ $table }): { $sides }. A streak of { $target } wins.
+round-start = Round { $round }.
+round-start-with-stake = Round { $round }, for a stake of { $stake }.
+hand-dealt = { $name }: { $tiles }
+opens = { $name } opens with { $tile }, { $reason }.
+    .you = You open with { $tile }, { $reason }.
+heaviest-double = the heaviest double
+heaviest-tile = the heaviest tile, as there is no double
+heaviest-of-team = { $heaviest }, of the team that opened the tied round
+heaviest-of-hand = { $heaviest }, in the hand that opened the tied round
+won-last-round = having won the last round
+opened-tied-round = having opened the tied round
+plays = { $name } plays { $tile } on the { $end }, leaving { $left } and { $right }.
+    .you = You play { $tile } on the { $end }, leaving { $left } and { $right }.
+draws = { $name } draws { $tile }.
+    .you = You draw { $tile }.
+passes = { $name } passes, with no { $numbers }.
+    .you = You pass, with no { $numbers }.
+resigns = { $name } resigns.
+    .you = You resign.
+forfeits = { $name } forfeits ({ $reason }).
+    .you = You forfeit ({ $reason }).
+forfeit-illegal-move = illegal move
+forfeit-bad-reply = bad reply
+forfeit-timeout = timeout
+forfeit-crash = crash
+forfeit-script-error = script error
+forfeit-disconnect = disconnect
+referee-stands-in = The referee plays that seat from now on.
+domino = Domino! { $name } goes out.
+    .you = Domino! You go out.
+dekabes-cry = Dekabès!
+dekabes = { $name } goes out with a tile that fits both ends, which counts double.
+    .you = You go out with a tile that fits both ends, which counts double.
+blocked = Blocked: nobody can play.
+hand-left = { $name }: { $tiles } (weight { $weight })
+lightest-hand = { $name } has the lightest hand.
+    .you = You have the lightest hand.
+lighter-team = The team whose hands weigh less together wins.
+tie = The lightest weight is shared, so it is a tie.
+nobody-scores = Nobody scores, the streaks stand, and the next round counts { $count ->
+    [2] double
+   *[other] { $count } times
+}.
+forfeited-scores-nothing = A seat that has forfeited scores nothing.
+scores = { $count ->
+    [one] { $count } point
+   *[other] { $count } points
+} for { $side }: a streak of { $streak }.
+streak-broken = That breaks a streak of { $streak } for { $side }.
+seat-wins = { $name } wins
+    .you = You win
+team-wins = { $name } and { $partner } win
+    .you = You and { $partner } win
+game-won = { $winning } the game after { $count ->
+    [one] { $count } round
+   *[other] { $count } rounds
+}.
+game-won-by-forfeit = { $winning } the game by forfeit.
+no-winner = After { $count ->
+    [one] { $count } round
+   *[other] { $count } rounds
+}, the game ends with no winner.
+
+## The board
+
+board-title = Round { $round }, stake { $stake }, a streak of { $target } wins
+board-title-with-boneyard = Round { $round }, stake { $stake }, boneyard { $boneyard }, a streak of { $target } wins
+role-partner = partner
+role-next = next
+role-forfeited = forfeited
+seat-status = { $tiles }, streak { $streak }
+passed-on = passed on { $numbers }
+was-stuck-on = was stuck on { $numbers }
+table-is-empty = (the table is empty)
+score = Round { $round }, stake { $stake }. A streak of { $target } wins.
+unseen = You have not seen { $tiles }:
+unseen-with-number = { $number }s: { $tiles }
+
+## Prompts and answers
+
+welcome = Type a tile like 6-3 to play it, or `{ command-help }`.
+enter-plays = Enter plays { $tile }, your only move.
+which-end = On the left ({ $left }) or the right ({ $right })?
+really-resign = Give up this game? ({ word-yes } or { word-no })
+you-play-on = The game goes on.
+next-deal = Press Enter for the next deal.
+another-game = Another game?
+a-rematch = A rematch?
+yes-no-or-review = { $question } ({ word-yes }, { word-no } or { command-review })
+pass-the-keyboard = Pass the keyboard to { $name }.
+press-enter-when-ready = Press Enter when ready.
+press-ctrl-c-again = Press Ctrl-C again to leave.
+not-understood = `{ $typed }` is not a move or a command: type a tile like 6-3, or `{ command-help }`.
+did-you-mean = `{ $typed }` is not a move or a command: did you mean `{ $meant }`?
+takes-nothing-after-it = `{ $command }` takes nothing after it.
+not-a-tile = `{ $typed }` is not a tile: a tile is two numbers from 0 to 6, like 6-3.
+not-an-end = `{ $typed }` is not an end: say left or right, or the number to play on.
+no-end-shows = No end shows { $number }: they show { $left } and { $right }.
+illegal-not-in-hand = { $tile } is not in your hand.
+illegal-opening = The round must open with { $required }, not { $tile }.
+illegal-fits-neither = { $tile } matches neither end: they show { $left } and { $right }.
+illegal-wrong-end = { $tile } does not match the { $end } end, which shows { $open }.
+illegal-which-end = { $tile } fits both ends, so say which.
+illegal-pass = A seat that can play may not pass.
+illegal-draw = A seat that can play may not draw.
+it-is-done-for-you = When you are stuck, it is done for you.
+you-can-play = You can play { $plays }.
+not-your-turn = It is not your turn yet.
+only-on-your-turn = `{ $command }` works only on your turn.
+game-has-not-begun = The game has not begun. `{ command-quit }` leaves.
+game-is-over = The game is over.
+nothing-to-resign = You have nothing to resign. `{ command-quit }` leaves.
+nothing-to-undo = You have not played yet.
+taken-back = Your last play is taken back, with all that followed it.
+not-online = There is no `{ $command }` at an online table.
+only-online = `{ $command }` is for online tables.
+why-it-forfeited = Why seat { $seat } forfeited: { $detail }
+
+## Help and rules
+
+how-to-play = Type a tile to play it: 6-3, 63 or six three. If it fits both ends, add left or right, or `on 3`. Tiles with a * can be played. Draws and passes are made for you.
+help-help = this list
+help-rules = the rules at this table
+help-hand = your tiles
+help-board = the table
+help-history = this round so far
+help-score = the streaks and the stake
+help-unseen = the tiles that you have not seen
+help-position = what you know now, as one line for `ask` or `play --position`
+help-hint = the expert's choice and why, from your view alone
+help-undo = take back your last play
+help-review = grade your choices in the last round, or in a game that is over
+help-retry = retry N plays on again from mistake N of the review
+help-say = say TEXT talks to the table; alone, it lists the set phrases
+help-mute = hide all chat, or with a name that player's
+help-unmute = show chat again
+help-who = who is online
+help-ladder = the ratings; add a mode for that one alone
+help-queue = who is waiting for each mode; add a mode to move to its queue
+help-fill = fill [SEAT] [easy, medium or hard] seats a built-in
+help-transfer = get a code for using your name on a second device
+help-save = save FILE writes a copy of the game
+help-resign = give up this game
+help-quit = leave
+rules-seats = { $mode }: { $seats } seats with { $tiles } tiles each.
+rules-seats-draw = { $mode }: { $seats } seats with { $tiles } tiles each, and the rest to draw from.
+rules-seats-block7 = { $mode }: { $seats } seats with { $tiles } tiles each, and the rest out of play.
+rules-seats-three = { $mode }: { $seats } seats with { $tiles } tiles each, without 0-0.
+rules-seats-teams = { $mode }: { $seats } seats with { $tiles } tiles each, and partners face each other.
+rules-heaviest-opens = The heaviest double opens, or with no double the heaviest tile.
+rules-winner-opens = The heaviest double opens round 1. After that the last winner opens, with any tile.
+rules-match-or-pass = If you can match an end, you must. If not, you pass.
+rules-match-or-draw = If you can match an end, you must. If not, you draw until a tile fits, or pass once the boneyard is empty.
+rules-lightest-hand = The first to go out wins the round. If nobody can play, the single lightest hand wins.
+rules-lighter-team = The first to go out wins the round. If nobody can play, the team whose hands weigh less together wins.
+rules-dekabes = Dekabès: going out with a tile that fits both ends, and is no double, counts double.
+rules-dekabes-distinct = Dekabès: going out with a tile that fits two different ends counts double.
+rules-dekabes-off = At this table a dekabès counts as a plain win.
+rules-ties-double = After a tie the same side opens again, and the round counts double.
+rules-ties-stack = After a tie the same side opens again, and the stake goes up by 1.
+rules-streak = Winning a round adds to your streak and ends all others. A streak of { $target } wins the game.
+
+## The coach
+
+hint = { $chance } to win the round with { $play }.
+hint-close = About as good: { $plays }.
+no-hint = No deal fits what you have seen, so there is no hint.
+reason-keeps-dekabes = It keeps both ends of your last tile, for a dekabès.
+reason-next-must-pass = The next seat has passed on { $numbers }, and must pass again.
+reason-next-passed = The next seat has passed on { $number }.
+reason-next-has-none = The next seat holds no { $numbers }.
+reason-last-tile-fits = It leaves an end that your last tile fits.
+reason-owns-end = You hold every { $number } that is left, so that end is yours.
+reason-covers-for-partner = It covers the { $number }, which your partner has passed on.
+reason-keeps-both-ends = You still hold a tile for each end.
+reason-sheds-double = It gets rid of a double.
+reason-sheds-heaviest = It gets rid of your heaviest tile.
+column-round = round
+column-game = game
+column-loss = loss
+best = best
+the-same = the same
+review-title = Game { $game }, seat { $seat } ({ $name }): { $choices }, { $mistakes }.
+choice-count = { $count ->
+    [one] { $count } real choice
+   *[other] { $count } real choices
+}
+mistake-count = { $count ->
+    [one] { $count } mistake
+   *[other] { $count } mistakes
+}
+accuracy = Accuracy: { $share }.
+review-legend = The chances to win the round and the game come from what this seat knew. A loss is in points of the game's chance.
+grade-inaccuracy = Inaccuracy
+grade-mistake = Mistake
+grade-blunder = Blunder
+mistake-title = { $number }. { $grade } in round { $round }, turn { $turn }
+mistake-advice = { $chance } to win the round with { $played }, which was played, and { $best_chance } with { $best }.
+review-good-choices = Best, or too close to call, with the chance to win the round:
+good-choice = Round { $round }, turn { $turn }: { $play }, { $chance }
+retry-by-command = To try it again: `{ command-retry } { $number }`
+retry-by-shell = To try it again:
+no-round-is-over = No round is over yet.
+review-first = `{ command-review }` first, to see what there is to try again.
+no-such-mistake = There is no such number: that review has { $mistakes }.
+retry-begins = You play this round on from there, with the tiles that you had not seen dealt anew. It does not count, and `{ command-quit }` returns to your game.
+retry-ends = Back to your game.
+wrote-positions = Wrote { $count ->
+    [one] { $count } position
+   *[other] { $count } positions
+} to { $file }.
+
+## Your record
+
+stats-none = No finished game is kept yet. `dekabes play` starts one.
+stats-total = In all: { $won } won of { $count ->
+    [one] { $count } game
+   *[other] { $count } games
+}. Accuracy: { $accuracy }
+stats-left-out = Games left out, as they have no single seat of yours: { $count }
+column-date = date
+column-file = file
+column-mode = mode
+column-opponent = opponent
+column-result = result
+column-accuracy = accuracy
+column-games = games
+column-won = won
+column-share = share
+column-from = from
+outcome-won = won
+outcome-lost = lost
+outcome-forfeited = forfeited
+outcome-no-winner = no winner
+
+## Saves and files
+
+say-where-to-save = Say where: { command-save } FILE
+save-needs-a-file = The screen shows the table, so name a file.
+save-exists = { $file } exists already; choose another name.
+save-no-folder = Not saved: there is no folder { $folder }.
+save-failed = Not saved: { $error }.
+save-after-the-game = An online game can be saved once it is over.
+saved-to = Saved to { $file }.
+not-being-saved = This game is not being saved: { $error }. `{ command-save } FILE` can put it elsewhere.
+saved-for-later = Saved. `dekabes play --resume` goes on from here.
+log-holds-whole-games = A log holds whole games only. To have this one logged, give --log again then.
+game-is-kept = The game is kept in { $file }
+kept-as-transcript = `dekabes replay` tells it again, and `dekabes review` grades it.
+kept-from-position = It started from a position, so `dekabes replay` and `dekabes review` cannot read it. `dekabes play --resume FILE` opens it again.
+older-save = For the unfinished game before this one: --resume { $file }
+defaults-saved = The defaults are saved in { $file }
+
+## Errors
+
+error = error: { $error }
+warning = warning: { $message }
+cannot-read = cannot read { $file }: { $cause }
+cannot-write = cannot write { $file }: { $cause }
+cannot-write-in = cannot write in { $folder }: { $cause }
+cause-not-found = no such file or folder
+cause-not-allowed = permission denied
+cause-is-a-folder = it is a folder
+cause-disk-full = the disk is full
+cause-refused = the connection was refused
+cause-timed-out = it took too long
+cause-closed = the connection was closed
+file-damaged = { $file } is damaged, or is not { $kind }: { $problem }
+file-too-new = { $file } is in format { $format }, and this dekabes reads format { $newest }; upgrade it
+a-save = a save
+a-token = a token
+a-visit = a server and a name
+save-damaged = { $file } is damaged: { $problem }
+not-a-save = { $file } holds finished games, which `dekabes replay` shows
+no-game-to-resume = there is no game to resume; `dekabes play` starts one
+no-finished-game = name a transcript; no whole game of `dekabes play` has been finished yet
+too-many-players = { $mode } has { $seats } seats, and with you that is { $players } players
+mode-is-saved-default = { $error } (the mode is your saved default)
+log-needs-a-file = stdout shows the table, so --log needs a file here
+no-log-from-position = a transcript holds only whole games, so --log cannot record one that starts from a position
+position-has-other-mode = the position is in { $mode }, so --mode { $other } cannot apply
+position-has-other-rules = --rule differs from the position's rules; put `; rule KEY=VALUE` in its line instead
+no-such-game = { $file } has no game { $number }: its games run from { $first } to { $last }
+no-such-player = { $file } has no game of `{ $name }`: its players are { $others }
+no-such-round = game { $game } has no round { $round }: it has { $rounds }
+no-such-seat = there is no seat { $seat }: { $mode } has seats 0 to { $last }
+several-logs-need-bot = to review several logs, name a player with --bot NAME
+over-page-limit = the page would be over the limit of { $megabytes } MB; choose less with --games, --game or --round
+
+## Reaching a server
+
+your-name = Your name:
+name-is-needed = say who you are with --name
+server-is-needed = name a server, as HOST or HOST:PORT
+bad-name = a name is 1 to 24 Latin letters, digits, `_`, `-` and `.`, and starts with a letter or digit
+not-an-address = `{ $typed }` is not HOST or HOST:PORT
+cannot-reach = cannot reach { $host }:{ $port }: { $why }
+not-a-server = { $host }:{ $port } is not a dekabes server
+server-may-use-tls = { $cause }; if the server uses TLS, add --tls or --tls-ca
+server-has-no-tls = it does not speak TLS; to do without, add --insecure
+certificate-not-trusted = its certificate is not trusted; if it is the server's own, name it with --tls-ca
+unexpected-answer = the server answered with something else than was asked for
+server-too-old = This server is too old for that.
+connection-lost = The connection is lost; trying again...
+connection-has-ended = the connection has ended
+no-token = you have no token for { $name } on this server
+token-not-saved = { $error }. To keep your name, put this in that file: { $line }
+token-is-for-other-host = { $refusal }. You have its token for the address { $host }
+how-to-move-a-name = { $refusal }. Pick another with --name. If it is yours, run `dekabes join --transfer` on the device that has it, for a code that moves it here.
+transfer-code = The code { $code } lets one more device use the name { $name }, within { $time }. Run this there:
+house-rules-need-private = public tables play by the usual rules; for house rules, add --private
+too-many-fills = { $mode } has only { $seats } seats, and one is yours
+clock-is-not-yours = --move-time does nothing here: only the host of a --private table picks its clock
+log-needs-a-name = --log fetches one player's games; add --name
+fetched-games = fetched { $count ->
+    [one] { $count } game
+   *[other] { $count } games
+}
+server-says = the server says: { $detail }
+refusal-name-taken = that name is taken
+refusal-wrong-code = that code is wrong, or no longer works
+refusal-seat-taken = that seat is taken, or the table is full
+refusal-in-game = finish your game first
+refusal-abandoned = the game was stopped, as everyone had left it
+refusal-too-fast = that was not sent; wait a moment between messages
+refusal-idle = the server has closed a connection that was silent for too long
+refusal-replaced = this name has connected from somewhere else
+refusal-limit = a limit of the server has been reached ({ $detail })
+refusal-server-failed = the server has failed ({ $detail })
+
+## The lobby
+
+in-the-queue = In the queue for { $mode }: { $count } of { $seats } players are here.
+while-you-wait = While you wait: `{ command-who }`, `{ command-ladder }`, `{ command-queue }`, `{ command-fill }` or `{ command-help }`.
+table-code = Table code: { $code }
+invitation = Friends join this { $mode } table with:
+invitation-on-this-machine = Friends on this machine join this { $mode } table with:
+invitation-needs-certificate = They need a copy of { $file }.
+seats = Seats: { $seats }.
+free-seat = (free)
+left-the-table = { $names } left. Wait for someone else, `{ command-fill }` the seat, or `{ command-quit }`.
+waiting-for-rematch = Waiting for { $names }.
+table-clock = Each move may take { $time }.
+table-has-no-clock = There is no clock, but the server waits at most { $time } for a move.
+table-has-cover = A built-in covers for anyone who is slow or gone.
+table-has-no-cover = Whoever is slow or gone forfeits.
+server-sets-the-clock = This server is too old to let a host pick the clock, so its own applies.
+table-has-closed = the table has closed
+who-online = Online: { $count }
+who-waiting = Waiting: { $names }
+who-at-tables = At private tables: { $names }
+who-playing = Playing: { $names }
+queues = The queues; `{ command-queue } MODE` moves you to one:
+queue-length = { $mode }: { $waiting } of { $seats }
+not-a-mode = `{ $typed }` is not a mode: say { $modes }.
+how-to-fill = Say `{ command-fill }`, with a seat's number or { level-easy }, { level-medium } or { level-hard } if you like.
+only-the-host-fills = Only the host fills seats.
+leaving-queue-for-built-ins = You leave the queue, for an unrated game with built-ins.
+finish-your-game-first = Finish your game first.
+ladder-is-empty = No rated game has been played yet.
+column-rating = rating
+column-wins = wins
+column-dekabes = dekabès
+column-best-streak = best streak
+
+## An online game
+
+ratings = Ratings: { $ratings }
+unrated = (unrated)
+your-turn = Your turn.
+your-turn-with-time = Your turn. You have { $time }.
+warning-of-forfeit = You have { $time } left, or you forfeit.
+warning-of-cover = You have { $time } left before a built-in plays for you.
+waiting-for = Waiting for { $name }...
+cover-begins = A built-in plays for { $name } until they are back.
+    .you = A built-in plays for you. Press Enter to take your seat back.
+cover-ends = { $name } has taken their seat back.
+    .you = You have taken your seat back.
+is-back = { $name } is back.
+is-gone = { $name } is gone.
+is-gone-with-grace = { $name } is gone, and has { $time } to come back.
+you-have-your-seat-back = You have your seat back.
+you-will-resign = You will resign when it is your turn.
+seat-is-kept = Your seat is kept for { $time }. Join again to go on, or you forfeit.
+seat-is-covered = Your seat is kept, and a built-in covers for you. `dekabes join` takes it back.
+missed-and-won = Game { $game } ended while you were away. You won.
+missed-and-forfeited = Game { $game } ended while you were away. You forfeited.
+missed-and-did-not-win = Game { $game } ended while you were away. You did not win.
+game-was-abandoned = Everyone had left game { $game }, so it was stopped and not stored.
+game-is-gone = That game is over. If it was finished, `dekabes ladder --name` fetches it; if not, it does not count.
+new-rating = Rating in { $mode }: { $rating } +/- { $uncertainty }, with { $wins } of { $games } won.
+rating-change = This game: { $change }.
+tally = Games won at this table: { $tally }.
+
+## Chat
+
+phrase-hello = Hello!
+phrase-good-luck = Good luck!
+phrase-well-played = Well played!
+phrase-oops = Oops!
+phrase-thanks = Thanks!
+phrase-good-game = Good game!
+phrases-only = A public table has set phrases only. `{ command-say } 1` sends the first:
+phrases-or-text = `{ command-say } TEXT` sends anything, and `{ command-say } 1` the first of these:
+chat-too-long = That was not sent: a message is at most { $most } characters.
+nobody-to-talk-to = You can talk once you are at a table.
+chat-muted = Chat is hidden. `{ command-unmute }` shows it again.
+chat-unmuted = Chat is shown.
+player-muted = Chat from { $name } is hidden.
+player-unmuted = Chat from { $name } is shown.
+
+## The replay page. A page's script fills in the variables, so these have no plural forms.
+
+first-games-of-log = This page holds the first { $limit } of the log's { $all } games.
+first-games-of-player = This page holds the first { $limit } of { $name }'s { $all } games.
+page-language-code = en
+page-replay-title = Dekabès replay
+page-needs-script = This page needs JavaScript.
+page-game-picker = Game
+page-round-picker = Round
+page-view-picker = Hands shown
+page-game = Game { $game }
+page-round = Round { $round }
+page-seat = Seat { $seat }: { $name }
+page-all-hands = All hands
+page-no-round = There is no round to show.
+page-streaks = Streaks
+page-streak = Streak { $streak } of { $target }
+page-line = Line of play
+page-hidden-tile = hidden tile
+page-left-mark = L
+page-right-mark = R
+page-left-end = The left end
+page-right-end = The right end
+page-stake = Stake ×{ $stake }
+page-boneyard = Boneyard: { $tiles }
+page-weight = weight { $weight }
+page-did-draw = draw
+page-did-pass = pass
+page-did-forfeit = forfeit
+page-result-domino = Domino!
+page-result-dekabes = Dekabès!
+page-result-blocked = Blocked
+page-result-tie = Tie
+page-watch = Watch the round
+page-play = Play
+page-pause = Pause
+page-play-or-pause = Play or pause
+page-step-back = Step back
+page-step-forward = Step forward
+page-scrubber = Step of the round
+page-step = Step { $step } of { $steps }
+page-speed = Speed
+page-sound = Sound
+page-space = Space
+page-home = Home
+page-end = End
+page-key-play = play
+page-key-step = step
+page-key-ends = deal, result
+page-key-rounds = previous, next round
+page-key-sound = sound

@@ -1,0 +1,68 @@
+//! Saying things at an online table, and hearing or muting the others.
+
+use std::collections::BTreeSet;
+
+use crate::language::{Language, plain_letters, tr};
+use crate::protocol::chat::{MAX_CHAT_CHARS, Phrase, Speech};
+use crate::protocol::lobby::name_key;
+use crate::text::shortened;
+
+#[derive(Default)]
+pub struct Muted {
+    is_everyone: bool,
+    /// By the keys of their names.
+    players: BTreeSet<String>,
+}
+
+impl Muted {
+    /// `mute` or `unmute`, for one player or for all. Returns what to tell the person.
+    pub fn set(&mut self, name: &str, is_muted: bool) -> String {
+        match name_key(name) {
+            _ if name.is_empty() => *self = Self { is_everyone: is_muted, ..Self::default() },
+            Ok(key) if is_muted => _ = self.players.insert(key),
+            Ok(key) => (self.is_everyone, _) = (false, self.players.remove(&key)),
+            Err(_) => return tr!("bad-name"),
+        }
+        match (name, is_muted) {
+            ("", true) => tr!("chat-muted"),
+            ("", false) => tr!("chat-unmuted"),
+            (name, true) => tr!("player-muted", name),
+            (name, false) => tr!("player-unmuted", name),
+        }
+    }
+
+    /// The line to show, unless its speaker is muted. The brackets keep it from passing for the referee's.
+    pub fn line(&self, from: &str, speech: &Speech) -> Option<String> {
+        let is_muted = self.is_everyone || name_key(from).is_ok_and(|key| self.players.contains(&key));
+        let phrase = speech.phrase.as_deref().and_then(|name| Some(tr!(&phrase_id(name.parse().ok()?))));
+        // The server has already spelt out any control character, in up to ten characters.
+        let said = phrase.or(speech.text.as_deref().map(|text| shortened(text, 10 * MAX_CHAT_CHARS)))?;
+        (!is_muted).then(|| format!("<{}> {said}", shortened(from, 24)))
+    }
+}
+
+/// What `say TYPED` sends, or else what to tell the person. A set phrase is typed as its number or its words.
+pub fn speech(typed: &str, is_private: bool) -> Result<Speech, String> {
+    let letters = |text: &str| plain_letters(text).replace(|c: char| !c.is_alphanumeric(), "");
+    let is_typed = |&(number, &phrase): &(usize, &Phrase)| {
+        let mut wordings =
+            Language::ALL.iter().filter_map(|language| language.message(&phrase_id(phrase), &[]));
+        typed == number.to_string()
+            || (!is_private && wordings.any(|words| letters(&words) == letters(typed)))
+    };
+    match (1..).zip(Phrase::ALL).find(is_typed) {
+        Some((_, phrase)) => Ok(Speech { phrase: Some(phrase.to_string()), text: None }),
+        None if typed.is_empty() || !is_private => {
+            let row =
+                |(number, &phrase): (usize, &Phrase)| format!("\n  {number}. {}", tr!(&phrase_id(phrase)));
+            let lead = tr!(if is_private { "phrases-or-text" } else { "phrases-only" });
+            Err(format!("{lead}{}", (1..).zip(Phrase::ALL).map(row).collect::<String>()))
+        }
+        None if typed.chars().count() > MAX_CHAT_CHARS => Err(tr!("chat-too-long", most = MAX_CHAT_CHARS)),
+        None => Ok(Speech { text: Some(typed.to_owned()), phrase: None }),
+    }
+}
+
+fn phrase_id(phrase: Phrase) -> String {
+    format!("phrase-{}", phrase.name().replace('_', "-"))
+}
