@@ -3,9 +3,10 @@
 use serde::{Serialize, Serializer};
 
 use super::comparison::Assessment;
+use super::payoffs::Payoffs;
 use super::position::{Position, position_line};
 use super::{StopCheck, expert};
-use crate::game::{Ends, Move, Moves, TileSet, Turn};
+use crate::game::{Ends, Mode, Move, Moves, Rules, TileSet, Turn};
 use crate::text::named_enum;
 
 /// Standard errors in half of a 95% interval.
@@ -79,19 +80,30 @@ pub struct Graded {
     pub loss_margin: f64,
     /// The chance of winning this round. A tie is not a win.
     pub round_chance: f64,
-}
-
-impl From<Assessment> for Graded {
-    fn from(Assessment { candidate, value, round_chance, loss }: Assessment) -> Self {
-        let (margin, loss_margin) = (Z * value.standard_error, Z * loss.standard_error);
-        let [value, round_chance] = [value, round_chance].map(|chance| chance.mean.clamp(0.0, 1.0));
-        Self { candidate, value, margin, loss: loss.mean.abs(), loss_margin, round_chance }
-    }
+    /// With more sides or a higher target, a round decides this many times less of the game.
+    #[serde(skip)]
+    scale: f64,
 }
 
 impl Graded {
+    fn new(Assessment { candidate, value, round_chance, loss }: Assessment, scale: f64) -> Self {
+        let (margin, loss_margin) = (Z * value.standard_error, Z * loss.standard_error);
+        let [value, round_chance] = [value, round_chance].map(|chance| chance.mean.clamp(0.0, 1.0));
+        Self { candidate, value, margin, loss: loss.mean.abs(), loss_margin, round_chance, scale }
+    }
+
+    /// What the same error would lose with two sides and the usual target.
+    pub fn usual_loss(&self) -> f64 {
+        self.loss * self.scale
+    }
+
     pub fn is_mistake(&self) -> bool {
-        self.loss > MIN_MISTAKE_LOSS && self.loss > self.loss_margin * MISTAKE_Z / Z
+        self.usual_loss() > MIN_MISTAKE_LOSS && self.loss > self.loss_margin * MISTAKE_Z / Z
+    }
+
+    /// Whether it is surely no worse than the best, to the precision that is shown.
+    pub fn is_as_good_as_the_best(&self) -> bool {
+        (self.loss + self.loss_margin) * self.scale < 0.0005
     }
 }
 
@@ -104,7 +116,13 @@ pub fn grade(turn: &Turn, effort: u32, should_stop: StopCheck) -> Vec<Graded> {
 fn grade_with_seed(turn: &Turn, seed: u32, effort: u32, should_stop: StopCheck) -> Vec<Graded> {
     let mut turn = turn.clone();
     turn.own.seed = seed;
-    expert::assess(&turn, effort, should_stop).into_iter().flatten().map(Graded::from).collect()
+    let usual = Payoffs::worth_of_first_round(Mode::Draw, Rules::default());
+    let scale = (usual / Payoffs::worth_of_first_round(turn.mode(), *turn.rules())).max(1.0);
+    expert::assess(&turn, effort, should_stop)
+        .into_iter()
+        .flatten()
+        .map(|it| Graded::new(it, scale))
+        .collect()
 }
 
 impl Choice {
@@ -119,7 +137,7 @@ impl Choice {
             ends: turn.ends(),
             played,
             mistake: graded.is_mistake(),
-            grade: graded.is_mistake().then(|| Severity::of(graded.loss)),
+            grade: graded.is_mistake().then(|| Severity::of(graded.usual_loss())),
             loss: graded.loss,
             loss_margin: graded.loss_margin,
             moves,
@@ -138,7 +156,7 @@ impl Choice {
         let find = |candidate: Move| again.iter().find(|graded| graded.candidate == candidate);
         find(self.played).zip(find(best)).map_or_else(MeasuredLoss::default, |(played, best)| {
             let loss = played.loss - best.loss;
-            let is_confirmed = loss > MIN_MISTAKE_LOSS && played.loss > played.loss_margin;
+            let is_confirmed = loss * played.scale > MIN_MISTAKE_LOSS && played.loss > played.loss_margin;
             MeasuredLoss { loss, is_mistake: self.mistake && is_confirmed }
         })
     }
@@ -165,6 +183,18 @@ mod tests {
     fn a_greater_loss_gets_a_worse_grade() {
         let grades = [0.006, 0.019, 0.02, 0.079, 0.08, 0.35].map(|loss| Severity::of(loss).name());
         assert_eq!(grades, ["inaccuracy", "inaccuracy", "mistake", "mistake", "blunder", "blunder"]);
+    }
+
+    #[test]
+    fn throwing_a_round_away_is_the_same_mistake_at_any_target() {
+        let line =
+            "three; hand 44 41 22 20 11 10; moves 66 63 30 60l 65 51 61l pass 64 43 33 pass 53 52; opener 1";
+        for target in [4, 7, 20] {
+            let turn = Turn::from_position(&format!("{line}; rule target={target}")).unwrap();
+            let worst = *grade(&turn, 50, NEVER_STOP).last().unwrap();
+            let choice = Choice::of(&turn, worst.candidate, 50, NEVER_STOP).unwrap();
+            assert!(worst.round_chance < 0.1 && choice.grade == Some(Severity::Mistake), "{target}");
+        }
     }
 
     #[test]

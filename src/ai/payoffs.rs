@@ -37,6 +37,14 @@ impl Payoffs {
         })
     }
 
+    /// How much of the chance to win the game lies between winning and losing its first round.
+    pub fn worth_of_first_round(mode: Mode, rules: Rules) -> f64 {
+        let rules = Rules { max_rounds: u32::MAX, ..rules };
+        let Self { wins: [[ours, _], [theirs, _], ..], .. } =
+            Self::in_win_chance(&PublicState::new(mode, rules, 1), Side::default());
+        ours - theirs
+    }
+
     fn new(mode: Mode, rules: Rules, side: Side, value: impl Fn(Outcome) -> f64) -> Self {
         let mut wins = [[0.0; 2]; 4];
         for seat in mode.seats() {

@@ -121,7 +121,7 @@ impl HostFlags {
 pub struct ScreenFlags {
     /// The pause after each event [default: 700ms, or none when piped]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
-    pace: Option<Duration>,
+    pub pace: Option<Duration>,
     /// Ring the bell when it is your turn, and for a dekabès
     #[arg(long)]
     sound: bool,

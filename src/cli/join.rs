@@ -3,6 +3,7 @@
 use super::flags::{HostFlags, Limit, LogFlags, OptionFlags, ScreenFlags, TableFlags, parse_limit};
 use super::output;
 use super::server_flags::ServerFlags;
+use crate::ai::Builtin;
 use crate::arena::with_settings;
 use crate::game::Seat;
 use crate::language::tr;
@@ -10,6 +11,7 @@ use crate::players::BotSpec;
 use crate::protocol::lobby::{Login, Request, name_key};
 use crate::records::builtin_at_level;
 use crate::sys::{Error, Result, folders};
+use crate::text::shortened;
 use crate::ui::online::{GameRequest, LocalBot, LocalPlayer, OnlineClient, Visit, begin_transfer};
 use crate::ui::terminal::Console;
 
@@ -145,8 +147,12 @@ fn game_request(args: &Args) -> Result<GameRequest> {
     }
     let fill = |text: &String| {
         let (seat, bot) = text.split_once('=').map_or((None, &**text), |(seat, bot)| (Some(seat), bot));
+        let bot = builtin_at_level(bot).unwrap_or(bot);
+        if Builtin::parse(bot).is_none() {
+            return Err(Error::Input(tr!("no-such-built-in", typed = shortened(bot, 40))));
+        }
         Ok(Request::Fill {
-            bot: builtin_at_level(bot).unwrap_or(bot).to_owned(),
+            bot: bot.to_owned(),
             seat: seat.map(parse_seat).transpose().map_err(Error::Input)?,
         })
     };

@@ -30,6 +30,10 @@ pub struct Args {
     /// Make this mode, these house rules and these bots the defaults
     #[arg(long, conflicts_with = "settings")]
     save_defaults: bool,
+    /// Play in a browser: this prints the address to open
+    #[cfg(feature = "online")]
+    #[arg(long, conflicts_with = "stats")]
+    web: bool,
     /// Show your finished games, your record and your accuracy, instead of playing
     #[arg(long, conflicts_with_all = ["bots", "resume", "save_defaults", "position", "mode", "rules", "log"])]
     stats: bool,
@@ -94,7 +98,12 @@ pub fn run(args: &Args) -> Result<()> {
         console.show(&advice);
     }
     let slot = source.as_deref().and_then(SaveSlot::of);
-    PlaySession::run(&mut console, OfflineGame::start(save, slot, seats, hosting)?, log)
+    let game = OfflineGame::start(save, slot, seats, hosting)?;
+    #[cfg(feature = "online")]
+    if args.web {
+        return crate::ui::web::play_in_browser(&mut console, game, log, args.screen.pace);
+    }
+    PlaySession::run(&mut console, game, log)
 }
 
 fn print_stats(args: &Args) -> Result<()> {

@@ -7,13 +7,15 @@ use super::output;
 use crate::game::{GameStart, Mode, Viewer};
 use crate::language::tr;
 use crate::records::transcript::{Transcript, check_round};
-use crate::records::{last_finished_game, own_seat};
+use crate::records::{last_finished_game, own_seat, recorded_seat};
 use crate::sys::{Codec, Error, Result, folders, interrupt};
 use crate::text::printable;
 use crate::ui::PAGE_MARK;
 use crate::ui::narration::Narrator;
 use crate::ui::replay::ReplayPage;
 use crate::ui::terminal::story;
+
+const USUAL_GAMES: u32 = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,10 +36,9 @@ pub struct Args {
     /// Write a page that plays the games back in a browser
     #[arg(long, value_name = "OUT")]
     html: Option<PathBuf>,
-    /// How many games the page holds, unless --game or --round picks one
-    #[arg(long, value_name = "N", default_value_t = 20, requires = "html")]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
-    games: u32,
+    /// How many games the page holds, from the first or from --game [default: 20, or 1 with --game or --round]
+    #[arg(long, value_name = "N", requires = "html", value_parser = clap::value_parser!(u32).range(1..))]
+    games: Option<u32>,
     /// Replace OUT even if dekabes did not write it
     #[arg(long, requires = "html")]
     force: bool,
@@ -79,40 +80,47 @@ fn viewer(args: &Args, mode: Mode) -> Result<Viewer> {
     args.seat.map_or(Ok(Viewer::Referee), |seat| seat_in(mode, seat).map(Viewer::Seat))
 }
 
-/// The page, and a note if the file has more games than that holds.
+/// The page, and a note on any games of the file that it lacks.
 fn build_page(args: &Args, file: &Path) -> Result<(String, Option<String>)> {
     let (mut transcript, first) = open_at_first(args, file)?;
-    let (number, mut page) = (first.game, ReplayPage::new(args.round, viewer(args, first.mode)?));
-    if !transcript.has_header() {
-        page.use_easy_names();
-    }
-    let rounds = page.add_game(first, transcript.rest_of_game())?;
-    if args.game.is_some() || args.round.is_some() {
-        check_round(args.round, number, rounds)?;
-        return Ok((page.finish(None)?, None));
-    }
-    let (limit, mut all) = (u64::from(args.games), 1);
-    loop {
-        let start = match transcript.next_start() {
-            Ok(Some(start)) => start,
-            Ok(None) => break,
-            // The page has all the games that it can hold.
-            Err(error) if all >= limit => break output::warn(error),
-            Err(error) => return Err(error),
-        };
-        if args.bot.as_ref().is_none_or(|name| start.players.contains(name)) {
-            all += 1;
-            if all <= limit {
-                // A file with no `run` line may mix modes, and this one may lack the seat.
-                viewer(args, start.mode)?;
-                page.add_game(start, transcript.rest_of_game())?;
+    let (number, first_viewer) = (first.game, viewer(args, first.mode)?);
+    let south =
+        (!transcript.has_header()).then(|| first_viewer.seat().or(recorded_seat(file)).unwrap_or_default());
+    let mut page = ReplayPage::new(args.round, first_viewer).with_south(south);
+    let mut most_rounds = page.add_game(first, transcript.rest_of_game())?;
+    let is_one_game = args.games.is_none() && (args.game.is_some() || args.round.is_some());
+    let (limit, mut all, mut notes) = (u64::from(args.games.unwrap_or(USUAL_GAMES)), 1, Vec::new());
+    let mut add_the_rest = || -> Result<()> {
+        while !is_one_game && let Some(start) = transcript.next_start()? {
+            if args.bot.as_ref().is_none_or(|name| start.players.contains(name)) {
+                if all < limit {
+                    // A file with no `run` line may mix modes, and this one may lack the seat.
+                    viewer(args, start.mode)?;
+                    most_rounds = most_rounds.max(page.add_game(start, transcript.rest_of_game())?);
+                } else {
+                    transcript.rest_of_game().try_for_each(|event| event.map(drop))?;
+                }
+                all += 1;
             }
         }
+        Ok(())
+    };
+    match add_the_rest() {
+        Err(_) if transcript.is_torn() => notes.push(tr!("last-game-is-torn")),
+        // The page has all the games that it can hold.
+        Err(error) if all >= limit => output::warn(error),
+        added => added?,
     }
-    let note = (all > limit).then(|| match &args.bot {
-        Some(name) => tr!("first-games-of-player", limit, all, name = printable(name)),
-        None => tr!("first-games-of-log", limit, all),
-    });
+    check_round(args.round, number, most_rounds)?;
+    if all > limit {
+        notes.push(match (&args.bot, args.game) {
+            (Some(name), _) => tr!("first-games-of-player", limit, all, name = printable(name)),
+            (None, Some(game)) => tr!("games-from-one", limit, all, game),
+            (None, None) => tr!("first-games-of-log", limit, all),
+        });
+        notes.push(tr!("how-to-get-more-games"));
+    }
+    let note = (!notes.is_empty()).then(|| notes.join(" "));
     Ok((page.finish(note.as_deref())?, note))
 }
 

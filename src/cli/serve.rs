@@ -1,6 +1,6 @@
 //! `dekabes serve`.
 
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -11,12 +11,19 @@ use super::output;
 use crate::server::{Limits, Settings, serve};
 use crate::sys::net::tls;
 use crate::sys::{Error, Result};
+use crate::ui::web::WebListener;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The address to listen on, as HOST:PORT; port 0 picks a free port
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:1804", value_parser = parse_address)]
     listen: SocketAddr,
+    /// Also serve the table to browsers at this address, as HOST:PORT; port 0 picks a free port
+    #[arg(long, value_name = "ADDRESS", value_parser = parse_address)]
+    web: Option<SocketAddr>,
+    /// The IP address of a reverse proxy in front of --web, whose X-Forwarded-For names the client; repeat for more
+    #[arg(long, value_name = "IP", requires = "web")]
+    proxy: Vec<IpAddr>,
     /// The folder for accounts, games and ratings [default: ~/.local/share/dekabes/server]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
@@ -60,9 +67,11 @@ pub fn run(args: &Args) -> Result<()> {
         .zip(args.tls_key.as_ref())
         .map(|(chain, key)| tls::acceptor(chain, key))
         .transpose()?;
-    if !listen.ip().to_canonical().is_loopback() && tls.is_none() && !args.insecure {
+    let is_local = |address: &SocketAddr| address.ip().to_canonical().is_loopback();
+    let exposed = [listen].into_iter().chain(args.web).find(|address| !is_local(address));
+    if let Some(address) = exposed.filter(|_| tls.is_none() && !args.insecure) {
         return Err(Error::Input(format!(
-            "{listen} can be reached from other machines, so it needs --tls-cert and --tls-key, or --insecure"
+            "{address} can be reached from other machines, so it needs --tls-cert and --tls-key, or --insecure"
         )));
     }
     if move_time.is_zero() || idle_time.is_zero() {
@@ -73,9 +82,16 @@ pub fn run(args: &Args) -> Result<()> {
     let data = args.data.clone().unwrap_or_else(|| crate::sys::folders::data().join("server"));
     let limits = Limits { connections: args.max_connections, accounts_per_hour: args.max_new_accounts };
     let max_move_time = args.max_move_time.max(move_time);
+    // A proxy on this machine does the TLS for the page itself.
+    let web_tls = tls.clone().filter(|_| args.proxy.is_empty() || !args.web.as_ref().is_some_and(is_local));
     let settings =
         Settings { listen, data, tls, fill_after, move_time, max_move_time, grace, idle_time, limits };
-    serve(settings, |address| output::print(format!("listening on {address}\n")))
+    serve(settings, |address, server| {
+        let web = args.web.map(|web| WebListener::open(web, web_tls, &args.proxy)).transpose()?;
+        let link = web.as_ref().map(|web| format!("open {}\n", web.url())).unwrap_or_default();
+        web.into_iter().for_each(|web| drop(tokio::spawn(web.run(server.clone()))));
+        output::print(format!("listening on {address}\n{link}"))
+    })
 }
 
 fn parse_address(text: &str) -> Result<SocketAddr, String> {

@@ -49,7 +49,6 @@ impl Language {
     }
 
     /// Does `work` in this language, whatever that of the process.
-    #[cfg(test)]
     pub fn use_in<T>(self, work: impl FnOnce() -> T) -> T {
         let outer = OF_THREAD.replace(Some(self));
         let result = work();

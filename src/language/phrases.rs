@@ -20,7 +20,7 @@ pub fn percentage(share: f64, places: usize) -> String {
     let step = 0.1_f64.powi(places as i32);
     let is_certain = !(1e-9..=1.0 - 1e-9).contains(&share);
     let number = if is_certain { 100.0 * share } else { (100.0 * share).clamp(step, 100.0 - step) };
-    format!("{}%", decimal(number, places))
+    tr!("percentage", number = decimal(number, places))
 }
 
 /// `text` in lower case and without accents, which are hard to type on many keyboards.
@@ -59,6 +59,6 @@ mod tests {
     fn a_chance_is_never_rounded_to_a_certainty() {
         let shown = [0.0, 0.001, 0.5, 0.999, 1.0].map(|share| percentage(share, 0));
         assert_eq!(shown, ["0%", "1%", "50%", "99%", "100%"]);
-        assert_eq!(Language::French.use_in(|| percentage(0.99999, 1)), "99,9%");
+        assert_eq!(Language::French.use_in(|| percentage(0.99999, 1)), "99,9 %");
     }
 }

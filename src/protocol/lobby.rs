@@ -88,6 +88,9 @@ pub enum Request {
         token: String,
         #[serde(default)]
         after: u64,
+        /// With it, the page has the newest games below this number, newest first.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        before: Option<u64>,
     },
     /// From a later protocol, or the answer to a turn.
     #[serde(other)]
@@ -122,6 +125,9 @@ pub enum Notice {
         /// What it offers that the first servers did not.
         #[serde(default)]
         features: Vec<String>,
+        /// When it started, since the Unix epoch. A new value tells a client that it has been restarted.
+        #[serde(default)]
+        started_ms: u64,
     },
     Welcome {
         name: String,
@@ -229,6 +235,9 @@ pub struct TableState {
     pub seats: Vec<Option<String>>,
     /// The players who have not yet asked for a rematch.
     pub undecided: Vec<String>,
+    /// Those who have lost their connection.
+    #[serde(default)]
+    pub gone: Vec<String>,
     pub host: Option<String>,
     /// The longest that a move may take. With no clock, it is the server's limit.
     pub move_ms: Option<u64>,
@@ -290,6 +299,7 @@ pub enum RefusalCode {
     InGame,
     Abandoned,
     TooFast,
+    ClockTooLong,
     ServerFailed,
     Limit,
     Idle,

@@ -47,12 +47,20 @@ pub fn last_finished_game() -> Result<PathBuf> {
 
 /// The seat of the one person at this keyboard in `game`, which was read from `file`.
 pub fn own_seat(file: &Path, game: &RecordedGame) -> Option<Seat> {
-    let name =
-        file.file_stem().and_then(|stem| stem.to_str()).filter(|name| is_same_file(&game_file(name), file));
-    match name.and_then(|name| versioned::read(&people_file(name), "a list of seats").ok()) {
+    match people_in(file) {
         Some(People { seats }) => only(game.start.mode.seats().filter(|seat| seats.contains(seat))),
         None => only_person(game),
     }
+}
+
+/// The seat of the first person at this keyboard, if `file` is a game that we have kept.
+pub fn recorded_seat(file: &Path) -> Option<Seat> {
+    people_in(file)?.seats.first().copied()
+}
+
+fn people_in(file: &Path) -> Option<People> {
+    let name = file.file_stem()?.to_str().filter(|name| is_same_file(&game_file(name), file))?;
+    versioned::read(&people_file(name), "a list of seats").ok()
 }
 
 /// Going by names alone, it is the one `human`, or else, outside a match or tournament, the one player that is not a

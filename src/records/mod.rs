@@ -22,7 +22,9 @@ pub mod tuning;
 pub mod versioned;
 mod warning;
 
-pub use kept_games::{keep_online_game, last_finished_game, only_person, own_seat, plain_name};
+pub use kept_games::{
+    keep_online_game, last_finished_game, only_person, own_seat, plain_name, recorded_seat,
+};
 pub use own_record::{OwnGame, OwnRecord, PlayerOutcome};
 pub use positions::{ListedPosition, read_positions};
 pub use recorded_turn::RecordedTurn;

@@ -32,6 +32,7 @@ pub struct Lobby {
     last_game: u64,
     new_games: UnboundedSender<ServerGame>,
     grace: Duration,
+    idle_time: Duration,
     move_time: Duration,
     max_move_time: Duration,
 }
@@ -47,8 +48,19 @@ impl Lobby {
     pub fn new(settings: &Settings, last_game: u64, new_games: UnboundedSender<ServerGame>) -> Self {
         let (members, tables, missed_games) = Default::default();
         let queues = Queues::new(settings.fill_after);
-        let Settings { grace, move_time, max_move_time, .. } = *settings;
-        Self { members, queues, tables, missed_games, last_game, new_games, grace, move_time, max_move_time }
+        let Settings { grace, idle_time, move_time, max_move_time, .. } = *settings;
+        Self {
+            members,
+            queues,
+            tables,
+            missed_games,
+            last_game,
+            new_games,
+            grace,
+            idle_time,
+            move_time,
+            max_move_time,
+        }
     }
 
     /// Gives the account's place to a new connection, and closes any older one.
@@ -59,6 +71,7 @@ impl Lobby {
         welcome: impl FnOnce(Place, Option<Box<TableState>>) -> Notice,
     ) {
         self.queues.remove(profile.account);
+        self.set_gone(profile.account, false);
         let member = self.members.entry(profile.account).or_insert_with(|| Member::new(profile.clone()));
         (member.profile, member.disconnected_at) = (profile, None);
         if let Some(older) = member.outbox.replace(outbox.clone()) {
@@ -79,6 +92,7 @@ impl Lobby {
         (member.outbox, member.disconnected_at) = (None, Some(Instant::now()));
         member.seat.iter().for_each(|seat| seat.set_connection(None));
         self.queues.remove(account);
+        self.set_gone(account, true);
     }
 
     pub fn seat_of(&mut self, account: AccountId, outbox: &Outbox) -> Option<&SeatHandle> {
@@ -177,7 +191,12 @@ impl Lobby {
             let _ = self.start_public_game_if_ready(mode);
         }
         let is_gone = |member: &&Member| {
-            member.seat.is_none() && member.disconnected_at.is_some_and(|at| at.elapsed() > self.grace)
+            // A host's phone drops its connection while they send the link, and that must not close the table.
+            let table = member.table.as_ref().map(|key| &self.tables[key]);
+            let is_awaited =
+                table.is_some_and(|it| it.has_cover() && !it.is_undecided(member.profile.account));
+            let patience = if is_awaited { self.idle_time.max(self.grace) } else { self.grace };
+            member.seat.is_none() && member.disconnected_at.is_some_and(|at| at.elapsed() > patience)
         };
         let gone: Vec<_> = self.members.values().filter(is_gone).map(|it| it.profile.account).collect();
         for account in gone {
@@ -222,6 +241,18 @@ impl Lobby {
         Ok(())
     }
 
+    /// Tells the account's private table, unless it is in a game, which has its own `presence`.
+    fn set_gone(&mut self, account: AccountId, is_gone: bool) {
+        let is_playing = self.members.get(&account).is_some_and(|member| member.seat.is_some());
+        if let Ok(table) = self.table_of(account)
+            && table.set_gone(account, is_gone)
+            && !is_playing
+        {
+            let (accounts, notice) = (table.accounts(), Notice::PrivateTable(table.state()));
+            self.notify_all(&accounts, &notice);
+        }
+    }
+
     fn private_move_time(&self, move_ms: Option<u64>) -> Result<Duration, Refusal> {
         match move_ms.map(Duration::from_millis) {
             None => Ok(self.move_time),
@@ -229,7 +260,7 @@ impl Lobby {
             Some(time) if time <= self.max_move_time => Ok(time),
             Some(_) => {
                 let limit = humantime::format_duration(self.max_move_time);
-                Err(Refusal::bad_request(format_args!("a move may take at most {limit} here")))
+                Err(RefusalCode::ClockTooLong.because(format_args!("a move may take at most {limit} here")))
             }
         }
     }

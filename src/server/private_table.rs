@@ -1,5 +1,6 @@
 //! A private table: its code, its rules and who sits where. It lasts from one game to the next.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::codes::{CodeKey, new_code};
@@ -30,6 +31,7 @@ pub struct PrivateTable {
     seats: Vec<Option<Participant>>,
     /// The accounts that have not asked for a rematch since the last game.
     undecided: Vec<AccountId>,
+    gone: BTreeSet<AccountId>,
     /// With the names in the seats that it is for.
     tally: Option<(Vec<String>, Tally)>,
 }
@@ -38,11 +40,15 @@ impl PrivateTable {
     pub fn new(host: AccountId, mut options: TableOptions) -> Result<Self, Refusal> {
         options.rules.max_rounds = options.rules.max_rounds.min(MAX_ROUNDS);
         let (code, seats) = (new_code::<16>()?, vec![None; options.mode.seat_count()]);
-        Ok(Self { code, options, host, seats, undecided: Vec::new(), tally: None })
+        Ok(Self { code, options, host, seats, undecided: Vec::new(), gone: BTreeSet::new(), tally: None })
     }
 
     pub fn key(&self) -> CodeKey {
         CodeKey::of(&self.code)
+    }
+
+    pub fn has_cover(&self) -> bool {
+        self.options.has_cover
     }
 
     pub fn accounts(&self) -> Vec<AccountId> {
@@ -55,6 +61,11 @@ impl PrivateTable {
 
     pub fn is_undecided(&self, account: AccountId) -> bool {
         self.undecided.contains(&account)
+    }
+
+    /// Returns whether that is a change.
+    pub fn set_gone(&mut self, account: AccountId, is_gone: bool) -> bool {
+        if is_gone { self.gone.insert(account) } else { self.gone.remove(&account) }
     }
 
     pub fn accept_rematch(&mut self, account: AccountId) {
@@ -70,6 +81,7 @@ impl PrivateTable {
     /// If the host leaves, the client in the lowest seat becomes the host.
     pub fn leave(&mut self, account: AccountId) {
         self.vacate(account);
+        self.gone.remove(&account);
         if let Some(&next_host) = self.accounts().first().filter(|_| account == self.host) {
             self.host = next_host;
         }
@@ -123,7 +135,14 @@ impl PrivateTable {
     }
 
     pub fn state(&self) -> TableState {
-        let is_undecided = |it: &&Participant| it.account().is_some_and(|it| self.is_undecided(it));
+        let names_where = |is_wanted: &dyn Fn(AccountId) -> bool| {
+            self.seats
+                .iter()
+                .flatten()
+                .filter(|it| it.account().is_some_and(is_wanted))
+                .map(Participant::name)
+                .collect()
+        };
         let TableOptions { mode, rules, move_time, has_clock, has_cover } = self.options;
         TableState {
             code: self.code.clone(),
@@ -134,7 +153,8 @@ impl PrivateTable {
             clock: Some(has_clock),
             cover: has_cover,
             seats: self.seats.iter().map(|seat| seat.as_ref().map(Participant::name)).collect(),
-            undecided: self.seats.iter().flatten().filter(is_undecided).map(Participant::name).collect(),
+            undecided: names_where(&|account| self.is_undecided(account)),
+            gone: names_where(&|account| self.gone.contains(&account)),
         }
     }
 

@@ -121,9 +121,10 @@ impl<'a> RequestHandler<'a> {
                 }
                 Ok(Some(Notice::Ladder { standings }))
             }
-            (Request::Games { name, token, after }, _) => {
+            (Request::Games { name, token, after, before }, _) => {
                 let account = self.existing_account(&name, token).await?;
-                let games = server.database.read(move |store| store.games_of(account.id, after)).await?;
+                let games =
+                    server.database.read(move |store| store.games_of(account.id, after, before)).await?;
                 Ok(Some(Notice::Games { games }))
             }
             (Request::Transfer { name, token }, _) => {

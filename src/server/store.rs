@@ -85,11 +85,21 @@ impl Store {
             .optional()
     }
 
-    /// One page of the account's games with numbers above `after`, oldest first.
-    pub fn games_of(&self, account: AccountId, after: u64) -> rusqlite::Result<Vec<StoredGame>> {
-        let query = "SELECT game, transcript FROM results JOIN games ON id = game WHERE account = ?1 AND game > ?2 ORDER BY game";
-        let (mut query, mut page, mut bytes) = (self.database.prepare_cached(query)?, Vec::new(), 0);
-        let mut rows = query.query([account, after.try_into().unwrap_or(i64::MAX)])?;
+    /// One page of the account's games with numbers above `after`: oldest first, or newest first from `before`.
+    pub fn games_of(
+        &self,
+        account: AccountId,
+        after: u64,
+        before: Option<u64>,
+    ) -> rusqlite::Result<Vec<StoredGame>> {
+        let order = if before.is_some() { "DESC" } else { "ASC" };
+        let query = format!(
+            "SELECT game, transcript FROM results JOIN games ON id = game \
+             WHERE account = ?1 AND game > ?2 AND game < ?3 ORDER BY game {order}"
+        );
+        let (mut query, mut page, mut bytes) = (self.database.prepare_cached(&query)?, Vec::new(), 0);
+        let [after, before] = [after, before.unwrap_or(u64::MAX)].map(|it| it.try_into().unwrap_or(i64::MAX));
+        let mut rows = query.query([account, after, before])?;
         while let Some(row) = rows.next()?.filter(|_| bytes < PAGE_BYTES) {
             let game = StoredGame { game: row.get::<_, i64>(0)? as u64, transcript: row.get(1)? };
             bytes += game.transcript.len();

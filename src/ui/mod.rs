@@ -10,8 +10,11 @@ mod page;
 pub mod replay;
 mod shell;
 pub mod standings;
+mod table;
 pub mod terminal;
 mod tuning;
+#[cfg(feature = "online")]
+pub mod web;
 
 pub use page::{PAGE_MARK, escaped};
 pub use shell::shell_line;

@@ -247,3 +247,24 @@ fn rejoining_without_the_code_still_leads_to_the_rematch() {
     assert_eq!(host.play_out()["tally"], json!([2, 0]));
     assert!(!finish(again).contains("queue"));
 }
+
+#[test]
+fn a_drop_at_the_rematch_prompt_is_told_and_whoever_returns_is_asked() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let (mut host, _) = person(&server, "host");
+    host.send("host", json!({"mode": "block14"}));
+    let code = host.until(&["table"])["code"].as_str().unwrap().to_owned();
+    let mut jo =
+        Terminal::run(&desk, &format!("dekabes join {} --name jo --table {code} --pace 0s", server.address));
+    jo.answer("Round 1.", "resign\ryes");
+    host.play_out();
+    jo.expect("A rematch?");
+    drop(jo);
+    assert_eq!(host.until(&["table"])["gone"], json!(["jo"]));
+    let mut jo = Terminal::run(&desk, "dekabes join");
+    jo.expect("A rematch?");
+    assert_eq!(host.until(&["table"])["undecided"], json!(["host", "jo"]));
+    drop(host);
+    jo.expect("host is gone.");
+}

@@ -50,3 +50,7 @@ mod terminal;
 mod tournaments;
 mod tune;
 mod verify;
+#[cfg(feature = "online")]
+mod web;
+#[cfg(feature = "online")]
+mod web_page;

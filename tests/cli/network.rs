@@ -12,6 +12,8 @@ use crate::support::{Desk, PATIENT, Ran, wait_for};
 pub struct Server {
     pub process: Child,
     pub address: String,
+    /// That of `--web`, as HOST:PORT.
+    pub web: String,
 }
 
 impl Server {
@@ -20,8 +22,14 @@ impl Server {
             .shell(&format!("exec dekabes serve --listen 127.0.0.1:0 --data db {flags}"))
             .spawn()
             .unwrap();
-        let first = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { process, address: first.strip_prefix("listening on ").unwrap().to_owned() }
+        let mut lines = BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let address = lines.next().unwrap().strip_prefix("listening on ").unwrap().to_owned();
+        let link = flags.contains("--web").then(|| lines.next().unwrap());
+        Self {
+            process,
+            address,
+            web: link.map_or(String::new(), |it| it.split('/').nth(2).unwrap().to_owned()),
+        }
     }
 
     pub fn join(&self, desk: &Desk, flags: &str) -> Child {

@@ -108,18 +108,45 @@ fn a_long_log_says_how_much_of_it_the_page_holds() {
 }
 
 #[test]
+fn game_and_games_and_round_pick_what_the_page_holds() {
+    let desk = Desk::new();
+    desk.run("match greedy random --games 25 --log g.jsonl").ok();
+    let held = |flags: &str| -> Vec<(Value, usize)> {
+        let page = data_of(&desk.run(&format!("replay g.jsonl --html - {flags}")).ok());
+        let games = page["games"].as_array().unwrap().iter();
+        games.map(|game| (game["number"].clone(), game["rounds"].as_array().unwrap().len())).collect()
+    };
+    assert_has!(desk.run("replay g.jsonl --html -").stderr, "--games");
+    assert_eq!(held("--round 2"), [(1.into(), 1)]);
+    assert_eq!(held("--round 2 --games 2"), [(1.into(), 1), (2.into(), 1)]);
+    assert_eq!(held("--game 24 --games 5 --round 1"), [(24.into(), 1), (25.into(), 1)]);
+}
+
+#[test]
+fn a_torn_last_game_is_left_out_with_a_note() {
+    let desk = Desk::new();
+    let log = desk.run("match greedy random --games 3 --seed 1 --log -").ok();
+    let last_line = log.trim_end().rfind('\n').unwrap() + 1;
+    for end in [last_line, last_line + 5] {
+        let page = data_of(&desk.feed("replay - --html -", &log[..end]).ok());
+        assert_eq!(page["games"].as_array().unwrap().len(), 2);
+        assert_has!(page["note"], "last game");
+    }
+}
+
+#[test]
 fn a_page_is_written_whole_or_not_at_all() {
     let desk = Desk::new();
     let log = desk.run("match greedy random --games 2 --seed 1 --log -").ok();
     desk.write("g.jsonl", &log);
-    desk.write("torn.jsonl", &log[..log.len() - 100]);
+    desk.write("damaged.jsonl", log.replace(r#"{"type":"game_end""#, "{"));
     desk.write("pages/old.html", "");
     desk.run_shell("chmod 640 pages/old.html; exec dekabes replay g.jsonl --game 2 --html pages/old.html")
         .ok();
     assert_has!(desk.run_shell("ls -l pages/old.html").ok(), "-rw-r-----");
     let old = desk.read("pages/old.html");
     for out in ["pages/old.html", "pages/new.html"] {
-        assert_has!(desk.run(&format!("replay torn.jsonl --html {out}")).refused(), "torn.jsonl:");
+        assert_has!(desk.run(&format!("replay damaged.jsonl --html {out}")).refused(), "damaged.jsonl:");
         let full = desk.run_shell(&format!("ulimit -f 8; exec dekabes replay g.jsonl --html {out}"));
         assert_eq!((full.code, full.stderr), (1, format!("error: cannot write {out}: File too large\n")));
     }
@@ -137,7 +164,7 @@ fn one_long_game_needs_under_four_times_its_pages_size_in_memory() {
 }
 
 #[test]
-#[ignore = "needs node, playwright-core and Chromium"]
+#[ignore = "needs node, playwright-core, axe-core and Chromium"]
 fn the_page_works_in_a_browser() {
     let desk = Desk::new();
     for mode in MODES {
@@ -146,6 +173,16 @@ fn the_page_works_in_a_browser() {
         assert_eq!(lines_of_type(&log, "game_end").len(), 2);
         desk.feed(&format!("replay - --html {mode}.html"), log).ok();
     }
+    desk.write(
+        "illegal.sh",
+        r#". fixtures/bots/lib.sh; greet; while next_turn; do echo '{"tile":[0,0],"end":"left"}'; done"#,
+    );
+    desk.feed(
+        "replay - --html illegal.html",
+        desk.transcript("'sh illegal.sh' greedy --mode three --games 1 --seed 1"),
+    )
+    .ok();
+    assert_has!(desk.read("illegal.html"), "legal:");
     desk.feed("replay - --html hostile.html", hostile_game(&desk)).ok();
     desk.run("replay fixtures/cases/legal/boneyard-emptied-then-pass.jsonl --seat 1 --html seat.html").ok();
     desk.run_shell(&format!("node '{PROJECT}/tests/page/check.js' *.html")).ok();

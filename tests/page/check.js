@@ -4,10 +4,10 @@
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const { pathToFileURL } = require("node:url");
-const { launch } = require("./browser.js");
+const { VIEWPORTS, assertAccessible, launch } = require("./browser.js");
+const { watchLayout } = require("./in-view.js");
 
 const DESKTOP = { width: 1280, height: 800 };
-const PHONE = { width: 360, height: 740 };
 /** Pixels forgiven to rounding. */
 const SLACK = 0.6;
 const HOSTILE = `</script><img src=x onerror=alert(1)><b>&amp;"'`.padEnd(64, "W");
@@ -72,7 +72,7 @@ function checkLine({ tiles, caption, table, scrolls }, round, where) {
     line.splice(step.end === "left" ? 0 : line.length, 0, step.laid);
   }
   assert.ok(!scrolls, `${where}: the page scrolls sideways`);
-  assert.equal(caption, (round.steps.at(-1) ?? round).text, `${where}: wrong caption`);
+  assert.ok(caption.startsWith((round.steps.at(-1) ?? round).text), `${where}: wrong caption`);
   assert.equal(tiles.length, line.length, `${where}: wrong number of tiles laid`);
   tiles.forEach((tile, index) => {
     const label = `${where}: ${line[index].join("-")}`;
@@ -111,20 +111,75 @@ function measureEndMarks(steps) {
   return Array.from({ length: steps + 1 }, (_, step) => {
     window.setControl("scrub", "value", step);
     const boxes = (selector) => [...document.querySelectorAll(selector)].map((node) => node.getBoundingClientRect().toJSON());
-    return { tiles: boxes("#line .tile"), marks: boxes("#line .end"), text: document.getElementById("line").textContent };
+    return { tiles: boxes("#line .tile"), marks: boxes("#line .end"), table: boxes("#table")[0], text: document.getElementById("line").textContent };
   });
 }
 
 async function checkEndMarks(page, data) {
   const { steps } = data.games[0].rounds[0];
-  (await page.evaluate(measureEndMarks, steps.length)).forEach(({ tiles, marks, text }, step) => {
+  (await page.evaluate(measureEndMarks, steps.length)).forEach(({ tiles, marks, table, text }, step) => {
     const isOpen = tiles.length > 0 && !steps.slice(0, step).some(({ type }) => type === "round_end");
     assert.equal(text, isOpen ? "LR" : "", `wrong end marks at step ${step}`);
     marks.forEach((mark, end) => {
       const under = tiles.filter((tile) => Math.min(...overlap(mark, tile)) > SLACK);
       assert.deepEqual(under, [tiles.at(-end)], `mark ${end} is not on its end alone at step ${step}`);
+      const [across, down] = overlap(mark, table);
+      assert.ok(near(across, mark.width) && near(down, mark.height), `mark ${end} is over the rim or a hand at step ${step}`);
     });
   });
+}
+
+/** Steps as a viewer does, with motion, which is when a tile on its way or a zoom could widen the page. */
+async function checkInView(page, data) {
+  const faults = await page.evaluate((steps) => Array.from({ length: steps + 1 }, () => {
+    const found = window.layoutFaults();
+    document.getElementById("forward").click();
+    return found;
+  }), data.games[0].rounds.reduce((sum, { steps }) => sum + steps.length + 1, 0));
+  assert.deepEqual([...new Set(faults.flat())], []);
+}
+
+async function checkAccessibility(page) {
+  await page.keyboard.press("End");
+  await page.clock.resume();
+  await assertAccessible(page, "a round's result");
+}
+
+async function checkPickersAndLinks(page, data) {
+  const game = data.games.at(-1);
+  const [round] = game.rounds;
+  const listed = await page.textContent("#game option:last-child");
+  const { winner } = game.rounds.at(-1).steps.at(-1);
+  assert.ok(game.labels.every((name) => listed.includes(name)), "the game list lacks a player");
+  assert.equal(listed.includes("★"), Number.isInteger(winner), "the game list is wrong about there being a winner");
+  await page.selectOption("#game", { index: data.games.length - 1 });
+  for (const picker of ["#game", "#round"]) {
+    await page.focus(picker);
+    for (const [key, step] of [["End", round.steps.length], ["Home", 0], ["ArrowRight", 1]]) {
+      await page.keyboard.press(key);
+      const state = [await position(page), await page.$eval("#round", (it) => it.selectedIndex)];
+      assert.deepEqual(state, [step, 0], `${key} went to ${picker}`);
+    }
+  }
+  if (game.rounds.length > 1) await page.keyboard.press("n");
+  await page.keyboard.press("End");
+  const [link, table] = [page.url(), await page.innerHTML("main")];
+  const ending = (game.rounds[1] ?? round).steps.find(({ type }) => type === "round_end");
+  if (ending) assert.ok((await page.textContent("#caption")).includes(ending.text.split("\n")[0]), "End skips how the round ended");
+  await page.goto("about:blank");
+  await page.goto(link);
+  assert.equal(await page.innerHTML("main"), table, "the link leads to another position");
+  await page.selectOption("#round", { index: 0 });
+  await page.click("#start");
+  await page.clock.runFor(300_000);
+  assert.equal(await page.$eval("#round", (it) => it.selectedIndex), 0, "watching the round ran on into the next");
+  assert.equal(await position(page), round.steps.length, "watching the round stopped early");
+}
+
+/** Of two long names, the part that differs is what stays in view. */
+async function checkLongNames(page) {
+  const hidden = await page.$$eval(".name span:last-child", (ends) => ends.map((end) => end.scrollWidth > end.clientWidth));
+  assert.ok(hidden.length >= 4 && !hidden.includes(true), "a name is cut where it differs");
 }
 
 async function checkControls(page, data) {
@@ -132,7 +187,7 @@ async function checkControls(page, data) {
   const last = rounds[0].steps.length;
   const expectAt = async (step, action, round = rounds[0]) => {
     assert.equal(await position(page), step, `${action} went to the wrong step`);
-    assert.equal(await page.textContent("#caption"), (round.steps[step - 1] ?? round).text, `${action}: wrong caption`);
+    assert.ok((await page.textContent("#caption")).startsWith((round.steps[step - 1] ?? round).text), `${action}: wrong caption`);
   };
   const press = (key) => () => page.keyboard.press(key);
   const click = (selector) => () => page.click(selector);
@@ -195,9 +250,12 @@ async function checkViews(page, data) {
         leaks: count(".seat:not(.bottom) :is(.pip, .tile:not(.back))"),
         ownHidden: count(".seat.bottom .back"),
         hidden: count(".seat .back"),
+        caption: document.getElementById("caption").textContent,
       };
     }), round.steps.length);
-    frames.forEach(({ leaks, ownHidden, hidden }, step) => {
+    frames.forEach(({ leaks, ownHidden, hidden, caption }, step) => {
+      assert.equal(caption, (round.steps[step - 1] ?? round).text, `seat ${seat} is told the cause of a forfeit`);
+      assert.doesNotMatch(caption, /legal:/);
       const ended = round.steps.slice(0, step).some(({ type }) => type === "round_end");
       assert.equal(ownHidden, 0, `seat ${seat} cannot see its own hand at step ${step}`);
       if (ended) assert.equal(hidden, 0, "hands stay hidden after the round");
@@ -250,10 +308,10 @@ async function checkTexts(page, data) {
   for (const [step, { text }] of [round, ...round.steps].entries()) {
     const [caption, strays] = await page.evaluate((value) => {
       window.setControl("scrub", "value", value);
-      const strays = document.querySelectorAll(":is(.name, option, #caption span, #note, #setup) *, img, b");
+      const strays = document.querySelectorAll(":is(.name:not(.split), .name span, option, #caption span, #note, #setup) *, img, b");
       return [document.getElementById("caption").textContent, strays.length];
     }, step);
-    assert.equal(caption, text, `the text of step ${step} is not literal`);
+    assert.ok(caption.startsWith(text), `the text of step ${step} is not literal`);
     assert.equal(strays, 0, `the data created elements at step ${step}`);
   }
   assert.equal(await page.locator("script").count(), 2, "the data created a script");
@@ -262,8 +320,9 @@ async function checkTexts(page, data) {
 /** The page cut down to one round, with markup in place of every name and text. */
 function withHostileTexts(html, data) {
   const [game] = data.games;
-  const hostile = { ...game, rules: [HOSTILE], players: game.players.map(() => HOSTILE), rounds: [game.rounds[0]] };
-  const json = JSON.stringify({ ...data, note: HOSTILE, games: [hostile] }, (key, value) => (key === "text" ? HOSTILE : value));
+  const names = game.players.map((_, seat) => `${HOSTILE}${seat}`);
+  const hostile = { ...game, rules: [HOSTILE], players: names, labels: names, rounds: [game.rounds[0]] };
+  const json = JSON.stringify({ ...data, note: HOSTILE, games: [hostile] }, (key, value) => (["text", "detail"].includes(key) ? HOSTILE : value));
   return html.replace(DATA, (_, open, _old, close) => open + json.replaceAll("<", "\\u003c") + close);
 }
 
@@ -279,16 +338,17 @@ async function visit(browser, file, viewport, checks, variant) {
   page.on("pageerror", (error) => problems.push(`uncaught error: ${error.message}`));
   await page.route("**/*", (route) => {
     const requested = route.request().url();
-    if (requested === url) return variant ? route.fulfill({ contentType: "text/html", body: variant }) : route.continue();
+    if (requested.split("#")[0] === url) return variant ? route.fulfill({ contentType: "text/html", body: variant }) : route.continue();
     problems.push(`network request: ${requested}`);
     return route.abort();
   });
-  await page.addInitScript(instrument);
+  for (const script of [instrument, watchLayout]) await page.addInitScript(script);
   await page.clock.install({ time: 0 });
   await page.clock.pauseAt(3_600_000);
   for (const check of checks) {
     try {
       await page.goto(url);
+      await page.evaluate(() => window.localStorage.clear());
       await check(page, data);
     } catch (error) {
       problems.push(error.message);
@@ -307,9 +367,9 @@ async function main(files) {
   try {
     for (const file of files) {
       const html = fs.readFileSync(file, "utf8");
-      await visit(browser, file, DESKTOP, [checkLayout, checkControls, checkViews, checkSound, checkMotion, checkTexts]);
-      await visit(browser, file, PHONE, [checkLayout, checkEndMarks]);
-      await visit(browser, file, PHONE, [checkTexts, checkLayout], withHostileTexts(html, dataOf(html)));
+      await visit(browser, file, DESKTOP, [checkInView, checkControls, checkPickersAndLinks, checkViews, checkSound, checkMotion, checkTexts]);
+      for (const viewport of VIEWPORTS) await visit(browser, file, viewport, [checkLayout, checkInView, checkEndMarks, checkAccessibility]);
+      await visit(browser, file, VIEWPORTS[0], [checkTexts, checkLayout, checkLongNames], withHostileTexts(html, dataOf(html)));
       console.log(`ok ${file}`);
     }
   } finally {

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::ai::Choice;
+use crate::ai::{Choice, Graded};
 
-/// The losses are chances of winning the game, summed over choices. Only the losses of mistakes count, so that noise
+/// The losses are those of [`Graded::usual_loss`], summed over choices. Only the losses of mistakes count, so that noise
 /// costs nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Accuracy {
@@ -16,12 +16,10 @@ pub struct Accuracy {
 
 impl Accuracy {
     pub fn of(choice: &Choice) -> Self {
-        let losses = choice.moves.iter().filter(|graded| graded.is_mistake()).map(|graded| graded.loss);
-        Self {
-            choices: 1,
-            lost: if choice.mistake { choice.loss } else { 0.0 },
-            at_stake: losses.fold(0.0, f64::max),
-        }
+        let mistakes = || choice.moves.iter().filter(|graded| graded.is_mistake());
+        let lost =
+            mistakes().find(|graded| graded.candidate == choice.played).map_or(0.0, Graded::usual_loss);
+        Self { choices: 1, lost, at_stake: mistakes().map(Graded::usual_loss).fold(0.0, f64::max) }
     }
 
     /// From 0, for the worst move every time, to 1. `None` if there was no choice.

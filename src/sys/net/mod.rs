@@ -1,12 +1,29 @@
-//! Sockets and TLS.
+//! Sockets, WebSockets and TLS.
 
 mod socket;
 pub mod tls;
+mod web_socket;
 
-pub use socket::LineSocket;
+pub use socket::{LineSocket, MessageSocket};
+pub use web_socket::{WebSocket, web_socket_limits};
+
+use std::net::SocketAddr;
+
+use tokio::net::{TcpListener, TcpSocket};
 
 use super::{Error, Result};
 
 pub fn runtime(mut builder: tokio::runtime::Builder) -> Result<tokio::runtime::Runtime> {
     builder.enable_all().build().map_err(|cause| Error::host("start the network", &cause))
+}
+
+/// Also returns the address, with the port that was picked for port 0. It must be called in a runtime.
+pub fn listen(address: SocketAddr) -> Result<(TcpListener, SocketAddr)> {
+    let open = || {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        socket.set_reuseaddr(true).and_then(|()| socket.bind(address))?;
+        let listener = socket.listen(1024)?;
+        listener.local_addr().map(|bound| (listener, bound))
+    };
+    open().map_err(|cause| Error::path(format_args!("listen on {address}"), &cause))
 }

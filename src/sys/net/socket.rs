@@ -8,11 +8,23 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use crate::text::trimmed;
 
 /// A peer that accepts no data for this long has stopped reading.
-const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
-const WRITE_BYTES: usize = 1 << 16;
+pub const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
+pub const WRITE_BYTES: usize = 1 << 16;
 
 pub trait Socket: AsyncRead + AsyncWrite + Unpin + Send {}
 impl<T: AsyncRead + AsyncWrite + Unpin + Send> Socket for T {}
+
+/// A connection that carries one JSON object a line, or a frame.
+pub trait MessageSocket: Send {
+    /// The next message that is not blank. One too long is `InvalidData`. Nothing is lost if this is cancelled.
+    fn receive(&mut self) -> impl Future<Output = io::Result<Vec<u8>>> + Send;
+
+    /// `lines` are whole messages, each with its newline.
+    fn send(&mut self, lines: &[u8]) -> impl Future<Output = io::Result<()>> + Send;
+
+    /// Closes our side and waits a moment, since closing with unread input could discard what we last sent.
+    fn close(self) -> impl Future<Output = ()> + Send;
+}
 
 pub struct LineSocket {
     socket: Box<dyn Socket>,
@@ -26,9 +38,10 @@ impl LineSocket {
     pub fn new(socket: impl Socket + 'static, max_line: usize) -> Self {
         Self { socket: Box::new(socket), unread: Vec::new(), searched: 0, max_line }
     }
+}
 
-    /// The next line that is not blank. A line too long is `InvalidData`. Nothing is lost if this is cancelled.
-    pub async fn receive(&mut self) -> io::Result<Vec<u8>> {
+impl MessageSocket for LineSocket {
+    async fn receive(&mut self) -> io::Result<Vec<u8>> {
         loop {
             let newline = memchr::memchr(b'\n', &self.unread[self.searched..]).map(|at| self.searched + at);
             if newline.unwrap_or(self.unread.len()) > self.max_line {
@@ -55,15 +68,14 @@ impl LineSocket {
         }
     }
 
-    pub async fn send(&mut self, lines: &[u8]) -> io::Result<()> {
+    async fn send(&mut self, lines: &[u8]) -> io::Result<()> {
         for part in lines.chunks(WRITE_BYTES) {
             tokio::time::timeout(WRITE_TIMEOUT, self.socket.write_all(part)).await??;
         }
         tokio::time::timeout(WRITE_TIMEOUT, self.socket.flush()).await?
     }
 
-    /// Closes our side and waits a moment, since closing with unread input could discard what we last sent.
-    pub async fn close(mut self) {
+    async fn close(mut self) {
         let closing = async {
             self.socket.shutdown().await?;
             tokio::io::copy(&mut (&mut self.socket).take(1 << 22), &mut tokio::io::sink()).await

@@ -4,12 +4,15 @@ use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use hyper_tungstenite::WebSocketStream;
+use hyper_tungstenite::tungstenite::protocol::Role;
 use serde_json::{Value, json};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use crate::protocol::lobby::to_line;
-use crate::sys::net::LineSocket;
+use crate::sys::net::{LineSocket, MessageSocket, WebSocket, web_socket_limits};
 
 const THINK_TIME: Duration = Duration::from_secs(1);
 
@@ -21,6 +24,9 @@ pub struct Args {
     seconds: u64,
     #[arg(long, default_value = "target/release/dekabes")]
     binary: String,
+    /// Connect as the page does, over WebSocket, with its sentences and scenes
+    #[arg(long)]
+    web: bool,
 }
 
 #[derive(Default)]
@@ -31,22 +37,25 @@ struct Measurements {
     forfeits: u32,
 }
 
-pub fn run(&Args { tables, seconds, ref binary }: &Args) {
+pub fn run(&Args { tables, seconds, ref binary, web }: &Args) {
     crate::sys::raise_file_limit();
     let data = tempfile::tempdir().expect("there is a temporary folder");
     let mut command = Command::new(binary);
     command
-        .args("serve --listen 127.0.0.1:0 --max-connections 99999 --max-new-accounts 99999 --data".split(' '))
+        .args("serve --listen 127.0.0.1:0 --web 127.0.0.1:0 --max-connections 99999 --max-new-accounts 99999 --data".split(' '))
         .arg(data.path());
     let mut server = command.stdout(Stdio::piped()).spawn().expect("the binary is built");
-    let announced = BufReader::new(server.stdout.take().expect("it is piped")).lines().next();
-    let address = announced.and_then(Result::ok).expect("the server starts").replace("listening on ", "");
+    let announced = BufReader::new(server.stdout.take().expect("it is piped")).lines().nth(web.into());
+    let address = announced.and_then(Result::ok).expect("the server starts");
+    let address =
+        address.trim_start_matches("listening on ").trim_start_matches("open http://").trim_end_matches('/');
 
     let ramp_up = Duration::from_millis(2) * 4 * tables;
     let (start, end) = (Instant::now() + ramp_up, Instant::now() + ramp_up + Duration::from_secs(seconds));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().expect("it starts");
-    let players: Vec<_> =
-        (0..4 * tables).map(|number| runtime.spawn(play(address.clone(), number, start, end))).collect();
+    let players: Vec<_> = (0..4 * tables)
+        .map(|number| runtime.spawn(join(address.to_owned(), web, number, [start, end])))
+        .collect();
     let mut all = Measurements::default();
     for player in players {
         let Measurements { delays, games, forfeits } =
@@ -65,12 +74,38 @@ pub fn run(&Args { tables, seconds, ref binary }: &Args) {
     );
 }
 
-async fn play(address: String, number: u32, start: Instant, end: Instant) -> std::io::Result<Measurements> {
+async fn join(
+    address: String,
+    is_web: bool,
+    number: u32,
+    period: [Instant; 2],
+) -> std::io::Result<Measurements> {
     sleep(Duration::from_millis(2) * number).await;
-    let stream = TcpStream::connect(address).await?;
+    let mut stream = TcpStream::connect(&address).await?;
     stream.set_nodelay(true)?;
-    let (mut socket, mut measured, mut sent) =
-        (LineSocket::new(stream, 1 << 24), Measurements::default(), None);
+    if !is_web {
+        return play(LineSocket::new(stream, 1 << 24), number, period).await;
+    }
+    let upgrade =
+        "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: x";
+    stream
+        .write_all(format!("GET /ws?lang=en HTTP/1.1\r\nHost: {address}\r\n{upgrade}\r\n\r\n").as_bytes())
+        .await?;
+    let mut answer = Vec::new();
+    while !answer.ends_with(b"\r\n\r\n") {
+        answer.push(stream.read_u8().await?);
+    }
+    let socket =
+        WebSocketStream::from_raw_socket(stream, Role::Client, Some(web_socket_limits(1 << 24))).await;
+    play(WebSocket(socket), number, period).await
+}
+
+async fn play(
+    mut socket: impl MessageSocket,
+    number: u32,
+    [start, end]: [Instant; 2],
+) -> std::io::Result<Measurements> {
+    let (mut measured, mut sent) = (Measurements::default(), None);
     let queue = to_line(&json!({"type": "queue", "mode": "teams"}));
     socket
         .send(&[to_line(&json!({"type": "ready", "name": format!("p{number}")})), queue.clone()].concat())

@@ -1,17 +1,19 @@
 //! Turns a seat's events into words: first into typed facts, and only then into a language.
 
-mod advice;
+pub mod advice;
 mod facts;
 mod names;
+mod rules;
 mod wording;
 
-pub use advice::{grade_name, reason_phrase};
 pub use facts::Fact;
 use names::SeatNames;
 pub use names::easy_names;
-pub use wording::{Emphasis, end_name, move_name, tiles};
+pub use rules::rules_text;
+pub use wording::{Emphasis, end_name, move_name, outcome_name, tiles};
 
-use crate::game::{PerSeat, Seat, SeatEvent, SeatState, Side, Turn};
+use crate::game::{Mode, PerSeat, Seat, SeatEvent, SeatState, Side, Turn};
+use crate::language::tr;
 
 /// By default it calls every seat by its name.
 #[derive(Clone, Default)]
@@ -65,6 +67,18 @@ impl Narrator {
 
     pub fn name(&self, seat: Seat) -> String {
         wording::name(&self.names, seat)
+    }
+
+    /// The numbers that `seat` has passed or drawn on this round, in a few words. Empty if there are none.
+    pub fn stuck_on(&self, seat: Seat) -> String {
+        let numbers =
+            self.state.stuck_on(seat).iter().map(|pip| pip.to_string()).collect::<Vec<_>>().join(" ");
+        let id = if self.state.public.mode == Mode::Draw { "was-stuck-on" } else { "passed-on" };
+        if numbers.is_empty() { numbers } else { tr!(id, numbers) }
+    }
+
+    pub fn sides(&self) -> String {
+        wording::sides(&self.names, self.state.public.mode)
     }
 
     pub fn side_name(&self, side: Side) -> String {

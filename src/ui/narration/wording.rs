@@ -2,8 +2,9 @@
 
 use super::facts::{Fact, OpeningReason};
 use super::names::SeatNames;
-use crate::game::{End, Move, Reason, Rules, Seat, Side, Tile, TileSet};
+use crate::game::{End, Mode, Move, Reason, Rules, Seat, Side, Tile, TileSet};
 use crate::language::{listed, tr};
+use crate::records::PlayerOutcome;
 use crate::text::shortened;
 
 /// Marks up the word that a line stresses.
@@ -22,9 +23,7 @@ pub fn line(fact: &Fact, names: &SeatNames, emphasis: Emphasis) -> String {
             if rules.max_rounds == 1000 {
                 rules.max_rounds = Rules::default().max_rounds;
             }
-            let sides: Vec<String> = mode.sides().map(|side| side_name(names, side)).collect();
-            let (table, sides) =
-                (rules.describe(mode).join(", "), sides.join(&format!(" {} ", tr!("against"))));
+            let (table, sides) = (rules.describe(mode).join(", "), sides(names, mode));
             tr!("game-start", game, table, sides, target = rules.target)
         }
         Fact::RoundStart { round, stake: 1 } => tr!("round-start", round),
@@ -78,6 +77,20 @@ pub fn name(names: &SeatNames, seat: Seat) -> String {
 
 pub fn side_name(names: &SeatNames, side: Side) -> String {
     listed(names.seats_of(side).into_iter().map(|seat| name(names, seat)), "and")
+}
+
+/// "you and North against East and West".
+pub fn sides(names: &SeatNames, mode: Mode) -> String {
+    mode.sides().map(|side| side_name(names, side)).collect::<Vec<_>>().join(&format!(" {} ", tr!("against")))
+}
+
+pub fn outcome_name(outcome: PlayerOutcome) -> String {
+    tr!(match outcome {
+        PlayerOutcome::Won => "outcome-won",
+        PlayerOutcome::Lost => "outcome-lost",
+        PlayerOutcome::Forfeited => "outcome-forfeited",
+        PlayerOutcome::NoWinner => "outcome-no-winner",
+    })
 }
 
 /// `6-6 6-3 1-0`.

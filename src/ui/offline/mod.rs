@@ -10,7 +10,9 @@ use bots::Bots;
 use crate::ai::position::position_line;
 use crate::arena::distinct_names;
 use crate::game::{Attempt, Event, Fault, Game, GameRng, GameStart, Move, NextStep, Seat, Turn};
+use crate::language::tr;
 use crate::players::{Clock, Failure, Hosting, KilledAtExit};
+use crate::records::transcript::Log;
 use crate::records::{Save, SaveSlot, SeatHolder, fresh_seed};
 use crate::sys::{Error, Result};
 
@@ -25,13 +27,6 @@ pub enum WaitingFor {
     Nobody,
 }
 
-/// Why a seat forfeited. This can name its tiles, so show it only after the game.
-pub struct ForfeitCause {
-    pub seat: Seat,
-    pub fault: Fault,
-    pub stderr: String,
-}
-
 /// Between calls it is always at a choice, or over. The caller finds what happened in [`Save::events`].
 pub struct OfflineGame {
     save: Save,
@@ -44,7 +39,7 @@ pub struct OfflineGame {
     is_resumed: bool,
     /// The people's plays, each with the turn that it answered.
     choices: Vec<(Turn<'static>, Move)>,
-    forfeits: Vec<ForfeitCause>,
+    forfeit_reports: Vec<String>,
 }
 
 impl OfflineGame {
@@ -57,9 +52,9 @@ impl OfflineGame {
     ) -> Result<Self> {
         let recorded = std::mem::take(&mut save.events);
         let (game, rng) = (save.before_deal(), save.rng()?);
-        let (bots, is_resumed, choices, forfeits) = Default::default();
+        let (bots, is_resumed, choices, forfeit_reports) = Default::default();
         let mut offline =
-            Self { save, slot, holders, hosting, bots, game, rng, is_resumed, choices, forfeits };
+            Self { save, slot, holders, hosting, bots, game, rng, is_resumed, choices, forfeit_reports };
         offline.restart(&recorded)?;
         Ok(offline)
     }
@@ -96,8 +91,9 @@ impl OfflineGame {
         self.choices.iter().filter(move |(turn, _)| turn.seat() == seat)
     }
 
-    pub fn forfeits(&self) -> &[ForfeitCause] {
-        &self.forfeits
+    /// Why each bot that forfeited did so. This can name its tiles, so show it only after the game.
+    pub fn forfeit_reports(&self) -> &[String] {
+        &self.forfeit_reports
     }
 
     pub fn waiting_for(&self) -> WaitingFor {
@@ -141,7 +137,9 @@ impl OfflineGame {
                     bot.player.dismiss();
                 }
                 self.game.forfeit(fault.clone(), recorder(&mut self.save, &mut self.bots));
-                self.forfeits.push(ForfeitCause { seat, fault, stderr });
+                let report = format!("{}\n{stderr}", tr!("why-it-forfeited", seat, detail = fault.detail));
+                self.forfeit_reports
+                    .extend((fault != Fault::resigned()).then(|| report.trim_end().to_owned()));
             }
         }
         self.advance();
@@ -168,9 +166,13 @@ impl OfflineGame {
         }
     }
 
-    /// Replaces a finished game's autosave, if it has one, with a lasting copy. Returns where that is.
-    pub fn archive(&mut self) -> Result<Option<PathBuf>> {
-        self.slot.take().map(|slot| slot.finish(&self.save)).transpose()
+    /// Adds a finished game to the `log`, and replaces its autosave, if it has one, with a lasting copy. Returns where
+    /// that is.
+    pub fn archive(&mut self, log: Option<&mut Log>) -> Result<Option<PathBuf>> {
+        // Each copy is written even if the other cannot be.
+        let logged = log.map_or(Ok(()), |log| log.append(&self.save.transcript()));
+        let kept = self.slot.take().map(|slot| slot.finish(&self.save)).transpose()?;
+        logged.map(|()| kept)
     }
 
     /// Call it when the game is over, so that no bot is left running while people look at the result.
@@ -190,7 +192,7 @@ impl OfflineGame {
         let (mode, rules) = (self.save.setup.mode, self.save.setup.rules);
         let (bots, names) = Bots::start(mode, &self.holders, &self.hosting)?;
         (self.bots, self.rng, self.is_resumed) = (bots, self.save.rng()?, !recorded.is_empty());
-        (self.save.events, self.choices, self.forfeits) = Default::default();
+        (self.save.events, self.choices, self.forfeit_reports) = Default::default();
         let mut start = GameStart::new(self.save.game, mode, rules, distinct_names(&names));
         start.seed = Some(self.save.seed);
         recorder(&mut self.save, &mut self.bots)(&Event::GameStart(Box::new(start)));

@@ -15,7 +15,7 @@ use super::lobby_text::{refusal_error, refusal_text};
 use super::tokens::TokenStore;
 use crate::language::{io_cause, tr};
 use crate::protocol::lobby::{Notice, Request, to_line};
-use crate::sys::net::{LineSocket, tls};
+use crate::sys::net::{LineSocket, MessageSocket, tls};
 use crate::sys::{Error, Result};
 use crate::text::{printable, shortened};
 use crate::ui::shell_line;

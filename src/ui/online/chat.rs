@@ -34,11 +34,15 @@ impl Muted {
     /// The line to show, unless its speaker is muted. The brackets keep it from passing for the referee's.
     pub fn line(&self, from: &str, speech: &Speech) -> Option<String> {
         let is_muted = self.is_everyone || name_key(from).is_ok_and(|key| self.players.contains(&key));
-        let phrase = speech.phrase.as_deref().and_then(|name| Some(tr!(&phrase_id(name.parse().ok()?))));
-        // The server has already spelt out any control character, in up to ten characters.
-        let said = phrase.or(speech.text.as_deref().map(|text| shortened(text, 10 * MAX_CHAT_CHARS)))?;
-        (!is_muted).then(|| format!("<{}> {said}", shortened(from, 24)))
+        said(speech).filter(|_| !is_muted).map(|said| format!("<{}> {said}", shortened(from, 24)))
     }
+}
+
+/// `None` for a phrase from a later release.
+pub fn said(speech: &Speech) -> Option<String> {
+    let phrase = speech.phrase.as_deref().and_then(|name| Some(tr!(&phrase_id(name.parse().ok()?))));
+    // The server has already spelt out any control character, in up to ten characters.
+    phrase.or(speech.text.as_deref().map(|text| shortened(text, 10 * MAX_CHAT_CHARS)))
 }
 
 /// What `say TYPED` sends, or else what to tell the person. A set phrase is typed as its number or its words.

@@ -14,7 +14,7 @@ use super::lobby_text::{refusal_error, refusal_text, time_text};
 use super::network::Incoming;
 use super::player::LocalPlayer;
 use super::results::{missed_game_text, rating_text, tally_text};
-use super::seating::show_seating;
+use super::seating::Seating;
 use crate::game::{Attempt, Fault, Reason, SeatEvent, Turn};
 use crate::language::tr;
 use crate::protocol::lobby::{
@@ -45,6 +45,8 @@ pub struct OnlineClient {
     games_played: u64,
     game: Option<CurrentGame>,
     table: Option<TableState>,
+    /// How many `fill` requests have yet to be answered.
+    fills_awaited: usize,
     /// Whether the server has put us in a queue, at a table or in a game. Until then, nothing typed is read.
     is_placed: bool,
     /// The next `table` notice is of a table that an earlier `join` left us at, so it must not be shown.
@@ -79,6 +81,7 @@ impl OnlineClient {
             games_played,
             game,
             table,
+            fills_awaited: 0,
             is_placed,
             expects_old_table,
         })
@@ -173,7 +176,8 @@ impl OnlineClient {
                 person.into_iter().for_each(|person| person.commands.forget_requests());
                 self.grace = Duration::from_millis(grace_ms);
                 if place != Place::Game {
-                    return self.on_welcome_outside_a_game(place, missed, abandoned);
+                    let is_undecided = table.is_some_and(|table| table.undecided.contains(&self.name));
+                    return self.on_welcome_outside_a_game(place, is_undecided, missed, abandoned);
                 }
                 (self.table, self.wanted.fills) =
                     (table.map(|table| *table).or(self.table.take()), Vec::new());
@@ -225,17 +229,20 @@ impl OnlineClient {
     }
 
     fn on_table(&mut self, table: TableState) {
-        let free_seats =
-            table.seats.iter().filter(|seat| seat.is_none()).count().saturating_sub(self.wanted.fills.len());
+        self.fills_awaited = self.fills_awaited.saturating_sub(1) + self.wanted.fills.len();
         self.wanted.fills.drain(..).for_each(|fill| self.connection.request(&fill));
-        show_seating(&table, self.table.as_ref(), (&self.address, &self.name), &mut self.console);
-        if let (Request::Host { move_ms: Some(_), .. }, None, None) =
-            (&self.wanted.request, table.move_ms, &self.table)
+        let seating =
+            Seating { table: &table, previous: self.table.as_ref(), fills_awaited: self.fills_awaited };
+        seating.show(&self.address, &self.name, &mut self.console);
+        let is_new = self.table.is_none();
+        if is_new
+            && table.move_ms.is_none()
+            && matches!(self.wanted.request, Request::Host { move_ms: Some(_), .. })
         {
             self.console.say(&tr!("server-sets-the-clock"));
         }
         if !table.undecided.contains(&self.name) {
-            self.begin_waiting(free_seats > 0);
+            self.begin_waiting(seating.has_room());
         }
         (self.table, self.is_placed) = (Some(table), true);
     }
@@ -254,6 +261,7 @@ impl OnlineClient {
     fn on_welcome_outside_a_game(
         &mut self,
         place: Place,
+        is_undecided: bool,
         missed: Option<StoredGame>,
         abandoned: Option<u64>,
     ) -> Result<ControlFlow<()>> {
@@ -269,6 +277,7 @@ impl OnlineClient {
         }
         let is_at_a_table = place == Place::PrivateTable;
         let stays = is_at_a_table && (self.table.is_some() || self.wanted.is_default || was_playing);
+        self.fills_awaited = 0;
         self.expects_old_table = is_at_a_table && !stays;
         let is_deciding =
             self.player.person().is_some_and(|it| matches!(it.human.stage(), Stage::AnotherGame(_)));
@@ -276,6 +285,7 @@ impl OnlineClient {
             false if self.table.is_some() => return Err(Error::Host(tr!("table-has-closed"))),
             _ if was_playing => return self.offer_another_game(stays),
             _ if is_deciding => {}
+            true if is_undecided && self.player.person().is_some() => return self.offer_another_game(true),
             true => self.connection.request(&Request::Rematch),
             false => self.connection.request(&self.wanted.request),
         }

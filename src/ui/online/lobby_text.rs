@@ -8,17 +8,25 @@ use crate::sys::Error;
 use crate::text::shortened;
 use crate::ui::terminal::OutputStyle;
 
-/// A server's own words are English. They are the most exact, so another language has them after its own if need be.
+/// In English, the server's own words, which are the most exact.
 pub fn refusal_text(refusal: &Refusal) -> String {
+    match Language::current() {
+        Language::English => tr!("server-says", detail = shortened(&refusal.detail, 300)),
+        _ => refusal_sentence(refusal),
+    }
+}
+
+/// Our words for its code, with the server's English after them if the code says too little.
+pub fn refusal_sentence(refusal: &Refusal) -> String {
     let detail = shortened(&refusal.detail, 300);
     let id = match refusal.code {
-        _ if Language::current() == Language::English => "server-says",
         RefusalCode::BadName => "bad-name",
         RefusalCode::NameTaken => "refusal-name-taken",
         RefusalCode::WrongCode => "refusal-wrong-code",
         RefusalCode::SeatTaken => "refusal-seat-taken",
         RefusalCode::InGame => "refusal-in-game",
         RefusalCode::Abandoned => "refusal-abandoned",
+        RefusalCode::ClockTooLong => "refusal-clock-too-long",
         RefusalCode::TooFast => "refusal-too-fast",
         RefusalCode::Idle => "refusal-idle",
         RefusalCode::Replaced => "refusal-replaced",
@@ -74,7 +82,7 @@ pub fn ratings_text(players: &[String], standings: &[Standing]) -> String {
         let rating = standings.iter().find(|it| it.name == *name).map_or_else(|| tr!("unrated"), rating_text);
         format!("{} {rating}", shortened(name, 24))
     };
-    tr!("ratings", ratings = players.iter().map(rated).collect::<Vec<_>>().join("; "))
+    tr!("ratings", ratings = players.iter().map(rated).collect::<Vec<_>>().join(" | "))
 }
 
 fn rating_text(standing: &Standing) -> String {

@@ -22,10 +22,13 @@ mod turn_clock;
 
 pub use address::{Security, Server, ServerAddress};
 pub use bot::LocalBot;
+pub use chat::said;
 pub use client::OnlineClient;
 pub use game_request::GameRequest;
 pub use last_visit::Visit;
-pub use lobby_text::ladder_text;
+pub use lobby_text::{ladder_text, refusal_sentence};
+pub use results::{missed_game_text, own_game, rating_text, tally_text};
+pub use seating::{clock_text, seated_name};
 
 pub use player::LocalPlayer;
 pub use queries::{begin_transfer, fetch_games, fetch_ladder};

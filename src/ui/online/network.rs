@@ -10,8 +10,9 @@ use super::lobby_text::{refusal_error, refusal_text};
 use super::tokens::TokenStore;
 use crate::language::tr;
 use crate::protocol::lobby::{Login, Notice, Refusal, RefusalCode, Request, ServerMessage, feature};
-use crate::sys::net::LineSocket;
+use crate::sys::net::{LineSocket, MessageSocket};
 use crate::sys::{Error, Result};
+use crate::ui::terminal::OutputStyle;
 
 /// The connection counts as lost after this long without a line, which is three missed pings.
 const MAX_SILENCE: Duration = Duration::from_secs(45);
@@ -136,7 +137,10 @@ fn login_error(refusal: &Refusal, tokens: &TokenStore) -> Error {
         Some(host) if *code == RefusalCode::NameTaken => {
             Error::Input(tr!("token-is-for-other-host", refusal = text, host))
         }
-        None if *code == RefusalCode::NameTaken => Error::Input(tr!("how-to-move-a-name", refusal = text)),
+        None if *code == RefusalCode::NameTaken => {
+            let advice = OutputStyle::of_stdout(false).wrap(&tr!("how-to-move-a-name"));
+            Error::Input(format!("{text}.\n{advice}"))
+        }
         _ => refusal_error(refusal),
     }
 }

@@ -30,7 +30,7 @@ pub fn fetch_games(
         let (mut socket, server) = address.connect().await?;
         let (token, mut after) = (token_of(address, &server, name)?, 0);
         loop {
-            let request = Request::Games { name: name.to_owned(), token: token.clone(), after };
+            let request = Request::Games { name: name.to_owned(), token: token.clone(), after, before: None };
             let Notice::Games { games } = address.ask(&mut socket, &request).await? else {
                 return Err(unexpected_answer());
             };

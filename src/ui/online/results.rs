@@ -2,7 +2,7 @@
 
 use crate::game::Seat;
 use crate::language::{decimal, tr};
-use crate::protocol::lobby::Standing;
+use crate::protocol::lobby::{Standing, name_key};
 use crate::records::PlayerOutcome;
 use crate::records::transcript::{RecordedGame, Transcript};
 use crate::sys::lines_of_bytes;
@@ -10,9 +10,11 @@ use crate::ui::narration::Narrator;
 
 /// The game and the player's seat in it. `None` unless the transcript is of a legal game with this player in it.
 pub fn own_game(name: &str, transcript: &str) -> Option<(RecordedGame, Seat)> {
+    let key = name_key(name).ok()?;
     let game =
         Transcript::new(lines_of_bytes("the server's transcript", transcript.into())).next_game().ok()??;
-    let seat = Seat::new(game.start.players.iter().position(|player| player == name)?)?;
+    let seat =
+        Seat::new(game.start.players.iter().position(|player| name_key(player).is_ok_and(|it| it == key))?)?;
     Some((game, seat))
 }
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::embedded_json::EmbeddedJson;
-use crate::game::{End, Event, GameStart, SeatEvent, Tile, TileSet, Viewer};
+use crate::game::{End, Event, GameStart, Seat, SeatEvent, Tile, TileSet, Viewer};
 use crate::sys::Result;
 use crate::text::shortened_apart;
 use crate::ui::narration::{Fact, Narrator};
@@ -15,6 +15,9 @@ struct Step<'a> {
     #[serde(flatten)]
     event: &'a SeatEvent,
     text: &'a str,
+    /// What caused a forfeit. It can name tiles, so the page shows it only with all the hands.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    detail: Option<String>,
     #[serde(flatten)]
     extra: Option<Extra>,
 }
@@ -35,25 +38,30 @@ pub fn write_game(
     events: impl Iterator<Item = Result<Event>>,
     only_round: Option<u32>,
     viewer: Viewer,
+    south: Seat,
 ) -> Result<u32> {
     let mode = start.mode;
-    out.open_list_in(&game_data(&start), "rounds")?;
+    out.open_list_in(&game_data(&start, south), "rounds")?;
     let mut narrator = Narrator::default();
     narrator.observe(&Viewer::Spectator.view(&Event::GameStart(Box::new(start))).event);
-    let mut is_round_open = false;
+    let (mut is_round_open, mut text) = (false, String::new());
     for event in events {
         let event = event?;
         // The page can switch between seats, so its captions narrate what the whole table saw.
         let (public, view) = (Viewer::Spectator.view(&event).event, viewer.view(&event));
-        let facts = narrator.observe(&public).into_iter().chain(Fact::revealed_by(&view, mode));
+        let facts = narrator.observe(&public);
         let state = narrator.state();
         if only_round.is_some_and(|round| round != state.public.round) {
             continue;
         }
         // The page draws the hands, so its captions do not list them.
-        let lines: Vec<String> =
-            facts.filter(|fact| !fact.is_hand()).map(|fact| narrator.line(&fact)).collect();
-        let (text, streaks) = (lines.join("\n"), state.public.score.streaks);
+        let lines = facts.iter().filter(|fact| !fact.is_hand()).map(|fact| narrator.line(fact));
+        // The game's end keeps the caption before it, which says how its last round ended.
+        let kept = matches!(event, Event::GameEnd(_)).then_some(text);
+        text = kept.into_iter().chain(lines).collect::<Vec<_>>().join("\n");
+        let detail =
+            Fact::revealed_by(&view, mode).find(|fact| !fact.is_hand()).map(|fact| narrator.line(&fact));
+        let streaks = state.public.score.streaks;
         let extra = match view.event {
             SeatEvent::RoundStart { round, stake, .. } => {
                 if std::mem::replace(&mut is_round_open, true) {
@@ -74,7 +82,7 @@ pub fn write_game(
             SeatEvent::Forfeit { .. } => Some(Extra::Streaks(json!(streaks))),
             _ => None,
         };
-        out.push(&Step { event: &public, text: &text, extra })?;
+        out.push(&Step { event: &public, text: &text, detail, extra })?;
     }
     if is_round_open {
         out.close_list();
@@ -83,7 +91,7 @@ pub fn write_game(
     Ok(narrator.state().public.round)
 }
 
-fn game_data(start: &GameStart) -> Value {
+fn game_data(start: &GameStart, south: Seat) -> Value {
     let mode = start.mode;
     json!({
         "number": start.game,
@@ -91,6 +99,8 @@ fn game_data(start: &GameStart) -> Value {
         "rules": start.rules.changes(),
         "target": start.rules.target,
         "players": shortened_apart(&start.players, 64),
+        "labels": shortened_apart(&start.players, 16),
+        "south": south.index() % mode.seat_count(),
         "sides": mode.seats().map(|seat| mode.side_of(seat)).collect::<Vec<_>>(),
     })
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::language::tr;
 use crate::sys::{Error, Result};
+use crate::ui::page::script_json;
 
 pub struct EmbeddedJson {
     text: String,
@@ -20,9 +21,7 @@ impl EmbeddedJson {
         if !self.text.is_empty() && !self.text.ends_with('[') {
             self.text.push(',');
         }
-        let json = serde_json::to_string(item).expect("the page's data is valid JSON");
-        // Every `<` is escaped, so that a name such as `</script>` cannot end the element.
-        self.text.push_str(&if json.contains('<') { json.replace('<', "\\u003c") } else { json });
+        self.text.push_str(&script_json(item));
         if self.text.len() > self.max_megabytes * 1_000_000 {
             return Err(Error::Input(tr!("over-page-limit", megabytes = self.max_megabytes)));
         }
@@ -40,6 +39,12 @@ impl EmbeddedJson {
     /// Ends the list, and the object that it is in.
     pub fn close_list(&mut self) {
         self.text += "]}";
+    }
+
+    /// Takes back whatever `write` has added if it fails.
+    pub fn all_or_nothing<T>(&mut self, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let length = self.text.len();
+        write(self).inspect_err(|_| self.text.truncate(length))
     }
 
     pub fn into_text(self) -> String {

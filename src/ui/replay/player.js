@@ -1,34 +1,39 @@
-/* global byId, say, replay, cursor, currentRound, latestStep, atGameEnd, drawTable, redrawLine, animateStep */
-/* global toggleSound, playClick */
-// The controls, and playback.
+/* global replay, cursor, currentRound, latestStep, atRoundEnd, atGameEnd, currentScene, currentCaption, byId */
+/* global allOf, field, pageData, say, animateStep, switchSound, setUpSound, showCaption, drawTable */
+/* global followTableSize */
+// The controls, playback, and the link to a position.
 
 const SPEEDS = [1, 2, 4, 0.5];
 /** How long each kind of step is shown at normal speed, in milliseconds. */
 const STEP_MS = { deal: 1500, play: 1100, draw: 650, pass: 1000, forfeit: 3000, round_end: 3800, game_end: 0 };
 
-/** @param {string} id */
-const picker = (id) => /** @type {HTMLSelectElement} */ (byId(id));
-const scrubber = /** @type {HTMLInputElement} */ (byId("scrub"));
-
 let speed = SPEEDS[0];
 /** @type {number | null} Set while playing. */
 let timer = null;
 
-function drawControls() {
+/** The part of the address that leads back to this position. */
+function positionHash() {
+  const position = { game: cursor.game.number, round: currentRound().number, step: cursor.step, seat: cursor.viewer };
+  return `#${Object.entries(position).flatMap(([key, value]) => (value === null ? [] : [`${key}=${value}`])).join("&")}`;
+}
+
+function drawPlayback() {
   const { steps } = currentRound();
-  scrubber.max = String(steps.length);
-  scrubber.value = String(cursor.step);
-  scrubber.setAttribute("aria-valuetext", say("step", { step: cursor.step, steps: steps.length }));
-  picker("round").selectedIndex = cursor.round;
+  field("scrub").max = String(steps.length);
+  field("scrub").value = String(cursor.step);
+  field("scrub").setAttribute("aria-valuetext", say("step", { step: cursor.step, steps: steps.length }));
+  field("round").selectedIndex = cursor.round;
   byId("play").classList.toggle("active", timer !== null);
   byId("play").setAttribute("aria-label", timer === null ? say("play") : say("pause"));
   byId("start").hidden = timer !== null || cursor.step > 0;
+  byId("link").setAttribute("href", positionHash());
 }
 
 /** @param {boolean} [easing] */
-function draw(easing = false) {
-  drawTable(easing);
-  drawControls();
+function drawPosition(easing = false) {
+  showCaption(currentCaption());
+  drawTable(currentScene(), easing);
+  drawPlayback();
 }
 
 /**
@@ -38,8 +43,9 @@ function draw(easing = false) {
 function seek(round, step) {
   if (!cursor.game.rounds[round]) return;
   cursor.round = round;
-  cursor.step = Math.min(step, currentRound().steps.length);
-  draw();
+  cursor.step = Math.max(0, Math.min(step, currentRound().steps.length));
+  byId("banner").getAnimations().forEach((animation) => animation.cancel());
+  drawPosition();
 }
 
 function stepBack() {
@@ -49,31 +55,34 @@ function stepBack() {
 
 /** Only this has motion and sound; seeking is instant and silent. */
 function stepForward() {
-  const step = currentRound().steps[cursor.step];
-  if (!step) return seek(cursor.round + 1, 0);
-  animateStep(step, speed, () => {
+  if (atGameEnd()) return;
+  if (atRoundEnd()) return animateStep({ type: "round_start" }, speed, () => seek(cursor.round + 1, 0));
+  animateStep(currentRound().steps[cursor.step], speed, () => {
     cursor.step += 1;
-    draw(true);
+    drawPosition(true);
   });
 }
 
+/** Also puts the position in the address bar. Browsers limit how often that may be done, so it is not done in play. */
 function pause() {
   if (timer !== null) clearTimeout(timer);
   timer = null;
-  drawControls();
+  drawPlayback();
+  if (location.hash !== positionHash()) history.replaceState(null, "", positionHash());
 }
 
-function playNextStep() {
+/** @param {() => boolean} isFarEnough */
+function playUntil(isFarEnough) {
   stepForward();
-  if (atGameEnd()) return pause();
-  timer = setTimeout(playNextStep, STEP_MS[latestStep()?.type ?? "deal"] / speed);
-  drawControls();
+  if (isFarEnough()) return pause();
+  timer = setTimeout(() => playUntil(isFarEnough), STEP_MS[latestStep()?.type ?? "deal"] / speed);
+  drawPlayback();
 }
 
 function togglePlay() {
   if (timer !== null) return pause();
   if (atGameEnd()) seek(0, 0);
-  playNextStep();
+  playUntil(atGameEnd);
 }
 
 /**
@@ -85,11 +94,13 @@ const thenPause = (action) => () => {
   pause();
 };
 
-function switchSound() {
-  const on = toggleSound();
-  byId("sound").classList.toggle("active", on);
-  byId("sound").setAttribute("aria-pressed", String(on));
-  playClick(0);
+/** @param {Game} game */
+function describeGame({ number, labels, sides, rounds }) {
+  const side = (/** @type {number} */ index) => labels.filter((_, seat) => sides[seat] === index).join(" & ");
+  const last = rounds.at(-1)?.steps.at(-1);
+  const listed = { game: number, players: [...new Set(sides)].map(side).join(" · ") };
+  const winner = last?.type === "game_end" ? last.winner : null;
+  return winner === null ? say("game", listed) : say("game-with-winner", { ...listed, winner: side(winner) });
 }
 
 /** @param {number} index */
@@ -97,15 +108,34 @@ function openGame(index) {
   cursor.game = replay.games[index];
   if (cursor.viewer !== null && cursor.viewer >= cursor.game.players.length) cursor.viewer = null;
   byId("setup").textContent = [cursor.game.mode, ...cursor.game.rules].join(" · ");
-  picker("round").replaceChildren(...cursor.game.rounds.map((round) => new Option(say("round", { round: round.number }))));
-  const views = cursor.game.players.map((name, seat) => new Option(say("seat", { seat, name }), String(seat)));
-  picker("view").replaceChildren(new Option(say("all-hands"), "all"), ...views);
-  picker("view").value = String(cursor.viewer ?? "all");
+  field("game").selectedIndex = index;
+  field("round").replaceChildren(...cursor.game.rounds.map((round) => new Option(say("round", { round: round.number }))));
+  const views = cursor.game.labels.map((name, seat) => new Option(say("seat", { seat, name }), String(seat)));
+  field("view").replaceChildren(new Option(say("all-hands"), "all"), ...views);
+  field("view").value = String(cursor.viewer ?? "all");
   seek(0, 0);
 }
 
+/** Goes as near to the position in the address as this page can. */
+function followLink() {
+  const link = new URLSearchParams(location.hash.slice(1));
+  const indexOf = (/** @type {{number: number}[]} */ items, /** @type {string} */ key) =>
+    Math.max(0, items.findIndex(({ number }) => String(number) === link.get(key)));
+  cursor.viewer = replay.seat ?? (/^[0-3]$/.test(link.get("seat") ?? "") ? Number(link.get("seat")) : null);
+  openGame(indexOf(replay.games, "game"));
+  seek(indexOf(cursor.game.rounds, "round"), parseInt(link.get("step") ?? "") || 0);
+}
+
+/** @param {MouseEvent} event */
+async function copyLink(event) {
+  event.preventDefault();
+  pause();
+  const isCopied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
+  showCaption([isCopied ? say("link-copied") : say("link-is-in-address-bar")]);
+}
+
 /** @type {Record<string, (() => void) | undefined>} */
-const KEYS = {
+const REPLAY_KEYS = {
   " ": togglePlay,
   arrowleft: thenPause(stepBack),
   arrowright: thenPause(stepForward),
@@ -117,52 +147,60 @@ const KEYS = {
 };
 
 /** @param {KeyboardEvent} event */
-function onKey(event) {
+function onReplayKey(event) {
   const { key, target } = event;
-  const action = KEYS[key.toLowerCase()];
-  // Leave alone any key that a picker, a button or the browser handles itself.
-  const taken = target instanceof HTMLSelectElement || (key === " " && target instanceof HTMLButtonElement);
-  if (!action || taken || event.ctrlKey || event.metaKey || event.altKey) return;
+  const action = REPLAY_KEYS[key.toLowerCase()];
+  // A picker keeps Up, Down and Enter, and a button keeps Space.
+  if (!action || (key === " " && target instanceof HTMLButtonElement) || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   action();
 }
 
-function listen() {
+function setUpReplay() {
   byId("play").onclick = togglePlay;
-  byId("start").onclick = togglePlay;
+  byId("start").onclick = () => playUntil(atRoundEnd);
   byId("back").onclick = thenPause(stepBack);
   byId("forward").onclick = thenPause(stepForward);
-  byId("sound").onclick = switchSound;
+  byId("link").onclick = copyLink;
+  // A server's copy of the page has the game only in this tab.
+  byId("link").hidden = pageData.games === null;
   byId("speed").onclick = () => {
     speed = SPEEDS[(SPEEDS.indexOf(speed) + 1) % SPEEDS.length];
     byId("speed").textContent = `${speed}×`;
   };
   // A clicked button does not take the focus, so Space goes on meaning play or pause.
-  for (const button of document.querySelectorAll("button")) {
+  for (const button of allOf("button")) {
     button.onmousedown = (event) => {
       event.preventDefault();
       if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     };
   }
-  scrubber.oninput = thenPause(() => seek(cursor.round, scrubber.valueAsNumber));
-  picker("game").onchange = thenPause(() => openGame(picker("game").selectedIndex));
-  picker("round").onchange = thenPause(() => seek(picker("round").selectedIndex, 0));
-  picker("view").onchange = () => {
-    cursor.viewer = picker("view").value === "all" ? null : Number(picker("view").value);
-    draw();
+  field("scrub").oninput = () => {
+    if (timer !== null) clearTimeout(timer);
+    timer = null;
+    seek(cursor.round, field("scrub").valueAsNumber);
   };
-  document.addEventListener("keydown", onKey);
-  new ResizeObserver(redrawLine).observe(byId("table"));
+  field("scrub").onchange = pause;
+  field("game").replaceChildren(...replay.games.map((game) => new Option(describeGame(game))));
+  field("game").onchange = thenPause(() => openGame(field("game").selectedIndex));
+  field("round").onchange = thenPause(() => seek(field("round").selectedIndex, 0));
+  field("view").disabled = replay.seat !== null;
+  field("view").onchange = () => {
+    cursor.viewer = field("view").value === "all" ? null : Number(field("view").value);
+    drawPosition();
+    if (timer === null) pause();
+  };
+  document.addEventListener("keydown", onReplayKey);
+  window.addEventListener("hashchange", thenPause(followLink));
+  setUpSound(false);
+  followTableSize();
+  followLink();
 }
 
 byId("note").textContent = replay.note;
-replay.games = replay.games.filter(({ rounds }) => rounds.length > 0);
 if (replay.games.length > 0) {
-  picker("game").replaceChildren(...replay.games.map(({ number }) => new Option(say("game", { game: number }))));
-  picker("view").disabled = replay.seat !== null;
-  openGame(0);
-  listen();
+  setUpReplay();
 } else {
-  byId("caption").textContent = say("no-round");
-  for (const unused of document.querySelectorAll(".pickers, #felt, footer")) unused.remove();
+  showCaption([say("no-round")]);
+  for (const unused of allOf(".pickers, #felt, footer")) unused.remove();
 }

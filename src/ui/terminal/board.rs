@@ -59,11 +59,12 @@ pub fn dekabes_banner(style: OutputStyle) -> String {
 
 fn title(state: &SeatState, style: OutputStyle) -> Vec<String> {
     let PublicState { mode, rules, round, score, .. } = state.public;
-    let id = if mode == Mode::Draw { "board-title-with-boneyard" } else { "board-title" };
-    let title = tr!(id, round, stake = score.stake, boneyard = state.boneyard(), target = rules.target);
-    let (width, inner) = (style.width, OutputStyle { width: style.width - 4, ..style });
-    let ruled = |part: &str| style.paint(TITLE, &format!("{:─^width$}", format!(" {part} ")));
-    inner.hang("", &title, 0).lines().map(ruled).collect()
+    let mut parts = vec![tr!("board-round", round, stake = score.stake)];
+    parts.extend((mode == Mode::Draw).then(|| tr!("board-boneyard", boneyard = state.boneyard())));
+    let whole = format!("─ {}, {} ─", parts.join(", "), tr!("board-target", target = rules.target));
+    let title =
+        style.transliterate(&if style.fits(&whole) { whole } else { format!(" {} ", parts.join(", ")) });
+    vec![style.paint(TITLE, &format!("{title:─^0$}", style.width))]
 }
 
 fn other_seats(narrator: &Narrator, style: OutputStyle) -> Vec<String> {
@@ -116,8 +117,6 @@ fn seat_label(narrator: &Narrator, seat: Seat, style: OutputStyle) -> [String; 3
     };
     let notes: Vec<String> =
         narrator.bot_at(seat).map(String::from).into_iter().chain(role.map(|id| tr!(id))).collect();
-    let numbers = state.stuck_on(seat).iter().map(|pip| pip.to_string()).collect::<Vec<_>>().join(" ");
-    let stuck = if mode == Mode::Draw { "was-stuck-on" } else { "passed-on" };
     [
         if notes.is_empty() {
             narrator.name(seat)
@@ -129,7 +128,7 @@ fn seat_label(narrator: &Narrator, seat: Seat, style: OutputStyle) -> [String; 3
             tiles = tr!("tile-count", count = state.hand_size(seat)),
             streak = state.streak(side)
         ),
-        if numbers.is_empty() { String::new() } else { tr!(stuck, numbers) },
+        narrator.stuck_on(seat),
     ]
     .map(|row| style.transliterate(&row))
 }

@@ -85,7 +85,7 @@ pub fn ranking(moves: &[Graded], played: Option<Move>) -> String {
             format!("{} +/- {:.1}", percent(graded.value), 100.0 * graded.margin),
             match place {
                 0 => "best".to_owned(),
-                _ if graded.loss + graded.loss_margin < 0.0005 => "the same".to_owned(),
+                _ if graded.is_as_good_as_the_best() => "the same".to_owned(),
                 _ => format!("-{:.1} +/- {:.1}", 100.0 * graded.loss, 100.0 * graded.loss_margin),
             },
         ]

@@ -33,7 +33,7 @@ pub struct Console {
 }
 
 enum Source {
-    Keyboard(Keyboard),
+    Keyboard(Box<Keyboard>),
     Pipe(PipedLines),
 }
 
@@ -167,7 +167,7 @@ impl Console {
         interrupt::check()?;
         if self.source.is_none() {
             self.source = Some(match self.has_keyboard() {
-                true => Source::Keyboard(Keyboard::open()?),
+                true => Source::Keyboard(Box::new(Keyboard::open()?)),
                 false => Source::Pipe(PipedLines::open()?),
             });
         }

@@ -16,7 +16,7 @@ use crate::game::{Attempt, Illegal, Move, Seat, Tile, TileSet, Turn};
 use crate::language::{listed, tr};
 use crate::records::PLAYERS_EFFORT;
 use crate::sys::interrupt;
-use crate::ui::narration::{Narrator, move_name};
+use crate::ui::narration::{Narrator, move_name, rules_text};
 
 /// Something for the caller to do.
 pub enum Decision {
@@ -226,7 +226,7 @@ impl Human {
         style.wrap(&match (word, self.turn()) {
             (Keyword::Help, _) => return help::help(&self.keywords(), style),
             _ if self.log.round() == 0 => tr!("game-has-not-begun"),
-            (Keyword::Rules, _) => help::rules(state.public.mode, &state.public.rules),
+            (Keyword::Rules, _) => rules_text(state.public.mode, &state.public.rules),
             (Keyword::Board, _) => return board(narrator, self.playable(), style),
             (Keyword::Hand, _) => return hand(state.hand, self.playable(), style),
             (Keyword::History, _) => self.log.this_round(),

@@ -226,17 +226,12 @@ impl<'a> PlaySession<'a> {
     }
 
     fn finish_game(&mut self) -> Result<()> {
-        for cause in self.game.forfeits().iter().filter(|cause| cause.fault != Fault::resigned()) {
-            let why = tr!("why-it-forfeited", seat = cause.seat, detail = cause.fault.detail);
-            self.console.say(format!("{why}\n{}", cause.stderr).trim_end());
-        }
+        self.game.forfeit_reports().iter().for_each(|report| self.console.say(report));
         if self.on_screen.is_none() {
             self.bring_on_screen(self.first_person());
         }
         self.autosave();
-        // Each copy is written even if the other cannot be.
-        let logged = self.log.as_mut().map_or(Ok(()), |log| log.append(&self.game.save().transcript()));
-        if let Some(path) = self.game.archive()? {
+        if let Some(path) = self.game.archive(self.log.as_mut())? {
             self.console.say(&format!("\n{}", tr!("game-is-kept", file = path.display())));
             let is_from_position = self.game.save().position().is_some();
             self.console.say(&tr!(if is_from_position {
@@ -245,7 +240,7 @@ impl<'a> PlaySession<'a> {
                 "kept-as-transcript"
             }));
         }
-        logged
+        Ok(())
     }
 
     fn first_person(&self) -> Seat {

@@ -6,6 +6,7 @@ use super::style::OutputStyle;
 use crate::language::{percentage, tr};
 use crate::records::{Accuracy, OwnGame, OwnRecord, PlayerOutcome};
 use crate::text::shortened;
+use crate::ui::narration::outcome_name;
 
 /// The most rows of accuracy over time.
 const PERIODS: usize = 10;
@@ -38,16 +39,17 @@ pub fn stats(record: &OwnRecord, style: OutputStyle) -> String {
 
 fn game_list(games: &[&OwnGame], style: OutputStyle) -> String {
     let row = |game: &&OwnGame| {
-        let outcome = match game.outcome {
-            PlayerOutcome::Won => "outcome-won",
-            PlayerOutcome::Lost => "outcome-lost",
-            PlayerOutcome::Forfeited => "outcome-forfeited",
-            PlayerOutcome::NoWinner => "outcome-no-winner",
-        };
         let opponents =
             shortened(&Vec::from_iter(game.opponents.iter().cloned()).join(", "), (style.width / 3).min(30));
         let file = shortened(&game.file.file_name().unwrap_or_default().to_string_lossy(), 60);
-        vec![date(game), file, game.mode.to_string(), opponents, tr!(outcome), accuracy(&[game])]
+        vec![
+            date(game),
+            file,
+            game.mode.to_string(),
+            opponents,
+            outcome_name(game.outcome),
+            accuracy(&[game]),
+        ]
     };
     let titles =
         ["column-date", "column-file", "column-mode", "column-opponent", "column-result", "column-accuracy"];

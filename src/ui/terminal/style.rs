@@ -10,7 +10,7 @@ use crate::ui::columns::columns;
 const USUAL_WIDTH: usize = 80;
 const MIN_WIDTH: usize = 40;
 /// French puts a space before these, and a line must not break there.
-const SPACED_MARKS: [&str; 4] = [":", ";", "?", "!"];
+const SPACED_MARKS: [&str; 5] = [":", ";", "?", "!", "%"];
 
 /// What the output may contain, and how much room it has.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,6 +1,5 @@
-/* global say */
-/* exported layOutLine, boundsOf, fitScale, endMarks, drawTile */
-// The shape of the line and of a tile. Lengths are in cells: a tile is two cells by one, and y grows downwards.
+/* exported boundsOf, fitScale, layOutLine, endMarks */
+// The shape of the line. Lengths are in cells: a tile is two cells by one, and y grows downwards.
 
 /** @typedef {[number, number]} Tile */
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
@@ -54,8 +53,7 @@ function placeAfter(last, double, dx, dy) {
 }
 
 /**
- * Bends a round's whole line into rows, choosing the bends that leave the tiles largest. Laying out the finished line
- * means that no tile has to move later. It never bends at a double, so a double lies across both its neighbours.
+ * Bends a line into rows, choosing the bends that leave the tiles largest. The opening tile is at the origin. It never bends at a double, so a double lies across both its neighbours.
  * @param {Tile[]} line from its left end to its right end
  * @param {number} opener the index of the first tile played
  * @param {Size} room
@@ -99,72 +97,24 @@ function layOutLine(line, opener, room, limit) {
 
   extend([placeAfter({ x: 0, y: 0, width: 0, height: 0, dx: 1, dy: 0 }, doubles[0], 1, 0)], 1, 0);
   // Beside the opening tile, the left end should be on the left.
-  return best[opener].dx < 0 ? best.map((place) => ({ ...place, x: -place.x - place.width, dx: -place.dx })) : best;
+  if (best[opener].dx < 0) best = best.map((place) => ({ ...place, x: -place.x - place.width, dx: -place.dx }));
+  return best.map((place) => ({ ...place, x: place.x - best[opener].x, y: place.y - best[opener].y }));
 }
 
 /**
- * Where the marks of the left and the right end go: on the open edge, clear of its pips.
+ * Where the marks of the left and the right end go: just beyond the open edge, where the next tile would be.
  * @param {Place[]} places at least one
  * @returns {Box[]}
  */
 function endMarks(places) {
-  const size = 0.5;
+  const size = 0.8;
+  const reach = 2 * (size / 2 - 0.1);
   /** @type {(place: Place, way: number) => Box} */
   const mark = ({ x, y, width, height, dx, dy }, way) => ({
-    x: x + (width - size + way * dx * (width + size / 2)) / 2,
-    y: y + (height - size + way * dy * (height + size / 2)) / 2,
+    x: x + (width - size + way * dx * (width + reach)) / 2,
+    y: y + (height - size + way * dy * (height + reach)) / 2,
     width: size,
     height: size,
   });
   return [mark(places[0], -1), mark(places[places.length - 1], 1)];
-}
-
-/** Where each number's pips are on an upright half, as cells of a 3 by 3 grid in reading order. */
-const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
-
-/**
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- */
-function shape(tag, attributes) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, String(value));
-  return node;
-}
-
-/**
- * @param {Tile | null} tile its top or left half first, or null for a tile face down
- * @param {boolean} upright
- */
-function drawTile(tile, upright) {
-  const [width, height] = upright ? [100, 200] : [200, 100];
-  const svg = shape("svg", {
-    class: tile ? "tile" : "tile back",
-    viewBox: `0 0 ${width} ${height}`,
-    role: "img",
-    "aria-label": tile ? tile.join("-") : say("hidden-tile"),
-  });
-  svg.append(
-    shape("rect", { class: "edge", x: 2, y: 2, width: width - 4, height: height - 4, rx: 13 }),
-    shape("rect", { class: "face", x: 2, y: 2, width: width - 4, height: height - 10, rx: 13 }),
-  );
-  // The face is drawn upright about its centre, and then rotated.
-  const marks = shape("g", { transform: `translate(${width / 2} ${height / 2 - 3}) rotate(${upright ? 0 : -90})` });
-  svg.append(marks);
-  if (!tile) {
-    marks.append(shape("path", { class: "inlay", d: "M0-30 19 0 0 30-19 0z" }));
-    return svg;
-  }
-  marks.append(
-    shape("rect", { class: "bar", x: -37, y: -1.5, width: 74, height: 3 }),
-    shape("circle", { class: "pin", r: 5 }),
-  );
-  tile.forEach((number, half) => {
-    for (const cell of PIPS[number]) {
-      const cx = ((cell % 3) - 1) * 24;
-      const cy = (Math.floor(cell / 3) - 1) * 24 + (half === 0 ? -48 : 48);
-      marks.append(shape("circle", { class: "pip", cx, cy, r: 9.5 }));
-    }
-  });
-  return svg;
 }

@@ -1,0 +1,161 @@
+/* global say, onDevice, isOffline */
+/* exported connection, on, send, askOnce, connect, hold, handOn, isCatchingUp, setUpConnection */
+// The WebSocket: it logs in, connects again when it is lost, and hands on messages no faster than they can be watched.
+
+/** @typedef {any} Message One of `protocol.md`'s, with what to show of it in `shown`. */
+/** @typedef {{name: string, token?: string, code?: string}} Login */
+
+/** The server pings every 15 seconds, so this long a silence means that the connection is dead. */
+const MAX_SILENCE_MS = 35_000;
+const MAX_RETRY_MS = 4000;
+/** With more than this waiting, the page has fallen behind, and catches up at once. */
+const MAX_HELD = 24;
+/** Nothing is held back once a turn that is waiting has less time than this. */
+const SHORT_TIME_MS = 20_000;
+/** A turn comes no sooner than this after the player's move, or a double tap's second half would answer it. */
+const DOUBLE_TAP_MS = 400;
+const RECHECK_MS = 20;
+/** These do not wait behind a game's events. */
+const URGENT = ["hello", "welcome", "ping", "error", "chat", "ladder", "hint", "review"];
+
+const connection = {
+  socket: /** @type {WebSocket | null} */ (null),
+  /** Null unless we want to be connected. */
+  login: /** @type {Login | null} */ (null),
+  isLoggedIn: false,
+  retries: 0,
+  lastHeard: 0,
+  retryAt: 0,
+  held: /** @type {Message[]} */ ([]),
+  heldUntil: 0,
+  lastPlayed: 0,
+  timer: 0,
+};
+
+/** @type {Map<string, ((message: Message) => void)[]>} */
+const listeners = new Map();
+
+/**
+ * Besides the server's types there are `lost`, and `refused` for a login that failed for good.
+ * @param {string} types separated by spaces
+ * @param {(message: Message) => void} listener
+ */
+function on(types, listener) {
+  for (const type of types.split(" ")) listeners.set(type, [...(listeners.get(type) ?? []), listener]);
+}
+
+/** @param {Message} message */
+function dispatch(message) {
+  for (const listener of listeners.get(message.type) ?? []) listener(message);
+}
+
+/** @param {Message} request */
+function send(request) {
+  if (request.type === "play") connection.lastPlayed = Date.now();
+  if (connection.isLoggedIn) connection.socket?.send(JSON.stringify(request));
+}
+
+function openSocket() {
+  const address = new URL(`ws?lang=${document.documentElement.lang}`, location.href);
+  address.protocol = address.protocol.replace("http", "ws");
+  return new WebSocket(address);
+}
+
+/**
+ * Asks one thing that needs no login, on a connection of its own.
+ * @param {object} request
+ * @returns {Promise<Message>} the answer, or an `error`
+ */
+function askOnce(request) {
+  return new Promise((resolve) => {
+    const socket = openSocket();
+    socket.onclose = () => resolve({ type: "error", shown: { lines: [say("no-connection")] } });
+    socket.onmessage = ({ data }) => {
+      const message = JSON.parse(data);
+      if (message.type === "hello") return socket.send(JSON.stringify(request));
+      resolve(message);
+      socket.close();
+    };
+  });
+}
+
+function dropSocket() {
+  if (connection.socket) Object.assign(connection.socket, { onmessage: null, onclose: null }).close();
+  Object.assign(connection, { socket: null, isLoggedIn: false });
+}
+
+/** @param {Login} login */
+function connect(login) {
+  dropSocket();
+  const socket = openSocket();
+  Object.assign(connection, { socket, login, lastHeard: Date.now() });
+  socket.onmessage = ({ data }) => receive({ ...JSON.parse(data), arrived: Date.now() });
+  socket.onclose = loseConnection;
+}
+
+function loseConnection() {
+  dropSocket();
+  connection.retryAt = Date.now() + Math.min(MAX_RETRY_MS, 250 * 2 ** connection.retries++);
+  dispatch({ type: "lost" });
+}
+
+/** Timers stop while a phone sleeps, so this goes by the time of day. */
+function checkConnection() {
+  const { socket, login, lastHeard, retryAt } = connection;
+  if (socket && Date.now() - lastHeard > MAX_SILENCE_MS) loseConnection();
+  else if (!socket && login && Date.now() >= retryAt) connect(login);
+}
+
+/** @param {Message} message */
+function receive(message) {
+  const { login, socket, isLoggedIn } = connection;
+  connection.lastHeard = message.arrived;
+  if (message.type === "hello") {
+    socket?.send(JSON.stringify({ type: "ready", person: true, lang: document.documentElement.lang, ...login }));
+  } else if (message.type === "welcome") {
+    const token = message.token ?? login?.token;
+    Object.assign(connection, { login: { name: message.name, token }, isLoggedIn: true, retries: 0, held: [], heldUntil: 0 });
+    if (!isOffline) onDevice.set("account", connection.login);
+  } else if (message.type === "error" && (!isLoggedIn || ["replaced", "idle"].includes(message.code))) {
+    // A player who has a name tries again after these. The connections that are over the limit may be their own dead ones.
+    if (login?.token && ["limit", "server_failed"].includes(message.code)) return loseConnection();
+    dropSocket();
+    connection.login = null;
+    return dispatch({ ...message, type: "refused", login });
+  }
+  if (URGENT.includes(message.type)) return dispatch(message);
+  connection.held.push(message);
+  handOn();
+}
+
+/** @param {number} milliseconds for which no message but the urgent ones is handed on */
+function hold(milliseconds) {
+  connection.heldUntil = Date.now() + milliseconds;
+}
+
+function isHolding() {
+  const { held, heldUntil, lastPlayed } = connection;
+  if (held[0].type === "turn" && Math.abs(Date.now() - lastPlayed) < DOUBLE_TAP_MS) return true;
+  const isPressing = held.some(({ type, time_ms, arrived }) => type === "turn" && arrived + time_ms < Date.now() + SHORT_TIME_MS);
+  return Date.now() < heldUntil && (isOffline || (held.length <= MAX_HELD && !isPressing && !document.hidden));
+}
+
+function handOn() {
+  clearTimeout(connection.timer);
+  while (connection.held.length > 0 && !isHolding()) dispatch(connection.held.shift());
+  if (connection.held.length > 0) connection.timer = setTimeout(handOn, RECHECK_MS);
+}
+
+/** Whether the next message that is waiting tells of something long past. */
+const isCatchingUp = () => Boolean(connection.held[0]?.shown?.past);
+
+function setUpConnection() {
+  setInterval(checkConnection, 200);
+  const retryNow = () => {
+    connection.retryAt = 0;
+    checkConnection();
+    handOn();
+  };
+  for (const type of ["online", "pageshow"]) window.addEventListener(type, retryNow);
+  document.addEventListener("visibilitychange", retryNow);
+}

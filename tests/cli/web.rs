@@ -1,0 +1,339 @@
+//! What `--web` serves, to whom, and within which limits.
+
+use std::collections::HashSet;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::Child;
+
+use hyper_tungstenite::tungstenite::client::IntoClientRequest;
+use hyper_tungstenite::tungstenite::{self, Error, HandshakeError, Message, WebSocket};
+use serde_json::{Value, json};
+
+use crate::assert_has;
+use crate::authors::validator;
+use crate::docs::examples;
+use crate::network::Server;
+use crate::support::{Desk, lines_of_type, parse_lines, signal, wait_for};
+
+const WEB: &str = "--web 127.0.0.1:0";
+
+fn dial(address: &str) -> TcpStream {
+    let stream = TcpStream::connect(address).unwrap();
+    stream.set_read_timeout(Some(std::time::Duration::from_secs(120))).unwrap();
+    stream.set_nodelay(true).unwrap();
+    stream
+}
+
+/// The whole answer to a request's first line and headers.
+fn fetch(address: &str, request: &str, headers: &str) -> String {
+    let (mut stream, mut answer) = (dial(address), String::new());
+    stream.write_all(format!("{request} HTTP/1.1\r\n{headers}\r\n\r\n").as_bytes()).unwrap();
+    // A request that is refused before all of it is read ends in a reset.
+    let _ = stream.read_to_string(&mut answer);
+    answer
+}
+
+struct Socket(WebSocket<TcpStream>);
+
+impl Socket {
+    /// The error is the HTTP status.
+    fn open(address: &str, query: &str, headers: &[(&'static str, &str)]) -> Result<Self, u16> {
+        let mut request = format!("ws://{address}/ws{query}").into_client_request().unwrap();
+        for (name, value) in headers {
+            request.headers_mut().insert(*name, value.parse().unwrap());
+        }
+        match tungstenite::client(request, dial(address)) {
+            Ok((socket, _)) => Ok(Self(socket)),
+            Err(HandshakeError::Failure(Error::Http(response))) => Err(response.status().as_u16()),
+            Err(other) => panic!("{other}"),
+        }
+    }
+
+    fn send(&mut self, message: &Value) {
+        self.0.send(Message::text(message.to_string())).unwrap();
+    }
+
+    fn receive(&mut self) -> Value {
+        serde_json::from_str(self.0.read().unwrap().to_text().unwrap()).unwrap()
+    }
+
+    /// The answer to the first message after `hello`.
+    fn greet(&mut self, message: &Value) -> Value {
+        assert_eq!(self.receive()["type"], "hello");
+        self.send(message);
+        self.receive()
+    }
+
+    /// Plays the first legal move until the game is over, and returns every message.
+    fn play_out(&mut self) -> Vec<Value> {
+        let mut seen: Vec<Value> = Vec::new();
+        while seen.last().is_none_or(|last| last["type"] != "result") {
+            let message = self.receive();
+            if message["type"] == "turn" {
+                let mut reply = message["legal"][0].clone();
+                (reply["type"], reply["id"]) = (json!("play"), message["id"].clone());
+                self.send(&reply);
+            }
+            seen.push(message);
+        }
+        seen
+    }
+}
+
+fn ready(name: &str) -> Value {
+    json!({"type": "ready", "name": name, "person": true})
+}
+
+fn against_built_ins(server: &Server, query: &str, name: &str, mode: &str, bots: usize) -> Vec<Value> {
+    let mut socket = Socket::open(&server.web, query, &[]).unwrap();
+    socket.greet(&ready(name));
+    socket.send(&json!({"type": "host", "mode": mode, "rules": ["max_rounds=3"]}));
+    (0..bots).for_each(|_| socket.send(&json!({"type": "fill", "bot": "greedy"})));
+    socket.play_out()
+}
+
+#[test]
+fn every_file_is_in_the_binary_and_comes_with_a_strict_policy() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, WEB);
+    let get = |path: &str| fetch(&server.web, &format!("GET {path}"), "Host: localhost");
+    for path in ["/", "/live.js", "/live.css", "/replay", "/replay.js", "/replay.css"] {
+        let answer = get(path);
+        assert!(answer.starts_with("HTTP/1.1 200"), "{path}");
+        assert_has!(
+            answer,
+            "content-security-policy: default-src 'none'; script-src 'self'; style-src 'self';"
+        );
+        assert_has!(answer, "frame-ancestors 'none'");
+        let rest = answer.replace("http://www.w3.org/2000/svg", "");
+        assert!(
+            ["unsafe-", "http://", "https://", "{{"]
+                .iter()
+                .all(|it| !rest.contains(it) || path.ends_with(".js") && *it == "{{"),
+            "{path}"
+        );
+    }
+    for path in ["/db/dekabes.sqlite", "/../Cargo.toml", "/ws"] {
+        assert!(get(path).starts_with("HTTP/1.1 404"), "{path}");
+    }
+    assert!(fetch(&server.web, "POST /", "Host: localhost").starts_with("HTTP/1.1 405"));
+    let long = format!("Host: localhost\r\nCookie: {}", "x".repeat(40_000));
+    assert!(!fetch(&server.web, "GET /", &long).starts_with("HTTP/1.1 200"));
+}
+
+#[test]
+fn the_page_is_in_the_language_that_is_asked_for_or_else_the_browsers() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, WEB);
+    for (path, accepted, language) in
+        [("/", "es, fr-CA;q=0.8, en;q=0.5", "fr"), ("/?lang=ht", "fr", "ht"), ("/?lang=xx", "de", "en")]
+    {
+        let headers = format!("Host: localhost\r\nAccept-Language: {accepted}");
+        assert_has!(
+            fetch(&server.web, &format!("GET {path}"), &headers),
+            format!("<html lang=\"{language}\">")
+        );
+    }
+}
+
+#[test]
+fn a_page_of_another_site_is_refused() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, WEB);
+    let refusal = |headers: &[(&'static str, &str)]| Socket::open(&server.web, "", headers).err();
+    assert_eq!(refusal(&[("origin", &format!("http://{}", server.web))]), None);
+    for origin in ["http://other.example", "http://127.0.0.1:1", "null"] {
+        assert_eq!(refusal(&[("origin", origin)]), Some(403));
+    }
+    // This is what a page sends once its site's name has been pointed at 127.0.0.1.
+    assert_eq!(refusal(&[("host", "other.example"), ("origin", "http://other.example")]), Some(403));
+}
+
+#[test]
+fn other_machines_need_tls() {
+    let refusal = Desk::new().run("serve --listen 127.0.0.1:0 --web 0.0.0.0:0").refused();
+    assert_has!(refusal, "0.0.0.0:0 can be reached from other machines, so it needs --tls-cert");
+}
+
+#[test]
+fn a_program_gets_the_same_messages_as_over_tcp() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, WEB);
+    let fits = validator(&desk, "from-server");
+    for message in against_built_ins(&server, "", "ana", "draw", 1) {
+        assert!(fits(&message) && message.get("shown").is_none(), "{message}");
+    }
+}
+
+/// Every tile that a message names, as a pair or in a sentence.
+fn tiles_named(value: &Value, found: &mut HashSet<(u64, u64)>) {
+    let mut add = |a: u64, b: u64| _ = found.insert((a.max(b), a.min(b)));
+    match value {
+        Value::String(text) => (text.as_bytes().windows(3))
+            .filter(|it| it[0].is_ascii_digit() && it[1] == b'-' && it[2].is_ascii_digit())
+            .for_each(|it| add(u64::from(it[0] - b'0'), u64::from(it[2] - b'0'))),
+        Value::Array(items) if items.len() == 2 && items[0].is_u64() => {
+            add(items[0].as_u64().unwrap(), items[1].as_u64().unwrap());
+        }
+        Value::Array(items) => items.iter().for_each(|item| tiles_named(item, found)),
+        Value::Object(fields) => (fields.iter())
+            .filter(|(key, _)| !["ends", "streaks", "hand_sizes", "sides", "lacks"].contains(&key.as_str()))
+            .for_each(|(_, field)| tiles_named(field, found)),
+        _ => {}
+    }
+}
+
+#[test]
+fn a_browser_is_sent_no_tile_that_its_seat_has_not_seen() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, WEB);
+    for (mode, bots) in [("draw", 1), ("three", 2), ("teams", 3)] {
+        let messages = against_built_ins(&server, "?lang=en", mode, mode, bots);
+        let transcript = parse_lines(messages.last().unwrap()["transcript"].as_str().unwrap());
+        let mut logged = transcript
+            .iter()
+            .filter(|line| ["round_start", "play", "draw"].iter().any(|it| line["type"] == *it));
+        let (mut known, mut is_in_round, mut turns) = (HashSet::new(), false, 0);
+        for message in &messages {
+            match message["type"].as_str().unwrap() {
+                "round_start" => {
+                    (known, is_in_round) = (HashSet::new(), true);
+                    tiles_named(&logged.next().unwrap()["hands"][0], &mut known);
+                }
+                "play" | "draw" => {
+                    let event = logged.next().unwrap();
+                    if event["type"] == "play" || event["seat"] == 0 {
+                        tiles_named(&event["tile"], &mut known);
+                    }
+                }
+                "round_end" => is_in_round = false,
+                "turn" => turns += usize::from(message["shown"]["scene"].is_object()),
+                _ => {}
+            }
+            let mut named = HashSet::new();
+            tiles_named(message, &mut named);
+            assert!(!is_in_round || named.is_subset(&known), "{:?} in {message}", named.difference(&known));
+        }
+        assert!(turns > 0);
+    }
+}
+
+#[test]
+fn browsers_and_terminals_share_the_limits() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, &format!("{WEB} --max-connections 2"));
+    let _terminal = server.log_in(json!({"name": "ana"}));
+    let mut browser = Socket::open(&server.web, "", &[]).unwrap();
+    browser.greet(&ready("jo"));
+    // With no --proxy, nobody is believed about whom they forward for.
+    let mut third = Socket::open(&server.web, "", &[("x-forwarded-for", "192.0.2.1")]).unwrap();
+    assert_eq!(third.receive()["code"], "limit");
+    drop(third);
+    wait_for(|| fetch(&server.web, "GET /", "Host: localhost").starts_with("HTTP/1.1 429"));
+    browser.send(&json!({"type": "chat", "text": "x".repeat(4096)}));
+    assert_has!(browser.receive()["detail"], "at most 4096 bytes");
+}
+
+#[test]
+fn behind_a_named_proxy_each_client_has_its_own_limits() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, &format!("{WEB} --proxy 127.0.0.1 --max-new-accounts 1"));
+    let register = |name, forwarded| {
+        let headers =
+            [("host", "club.example"), ("origin", "https://club.example"), ("x-forwarded-for", forwarded)];
+        Socket::open(&server.web, "", &headers).unwrap().greet(&ready(name))["type"].clone()
+    };
+    assert_eq!(register("ana", "192.0.2.1"), "welcome");
+    assert_eq!(register("jo", "192.0.2.2"), "welcome");
+    assert_eq!(register("ti", "192.0.2.3, 192.0.2.1"), "error");
+}
+
+/// Stops a program that runs until it is told to.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        signal(&self.0, "TERM");
+        self.0.wait().unwrap();
+    }
+}
+
+#[test]
+fn only_a_page_with_the_key_drives_an_offline_game() {
+    let desk = Desk::new();
+    let mut game =
+        Running(desk.shell("exec dekabes play --web --seed 5 --rule max_rounds=1 --log g").spawn().unwrap());
+    let mut printed = BufReader::new(game.0.stdout.take().unwrap()).lines();
+    let link = printed.next().unwrap().unwrap();
+    let (address, key) = link.strip_prefix("open http://").unwrap().split_once("/#key=").unwrap();
+    assert!(address.starts_with("127.0.0.1:") && key.len() == 32);
+    assert!(!fetch(address, "GET /", "Host: localhost").contains(key));
+    assert_eq!(Socket::open(address, "", &[("origin", "http://localhost:1")]).err(), Some(403));
+    let log_in = |first: Value| {
+        let mut socket = Socket::open(address, "?lang=en", &[]).unwrap();
+        let answer = socket.greet(&first);
+        (socket, answer)
+    };
+    let with_key = |key: &str| json!({"type": "ready", "token": key, "lang": "en"});
+    for first in [with_key(""), with_key(&key[1..]), json!({"type": "resign"})] {
+        assert_eq!(log_in(first).1["code"], "wrong_code");
+    }
+    log_in(with_key(key)).0.play_out();
+    assert!(lines_of_type(&desk.read("g"), "forfeit").is_empty());
+    assert_has!(desk.run("verify g").ok(), "ok, 1 game");
+}
+
+#[test]
+#[ignore = "needs nginx, openssl, node, playwright-core and Chromium"]
+fn the_documented_recipe_works_with_nginx() {
+    let desk = Desk::new();
+    let names = "-subj /CN=dekabes -addext subjectAltName=DNS:localhost";
+    desk.run_shell(&format!(
+        "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem {names}"
+    ))
+    .ok();
+    let recipe = examples("docs/browser.md", "sh").concat();
+    let flags =
+        recipe.lines().find(|line| line.contains("--proxy")).unwrap().strip_prefix("dekabes serve").unwrap();
+    let server = Server::start(&desk, &format!("{} --max-new-accounts 1", flags.replace(":8080", ":0")));
+    let front = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let site = (examples("docs/browser.md", "nginx").concat())
+        .replace("listen 443", &format!("listen {front}"))
+        .replace("127.0.0.1:8080", &server.web)
+        .replace("/etc/letsencrypt/live/club.example/fullchain.pem", "cert.pem")
+        .replace("/etc/letsencrypt/live/club.example/privkey.pem", "key.pem");
+    let folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+        .map(|it| format!("{it}_temp_path {it};"))
+        .concat();
+    desk.write(
+        "nginx.conf",
+        format!("daemon off; master_process off; pid pid; events {{}} http {{ access_log access.log; {folders} {site} }}"),
+    );
+    let _nginx = Running(
+        desk.shell("PATH=$PATH:/usr/sbin; exec nginx -p \"$PWD\" -c nginx.conf -e stderr").spawn().unwrap(),
+    );
+    wait_for(|| TcpStream::connect(front).is_ok());
+    let project = crate::support::PROJECT;
+    desk.run_shell(&format!("exec node '{project}/tests/page/proxied.js' https://{front}/ access.log")).ok();
+}
+
+#[test]
+#[ignore = "needs openssl and python3"]
+fn with_a_certificate_and_no_proxy_the_page_is_served_over_tls_alone() {
+    let desk = Desk::new();
+    let names = "-subj /CN=dekabes -addext subjectAltName=IP:127.0.0.1";
+    desk.run_shell(&format!(
+        "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem {names}"
+    ))
+    .ok();
+    let server = Server::start(&desk, &format!("{WEB} --tls-cert cert.pem --tls-key key.pem"));
+    let get = "import http.client, ssl, sys
+link = http.client.HTTPSConnection(sys.argv[1], context=ssl.create_default_context(cafile='cert.pem'))
+link.request('GET', '/')
+print(link.getresponse().read().decode())";
+    assert_has!(
+        desk.run_shell(&format!("python3 -c \"{get}\" {}", server.web)).ok(),
+        "<title>Dekabès</title>"
+    );
+    assert!(!fetch(&server.web, "GET /", "Host: localhost").contains("HTTP"));
+}

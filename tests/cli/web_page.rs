@@ -1,0 +1,42 @@
+//! The live page, in real browsers. The tests themselves are in `tests/page`.
+
+use std::sync::Mutex;
+
+use crate::support::{Desk, PROJECT};
+
+fn passes(script: &str) {
+    // Several browsers at once need more memory than a small machine has.
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock();
+    Desk::new().run_shell(&format!("exec node '{PROJECT}/tests/page/{script}'")).ok();
+}
+
+#[test]
+#[ignore = "needs node, playwright-core, axe-core and Chromium"]
+fn whole_games_are_played_at_a_servers_tables() {
+    passes("tables.js");
+}
+
+#[test]
+#[ignore = "needs node, playwright-core, axe-core and Chromium"]
+fn no_interruption_costs_a_seat_or_plays_twice() {
+    passes("interruptions.js");
+}
+
+#[test]
+#[ignore = "needs node, playwright-core, axe-core and Chromium"]
+fn the_offline_game_is_played_in_the_page() {
+    passes("offline.js");
+}
+
+#[test]
+#[ignore = "needs node, playwright-core, axe-core and Chromium"]
+fn the_longest_line_and_the_largest_hand_fit_every_screen() {
+    passes("crowded.js");
+}
+
+#[test]
+#[ignore = "needs node, playwright-core, puppeteer-core and Firefox"]
+fn a_game_is_played_in_firefox() {
+    passes("firefox.js");
+}

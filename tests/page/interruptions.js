@@ -1,0 +1,122 @@
+// What phones and networks do to a game on the live page: node tests/page/interruptions.js
+/* global document, history */
+const assert = require("node:assert/strict");
+const { after, before, test } = require("node:test");
+const { launch } = require("./browser.js");
+const { Player } = require("./player.js");
+const { Desk, waitFor } = require("./referee.js");
+
+let browser;
+before(async () => (browser = await launch()));
+after(() => browser.close());
+
+/** A player on their turn against a built-in, by way of a relay. */
+async function seated(t) {
+  const desk = new Desk(t);
+  const server = await desk.serve();
+  const relay = await desk.relayTo(server.url);
+  const ana = await Player.open(t, browser, relay.url);
+  await ana.page.selectOption("#mode", "block14");
+  await ana.enter("ana", "#play-solo");
+  await ana.hasTurn();
+  return { desk, server, relay, ana, hand: await ana.held() };
+}
+
+/** The player has the same turn as before, and their move counts. */
+async function assertGoesOn(player, hand) {
+  await player.hasTurn();
+  assert.deepEqual(await player.held(), hand);
+  await player.playByTap();
+  await waitFor(async () => (await player.held()).length === hand.length - 1, () => "the move");
+  assert.equal(player.last("forfeit"), undefined);
+  await player.check("the game");
+}
+
+test("a reload keeps the seat", async (t) => {
+  const { ana, hand } = await seated(t);
+  await ana.page.reload();
+  await assertGoesOn(ana, hand);
+});
+
+test("Back opens the menu, and leaving the page for another keeps the seat", async (t) => {
+  const { ana, hand } = await seated(t);
+  await ana.page.evaluate(() => history.back());
+  await ana.sees("#menu");
+  await ana.page.goto("about:blank");
+  await ana.page.goBack();
+  await ana.page.keyboard.press("Escape");
+  await assertGoesOn(ana, hand);
+});
+
+test("a second tab takes the seat, and the first can take it back", async (t) => {
+  const { ana, hand, relay } = await seated(t);
+  const second = await Player.open(t, browser, relay.url, { context: ana.context });
+  await ana.sees("#elsewhere");
+  await assertGoesOn(second, hand);
+  await second.hasTurn();
+  await ana.page.bringToFront();
+  await ana.check("the first tab");
+  await ana.tap("#elsewhere .main");
+  await second.sees("#elsewhere");
+  await assertGoesOn(ana, await second.held());
+});
+
+test("a double tap plays once, as even the quickest rival's answer does not bring the next turn before its second half", async (t) => {
+  const { ana, hand } = await seated(t);
+  const { tile } = ana.last("turn").shown.choices.find((choice) => !choice.end_matters);
+  const gap = await ana.page.$eval(`[data-held="${tile.join("-")}"]`, async (held) => {
+    const start = Date.now();
+    held.click();
+    held.click();
+    while (!document.querySelector(".your-turn")) await new Promise((resolve) => setTimeout(resolve));
+    return Date.now() - start;
+  });
+  assert.ok(gap >= 400, `the next turn came after ${gap}ms`);
+  assert.equal(ana.sent.filter(({ type }) => type === "play").length, 1);
+  assert.equal((await ana.held()).length, hand.length - 1);
+});
+
+test("a lost connection is told of and made again, and a tap in between is not played later", async (t) => {
+  const { ana, hand, relay } = await seated(t);
+  relay.isDown = true;
+  relay.cut();
+  await ana.sees("#note", "connection");
+  await ana.playByTap();
+  await ana.check("a lost connection");
+  relay.isDown = false;
+  await ana.page.waitForSelector("#note", { state: "hidden" });
+  assert.equal(ana.sent.filter(({ type }) => type === "play").length, 0);
+  await assertGoesOn(ana, hand);
+});
+
+test("a restarted server is explained, and the name still works", async (t) => {
+  const { ana, desk, server, relay } = await seated(t);
+  await server.stop("SIGKILL");
+  await ana.sees("#note", "connection");
+  relay.target = (await desk.serve()).url;
+  await ana.sees("#note", "The server was restarted, so your game was stopped");
+  await ana.sees("#greeting", "Hello, ana");
+  await ana.tap("#play-solo");
+  await ana.hasTurn();
+  await assertGoesOn(ana, await ana.held());
+});
+
+test("a friend who drops is covered for, and gets the seat back", async (t) => {
+  const desk = new Desk(t);
+  const server = await desk.serve("--grace 100ms");
+  const relay = await desk.relayTo(server.url);
+  const ana = await Player.open(t, browser, server.url);
+  const link = await ana.host("ana", "block14", 20);
+  const jo = await Player.open(t, browser, relay.url + new URL(link).hash);
+  await jo.enter("jo", "#accept");
+  await jo.sees("#felt");
+  relay.isDown = true;
+  relay.cut();
+  for (let left = 2; (await ana.hasTurn()) && left > 0; left -= 1) await ana.playByTap();
+  await ana.sees("#seat-1 .note", "covered");
+  relay.isDown = false;
+  await ana.page.waitForSelector("#seat-1 .note:has-text('covered')", { state: "detached" });
+  while (!(await jo.page.isVisible(".your-turn"))) if (await ana.page.isVisible(".your-turn")) await ana.playByTap();
+  await jo.check("the seat taken back");
+  assert.equal(jo.last("forfeit"), undefined);
+});

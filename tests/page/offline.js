@@ -1,0 +1,120 @@
+// `dekabes play --web`: node tests/page/offline.js
+const assert = require("node:assert/strict");
+const { after, before, test } = require("node:test");
+const { VIEWPORTS, launch } = require("./browser.js");
+const { Player } = require("./player.js");
+const { Desk, waitFor } = require("./referee.js");
+
+/** The ends are 3 and 6, so the 6-3 fits both, and the 6-1 only the right. */
+const BOTH_ENDS = "block7; hand 63 61 44 22 10 00; moves 66 65l 53l; opener 1";
+
+let browser;
+before(async () => (browser = await launch()));
+after(() => browser.close());
+
+async function sitDown(t, desk, flags, viewport) {
+  const game = await desk.playOffline(flags);
+  const player = Object.assign(await Player.open(t, browser, game.url, { viewport }), { isOffline: true });
+  return { game, player };
+}
+
+test("hint, undo and review work at every size, and the game is kept", async (t) => {
+  for (const viewport of VIEWPORTS) {
+    const desk = new Desk(t);
+    const { game, player } = await sitDown(t, desk, "--seed 5 --rule target=20 --rule max_rounds=4 --log g.jsonl", viewport);
+    await player.hasTurn();
+    assert.equal(new URL(player.page.url()).hash, "", "the key stays in the address");
+    const hand = await player.held();
+    await player.tap("#hint");
+    await player.sees(".held-tile.playable.hinted");
+    await player.check("a hint");
+    await player.playByTap();
+    await player.hasTurn();
+    await player.tap("#undo");
+    await waitFor(async () => String(await player.held()) === String(hand), () => "undo");
+    await player.playOut();
+    await player.check("the result");
+    await player.tap("#open-review");
+    await player.sees("#review .position .best");
+    await player.check("the review");
+    await game.until(/is kept/);
+    assert.match(desk.run("verify g.jsonl"), /ok, 1 game/);
+    await player.page.close();
+  }
+});
+
+test("a game moves from the terminal to the browser and back", async (t) => {
+  const desk = new Desk(t);
+  desk.run("play --seed 5", "6-5\nquit\n");
+  const { game, player } = await sitDown(t, desk, "--resume");
+  await player.hasTurn();
+  assert.deepEqual(await player.held(), ["6-4", "5-4", "5-2", "4-2", "2-2", "1-0"]);
+  await player.playByTap();
+  await player.hasTurn();
+  const hand = await player.held();
+  assert.deepEqual(await game.stop("SIGINT"), [130, null]);
+  await player.sees("#note", "The game has stopped");
+  const row = desk.run("play --resume", "hand\nquit\n").match(/^> hand\n(.*)/m)[1];
+  assert.deepEqual(row.match(/\d\|\d/g), hand.map((tile) => tile.replace("-", "|")));
+  assert.equal(hand.length, 5);
+});
+
+test("the end is asked only when it matters, and a dragged tile goes to the nearer one", async (t) => {
+  const { player } = await sitDown(t, new Desk(t), `greedy --seed 1 --position '${BOTH_ENDS}'`, VIEWPORTS[3]);
+  const { page } = player;
+  const assertPlayed = async (tile, end) => {
+    await waitFor(() => player.sent.at(-1).type === "play", () => "a move");
+    assert.deepEqual([player.sent.at(-1).tile, player.sent.at(-1).end], [tile, end]);
+    await player.sees("#undo, #next");
+    if (await page.isVisible("#next")) assert.fail("the round is over too soon for this test");
+    await player.tap("#undo");
+    await player.sees(`.your-turn .playable[data-held="${tile.join("-")}"]`);
+    await player.check("the move taken back");
+  };
+  await player.hasTurn();
+  assert.deepEqual(await page.$$eval(".playable", (marked) => marked.map(({ dataset }) => dataset.end ?? dataset.held)), ["left", "right", "6-3", "6-1"]);
+  assert.equal(await page.isVisible("#undo"), false, "a move before the position cannot be taken back");
+  await player.tap("[data-held='6-1']");
+  await assertPlayed([6, 1], "right");
+  for (const choice of ["#end-left", ".end[data-end=left]"]) {
+    await player.tap("[data-held='6-3']");
+    await player.sees("#end-left", "Left, on 3");
+    await player.check("the question of the end");
+    await player.tap(choice);
+    await assertPlayed([6, 3], "left");
+  }
+  for (const end of ["left", "right"]) {
+    await page.dragAndDrop("[data-held='6-3']", `.end[data-end=${end}]`, { force: true });
+    await assertPlayed([6, 3], end);
+  }
+  await page.dragAndDrop("[data-held='6-3']", "#caption", { force: true });
+  await player.tap("[data-held='4-4']", { force: true });
+  assert.equal(player.sent.at(-1).type, "undo");
+});
+
+test("people who share a device see no hand but their own", async (t) => {
+  const { player } = await sitDown(t, new Desk(t), "ana=human jo=human --mode block14 --seed 1");
+  const hands = {};
+  for (let turns = 0; turns < 4; turns += 1) {
+    await player.sees("#take-seat, .your-turn .held-tile.playable");
+    if (await player.page.isVisible("#take-seat")) {
+      await player.page.reload();
+      await player.sees("#take-seat");
+      assert.deepEqual(await player.held(), []);
+      await player.check("passing the device");
+      await player.tap("#take-seat");
+    }
+    await player.hasTurn();
+    assert.equal(await player.page.locator(".seat:not(.bottom) .pip").count(), 0);
+    hands[player.last("turn").seat] ??= await player.held();
+    await player.playByTap();
+  }
+  assert.equal(new Set([...hands[0], ...hands[1]]).size, 28);
+});
+
+test("the address without its key shows no game", async (t) => {
+  const game = await new Desk(t).playOffline("--seed 5");
+  const stranger = await Player.open(t, browser, game.url.split("#")[0]);
+  await stranger.sees("#note", "Open the whole address");
+  assert.deepEqual(stranger.received.map(({ type }) => type), ["hello", "error"]);
+});
