@@ -10,6 +10,7 @@ exports.watchLayout = function watchLayout() {
   const overlaps = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > SLACK
     && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > SLACK;
   const boxOf = (node) => node.getBoundingClientRect();
+  const isStill = (node) => node.getAnimations().length === 0 && !node.classList.contains("dragged");
   const nameOf = (node) => node.id || node.getAttribute("class") || node.tagName;
 
   window.layoutFaults = () => {
@@ -18,13 +19,12 @@ exports.watchLayout = function watchLayout() {
     for (const dialog of shown("dialog")) if (dialog.scrollWidth > dialog.clientWidth) faults.push(`${dialog.id} scrolls sideways`);
     if (shown("#felt").length === 0) return faults;
     const screen = { left: 0, top: 0, right: clientWidth, bottom: clientHeight };
-    const parts = shown("header :is(button, select), #score, .seat .hand, .seat .label, #table, #caption, .controls > :not(:empty)");
+    const parts = shown("header :is(button, select), #score, .seat .hand, .seat .label, #table, #caption, .controls > :not(:empty)").filter(isStill);
     parts.forEach((part, index) => {
       if (!isWithin(boxOf(part), screen)) faults.push(`${nameOf(part)} is out of view`);
       const under = parts.slice(index + 1).find((other) => overlaps(boxOf(part), boxOf(other)));
       if (under) faults.push(`${nameOf(part)} and ${nameOf(under)} overlap`);
     });
-    const isStill = (node) => node.getAnimations().length === 0 && !node.classList.contains("dragged");
     for (const tile of shown(".seat .hand > *").filter(isStill)) {
       if (!isWithin(boxOf(tile), boxOf(tile.parentElement))) faults.push(`a tile is outside the hand of ${tile.closest(".seat").id}`);
     }

@@ -40,7 +40,7 @@ class Desk {
       child,
       output: "",
       ended: once(child, "close"),
-      until: (pattern) => waitFor(() => program.output.match(pattern), () => `${pattern} in ${program.output}`),
+      until: (pattern) => waitFor(() => program.output.match(pattern), () => `${pattern} in ${program.output.slice(-500)}`),
       stop: (signal) => (child.kill(signal), program.ended),
     };
     for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", (text) => (program.output += text));

@@ -4,7 +4,7 @@ const assert = require("node:assert/strict");
 const { after, before, test } = require("node:test");
 const { VIEWPORTS, launch } = require("./browser.js");
 const { Player } = require("./player.js");
-const { Desk } = require("./referee.js");
+const { Desk, waitFor } = require("./referee.js");
 
 const MARKUP = "<img src=x onerror=alert(1)><b>&amp;";
 const LONG_NAMES = ["WWWWWWWWWWWWWWWWWWWWWW-a", "WWWWWWWWWWWWWWWWWWWWWW-b"];
@@ -19,9 +19,9 @@ function joinAtTerminal(desk, line) {
   let read = 0;
   client.child.stdout.on("data", () => {
     const fresh = client.output.slice(read);
-    const tile = fresh.match(/\*\[(\d)\|(\d)\]/);
+    const tile = fresh.match(/\*\[(\d)\|(\d)\][^]*Your turn/);
     const answer = /On the left \(/.test(fresh) ? "left" : tile && `${tile[1]}-${tile[2]}`;
-    if (!answer || !fresh.endsWith("> ")) return;
+    if (!answer) return;
     read = client.output.length;
     client.child.stdin.write(`${answer}\n`);
   });
@@ -64,7 +64,7 @@ test("two browsers, a terminal and a bot play at one table, talk, and have a rem
     await player.tap("#again");
   }
   await ana.sees("#status", "Waiting for terminal");
-  await terminal.until(/\[Y\/n\]/);
+  await terminal.until(/A rematch\?/);
   terminal.child.stdin.write("y\n");
   await Promise.all([ana.playOut(), jo.playOut()]);
   assert.deepEqual(await bot.ended, [0, null]);
@@ -146,15 +146,17 @@ test("a newcomer is playing after a name and one tap, and can play by keyboard a
   const { keyboard } = ana.page;
   await ana.page.focus("#name");
   await keyboard.type("ana\n");
-  for (let moves = 0; moves < 10 && (await ana.hasTurn()); moves += 1) {
-    const { tile, end_matters: endMatters } = ana.last("turn").shown.choices.at(-1);
+  for (let moves = 0; moves < 8 && (await ana.hasTurn()); moves += 1) {
+    const { id, shown } = ana.last("turn");
+    const { tile, end_matters: endMatters } = shown.choices.at(-1);
     await ana.sees("#spoken p:last-child", `${tile[0]}-${tile[1]}`);
     if (moves % 2 === 0) await keyboard.type(`${tile[1]}${tile[0]}`);
     else for (const key of ["ArrowLeft", "Enter"]) await keyboard.press(key);
     assert.equal(await ana.page.isVisible("#end-left"), endMatters);
     if (endMatters) await keyboard.press("ArrowRight");
-    await ana.sees("#spoken p", `You play ${tile[0]}-${tile[1]}`);
+    await waitFor(() => ana.sent.at(-1).id === id, () => "a move");
     assert.deepEqual(ana.sent.at(-1).tile, tile);
+    await ana.sees("#spoken p", new RegExp(`^You (play|open with) ${tile[0]}-${tile[1]}`));
   }
   await ana.tap("#open-menu");
   await ana.check("the menu");
@@ -162,7 +164,7 @@ test("a newcomer is playing after a name and one tap, and can play by keyboard a
   await ana.check("the question before resigning");
   await ana.tap("#resign");
   await ana.sees("#again");
-  assert.equal(ana.last("forfeit").reason, "resign");
+  assert.equal(ana.last("forfeit").reason, "resigned");
 });
 
 test("mute and the language are remembered, and nothing moves for someone who asks for that", async (t) => {

@@ -134,7 +134,7 @@ function animateStep(step, speed, advance) {
     playSlide();
   } else if (step.type === "pass") {
     const knocks = [0, 5, 0, 5, 0].map((y) => ({ transform: `translateY(${y}px)` }));
-    move(byId(`seat-${step.seat}`).querySelector(".heading"), knocks, 320);
+    move(byId(`seat-${step.seat}`).querySelector(".label"), knocks, 320);
     playKnock();
   } else if (step.type === "round_end") {
     announceResult(step.result, speed);
