@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::game::{Action, End, MAX_ACTIONS, Move, Seat, Tile, Turn};
+use crate::game::{Action, MAX_ACTIONS, Move, Seat, Turn};
 
 pub const VERSION: u32 = 1;
 /// Each tile on each end.
@@ -50,13 +50,12 @@ const PASS: usize = 1 + ACTIONS;
 const HIDDEN_DRAW: usize = PASS + 1;
 const OWN_DRAW: usize = HIDDEN_DRAW + 1;
 
-pub fn action_of(Move { tile, end }: Move) -> usize {
-    2 * tile.index() + usize::from(end == End::Right)
+pub fn action_of(chosen: Move) -> usize {
+    chosen.index()
 }
 
 pub fn move_of(action: usize) -> Option<Move> {
-    let end = if action.is_multiple_of(2) { End::Left } else { End::Right };
-    (action < ACTIONS).then(|| Move { tile: Tile::from_index(action / 2), end })
+    (action < ACTIONS).then(|| Move::from_index(action))
 }
 
 /// `mask` must be all zeros.

@@ -36,8 +36,12 @@ pub struct Move {
 }
 
 impl Move {
-    fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         2 * self.tile.index() + self.end as usize
+    }
+
+    pub(crate) fn from_index(index: usize) -> Self {
+        Self { tile: Tile::from_index(index / 2), end: if index & 1 == 0 { End::Left } else { End::Right } }
     }
 
     fn bit(self) -> u64 {
@@ -110,9 +114,7 @@ impl Moves {
     }
 
     pub(crate) fn first(self) -> Option<Move> {
-        let bit = self.0.trailing_zeros() as usize;
-        let end = if bit & 1 == 0 { End::Left } else { End::Right };
-        (self.0 != 0).then(|| Move { tile: Tile::from_index(bit / 2), end })
+        (self.0 != 0).then(|| Move::from_index(self.0.trailing_zeros() as usize))
     }
 
     /// The move that lies `fraction / 2^32` of the way through them. There must be one.

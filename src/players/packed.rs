@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 
 use crate::game::{
-    Action, DekabesRule, End, Mode, Move, OpenerRule, PrivateState, PublicState, Rules, Seat, TeamBlockRule,
+    Action, DekabesRule, Mode, Move, OpenerRule, PrivateState, PublicState, Rules, Seat, TeamBlockRule,
     TiesRule, Tile, Turn,
 };
 
@@ -33,7 +33,7 @@ pub fn write_packed(out: &mut Vec<u8>, turns: &[Turn]) {
         push_list(out, history.actions.iter().map(|&action| action_number(action)));
         push_list(out, own.hand.iter().map(|tile| tile.index() as u64));
         push_list(out, own.drawn.iter().map(|tile| tile.index() as u64));
-        push_list(out, own.legal.iter().map(move_number));
+        push_list(out, own.legal.iter().map(|legal| legal.index() as u64));
     }
     out.push(b'\n');
 }
@@ -74,7 +74,7 @@ fn read_turn(numbers: &mut Numbers) -> Option<Turn<'static>> {
         seat: Seat::new(seat as usize)?,
         hand,
         drawn,
-        legal: numbers.list().map(move_of).collect(),
+        legal: numbers.list().map(|number| Move::from_index(number as usize)).collect(),
         id,
         time_ms,
         seed,
@@ -82,22 +82,11 @@ fn read_turn(numbers: &mut Numbers) -> Option<Turn<'static>> {
     Some(Turn { public: Cow::Owned(public), own })
 }
 
-fn move_number(Move { tile, end }: Move) -> u64 {
-    2 * tile.index() as u64 + u64::from(end == End::Right)
-}
-
-fn move_of(number: u64) -> Move {
-    Move {
-        tile: Tile::from_index(number as usize / 2),
-        end: if number.is_multiple_of(2) { End::Left } else { End::Right },
-    }
-}
-
 fn action_number(action: Action) -> u64 {
     let kind = match action {
         Action::Pass { .. } => PASS,
         Action::Draw { .. } => DRAW,
-        Action::Play { tile, end, .. } => FIRST_PLAY + move_number(Move { tile, end }),
+        Action::Play { tile, end, .. } => FIRST_PLAY + Move { tile, end }.index() as u64,
     };
     4 * kind + action.seat().index() as u64
 }
@@ -108,7 +97,7 @@ fn action_of(number: u64) -> Option<Action> {
         PASS => Action::Pass { seat },
         DRAW => Action::Draw { seat, tile: None },
         play => {
-            let Move { tile, end } = move_of(play - FIRST_PLAY);
+            let Move { tile, end } = Move::from_index((play - FIRST_PLAY) as usize);
             Action::Play { seat, tile, end }
         }
     })

@@ -1,4 +1,4 @@
-//! JSON files with a `format` number: the saves and the defaults of `play`.
+//! Files with a `format` number, like the saves and the defaults of `play`.
 
 use std::path::Path;
 
@@ -37,4 +37,9 @@ pub fn text(path: &Path, contents: &impl Contents) -> Result<Vec<u8>> {
 /// `kind` is what an error calls the file, like "a save".
 pub fn read<T: Contents>(path: &Path, kind: &str) -> Result<T> {
     folders::read_json::<Versioned<T>>(path, kind, T::NEWEST_FORMAT).map(|file| file.contents)
+}
+
+/// `kind` is what the format is of, like "transcript".
+pub(super) fn too_new(kind: &str, format: u64, newest: impl std::fmt::Display) -> String {
+    format!("this is {kind} format {format}, and this dekabes reads format {newest}; upgrade it")
 }

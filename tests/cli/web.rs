@@ -12,8 +12,9 @@ use serde_json::{Value, json};
 use crate::assert_has;
 use crate::authors::validator;
 use crate::docs::examples;
+use crate::hosting::documented;
 use crate::network::Server;
-use crate::support::{Desk, lines_of_type, parse_lines, signal, wait_for};
+use crate::support::{Desk, PROJECT, lines_of_type, parse_lines, signal, wait_for};
 
 const WEB: &str = "--web 127.0.0.1:0";
 
@@ -287,11 +288,7 @@ fn only_a_page_with_the_key_drives_an_offline_game() {
 #[ignore = "needs nginx, openssl, node, playwright-core and Chromium"]
 fn the_documented_recipe_works_with_nginx() {
     let desk = Desk::new();
-    let names = "-subj /CN=dekabes -addext subjectAltName=DNS:localhost";
-    desk.run_shell(&format!(
-        "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem {names}"
-    ))
-    .ok();
+    desk.run_shell(&documented("openssl")).ok();
     let recipe = examples("docs/browser.md", "sh").concat();
     let flags =
         recipe.lines().find(|line| line.contains("--proxy")).unwrap().strip_prefix("dekabes serve").unwrap();
@@ -313,19 +310,14 @@ fn the_documented_recipe_works_with_nginx() {
         desk.shell("PATH=$PATH:/usr/sbin; exec nginx -p \"$PWD\" -c nginx.conf -e stderr").spawn().unwrap(),
     );
     wait_for(|| TcpStream::connect(front).is_ok());
-    let project = crate::support::PROJECT;
-    desk.run_shell(&format!("exec node '{project}/tests/page/proxied.js' https://{front}/ access.log")).ok();
+    desk.run_shell(&format!("exec node '{PROJECT}/tests/page/proxied.js' https://{front}/ access.log")).ok();
 }
 
 #[test]
 #[ignore = "needs openssl and python3"]
 fn with_a_certificate_and_no_proxy_the_page_is_served_over_tls_alone() {
     let desk = Desk::new();
-    let names = "-subj /CN=dekabes -addext subjectAltName=IP:127.0.0.1";
-    desk.run_shell(&format!(
-        "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem {names}"
-    ))
-    .ok();
+    desk.run_shell(&documented("openssl")).ok();
     let server = Server::start(&desk, &format!("{WEB} --tls-cert cert.pem --tls-key key.pem"));
     let get = "import http.client, ssl, sys
 link = http.client.HTTPSConnection(sys.argv[1], context=ssl.create_default_context(cafile='cert.pem'))

@@ -1,5 +1,5 @@
 // What phones and networks do to a game on the live page: node tests/page/interruptions.js
-/* global document, history */
+/* global dispatchEvent, document, history */
 const assert = require("node:assert/strict");
 const { after, before, test } = require("node:test");
 const { launch } = require("./browser.js");
@@ -59,6 +59,21 @@ test("a second tab takes the seat, and the first can take it back", async (t) =>
   await ana.tap("#elsewhere .main");
   await second.sees("#elsewhere");
   await assertGoesOn(ana, await second.held());
+});
+
+test("a tab that was left on the first screen does not take the seat when it wakes", async (t) => {
+  const desk = new Desk(t);
+  const relay = await desk.relayTo((await desk.serve()).url);
+  const ana = await Player.open(t, browser, relay.url);
+  await ana.host("ana", "block14");
+  await ana.tap("#room-leave");
+  relay.cut();
+  await ana.page.waitForFunction("connection.socket === null");
+  await ana.page.evaluate(() => dispatchEvent(new Event("online")));
+  assert.equal(await ana.page.evaluate("connection.socket"), null);
+  await ana.tap("#play-solo");
+  await ana.hasTurn();
+  assert.equal(ana.received.filter(({ type }) => type === "welcome").length, 2);
 });
 
 test("a double tap plays once, as even the quickest rival's answer does not bring the next turn before its second half", async (t) => {

@@ -96,7 +96,7 @@ test("a public game is rated on the one ladder, is kept as a replay, and goes wi
   await ana.sees("#ladder tr", new RegExp(`Marie-Ange${rating.toFixed(1)}`));
   await ana.sees("#ladder tr", "mybot (bot)");
   await ana.check("the ladder");
-  await ana.tap("#ladder [data-closes]");
+  await ana.tap("#ladder .dialog-top button");
   await ana.tap("#open-transfer");
   await ana.sees("#transfer-code", /\w/);
   await ana.check("moving a name");

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::protocol::{parse_object, write_line};
 use crate::records::transcript::Log;
+use crate::records::versioned::too_new;
 use crate::sys::{Error, Result, read_lines, shown_path};
 
 pub const FILE: &str = "history.jsonl";
@@ -95,9 +96,7 @@ impl Update {
 
     fn parse(line: &[u8]) -> Result<Self, String> {
         match parse_object::<serde_json::Value>(line)?["format"].as_u64() {
-            Some(format) if format > FORMAT => Err(format!(
-                "this is league format {format}, and this dekabes reads format {FORMAT}; upgrade it"
-            )),
+            Some(format) if format > FORMAT => Err(too_new("league", format, FORMAT)),
             _ => Ok(parse_object(line)?),
         }
     }

@@ -9,6 +9,7 @@ use super::RunHeader;
 use super::checker::Checker;
 use crate::game::{Event, FORMAT, GameStart};
 use crate::protocol::{Object, common_event, from_object};
+use crate::records::versioned::too_new;
 use crate::sys::{Error, Result, read_lines};
 use crate::text::{LineReader, closest, excerpt, json_problem};
 
@@ -211,8 +212,6 @@ fn parse(line: &[u8]) -> Result<Line, String> {
 fn wrong_format(format: u64) -> String {
     match format {
         0 => "there is no format 0".to_owned(),
-        _ => {
-            format!("this is transcript format {format}, and this dekabes reads format {FORMAT}; upgrade it")
-        }
+        _ => too_new("transcript", format, FORMAT),
     }
 }

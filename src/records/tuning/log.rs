@@ -8,6 +8,7 @@ use super::Param;
 use crate::game::{Mode, Rules, Seed};
 use crate::protocol::{parse_object, write_line};
 use crate::records::transcript::Log;
+use crate::records::versioned::too_new;
 use crate::sys::{Codec, Error, Result, read_lines, shown_path};
 
 /// The steps are replayed through the search, so a change to that needs a new format too.
@@ -120,9 +121,7 @@ impl TuningLog {
                 return Err("this is not a log of `dekabes tune`".to_owned());
             }
             (None, Some(format)) if format > FORMAT => {
-                return Err(format!(
-                    "this is tuning format {format}, and this dekabes reads format {FORMAT}; upgrade it"
-                ));
+                return Err(too_new("tuning", format, FORMAT));
             }
             (None, _) => serde_json::from_value(line).map(|header| self.header = Some(header)),
         };

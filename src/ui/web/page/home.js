@@ -65,6 +65,7 @@ function setUpHome() {
     else playSolo(field("mode").value);
   };
   byId("play-public").onclick = () => askForGame({ type: "queue", mode: field("mode").value });
+  field("host-mode").append(...allOf("#mode option").map((option) => option.cloneNode(true)));
   byId("open-host").onclick = () => {
     field("host-mode").value = field("mode").value;
     openDialog("host");

@@ -1,4 +1,4 @@
-/* global byId, allOf, pageData, element, onDevice, setUpSound */
+/* global byId, allOf, pageData, say, element, onDevice, setUpSound */
 /* exported isOffline, currentScreen, showScreen, dialogOf, openDialog, closeDialog, isDialogOpen, showNote */
 /* exported announce, button, setUpScreen */
 // Which screen is showing, and the ways to tell the player something.
@@ -49,6 +49,14 @@ function button(label, action) {
   return Object.assign(element("button", "", label), { type: "button", onclick: action });
 }
 
+/** @param {HTMLElement} dialog gets a top row, with its title, a reminder of the player's turn, and a way out */
+function addDialogTop(dialog) {
+  const [title] = allOf("h2", dialog);
+  const closer = Object.assign(button("✕", () => closeDialog(dialog.id)), { className: "icon", ariaLabel: say("close") });
+  dialog.ariaLabel = title.textContent;
+  dialog.prepend(element("div", "dialog-top", title, element("p", "turn-reminder", say("your-turn")), closer));
+}
+
 /** @param {string} code */
 function loadInLanguage(code) {
   location.replace(`?lang=${code}${location.hash}`);
@@ -70,6 +78,7 @@ function setUpScreen() {
       return Object.assign(button(name, choose), { lang: code, ariaPressed: String(code === shown) });
     }));
   }
+  allOf("dialog").forEach(addDialogTop);
   for (const closer of allOf("[data-closes]")) closer.onclick = () => closer.closest("dialog")?.close();
   byId("note").onclick = () => showNote("");
   byId("open-menu").onclick = () => openDialog("menu");

@@ -114,6 +114,12 @@ function followRefusal({ code, login, shown }) {
   else if (code !== "idle" || wasSeated) showNote(text);
 }
 
+function followLoss() {
+  // An idle tab that logged in again by itself would take the seat from the device that is being played on.
+  if (currentScreen() === "home" && !plans.request) connection.login = null;
+  else showNote(isOffline && connection.retries > 3 ? say("game-has-stopped") : say("connection-lost"));
+}
+
 function playAgain() {
   if (!connection.isLoggedIn) return;
   Object.assign(game, { isDeciding: false, status: say("loading") });
@@ -134,7 +140,7 @@ function setUpVisit() {
   on("table", followTable);
   on("error", followError);
   on("refused", followRefusal);
-  on("lost", () => showNote(isOffline && connection.retries > 3 ? say("game-has-stopped") : say("connection-lost")));
+  on("lost", followLoss);
   on("queued", ({ mode, shown }) => {
     plans.request = table.state = null;
     rememberPlace({ queue: mode });
