@@ -1,6 +1,7 @@
 // Whole games through the live page of a server: node tests/page/tables.js
 /* global document, window, Element */
 const assert = require("node:assert/strict");
+const fs = require("node:fs");
 const { after, before, test } = require("node:test");
 const { VIEWPORTS, launch } = require("./browser.js");
 const { Player } = require("./player.js");
@@ -198,4 +199,17 @@ test("mute and the language are remembered, and nothing moves for someone who as
   await ana.tap("#sound");
   const { motion, sound } = await playTwice();
   assert.ok(motion > 0 && sound > 0);
+});
+
+test("what a released page stored still opens", async (t) => {
+  const [desk, released] = [new Desk(t), `${__dirname}/../../fixtures/released`];
+  fs.cpSync(`${released}/server-1.sqlite`, `${desk.folder}/db/dekabes.sqlite`);
+  const { url } = await desk.serve();
+  const localStorage = Object.entries(require(`${released}/browser-1.json`)).map(([name, value]) => ({ name, value }));
+  const ana = await Player.open(t, browser, url, { storageState: { origins: [{ origin: new URL(url).origin, localStorage }] } });
+  await ana.sees("html[lang=fr] #sound[aria-pressed=false]");
+  assert.deepEqual(await Promise.all(["#mode", "#level"].map((id) => ana.page.inputValue(id))), ["draw", "expert"]);
+  assert.ok(await ana.page.isChecked("#chat-muted"));
+  await ana.tap("#open-games");
+  await ana.sees("#game-rows button", "Partie 1");
 });

@@ -39,6 +39,9 @@ function element(tag, className, ...children) {
   return node;
 }
 
+/** The figure is the format of what is stored. A name's token is kept nowhere else, so a new format must read this one. */
+const KEY_PREFIX = "dekabes-1-";
+
 /**
  * Values kept in one of the browser's stores, or only until the page closes if that is switched off or full.
  * @param {"localStorage" | "sessionStorage"} store
@@ -49,7 +52,7 @@ function memory(store) {
     /** @param {string} key */
     get(key) {
       try {
-        return copies.has(key) ? copies.get(key) : JSON.parse(window[store].getItem(`dekabes-${key}`) ?? "null");
+        return copies.has(key) ? copies.get(key) : JSON.parse(window[store].getItem(KEY_PREFIX + key) ?? "null");
       } catch {
         return null;
       }
@@ -57,7 +60,7 @@ function memory(store) {
     /** @type {(key: string, value: unknown) => void} */
     set(key, value) {
       try {
-        window[store].setItem(`dekabes-${key}`, JSON.stringify(value));
+        window[store].setItem(KEY_PREFIX + key, JSON.stringify(value));
         copies.delete(key);
       } catch {
         copies.set(key, value);
