@@ -61,7 +61,7 @@ enum Command {
     Tournament(tournament::Args),
     /// Keep a competition up to date as its bots change, with a site
     League(league::Args),
-    /// Play at the terminal, against bots or a friend
+    /// Play at the terminal or in a browser, against bots or a friend
     Play(play::Args),
     /// Test bots against the protocol or a file of positions
     Check(check::Args),
@@ -83,7 +83,7 @@ enum Command {
     Report(report::Args),
     /// Join the logs of a run that was split with --shard
     Merge(merge::Args),
-    /// Host online tables and a ladder
+    /// Host online tables and a ladder, for terminals, bots and browsers
     #[cfg(feature = "online")]
     Serve(serve::Args),
     /// Play online, yourself or with a bot

@@ -87,7 +87,12 @@ fn build_page(args: &Args, file: &Path) -> Result<(String, Option<String>)> {
     let south =
         (!transcript.has_header()).then(|| first_viewer.seat().or(recorded_seat(file)).unwrap_or_default());
     let mut page = ReplayPage::new(args.round, first_viewer).with_south(south);
-    let mut most_rounds = page.add_game(first, transcript.rest_of_game())?;
+    let mut most_rounds = page.add_game(first, transcript.rest_of_game()).map_err(|error| match error {
+        Error::Input(cause) if transcript.is_torn() => {
+            Error::Input(format!("{cause}; {}", tr!("only-game-is-torn")))
+        }
+        other => other,
+    })?;
     let is_one_game = args.games.is_none() && (args.game.is_some() || args.round.is_some());
     let (limit, mut all, mut notes) = (u64::from(args.games.unwrap_or(USUAL_GAMES)), 1, Vec::new());
     let mut add_the_rest = || -> Result<()> {

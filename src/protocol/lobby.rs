@@ -136,6 +136,9 @@ pub enum Notice {
         token: Option<String>,
         place: Place,
         grace_ms: u64,
+        /// The time for a move at a public table.
+        #[serde(default)]
+        move_ms: Option<u64>,
         /// A game that ended while the player was away.
         #[serde(skip_serializing_if = "Option::is_none")]
         missed: Option<StoredGame>,

@@ -46,6 +46,7 @@ pub async fn log_in(
         skips_forced: login.skip_forced,
         wants_chat: login.chat.unwrap_or(login.person),
     };
+    let move_ms = Some(server.settings.move_time.as_millis() as u64);
     let grace_ms = server.settings.grace.as_millis() as u64;
     let (mut missed, mut abandoned) = (None, None);
     loop {
@@ -53,8 +54,16 @@ pub async fn log_in(
         let EndedGame { number, is_abandoned } = {
             let mut lobby = lock(&server.lobby);
             let Some(game) = lobby.take_missed_game(id) else {
-                let welcome =
-                    |place, table| Notice::Welcome { name, token, place, grace_ms, missed, abandoned, table };
+                let welcome = |place, table| Notice::Welcome {
+                    name,
+                    token,
+                    place,
+                    grace_ms,
+                    move_ms,
+                    missed,
+                    abandoned,
+                    table,
+                };
                 lobby.connect(profile, outbox, welcome);
                 return Ok(id);
             };

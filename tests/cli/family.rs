@@ -37,7 +37,7 @@ fn the_host_picks_the_clock_within_the_servers_limit() {
         )
     };
     for (flags, told) in [
-        ("", "Each move may take 60 seconds. A built-in covers"),
+        ("", "Each move may take 60 seconds. The computer plays"),
         ("--move-time 5m --no-cover", "Each move may take 5 minutes. Whoever is slow or gone forfeits."),
         ("--clock none", "There is no clock, but the server waits at most 10 minutes"),
     ] {

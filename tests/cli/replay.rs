@@ -131,6 +131,7 @@ fn a_torn_last_game_is_left_out_with_a_note() {
         let page = data_of(&desk.feed("replay - --html -", &log[..end]).ok());
         assert_eq!(page["games"].as_array().unwrap().len(), 2);
         assert_has!(page["note"], "last game");
+        assert_has!(desk.feed("replay - --game 3 --html -", &log[..end]).refused(), "is cut short");
     }
 }
 

@@ -1,5 +1,5 @@
 // What phones and networks do to a game on the live page: node tests/page/interruptions.js
-/* global dispatchEvent, document, history */
+/* global dispatchEvent, history */
 const assert = require("node:assert/strict");
 const { after, before, test } = require("node:test");
 const { launch } = require("./browser.js");
@@ -76,19 +76,86 @@ test("a tab that was left on the first screen does not take the seat when it wak
   assert.equal(ana.received.filter(({ type }) => type === "welcome").length, 2);
 });
 
-test("a double tap plays once, as even the quickest rival's answer does not bring the next turn before its second half", async (t) => {
+test("a double tap plays once, even if the next turn has come by its second half", async (t) => {
   const { ana, hand } = await seated(t);
-  const { tile } = ana.last("turn").shown.choices.find((choice) => !choice.end_matters);
-  const gap = await ana.page.$eval(`[data-held="${tile.join("-")}"]`, async (held) => {
-    const start = Date.now();
-    held.click();
-    held.click();
-    while (!document.querySelector(".your-turn")) await new Promise((resolve) => setTimeout(resolve));
-    return Date.now() - start;
-  });
-  assert.ok(gap >= 400, `the next turn came after ${gap}ms`);
-  assert.equal(ana.sent.filter(({ type }) => type === "play").length, 1);
-  assert.equal((await ana.held()).length, hand.length - 1);
+  await ana.doubleTap(".held-tile.playable", ".your-turn .held-tile.playable");
+  assert.equal(await ana.page.locator(".held-tile.selected, body:not(.your-turn)").count(), 0);
+  await assertGoesOn(ana, await ana.held());
+  assert.equal((await ana.held()).length, hand.length - 2);
+});
+
+test("a double tap on Rematch does not leave, the result says who forfeited, and a rival's clock and leaving show", async (t) => {
+  const server = await new Desk(t).serve();
+  const ana = await Player.open(t, browser, server.url);
+  const jo = await Player.open(t, browser, await ana.host("ana", "block14"));
+  await jo.enter("jo", "#accept");
+  await jo.sees("#status", /\w/);
+  const [opener, other] = jo.last("round_start").opener === 0 ? [ana, jo] : [jo, ana];
+  await other.sees("body:not(.your-turn) #clock", /^(\d|10):\d\d$/);
+  await opener.hasTurn();
+  for (const control of ["#open-menu", "#open-resign", "#resign"]) await opener.tap(control);
+  await opener.sees("#again");
+  assert.match(await opener.page.textContent("#caption"), /by forfeit[^]*You resign/);
+  await opener.doubleTap("#again", "#leave");
+  await opener.sees("#status", "Waiting for");
+  await opener.tap("#leave");
+  await other.sees("#note", "has left the table");
+});
+
+test("a tap that slips is still a tap", async (t) => {
+  const { ana, hand } = await seated(t);
+  const { x, y, width, height } = await ana.page.locator(".held-tile.playable").first().boundingBox();
+  await ana.page.mouse.move(x + width / 2, y + height / 2);
+  await ana.page.mouse.down();
+  await ana.page.mouse.move(x + width / 2 + 14, y + height / 2);
+  await ana.page.mouse.up();
+  await waitFor(async () => (await ana.held()).length === hand.length - 1, () => "the move");
+});
+
+test("a friend's link is offered in a game, at another table and in a queue, and a full or dead one is explained", async (t) => {
+  const { ana, relay } = await seated(t);
+  const jo = await Player.open(t, browser, relay.url);
+  const link = await jo.host("jo", "teams");
+  const follow = async (isNewPage) => {
+    if (isNewPage) await ana.page.goto("about:blank");
+    await ana.page.goto(link);
+    await ana.sees("#invited");
+    const costs = await ana.page.isVisible("#invitation-costs");
+    await ana.check("an invitation");
+    await ana.tap("#accept-now");
+    await ana.sees("#room-seats", /jo.*ana/);
+    await ana.tap("#room-leave");
+    return costs;
+  };
+  assert.equal(await follow(true), true);
+  for (const isNewPage of [true, false]) {
+    await ana.tap("#open-host");
+    await ana.tap("#host-table");
+    await ana.sees("#invitation-link");
+    assert.equal(await follow(isNewPage), false);
+  }
+  await ana.tap("#play-public");
+  await ana.sees("#room-title", "Public");
+  assert.equal(await follow(false), false);
+
+  await ana.page.goto(`${relay.url}#table=2222-2222-2222-2222`);
+  await ana.tap("#accept");
+  await ana.sees("#note", "That table has closed");
+  for (const seat of [2, 3, 4]) await jo.tap(`#room-seats li:nth-child(${seat}) button + button`);
+  await jo.sees("#felt");
+  await ana.page.goto(link);
+  await ana.tap("#accept");
+  await ana.sees("#note", "That table is full");
+});
+
+test("two people can take turns with one device's browser, and neither loses their name", async (t) => {
+  const player = await Player.open(t, browser, (await new Desk(t).serve()).url);
+  for (const [typed, name] of [["Ana", "Ana"], ["jo", "jo"], ["ana", "Ana"]]) {
+    await player.enter(typed, "#play-public");
+    await player.tap("#room-leave");
+    await player.sees("#greeting", new RegExp(`Hello, ${name}`));
+    await player.tap("#not-you");
+  }
 });
 
 test("a lost connection is told of and made again, and a tap in between is not played later", async (t) => {
@@ -97,6 +164,7 @@ test("a lost connection is told of and made again, and a tap in between is not p
   relay.cut();
   await ana.sees("#note", "connection");
   await ana.playByTap();
+  assert.ok(await ana.page.isDisabled("#resign"));
   await ana.check("a lost connection");
   relay.isDown = false;
   await ana.page.waitForSelector("#note", { state: "hidden" });

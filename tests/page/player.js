@@ -1,6 +1,7 @@
 // A person at the live page, in Chromium.
-/* global window, document, Option */
+/* global window, document, MouseEvent, Option */
 const assert = require("node:assert/strict");
+const { setTimeout: sleep } = require("node:timers/promises");
 const { PATIENCE_MS, VIEWPORTS, assertAccessible } = require("./browser.js");
 const { watchLayout } = require("./in-view.js");
 
@@ -31,9 +32,24 @@ class Player {
     return player;
   }
 
-  tap(selector, options) {
+  async tap(selector, options) {
     const target = this.page.locator(selector).first();
-    return this.page.viewportSize().width < 1000 ? target.tap(options) : target.click(options);
+    await this.pause;
+    await (this.page.viewportSize().width < 1000 ? target.tap(options) : target.click(options));
+    // Any sooner, the next tap could count as half of a double tap.
+    this.pause = sleep(450);
+  }
+
+  /** The second half lands on `next`, once that is showing. Both halves have the same time and place, however busy the machine. */
+  async doubleTap(selector, next) {
+    await this.pause;
+    await this.page.$eval(selector, (target) => {
+      const halves = [1, 1].map((detail) => new MouseEvent("click", { detail, bubbles: true, cancelable: true }));
+      target.dispatchEvent(halves[0]);
+      window.secondHalf = halves[1];
+    });
+    await this.sees(next);
+    await this.page.$eval(next, (target) => target.dispatchEvent(window.secondHalf));
   }
 
   sees(selector, text) {

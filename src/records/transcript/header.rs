@@ -159,7 +159,7 @@ impl FromStr for Shard {
         let shard = numbers
             .filter(|&(index, count)| (1..=count).contains(&index))
             .map(|(index, count)| Self { index, count });
-        shard.ok_or_else(|| "a shard is I/N with I from 1 to N, like 2/8".to_owned())
+        shard.ok_or_else(|| "a shard is I/N with I from 1 to N and N under 2^32, like 2/8".to_owned())
     }
 }
 

@@ -203,7 +203,9 @@ impl OnlineClient {
             (Notice::Rejected { detail, .. }, _) => self.console.say(&shortened(&detail, 400)),
             (Notice::Error(refusal), _) => self.on_refusal(&refusal)?,
             (Notice::Result { standing, rating_change, tally, transcript, .. }, person) => {
-                standing.iter().for_each(|standing| self.console.say(&rating_text(standing, rating_change)));
+                standing
+                    .iter()
+                    .for_each(|standing| self.console.say(&rating_text(standing, rating_change, true)));
                 if let Some((wins, person)) = tally.zip(person) {
                     self.console.say(&tally_text(&wins, person.human.log.narrator()));
                 }

@@ -28,7 +28,7 @@ pub fn missed_game_text(game: u64, name: &str, transcript: &str) -> String {
     tr!(id, game)
 }
 
-pub fn rating_text(standing: &Standing, change: Option<f64>) -> String {
+pub fn rating_text(standing: &Standing, change: Option<f64>, names_mode: bool) -> String {
     let Standing { mode, rating, uncertainty, wins, games, .. } = *standing;
     let (rating, uncertainty) = (decimal(rating, 1), decimal(uncertainty, 1));
     let signed = |change: f64| {
@@ -42,7 +42,7 @@ pub fn rating_text(standing: &Standing, change: Option<f64>) -> String {
     };
     format!(
         "{}{}",
-        tr!("new-rating", mode, rating, uncertainty, wins, games),
+        tr!(if names_mode { "new-rating" } else { "your-rating" }, mode, rating, uncertainty, wins, games),
         change.map(signed).unwrap_or_default()
     )
 }

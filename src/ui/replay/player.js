@@ -164,6 +164,7 @@ function setUpReplay() {
   byId("link").onclick = copyLink;
   // A server's copy of the page has the game only in this tab.
   byId("link").hidden = pageData.games === null;
+  byId("exit").hidden = pageData.games !== null;
   byId("speed").onclick = () => {
     speed = SPEEDS[(SPEEDS.indexOf(speed) + 1) % SPEEDS.length];
     byId("speed").textContent = `${speed}×`;
@@ -198,6 +199,7 @@ function setUpReplay() {
 }
 
 byId("note").textContent = replay.note;
+byId("note").onclick = () => byId("note").replaceChildren();
 if (replay.games.length > 0) {
   setUpReplay();
 } else {

@@ -184,7 +184,7 @@ function drawLine({ line, finished = { line, before: 0 }, opener, latest, ending
 
 /** @param {string[]} lines the first is the most important */
 function showCaption(lines) {
-  const spans = lines.map((line, index) => element("span", "", index < lines.length - 1 ? `${line}\n` : line));
+  const spans = lines.map((line, index) => element("span", line.includes("\n") ? "report" : "", index < lines.length - 1 ? `${line}\n` : line));
   byId("caption").replaceChildren(...spans);
 }
 

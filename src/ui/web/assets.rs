@@ -14,7 +14,9 @@ const SCRIPT: &str = concat!(
     include_str!("page/coach.js"),
     include_str!("page/chat.js"),
     include_str!("page/records.js"),
+    include_str!("page/names.js"),
     include_str!("page/home.js"),
+    include_str!("page/invitation.js"),
     include_str!("page/room.js"),
     include_str!("page/visit.js"),
 );

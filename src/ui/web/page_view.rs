@@ -115,7 +115,7 @@ impl PageView {
                 missed.chain(abandoned.map(|game| tr!("game-was-abandoned", game))).collect()
             }
             &Notice::Queued { mode, waiting } => {
-                vec![tr!("in-the-queue", mode, count = waiting, seats = mode.seat_count())]
+                vec![tr!("players-here", count = waiting, seats = mode.seat_count())]
             }
             Notice::PrivateTable(table) => {
                 let rules = rules_text(table.mode, &table.rules);
@@ -134,7 +134,7 @@ impl PageView {
             }
             Notice::Chat { speech, .. } => Vec::from_iter(said(speech)),
             Notice::Result { standing, rating_change, tally, .. } => {
-                let rating = standing.iter().map(|standing| rating_text(standing, *rating_change));
+                let rating = standing.iter().map(|standing| rating_text(standing, *rating_change, false));
                 rating.chain(tally.iter().map(|wins| tally_text(wins, &self.narrator))).collect()
             }
             Notice::Games { games } => {

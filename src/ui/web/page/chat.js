@@ -25,6 +25,7 @@ function showChat({ from, shown }) {
   announce(`${from}: ${said}`);
   byId("open-chat").classList.toggle("unread", !isOwn && !dialogOf("chat").open);
   byId("bubble").replaceChildren(...parts());
+  byId("room-chat").replaceChildren(...parts());
   byId("bubble").hidden = false;
   clearTimeout(bubbleTimer);
   bubbleTimer = setTimeout(() => (byId("bubble").hidden = true), BUBBLE_MS);
@@ -35,7 +36,7 @@ function offerChat(isSeated) {
   byId("open-chat").hidden = !isSeated || isOffline;
   byId("chat-form").hidden = !table.state;
   if (isSeated) return;
-  byId("chat-log").replaceChildren();
+  for (const id of ["chat-log", "room-chat"]) byId(id).replaceChildren();
   closeDialog("chat");
 }
 

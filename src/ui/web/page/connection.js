@@ -1,5 +1,5 @@
-/* global say, onDevice, isOffline */
-/* exported connection, on, send, askOnce, connect, hold, handOn, isCatchingUp, setUpConnection */
+/* global say, isOffline */
+/* exported connection, on, send, askOnce, connect, disconnect, hold, handOn, isCatchingUp, setUpConnection */
 // The WebSocket: it logs in, connects again when it is lost, and hands on messages no faster than they can be watched.
 
 /** @typedef {any} Message One of `protocol.md`'s, with what to show of it in `shown`. */
@@ -12,9 +12,6 @@ const MAX_RETRY_MS = 4000;
 const MAX_HELD = 24;
 /** Nothing is held back once a turn that is waiting has less time than this. */
 const SHORT_TIME_MS = 20_000;
-/** A turn comes no sooner than this after the player's move, or a double tap's second half would answer it. */
-const DOUBLE_TAP_MS = 400;
-const RECHECK_MS = 20;
 /** These do not wait behind a game's events. */
 const URGENT = ["hello", "welcome", "ping", "error", "chat", "ladder", "hint", "review"];
 
@@ -28,7 +25,6 @@ const connection = {
   retryAt: 0,
   held: /** @type {Message[]} */ ([]),
   heldUntil: 0,
-  lastPlayed: 0,
   timer: 0,
 };
 
@@ -49,9 +45,8 @@ function dispatch(message) {
   for (const listener of listeners.get(message.type) ?? []) listener(message);
 }
 
-/** @param {Message} request */
+/** @param {object} request */
 function send(request) {
-  if (request.type === "play") connection.lastPlayed = Date.now();
   if (connection.isLoggedIn) connection.socket?.send(JSON.stringify(request));
 }
 
@@ -82,6 +77,11 @@ function askOnce(request) {
 function dropSocket() {
   if (connection.socket) Object.assign(connection.socket, { onmessage: null, onclose: null }).close();
   Object.assign(connection, { socket: null, isLoggedIn: false });
+}
+
+function disconnect() {
+  dropSocket();
+  connection.login = null;
 }
 
 /** @param {Login} login */
@@ -115,12 +115,10 @@ function receive(message) {
   } else if (message.type === "welcome") {
     const token = message.token ?? login?.token;
     Object.assign(connection, { login: { name: message.name, token }, isLoggedIn: true, retries: 0, held: [], heldUntil: 0 });
-    if (!isOffline) onDevice.set("account", connection.login);
   } else if (message.type === "error" && (!isLoggedIn || ["replaced", "idle"].includes(message.code))) {
     // A player who has a name tries again after these. The connections that are over the limit may be their own dead ones.
     if (login?.token && ["limit", "server_failed"].includes(message.code)) return loseConnection();
-    dropSocket();
-    connection.login = null;
+    disconnect();
     return dispatch({ ...message, type: "refused", login });
   }
   if (URGENT.includes(message.type)) return dispatch(message);
@@ -134,8 +132,7 @@ function hold(milliseconds) {
 }
 
 function isHolding() {
-  const { held, heldUntil, lastPlayed } = connection;
-  if (held[0].type === "turn" && Math.abs(Date.now() - lastPlayed) < DOUBLE_TAP_MS) return true;
+  const { held, heldUntil } = connection;
   const isPressing = held.some(({ type, time_ms, arrived }) => type === "turn" && arrived + time_ms < Date.now() + SHORT_TIME_MS);
   return Date.now() < heldUntil && (isOffline || (held.length <= MAX_HELD && !isPressing && !document.hidden));
 }
@@ -143,7 +140,7 @@ function isHolding() {
 function handOn() {
   clearTimeout(connection.timer);
   while (connection.held.length > 0 && !isHolding()) dispatch(connection.held.shift());
-  if (connection.held.length > 0) connection.timer = setTimeout(handOn, RECHECK_MS);
+  if (connection.held.length > 0) connection.timer = setTimeout(handOn, Math.min(250, connection.heldUntil - Date.now()));
 }
 
 /** Whether the next message that is waiting tells of something long past. */

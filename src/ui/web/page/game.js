@@ -2,7 +2,7 @@
 /* global followTableSize, tileKey, connection, on, send, hold, handOn, isCatchingUp, choosing, offerChoices */
 /* global markChoices, select, chooseEnd, drawHeldTile, focusPlayable, onChoosingKey, isOffline, currentScreen */
 /* global showScreen, openDialog, closeDialog, isDialogOpen, announce */
-/* exported game, table, drawControls, offerFocus, endTurn, listRules, leaveGame, setUpGame */
+/* exported game, table, drawControls, offerFocus, endTurn, hasForfeited, listRules, leaveGame, resign, setUpGame */
 // The game on the screen: its events, the player's turn and clock, and the controls under the table.
 
 /** How long each kind of event is shown, as a multiple of the pace. */
@@ -19,6 +19,11 @@ const freshGame = () => ({
   /** Whether a round's result is being shown. */
   isBetweenRounds: false,
   isOver: false,
+  hasResult: false,
+  /** What was said of the player's own forfeit, or of one in this round. The result repeats it. */
+  forfeit: /** @type {string[]} */ ([]),
+  /** When another seat's turn began, if that is known. */
+  waitingSince: /** @type {number | null} */ (null),
   /** Whether the player is being asked about another game. */
   isDeciding: false,
   canUndo: false,
@@ -37,6 +42,8 @@ const table = {
   /** The private table that the player is at, as the server last described it. */
   state: /** @type {Message} */ (null),
   paceMs: USUAL_PACE_MS,
+  /** The time for a move at a public table. */
+  publicMoveMs: NO_CLOCK_MS,
 };
 
 const gameSpeed = () => Number(field("pace").value);
@@ -46,7 +53,8 @@ function statusText() {
   const { scene, turn, handOverTo, isBetweenRounds, isOver, covered, status } = game;
   if (choosing.selected || handOverTo !== null || isBetweenRounds) return "";
   if (turn) return say("your-turn");
-  if (isOver || !scene || scene.acting === null || scene.acting === scene.viewer || covered.has(scene.viewer)) return status;
+  if (scene && !isOver && covered.has(scene.viewer)) return say("covered");
+  if (isOver || !scene || scene.acting === null || scene.acting === scene.viewer) return status;
   return say("turn-of", { name: scene.seats[scene.acting].name });
 }
 
@@ -78,10 +86,21 @@ function drawControls() {
   drawClock();
 }
 
+/** When the time of the seat to play is up, or null if that is not known. */
+function deadline() {
+  const { turn, scene, waitingSince, covered, gone } = game;
+  if (isOffline) return null;
+  if (turn) return turn.time_ms < NO_CLOCK_MS ? turn.arrived + turn.time_ms : null;
+  const acting = scene?.acting ?? null;
+  if (acting === null || acting === scene?.viewer || covered.has(acting) || gone.has(acting)) return null;
+  // A seat whose move is waiting to be shown has played already.
+  return waitingSince === null || connection.held.length > 0 ? null : waitingSince + (table.state?.move_ms ?? table.publicMoveMs);
+}
+
 function drawClock() {
-  const { turn } = game;
-  const left = turn && turn.time_ms < NO_CLOCK_MS && !isOffline ? Math.max(0, turn.arrived + turn.time_ms - Date.now()) : null;
-  const isShort = left !== null && left <= Math.min(WARNING_MS, turn.time_ms / 2);
+  const [{ turn }, end] = [game, deadline()];
+  const left = end === null ? null : Math.max(0, end - Date.now());
+  const isShort = left !== null && turn !== null && left <= Math.min(WARNING_MS, turn.time_ms / 2);
   // A table with no clock still has the server's limit, which is worth showing only near its end.
   byId("clock").hidden = left === null || (table.state?.clock === false && left > 6 * WARNING_MS);
   if (left === null) return;
@@ -138,13 +157,15 @@ function playTile(tile, end) {
 /** @param {Message} event */
 function showEvent(event) {
   const { scene, lines, spoken, past } = event.shown;
-  const isSkipped = past || (hasForfeited() && ["play", "draw", "pass"].includes(event.type));
+  // Someone who is out of the game need not sit through rounds that are over.
+  const isStale = hasForfeited() && connection.held.some(({ type }) => type === "round_end" || type === "game_end");
   endTurn();
-  Object.assign(game, { isOver: event.type === "game_end", isBetweenRounds: false });
+  Object.assign(game, { isOver: event.type === "game_end", isBetweenRounds: false, waitingSince: past ? null : event.arrived });
+  if (!hasForfeited() && ["forfeit", "round_start"].includes(event.type)) game.forfeit = event.type === "forfeit" ? lines.slice(0, 1) : [];
   showCaption(lines);
-  if (isSkipped) {
+  if (past || isStale) {
     game.scene = scene;
-    if (!isCatchingUp()) drawGame();
+    if (!isStale && !isCatchingUp()) drawGame();
     return;
   }
   const isLastRound = connection.held[0]?.type === "game_end";
@@ -183,8 +204,8 @@ function showAttendance({ type, seat, covered, connected, shown }) {
 
 /** @param {Message} result */
 function showResult({ shown }) {
-  game.isDeciding = true;
-  showCaption([byId("caption").firstChild?.textContent?.trim() ?? "", ...shown.lines]);
+  game.isDeciding = game.hasResult = true;
+  showCaption([byId("caption").firstChild?.textContent?.trim() ?? "", ...game.forfeit, ...shown.lines]);
   announce(shown.lines.join(" "));
   drawGame();
   offerFocus("again");
@@ -213,6 +234,12 @@ function leaveGame() {
   drawControls();
 }
 
+function resign() {
+  send({ type: "resign" });
+  if (!game.turn) showCaption([say("will-resign")]);
+  ["resigning", "menu"].forEach(closeDialog);
+}
+
 /** @param {KeyboardEvent} event */
 function onGameKey(event) {
   const key = event.key.toLowerCase();
@@ -236,13 +263,12 @@ function setUpGame() {
   on("ladder", ({ standings }) => {
     for (const { name, rating } of standings) game.ratings.set(name, rating);
   });
-  on(Object.keys(PACES).join(" "), showEvent);
-  on("turn", beginTurn);
-  on("cover presence", showAttendance);
-  on("result", showResult);
+  const whileWatching = { [Object.keys(PACES).join(" ")]: showEvent, turn: beginTurn, "cover presence": showAttendance, result: showResult };
+  // Messages can still be on their way when the player leaves.
+  for (const [types, show] of Object.entries(whileWatching)) on(types, (message) => currentScreen() === "game" && show(message));
   on("hand_over", handOver);
-  on("welcome", ({ pace_ms }) => {
-    table.paceMs = pace_ms ?? USUAL_PACE_MS;
+  on("welcome", ({ pace_ms, move_ms }) => {
+    Object.assign(table, { paceMs: pace_ms ?? USUAL_PACE_MS, publicMoveMs: move_ms });
     endTurn();
   });
   choosing.onPlay = playTile;
@@ -263,11 +289,7 @@ function setUpGame() {
   };
   byId("take-seat").onclick = () => send({ type: game.handOverTo === null ? "back" : "take_seat" });
   byId("open-resign").onclick = () => openDialog("resigning");
-  byId("resign").onclick = () => {
-    send({ type: "resign" });
-    if (!game.turn) showCaption([say("will-resign")]);
-    ["resigning", "menu"].forEach(closeDialog);
-  };
+  byId("resign").onclick = resign;
   field("pace").value = onDevice.get("speed") ?? "1";
   field("pace").onchange = () => onDevice.set("speed", field("pace").value);
   document.addEventListener("keydown", onGameKey);

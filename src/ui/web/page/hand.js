@@ -6,6 +6,8 @@
 
 /** A pointer that has moved further than this is dragging, in pixels. */
 const DRAG_START = 8;
+/** A drag that never got further than this was a tap that slipped. */
+const SLIP = 28;
 
 const choosing = {
   /** Empty unless it is the player's turn. */
@@ -85,9 +87,11 @@ function beginDrag(held, start) {
   held.classList.remove("dragged");
   if (!choice || start.button !== 0) return;
   held.setPointerCapture(start.pointerId);
+  let furthest = 0;
   held.onpointermove = ({ clientX, clientY }) => {
     const [x, y] = [clientX - start.clientX, clientY - start.clientY];
-    if (Math.hypot(x, y) < DRAG_START && !held.classList.contains("dragged")) return;
+    furthest = Math.max(furthest, Math.hypot(x, y));
+    if (furthest < DRAG_START) return;
     held.classList.add("dragged");
     held.style.translate = `${x}px ${y}px`;
     markChoices(choice);
@@ -95,9 +99,10 @@ function beginDrag(held, start) {
   held.onpointerup = held.onpointercancel = (event) => {
     held.onpointermove = held.onpointerup = held.onpointercancel = null;
     const isOnTable = event.type === "pointerup" && event.clientY < byId("table").getBoundingClientRect().bottom;
-    if (held.classList.contains("dragged") && isOnTable) return choosing.onPlay(choice.tile, nearestEnd(choice, event));
+    if (furthest >= SLIP && isOnTable) return choosing.onPlay(choice.tile, nearestEnd(choice, event));
     held.style.translate = "";
     markChoices();
+    if (event.type === "pointerup" && furthest >= DRAG_START && furthest < SLIP) chooseTile(choice);
   };
 }
 

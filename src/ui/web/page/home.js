@@ -1,6 +1,6 @@
 /* global byId, allOf, field, say, onDevice, connection, send, connect, currentScreen, showScreen, openDialog */
-/* global closeDialog, showNote */
-/* exported plans, invitedTo, showHome, playSolo, setUpHome */
+/* global closeDialog, showNote, disconnect, loginFor */
+/* exported plans, invitedTo, dropHash, showHome, askForGame, playSolo, setUpHome */
 // The first screen: a name, and the ways to get a game.
 
 const plans = {
@@ -15,10 +15,15 @@ const plans = {
 /** A friend's link has the code after the `#`, which a browser sends to no server and so to no log. */
 const invitedTo = () => new URLSearchParams(location.hash.slice(1)).get("table");
 
+function dropHash() {
+  history.replaceState(history.state, "", location.pathname + location.search);
+}
+
 function showHome() {
   const [account, isInvited] = [onDevice.get("account"), invitedTo() !== null];
   byId("greeting").textContent = isInvited ? say("invited") : account ? say("hello", { name: account.name }) : say("tagline");
   byId("name-row").hidden = account !== null;
+  byId("not-you").hidden = account === null;
   byId("accept").hidden = !isInvited;
   byId("play-solo").classList.toggle("main", !isInvited);
   showScreen("home");
@@ -30,8 +35,7 @@ function showHome() {
  * @param {string | null} [fillWith]
  */
 function askForGame(request, fillWith = null) {
-  // A name can have no space, and "Marie Ange" is better served than refused.
-  const login = onDevice.get("account") ?? { name: field("name").value.normalize().trim().replace(/\s+/g, "-") };
+  const login = onDevice.get("account") ?? loginFor(field("name").value);
   if (plans.request) return;
   if (login.name === "") {
     showNote(say("name-first"));
@@ -71,6 +75,14 @@ function setUpHome() {
     openDialog("host");
   };
   byId("host-table").onclick = hostTable;
+  byId("not-you").onclick = () => {
+    disconnect();
+    plans.request = null;
+    onDevice.set("account", null);
+    showHome();
+    field("name").value = "";
+    field("name").focus();
+  };
   for (const id of ["mode", "level"]) {
     field(id).value = onDevice.get(id) ?? field(id).value;
     field(id).onchange = () => onDevice.set(id, field(id).value);

@@ -55,7 +55,7 @@ async function listGames(before) {
 /** A device that has a name gets a code for it. Any device can take a name with a code. */
 async function showTransfer() {
   const account = onDevice.get("account");
-  byId("transfer-code").textContent = "";
+  byId("transfer-code").textContent = byId("claim-error").textContent = "";
   byId("transfer-text").textContent = account ? say("loading") : "";
   openDialog("transfer");
   if (!account) return;

@@ -27,10 +27,13 @@ function showRoom(title, lines) {
  * @param {number} seat
  */
 function drawRoomSeat(name, seat) {
-  const { code, host, shown } = table.state;
+  const { code, host, seats, shown } = table.state;
+  const own = seats.indexOf(connection.login?.name);
   const row = element("li", "", element("span", "name", shown.seats[seat].name ?? say("free-seat")));
   row.dataset.side = String(shown.seats[seat].side);
-  if (table.state.gone.includes(name)) row.append(element("span", "small", say("seat-gone")));
+  const role = seat === own ? say("you") : shown.seats[seat].side === shown.seats[own]?.side && say("partner");
+  const remarks = [role, table.state.gone.includes(name) && say("seat-gone")].filter(Boolean).join(", ");
+  row.firstElementChild?.after(element("span", "small", remarks));
   if (name !== null) return row;
   row.append(button(say("sit-here"), () => send({ type: "join", code, seat })));
   if (host === connection.login?.name) row.append(button(say("add-bot"), () => send({ type: "fill", bot: field("level").value, seat })));

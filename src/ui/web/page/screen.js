@@ -1,11 +1,13 @@
 /* global byId, allOf, pageData, say, element, onDevice, setUpSound */
 /* exported isOffline, currentScreen, showScreen, dialogOf, openDialog, closeDialog, isDialogOpen, showNote */
-/* exported announce, button, setUpScreen */
+/* exported asSentence, announce, button, setUpScreen */
 // Which screen is showing, and the ways to tell the player something.
 
 const LANGUAGES = { ht: "Kreyòl", fr: "Français", en: "English" };
 /** How many announcements stay for a screen reader to go back over. */
 const SPOKEN_KEPT = 40;
+/** A second tap this soon and this near is half of a double tap. */
+const DOUBLE_TAP = { milliseconds: 400, pixels: 30 };
 
 /** Whether this is the one game of `dekabes play --web`, and not a server. */
 const isOffline = Boolean(pageData.offline);
@@ -16,7 +18,7 @@ const currentScreen = () => document.body.dataset.screen;
 function showScreen(name) {
   if (currentScreen() === name) return;
   document.body.dataset.screen = name;
-  for (const dialog of allOf("dialog[open]:not(#chat, #elsewhere)")) closeDialog(dialog.id);
+  for (const dialog of allOf("dialog[open]:not(#chat, #elsewhere, #invited)")) closeDialog(dialog.id);
   // With an entry of its own in the history, Back stays on the page.
   if (name !== "home" && history.state === null) history.pushState("seated", "");
   window.scrollTo(0, 0);
@@ -30,9 +32,12 @@ const openDialog = (id) => dialogOf(id).open || dialogOf(id).showModal();
 const closeDialog = (id) => dialogOf(id).close();
 const isDialogOpen = () => allOf("dialog[open]").length > 0;
 
+/** @param {string} text a message that was written for a terminal too */
+const asSentence = (text) => (text.charAt(0).toUpperCase() + text.slice(1)).replace(/`(.*?)`/g, "“$1”");
+
 /** @param {string} text stays at the top of the page until it is replaced, or tapped */
 function showNote(text) {
-  byId("note").textContent = text.charAt(0).toUpperCase() + text.slice(1);
+  byId("note").textContent = asSentence(text);
 }
 
 /** @param {string} text for a screen reader */
@@ -55,6 +60,19 @@ function addDialogTop(dialog) {
   const closer = Object.assign(button("✕", () => closeDialog(dialog.id)), { className: "icon", ariaLabel: say("close") });
   dialog.ariaLabel = title.textContent;
   dialog.prepend(element("div", "dialog-top", title, element("p", "turn-reminder", say("your-turn")), closer));
+}
+
+/** The first tap has changed the screen, so the second would land on another tile or button. */
+function ignoreDoubleTaps() {
+  let first = { timeStamp: -Infinity, clientX: 0, clientY: 0 };
+  document.addEventListener("click", (event) => {
+    // A key's click has no `detail`.
+    if (event.detail === 0 || !(/** @type {Element} */ (event.target).closest("button, .end"))) return;
+    const isNear = Math.hypot(event.clientX - first.clientX, event.clientY - first.clientY) < DOUBLE_TAP.pixels;
+    if (!isNear || event.timeStamp - first.timeStamp >= DOUBLE_TAP.milliseconds) return void (first = event);
+    event.preventDefault();
+    event.stopPropagation();
+  }, { capture: true });
 }
 
 /** @param {string} code */
@@ -88,6 +106,8 @@ function setUpScreen() {
     if (isDialogOpen()) allOf("dialog[open]").forEach((dialog) => closeDialog(dialog.id));
     else openDialog("menu");
   });
+  byId(isOffline ? "keys-online" : "keys-offline").remove();
+  ignoreDoubleTaps();
   setUpSound(true);
   return true;
 }

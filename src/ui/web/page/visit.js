@@ -1,7 +1,8 @@
 /* global byId, say, element, onDevice, inTab, addChatLine, offerChat, setUpChat, setUpCoach, connection, on */
 /* global send, connect, setUpConnection, game, table, drawControls, endTurn, listRules, leaveGame, setUpGame */
 /* global plans, invitedTo, showHome, setUpHome, modeName, setUpRecords, showRoom, showTable, setUpRoom */
-/* global isOffline, currentScreen, dialogOf, openDialog, closeDialog, showNote, setUpScreen */
+/* global isOffline, currentScreen, dialogOf, openDialog, closeDialog, showNote, setUpScreen, allOf, asSentence */
+/* global dropHash, disconnect, rememberName, forgetName, setUpInvitation */
 // Follows where the server has the player, and brings them back there after a reload or a lost connection.
 
 /** @param {{queue?: string, table?: string, isPlaying?: boolean}} place kept for this tab, so that it outlasts a reload */
@@ -18,11 +19,8 @@ function goHome() {
   leaveGame();
   offerChat(false);
   listRules([]);
+  closeDialog("invited");
   showHome();
-}
-
-function dropHash() {
-  history.replaceState(history.state, "", location.pathname + location.search);
 }
 
 /** @param {Message} hello */
@@ -43,15 +41,15 @@ function followWelcome({ place, table: state, shown }) {
   inTab.set("news", null);
   closeDialog("transfer");
   if (isOffline) return;
+  if (connection.login) rememberName(connection.login);
   table.state = state ?? null;
   if (place === "game") return void Object.assign(plans, { request: null, fillWith: null });
   leaveGame();
   inTab.set("playing", false);
   if (plans.request) send(plans.request);
-  else if (place === "table" && (invitedTo() ?? state.code) === state.code) return;
-  else if (queue) askAgain({ type: "queue", mode: queue });
-  else if (code && invitedTo() === null) askAgain({ type: "join", code });
-  else goHome();
+  else if (place === "table") return;
+  else if (invitedTo() !== null || !(queue || code)) goHome();
+  else askAgain(queue ? { type: "queue", mode: queue } : { type: "join", code });
 }
 
 /** @param {object} request for the place that the player had before the connection was lost */
@@ -65,12 +63,14 @@ function followTable(notice) {
   const { code, seats, undecided } = notice;
   const name = connection.login?.name;
   // After a login, the server first tells of the table that the player is about to leave.
-  if (code === table.state?.code && plans.request?.code !== code && (plans.request || (invitedTo() ?? code) !== code)) return;
+  if (plans.request && code === table.state?.code && plans.request.code !== code) return;
+  if (plans.request) dropHash();
   const { fillWith } = plans;
+  const leaver = code === table.state?.code && table.state.seats.find((/** @type {string | null} */ old) => old && !seats.includes(old));
+  if (leaver && game.isOver) showNote(say("has-left", { name: leaver }));
   Object.assign(plans, { request: null, fillWith: null });
   table.state = notice;
   rememberPlace({ table: code, isPlaying: inTab.get("playing") });
-  dropHash();
   if (fillWith) {
     for (const free of seats) if (free === null) send({ type: "fill", bot: fillWith });
     plans.isFilling = true;
@@ -85,7 +85,8 @@ function followTable(notice) {
 
 /** @param {Message} error that of a request, with the connection still open */
 function followError({ code, shown }) {
-  const text = shown.lines.join(" ");
+  const aboutLink = /** @type {Record<string, string>} */ ({ wrong_code: say("link-is-dead"), seat_taken: say("table-is-full") });
+  const text = (plans.request?.type === "join" && aboutLink[code]) || shown.lines.join(" ");
   if (code === "in_game") return;
   if (dialogOf("chat").open) return addChatLine(element("p", "small", text));
   if (plans.request || ["abandoned", "server_failed"].includes(code)) {
@@ -98,6 +99,7 @@ function followError({ code, shown }) {
 /** @param {Message} refusal */
 function followRefusal({ code, login, shown }) {
   const text = shown.lines.join(" ");
+  if (code === "replaced" && currentScreen() === "home") return goHome();
   if (code === "replaced") {
     dialogOf("elsewhere").onclose = () => connect(login);
     endTurn();
@@ -105,9 +107,9 @@ function followRefusal({ code, login, shown }) {
     return openDialog("elsewhere");
   }
   if (isOffline) return showNote(say("wrong-key"));
-  if (login.code) return void (byId("transfer-text").textContent = text);
+  if (login.code) return void (byId("claim-error").textContent = asSentence(text));
   // The server has lost this name, and someone else has it now.
-  if (code === "name_taken") onDevice.set("account", null);
+  if (code === "name_taken") forgetName(login.name);
   const wasSeated = currentScreen() !== "home";
   goHome();
   if (code === "name_taken") showNote(say("name-taken"));
@@ -116,12 +118,11 @@ function followRefusal({ code, login, shown }) {
 
 function followLoss() {
   // An idle tab that logged in again by itself would take the seat from the device that is being played on.
-  if (currentScreen() === "home" && !plans.request) connection.login = null;
+  if (currentScreen() === "home" && !plans.request) disconnect();
   else showNote(isOffline && connection.retries > 3 ? say("game-has-stopped") : say("connection-lost"));
 }
 
 function playAgain() {
-  if (!connection.isLoggedIn) return;
   Object.assign(game, { isDeciding: false, status: say("loading") });
   drawControls();
   send(isOffline || table.state ? { type: "rematch" } : { type: "queue", mode: inTab.get("mode") });
@@ -141,12 +142,16 @@ function setUpVisit() {
   on("error", followError);
   on("refused", followRefusal);
   on("lost", followLoss);
+  // A tap that could not be sent would look as if it had counted.
+  on("lost welcome", () => allOf("[data-sends]").forEach((control) => control.toggleAttribute("disabled", !connection.isLoggedIn)));
   on("queued", ({ mode, shown }) => {
+    if (plans.request) dropHash();
     plans.request = table.state = null;
     rememberPlace({ queue: mode });
     showRoom(say("public-table", { mode: modeName(mode) }), shown.lines);
   });
-  on("game_start", ({ mode }) => {
+  on("game_start", ({ mode, shown }) => {
+    if (!shown.past) showNote("");
     plans.isFilling = false;
     inTab.set("mode", mode);
     rememberPlace({ table: table.state?.code, isPlaying: !isOffline });
@@ -154,6 +159,7 @@ function setUpVisit() {
   on("result", () => inTab.set("playing", false));
   byId("again").onclick = playAgain;
   byId("leave").onclick = byId("room-leave").onclick = leaveTable;
+  setUpInvitation(leaveTable);
 }
 
 function start() {
