@@ -120,10 +120,9 @@ test("the address without its key shows no game", async (t) => {
 });
 
 test("someone who resigns does not sit through the rest of the game", async (t) => {
-  const game = await new Desk(t).playOffline("--mode three --seed 3 --rule target=20 --rule max_rounds=500");
+  const game = await new Desk(t).playOffline("--mode three --seed 3 --rule target=20 --rule max_rounds=100", "10s");
   const player = await Player.open(t, browser, game.url);
   await player.hasTurn();
-  await player.page.selectOption("#pace", "0.6", { force: true });
   for (const control of ["#open-menu", "#open-resign", "#resign"]) await player.tap(control);
   await player.sees("#again");
   assert.match(await player.page.textContent("#caption"), /You resign/);

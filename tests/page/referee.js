@@ -54,8 +54,8 @@ class Desk {
     return Object.assign(server, { address, url });
   }
 
-  async playOffline(flags) {
-    const game = this.start(`play --web --pace 20ms ${flags}`);
+  async playOffline(flags, pace = "20ms") {
+    const game = this.start(`play --web --pace ${pace} ${flags}`);
     return Object.assign(game, { url: (await game.until(/open (\S+)\n/))[1] });
   }
 

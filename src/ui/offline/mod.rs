@@ -40,6 +40,8 @@ pub struct OfflineGame {
     /// The people's plays, each with the turn that it answered.
     choices: Vec<(Turn<'static>, Move)>,
     forfeit_reports: Vec<String>,
+    /// Whether the autosave has every person's forfeit.
+    is_saved_without_people: bool,
 }
 
 impl OfflineGame {
@@ -52,9 +54,20 @@ impl OfflineGame {
     ) -> Result<Self> {
         let recorded = std::mem::take(&mut save.events);
         let (game, rng) = (save.before_deal(), save.rng()?);
-        let (bots, is_resumed, choices, forfeit_reports) = Default::default();
-        let mut offline =
-            Self { save, slot, holders, hosting, bots, game, rng, is_resumed, choices, forfeit_reports };
+        let (bots, is_resumed, choices, forfeit_reports, is_saved_without_people) = Default::default();
+        let mut offline = Self {
+            save,
+            slot,
+            holders,
+            hosting,
+            bots,
+            game,
+            rng,
+            is_resumed,
+            choices,
+            forfeit_reports,
+            is_saved_without_people,
+        };
         offline.restart(&recorded)?;
         Ok(offline)
     }
@@ -161,9 +174,20 @@ impl OfflineGame {
     /// Writes the game to its slot in the data folder.
     pub fn autosave(&mut self) -> Result<()> {
         match &self.slot {
-            Some(slot) => self.save.write(&slot.save_file()),
-            None => SaveSlot::claim(&self.save).map(|slot| self.slot = Some(slot)),
+            Some(slot) => self.save.write(&slot.save_file())?,
+            None => self.slot = Some(SaveSlot::claim(&self.save)?),
         }
+        let is_out = |person| {
+            self.save.events.iter().any(|it| matches!(*it, Event::Forfeit { seat, .. } if seat == person))
+        };
+        let are_all_out = self.people().all(is_out);
+        self.is_saved_without_people = are_all_out;
+        Ok(())
+    }
+
+    /// Once the people are out, bots can play thousands of moves in a row. Writing the whole game for each would take minutes.
+    pub fn is_worth_saving(&self) -> bool {
+        !self.is_saved_without_people || self.waiting_for() != WaitingFor::Bot
     }
 
     /// Adds a finished game to the `log`, and replaces its autosave, if it has one, with a lasting copy. Returns where
@@ -188,6 +212,7 @@ impl OfflineGame {
 
     /// Steps a new game through the `recorded` choices. The bots are started anew, as none can be rewound.
     fn restart(&mut self, recorded: &[Event]) -> Result<()> {
+        self.is_saved_without_people = false;
         self.stop_bots();
         let (mode, rules) = (self.save.setup.mode, self.save.setup.rules);
         let (bots, names) = Bots::start(mode, &self.holders, &self.hosting)?;

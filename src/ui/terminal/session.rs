@@ -80,7 +80,9 @@ impl<'a> PlaySession<'a> {
                 (None, WaitingFor::Person(seat)) => (seat, Stage::Turn(Box::new(self.game.turn()))),
                 (None, WaitingFor::Bot) => {
                     interrupt::check()?;
-                    self.autosave();
+                    if self.game.is_worth_saving() {
+                        self.autosave();
+                    }
                     self.game.ask_bot()?;
                     continue;
                 }

@@ -113,7 +113,9 @@ impl LocalSession<'_> {
         let mut saved = Ok(());
         loop {
             self.send_new_events();
-            saved = if self.is_archived { saved } else { self.game.autosave() };
+            if !self.is_archived && self.game.is_worth_saving() {
+                saved = self.game.autosave();
+            }
             if self.game.waiting_for() != WaitingFor::Bot {
                 break;
             }
