@@ -55,7 +55,8 @@ impl Socket {
     }
 
     fn receive(&mut self) -> Value {
-        serde_json::from_str(self.0.read().unwrap().to_text().unwrap()).unwrap()
+        let read = || serde_json::from_str(self.0.read().unwrap().to_text().unwrap()).unwrap();
+        std::iter::repeat_with(read).find(|message: &Value| message["type"] != "ping").unwrap()
     }
 
     /// The answer to the first message after `hello`.
@@ -178,7 +179,9 @@ fn tiles_named(value: &Value, found: &mut HashSet<(u64, u64)>) {
         }
         Value::Array(items) => items.iter().for_each(|item| tiles_named(item, found)),
         Value::Object(fields) => (fields.iter())
-            .filter(|(key, _)| !["ends", "streaks", "hand_sizes", "sides", "lacks"].contains(&key.as_str()))
+            .filter(|(key, _)| {
+                !["code", "ends", "streaks", "hand_sizes", "sides", "lacks"].contains(&key.as_str())
+            })
             .for_each(|(_, field)| tiles_named(field, found)),
         _ => {}
     }

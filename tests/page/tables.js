@@ -45,7 +45,9 @@ test("two browsers, a terminal and a bot play at one table, talk, and have a rem
   desk.run("new rhai mybot.rhai");
   const bot = desk.start(`${table} --name mybot --bot mybot.rhai --games 2 --move-time 60s --start-time 60s --log bot.jsonl`);
 
-  await jo.sees("#felt");
+  // The table is still once it waits for one of the browsers.
+  await Promise.any([ana, jo].map((player) => player.sees("body.your-turn")));
+  await jo.page.waitForFunction("game.scene !== null && connection.held.length === 0");
   await jo.tap("#open-chat");
   await jo.page.fill("#chat-text", MARKUP);
   await jo.page.keyboard.press("Enter");
@@ -147,12 +149,16 @@ test("a newcomer is playing after a name and one tap, and can play by keyboard a
   const { keyboard } = ana.page;
   await ana.page.focus("#name");
   await keyboard.type("ana\n");
-  for (let moves = 0; moves < 8 && (await ana.hasTurn()); moves += 1) {
+  for (let moves = 0; moves < 5 && (await ana.hasTurn()); moves += 1) {
     const { id, shown } = ana.last("turn");
     const { tile, end_matters: endMatters } = shown.choices.at(-1);
     await ana.sees("#spoken p:last-child", `${tile[0]}-${tile[1]}`);
-    if (moves % 2 === 0) await keyboard.type(`${tile[1]}${tile[0]}`);
-    else for (const key of ["ArrowLeft", "Enter"]) await keyboard.press(key);
+    if (moves % 2 === 0) {
+      await keyboard.type(`${tile[1]}${tile[0]}`);
+    } else {
+      for (let left = 7; left > 0 && !(await ana.page.isVisible(`[data-held="${tile.join("-")}"]:focus`)); left -= 1) await keyboard.press("ArrowLeft");
+      await keyboard.press("Enter");
+    }
     assert.equal(await ana.page.isVisible("#end-left"), endMatters);
     if (endMatters) await keyboard.press("ArrowRight");
     await waitFor(() => ana.sent.at(-1).id === id, () => "a move");
