@@ -505,6 +505,7 @@ nobody-to-talk-to = You can talk once you are at a table.
 chat-muted = Chat is hidden. `{ command-unmute }` shows it again.
 chat-unmuted = Chat is shown.
 player-muted = Chat from { $name } is hidden.
+silent-player-muted = Nobody called { $name } has spoken yet. Any chat from that name will be hidden.
 player-unmuted = Chat from { $name } is shown.
 
 ## The replay page. A page's script fills in the variables, so these have no plural forms.

@@ -511,6 +511,7 @@ nobody-to-talk-to = Vous pourrez parler une fois à table.
 chat-muted = Les messages sont masqués. `{ command-unmute }` les affiche de nouveau.
 chat-unmuted = Les messages sont affichés.
 player-muted = Les messages de { $name } sont masqués.
+silent-player-muted = Personne du nom de { $name } n'a encore parlé. Les messages de ce nom seront masqués.
 player-unmuted = Les messages de { $name } sont affichés.
 
 ## The replay page

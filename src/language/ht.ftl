@@ -474,6 +474,7 @@ nobody-to-talk-to = W ap ka pale lè w chita sou yon tab.
 chat-muted = Mesaj yo kache. `{ command-unmute }` montre yo ankò.
 chat-unmuted = Mesaj yo parèt ankò.
 player-muted = Mesaj { $name } yo kache.
+silent-player-muted = Poko gen moun ki rele { $name } ki pale. Si non sa a voye mesaj, y ap kache.
 player-unmuted = Mesaj { $name } yo parèt ankò.
 
 ## The replay page

@@ -186,8 +186,9 @@ fn a_public_table_has_set_phrases_in_each_readers_language_and_they_can_be_muted
     jo.send("chat", json!({"text": "free text"}));
     assert_has!(jo.until(&["error"])["detail"], "set phrases only");
     jo.send("chat", json!({"phrase": "thanks"}));
-    ana.answer("<jo> Mèsi!", "silans JO");
-    ana.expect("kache");
+    ana.answer("<jo> Mèsi!", "silans joe");
+    ana.answer("Poko gen moun ki rele joe", "silans JO");
+    ana.expect("Mesaj JO yo kache");
     jo.send("chat", json!({"phrase": "oops"}));
     while jo.until(&["chat"])["phrase"] != "oops" {}
     ana.press("di 6\r");

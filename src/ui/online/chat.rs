@@ -12,13 +12,15 @@ pub struct Muted {
     is_everyone: bool,
     /// By the keys of their names.
     players: BTreeSet<String>,
+    /// The keys of those who have spoken, to tell a mistyped name by.
+    heard: BTreeSet<String>,
 }
 
 impl Muted {
     /// `mute` or `unmute`, for one player or for all. Returns what to tell the person.
     pub fn set(&mut self, name: &str, is_muted: bool) -> String {
         match name_key(name) {
-            _ if name.is_empty() => *self = Self { is_everyone: is_muted, ..Self::default() },
+            _ if name.is_empty() => (self.is_everyone, self.players) = (is_muted, BTreeSet::new()),
             Ok(key) if is_muted => _ = self.players.insert(key),
             Ok(key) => (self.is_everyone, _) = (false, self.players.remove(&key)),
             Err(_) => return tr!("bad-name"),
@@ -26,14 +28,19 @@ impl Muted {
         match (name, is_muted) {
             ("", true) => tr!("chat-muted"),
             ("", false) => tr!("chat-unmuted"),
-            (name, true) => tr!("player-muted", name),
+            (name, true) if name_key(name).is_ok_and(|key| self.heard.contains(&key)) => {
+                tr!("player-muted", name)
+            }
+            (name, true) => tr!("silent-player-muted", name),
             (name, false) => tr!("player-unmuted", name),
         }
     }
 
     /// The line to show, unless its speaker is muted. The brackets keep it from passing for the referee's.
-    pub fn line(&self, from: &str, speech: &Speech) -> Option<String> {
-        let is_muted = self.is_everyone || name_key(from).is_ok_and(|key| self.players.contains(&key));
+    pub fn line(&mut self, from: &str, speech: &Speech) -> Option<String> {
+        let key = name_key(from).unwrap_or_default();
+        let is_muted = self.is_everyone || self.players.contains(&key);
+        self.heard.insert(key);
         said(speech).filter(|_| !is_muted).map(|said| format!("<{}> {said}", shortened(from, 24)))
     }
 }
