@@ -8,10 +8,7 @@ use super::games::{GameSetup, Tally};
 use super::participant::{AccountId, ClientProfile, Participant};
 use crate::ai::{Builtin, expert};
 use crate::game::{Mode, Rules, Seat};
-use crate::protocol::lobby::{Refusal, RefusalCode, TableState, name_key};
-
-/// This limits the memory that one game can take.
-const MAX_ROUNDS: u32 = 1000;
+use crate::protocol::lobby::{PRIVATE_MAX_ROUNDS, Refusal, RefusalCode, TableState, name_key};
 
 /// What the host asked for, checked.
 #[derive(Clone, Copy)]
@@ -38,7 +35,7 @@ pub struct PrivateTable {
 
 impl PrivateTable {
     pub fn new(host: AccountId, mut options: TableOptions) -> Result<Self, Refusal> {
-        options.rules.max_rounds = options.rules.max_rounds.min(MAX_ROUNDS);
+        options.rules.max_rounds = options.rules.max_rounds.min(PRIVATE_MAX_ROUNDS);
         let (code, seats) = (new_code::<16>()?, vec![None; options.mode.seat_count()]);
         Ok(Self { code, options, host, seats, undecided: Vec::new(), gone: BTreeSet::new(), tally: None })
     }

@@ -42,6 +42,17 @@ fn one_seats_story_has_no_other_hand_or_draw() {
 }
 
 #[test]
+fn a_page_names_house_rules_but_not_the_round_limit_of_every_private_table() {
+    let desk = Desk::new();
+    let named = |rounds: u32| {
+        let log =
+            desk.transcript(&format!("greedy random --games 1 --rule target=1 --rule max_rounds={rounds}"));
+        data_of(&desk.feed("replay - --html -", log).ok())["games"][0]["rules"].to_string()
+    };
+    assert_eq!([1000, 999].map(named), [r#"["target=1"]"#, r#"["target=1","max_rounds=999"]"#]);
+}
+
+#[test]
 fn one_seats_page_has_no_other_hand_or_draw() {
     let desk = Desk::new();
     let page = desk.run("replay fixtures/cases/legal/plain-draw.jsonl --seat 1 --html -").ok();

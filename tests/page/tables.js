@@ -116,6 +116,7 @@ test("a public game is rated on the one ladder, is kept as a replay, and goes wi
   await other.sees("#game-rows button", "Game 1");
   await other.check("past games");
   await other.tap("#game-rows button");
+  await other.sees("#setup", /^Two, 7 tiles each$/);
   await other.sees("#start");
   await other.page.keyboard.press("End");
   await other.sees("#line .tile");

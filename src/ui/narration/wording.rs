@@ -2,7 +2,8 @@
 
 use super::facts::{Fact, OpeningReason};
 use super::names::SeatNames;
-use crate::game::{End, Mode, Move, Reason, Rules, Seat, Side, Tile, TileSet};
+use super::rules::rules_to_mention;
+use crate::game::{End, Mode, Move, Reason, Seat, Side, Tile, TileSet};
 use crate::language::{listed, tr};
 use crate::records::PlayerOutcome;
 use crate::text::shortened;
@@ -18,12 +19,8 @@ pub fn line(fact: &Fact, names: &SeatNames, emphasis: Emphasis) -> String {
         };
     }
     match *fact {
-        Fact::GameStart { game, mode, mut rules } => {
-            // Every private table has such a limit, and no game between people reaches it.
-            if rules.max_rounds == 1000 {
-                rules.max_rounds = Rules::default().max_rounds;
-            }
-            let (table, sides) = (rules.describe(mode).join(", "), sides(names, mode));
+        Fact::GameStart { game, mode, rules } => {
+            let (table, sides) = (rules_to_mention(rules).describe(mode).join(", "), sides(names, mode));
             tr!("game-start", game, table, sides, target = rules.target)
         }
         Fact::RoundStart { round, stake: 1 } => tr!("round-start", round),

@@ -7,7 +7,7 @@ use super::embedded_json::EmbeddedJson;
 use crate::game::{End, Event, GameStart, Seat, SeatEvent, Tile, TileSet, Viewer};
 use crate::sys::Result;
 use crate::text::shortened_apart;
-use crate::ui::narration::{Fact, Narrator};
+use crate::ui::narration::{Fact, Narrator, rules_to_mention};
 
 /// An event of a round, as the whole table saw it.
 #[derive(Serialize)]
@@ -96,7 +96,7 @@ fn game_data(start: &GameStart, south: Seat) -> Value {
     json!({
         "number": start.game,
         "mode": mode,
-        "rules": start.rules.changes(),
+        "rules": rules_to_mention(start.rules).changes(),
         "target": start.rules.target,
         "players": shortened_apart(&start.players, 64),
         "labels": shortened_apart(&start.players, 16),

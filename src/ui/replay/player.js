@@ -107,7 +107,7 @@ function describeGame({ number, labels, sides, rounds }) {
 function openGame(index) {
   cursor.game = replay.games[index];
   if (cursor.viewer !== null && cursor.viewer >= cursor.game.players.length) cursor.viewer = null;
-  byId("setup").textContent = [cursor.game.mode, ...cursor.game.rules].join(" · ");
+  byId("setup").textContent = [say(`mode-${cursor.game.mode}`), ...cursor.game.rules].join(" · ");
   field("game").selectedIndex = index;
   field("round").replaceChildren(...cursor.game.rounds.map((round) => new Option(say("round", { round: round.number }))));
   const views = cursor.game.labels.map((name, seat) => new Option(say("seat", { seat, name }), String(seat)));
