@@ -24,6 +24,7 @@ test("hint, undo and review work at every size, and the game is kept", async (t)
     const { game, player } = await sitDown(t, desk, "--seed 5 --rule target=20 --rule max_rounds=4 --log g.jsonl", viewport);
     await player.hasTurn();
     assert.equal(new URL(player.page.url()).hash, "", "the key stays in the address");
+    assert.match(await player.page.textContent("#rules li"), /^\d seats with 7 tiles each/);
     const hand = await player.held();
     await player.tap("#hint");
     await player.sees(".held-tile.playable.hinted");

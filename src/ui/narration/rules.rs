@@ -39,6 +39,6 @@ pub fn rules_text(mode: Mode, rules: &Rules) -> String {
         TiesRule::Double => "rules-ties-double",
         TiesRule::Stack => "rules-ties-stack",
     };
-    let line = |id| tr!(id, mode, seats = mode.seat_count(), tiles = mode.hand_size(), target = rules.target);
+    let line = |id| tr!(id, seats = mode.seat_count(), tiles = mode.hand_size(), target = rules.target);
     [seats, opener, stuck, block, dekabes, ties, "rules-streak"].map(line).join("\n")
 }

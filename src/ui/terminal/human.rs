@@ -226,7 +226,10 @@ impl Human {
         style.wrap(&match (word, self.turn()) {
             (Keyword::Help, _) => return help::help(&self.keywords(), style),
             _ if self.log.round() == 0 => tr!("game-has-not-begun"),
-            (Keyword::Rules, _) => rules_text(state.public.mode, &state.public.rules),
+            (Keyword::Rules, _) => {
+                let mode = state.public.mode;
+                tr!("rules-of-mode", mode, rules = rules_text(mode, &state.public.rules))
+            }
             (Keyword::Board, _) => return board(narrator, self.playable(), style),
             (Keyword::Hand, _) => return hand(state.hand, self.playable(), style),
             (Keyword::History, _) => self.log.this_round(),
