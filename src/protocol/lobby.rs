@@ -9,9 +9,6 @@ use super::{TurnMessage, write_line};
 use crate::game::{Mode, Reason, Rules, Seat, SeatEvent, Turn};
 use crate::text::named_enum;
 
-/// Every private table stops there, which limits the memory that one game can take.
-pub const PRIVATE_MAX_ROUNDS: u32 = 1000;
-
 /// Any line from a server.
 pub enum ServerMessage {
     Turn(Box<Turn<'static>>),

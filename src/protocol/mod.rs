@@ -24,3 +24,6 @@ pub use object::{MAX_LINE, Object, ObjectError, from_object, parse_object};
 pub use options::{BotOptions, OptionValue, OptionsMessage, overlaid};
 pub use reply::{Answer, Reply, write_reply};
 pub use turn::TurnMessage;
+
+/// Every private table stops there, which limits the memory that one game can take.
+pub const PRIVATE_MAX_ROUNDS: u32 = 1000;

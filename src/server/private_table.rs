@@ -8,7 +8,8 @@ use super::games::{GameSetup, Tally};
 use super::participant::{AccountId, ClientProfile, Participant};
 use crate::ai::{Builtin, expert};
 use crate::game::{Mode, Rules, Seat};
-use crate::protocol::lobby::{PRIVATE_MAX_ROUNDS, Refusal, RefusalCode, TableState, name_key};
+use crate::protocol::PRIVATE_MAX_ROUNDS;
+use crate::protocol::lobby::{Refusal, RefusalCode, TableState, name_key};
 
 /// What the host asked for, checked.
 #[derive(Clone, Copy)]

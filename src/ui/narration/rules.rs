@@ -2,7 +2,7 @@
 
 use crate::game::{DekabesRule, Mode, OpenerRule, Rules, TeamBlockRule, TiesRule};
 use crate::language::tr;
-use crate::protocol::lobby::PRIVATE_MAX_ROUNDS;
+use crate::protocol::PRIVATE_MAX_ROUNDS;
 
 /// Without the limit on rounds that every private table has, as no game between people reaches it.
 pub fn rules_to_mention(rules: Rules) -> Rules {
