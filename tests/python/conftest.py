@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -20,6 +21,9 @@ HOUSE_RULES = {
     "max_rounds": 5,
 }
 PATIENT = "--move-time 60s --start-time 120s --exit-time 60s"
+
+# A background job starts with SIGINT ignored, and the Ctrl-C tests would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
