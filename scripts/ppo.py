@@ -1,4 +1,4 @@
-"""Learn `teams` by self-play PPO, then play it. It needs the dekabes package and torch.
+"""Learn `teams` by self-play PPO, then play it. It needs dekabes and torch 2.9+.
 
 python scripts/ppo.py train model.pt --choices 30000000
 dekabes match "python scripts/ppo.py play model.pt" smart --games 2000 --start-time 60s
@@ -14,10 +14,10 @@ from torch import Tensor, nn
 
 import dekabes
 
-TABLES, STEPS, MINIBATCH = 2048, 16, 1024
-LEARNING_RATE, ENTROPY_BONUS, CLIP, GAE_LAMBDA = 2e-3, 0.05, 0.2, 0.7
+TABLES, STEPS, MINIBATCH, EPOCHS = 2048, 16, 2048, 2
+ADAM_RATE, MUON_RATE, ENTROPY_BONUS, CLIP, GAE_LAMBDA = 2e-3, 0.015, 0.15, 0.2, 0.5
 PART = dekabes.OBSERVATION
-INPUTS, HIDDEN_TILES = 131, 3 * 28
+INPUTS, HIDDEN_INPUTS = 131, 3 * (28 + 7)
 
 # Each tile's two numbers, which numbers it carries, and the tile for two numbers.
 TILES = [dekabes.Move.from_action(action).tile for action in range(0, 56, 2)]
@@ -69,17 +69,21 @@ def log_chances(policy: nn.Module, inputs: Tensor, mask: Tensor) -> Tensor:
 
 def train(path: str, choices: int, seed: int) -> None:
     torch.manual_seed(seed)
-    policy, critic = network(INPUTS, 56), network(INPUTS + HIDDEN_TILES, 1)
-    optimizer = torch.optim.Adam([*policy.parameters(), *critic.parameters()])
+    policy, critic = network(INPUTS, 56), network(INPUTS + HIDDEN_INPUTS, 1)
+    # Muon learns the hidden layers' weights from fewer choices than Adam does.
+    weights = [*policy.parameters(), *critic.parameters()]
+    hidden = [it for it in weights if it.dim() == 2 and len(it) == 128]
+    adam = torch.optim.Adam([it for it in weights if it.dim() == 1 or len(it) != 128])
+    muon = torch.optim.Muon(hidden, weight_decay=0)
     envs = dekabes.VectorEnv(TABLES, "teams", seed=seed, episode="round", hands=True)
     step, start = envs.reset(), time.monotonic()
 
     def look(step: dekabes.Step) -> tuple[Tensor, Tensor, Tensor]:
         """The critic's inputs (the policy's come first), the actions, and the team."""
         inputs, tiles = relabel(torch.from_numpy(step.observation))
-        hands = torch.tensor(step.hands)[:, 1:].gather(
-            2, tiles[:, None].expand(-1, 3, -1)
-        )
+        hands = torch.tensor(step.hands)[:, 1:].float()
+        hands = hands.gather(2, tiles[:, None].expand(-1, 3, -1))
+        hands = torch.cat([hands, hands @ CARRIES / 2], dim=2)
         sign = 1 - 2 * (torch.from_numpy(step.seat) % 2)
         return torch.cat([inputs, hands.flatten(1)], dim=1), real_actions(tiles), sign
 
@@ -96,7 +100,7 @@ def train(path: str, choices: int, seed: int) -> None:
                 pick = noisy.masked_fill(~mask, -torch.inf).argmax(1, keepdim=True)
                 step = envs.step(actions.gather(1, pick)[:, 0].numpy())
                 rows.append((inputs, mask, pick, logs.gather(1, pick), critic(inputs)))
-                outcomes.append((sign, np.sign(step.reward[:, 0]), ~step.done))
+                outcomes.append((sign, step.reward[:, 0].clip(-2, 2), ~step.done))
             # Teams take turns, so advantages are worked out for side 0, then turned.
             inputs, _, sign = look(step)
             later, gain, advantages = (
@@ -112,17 +116,20 @@ def train(path: str, choices: int, seed: int) -> None:
         data = [*map(torch.cat, zip(*rows)), torch.cat(advantages[::-1])]
 
         left = 1 - update / updates
-        optimizer.param_groups[0]["lr"] = LEARNING_RATE * left
-        for batch in torch.randperm(TABLES * STEPS).view(-1, MINIBATCH):
+        adam.param_groups[0]["lr"] = ADAM_RATE * left
+        muon.param_groups[0]["lr"] = MUON_RATE * left
+        order = torch.cat([torch.randperm(TABLES * STEPS) for _ in range(EPOCHS)])
+        for batch in order.view(-1, MINIBATCH):
             inputs, mask, pick, old_log, value, gain = (it[batch] for it in data)
             logs = log_chances(policy, inputs[:, :INPUTS], mask)
             ratio, scaled = (logs.gather(1, pick) - old_log).exp(), gain / gain.std()
             worth = torch.min(ratio * scaled, ratio.clamp(1 - CLIP, 1 + CLIP) * scaled)
             entropy = -(logs.exp() * logs).sum(1).mean()
             error = (critic(inputs) - value - gain).square().mean()
-            optimizer.zero_grad()
             (error - worth.mean() - ENTROPY_BONUS * left * entropy).backward()
-            optimizer.step()
+            for optimizer in adam, muon:
+                optimizer.step()
+                optimizer.zero_grad()
         if update % 50 == 0 or update == updates - 1:
             done, seconds = (update + 1) * TABLES * STEPS, time.monotonic() - start
             print(f"{done:,} choices, {seconds:.0f}s, entropy {entropy.item():.2f}")
