@@ -19,20 +19,20 @@ pub struct Muted {
 impl Muted {
     /// `mute` or `unmute`, for one player or for all. Returns what to tell the person.
     pub fn set(&mut self, name: &str, is_muted: bool) -> String {
-        match name_key(name) {
-            _ if name.is_empty() => (self.is_everyone, self.players) = (is_muted, BTreeSet::new()),
-            Ok(key) if is_muted => _ = self.players.insert(key),
-            Ok(key) => (self.is_everyone, _) = (false, self.players.remove(&key)),
-            Err(_) => return tr!("bad-name"),
+        if name.is_empty() {
+            self.is_everyone = is_muted;
+            self.players.clear();
+            return tr!(if is_muted { "chat-muted" } else { "chat-unmuted" });
         }
-        match (name, is_muted) {
-            ("", true) => tr!("chat-muted"),
-            ("", false) => tr!("chat-unmuted"),
-            (name, true) if name_key(name).is_ok_and(|key| self.heard.contains(&key)) => {
-                tr!("player-muted", name)
-            }
-            (name, true) => tr!("silent-player-muted", name),
-            (name, false) => tr!("player-unmuted", name),
+        let Ok(key) = name_key(name) else { return tr!("bad-name") };
+        if is_muted {
+            let has_spoken = self.heard.contains(&key);
+            self.players.insert(key);
+            tr!(if has_spoken { "player-muted" } else { "silent-player-muted" }, name)
+        } else {
+            self.is_everyone = false;
+            self.players.remove(&key);
+            tr!("player-unmuted", name)
         }
     }
 
