@@ -72,8 +72,9 @@ def train(path: str, choices: int, seed: int) -> None:
     policy, critic = network(INPUTS, 56), network(INPUTS + HIDDEN_INPUTS, 1)
     # Muon learns the hidden layers' weights from fewer choices than Adam does.
     weights = [*policy.parameters(), *critic.parameters()]
-    hidden = [it for it in weights if it.dim() == 2 and len(it) == 128]
-    adam = torch.optim.Adam([it for it in weights if it.dim() == 1 or len(it) != 128])
+    layers = "0.weight", "2.weight"
+    hidden = [it.get_parameter(name) for it in (policy, critic) for name in layers]
+    adam = torch.optim.Adam([it for it in weights if it not in set(hidden)])
     muon = torch.optim.Muon(hidden, weight_decay=0)
     envs = dekabes.VectorEnv(TABLES, "teams", seed=seed, episode="round", hands=True)
     step, start = envs.reset(), time.monotonic()
