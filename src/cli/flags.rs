@@ -8,7 +8,7 @@ use clap::Args;
 use super::output::refuse_to_overwrite;
 use crate::game::{Mode, Rules, Seat};
 use crate::language::{Language, tr};
-use crate::players::{Hosting, Sandbox, Setting, TimeControl};
+use crate::players::{Hosting, Limits, Sandbox, Setting};
 use crate::records::transcript::Log;
 use crate::sys::{Error, Result};
 use crate::ui::terminal::{Console, OutputStyle};
@@ -53,21 +53,21 @@ pub struct HostFlags {
     /// The time for each move, or `none` [default: 1s]
     #[arg(long, value_name = "TIME", value_parser = parse_limit)]
     pub move_time: Option<Limit>,
-    /// Extra time per game, spent when a move runs over
-    #[arg(long, value_name = "TIME", default_value = "0s", value_parser = parse_duration)]
-    time_bank: Duration,
-    /// The time to start and answer `hello`, or `none`
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_limit)]
-    start_time: Limit,
+    /// Extra time per game, spent when a move runs over [default: 0s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    time_bank: Option<Duration>,
+    /// The time to start and answer `hello`, or `none` [default: 10s]
+    #[arg(long, value_name = "TIME", value_parser = parse_limit)]
+    start_time: Option<Limit>,
     /// The time to exit after the last game, as for saving a model; then a bot is killed
     #[arg(long, value_name = "TIME", default_value = "500ms", value_parser = parse_duration)]
     exit_time: Duration,
-    /// The time for the `build` of a bot's folder, or `none`
-    #[arg(long, value_name = "TIME", default_value = "5m", value_parser = parse_limit)]
-    build_time: Limit,
-    /// Stop a bot whose processes use more memory than this, like 256M (Linux) [default: 512M for scripts]
+    /// The time for the `build` of a bot's folder, or `none` [default: 5m]
+    #[arg(long, value_name = "TIME", value_parser = parse_limit)]
+    build_time: Option<Limit>,
+    /// Stop a bot whose processes use more memory than this, like 256M (Linux), or `default` [default: 512M for scripts]
     #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
-    memory_limit: Option<u64>,
+    memory_limit: Option<MemoryLimit>,
     /// Save each running bot's stderr in this folder, up to 1 MiB each
     #[arg(long, value_name = "DIR")]
     bot_logs: Option<PathBuf>,
@@ -86,10 +86,30 @@ pub struct HostFlags {
 }
 
 impl HostFlags {
+    pub fn limits(&self) -> Limits {
+        self.limits_over(Limits::default())
+    }
+
+    /// The limits that were given, and the `usual` ones for the rest.
+    pub fn limits_over(&self, usual: Limits) -> Limits {
+        Limits {
+            move_ms: self.move_time.map_or(usual.move_ms, Limit::millis),
+            bank_ms: self.time_bank.map_or(usual.bank_ms, |bank| bank.as_millis() as u64),
+            start_ms: self.start_time.map_or(usual.start_ms, Limit::millis),
+            build_ms: self.build_time.map_or(usual.build_ms, Limit::millis),
+            memory_bytes: self.memory_limit.map_or(usual.memory_bytes, |limit| limit.0),
+        }
+    }
+
     /// Prepares this process to run bots: it will stop cleanly on a signal, and leave no bot running.
     /// A sandbox will hide the `secrets`.
     pub fn prepare(&self, secrets: &[PathBuf]) -> Result<Hosting> {
-        if self.memory_limit.is_some() && !crate::sys::CAN_MEASURE_MEMORY {
+        self.prepare_with(self.limits(), secrets)
+    }
+
+    /// As [`Self::prepare`], with `limits` in place of the flags' own.
+    pub fn prepare_with(&self, limits: Limits, secrets: &[PathBuf]) -> Result<Hosting> {
+        if limits.memory_bytes.is_some() && !crate::sys::CAN_MEASURE_MEMORY {
             return Err(Error::input("--memory-limit works only on Linux"));
         }
         if let Some(folder) = &self.bot_logs {
@@ -101,14 +121,13 @@ impl HostFlags {
         crate::sys::raise_file_limit();
         crate::sys::adopt_orphans();
         crate::sys::interrupt::watch()?;
-        let per_move = self.move_time.map_or(Some(Duration::from_secs(1)), |limit| limit.0);
         Ok(Hosting {
-            time: TimeControl { per_move, bank: self.time_bank },
-            start_time: self.start_time.0,
+            time: limits.time_control(),
+            start_time: limits.start_ms.map(Duration::from_millis),
             exit_time: self.exit_time,
-            build_time: self.build_time.0,
+            build_time: limits.build_ms.map(Duration::from_millis),
             trust_scripts: self.trust_scripts,
-            memory_limit: self.memory_limit,
+            memory_limit: limits.memory_bytes,
             bot_logs: self.bot_logs.clone(),
             trace: self.trace,
             sandbox,
@@ -193,6 +212,12 @@ impl LogFlags {
 #[derive(Clone, Copy)]
 pub struct Limit(pub Option<Duration>);
 
+impl Limit {
+    fn millis(self) -> Option<u64> {
+        self.0.map(|time| time.as_millis() as u64)
+    }
+}
+
 pub fn parse_limit(text: &str) -> Result<Limit, String> {
     if text.eq_ignore_ascii_case("none") {
         return Ok(Limit(None));
@@ -214,10 +239,18 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
     }
 }
 
-fn parse_memory(text: &str) -> Result<u64, String> {
+/// A number of bytes, or the default, which a league that remembers another may be told to go back to.
+#[derive(Clone, Copy)]
+struct MemoryLimit(Option<u64>);
+
+fn parse_memory(text: &str) -> Result<MemoryLimit, String> {
+    if text.eq_ignore_ascii_case("default") {
+        return Ok(MemoryLimit(None));
+    }
     let bytes =
         parse_size::Config::new().with_binary().parse_size(text).ok().filter(|&bytes| bytes >= 1 << 20);
-    bytes.ok_or_else(|| "a size is at least 1M, with a unit, like 256M or 2G".to_owned())
+    let bytes = bytes.ok_or("a size is at least 1M, with a unit, like 256M or 2G")?;
+    Ok(MemoryLimit(Some(bytes)))
 }
 
 /// The value of `--concurrency`.
