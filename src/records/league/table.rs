@@ -188,6 +188,7 @@ impl TableGames {
                 entrants: seating.iter().map(|&place| entrants[place]).collect(),
                 winner: *winner,
                 rounds: *rounds,
+                moves: 0,
                 seats: seats.map(|[plays, passes]| SeatRecord { plays, passes, forfeit: None }),
                 sides: sides.map(|[rounds_won, points, dekabes, blocks_won]| SideRecord {
                     rounds_won,

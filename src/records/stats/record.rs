@@ -2,6 +2,9 @@
 
 use crate::game::{Event, Finish, GameStart, Mode, PerSeat, Reason, Seat, Side};
 
+/// Any large odd number will do: a change to one play then always changes the hash.
+const HASH_FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct GameRecord {
     pub game: u64,
@@ -11,6 +14,8 @@ pub struct GameRecord {
     pub entrants: PerSeat<usize>,
     pub winner: Option<Side>,
     pub rounds: u32,
+    /// A hash of its plays in order, or 0 if they are not known.
+    pub moves: u64,
     pub seats: [SeatRecord; 4],
     pub sides: [SideRecord; 4],
 }
@@ -38,7 +43,11 @@ impl GameRecord {
     #[inline(always)]
     pub fn observe(&mut self, event: &Event) {
         match event {
-            Event::Play { seat, .. } => self.seats[seat.index()].plays += 1,
+            Event::Play { seat, tile, end } => {
+                self.seats[seat.index()].plays += 1;
+                let play = 1 + 2 * tile.index() as u64 + *end as u64;
+                self.moves = self.moves.wrapping_mul(HASH_FACTOR).wrapping_add(play);
+            }
             Event::Pass { seat } => self.seats[seat.index()].passes += 1,
             Event::Forfeit { seat, reason, .. } => self.seats[seat.index()].forfeit = Some(*reason),
             Event::RoundEnd(end) => {
