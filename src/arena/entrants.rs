@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use super::names::entrant_names;
 use super::threads::spawn_worker;
-use crate::players::{Batching, BotSpec, Hosting, Identity, Setting, changed_options, end_copies};
+use crate::players::{Batching, BotSpec, Exposure, Hosting, Identity, Setting, changed_options, end_copies};
 use crate::protocol::BotOptions;
 use crate::records::transcript::RunHeader;
 use crate::sys::{Error, Result, core_count, lock};
@@ -17,6 +17,7 @@ pub struct ReadyEntrant {
     /// Its options, with their defaults.
     pub declared: BotOptions,
     pub batching: Batching,
+    pub exposure: Exposure,
     /// The one that it has by itself, until the run gives it one.
     pub name: String,
 }
@@ -112,9 +113,14 @@ fn start(spec: BotSpec, hosting: &Hosting) -> Result<ReadyEntrant> {
     let copy =
         hosting.start(&spec, &format!("{}.start", spec.name(None))).map_err(|it| it.into_error(&spec))?;
     let (declared, batching) = (copy.player.declared_options(), copy.player.batching());
+    let exposure = Exposure::of(&spec, copy.player.options());
     // If it does not exit in time, neither will the copies that play, and the summary tells of those.
     end_copies([(copy.name.as_str(), copy.player)], hosting.exit_time);
-    Ok(ReadyEntrant { spec, identity, declared, batching, name: copy.name })
+    Ok(ReadyEntrant { spec, identity, declared, batching, exposure, name: copy.name })
+}
+
+pub fn exposure_of<'a>(entrants: impl Iterator<Item = &'a ReadyEntrant>) -> Exposure {
+    Exposure::of_all(entrants.map(|entrant| entrant.exposure))
 }
 
 /// The `run` line with each entrant's fingerprint and changed options.

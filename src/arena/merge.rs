@@ -21,7 +21,7 @@ struct ShardFile {
 #[derive(Default)]
 pub struct Merged {
     pub games: u64,
-    /// The bots that played in more than one version.
+    /// The bots that played in more than one version, and the conditions if those differed.
     pub changed: BTreeSet<String>,
 }
 
@@ -50,6 +50,13 @@ pub fn merge(
             )
         }));
         changed.extend(names);
+    }
+    if shard_files.values().any(|other| other.header.conditions != whole.conditions) {
+        whole.conditions = None;
+    }
+    for problem in other_conditions(&shard_files) {
+        problems.extend((!allows_changed).then_some(problem));
+        changed.insert("the conditions".to_owned());
     }
     let schedule = Schedule::of(&whole, header.games.unwrap_or_default()).map_err(Error::Input)?;
     let mut text = Vec::new();
@@ -96,6 +103,23 @@ fn other_versions(shard_files: &BTreeMap<u32, ShardFile>) -> Vec<(&ShardFile, &S
     compared.filter(|(_, _, names)| !names.is_empty()).collect()
 }
 
+/// What is wrong with each shard whose conditions differ from those of the first that records any.
+fn other_conditions(shard_files: &BTreeMap<u32, ShardFile>) -> Vec<String> {
+    let Some(first) = shard_files.values().find(|it| it.header.conditions.is_some()) else {
+        return Vec::new();
+    };
+    let problem = |other: &ShardFile| {
+        Some(format!(
+            "{} was played with {}, and {} with {}; run one again, or add --allow-changed",
+            other.file,
+            other.header.other_conditions(&first.header)?,
+            first.file,
+            first.header.other_conditions(&other.header)?
+        ))
+    };
+    shard_files.values().filter_map(problem).collect()
+}
+
 impl ShardFile {
     fn open(path: &std::path::Path) -> Result<Self> {
         let (file, mut transcript) = (shown_path(path), Transcript::open(path)?.even_without_games());
@@ -132,7 +156,7 @@ fn open_all(files: &[PathBuf]) -> (BTreeMap<u32, ShardFile>, Vec<String>) {
     // The run is the one that most of the files belong to.
     let run_of = |shard_file: &ShardFile| RunHeader {
         shard: Some(Shard { index: 1, ..shard_file.shard }),
-        ..shard_file.header.without_fingerprints()
+        ..shard_file.header.only_its_games()
     };
     let runs: Vec<RunHeader> = opened.iter().map(run_of).collect();
     let Some(run) = runs.iter().rev().max_by_key(|&run| runs.iter().filter(|&other| other == run).count())

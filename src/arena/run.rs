@@ -1,12 +1,14 @@
 //! A match or a tournament, from its list of bots to its summary.
 
-use super::entrants::{BrokenEntrant, ReadyEntrant, configure, names_of, start_each, with_versions};
+use super::entrants::{
+    BrokenEntrant, ReadyEntrant, configure, exposure_of, names_of, start_each, with_versions,
+};
 use super::knockout::{play_bracket, seed_by};
 use super::names::distinct_names;
 use super::workers::play_chunks;
 use super::{Chunk, Run, Schedule, Scoreboard};
 use crate::game::{Mode, Rules, Seed};
-use crate::players::{Batching, BotSpec, ForfeitReport, Hosting, RefereeOptions, Setting};
+use crate::players::{Batching, BotSpec, Conditions, ForfeitReport, Hosting, RefereeOptions, Setting};
 use crate::records::bracket::Bracket;
 use crate::records::stats::{GameRecord, Sprt};
 use crate::records::transcript::{GivenDeals, Log, Pairing, ResumableLog, RunHeader, Shard};
@@ -23,7 +25,7 @@ pub struct RunPlan {
     /// The places in that list, from 0, of the entrants that are not to play.
     pub left_out: Vec<usize>,
     pub skips_broken: bool,
-    /// Whether to resume a log that other versions of the bots played.
+    /// Whether to resume a log that was played by other versions of the bots, or under other conditions.
     pub allows_changed: bool,
     pub pairing: Pairing,
     /// At each table.
@@ -38,6 +40,8 @@ pub struct RunPlan {
     pub duplicate: bool,
     pub sprt: Option<Sprt>,
     pub anonymous: bool,
+    /// For the log to record.
+    pub conditions: Option<Conditions>,
     pub concurrency: usize,
     pub pins: bool,
 }
@@ -194,6 +198,7 @@ impl RunPlan {
             duplicate: true,
             sprt: None,
             anonymous: false,
+            conditions: None,
             concurrency: 1,
             pins: false,
         }
@@ -220,6 +225,7 @@ impl RunPlan {
     fn header(&self, seed: Seed, entrants: &[ReadyEntrant]) -> RunHeader {
         let names = entrants.iter().map(|entrant| entrant.name.clone()).collect();
         RunHeader {
+            conditions: self.conditions.as_ref().and_then(|all| all.felt_by(exposure_of(entrants.iter()))),
             schedule: self.pairing,
             duplicate: self.duplicate,
             deals: self.deals.as_ref().map(|given| given.hash.clone()),

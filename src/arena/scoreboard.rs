@@ -45,13 +45,22 @@ impl<'a> Scoreboard<'a> {
         if let Some(difference) = earlier.header.difference_from(self.header) {
             return Err(Error::Input(format!("cannot resume: the log is of another run: {difference}")));
         }
-        let changed = earlier.header.changed_bots(self.header);
+        let mut changed = earlier.header.changed_bots(self.header);
         if !changed.is_empty() && !allows_changed {
             return Err(Error::Input(format!(
                 "cannot resume: the log's games were played by another version of {}. Restore it, start a new log, \
                  or add --allow-changed to count both versions as one",
                 list(changed, "and")
             )));
+        }
+        if let Some(flags) = earlier.header.other_conditions(self.header) {
+            if !allows_changed {
+                return Err(Error::Input(format!(
+                    "cannot resume: the log's games were played with {flags}. Do the same, start a new log, or add \
+                     --allow-changed to count them all the same"
+                )));
+            }
+            changed.push("the conditions".to_owned());
         }
         self.warnings.extend((!changed.is_empty()).then_some(Warning::ChangedBots(changed)));
         let (mut due, mut last) = (schedule.game_numbers(), 0);

@@ -8,7 +8,7 @@ use clap::Args;
 use super::output::refuse_to_overwrite;
 use crate::game::{Mode, Rules, Seat};
 use crate::language::{Language, tr};
-use crate::players::{Hosting, Limits, Sandbox, Setting};
+use crate::players::{Conditions, Hosting, Limits, Sandbox, Setting};
 use crate::records::transcript::Log;
 use crate::sys::{Error, Result};
 use crate::ui::terminal::{Console, OutputStyle};
@@ -99,6 +99,15 @@ impl HostFlags {
             build_ms: self.build_time.map_or(usual.build_ms, Limit::millis),
             memory_bytes: self.memory_limit.map_or(usual.memory_bytes, |limit| limit.0),
         }
+    }
+
+    /// What these flags could change in a game, when the bots have these `limits`.
+    pub fn conditions(&self, limits: Limits, anonymous: bool) -> Conditions {
+        let mut conditions = Conditions::new(limits, &self.allow_read);
+        conditions.anonymous = anonymous;
+        conditions.trust_scripts = self.trust_scripts;
+        conditions.sandbox = self.sandbox.then_some(true);
+        conditions
     }
 
     /// Prepares this process to run bots: it will stop cleanly on a signal, and leave no bot running.

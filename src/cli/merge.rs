@@ -19,7 +19,7 @@ pub struct Args {
     /// Replace a file that is not empty
     #[arg(long)]
     force: bool,
-    /// Join shards that different versions of a bot played
+    /// Join shards that were played by different versions of a bot, or under different clocks or limits
     #[arg(long)]
     allow_changed: bool,
 }
@@ -36,7 +36,7 @@ pub fn run(args: &Args) -> Result<()> {
     if !changed.is_empty() {
         let names = list(changed, "and");
         output::warn(format_args!(
-            "--allow-changed accepted a change to {names}, so this log mixes versions"
+            "--allow-changed accepted a change to {names}, so this log mixes games from before and after it"
         ));
     }
     output::note(format_args!("merged {} from {}", count(games, "game"), count(args.files.len(), "shard")));

@@ -68,7 +68,7 @@ struct PartFlags {
     /// Continue from the last whole game in the log
     #[arg(long, requires = "log", conflicts_with = "force")]
     resume: bool,
-    /// Resume even if a bot has changed since the log was begun
+    /// Resume even if a bot, a clock or a limit has changed since the log was begun
     #[arg(long, requires = "resume")]
     allow_changed: bool,
     /// How many workers play games, or `auto` for one on each core [default: 1]
@@ -128,6 +128,7 @@ impl RunFlags {
             duplicate: !no_duplicate,
             sprt: contest.sprt,
             anonymous: *anonymous,
+            conditions: Some(self.host.conditions(self.host.limits(), *anonymous)),
             concurrency: part.concurrency.unwrap_or(1),
             pins: part.pin,
         };

@@ -87,7 +87,7 @@ impl Codec {
 }
 
 /// The file's length without the zeros that a power cut can leave in place of the last writes.
-fn length_without_zeros(file: &mut (impl Read + Seek)) -> io::Result<u64> {
+pub fn length_without_zeros(file: &mut (impl Read + Seek)) -> io::Result<u64> {
     // A whole frame may end in a few zeros, but not in this many.
     const MIN_ZEROS: u64 = 8;
     let length = file.seek(SeekFrom::End(0))?;

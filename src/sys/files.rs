@@ -57,7 +57,7 @@ pub fn expand_home(path: &Path, folder: &Path) -> PathBuf {
 }
 
 /// Changes whenever a file is written or replaced, and costs much less to get than its contents.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct FileStamp {
     inode: u64,
     size: u64,

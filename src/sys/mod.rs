@@ -2,6 +2,7 @@
 //! nothing of dominoes.
 
 mod allocator;
+mod checksum;
 mod compression;
 mod error;
 mod executable;
@@ -24,7 +25,8 @@ mod stopwatch;
 pub mod terminal;
 
 pub use allocator::{CountingAllocator, HeapUse};
-pub use compression::Codec;
+pub use checksum::checksum;
+pub use compression::{Codec, length_without_zeros};
 pub use error::{Error, Result};
 pub use executable::{FileFormat, Foreign};
 pub use files::{

@@ -1,7 +1,7 @@
 //! Resuming, compressed logs, shards and merging.
 
 use crate::assert_has;
-use crate::support::{Desk, standings, wait_for, without_fingerprints};
+use crate::support::{Desk, PATIENT, parse_lines, standings, wait_for, without_fingerprints};
 
 const RUN: &str = "match greedy random --mode three --rule max_rounds=2 --games 8";
 
@@ -56,8 +56,8 @@ fn a_log_that_ends_in_zeros_resumes() {
     for name in ["g.jsonl", "g.jsonl.gz", "g.jsonl.zst"] {
         desk.run(&format!("{RUN} --seed 1 --log {name}")).ok();
         let whole = std::fs::read(desk.path(name)).unwrap();
-        for lost in [0, 1, 9, 100] {
-            desk.write(name, [&whole[..whole.len() - lost], &[0; 4096]].concat());
+        for (lost, zeros) in [(0, 4096), (1, 4096), (9, 4096), (100, 4096), (100, 100), (100, 3 << 20)] {
+            desk.write(name, [&whole[..whole.len() - lost], &vec![0; zeros]].concat());
             desk.run(&format!("{RUN} --log {name} --resume")).ok();
             assert!(text_of(&desk, name) == text, "{name} without {lost} bytes");
         }
@@ -113,6 +113,46 @@ fn another_run_or_a_damaged_log_is_refused_and_left_alone() {
         message
     });
     insta::assert_snapshot!(messages.concat());
+}
+
+#[test]
+fn the_sound_part_of_a_damaged_log_resumes() {
+    let desk = Desk::new();
+    let whole = desk.run(&format!("{RUN} --seed 1 --log -")).ok();
+    let middle = whole.len() / 2;
+    desk.write("g", format!("{}\0\0{}", &whole[..middle], &whole[middle + 2..]));
+    let message = desk.run(&format!("{RUN} --log g --resume")).refused();
+    desk.run_shell(&format!("{} g >copy", message.rsplit('`').nth(1).unwrap())).ok();
+    assert_has!(desk.run("verify copy").ok(), "games");
+    desk.run(&format!("{RUN} --log copy --resume")).ok();
+    assert!(desk.read("copy") == whole);
+}
+
+#[test]
+fn other_conditions_are_refused_on_resuming_and_merging_unless_they_cannot_matter() {
+    let desk = Desk::new();
+    let run = "match scripts/greedy.rhai random --seed 1 --rule max_rounds=1 --start-time 60s";
+    desk.run(&format!("{run} --move-time 60s --games 2 --log g")).ok();
+    let resume = |flags: &str| desk.run(&format!("{run} --games 4 --log g --resume {flags}"));
+    for (flags, earlier) in [
+        ("", "--move-time 1m."),
+        ("--move-time 60s --time-bank 1s --trust-scripts", "--time-bank 0s and no --trust-scripts."),
+    ] {
+        assert_has!(resume(flags).refused(), format!("were played with {earlier}"));
+    }
+    resume("--move-time 60s --anonymous").ok();
+    assert_has!(resume("--allow-changed").ok(), "accepted a change to the conditions");
+    desk.run(&format!("{RUN} --log built-ins")).ok();
+    desk.run(&format!("{RUN} --log built-ins --resume {PATIENT}")).ok();
+
+    for (shard, time) in [(1, "60s"), (2, "none")] {
+        desk.run(&format!("{run} --games 4 --shard {shard}/2 --move-time {time} --log {shard}")).ok();
+    }
+    assert_has!(
+        desk.run("merge 1 2").refused(),
+        "2 was played with --move-time none, and 1 with --move-time 1m"
+    );
+    assert!(parse_lines(&desk.run("merge 1 2 --allow-changed").ok())[0].get("conditions").is_none());
 }
 
 #[test]

@@ -73,7 +73,7 @@ impl Desk {
         child.wait_with_output().unwrap().into()
     }
 
-    /// The transcript of a match, without the bots' fingerprints.
+    /// The transcript of a match, without the bots' fingerprints and conditions.
     pub fn transcript(&self, arguments: &str) -> String {
         without_fingerprints(&self.run(&format!("match {arguments} {PATIENT} --log -")).ok())
     }
@@ -113,10 +113,14 @@ impl Ran {
     }
 }
 
-/// A transcript as it was written before the `run` line had `bots`.
+/// A transcript as it was written before the `run` line had `bots` and `conditions`.
 pub fn without_fingerprints(transcript: &str) -> String {
     let (before, after) = transcript.split_once(r#""bots":["#).unwrap();
-    format!("{before}{}", after.split_once("],").unwrap().1)
+    let rest = format!("{before}{}", after.split_once("],").unwrap().1);
+    match rest.split_once(r#""conditions":{"#) {
+        Some((before, after)) => format!("{before}{}", after.split_once("},").unwrap().1),
+        None => rest,
+    }
 }
 
 pub fn parse_lines(text: &str) -> Vec<Value> {

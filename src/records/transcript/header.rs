@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::game::{FORMAT, Mode, Rules, Seed};
+use crate::players::Conditions;
 use crate::protocol::BotOptions;
 use crate::text::{named_enum, printable, shortened};
 
@@ -37,6 +38,9 @@ pub struct RunHeader {
     /// Each entrant's options that differ from its own defaults, if any do.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub options: Option<Vec<BotOptions>>,
+    /// Absent if only built-ins played, and in older logs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conditions: Option<Conditions>,
     pub schedule: Pairing,
     /// Whether the games of a set share their deals.
     pub duplicate: bool,
@@ -74,6 +78,7 @@ impl RunHeader {
             names,
             bots: None,
             options: None,
+            conditions: None,
             schedule: Pairing::Match,
             duplicate: true,
             deals: None,
@@ -94,6 +99,16 @@ impl RunHeader {
     /// The same run, whatever versions of the bots played it.
     pub fn without_fingerprints(&self) -> Self {
         Self { bots: None, options: None, ..self.clone() }
+    }
+
+    /// The same run, whatever versions of the bots played it, and under whatever conditions.
+    pub fn only_its_games(&self) -> Self {
+        Self { conditions: None, ..self.without_fingerprints() }
+    }
+
+    /// The flags that this run is known to have had in place of the `other`'s.
+    pub fn other_conditions(&self, other: &Self) -> Option<String> {
+        Conditions::difference(self.conditions.as_ref(), other.conditions.as_ref())
     }
 
     pub fn fingerprint_of(&self, name: &str) -> Option<&str> {
@@ -117,9 +132,9 @@ impl RunHeader {
         self.names.iter().filter(is_changed).map(|name| printable(name)).collect()
     }
 
-    /// The first difference between this run and the `other`, apart from the bots' versions, in words.
+    /// The first difference between this run and the `other`, apart from versions and conditions, in words.
     pub fn difference_from(&self, other: &Self) -> Option<String> {
-        let [own, other] = [self, other].map(|header| json!(header.without_fingerprints()));
+        let [own, other] = [self, other].map(|header| json!(header.only_its_games()));
         let fields = [&own, &other].into_iter().filter_map(Value::as_object).flat_map(|fields| fields.keys());
         let field = { fields }.find(|&field| own[field] != other[field])?;
         let shown = |value: &Value| {

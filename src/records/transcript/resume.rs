@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::Path;
 
 use super::{RecordedGame, RunHeader, Transcript};
-use crate::sys::{Codec, Error, Result, read_lines};
+use crate::sys::{Codec, Error, Result, length_without_zeros, read_lines};
 
 pub struct ResumableLog {
     pub header: RunHeader,
@@ -13,6 +13,8 @@ pub struct ResumableLog {
     frames: Option<(u64, u64)>,
     /// How much of the text is the `run` line and the games given out so far.
     kept: u64,
+    /// For a plain log: where the zeros begin that a power cut left at its end, or else its length.
+    zeros_start: Option<u64>,
 }
 
 impl ResumableLog {
@@ -34,6 +36,8 @@ impl ResumableLog {
         }
         let frames =
             codec.map(|codec| codec.whole_frames(File::open(path)?)).transpose().map_err(unreadable)?;
+        let zeros_start = File::open(path).and_then(|mut file| length_without_zeros(&mut file));
+        let zeros_start = Some(zeros_start.map_err(unreadable)?).filter(|_| codec.is_none());
         let mut transcript = Transcript::open(path)?.even_without_games();
         match transcript.read_header().map(|header| header.cloned()) {
             Ok(Some(header)) => {
@@ -41,7 +45,7 @@ impl ResumableLog {
                     .complete_bytes()
                     .filter(|&end| frames.is_none_or(|(_, text)| end <= text))
                     .unwrap_or(0);
-                Ok(Some(Self { header, transcript, frames, kept }))
+                Ok(Some(Self { header, transcript, frames, kept, zeros_start }))
             }
             Err(_) if transcript.is_torn() && begins_like_a_run(path)? => Ok(None),
             Err(flaw) => Err(refuse(&flaw.to_string())),
@@ -59,8 +63,13 @@ impl ResumableLog {
                 self.kept = end;
                 Ok(Some(game))
             }
-            (Err(flaw), _) if !self.transcript.is_torn() => {
-                Err(Error::Input(format!("cannot resume a damaged log: {flaw}")))
+            (Err(flaw), Some(end)) if self.zeros_start.is_none_or(|zeros| end <= zeros) => {
+                let first = if self.frames.is_some() { "decompress it, then " } else { "" };
+                Err(Error::Input(format!(
+                    "cannot resume a damaged log: {flaw}\nTo play on from the last game before that, {first}copy its \
+                     sound part with `head -c {}`, and resume the copy",
+                    self.kept
+                )))
             }
             _ => Ok(None),
         }

@@ -12,7 +12,7 @@ impl Summary {
     fn sentence(&self, warning: &Warning) -> String {
         match warning {
             Warning::ChangedBots(names) => format!(
-                "--allow-changed accepted a change to {}, so these figures mix games of different versions.",
+                "--allow-changed accepted a change to {}, so these figures mix games from before and after it.",
                 list(names, "and")
             ),
             Warning::DataFileChanged { name, change } => format!(

@@ -1,0 +1,210 @@
+//! What could change a game's result, besides its rules, its deals and the versions of its bots.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::spec::Kind;
+use super::{BotSpec, Limits, PlayerOptions};
+use crate::game::Reason;
+use crate::sys::checksum;
+use crate::text::list;
+
+/// The flags that the bots ran under. Each is left out if it has its default, or could not affect these bots.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Conditions {
+    /// `--move-time`, which is always given; `null` for no limit.
+    move_ms: Option<u64>,
+    /// `--time-bank`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    bank_ms: u64,
+    /// `--memory-limit`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    memory_bytes: Option<u64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub anonymous: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub trust_scripts: bool,
+    /// `true` with `--sandbox`, and `false` with `--no-sandbox`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sandbox: Option<bool>,
+    /// A hash of the paths given with `--allow-read`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    allow_read: Option<String>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// What some bots have about them that a condition could act on. Built-ins have nothing.
+#[derive(Clone, Copy, Default)]
+pub struct Exposure {
+    has_script: bool,
+    has_program: bool,
+    /// Names come only in events.
+    hears_names: bool,
+    /// Whether its moves may depend on a turn's `time_ms`.
+    reads_clock: bool,
+}
+
+impl Exposure {
+    pub fn of(spec: &BotSpec, options: PlayerOptions) -> Self {
+        let hears_names = options.events;
+        match &spec.kind {
+            Kind::Builtin(_) => Self::default(),
+            Kind::Script(script) => {
+                let reads_clock = script.text.contains("time_ms")
+                    || script.imports.iter().any(|import| import.text.contains("time_ms"));
+                Self { has_script: true, has_program: false, hears_names, reads_clock }
+            }
+            Kind::Program { .. } => {
+                Self { has_script: false, has_program: true, hears_names, reads_clock: true }
+            }
+        }
+    }
+
+    pub fn of_all(bots: impl Iterator<Item = Self>) -> Self {
+        bots.fold(Self::default(), |all, bot| Self {
+            has_script: all.has_script || bot.has_script,
+            has_program: all.has_program || bot.has_program,
+            hears_names: all.hears_names || bot.hears_names,
+            reads_clock: all.reads_clock || bot.reads_clock,
+        })
+    }
+}
+
+impl Conditions {
+    /// The times to start and to build are not among them, since a bot that runs out of those loses no game.
+    pub fn new(limits: Limits, readable: &[PathBuf]) -> Self {
+        let real =
+            |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone()).display().to_string();
+        let readable: BTreeSet<String> = readable.iter().map(real).collect();
+        Self {
+            move_ms: limits.move_ms,
+            bank_ms: if limits.move_ms.is_some() { limits.bank_ms } else { 0 },
+            memory_bytes: limits.memory_bytes,
+            allow_read: (!readable.is_empty()).then(|| checksum(&readable)),
+            ..Self::default()
+        }
+    }
+
+    /// Only those that could affect such bots; `None` if there are none.
+    pub fn felt_by(&self, bots: Exposure) -> Option<Self> {
+        (bots.has_script || bots.has_program).then(|| Self {
+            anonymous: self.anonymous && bots.hears_names,
+            trust_scripts: self.trust_scripts && bots.has_script,
+            sandbox: self.sandbox.filter(|_| bots.has_program),
+            allow_read: self.allow_read.clone().filter(|_| bots.has_program),
+            ..*self
+        })
+    }
+
+    /// Whether games that had these conditions and `forfeits` would have gone the same way under the `other`.
+    /// Raising a limit changes nothing for bots that never reached it and cannot see it.
+    pub fn hold_under(&self, other: &Self, bots: Exposure, forfeits: &[Reason]) -> bool {
+        let mut raised = self.clone();
+        if other.has_all_the_time_of(self) && !bots.reads_clock && !forfeits.contains(&Reason::Timeout) {
+            raised.move_ms = other.move_ms;
+            raised.bank_ms = other.bank_ms;
+        }
+        let has_more_memory = self.memory_bytes.is_some() && other.memory_bytes > self.memory_bytes;
+        let may_have_run_out = forfeits.iter().any(|it| matches!(it, Reason::Crash | Reason::ScriptError));
+        if has_more_memory && !may_have_run_out {
+            raised.memory_bytes = other.memory_bytes;
+        }
+        raised == *other
+    }
+
+    fn has_all_the_time_of(&self, other: &Self) -> bool {
+        let per_move = |it: &Self| it.move_ms.unwrap_or(u64::MAX);
+        let longest_move = |it: &Self| per_move(it).saturating_add(it.bank_ms);
+        per_move(self) >= per_move(other) && longest_move(self) >= longest_move(other)
+    }
+
+    /// What these have in place of the `other`'s, like "--move-time 10ms and no --anonymous".
+    /// Older logs do not record theirs, and so differ from none.
+    pub fn difference(own: Option<&Self>, other: Option<&Self>) -> Option<String> {
+        let (own, other) = own.zip(other)?;
+        let pairs = own.as_flags().into_iter().zip(other.as_flags());
+        let flags: Vec<String> = pairs.filter(|(own, other)| own != other).map(|(own, _)| own).collect();
+        (!flags.is_empty()).then(|| list(flags, "and"))
+    }
+
+    fn as_flags(&self) -> [String; 7] {
+        let time = |ms| humantime::format_duration(Duration::from_millis(ms)).to_string();
+        let switch = |flag: &str, is_on: bool| if is_on { flag.to_owned() } else { format!("no {flag}") };
+        let size = |bytes: u64| match bytes % (1 << 20) {
+            0 => format!("{}M", bytes >> 20),
+            _ => bytes.to_string(),
+        };
+        [
+            format!("--move-time {}", self.move_ms.map_or("none".to_owned(), time)),
+            format!("--time-bank {}", time(self.bank_ms)),
+            format!("--memory-limit {}", self.memory_bytes.map_or("default".to_owned(), size)),
+            switch("--anonymous", self.anonymous),
+            switch("--trust-scripts", self.trust_scripts),
+            match self.sandbox {
+                Some(true) => "--sandbox".to_owned(),
+                Some(false) => "--no-sandbox".to_owned(),
+                None => "the default confinement".to_owned(),
+            },
+            match &self.allow_read {
+                Some(hash) => format!("other --allow-read paths (whose hash is {hash})"),
+                None => "no --allow-read".to_owned(),
+            },
+        ]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SCRIPT: Exposure =
+        Exposure { has_script: true, has_program: false, hears_names: false, reads_clock: false };
+    const PROGRAM: Exposure =
+        Exposure { has_script: false, has_program: true, hears_names: false, reads_clock: true };
+
+    #[test]
+    fn games_hold_under_a_clock_that_allows_every_move_that_theirs_did() {
+        let clock = |move_ms, bank_ms| Conditions { move_ms, bank_ms, ..Conditions::default() };
+        let played = clock(Some(100), 500);
+        for (wanted, holds) in [
+            (clock(Some(100), 501), true),
+            (clock(Some(600), 0), true),
+            (clock(None, 0), true),
+            (clock(Some(599), 0), false),
+            (clock(Some(99), 5000), false),
+        ] {
+            assert_eq!(played.hold_under(&wanted, SCRIPT, &[Reason::Crash]), holds, "{wanted:?}");
+            assert!(!played.hold_under(&wanted, SCRIPT, &[Reason::Timeout]));
+            assert!(!played.hold_under(&wanted, PROGRAM, &[]));
+        }
+    }
+
+    #[test]
+    fn games_hold_under_more_memory_unless_a_bot_may_have_run_out() {
+        let memory = |bytes| Conditions { memory_bytes: bytes, ..Conditions::default() };
+        assert!(memory(Some(5)).hold_under(&memory(Some(6)), PROGRAM, &[Reason::Timeout]));
+        assert!(!memory(Some(5)).hold_under(&memory(Some(6)), PROGRAM, &[Reason::Crash]));
+        assert!(!memory(Some(5)).hold_under(&memory(Some(4)), PROGRAM, &[]));
+        assert!(!memory(None).hold_under(&memory(Some(6)), PROGRAM, &[]));
+    }
+
+    #[test]
+    fn what_programs_may_read_matters_only_to_programs() {
+        let reading = |paths: &[&str]| {
+            Conditions::new(Limits::default(), &Vec::from_iter(paths.iter().map(PathBuf::from)))
+        };
+        let confined = Conditions { sandbox: Some(true), ..reading(&["/a"]) };
+        assert_eq!(confined.felt_by(SCRIPT), Some(reading(&[])));
+        assert_eq!(confined.felt_by(PROGRAM), Some(confined.clone()));
+        assert_eq!(confined.felt_by(Exposure::default()), None);
+        assert_eq!(reading(&["/a", "/b"]), reading(&["/b", "/a"]));
+        assert!(Conditions::difference(Some(&reading(&["/a"])), Some(&reading(&["/b"]))).is_some());
+    }
+}
