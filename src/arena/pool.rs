@@ -4,12 +4,18 @@
 //! never sees a deal twice, and never holds two seats.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use super::Run;
 use super::seating::Seating;
-use crate::players::{ForfeitReport, Player, end_copies};
+use super::setup::FailedStart;
+use crate::players::{ForfeitReport, Player, StartError, end_copies};
 use crate::protocol::BotOptions;
-use crate::sys::{Result, lock};
+use crate::sys::{Result, interrupt, lock};
+
+/// How often a bot may fail to start in a row, in mid-run, so that a passing fault does not stop the run.
+const START_TRIES: u32 = 3;
+const PAUSE_BETWEEN_TRIES: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Slot {
@@ -46,7 +52,7 @@ impl<'a> Pool<'a> {
         }
     }
 
-    /// A copy for each seat. A bot that cannot start forfeits, unless no game has been played yet.
+    /// A copy for each seat. If a bot cannot start there is no game, and the error is of input if it `is_before_play`.
     pub fn seat(
         &mut self,
         seating: Seating,
@@ -56,7 +62,14 @@ impl<'a> Pool<'a> {
         for slot in (0..seating.len()).map(|seat| Slot::of(seating, rotation, seat)) {
             let player = match self.find(slot) {
                 Some(index) => self.idle.swap_remove(index).1,
-                None => self.start(slot, is_before_play)?,
+                None if is_before_play => self
+                    .try_start(slot)?
+                    .map_err(|refusal| refusal.into_error(&self.run.entrants[slot.entrant]))?,
+                None => {
+                    let started = self.start(slot)?;
+                    self.run.check_startable(slot.entrant)?;
+                    started
+                }
             };
             self.slots.push(slot);
             self.seated.push(player);
@@ -73,11 +86,19 @@ impl<'a> Pool<'a> {
         }
     }
 
+    /// The copy for a slot in a game that is about to begin. If the bot cannot start there is no game.
+    pub fn copy_for_new_game(&mut self, slot: Slot) -> Result<&mut dyn Player> {
+        let run = self.run;
+        let copy = self.copy(slot)?;
+        run.check_startable(slot.entrant)?;
+        Ok(copy)
+    }
+
     /// The copy for a slot, which is started if it is not running. It can be in several games at once.
     pub fn copy(&mut self, slot: Slot) -> Result<&mut dyn Player> {
         let index = self.find(slot).unwrap_or(self.idle.len());
         if index == self.idle.len() {
-            self.idle.push((slot, self.start(slot, false)?));
+            self.idle.push((slot, self.start(slot)?));
         }
         Ok(&mut *self.idle[index].1)
     }
@@ -122,21 +143,35 @@ impl<'a> Pool<'a> {
         self.idle.iter().position(|(idle, _)| *idle == slot)
     }
 
-    fn start(&self, slot: Slot, is_before_play: bool) -> Result<Box<dyn Player>> {
+    /// For a bot that will not start, gives a player that forfeits. That is for the games in which its last copy
+    /// failed: were they played again, a bot could escape a loss by failing.
+    fn start(&self, slot: Slot) -> Result<Box<dyn Player>> {
+        let failed_start = &self.run.failed_starts[slot.entrant];
+        let mut tries = 0;
+        loop {
+            if let Some(failure) = failed_start.get() {
+                return StartError::from(failure).into_forfeiter();
+            }
+            tries += 1;
+            match self.try_start(slot)? {
+                Ok(player) => return Ok(player),
+                Err(StartError::Stop(error)) => return Err(error),
+                Err(StartError::Bot { .. }) if tries < START_TRIES => interrupt::wait(PAUSE_BETWEEN_TRIES)?,
+                Err(StartError::Bot { cause, stderr }) => _ = failed_start.set(FailedStart { cause, stderr }),
+            }
+        }
+    }
+
+    /// The outer error is that the bot's files have changed.
+    fn try_start(&self, slot: Slot) -> Result<Result<Box<dyn Player>, StartError>> {
         let spec = &self.run.entrants[slot.entrant];
         let tag = format!("{}.{}.{}", self.run.header.names[slot.entrant], self.worker + 1, slot.number + 1);
-        let started = self.run.hosting.start(spec, &tag);
+        let mut started = self.run.hosting.start(spec, &tag).map(|started| started.player);
         self.run.check_unchanged(slot.entrant)?;
-        match started {
-            Ok(mut started) => {
-                if let Some(options) = self.options.get(&slot) {
-                    started.player.set_options(options);
-                }
-                Ok(started.player)
-            }
-            Err(refusal) if is_before_play => Err(refusal.into_error(spec)),
-            Err(refusal) => refusal.into_forfeiter(),
+        if let (Ok(player), Some(options)) = (&mut started, self.options.get(&slot)) {
+            player.set_options(options);
         }
+        Ok(started)
     }
 }
 

@@ -1,15 +1,17 @@
 //! What the workers of a run share.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
+use std::sync::{Mutex, OnceLock};
 
 use super::Schedule;
 use super::entrants::ReadyEntrant;
 use super::schedule::Set;
 use super::seating::Seating;
 use crate::game::{Fault, GameRng, GameStart};
-use crate::players::{Batching, BotSpec, FileRole, Hosting, Identity, KilledAtExit, RefereeOptions};
+use crate::players::{
+    Batching, BotSpec, FileRole, Hosting, Identity, KilledAtExit, RefereeOptions, StartError,
+};
 use crate::protocol::BotOptions;
 use crate::records::Warning;
 use crate::records::transcript::{GivenDeals, RunHeader};
@@ -35,8 +37,10 @@ pub struct Run {
     pub wants_text: bool,
     /// Whether each game comes with what its bots wrote to stderr.
     pub keeps_stderr: bool,
-    /// Whether a copy that cannot start for the first set stops the run. Later, it only forfeits.
+    /// Whether a copy that cannot start for the first set is refused as bad input. Later, it stops the run.
     pub refuses_failed_starts: bool,
+    /// By entrant: why it could not be started in mid-run. It is then tried no more.
+    pub failed_starts: Vec<OnceLock<FailedStart>>,
     /// Whether a change to a bot's other files stops the run, as one to its program does.
     pub stops_for_any_file: bool,
     /// The places in the list of the bots that were listed but are not playing, from 0.
@@ -48,11 +52,23 @@ pub struct Run {
     pub turns_in_flight: AtomicU64,
 }
 
+pub struct FailedStart {
+    pub cause: String,
+    pub stderr: String,
+}
+
+impl From<&FailedStart> for StartError {
+    fn from(failure: &FailedStart) -> Self {
+        Self::Bot { cause: failure.cause.clone(), stderr: failure.stderr.clone() }
+    }
+}
+
 impl Run {
     /// With one worker, and no log.
     pub fn new(header: RunHeader, schedule: Schedule, entrants: Vec<ReadyEntrant>, hosting: Hosting) -> Self {
         let declared = entrants.iter().map(|entrant| entrant.declared.clone()).collect();
         let batching = entrants.iter().map(|entrant| entrant.batching).collect();
+        let failed_starts = entrants.iter().map(|_| OnceLock::new()).collect();
         let (entrants, identities) =
             entrants.into_iter().map(|entrant| (entrant.spec, entrant.identity)).unzip();
         Self {
@@ -70,6 +86,7 @@ impl Run {
             wants_text: false,
             keeps_stderr: false,
             refuses_failed_starts: true,
+            failed_starts,
             stops_for_any_file: false,
             left_out: Vec::new(),
             killed_at_exit: Mutex::default(),
@@ -132,6 +149,23 @@ impl Run {
             first: first.clone(),
         };
         lock(&self.failed_batches).iter().map(warning).collect()
+    }
+
+    /// Why the entrant cannot be started any more, if that is so.
+    pub fn failed_start(&self, entrant: usize) -> Option<String> {
+        let failure = self.failed_starts[entrant].get()?;
+        Some(StartError::from(failure).into_error(&self.entrants[entrant]).to_string())
+    }
+
+    /// Fails if the entrant cannot be started any more. We cannot tell whether the bot or the host is to blame, so its
+    /// games are neither lost nor skipped.
+    pub fn check_startable(&self, entrant: usize) -> Result<()> {
+        let Some(problem) = self.failed_start(entrant) else { return Ok(()) };
+        Err(Error::Stopped(format!(
+            "{problem}\nThe run stops before the first game that {} could not begin. Once it starts again, a logged run \
+             can go on with --resume; or start a new run without it",
+            self.header.names[entrant]
+        )))
     }
 
     /// Fails if the entrant's program is no longer the one that the run began with.

@@ -148,10 +148,12 @@ impl<'a> Worker<'a> {
         let most_sets = run.schedule.set_count().div_ceil(run.concurrency as u64) as usize;
         let claim_one = || queue.try_claim(|next| (run.schedule.set(next).table == table).into());
         let mut flight = SetsInFlight::new(run);
+        // Once a game cannot begin, those that have begun are played out, so that their results stand.
+        let mut refusal = None;
         let mut play = || loop {
-            while flight.has_room() && flight.len() < most_sets {
+            while refusal.is_none() && flight.has_room() && flight.len() < most_sets {
                 let Some(nth) = sets.next().or_else(|| claim_one()?.next()) else { break };
-                flight.begin(&mut self.pool, nth)?;
+                refusal = flight.begin(&mut self.pool, nth).err();
             }
             if flight.is_empty() {
                 return Ok(());
@@ -161,6 +163,9 @@ impl<'a> Worker<'a> {
             }
             // If nobody is left to take them, the queue is closed too.
             flight.sweep(&mut self.pool, |delivery| _ = self.outbox.send(delivery))?;
+            if let Some(error) = refusal.take_if(|_| !flight.has_games_in_flight()) {
+                return Err(error);
+            }
         };
         play().map_or_else(|error| self.outbox.send(flight.fail(error)), ControlFlow::Continue)
     }

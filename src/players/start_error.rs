@@ -1,4 +1,4 @@
-//! A bot that cannot start: an error before game 1, and a forfeit after it.
+//! A bot that cannot start: an error before a game, and a forfeit in the middle of one.
 
 use std::io;
 use std::path::Path;
@@ -42,7 +42,7 @@ impl StartError {
         }
     }
 
-    /// The error for a bot that cannot start before game 1.
+    /// The error for a bot that cannot start before a game.
     pub fn into_error(self, spec: &BotSpec) -> Error {
         let (cause, stderr) = match self {
             Self::Bot { cause, stderr } => (cause, stderr),
@@ -61,7 +61,7 @@ impl StartError {
         Error::Input(message)
     }
 
-    /// A player that forfeits its game, for a bot that cannot start in mid-run.
+    /// A player that forfeits its game, for a bot that cannot start again in the middle of one.
     pub fn into_forfeiter(self) -> Result<Box<dyn Player>, Error> {
         match self {
             Self::Bot { cause, stderr } => {

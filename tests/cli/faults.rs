@@ -203,12 +203,40 @@ fn a_bot_is_restarted_after_a_forfeit_and_the_reported_commands_reproduce_it() {
 }
 
 #[test]
-fn a_bot_that_cannot_be_restarted_forfeits_those_games() {
-    let log = Desk::new()
-        .transcript("'fixtures/bots/crashes.sh for-good' greedy --mode block14 --games 4 --seed 1");
-    let forfeits = lines_of_type(&log, "forfeit");
-    assert!(forfeits.len() == 4 && forfeits.iter().all(|forfeit| forfeit["reason"] == "crash"));
-    assert_has!(forfeits[3]["detail"], "could not be restarted");
+fn a_bot_that_cannot_be_restarted_stops_the_run_and_loses_only_the_games_that_it_began() {
+    for command in ["match", "tournament --skip-broken", "tournament --knockout --first-to 5"] {
+        let desk = Desk::new();
+        let run = format!(
+            "{command} 'fixtures/bots/crashes.sh for-good' greedy --mode block14 {PATIENT} --log log"
+        );
+        let ran = desk.run(&run);
+        assert_eq!(ran.code, 1, "{ran:?}");
+        assert_has!(ran.stderr, "exit status 9");
+        let log = desk.read("log");
+        assert_eq!((lines_of_type(&log, "game_end").len(), log.matches("exit status 7").count()), (2, 2));
+        desk.run_shell("rm broken").ok();
+        assert_eq!(desk.run(&format!("{run} --resume")).code, 1);
+        assert!(desk.read("log").len() > log.len() && !desk.read("log").contains("exit status 9"));
+    }
+}
+
+#[test]
+fn one_failed_start_costs_nothing() {
+    let desk = Desk::new();
+    desk.write("bot.sh", "[ -e broken ] && rm broken && exit 9; exec fixtures/bots/crashes.sh for-good");
+    let log = desk.transcript("'sh bot.sh' greedy --mode block14 --games 4");
+    assert_eq!(log.matches("exit status 7").count(), 4);
+}
+
+#[test]
+fn a_bot_with_batches_cannot_escape_its_games_by_crashing_and_refusing_to_start() {
+    let desk = Desk::new();
+    let ready = r#"echo '{"type":"ready","batch":8}'"#;
+    desk.write("bot.sh", format!("[ -e broken ] && exit 9; read -r _; {ready}; read -r _ && touch broken"));
+    let ran = desk.run(&format!("match 'sh bot.sh' greedy --games 100 {PATIENT} --log log"));
+    assert_eq!(ran.code, 1, "{ran:?}");
+    let [games, forfeits] = ["game_end", "forfeit"].map(|kind| lines_of_type(&desk.read("log"), kind).len());
+    assert!((2..100).contains(&games) && forfeits == games, "{forfeits} of {games}");
 }
 
 #[test]

@@ -62,7 +62,7 @@ impl<'a, O: GameObserver> Flight<'a, O> {
         self.games_begun += 1;
         for seat in mode.seats() {
             let slot = Slot::of(seating, rotation, seat.index());
-            let player = pool.copy(slot)?;
+            let player = pool.copy_for_new_game(slot)?;
             if player.options().skip_forced {
                 game.game.skip_forced_moves(seat);
             }

@@ -56,6 +56,10 @@ impl<'a> SetsInFlight<'a> {
         self.open.is_empty()
     }
 
+    pub fn has_games_in_flight(&self) -> bool {
+        self.flight.game_count() > 0
+    }
+
     /// Whether another set would make the batches usefully larger.
     pub fn has_room(&self) -> bool {
         let header = &self.run.header;
