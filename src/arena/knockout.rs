@@ -7,6 +7,7 @@ use super::tables::seated;
 use super::{Chunk, Run, play_chunks};
 use crate::records::bracket::Bracket;
 use crate::sys::{Error, Result};
+use crate::text::{list, shortened};
 
 /// Plays what is left of the `bracket`. `deliver` gets each chunk, and must break at a game that decides a match.
 pub fn play_bracket(
@@ -35,14 +36,18 @@ pub fn play_bracket(
     Ok(())
 }
 
-/// Puts the entrants in the order of `ranking`, and any that it lacks after them, as they were.
+/// Puts the entrants in the order of `ranking`, which must have them all.
 pub fn seed_by(entrants: &mut [ReadyEntrant], ranking: &[String]) -> Result<()> {
     let place = |entrant: &ReadyEntrant| ranking.iter().position(|name| *name == entrant.name);
-    if entrants.iter().all(|entrant| place(entrant).is_none()) {
-        return Err(Error::input(
-            "--seeding ranks none of these bots; their names must be as they were there",
-        ));
+    let unranked: Vec<&str> = entrants.iter().filter(|it| place(it).is_none()).map(|it| &*it.name).collect();
+    if !unranked.is_empty() {
+        return Err(Error::Input(format!(
+            "--seeding does not rank {}; it has {}. Call each bot as it is called there, with LABEL=SPEC, or leave out \
+             --seeding and list the bots best first",
+            shortened(&list(unranked, "or"), 1000),
+            shortened(&list(ranking, "and"), 1000)
+        )));
     }
-    entrants.sort_by_key(|entrant| place(entrant).unwrap_or(usize::MAX));
+    entrants.sort_by_key(place);
     Ok(())
 }

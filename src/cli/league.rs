@@ -9,7 +9,7 @@ use super::output;
 use super::run_display::new_bar;
 use crate::arena::{LeaguePlan, Listed, play_league, read_entrants};
 use crate::game::Seed;
-use crate::players::{BotFolder, BotSpec};
+use crate::players::{BotFolder, BotSpec, Conditions, Limits};
 use crate::records::fresh_seed;
 use crate::records::league::{History, LeagueFolder, LeagueSettings};
 use crate::sys::{Error, Result, core_count, shown_path};
@@ -19,7 +19,7 @@ use crate::ui::league::write_site;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  dekabes league cup submissions/* smart --games 200 --sandbox")]
 pub struct Args {
-    /// The league's folder, which is made if it is new. It remembers --mode, --rule, --games and --tables
+    /// The league's folder, which is made if it is new. It remembers --mode, --rule, --games, --tables, the clocks and the limits
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// Each is [LABEL=]SPEC: a built-in, a file, a folder, or a command in quotes
@@ -59,32 +59,31 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     args.table.rules()?;
-    let mut entrants: Vec<Listed> = args
-        .bots
-        .iter()
-        .map(|bot| Listed { name: BotSpec::name_in(bot), spec: BotSpec::parse(bot) })
-        .collect();
+    let mut entrants: Vec<Listed> = args.bots.iter().map(|bot| named(bot)).collect();
     let listed = args.config.as_deref().map(read_entrants).transpose()?.unwrap_or_default();
-    entrants.extend(listed.into_iter().map(|(name, spec)| Listed { name, spec }));
+    entrants.extend(listed.into_iter().map(|(name, spec)| Listed { name, folder: own_folder(&spec), spec }));
     let files = entrants
         .iter()
         .filter_map(|entrant| entrant.spec.as_ref().ok())
         .flat_map(|spec| spec.files().into_iter().chain(spec.owns_folder.then(|| spec.folder.clone())));
     let holds_a_bot = { files }.any(|file| BotFolder::holds(&args.folder, &file));
-    let mut folder = LeagueFolder::open(&args.folder, holds_a_bot)?;
-    let (settings, mut history) = (settings(args, folder.settings.as_ref())?, History::read(&folder.path)?);
+    let folder = LeagueFolder::open(&args.folder, holds_a_bot)?;
+    let limits = args.host.limits_over(folder.settings.as_ref().and_then(|it| it.limits).unwrap_or_default());
+    let conditions = args.host.conditions(limits, args.anonymous);
+    let settings = settings(args, folder.settings.as_ref(), limits, &conditions)?;
+    let mut history = History::read(&folder.path)?;
     folder.save(&settings)?;
-    let hosting = args.host.prepare(&[&folder.secrets(), args.config.as_slice()].concat())?;
+    let hosting = args.host.prepare_with(limits, &[&folder.secrets(), args.config.as_slice()].concat())?;
     let plan = LeaguePlan {
         settings,
         entrants,
         options: args.options.settings.clone(),
         concurrency: args.concurrency.unwrap_or_else(core_count),
         compresses: args.compress,
-        anonymous: args.anonymous,
+        conditions,
     };
     let mut bar = None;
-    let played = play_league(plan, &folder, &mut history, &hosting, |games, total| {
+    let played = play_league(plan, &folder, &mut history, &hosting, output::warn, |games, total| {
         if !hosting.trace && total > 0 {
             bar.get_or_insert_with(|| new_bar(0, total, false)).set_position(games);
         }
@@ -107,8 +106,24 @@ pub fn run(args: &Args) -> Result<()> {
     output::print(output::json_line(&results.json()))
 }
 
+fn named(bot: &str) -> Listed {
+    let spec = BotSpec::parse(bot);
+    // A folder that cannot be used is still the same entrant.
+    let unusable = || Some(PathBuf::from(bot)).filter(|path| spec.is_err() && path.is_dir());
+    Listed { name: BotSpec::name_in(bot), folder: own_folder(&spec).or_else(unusable), spec }
+}
+
+fn own_folder(spec: &Result<BotSpec>) -> Option<PathBuf> {
+    spec.as_ref().ok().filter(|spec| spec.owns_folder).map(|spec| spec.folder.clone())
+}
+
 /// The flags over what the league has `stored`. Its games hold only for one mode, one set of rules and one seed.
-fn settings(args: &Args, stored: Option<&LeagueSettings>) -> Result<LeagueSettings> {
+fn settings(
+    args: &Args,
+    stored: Option<&LeagueSettings>,
+    limits: Limits,
+    conditions: &Conditions,
+) -> Result<LeagueSettings> {
     let Some(stored) = stored else {
         let (mode, rules, seed) =
             (args.table.mode(), args.table.rules()?, args.seed.map_or_else(fresh_seed, Ok)?);
@@ -118,6 +133,8 @@ fn settings(args: &Args, stored: Option<&LeagueSettings>) -> Result<LeagueSettin
             seed,
             games: args.games.unwrap_or(100),
             tables: args.tables,
+            limits: Some(limits),
+            assumed_conditions: None,
         });
     };
     let (mode, rules) = (args.table.mode.unwrap_or(stored.mode), args.table.rules_over(stored.rules)?);
@@ -135,6 +152,11 @@ fn settings(args: &Args, stored: Option<&LeagueSettings>) -> Result<LeagueSettin
     Ok(LeagueSettings {
         games: args.games.unwrap_or(stored.games),
         tables: args.tables.or(stored.tables),
+        limits: Some(limits),
+        assumed_conditions: match stored.limits {
+            None => Some(conditions.clone()),
+            Some(_) => stored.assumed_conditions.clone(),
+        },
         ..stored.clone()
     })
 }

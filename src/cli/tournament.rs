@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use super::command_line::CommandLine;
 use super::run_flags::{Contest, RunFlags};
 use crate::arena::{Knockout, read_entrants};
+use crate::game::{Mode, Rules};
 use crate::players::BotSpec;
-use crate::records::league::latest_ranking;
-use crate::records::report;
+use crate::records::league::{History, LeagueSettings};
 use crate::records::transcript::Pairing;
-use crate::sys::{Error, Result};
+use crate::records::{Summary, report};
+use crate::sys::{Error, Result, shown_path};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -75,7 +76,8 @@ pub fn run(args: &Args, typed: CommandLine) -> Result<()> {
         (_, true) => Pairing::Gauntlet,
         _ => Pairing::RoundRobin,
     };
-    let seeding = args.seeding.as_deref().map(ranking_in).transpose()?;
+    let rules = args.run.table.rules()?;
+    let seeding = args.seeding.as_deref().map(|path| ranking_in(path, mode, rules)).transpose()?;
     args.run.run(
         Contest {
             entrants,
@@ -91,13 +93,26 @@ pub fn run(args: &Args, typed: CommandLine) -> Result<()> {
     )
 }
 
-/// The names in a log or a league's folder, best first.
-fn ranking_in(path: &Path) -> Result<Vec<String>> {
-    if path.is_dir() {
-        return latest_ranking(path);
+/// The names in a log or a league's folder, best first. Its games must have the knockout's `mode` and `rules`.
+fn ranking_in(path: &Path, mode: Mode, rules: Rules) -> Result<Vec<String>> {
+    let shown = shown_path(path);
+    let (its_mode, its_rules, ranking) = if path.is_dir() {
+        let league = LeagueSettings::read(path)?.zip(History::read(path)?.ranking());
+        let (settings, ranking) =
+            league.ok_or_else(|| Error::Input(format!("{shown} is no league with results")))?;
+        (settings.mode, settings.rules, ranking)
+    } else {
+        let Summary { mode, rules, mut entrants, .. } = report(&[path.to_owned()])?;
+        entrants.sort_by(|a, b| (b.games > 0).cmp(&(a.games > 0)).then(b.elo.total_cmp(&a.elo)));
+        (mode, rules, entrants.into_iter().map(|entrant| entrant.name).collect())
+    };
+    if (its_mode, its_rules) == (mode, rules) {
+        return Ok(ranking);
     }
-    let mut entrants = report(&[path.to_owned()])?.entrants;
-    entrants.retain(|entrant| entrant.games > 0);
-    entrants.sort_by(|a, b| b.elo.total_cmp(&a.elo));
-    Ok(entrants.into_iter().map(|entrant| entrant.name).collect())
+    Err(Error::Input(format!(
+        "--seeding {shown} ranks bots at {}, and this knockout plays {}. Give it the same --mode and --rule, or leave \
+         out --seeding and list the bots best first",
+        its_rules.describe(its_mode).join(" "),
+        rules.describe(mode).join(" ")
+    )))
 }

@@ -62,14 +62,17 @@ fn an_earlier_log_or_a_league_gives_the_seeding() {
     desk.run("league cup random smart greedy --games 200 --seed 1").ok();
     for source in ["earlier", "cup"] {
         let flags = format!("--knockout --first-to 1 --seeding {source} --json");
-        let summary = desk.run(&format!("tournament new=random random greedy smart {flags}")).json();
+        let summary = desk.run(&format!("tournament random greedy smart {flags}")).json();
         let first_round: Value =
             summary["bracket"][0].as_array().unwrap().iter().map(|it| it["bots"].clone()).collect();
-        assert_eq!(first_round, json!([["smart", "new"], ["greedy", "random"]]));
-        assert_has!(
-            desk.run(&format!("tournament a=smart b=smart {flags}")).refused(),
-            "ranks none of these"
-        );
+        assert_eq!(first_round, json!([["smart", null], ["greedy", "random"]]));
+        for (field, reason) in [
+            ("smart gredy=greedy", "does not rank gredy; it has smart, greedy and random"),
+            ("smart greedy --mode draw", "at teams, and this knockout plays draw"),
+            ("smart greedy --rule target=2", "this knockout plays teams target=2"),
+        ] {
+            assert_has!(desk.run(&format!("tournament {field} {flags}")).refused(), reason);
+        }
     }
 }
 

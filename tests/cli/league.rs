@@ -11,7 +11,7 @@ use crate::support::{Desk, PATIENT, PROJECT, files_in, lines_of_type, signal, wa
 const HOSTILE: &str = "<img src=x onerror=alert(1)>&\"";
 
 /// Scripts in `subs`, which play the first, second or a later legal move.
-fn class(names: &[&str]) -> Desk {
+pub fn class(names: &[&str]) -> Desk {
     let desk = Desk::new();
     for (nth, name) in names.iter().enumerate() {
         desk.write(
@@ -23,12 +23,12 @@ fn class(names: &[&str]) -> Desk {
 }
 
 /// How many games it played, and the rest of its JSON.
-fn league(desk: &Desk, arguments: &str) -> (u64, Value) {
+pub fn league(desk: &Desk, arguments: &str) -> (u64, Value) {
     let mut results = desk.run(&format!("league {arguments} {PATIENT} --json")).json();
     (results.as_object_mut().unwrap().shift_remove("played").unwrap().as_u64().unwrap(), results)
 }
 
-fn all_text(desk: &Desk, folder: &str) -> String {
+pub fn all_text(desk: &Desk, folder: &str) -> String {
     desk.run_shell(&format!("find {folder} -type f -exec cat {{}} +")).ok()
 }
 
@@ -217,9 +217,10 @@ fn what_would_mix_two_leagues_or_harm_a_folder_is_refused() {
     ] {
         assert_has!(desk.run(&format!("league {arguments}")).refused(), reason);
     }
-    desk.run_shell("sed -i s/play/plai/ cup/games/*; echo >>cup/games/$(ls cup/games)").ok();
+    league(&desk, "other subs/* --games 2 --mode draw --seed 2");
+    desk.run_shell("cp other/games/* cup/games").ok();
     assert_has!(desk.run("league cup subs/*").refused(), "remove it to play that table again");
-    desk.write("cup/league.json", r#"{"format":2}"#);
+    desk.write("cup/league.json", r#"{"format":3}"#);
     assert_has!(desk.run("league cup subs/*").refused(), "upgrade it");
 }
 

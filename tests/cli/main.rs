@@ -20,6 +20,7 @@ mod join;
 mod knockout;
 mod languages;
 mod league;
+mod league_upkeep;
 #[cfg(feature = "online")]
 mod lobby;
 mod matches;

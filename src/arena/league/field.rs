@@ -1,5 +1,7 @@
 //! A league's entrants: those that can play, and why the others cannot.
 
+use std::path::PathBuf;
+
 use crate::arena::entrants::{BrokenEntrant, ReadyEntrant, start_each};
 use crate::arena::names::{distinct_names, entrant_names};
 use crate::players::{BotSpec, Hosting, Setting};
@@ -9,6 +11,8 @@ use crate::sys::Result;
 pub struct Listed {
     /// What to call it if its spec is of no use.
     pub name: String,
+    /// Its own folder, if it has one.
+    pub folder: Option<PathBuf>,
     pub spec: Result<BotSpec>,
 }
 

@@ -1,5 +1,6 @@
 //! `dekabes league`: plays the tables that a folder lacks, and rates the bots' current versions.
 
+mod absences;
 mod field;
 mod private;
 mod table;
@@ -8,20 +9,22 @@ mod tables;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, mpsc};
 
+use self::absences::Absences;
 pub use self::field::Listed;
 use self::field::{Entry, start_field};
 use self::private::{Kind, PrivateFiles};
 use self::table::{LeagueRun, Table};
 use self::tables::league_tables;
 use super::entrants::ReadyEntrant;
+use super::seating::Seating;
 use super::threads::spawn_worker;
-use crate::players::{FileChange, FileRole, Hosting, Setting};
+use crate::players::{Conditions, Hosting, Setting};
 use crate::records::Warning;
 use crate::records::league::{
-    BrokenBot, History, LeagueFolder, LeagueResults, LeagueSettings, ResultsFold, TableFile,
+    BrokenBot, History, Known, LeagueFolder, LeagueResults, LeagueSettings, ResultsFold, TableFile,
 };
 use crate::sys::{Error, Result, interrupt, lock};
-use crate::text::printable;
+use crate::text::count;
 
 pub struct LeaguePlan {
     pub settings: LeagueSettings,
@@ -30,52 +33,58 @@ pub struct LeaguePlan {
     pub concurrency: usize,
     /// Whether new transcripts are compressed.
     pub compresses: bool,
-    pub anonymous: bool,
+    pub conditions: Conditions,
 }
 
 /// Brings the folder's games and its `history` up to date. `progress` is told the games played, and those due.
+/// `warn` is told why games that had been played are played again.
 pub fn play_league(
     plan: LeaguePlan,
     folder: &LeagueFolder,
     history: &mut History,
     hosting: &Hosting,
+    warn: impl Fn(String) + Sync,
     mut progress: impl FnMut(u64, u64),
 ) -> Result<LeagueResults> {
-    let LeaguePlan { ref settings, entrants, options, concurrency, compresses, anonymous } = plan;
+    let LeaguePlan { ref settings, entrants, options, concurrency, compresses, ref conditions } = plan;
     let private = &PrivateFiles::new(folder);
-    TableFile::repair_all(&folder.path)?;
-    let (entrants, mut broken) = sort_field(start_field(entrants, &options, hosting)?, history, private)?;
-    let run = LeagueRun { folder, settings, hosting, private, entrants: &entrants, compresses, anonymous };
+    TableFile::repair_all(&folder.path, &warn)?;
+    let places: Vec<_> = entrants.iter().map(|it| folder.place_of(it.folder.as_ref()?)).collect();
+    let field = start_field(entrants, &options, hosting)?;
+    let known: Vec<Known> =
+        field.iter().zip(places).map(|(entry, folder)| Known { name: entry.name.clone(), folder }).collect();
+    let last_names = history.lineages.last_names(&known).into_iter().zip(&known);
+    private.rename(last_names.filter_map(|(last, now)| Some((last?, &*now.name))))?;
+    let (entrants, mut broken) = sort_field(field, history, private)?;
+    let absences = &Absences::new(entrants.len());
+    let run = LeagueRun {
+        folder,
+        settings,
+        hosting,
+        private,
+        entrants: &entrants,
+        compresses,
+        conditions,
+        absences,
+        on_damage: &warn,
+    };
     let names: Vec<&str> = entrants.iter().map(|entrant| entrant.name.as_str()).collect();
     let seatings = league_tables(settings, &names).map_err(Error::Input)?;
 
-    let (mut due, mut total, mut played) = (Vec::new(), 0, 0);
-    for table in seatings.iter().map(|&seating| run.table(seating)) {
-        interrupt::check()?;
-        let missing = settings.games.saturating_sub(table.file.games(&table.header)?.count());
-        total = missing.saturating_add(total);
-        due.extend((missing > 0).then_some(table));
-    }
+    let (due, total) = due_tables(&run, &seatings, &warn)?;
+    let mut played = 0;
     progress(0, total);
-    let changes = Changes(Mutex::new(vec![None; entrants.len()]));
-    let warnings = play_tables(&run, &due, &changes, concurrency, |games| {
+    let warnings = play_tables(&run, &due, concurrency, |games| {
         played += games;
         progress(played, total);
     })?;
 
-    // A bot that changed under us has missed tables, and is rated by the next run.
     let mut kept = Vec::new();
-    for (index, (entrant, change)) in entrants.iter().zip(std::mem::take(&mut *lock(&changes.0))).enumerate()
-    {
-        let Some(FileChange { path, .. }) = change else {
-            kept.push(index);
-            continue;
-        };
-        let file = printable(&path.file_name().unwrap_or_default().to_string_lossy());
-        let error = format!(
-            "its {file} changed during the run; the next will play it, unless it writes that file itself"
-        );
-        broken.push(BrokenBot::new(entrant.name.clone(), error));
+    for (index, entrant) in entrants.iter().enumerate() {
+        match absences.reason(index) {
+            Some(reason) => broken.push(BrokenBot::new(entrant.name.clone(), reason.clone())),
+            None => kept.push(index),
+        }
     }
     let bots = kept
         .iter()
@@ -97,8 +106,32 @@ pub fn play_league(
         .iter_mut()
         .zip(kept)
         .for_each(|(it, index)| it.options = entrants[index].spec.options.clone());
-    history.add(results.standings())?;
+    history.add(results.standings(&known))?;
     Ok(results)
+}
+
+/// The tables that lack games, and how many those are in all.
+fn due_tables<'a>(
+    run: &LeagueRun<'a>,
+    seatings: &[Seating],
+    warn: impl Fn(String),
+) -> Result<(Vec<Table<'a>>, u64)> {
+    let (mut due, mut total, mut outdated) = (Vec::new(), 0, 0);
+    for mut table in seatings.iter().map(|&seating| run.table(seating)) {
+        interrupt::check()?;
+        let stock = run.take_stock(&mut table)?;
+        let missing = run.settings.games.saturating_sub(stock.games);
+        total = missing.saturating_add(total);
+        outdated += u64::from(stock.is_outdated);
+        due.extend((missing > 0).then_some(table));
+    }
+    if outdated > 0 {
+        warn(format!(
+            "{} will be played again, since a clock, a limit or another condition has changed",
+            count(outdated, "table")
+        ));
+    }
+    Ok((due, total))
 }
 
 /// Parts the bots that can play from the broken, and keeps what each has said that is new since the last run.
@@ -130,27 +163,10 @@ fn sort_field(
     Ok((ready, broken))
 }
 
-/// Per entrant: the first of its files that was seen to change. It counts even if it is then put back.
-struct Changes(Mutex<Vec<Option<FileChange>>>);
-
-impl Changes {
-    /// Looks for changes at the table, and returns whether it has had any.
-    fn are_at(&self, table: &Table, entrants: &[ReadyEntrant]) -> bool {
-        let mut changes = lock(&self.0);
-        for &entrant in &table.entrants {
-            let look = |role| entrants[entrant].identity.changed_file(role);
-            changes[entrant] =
-                changes[entrant].take().or_else(|| look(FileRole::Program)).or_else(|| look(FileRole::Data));
-        }
-        table.entrants.iter().any(|&entrant| changes[entrant].is_some())
-    }
-}
-
 /// Plays several tables at once. `progress` is told how many more games have been played.
 fn play_tables(
     run: &LeagueRun,
     tables: &[Table],
-    changes: &Changes,
     concurrency: usize,
     mut progress: impl FnMut(u64),
 ) -> Result<Vec<Warning>> {
@@ -161,15 +177,15 @@ fn play_tables(
     let work = |games: mpsc::Sender<u64>| {
         let next = || lock(&waiting).next().filter(|_| !has_failed.load(Ordering::Relaxed));
         while let Some(table) = next() {
-            let has_changed = || changes.are_at(table, run.entrants);
-            if has_changed() {
+            let lacks_a_bot = || run.absences.are_at(table.entrants, run.entrants);
+            if lacks_a_bot() {
                 continue;
             }
             match (
                 run.play(table, concurrency / threads, |count| _ = games.send(count)),
                 &mut *lock(&outcome),
             ) {
-                (Err(Error::Stopped(_)), _) if has_changed() => {}
+                (Err(Error::Stopped(_)), _) if lacks_a_bot() => {}
                 (Ok(warnings), Ok(all)) => warnings.into_iter().for_each(|warning| warning.add_to(all)),
                 (Err(error), outcome @ Ok(_)) => {
                     has_failed.store(true, Ordering::Relaxed);

@@ -31,6 +31,19 @@ impl<'a> PrivateFiles<'a> {
         Self { folder, written: Mutex::default() }
     }
 
+    /// Moves each file from an old name to a new one, so that whoever takes the old name is not given its text.
+    /// No file is replaced, which also makes it safe to do this twice.
+    pub fn rename<'n>(&self, names: impl Iterator<Item = (&'n str, &'n str)>) -> Result<()> {
+        let files = names.map(|(old, new)| (self.folder.private_file(old), self.folder.private_file(new)));
+        let mut moves: Vec<_> = files.filter(|(old, _)| old.exists()).collect();
+        while let Some(free) = moves.iter().position(|(_, new)| !new.exists()) {
+            let (old, new) = moves.swap_remove(free);
+            let moved = std::fs::rename(&old, new);
+            moved.map_err(|cause| Error::host(format_args!("rename {}", shown_path(&old)), &cause))?;
+        }
+        Ok(())
+    }
+
     /// Adds a heading, and the bot's own `text` under it.
     pub fn add(&self, name: &str, kind: Kind, heading: &str, text: &str) -> Result<()> {
         let mut written = lock(&self.written);

@@ -1,15 +1,16 @@
-//! Plays the games that one table of a league still lacks.
+//! Decides which of a table's games still count, and plays those that it lacks.
 
 use std::ops::ControlFlow;
 
+use super::absences::Absences;
 use super::private::{Kind, PrivateFiles};
-use crate::arena::entrants::{ReadyEntrant, with_versions};
+use crate::arena::entrants::{ReadyEntrant, exposure_of, with_versions};
 use crate::arena::seating::Seating;
 use crate::arena::{PlayedGame, Run, Schedule, play_chunks};
-use crate::players::{ForfeitReport, Hosting, RefereeOptions};
+use crate::players::{Conditions, Exposure, ForfeitReport, Hosting, RefereeOptions};
 use crate::protocol::write_line;
 use crate::records::Warning;
-use crate::records::league::{LeagueFolder, LeagueSettings, TableFile};
+use crate::records::league::{LeagueFolder, LeagueSettings, OnDamage, TableFile};
 use crate::records::transcript::RunHeader;
 use crate::sys::{Error, Result};
 use crate::text::list;
@@ -22,34 +23,81 @@ pub struct LeagueRun<'a> {
     pub private: &'a PrivateFiles<'a>,
     pub entrants: &'a [ReadyEntrant],
     pub compresses: bool,
-    pub anonymous: bool,
+    pub conditions: &'a Conditions,
+    pub absences: &'a Absences,
+    pub on_damage: OnDamage<'a>,
 }
 
 /// A table is an ordinary match, with a seed of its own.
-pub struct Table {
+pub struct Table<'a> {
     pub entrants: Seating,
-    pub file: TableFile,
+    pub file: TableFile<'a>,
     pub header: RunHeader,
+    exposure: Exposure,
 }
 
-impl LeagueRun<'_> {
-    pub fn table(&self, entrants: Seating) -> Table {
+/// What a table has before a run plays.
+#[derive(Default)]
+pub struct Stock {
+    /// Those that count under the run's conditions.
+    pub games: u64,
+    /// Whether it had games that do not, and that are to be played again.
+    pub is_outdated: bool,
+}
+
+impl<'a> LeagueRun<'a> {
+    pub fn table(&self, entrants: Seating) -> Table<'a> {
         let seated = || entrants.iter().map(|&entrant| &self.entrants[entrant]);
         let bots: Vec<(&str, &str)> = seated().map(|it| (&*it.name, &*it.identity.fingerprint)).collect();
-        let (file, seed) = TableFile::of(&self.folder.path, self.settings, &bots, self.compresses);
+        let (file, seed) =
+            TableFile::of(&self.folder.path, self.settings, &bots, self.compresses, self.on_damage);
         let names = seated().map(|it| it.name.clone()).collect();
-        let header = RunHeader::of_match(self.settings.mode, self.settings.rules, seed, names);
-        Table { entrants, file, header: with_versions(header, seated()) }
+        let exposure = exposure_of(seated());
+        let header = RunHeader {
+            conditions: self.conditions.felt_by(exposure),
+            ..RunHeader::of_match(self.settings.mode, self.settings.rules, seed, names)
+        };
+        Table { entrants, file, header: with_versions(header, seated()), exposure }
+    }
+
+    /// Leaves the table with only games that this run's conditions would give, and sets any others aside.
+    pub fn take_stock(&self, Table { file, header, exposure, .. }: &mut Table) -> Result<Stock> {
+        let games = file.games(header)?;
+        let wanted = header.conditions.as_ref();
+        let mut stock = Stock::default();
+        let mut carried_over = None;
+        if games.count() > 0 {
+            let assumed = || self.settings.assumed_conditions.as_ref()?.felt_by(*exposure);
+            let had = games.conditions.clone().or_else(assumed);
+            let forfeits: Vec<_> = games.forfeits.iter().map(|forfeit| forfeit.reason).collect();
+            let holds = had
+                .as_ref()
+                .zip(wanted)
+                .is_some_and(|(had, wanted)| had.hold_under(wanted, *exposure, &forfeits));
+            if had.as_ref() == wanted || (holds && games.count() >= self.settings.games) {
+                return Ok(Stock { games: games.count(), is_outdated: false });
+            }
+            // A transcript names one set of conditions. So games that hold are copied to a new one before more are added.
+            carried_over = Some(file.set_aside(had.as_ref())?).filter(|_| holds);
+            stock.is_outdated = !holds;
+        }
+        if file.bring_back(wanted)? {
+            stock = Stock { games: file.games(header)?.count(), is_outdated: false };
+        } else if let Some(earlier) = carried_over {
+            stock.games = file.copy_from(&earlier, Some(header))?;
+        }
+        Ok(stock)
     }
 
     /// `progress` is told how many more games are in the transcript.
     pub fn play(&self, table: &Table, workers: usize, mut progress: impl FnMut(u64)) -> Result<Vec<Warning>> {
-        let mut games = table.file.games(&table.header)?;
+        // The cache is not enough here, since games that were added after damage could never be read.
+        let mut games = table.file.read(&table.header)?;
         let schedule =
             Schedule::of(&table.header, self.settings.games).map_err(Error::Input)?.after(games.count());
         let entrants = table.entrants.iter().map(|&entrant| self.entrants[entrant].clone()).collect();
         let run = Run {
-            options: RefereeOptions { time: self.hosting.time, anonymous: self.anonymous },
+            options: RefereeOptions { time: self.hosting.time, anonymous: self.conditions.anonymous },
             concurrency: workers,
             wants_text: true,
             keeps_stderr: true,
@@ -66,9 +114,10 @@ impl LeagueRun<'_> {
                 return Ok(ControlFlow::Continue(()));
             } else if games.count() == 0 {
                 write_line(&mut text, &table.header);
+                games.conditions.clone_from(&table.header.conditions);
             }
             text.extend(&chunk.text);
-            let file = log.take().map_or_else(|| table.file.extend(&games), Ok)?;
+            let file = log.take().map_or_else(|| table.file.extend(), Ok)?;
             log.insert(file).append(&text)?;
             for game in &chunk.games {
                 let parts = |it: &ForfeitReport| {
@@ -83,7 +132,18 @@ impl LeagueRun<'_> {
                 .try_for_each(|game| self.keep_stderr(table, &run, game))
                 .map(ControlFlow::Continue)
         });
-        let saved = if log.is_some() { table.file.save(&mut games) } else { Ok(()) };
+        let saved = if log.is_some() { table.file.save(&table.header, &games) } else { Ok(()) };
+        for (place, &entrant) in table.entrants.iter().enumerate() {
+            if let Some(problem) = run.failed_start(place) {
+                self.private.add(
+                    &table.header.names[place],
+                    Kind::Start,
+                    "it could not start again:",
+                    &problem,
+                )?;
+                self.absences.add(entrant, problem);
+            }
+        }
         played.and(saved).map(|()| run.warnings())
     }
 

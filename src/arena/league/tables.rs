@@ -76,6 +76,8 @@ mod tests {
             seed: Seed(seed),
             games: 1,
             tables: Some(wanted),
+            limits: None,
+            assumed_conditions: None,
         };
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
         let named = |table: Seating| table.iter().map(|&entrant| names[entrant]).collect();

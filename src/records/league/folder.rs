@@ -4,40 +4,24 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::game::{Mode, Rules, Seed};
-use crate::records::versioned;
+use super::settings::{FILE as SETTINGS, LeagueSettings, spare_in};
 use crate::sys::{Error, Result, folders, shown_path};
 use crate::text::hex;
 
-const SETTINGS: &str = "league.json";
 /// Only their owner can open these. Transcripts hold their tables' seeds.
-const PRIVATE_FOLDERS: [&str; 3] = ["games", "cache", "private"];
+const PRIVATE_FOLDERS: [&str; 4] = ["games", "aside", "cache", "private"];
 const SITE: &str = "site";
 const SITE_DRAFT: &str = ".site-draft";
 /// What we put at the top of the site. Anything else there is the user's, such as a `.git`.
 const SITE_ENTRIES: [&str; 3] = ["index.html", "bots", "replays"];
 const STEM_CHARS: usize = 40;
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct LeagueSettings {
-    pub mode: Mode,
-    pub rules: Rules,
-    /// The secret that every table's deals come from.
-    pub seed: Seed,
-    /// At each table.
-    pub games: u64,
-    pub tables: Option<u32>,
-}
-
-impl versioned::Contents for LeagueSettings {}
-
 /// It is locked until this is dropped.
 pub struct LeagueFolder {
     pub path: PathBuf,
-    /// `None` for a new league.
+    /// As they were found; `None` for a new league.
     pub settings: Option<LeagueSettings>,
     _lock: File,
 }
@@ -45,10 +29,10 @@ pub struct LeagueFolder {
 impl LeagueFolder {
     /// A new league needs an empty folder, unless that `holds_its_bots`.
     pub fn open(path: &Path, holds_its_bots: bool) -> Result<Self> {
-        let (shown, settings) = (shown_path(path), path.join(SETTINGS));
+        let shown = shown_path(path);
         let failed = |cause| Error::path(format_args!("keep a league in {shown}"), &cause);
         let is_taken = |name: &&str| path.join(name).symlink_metadata().is_ok();
-        if !settings.exists() {
+        if !path.join(SETTINGS).exists() && !spare_in(path).exists() {
             // A folder with other files is most likely the first bot, after a forgotten DIR.
             let names = path
                 .read_dir()
@@ -82,16 +66,12 @@ impl LeagueFolder {
                 "another process is running the league in {shown}; wait for it to end"
             )));
         }
-        let settings =
-            settings.exists().then(|| versioned::read(&settings, "a league's settings")).transpose()?;
-        Ok(Self { path: path.to_owned(), settings, _lock: lock })
+        Ok(Self { path: path.to_owned(), settings: LeagueSettings::read(path)?, _lock: lock })
     }
 
     /// Keeps the settings for later runs, and makes the folders.
-    pub fn save(&mut self, settings: &LeagueSettings) -> Result<()> {
-        if self.settings.replace(settings.clone()).as_ref() != Some(settings) {
-            versioned::write(&self.path.join(SETTINGS), settings)?;
-        }
+    pub fn save(&self, settings: &LeagueSettings) -> Result<()> {
+        settings.write(&self.path)?;
         let made = PRIVATE_FOLDERS.iter().try_for_each(|name| folders::make_private(&self.path.join(name)));
         made.map_err(|cause| Error::path(format_args!("write in {}", shown_path(&self.path)), &cause))
     }
@@ -104,6 +84,14 @@ impl LeagueFolder {
     /// The file with an entrant's stderr and build output.
     pub fn private_file(&self, name: &str) -> PathBuf {
         self.path.join("private").join(format!("{}.txt", file_stem(name)))
+    }
+
+    /// Where an entrant's `folder` is, from the nearest folder that holds the league too. So it is the same from any
+    /// working folder, and after both have been moved together.
+    pub fn place_of(&self, folder: &Path) -> Option<String> {
+        let (league, folder) = (self.path.canonicalize().ok()?, folder.canonicalize().ok()?);
+        let place = league.ancestors().find_map(|common| folder.strip_prefix(common).ok())?;
+        Some(place.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
     }
 
     pub fn front_page(&self) -> PathBuf {

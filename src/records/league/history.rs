@@ -1,24 +1,28 @@
 //! `history.jsonl`: a line for each time that a league's field or results changed.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+use super::lineage::{Known, Lineages};
+use super::settings::FORMAT;
 use crate::protocol::{parse_object, write_line};
 use crate::records::transcript::Log;
 use crate::records::versioned::too_new;
-use crate::sys::{Error, Result, read_lines, shown_path};
+use crate::sys::{Error, Result, checksum, read_lines, shown_path};
 
 pub const FILE: &str = "history.jsonl";
-const FORMAT: u64 = 1;
 
+#[derive(Default)]
 pub struct History {
     path: PathBuf,
     /// Oldest first.
     pub updates: Vec<Update>,
-    /// How much of the file is whole lines.
-    length: u64,
+    pub lineages: Lineages,
+    /// Where the last whole line of the file starts, and where it ends.
+    last_line: (u64, u64),
 }
 
 #[derive(Deserialize, Serialize)]
@@ -26,12 +30,24 @@ pub struct Update {
     format: u64,
     /// In UTC, as `2026-01-31T12:00:00Z`.
     pub time: String,
-    pub entrants: Vec<Standing>,
+    /// Sorted by name.
+    entrants: Vec<Standing>,
+    /// Of the entrants. Format 1 had none.
+    checksum: Option<String>,
+    /// The number of each entrant's lineage.
+    #[serde(skip)]
+    numbers: Vec<usize>,
+    /// By that number: the entrant's place here.
+    #[serde(skip)]
+    places: BTreeMap<usize, usize>,
 }
 
 #[derive(Clone, PartialEq, Deserialize, Serialize)]
 pub struct Standing {
     pub name: String,
+    /// If it is a folder: where that is, from the nearest folder that holds the league too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
     /// Its fingerprint; `None` if it was broken.
     pub version: Option<String>,
     /// If it was broken: a hash of its error, which tells a new failure from the last.
@@ -51,24 +67,49 @@ impl Standing {
 impl History {
     /// A half-written last line is left out.
     pub fn read(league: &Path) -> Result<Self> {
-        let mut history = Self { path: league.join(FILE), updates: Vec::new(), length: 0 };
+        let mut history = Self { path: league.join(FILE), ..Self::default() };
         if !history.path.exists() {
             return Ok(history);
         }
-        let mut lines = read_lines(&history.path)?;
+        let (file, mut lines) = (shown_path(&history.path), read_lines(&history.path)?);
         while let Some(line) = lines.next_line().transpose() {
+            let format = line.as_ref().ok().and_then(|line| format_of(line));
             let update = line.map_err(|cause| cause.to_string()).and_then(Update::parse);
-            let Some(length) = lines.complete_bytes() else { break };
-            let place = format!("{}:{}", shown_path(&history.path), lines.number());
-            history.updates.push(update.map_err(|problem| Error::Input(format!("{place}: {problem}")))?);
-            history.length = length;
+            let Some(end) = lines.complete_bytes() else { break };
+            let number = lines.number();
+            if let Some(format) = format.filter(|&format| format > FORMAT) {
+                return Err(Error::Input(format!("{file}:{number}: {}", too_new("league", format, FORMAT))));
+            }
+            let update = update.map_err(|problem| {
+                Error::Input(format!(
+                    "{file}:{number}: this line is damaged: {problem}\nRestore the file from a backup, or delete that \
+                     line. It is one point of the ratings over time; no game and no standing depends on it"
+                ))
+            })?;
+            history.push(update, end);
         }
         Ok(history)
     }
 
     /// The entrant as it stood at the last update.
     pub fn latest(&self, name: &str) -> Option<&Standing> {
-        self.updates.last()?.standing_of(name)
+        let last = self.updates.last()?;
+        Some(&last.entrants[last.place_of(name)?])
+    }
+
+    /// How the entrant that is now called `name` stood at this `update`, whatever it was called then.
+    pub fn standing_at<'a>(&self, update: &'a Update, name: &str) -> Option<&'a Standing> {
+        let last = self.updates.last()?;
+        let number = last.numbers[last.place_of(name)?];
+        Some(&update.entrants[*update.places.get(&number)?])
+    }
+
+    /// The names at the last update, best first, and then the unrated. `None` if no game had been played.
+    pub fn ranking(&self) -> Option<Vec<String>> {
+        let mut entrants = Vec::from_iter(&self.updates.last()?.entrants);
+        entrants.sort_by_key(|standing| std::cmp::Reverse(standing.rating));
+        let has_games = entrants.iter().any(|standing| standing.games > 0);
+        has_games.then(|| entrants.into_iter().map(|standing| standing.name.clone()).collect())
     }
 
     /// Adds a line, unless it would say what the last one does.
@@ -77,38 +118,56 @@ impl History {
         if self.updates.last().is_some_and(|last| last.entrants == entrants) {
             return Ok(());
         }
-        let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-        let (update, mut line, mut file) =
-            (Update { format: FORMAT, time, entrants }, Vec::new(), Log::claim(&self.path, true)?);
+        // A line of format 1 that lacks only the folders is written again with them.
+        let without_folders = entrants.iter().map(|it| Standing { folder: None, ..it.clone() });
+        let is_outdated = |last: &mut Update| last.format == 1 && without_folders.eq(last.entrants.clone());
+        let (time, start) = match self.updates.pop_if(is_outdated) {
+            Some(outdated) => (outdated.time, self.last_line.0),
+            None => (humantime::format_rfc3339_seconds(SystemTime::now()).to_string(), self.last_line.1),
+        };
+        let update = Update {
+            format: FORMAT,
+            time,
+            checksum: Some(checksum(&entrants)),
+            entrants,
+            numbers: Vec::new(),
+            places: BTreeMap::new(),
+        };
+        let mut line = Vec::new();
         write_line(&mut line, &update);
-        file.keep(self.length).and_then(|()| file.append(&line))?;
-        self.updates.push(update);
-        self.length += line.len() as u64;
+        let mut file = Log::claim(&self.path, true)?;
+        file.keep(start).and_then(|()| file.append(&line))?;
+        self.last_line.1 = start;
+        self.push(update, start + line.len() as u64);
         Ok(())
+    }
+
+    /// `end` is where its line ends.
+    fn push(&mut self, mut update: Update, end: u64) {
+        let known = |it: &Standing| Known { name: it.name.clone(), folder: it.folder.clone() };
+        update.numbers = self.lineages.follow(update.entrants.iter().map(known).collect());
+        update.places = update.numbers.iter().copied().zip(0..).collect();
+        self.updates.push(update);
+        self.last_line = (self.last_line.1, end);
     }
 }
 
 impl Update {
-    pub fn standing_of(&self, name: &str) -> Option<&Standing> {
-        // They are sorted by name.
-        Some(&self.entrants[self.entrants.binary_search_by(|standing| (*standing.name).cmp(name)).ok()?])
+    fn place_of(&self, name: &str) -> Option<usize> {
+        self.entrants.binary_search_by(|standing| (*standing.name).cmp(name)).ok()
     }
 
     fn parse(line: &[u8]) -> Result<Self, String> {
-        match parse_object::<serde_json::Value>(line)?["format"].as_u64() {
-            Some(format) if format > FORMAT => Err(too_new("league", format, FORMAT)),
-            _ => Ok(parse_object(line)?),
+        let update: Self = parse_object(line)?;
+        match &update.checksum {
+            Some(sum) if *sum != checksum(&update.entrants) => {
+                Err("it is not as dekabes wrote it".to_owned())
+            }
+            _ => Ok(update),
         }
     }
 }
 
-/// The names of a league's rated entrants, best first.
-pub fn latest_ranking(league: &Path) -> Result<Vec<String>> {
-    let latest = History::read(league)?.updates.pop();
-    let mut entrants = latest
-        .ok_or_else(|| Error::Input(format!("{} is no league with results", shown_path(league))))?
-        .entrants;
-    entrants.retain(|standing| standing.rating.is_some());
-    entrants.sort_by_key(|standing| std::cmp::Reverse(standing.rating));
-    Ok(entrants.into_iter().map(|standing| standing.name).collect())
+fn format_of(line: &[u8]) -> Option<u64> {
+    parse_object::<serde_json::Value>(line).ok()?["format"].as_u64()
 }

@@ -2,10 +2,15 @@
 
 mod folder;
 mod history;
+mod lineage;
 mod results;
+mod settings;
 mod table;
+mod table_file;
 
-pub use folder::{LeagueFolder, LeagueSettings, file_stem};
-pub use history::{History, Standing, Update, latest_ranking};
+pub use folder::{LeagueFolder, file_stem};
+pub use history::{History, Standing, Update};
+pub use lineage::Known;
 pub use results::{BrokenBot, Highlight, HighlightKind, LeagueResults, ResultsFold};
-pub use table::TableFile;
+pub use settings::LeagueSettings;
+pub use table_file::{OnDamage, TableFile};

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::folder::LeagueSettings;
 use super::history::Standing;
+use super::lineage::Known;
+use super::settings::LeagueSettings;
 use super::table::{CachedForfeit, TableGames};
 use crate::game::Fault;
 use crate::records::stats::{GameRecord, Standings};
@@ -179,9 +180,11 @@ fn rivals_of(record: &GameRecord, entrant: usize) -> Vec<usize> {
 
 impl LeagueResults {
     /// Everyone's line for the history.
-    pub fn standings(&self) -> Vec<Standing> {
+    pub fn standings(&self, field: &[Known]) -> Vec<Standing> {
+        let folders: BTreeMap<_, _> = field.iter().map(|known| (&known.name, &known.folder)).collect();
         let playing = self.summary.entrants.iter().zip(&self.entrants).map(|(figures, entrant)| Standing {
             name: figures.name.clone(),
+            folder: folders[&figures.name].clone(),
             version: Some(entrant.fingerprint.clone()),
             failure: None,
             games: figures.games,
@@ -189,6 +192,7 @@ impl LeagueResults {
         });
         let broken = self.broken.iter().map(|bot| Standing {
             name: bot.name.clone(),
+            folder: folders[&bot.name].clone(),
             version: None,
             failure: Some(bot.failure()),
             games: 0,

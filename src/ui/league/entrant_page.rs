@@ -142,7 +142,7 @@ impl<'a> EntrantPages<'a> {
             .history
             .updates
             .iter()
-            .filter_map(|update| Some((update, update.standing_of(name)?)))
+            .filter_map(|update| Some((update, self.history.standing_at(update, name)?)))
             .collect();
         let row = |spell: &[(&Update, &Standing)]| {
             let ((first, _), (_, last)) = (spell[0], spell[spell.len() - 1]);

@@ -22,7 +22,7 @@ pub fn shown_time(update: &Update) -> String {
 pub fn history_chart(history: &History, names: &[&str]) -> String {
     let every = history.updates.len().div_ceil(MAX_POINTS).max(1);
     let updates: Vec<&Update> = history.updates.iter().rev().step_by(every).rev().collect();
-    let elo = |update: &Update, name: &str| update.standing_of(name)?.elo();
+    let elo = |update: &Update, name: &str| history.standing_at(update, name)?.elo();
     let elos = updates.iter().flat_map(|update| names.iter().filter_map(|name| elo(update, name)));
     let (Some(reach), Some(first), Some(last)) =
         (elos.map(f64::abs).reduce(f64::max), updates.first(), updates.last())

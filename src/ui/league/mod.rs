@@ -6,9 +6,9 @@ mod history_chart;
 mod text;
 
 use crate::game::Viewer;
-use crate::records::league::{History, LeagueFolder, LeagueResults, file_stem};
+use crate::records::league::{Highlight, History, LeagueFolder, LeagueResults, file_stem};
 use crate::records::transcript::Transcript;
-use crate::sys::{Result, interrupt};
+use crate::sys::{Error, Result, interrupt};
 use crate::ui::replay::ReplayPage;
 
 /// Replaces the league's site. No page holds a seed, stderr or build output.
@@ -22,10 +22,7 @@ pub fn write_site(folder: &LeagueFolder, results: &LeagueResults, history: &Hist
             let stem = file_stem(&figures.name);
             add(&format!("bots/{stem}.html"), &pages.of_entrant(index))?;
             for (number, highlight) in (1..).zip(&entrant.highlights) {
-                let (mut transcript, start) = Transcript::open_at(&highlight.log, Some(highlight.game))?;
-                let mut page = ReplayPage::new(None, Viewer::Referee);
-                page.add_game(start, transcript.rest_of_game())?;
-                add(&format!("replays/{stem}/{number}.html"), &page.finish(None)?)?;
+                add(&format!("replays/{stem}/{number}.html"), &replay(highlight).map_err(with_remedy)?)?;
             }
         }
         results
@@ -33,4 +30,19 @@ pub fn write_site(folder: &LeagueFolder, results: &LeagueResults, history: &Hist
             .iter()
             .try_for_each(|bot| add(&format!("bots/{}.html", file_stem(&bot.name)), &pages.of_broken(bot)))
     })
+}
+
+fn replay(highlight: &Highlight) -> Result<String> {
+    let (mut transcript, start) = Transcript::open_at(&highlight.log, Some(highlight.game))?;
+    let mut page = ReplayPage::new(None, Viewer::Referee);
+    page.add_game(start, transcript.rest_of_game())?;
+    page.finish(None)
+}
+
+/// For a transcript that decayed on the disk, with no write that its cache could have noticed.
+fn with_remedy(error: Error) -> Error {
+    let Error::Input(problem) = error else { return error };
+    Error::Input(format!(
+        "{problem}\nDelete the league's `cache` folder, and the next run will mend this transcript"
+    ))
 }
