@@ -6,16 +6,18 @@ use super::flags::{HostFlags, LogFlags, OptionFlags, ScreenFlags, TableFlags};
 use super::output;
 use crate::arena::with_settings;
 use crate::game::{Mode, Seed};
-use crate::language::tr;
+use crate::language::{is_word_for, tr};
 use crate::players::{BotSpec, Hosting, Setting};
 use crate::protocol::BotOptions;
 use crate::records::transcript::GivenDeals;
 use crate::records::{
-    OwnRecord, Save, SaveSlot, SeatHolder, StartPosition, TableSetup, fresh_seed, newest_saves,
+    OwnRecord, Save, SaveSlot, SeatHolder, StartPosition, TableSetup, fresh_seed, is_own_save, kept_games,
+    newest_saves, remember_lineup, saves_folder,
 };
-use crate::sys::{Error, Result, folders};
+use crate::sys::{Error, Result, folders, shown_path};
+use crate::text::printable;
 use crate::ui::offline::OfflineGame;
-use crate::ui::terminal::{PlaySession, stats};
+use crate::ui::terminal::{Console, PlaySession, stats};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -71,6 +73,7 @@ pub fn run(args: &Args) -> Result<()> {
         named => (named.clone().flatten(), None),
     };
     let older_save = older_save.map(|path| tr!("older-save", file = path.display()));
+    let slot = source.as_deref().map_or(Ok(None), SaveSlot::resume)?;
     let (mut save, mut seats) =
         match (source.as_deref().map_or_else(|| new_game(args), saved_game), &older_save) {
             (Err(Error::Input(problem)), Some(advice)) => {
@@ -89,7 +92,15 @@ pub fn run(args: &Args) -> Result<()> {
     let secrets =
         [&[folders::data()], source.as_slice(), args.deals.as_slice(), args.log.log.as_slice()].concat();
     let (hosting, mut console) = (args.host.prepare(&secrets)?, args.screen.console());
+    let programs = programs_at(&seats);
+    let foreign_save = source.as_deref().filter(|path| slot.is_none() && !is_own_save(path, &save));
+    if let Some(path) = foreign_save.filter(|_| !programs.is_empty()) {
+        confirm_programs(path, &save, &programs, &mut console)?;
+    }
     set_options(&mut save, &mut seats, &args.options.settings, &hosting)?;
+    if !programs.is_empty() {
+        remember_lineup(&save);
+    }
     if args.save_defaults {
         save.setup.save_as_defaults()?;
         console.say(&tr!("defaults-saved", file = TableSetup::defaults_file().display()));
@@ -97,7 +108,6 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(advice) = older_save {
         console.show(&advice);
     }
-    let slot = source.as_deref().and_then(SaveSlot::of);
     let game = OfflineGame::start(save, slot, seats, hosting)?;
     #[cfg(feature = "online")]
     if args.web {
@@ -106,10 +116,36 @@ pub fn run(args: &Args) -> Result<()> {
     PlaySession::run(&mut console, game, log)
 }
 
+/// As they were typed. A built-in or a script can do nothing but play, so those are left out.
+fn programs_at(seats: &[SeatHolder]) -> Vec<String> {
+    let bots = seats.iter().filter_map(SeatHolder::bot);
+    bots.filter(|bot| bot.needs_build || !bot.is_builtin_or_script()).map(BotSpec::typed).collect()
+}
+
+/// Fails unless the person agrees to run the `programs` of someone else's save.
+fn confirm_programs(path: &Path, save: &Save, programs: &[String], console: &mut Console) -> Result<()> {
+    let folder = printable(&save.setup.folder.to_string_lossy());
+    let mut warning = tr!("save-runs-programs", file = shown_path(path), folder);
+    for program in programs {
+        warning += &format!("\n  {}", printable(program));
+    }
+    if !console.has_keyboard() {
+        let advice = tr!("how-to-trust-a-save", folder = saves_folder().display());
+        return Err(Error::Input(format!("{warning}\n{advice}")));
+    }
+    console.drop_early_typing();
+    console.show(&warning);
+    let answer = console.ask_line(&tr!("run-the-programs"))?;
+    match answer.is_some_and(|typed| is_word_for("word-yes", typed.trim())) {
+        true => Ok(()),
+        false => Err(Error::Input(tr!("nothing-was-run"))),
+    }
+}
+
 fn print_stats(args: &Args) -> Result<()> {
-    let files = OwnRecord::files();
-    let record = output::with_progress("{wide_bar} {pos}/{len}", files.len(), |bar| {
-        OwnRecord::read(&files, || bar.inc(1))
+    let games = kept_games();
+    let record = output::with_progress("{wide_bar} {pos}/{len}", games.len(), |bar| {
+        OwnRecord::read(&games, || bar.inc(1))
     })?;
     record.unreadable.iter().for_each(output::warn);
     output::print(stats::stats(&record, args.screen.text.style()))

@@ -200,6 +200,7 @@ illegal-draw = A seat that can play may not draw.
 it-is-done-for-you = When you are stuck, it is done for you.
 you-can-play = You can play { $plays }.
 not-your-turn = It is not your turn yet.
+typed-too-early = You began typing that before this question. Type it again.
 only-on-your-turn = `{ $command }` works only on your turn.
 game-has-not-begun = The game has not begun. `{ command-quit }` leaves.
 game-is-over = The game is over.
@@ -344,6 +345,11 @@ game-is-kept = The game is kept in { $file }
 kept-as-transcript = `dekabes replay` tells it again, and `dekabes review` grades it.
 kept-from-position = It started from a position, so `dekabes replay` and `dekabes review` cannot read it. `dekabes play --resume FILE` opens it again.
 older-save = For the unfinished game before this one: --resume { $file }
+save-is-in-use = another `dekabes play` has { $file } open. Stop that one, which saves the game, and then run this again
+save-runs-programs = { $file } may be someone else's save. It would run these programs on your computer, from the folder { $folder }:
+run-the-programs = Do you trust them? ({ word-yes } or { word-no })
+nothing-was-run = the game was not resumed, and no program was run
+how-to-trust-a-save = If you trust them, run this command at a terminal, which asks you, or move the save into { $folder }
 defaults-saved = The defaults are saved in { $file }
 
 ## Errors

@@ -203,6 +203,7 @@ illegal-draw = Qui peut jouer n'a pas le droit de piocher.
 it-is-done-for-you = Quand vous ne pouvez pas jouer, c'est fait pour vous.
 you-can-play = Vous pouvez jouer { $plays }.
 not-your-turn = Ce n'est pas encore votre tour.
+typed-too-early = Vous avez commencé à taper cela avant cette question. Tapez-le de nouveau.
 only-on-your-turn = `{ $command }` ne sert qu'à votre tour.
 game-has-not-begun = La partie n'a pas commencé. `{ command-quit }` permet de sortir.
 game-is-over = La partie est finie.
@@ -347,6 +348,11 @@ game-is-kept = La partie est conservée dans { $file }
 kept-as-transcript = `dekabes replay` la raconte, et `dekabes review` la note.
 kept-from-position = Elle partait d'une position : `dekabes replay` et `dekabes review` ne peuvent pas la lire. `dekabes play --resume FICHIER` la rouvre.
 older-save = Pour la partie inachevée précédente : --resume { $file }
+save-is-in-use = un autre `dekabes play` a ouvert { $file }. Arrêtez-le, ce qui enregistre la partie, puis relancez cette commande
+save-runs-programs = { $file } vient peut-être de quelqu'un d'autre. Cette sauvegarde lancerait ces programmes sur votre ordinateur, depuis le dossier { $folder } :
+run-the-programs = Leur faites-vous confiance ? ({ word-yes } ou { word-no })
+nothing-was-run = la partie n'a pas été reprise, et aucun programme n'a été lancé
+how-to-trust-a-save = Si vous leur faites confiance, lancez cette commande dans un terminal, où la question sera posée, ou déplacez la sauvegarde dans { $folder }
 defaults-saved = Les préférences sont enregistrées dans { $file }
 
 ## Errors

@@ -184,6 +184,7 @@ illegal-draw = Moun ki ka jwe pa gen dwa tire.
 it-is-done-for-you = Lè w pa ka jwe, sa fèt pou ou.
 you-can-play = Ou ka jwe { $plays }.
 not-your-turn = Se poko tou pa w.
+typed-too-early = Ou te kòmanse tape sa anvan kesyon sa a. Tape l ankò.
 only-on-your-turn = `{ $command }` mache sèlman lè se tou pa w.
 game-has-not-begun = Pati a poko kòmanse. Tape `{ command-quit }` pou w soti.
 game-is-over = Pati a fini.
@@ -316,6 +317,11 @@ game-is-kept = Pati a anrejistre nan { $file }
 kept-as-transcript = `dekabes replay` rakonte l ankò, epi `dekabes review` evalye l.
 kept-from-position = Li te kòmanse nan yon pozisyon, kidonk `dekabes replay` ak `dekabes review` pa ka li l. `dekabes play --resume FICHYE` louvri l ankò.
 older-save = Pou pati ki pa t fini anvan sa a: --resume { $file }
+save-is-in-use = gen yon lòt `dekabes play` ki louvri { $file }. Kanpe l, sa ap anrejistre pati a, epi lanse kòmand sa a ankò
+save-runs-programs = { $file } ka soti nan men yon lòt moun. Li t ap lanse pwogram sa yo sou òdinatè w, apati dosye { $folder }:
+run-the-programs = Èske ou fè yo konfyans? ({ word-yes } oswa { word-no })
+nothing-was-run = pati a pa kontinye, e okenn pwogram pa lanse
+how-to-trust-a-save = Si w fè yo konfyans, lanse kòmand sa a nan yon tèminal, kote l ap mande w, oswa mete fichye a nan { $folder }
 defaults-saved = Preferans yo anrejistre nan { $file }
 
 ## Errors

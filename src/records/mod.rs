@@ -3,6 +3,7 @@
 pub mod bracket;
 mod kept_games;
 pub mod league;
+mod own_lineups;
 mod own_record;
 mod positions;
 mod recorded_turn;
@@ -23,8 +24,9 @@ pub mod versioned;
 mod warning;
 
 pub use kept_games::{
-    keep_online_game, last_finished_game, only_person, own_seat, plain_name, recorded_seat,
+    keep_online_game, kept_games, last_finished_game, only_person, own_seat, plain_name, recorded_seat,
 };
+pub use own_lineups::{is_own_save, remember_lineup};
 pub use own_record::{OwnGame, OwnRecord, PlayerOutcome};
 pub use positions::{ListedPosition, read_positions};
 pub use recorded_turn::RecordedTurn;
@@ -32,7 +34,7 @@ pub use report::report;
 pub use results::RunResults;
 pub use review::{Accuracy, BotReview, GameSample, Losses, Mistake, PLAYERS_EFFORT, Review, SampleOptions};
 pub use save::Save;
-pub use save_slot::{SaveSlot, newest_saves};
+pub use save_slot::{SaveSlot, newest_saves, saves_folder};
 pub use seed::fresh_seed;
 pub use start_position::StartPosition;
 pub use summary::{Evidence, Forfeit, Summary};

@@ -1,10 +1,9 @@
 //! A person's results and accuracy over the games that are kept, for `play --stats`.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::path::PathBuf;
 
-use super::kept_games::{games_folder, own_seat, plain_name};
+use super::kept_games::{KeptGame, own_seat, plain_name};
 use super::review::{Accuracy, PLAYERS_EFFORT, Review};
 use super::transcript::RecordedGame;
 use super::versioned;
@@ -35,8 +34,8 @@ impl PlayerOutcome {
 
 pub struct OwnGame {
     pub file: PathBuf,
-    /// When its file was written.
-    pub finished: SystemTime,
+    /// Since the Unix epoch.
+    pub finished_ms: u64,
     pub mode: Mode,
     pub opponents: BTreeSet<String>,
     pub outcome: PlayerOutcome,
@@ -53,35 +52,30 @@ pub struct OwnRecord {
 }
 
 impl OwnRecord {
-    pub fn files() -> Vec<PathBuf> {
-        folders::newest_first(&games_folder()).collect()
-    }
-
-    /// `files` are newest first. `on_file` is called as each is done, since grading one can take a few seconds.
-    pub fn read(files: &[PathBuf], on_file: impl Fn()) -> Result<Self> {
+    /// `on_game` is called as each is done, since grading one can take a few seconds.
+    pub fn read(kept: &[KeptGame], on_game: impl Fn()) -> Result<Self> {
         let mut record = Self::default();
-        for file in files.iter().rev() {
-            match OwnGame::read(file) {
+        for game in kept {
+            match OwnGame::read(game) {
                 Ok(Some(game)) => record.games.push(game),
                 Ok(None) => record.without_one_person += 1,
                 Err(Error::Interrupted) => return Err(Error::Interrupted),
                 Err(error) => record.unreadable.push(error),
             }
-            on_file();
+            on_game();
         }
         Ok(record)
     }
 }
 
 impl OwnGame {
-    fn read(file: &Path) -> Result<Option<Self>> {
+    fn read(&KeptGame { ref file, finished_ms }: &KeptGame) -> Result<Option<Self>> {
         let game = RecordedGame::find(file, None)?;
         let (Some(seat), mode) = (own_seat(file, &game), game.start.mode) else { return Ok(None) };
         let rivals = mode.seats().filter(|&other| mode.side_of(other) != mode.side_of(seat));
-        let unreadable = |cause| Error::reading(file.display(), &cause);
         Ok(Some(Self {
             file: file.to_owned(),
-            finished: file.metadata().and_then(|it| it.modified()).map_err(unreadable)?,
+            finished_ms,
             mode,
             opponents: rivals
                 .map(|rival| plain_name(&game.start.players[rival.index()]).to_owned())

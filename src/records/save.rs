@@ -108,6 +108,14 @@ impl Save {
         versioned::write(path, self)
     }
 
+    /// Whether both are of one game, each at any moment of it.
+    pub fn is_of_same_game(&self, other: &Self) -> bool {
+        // The first event has the seed, the game's number, its rules and its players.
+        self.events.first() == other.events.first()
+            && self.deals == other.deals
+            && self.setup.bots == other.setup.bots
+    }
+
     /// The game's deals and turn seeds, from its start.
     pub fn rng(&self) -> Result<GameRng> {
         let deals =

@@ -1,8 +1,11 @@
 //! The terminal on stdin and stdout.
 
 use std::io::{IsTerminal, stdin, stdout};
+use std::time::Duration;
 
-use rustix::termios::{LocalModes, OptionalActions, Termios, tcgetattr, tcgetwinsize, tcsetattr};
+use rustix::termios::{
+    LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcgetwinsize, tcsetattr,
+};
 
 pub fn is_screen() -> bool {
     stdout().is_terminal()
@@ -24,8 +27,22 @@ pub fn size() -> Option<(usize, usize)> {
     Some((size.ws_col.into(), size.ws_row.into()))
 }
 
-/// While it lives, the terminal does not echo. What is typed between prompts then shows at the next one, instead of
-/// in the middle of our output. Dropping it also undoes the modes of a prompt that is still open.
+/// Throws away what has been typed, whole line or not, waiting up to `time` for a key. Returns whether there was any.
+pub fn discard_keys(time: Duration) -> bool {
+    let Ok(before) = tcgetattr(stdin()) else { return false };
+    let mut timed = before.clone();
+    timed.local_modes.remove(LocalModes::ICANON | LocalModes::ECHO);
+    timed.special_codes[SpecialCodeIndex::VMIN] = 0;
+    // It is in tenths of a second.
+    timed.special_codes[SpecialCodeIndex::VTIME] = (time.as_millis() / 100).try_into().unwrap_or(u8::MAX);
+    let read = tcsetattr(stdin(), OptionalActions::Now, &timed)
+        .and_then(|()| rustix::io::read(stdin(), &mut [0; 4096]));
+    let _ = tcsetattr(stdin(), OptionalActions::Now, &before);
+    read.is_ok_and(|count| count > 0)
+}
+
+/// While it lives, the terminal does not echo, so what is typed between prompts does not show in the middle of our
+/// output. Dropping it also undoes the modes of a prompt that is still open.
 pub struct HiddenTyping(Termios);
 
 impl HiddenTyping {

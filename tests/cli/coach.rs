@@ -1,5 +1,7 @@
 //! Hints, reviews, retries and `play --stats`.
 
+use std::time::{Duration, UNIX_EPOCH};
+
 use serde_json::Value;
 
 use crate::assert_has;
@@ -106,4 +108,23 @@ fn a_released_list_of_seats_still_opens() {
     desk.write("data/dekabes/games/1.jsonl", desk.read("fixtures/cases/legal/two-ties.jsonl"));
     desk.write("data/dekabes/people/1.json", desk.read("fixtures/released/people-1.json"));
     assert_eq!(desk.run("review --effort 10 --json").json()["seat"], 1);
+}
+
+#[test]
+fn a_copy_of_the_folder_has_the_same_dates_and_the_same_newest_game() {
+    let desk = Desk::new();
+    desk.feed("play greedy human --mode draw", "resign\n").ok();
+    // The first release recorded no date.
+    desk.write("data/dekabes/people/1.json", desk.read("fixtures/released/people-1.json"));
+    let set_date = |name: &str, days: u64| {
+        let file = std::fs::File::open(desk.path(&format!("data/dekabes/games/{name}.jsonl"))).unwrap();
+        file.set_modified(UNIX_EPOCH + Duration::from_secs(days * 86_400)).unwrap();
+    };
+    set_date("1", 365);
+    desk.feed("play ana=human --mode draw", "resign\n").ok();
+    set_date("1", 3);
+    set_date("2", 2);
+    let stats = desk.run("play --stats").ok();
+    assert!(stats.contains("1971-01-01  1.jsonl") && !stats.contains("1970"), "{stats}");
+    assert_has!(desk.run("replay").ok(), "ana resigns");
 }

@@ -1,7 +1,7 @@
 //! `play`, with its input piped.
 
 use crate::assert_has;
-use crate::support::{Desk, MODES, files_in, lines_of_type, parse_lines};
+use crate::support::{Desk, MODES, PATIENT, files_in, lines_of_type, parse_lines};
 
 const KNOWN: &str = "play greedy --mode block7 --deals fixtures/deals/known.jsonl --seed 1";
 
@@ -121,6 +121,71 @@ fn a_new_game_leaves_an_older_save_alone() {
     assert_eq!(desk.read("data/dekabes/saves/1.json"), first);
     assert_has!(play(&desk, "play --resume", ""), "before this one: --resume ~/data/dekabes/saves/1.json");
     assert_has!(play(&desk, "play --resume data/dekabes/saves/1.json", ""), "[4|6][6|6]");
+}
+
+#[test]
+fn save_replaces_only_a_save_of_the_same_game() {
+    let desk = Desk::new();
+    let screen = play(&desk, KNOWN, "save g.json\n66\nsave g.json\n");
+    assert_eq!(screen.matches("Saved to g.json").count(), 2);
+    let first = desk.read("g.json");
+    assert_has!(play(&desk, "play --seed 5", "save g.json\n"), "g.json exists already");
+    assert_eq!(desk.read("g.json"), first);
+}
+
+#[test]
+fn a_save_from_another_folder_does_not_overwrite_the_game_with_its_number() {
+    let desk = Desk::new();
+    play(&desk, "play --seed 5", "resign\n");
+    let first = desk.read("data/dekabes/games/1.jsonl");
+    desk.write("data/dekabes/saves/1.json", desk.read("fixtures/released/save-1.json"));
+    assert_has!(play(&desk, "play --resume", "resign\n"), "games/1_2.jsonl");
+    assert_eq!(desk.read("data/dekabes/games/1.jsonl"), first);
+    assert_has!(desk.run("replay").ok(), "(block7)");
+}
+
+/// A bot that leaves the file `started` behind.
+pub const TELLTALE: &str = ": >started; . fixtures/bots/lib.sh; greet; play_on";
+
+/// Writes `theirs.json`, a save against `bot` that this user did not make.
+pub fn write_foreign_save(desk: &Desk, bot: &str) {
+    let save = desk.read("fixtures/released/save-1.json");
+    desk.write("theirs.json", save.replace(r#""bots":["greedy"]"#, &format!(r#""bots":["{bot}"]"#)));
+}
+
+#[test]
+fn someone_elses_save_starts_no_program_and_no_build_without_a_terminal() {
+    let desk = Desk::new();
+    desk.write("bot.sh", TELLTALE);
+    desk.write("entry/dekabes.toml", "build = \"false\"\ncommand = \"bot.rhai\"\n");
+    desk.write("entry/bot.rhai", desk.read("scripts/greedy.rhai"));
+    let web = if cfg!(feature = "online") { "--web" } else { "" };
+    for (bot, flags) in [("sh bot.sh", ""), ("sh bot.sh", web), ("entry", "")] {
+        write_foreign_save(&desk, bot);
+        let error = desk.feed(&format!("play --resume theirs.json {flags}"), "yes\n").refused();
+        assert_has!(error, format!("\n  {bot}\nIf you trust them"));
+        assert_has!(error, format!("move the save into {}", desk.path("data/dekabes/saves").display()));
+    }
+    assert!(!desk.path("started").exists());
+
+    write_foreign_save(&desk, "scripts/greedy.rhai");
+    assert_has!(play(&desk, &format!("play --resume theirs.json {PATIENT}"), ""), "[4|6][6|6]");
+    write_foreign_save(&desk, "sh bot.sh");
+    desk.write("data/dekabes/saves/moved.json", desk.read("theirs.json"));
+    play(&desk, &format!("play --resume data/dekabes/saves/moved.json {PATIENT}"), "");
+    assert!(desk.path("started").exists());
+}
+
+#[test]
+fn a_copy_of_ones_own_save_goes_on_unless_its_programs_were_changed() {
+    let desk = Desk::new();
+    desk.write("bot.sh", TELLTALE);
+    play(&desk, &format!("play 'sh bot.sh' --mode draw --seed 1 {PATIENT}"), "save own.json\n");
+    assert_has!(play(&desk, &format!("play --resume own.json {PATIENT}"), ""), "Saved.");
+    for (own, changed) in [("sh bot.sh", "sh bot.sh more"), (r#""folder":"/"#, r#""folder":"/elsewhere/"#)] {
+        desk.write("changed.json", desk.read("own.json").replace(own, changed));
+        assert_has!(desk.run("play --resume changed.json").refused(), "may be someone else's save");
+    }
 }
 
 #[test]

@@ -11,10 +11,12 @@ use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use rustix::termios::{LocalModes, Winsize, tcgetattr, tcsetwinsize};
 
 use crate::assert_has;
-use crate::play::greedy_game;
-use crate::support::{Desk, signal, wait_for};
+use crate::play::{TELLTALE, greedy_game, write_foreign_save};
+use crate::support::{Desk, PATIENT, signal, wait_for};
 
 const KNOWN: &str = "--mode block7 --deals fixtures/deals/known.jsonl --seed 1 --pace 0s";
+const WAITS_FOR_GO: &str =
+    ". fixtures/bots/lib.sh; greet; next_turn; until [ -e go ]; do sleep 0.1; done; answer; play_on";
 
 pub struct Terminal {
     keyboard: File,
@@ -151,6 +153,7 @@ fn a_killed_terminal_leaves_a_save() {
 fn the_screen_is_cleared_between_two_peoples_hands() {
     let desk = Desk::new();
     let mut terminal = Terminal::run(&desk, &format!("dekabes play ana=human jo=human {KNOWN}"));
+    assert!(!terminal.enter("\r").contains(" 5-3 "));
     assert_has!(terminal.enter("5-3\x1566\r"), " 5-3 ");
     let between = terminal.enter("\r");
     assert!(between.contains("\x1b[2J\x1b[3JPass the keyboard to jo") && !between.contains(" 5-5 "));
@@ -163,6 +166,63 @@ fn the_screen_is_cleared_between_two_peoples_hands() {
     terminal.enter("undo\r");
     let undone = terminal.enter("\x04");
     assert!(undone.contains("taken back") && undone.contains(" 5-3 ") && !undone.contains("\x1b[2J"));
+}
+
+#[test]
+fn keys_struck_before_a_hand_over_neither_uncover_nor_play_the_next_hand() {
+    let desk = Desk::new();
+    let mut terminal = Terminal::run(&desk, &format!("dekabes play ana=human jo=human {KNOWN}"));
+    terminal.enter("\r\r");
+    // There are more than the editor reads at once, so some are still with the terminal.
+    assert_has!(terminal.enter(&format!("66{}", "\r".repeat(2000))), "Enter plays 6-6");
+    terminal.enter("\x04");
+    let rest = terminal.expect("Saved.");
+    assert!(!rest.contains(" 5-5 ") && !rest.contains("jo plays"), "{rest}");
+    assert_eq!(desk.read("data/dekabes/saves/1.json").matches(r#""type":"play""#).count(), 1);
+}
+
+#[test]
+fn on_a_shared_keyboard_the_next_deal_shows_nobodys_hand() {
+    let desk = Desk::new();
+    let position = "block7; hand 00; moves 66 65 55 54 44 43 33 32 22 21 11 10";
+    let line = format!("dekabes play ana=human jo=human --position '{position}' --seed 1 --pace 0s");
+    let mut terminal = Terminal::run(&desk, &line);
+    terminal.enter("\r");
+    terminal.enter("00\r");
+    terminal.answer("Press Enter for the next deal.", "");
+    let between = terminal.expect("Press Enter when ready.");
+    assert!(between.contains("Pass the keyboard to ana") && !between.contains("Round 2"), "{between}");
+}
+
+#[test]
+fn a_digit_typed_while_a_bot_thinks_is_no_part_of_the_next_move() {
+    let desk = Desk::new();
+    desk.write("bot.sh", WAITS_FOR_GO);
+    let mut terminal = Terminal::run(&desk, &format!("dekabes play 'sh bot.sh' {KNOWN} {PATIENT}"));
+    terminal.enter("66\r");
+    terminal.expect("You open with 6-6");
+    terminal.press("6");
+    desk.write("go", "");
+    terminal.enter("5\r");
+    assert!(!terminal.enter("\x04").contains("You play"));
+}
+
+#[test]
+fn someone_elses_save_starts_its_programs_only_after_a_yes() {
+    let desk = Desk::new();
+    desk.write("bot.sh", TELLTALE);
+    write_foreign_save(&desk, "sh bot.sh");
+    let resume = || Terminal::run(&desk, &format!("dekabes play --resume theirs.json {PATIENT}"));
+    for keys in ["\r", "no\r", "\x04"] {
+        let mut terminal = resume();
+        assert_has!(terminal.enter(keys), "\n  sh bot.sh\r\n");
+        assert_eq!(terminal.process.wait().unwrap().code(), Some(2));
+        assert!(!desk.path("started").exists());
+    }
+    let mut terminal = resume();
+    terminal.enter("yes\r");
+    terminal.expect("Round 1, stake 1");
+    assert!(desk.path("started").exists());
 }
 
 #[test]

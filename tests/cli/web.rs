@@ -287,6 +287,61 @@ fn only_a_page_with_the_key_drives_an_offline_game() {
     assert_has!(desk.run("verify g").ok(), "ok, 1 game");
 }
 
+/// Starts `play --web`, and returns it with its page's socket, just after `welcome`.
+fn open_offline_game(desk: &Desk, flags: &str) -> (Running, Socket) {
+    let mut game = Running(desk.shell(&format!("exec dekabes play --web {flags}")).spawn().unwrap());
+    let link = BufReader::new(game.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    let (address, key) = link.strip_prefix("open http://").unwrap().split_once("/#key=").unwrap();
+    let mut socket = Socket::open(address, "?lang=en", &[]).unwrap();
+    socket.greet(&json!({"type": "ready", "token": key, "lang": "en"}));
+    (game, socket)
+}
+
+#[test]
+fn a_save_is_played_by_one_process_at_a_time() {
+    let desk = Desk::new();
+    let (game, _page) = open_offline_game(&desk, "--seed 5");
+    for resume in ["play --resume", "play --resume data/dekabes/saves/1.json"] {
+        assert_has!(desk.feed(resume, "6-5\n").refused(), "another `dekabes play` has");
+    }
+    desk.feed("play --seed 5", "resign\n").ok();
+    drop(game);
+    assert_has!(desk.feed("play --resume", "6-5\n").ok(), "You play 6-5");
+}
+
+#[test]
+fn a_shared_page_is_sent_no_deal_until_its_owner_has_taken_the_device() {
+    let desk = Desk::new();
+    let (_game, mut page) =
+        open_offline_game(&desk, "ana=human jo=human --mode block7 --seed 1 --rule max_rounds=4");
+    let mut holder = None;
+    let mut rounds_over = 0;
+    loop {
+        let message = page.receive();
+        match message["type"].as_str().unwrap() {
+            "hand_over" => {
+                holder = ["ana", "jo"].iter().position(|&name| message["name"] == name);
+                page.send(&json!({"type": "take_seat"}));
+            }
+            "round_end" if message["shown"]["past"] == false => {
+                holder = None;
+                rounds_over += 1;
+            }
+            "round_start" => assert!(holder.is_some(), "{message}"),
+            "turn" => {
+                assert_eq!(message["seat"], json!(holder));
+                let Value::Object(play) = &message["legal"][0] else { panic!("{message}") };
+                page.send(
+                    &json!({"type": "play", "id": message["id"], "tile": play["tile"], "end": play["end"]}),
+                );
+            }
+            "result" => break,
+            _ => {}
+        }
+    }
+    assert_eq!(rounds_over, 4);
+}
+
 #[test]
 #[ignore = "needs nginx, openssl, node, playwright-core and Chromium"]
 fn the_documented_recipe_works_with_nginx() {

@@ -1,6 +1,7 @@
 // `dekabes play --web`: node tests/page/offline.js
 const assert = require("node:assert/strict");
 const { after, before, test } = require("node:test");
+const { setTimeout: sleep } = require("node:timers/promises");
 const { VIEWPORTS, launch } = require("./browser.js");
 const { Player } = require("./player.js");
 const { Desk, waitFor } = require("./referee.js");
@@ -111,6 +112,56 @@ test("people who share a device see no hand but their own", async (t) => {
     await player.playByTap();
   }
   assert.equal(new Set([...hands[0], ...hands[1]]).size, 28);
+});
+
+test("neither Next round nor a key that is held or struck twice uncovers or plays a hand", async (t) => {
+  const lastTile = "block7; hand 00; moves 66 65 55 54 44 43 33 32 22 21 11 10";
+  const { player } = await sitDown(t, new Desk(t), `ana=human jo=human --seed 1 --position '${lastTile}'`, VIEWPORTS[3]);
+  const { page } = player;
+  const requests = () => player.sent.map(({ type }) => type).join(" ");
+  // Each step is one press, a second one at once, and then the key's repeats once the next control has the focus.
+  const session = await page.context().newCDPSession(page);
+  const enter = { key: "Enter", code: "Enter", windowsVirtualKeyCode: 13 };
+  const strike = async (timestamp, autoRepeat) => {
+    await session.send("Input.dispatchKeyEvent", { type: "keyDown", text: "\r", timestamp, autoRepeat, ...enter });
+    await session.send("Input.dispatchKeyEvent", { type: "keyUp", timestamp, ...enter });
+  };
+  const holdEnterUntil = async (next) => {
+    const start = Date.now() / 1000;
+    await strike(start, false);
+    await player.sees(`${next}:focus`);
+    await strike(start + 0.1, false);
+    await sleep(600);
+    for (let repeats = 0; repeats < 5; repeats += 1) await strike(Date.now() / 1000, true);
+    await player.sees(`${next}:focus`);
+  };
+  await player.sees("#take-seat:focus", "I am ana");
+  await holdEnterUntil(".held-tile.playable");
+  assert.equal(requests(), "ready take_seat");
+  await holdEnterUntil("#next");
+  await holdEnterUntil("#take-seat");
+  assert.equal(requests(), "ready take_seat play");
+  assert.deepEqual(await player.held(), []);
+  assert.equal(player.last("round_start").round, 1);
+  await player.check("passing the device after a round");
+  await holdEnterUntil(".held-tile.playable");
+  assert.equal((await player.held()).length, 7);
+  assert.equal(requests(), "ready take_seat play take_seat");
+});
+
+test("a stray figure, or one that is held down, is no half of a tile", async (t) => {
+  const { player } = await sitDown(t, new Desk(t), `greedy --seed 1 --position '${BOTH_ENDS}'`, VIEWPORTS[3]);
+  const { keyboard } = player.page;
+  await player.hasTurn();
+  await keyboard.press("6");
+  await sleep(2000);
+  await keyboard.type("1x");
+  await keyboard.down("6");
+  await keyboard.down("6");
+  await keyboard.up("6");
+  await keyboard.type("3");
+  await player.sees(".selected[data-held='6-3']");
+  assert.equal(player.sent.at(-1).type, "ready");
 });
 
 test("the address without its key shows no game", async (t) => {

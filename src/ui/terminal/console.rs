@@ -16,6 +16,8 @@ use crate::text::printable;
 
 pub const PLAIN_PROMPT: &str = "> ";
 const POLL_TIME: Duration = Duration::from_millis(50);
+/// Longer than a keyboard waits before it repeats a key. After this much silence, no key is being held down.
+const RELEASE_TIME: Duration = Duration::from_millis(700);
 
 pub struct Console {
     /// As it was at the last prompt.
@@ -28,6 +30,7 @@ pub struct Console {
     /// The prompt that was last shown, until it is answered.
     shown_prompt: Option<String>,
     has_had_ctrl_c: bool,
+    was_typed_early: bool,
     /// The first write that failed. The next prompt returns it, so that printing needs no error handling.
     write_error: Option<Error>,
 }
@@ -65,12 +68,20 @@ impl Console {
     /// `pace` is the pause after each event; by default there is one only at a terminal.
     pub fn open(pace: Option<Duration>, is_ascii: bool, has_sound: bool) -> Self {
         let pace = pace.unwrap_or(Duration::from_millis(if terminal::is_interactive() { 700 } else { 0 }));
-        let (source, hidden_typing, shown_prompt, has_had_ctrl_c, write_error) = Default::default();
-        let style = OutputStyle::of_stdout(is_ascii);
-        Self { style, pace, has_sound, source, hidden_typing, shown_prompt, has_had_ctrl_c, write_error }
+        Self {
+            style: OutputStyle::of_stdout(is_ascii),
+            pace,
+            has_sound,
+            source: None,
+            hidden_typing: None,
+            shown_prompt: None,
+            has_had_ctrl_c: false,
+            was_typed_early: false,
+            write_error: None,
+        }
     }
 
-    /// Call it if a person will type. What they type while we print then waits for the next prompt.
+    /// Call it if a person will type, so that it does not show in the middle of what we print.
     pub fn expect_typing(&mut self) {
         if terminal::is_interactive() && !terminal::is_dumb() {
             self.hidden_typing = HiddenTyping::start();
@@ -122,13 +133,42 @@ impl Console {
     /// Clears the screen and its scrollback, and waits for the next person. Returns `false` at the end of input.
     pub fn hand_over(&mut self, name: &str) -> Result<bool> {
         self.write(if terminal::is_screen() { "\x1b[H\x1b[2J\x1b[3J" } else { "\n" });
+        self.start_afresh();
         self.say(&tr!("pass-the-keyboard", name));
         if !self.has_keyboard() {
             return Ok(true);
         }
-        // A new editor, because the old one's history and cut text could reveal a tile.
-        self.source = None;
-        Ok(self.ask_line(&tr!("press-enter-when-ready"))?.is_some())
+        let is_ready = self.ask_line(&tr!("press-enter-when-ready"))?.is_some();
+        self.start_afresh();
+        Ok(is_ready)
+    }
+
+    /// Leaves nothing of the keys so far, even of one that is still down.
+    fn start_afresh(&mut self) {
+        if self.has_keyboard() {
+            // The editor's history and cut text could reveal a tile, and it holds the rest of a paste.
+            self.source = None;
+            discard_until_released(RELEASE_TIME, terminal::discard_keys);
+        }
+    }
+
+    /// Drops what has been typed since the last prompt was answered, as it was not meant for the next one.
+    pub fn drop_early_typing(&mut self) {
+        if self.has_keyboard() {
+            discard_until_released(Duration::ZERO, terminal::discard_keys);
+        }
+    }
+
+    /// Call it when the question changes under an open prompt. See [`Console::was_typed_early`].
+    pub fn change_question(&mut self) {
+        if let Some(Source::Keyboard(keyboard)) = &self.source {
+            keyboard.mark_line_as_early();
+        }
+    }
+
+    /// Whether the last line was begun before the question that it now answers.
+    pub fn was_typed_early(&self) -> bool {
+        self.was_typed_early
     }
 
     /// The answer to `prompt`, or `None` at the end of input.
@@ -202,7 +242,10 @@ impl Console {
         self.shown_prompt = None;
         let is_second_ctrl_c = std::mem::replace(&mut self.has_had_ctrl_c, matches!(key, Key::CtrlC));
         match key {
-            Key::Line(line) => return Ok(Some(Input::Line(line))),
+            Key::Line { text, is_early } => {
+                self.was_typed_early = is_early;
+                return Ok(Some(Input::Line(text)));
+            }
             Key::End => return Ok(Some(Input::End)),
             Key::CtrlC if is_second_ctrl_c => return Err(Error::Interrupted),
             Key::CtrlC => self.say(&tr!("press-ctrl-c-again")),
@@ -227,6 +270,34 @@ impl Console {
         let mut stdout = io::stdout();
         if let Err(cause) = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
             self.write_error.get_or_insert(Error::host("write to stdout", &cause));
+        }
+    }
+}
+
+/// Waits up to `first_wait` for a key. If one comes it may be held down, so this goes on until they stop coming.
+fn discard_until_released(first_wait: Duration, mut discard_keys: impl FnMut(Duration) -> bool) {
+    let mut wait = first_wait;
+    while !interrupt::is_requested() && discard_keys(wait) {
+        wait = RELEASE_TIME;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_held_key_is_discarded_until_it_is_released_and_a_later_press_is_not() {
+        // How many milliseconds each key comes after the one before, and how many of the keys are left.
+        let cases: [(Duration, &[u64], usize); 3] = [
+            (RELEASE_TIME, &[660, 40, 40, 40, 2000], 1),
+            (Duration::ZERO, &[0, 40, 40, 2000], 1),
+            (Duration::ZERO, &[300, 40], 2),
+        ];
+        for (first_wait, gaps, left) in cases {
+            let mut keys = gaps.iter().copied().map(Duration::from_millis).peekable();
+            discard_until_released(first_wait, |wait| keys.next_if(|&gap| gap <= wait).is_some());
+            assert_eq!(keys.count(), left, "{gaps:?}");
         }
     }
 }

@@ -90,6 +90,7 @@ impl Human {
     /// Drops any question that belonged to the stage before. A turn shows the board.
     pub fn enter(&mut self, stage: Stage, console: &mut Console) {
         (self.stage, self.follow_up) = (stage, None);
+        console.change_question();
         if let Some(turn) = self.turn() {
             self.show_board(console);
             if let Some(only) = forced_move(turn).filter(|_| console.has_keyboard()) {
@@ -145,6 +146,11 @@ impl Human {
         let waiting = if let Some(FollowUp::WhichEnd(tile)) = follow_up { Some(tile) } else { None };
         let command = Command::parse(&line, self.turn().and_then(Turn::ends), waiting);
         let reply = match (command, follow_up, &self.stage) {
+            (Ok(Command::Play(_)), _, Stage::Turn(_)) | (Ok(Command::Yes), _, Stage::AnotherGame(_))
+                if console.was_typed_early() =>
+            {
+                tr!("typed-too-early")
+            }
             (Ok(Command::Yes), Some(FollowUp::ReallyResign), _) => return Some(Decision::Resign),
             (Ok(Command::No | Command::Nothing), Some(FollowUp::ReallyResign), _) => tr!("you-play-on"),
             (Ok(Command::Keyword(word, rest)), ..) => return self.obey(word, rest, console),

@@ -21,7 +21,11 @@ use crate::sys::{Error, Result, lock};
 const END_BRACKETED_PASTE: &str = "\x1b[?2004l";
 
 pub enum Key {
-    Line(String),
+    Line {
+        text: String,
+        /// See [`Keyboard::mark_line_as_early`].
+        is_early: bool,
+    },
     CtrlC,
     /// Ctrl-D, or the terminal has gone.
     End,
@@ -44,6 +48,7 @@ struct Line {
     cursor: usize,
     choices: Vec<String>,
     space_enters: bool,
+    is_early: bool,
 }
 
 /// What the editor calls back.
@@ -70,7 +75,7 @@ impl Keyboard {
         let read_lines = move || {
             for prompt in to_ask {
                 let key = match editor.readline(&prompt) {
-                    Ok(text) => Key::Line(text),
+                    Ok(text) => Key::Line { text, is_early: lock(&shared.0).is_early },
                     Err(ReadlineError::Interrupted) => Key::CtrlC,
                     Err(ReadlineError::Io(cause)) if cause.kind() == io::ErrorKind::InvalidData => Key::CtrlC,
                     Err(_) => Key::End,
@@ -107,6 +112,12 @@ impl Keyboard {
         };
         self.is_asking = false;
         Some(key)
+    }
+
+    /// Marks the line that is half typed, if there is one. Erasing it takes the mark away.
+    pub fn mark_line_as_early(&self) {
+        let mut line = lock(&self.line.0);
+        line.is_early = !line.text.is_empty();
     }
 
     /// What to write so that `text`, which ends a line, appears above an open prompt and leaves that as it was.
@@ -157,6 +168,7 @@ impl Highlighter for SharedLine {
         self.1.restore();
         let mut line = lock(&self.0);
         (line.text, line.cursor) = (text.to_owned(), cursor);
+        line.is_early &= !text.is_empty();
         false
     }
 }

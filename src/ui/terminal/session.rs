@@ -94,8 +94,8 @@ impl<'a> PlaySession<'a> {
         }
     }
 
-    /// Has the people follow the game from its start. One that is resumed, or starts from a position, is not
-    /// narrated until someone must play.
+    /// Has the people follow the game from its start. One that is shared or resumed, or starts from a position,
+    /// is not narrated until someone must play.
     fn reset_people(&mut self) {
         let (first, is_alone) = (self.first_person(), self.game.people().count() == 1);
         let person = |seat| {
@@ -105,7 +105,7 @@ impl<'a> PlaySession<'a> {
         };
         self.people = self.game.people().map(person).collect();
         let is_under_way = self.game.is_resumed() || self.game.save().position().is_some();
-        self.on_screen = Some(first).filter(|_| !is_under_way);
+        self.on_screen = Some(first).filter(|_| is_alone && !is_under_way);
         self.events_observed = 0;
     }
 
@@ -120,6 +120,10 @@ impl<'a> PlaySession<'a> {
                 self.is_retry || (self.console.has_keyboard() && matches!(event, Event::RoundStart(_)));
             if follows_a_round && is_held && reader.is_some() && !std::mem::take(&mut self.wants_next_deal) {
                 return reader;
+            }
+            // Everyone looks at a round's result, so no new hand is shown until its owner has the keyboard.
+            if matches!(event, Event::RoundStart(_)) && self.people.len() > 1 && reader.is_some() {
+                self.on_screen = None;
             }
             for (&seat, human) in &mut self.people {
                 if self.on_screen != Some(seat) {
@@ -147,6 +151,7 @@ impl<'a> PlaySession<'a> {
             }
             self.bring_on_screen(seat);
         }
+        self.console.drop_early_typing();
         self.people.get_mut(&seat).expect("a person holds this seat").enter(stage, self.console);
         loop {
             let human = self.people.get_mut(&seat).expect("a person holds this seat");
@@ -205,7 +210,8 @@ impl<'a> PlaySession<'a> {
         self.console.say(&if is_over && save.position().is_none() {
             save_copy(path, false, |path| folders::replace(path, &save.transcript()))
         } else {
-            save_copy(path, !is_over && path.is_file() && Save::read(path).is_ok(), |path| save.write(path))
+            let has_this_game = path.is_file() && Save::read(path).is_ok_and(|old| old.is_of_same_game(save));
+            save_copy(path, !is_over && has_this_game, |path| save.write(path))
         });
     }
 

@@ -1,6 +1,7 @@
 //! `play --stats`, as text.
 
 use std::collections::BTreeMap;
+use std::time::{Duration, UNIX_EPOCH};
 
 use super::style::OutputStyle;
 use crate::language::{percentage, tr};
@@ -12,6 +13,8 @@ use crate::ui::narration::outcome_name;
 const PERIODS: usize = 10;
 /// The length of the bar for 100%.
 const BAR: f64 = 20.0;
+/// The end of the year 9999. A later date cannot be written.
+const LAST_MS: u64 = 253_402_300_799_000;
 
 pub fn stats(record: &OwnRecord, style: OutputStyle) -> String {
     let games: Vec<&OwnGame> = record.games.iter().collect();
@@ -109,6 +112,7 @@ fn accuracy(games: &[&OwnGame]) -> String {
 
 /// In UTC.
 fn date(game: &OwnGame) -> String {
-    let time = humantime::format_rfc3339_seconds(game.finished.max(std::time::UNIX_EPOCH));
+    let finished = UNIX_EPOCH + Duration::from_millis(game.finished_ms.min(LAST_MS));
+    let time = humantime::format_rfc3339_seconds(finished);
     time.to_string().chars().take("2026-01-01".len()).collect()
 }

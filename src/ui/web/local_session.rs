@@ -54,6 +54,7 @@ pub fn play_in_browser(
         pace,
         page,
         viewer,
+        seat_taken_at: 0,
         events_sent,
         is_settled,
         is_archived,
@@ -75,6 +76,8 @@ struct LocalSession<'a> {
     page: Option<Page>,
     /// The person whose view the page has.
     viewer: Seat,
+    /// How many events there were when the viewer last took the device.
+    seat_taken_at: usize,
     events_sent: usize,
     /// Whether the page has been told what the game is waiting for.
     is_settled: bool,
@@ -126,13 +129,14 @@ impl LocalSession<'_> {
             self.send(&json!({"type": "notice", "shown": {"lines": [tr!("save-failed", error)]}}));
         }
         match self.game.waiting_for() {
-            WaitingFor::Person(seat) if seat == self.viewer => {
+            WaitingFor::Person(seat) if self.is_viewers_turn() => {
                 let mut lines = to_line(&json!({"type": "coach", "can_undo": self.game.can_undo(seat)}));
                 write_turn(&mut lines, &self.game.turn(), History::Sent);
                 self.send_lines(lines);
             }
             WaitingFor::Person(seat) => {
-                self.send(&json!({"type": "hand_over", "name": self.narrator().name(seat)}))
+                let name = self.with_names(Narrator::with_south(self.game.people().next())).name(seat);
+                self.send(&json!({"type": "hand_over", "name": name}));
             }
             _ => {
                 if !std::mem::replace(&mut self.is_archived, true) {
@@ -147,8 +151,22 @@ impl LocalSession<'_> {
         Ok(())
     }
 
+    fn is_viewers_turn(&self) -> bool {
+        self.game.waiting_for() == WaitingFor::Person(self.viewer) && self.covered_deal().is_none()
+    }
+
+    /// The index of the first deal since the viewer took a shared device. Everyone looks at a round's result, so
+    /// the page gets no new hand until its owner has taken the device again.
+    fn covered_deal(&self) -> Option<usize> {
+        if self.game.people().count() == 1 || self.game.waiting_for() == WaitingFor::Nobody {
+            return None;
+        }
+        let events = &self.game.save().events;
+        (self.seat_taken_at..events.len()).find(|&index| matches!(events[index], Event::RoundStart(_)))
+    }
+
     fn obey(&mut self, message: &Value) -> Result<()> {
-        let is_viewers_turn = self.game.waiting_for() == WaitingFor::Person(self.viewer);
+        let is_viewers_turn = self.is_viewers_turn();
         match (message["type"].as_str(), self.game.waiting_for()) {
             (Some("play"), _) if is_viewers_turn => {
                 let turn = self.game.turn();
@@ -170,22 +188,26 @@ impl LocalSession<'_> {
                     &json!({"type": "hint", "id": turn.own.id, "move": best, "shown": {"lines": lines}}),
                 );
             }
-            (Some("undo"), _) if !self.is_archived && self.game.can_undo(self.viewer) => {
+            (Some("undo"), _) if is_viewers_turn && self.game.can_undo(self.viewer) => {
                 self.game.undo(self.viewer)?;
-                self.welcome();
+                self.take_seat(self.viewer);
             }
             (Some("review"), _) => self.send(&self.review()),
-            (Some("take_seat"), WaitingFor::Person(seat)) => {
-                self.viewer = seat;
-                self.welcome();
-            }
+            (Some("take_seat"), WaitingFor::Person(seat)) => self.take_seat(seat),
             (Some("rematch"), WaitingFor::Nobody) => {
                 self.game.start_next_game()?;
-                (self.events_sent, self.is_settled, self.is_archived) = Default::default();
+                (self.seat_taken_at, self.events_sent, self.is_settled, self.is_archived) =
+                    Default::default();
             }
             _ => {}
         }
         Ok(())
+    }
+
+    fn take_seat(&mut self, seat: Seat) {
+        self.viewer = seat;
+        self.seat_taken_at = self.game.save().events.len();
+        self.welcome();
     }
 
     /// Has the page start again from the game's first event.
@@ -200,28 +222,31 @@ impl LocalSession<'_> {
         self.send(&json!({"type": "welcome", "name": "", "place": place, "grace_ms": 0, "pace_ms": pace_ms}));
         // The next person may be looking already, so the last one's tiles are not sent again.
         let is_between_people =
-            matches!(self.game.waiting_for(), WaitingFor::Person(seat) if seat != self.viewer);
+            matches!(self.game.waiting_for(), WaitingFor::Person(_)) && !self.is_viewers_turn();
         self.events_sent = if is_between_people { self.game.save().events.len() } else { 0 };
         self.is_settled = false;
     }
 
     fn send_new_events(&mut self) {
-        let (events, mut lines) = (&self.game.save().events, Vec::new());
-        for event in &events[std::mem::replace(&mut self.events_sent, events.len())..] {
-            write_line(&mut lines, &SeatEvent::of(event, self.viewer));
+        let events = &self.game.save().events;
+        let end = self.covered_deal().unwrap_or(events.len());
+        let mut lines = Vec::new();
+        while self.events_sent < end {
+            write_line(&mut lines, &SeatEvent::of(&events[self.events_sent], self.viewer));
+            self.events_sent += 1;
         }
         self.send_lines(lines);
     }
 
-    fn narrator(&self) -> Narrator {
-        let mut narrator = Narrator::in_second_person();
+    /// Tells the `narrator` who is at the table.
+    fn with_names(&self, mut narrator: Narrator) -> Narrator {
         narrator.observe(&SeatEvent::of(&self.game.save().events[0], self.viewer));
         narrator
     }
 
     /// Of the game if it is over, or else of the last round that is.
     fn review(&self) -> Value {
-        let (save, narrator) = (self.game.save(), self.narrator());
+        let (save, narrator) = (self.game.save(), self.with_names(Narrator::in_second_person()));
         let (mut round, mut last_over) = (0, None);
         for event in &save.events {
             match event {

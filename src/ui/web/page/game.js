@@ -244,10 +244,10 @@ function resign() {
 function onGameKey(event) {
   const key = event.key.toLowerCase();
   if (isDialogOpen() || event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement) return;
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const shortcut = byId({ h: "hint", u: "undo", m: "sound", c: "open-chat" }[key] ?? "");
   if (shortcut && !shortcut.hidden) shortcut.click();
-  else if (!onChoosingKey(key)) return;
+  else if (!onChoosingKey(key, event.timeStamp)) return;
   event.preventDefault();
 }
 

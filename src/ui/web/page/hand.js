@@ -8,6 +8,8 @@
 const DRAG_START = 8;
 /** A drag that never got further than this was a tap that slipped. */
 const SLIP = 28;
+/** Two figures name a tile only if the second comes this soon after the first. */
+const TYPING_MS = 1500;
 
 const choosing = {
   /** Empty unless it is the player's turn. */
@@ -15,8 +17,8 @@ const choosing = {
   /** A tile that waits for its end. */
   selected: /** @type {Choice | null} */ (null),
   hinted: /** @type {{tile: Tile, end: string} | null} */ (null),
-  /** The first figure of a tile that is being typed. */
-  typed: "",
+  /** The first figure of a tile that is being typed, and the time of its key. */
+  typed: /** @type {{figure: number, at: number} | null} */ (null),
   /** @type {(tile: Tile, end: string) => void} */
   onPlay: () => {},
   onChange: () => {},
@@ -24,7 +26,7 @@ const choosing = {
 
 /** @param {Choice[]} choices */
 function offerChoices(choices) {
-  Object.assign(choosing, { choices, selected: null, hinted: null, typed: "" });
+  Object.assign(choosing, { choices, selected: null, hinted: null, typed: null });
 }
 
 /** @param {string | undefined} key */
@@ -48,6 +50,7 @@ function markChoices(choice = choosing.selected) {
 /** @param {Choice | null} choice */
 function select(choice) {
   choosing.selected = choice;
+  choosing.typed = null;
   markChoices();
   choosing.onChange();
 }
@@ -124,22 +127,33 @@ function focusPlayable(way) {
 }
 
 /**
+ * @param {number} figure
+ * @param {number} at
+ */
+function typeFigure(figure, at) {
+  const first = choosing.typed;
+  const isSecond = first !== null && at - first.at < TYPING_MS;
+  choosing.typed = isSecond ? null : { figure, at };
+  if (isSecond) chooseTile(choiceOf(tileKey([first.figure, figure])));
+}
+
+/**
  * @param {string} key in lower case
+ * @param {number} at when it was pressed
  * @returns {boolean} whether it meant anything
  */
-function onChoosingKey(key) {
+function onChoosingKey(key, at) {
   if (choosing.choices.length === 0) return false;
   const ends = { arrowleft: "left", arrowright: "right", [say("left-mark").toLowerCase()]: "left", [say("right-mark").toLowerCase()]: "right" };
+  // A tile may be typed as 6-3, and some keyboards need Shift for a figure. Any other key starts it again.
+  if (!/^([0-6|-]|shift)$/.test(key)) choosing.typed = null;
   if (/^[0-6]$/.test(key)) {
-    const [first, second] = [...choosing.typed, key].map(Number);
-    choosing.typed = second === undefined ? key : "";
-    if (second !== undefined) chooseTile(choiceOf(tileKey([first, second])));
+    typeFigure(Number(key), at);
   } else if (choosing.selected && key in ends) {
     chooseEnd(ends[key]);
   } else if (key === "arrowleft" || key === "arrowright") {
     focusPlayable(key === "arrowleft" ? -1 : 1);
   } else if (key === "escape") {
-    choosing.typed = "";
     select(null);
     focusPlayable(0);
   } else {

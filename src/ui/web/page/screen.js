@@ -75,6 +75,18 @@ function ignoreDoubleTaps() {
   }, { capture: true });
 }
 
+/** A press moves the focus, so a key that is held down or struck twice would press the next tile or button too. */
+function ignoreRepeatedKeys() {
+  let lastPress = -Infinity;
+  document.addEventListener("keydown", (event) => {
+    const isPress = event.key === "Enter" || (event.key === " " && event.target instanceof HTMLButtonElement);
+    if (!isPress) return;
+    const isAtTable = currentScreen() === "game" && !isDialogOpen();
+    if (event.repeat || (isAtTable && event.timeStamp - lastPress < DOUBLE_TAP.milliseconds)) event.preventDefault();
+    else if (isAtTable) lastPress = event.timeStamp;
+  }, { capture: true });
+}
+
 /** @param {string} code */
 function loadInLanguage(code) {
   location.replace(`?lang=${code}${location.hash}`);
@@ -108,6 +120,7 @@ function setUpScreen() {
   });
   byId(isOffline ? "keys-online" : "keys-offline").remove();
   ignoreDoubleTaps();
+  ignoreRepeatedKeys();
   setUpSound(true);
   return true;
 }
