@@ -16,6 +16,7 @@ use crate::text::hex;
 
 /// How long a login waits for a locked database. A name is lost if it is created after its client has given up.
 const MAX_WAIT_TO_WRITE: Duration = Duration::from_secs(5);
+const TOKEN_BYTES: usize = 32;
 
 /// Puts the client in the lobby, or back in its seat, and sends it `welcome`.
 pub async fn log_in(
@@ -26,19 +27,15 @@ pub async fn log_in(
 ) -> Result<AccountId, Refusal> {
     let transferred =
         login.code.as_deref().map(|code| claim_transfer(server, address, &login.name, code)).transpose()?;
-    let known =
-        authenticate(server, address, &login.name, transferred.clone().or(login.token).unwrap_or_default())
-            .await?;
-    let (Account { id, name, is_bot }, token) = match known {
+    let offered = transferred.clone().or(login.token).unwrap_or_default();
+    let known = authenticate(server, address, &login.name, offered.clone()).await?;
+    let (Account { id, name }, token) = match known {
         Some(account) => (account, transferred),
         None => {
-            let (account, token) = register(server, address, login.name, !login.person).await?;
-            (account, Some(token))
+            let token = token_for_new_name(offered)?;
+            (register(server, address, login.name, token.clone()).await?, Some(token))
         }
     };
-    if !login.person && !is_bot {
-        server.database.write(write_deadline(), move |store| store.mark_as_bot(id)).await?;
-    }
     let profile = ClientProfile {
         account: id,
         name: name.clone(),
@@ -86,9 +83,12 @@ pub async fn authenticate(
     token: String,
 ) -> Result<Option<Account>, Refusal> {
     let key = name_key(name)?;
+    let is_guess = !token.is_empty();
     match server.database.read(move |store| store.find_account(&key, &token)).await? {
         Some((_, false)) => {
-            lock(&server.rate_limiter).count_wrong_guess(address)?;
+            if is_guess {
+                lock(&server.rate_limiter).count_wrong_guess(address)?;
+            }
             Err(name_taken())
         }
         found => Ok(found.map(|(account, _)| account)),
@@ -107,24 +107,27 @@ fn claim_transfer(server: &ServerState, address: IpAddr, name: &str, code: &str)
     })
 }
 
-/// Returns the new account and its token.
+/// A client that brings one of our tokens for a free name had that name before the database was restored. It keeps
+/// the token, which its other devices and any later backup have too.
+fn token_for_new_name(offered: String) -> Result<String, Refusal> {
+    if offered.len() == 2 * TOKEN_BYTES && offered.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return Ok(offered);
+    }
+    Ok(hex(&random_bytes::<TOKEN_BYTES>().map_err(Refusal::server_failed)?))
+}
+
 async fn register(
     server: &ServerState,
     address: IpAddr,
     name: String,
-    is_bot: bool,
-) -> Result<(Account, String), Refusal> {
+    token: String,
+) -> Result<Account, Refusal> {
     lock(&server.rate_limiter).count_new_account(address)?;
-    let (key, token) = (name_key(&name)?, hex(&random_bytes::<32>().map_err(Refusal::server_failed)?));
-    let create = move |store: &mut Store| {
-        Ok(store.create_account(&name, &key, &token, is_bot)?.map(|account| (account, token.clone())))
-    };
+    let key = name_key(&name)?;
+    let create = move |store: &mut Store| store.create_account(&name, &key, &token);
+    let deadline = Instant::now() + MAX_WAIT_TO_WRITE;
     // Another client may have taken the name since it was looked up.
-    server.database.write(write_deadline(), create).await?.ok_or_else(name_taken)
-}
-
-fn write_deadline() -> Option<Instant> {
-    Some(Instant::now() + MAX_WAIT_TO_WRITE)
+    server.database.write(Some(deadline), create).await?.ok_or_else(name_taken)
 }
 
 fn name_taken() -> Refusal {

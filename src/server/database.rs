@@ -1,13 +1,16 @@
 //! Opens the SQLite file, and shares it among async tasks.
+//!
+//! It has a write-ahead log, so that a backup and a write never fail each other. The log is emptied after every
+//! write, so that however the server stops, the main file alone has all that a client was told.
 
 use std::fs::{File, TryLockError};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode};
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, OwnedMutexGuard};
 use tokio::task::{JoinError, spawn_blocking};
 use tokio::time::{Instant, sleep, timeout_at};
 
@@ -21,6 +24,8 @@ const SCHEMA_VERSION: u32 = 1;
 const RETRY_EVERY: Duration = Duration::from_millis(20);
 /// A write that has failed this many times is reported on stderr.
 const TRIES_BEFORE_WARNING: u64 = 50;
+/// How often we look for a log that could not be emptied at once.
+const CHECK_LOG_EVERY: Duration = Duration::from_secs(1);
 
 #[derive(Debug, thiserror::Error)]
 pub enum DatabaseError {
@@ -44,6 +49,7 @@ pub struct Database {
     /// A connection of its own, so that reads go on while a write waits for a lock.
     reader: Arc<Mutex<Store>>,
     writer: Arc<Mutex<Store>>,
+    log_file: PathBuf,
     /// Random, and as old as the database.
     pub server_id: String,
     /// The highest game number at the time of opening.
@@ -92,7 +98,8 @@ impl Database {
             .query_row(facts, [], |row| Ok((row.get(0)?, row.get::<_, i64>(1)? as u64)))
             .map_err(failed)?;
         let [reader, writer] = [reader, writer].map(|it| Arc::new(Mutex::new(Store::new(it))));
-        Ok(Self { reader, writer, server_id, last_game, _lock: lock })
+        let log_file = folder.join("dekabes.sqlite-wal");
+        Ok(Self { reader, writer, log_file, server_id, last_game, _lock: lock })
     }
 
     pub async fn read<T: Send + 'static>(
@@ -120,7 +127,10 @@ impl Database {
             (outcome, store, change) = spawn_blocking(move || (change(&mut store), store, change)).await?;
             match outcome {
                 Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => {}
-                outcome => return Ok(outcome?),
+                outcome => {
+                    self.empty_log(store).await;
+                    return Ok(outcome?);
+                }
             }
             if tries == TRIES_BEFORE_WARNING {
                 let _ = writeln!(std::io::stderr(), "waiting for another program to unlock the database");
@@ -131,5 +141,22 @@ impl Database {
             }
         }
         Err(DatabaseError::Locked)
+    }
+
+    /// Empties a log that an earlier server has left, or that another program's read has held up. It never ends.
+    pub async fn keep_log_empty(&self) {
+        loop {
+            if folders::has_contents(&self.log_file) {
+                self.empty_log(Arc::clone(&self.writer).lock_owned().await).await;
+            }
+            sleep(CHECK_LOG_EVERY).await;
+        }
+    }
+
+    async fn empty_log(&self, mut writer: OwnedMutexGuard<Store>) {
+        // A read of our own would hold it up too.
+        let _no_reads = self.reader.lock().await;
+        // After a failure the log still has everything, and `keep_log_empty` tries again.
+        let _ = spawn_blocking(move || writer.checkpoint()).await;
     }
 }

@@ -12,6 +12,8 @@ pub struct FinishedGame {
     pub is_rated: bool,
     /// Per seat; `None` for a built-in.
     pub accounts: Vec<Option<AccountId>>,
+    /// The accounts that a bot played for.
+    pub bots: Vec<AccountId>,
     /// From `game_start` to `game_end`.
     pub events: Vec<Event>,
     pub transcript: String,

@@ -22,6 +22,8 @@ pub fn serve(settings: Settings, on_listening: impl FnOnce(SocketAddr, Server) -
     runtime(tokio::runtime::Builder::new_multi_thread())?.block_on(async {
         let (listener, address) = listen(server.settings.listen)?;
         on_listening(address, Server(Arc::clone(&server)))?;
+        let state = Arc::clone(&server);
+        tokio::spawn(async move { state.database.keep_log_empty().await });
         let mut ticks = tokio::time::interval(TICK);
         loop {
             tokio::select! {

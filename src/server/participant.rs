@@ -26,6 +26,10 @@ impl Participant {
         if let Self::Client(client) = self { Some(client.account) } else { None }
     }
 
+    pub fn is_person(&self) -> bool {
+        matches!(self, Self::Client(client) if client.is_person)
+    }
+
     pub fn name(&self) -> String {
         match self {
             Self::Client(client) => client.name.clone(),

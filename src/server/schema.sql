@@ -5,7 +5,7 @@ CREATE TABLE accounts (
     name TEXT NOT NULL,
     name_key TEXT NOT NULL UNIQUE,
     token_sha256 TEXT NOT NULL,
-    -- Set, and never cleared, once a bot has logged in under this name.
+    -- Whether a bot played this name's latest rated game.
     is_bot INTEGER NOT NULL
 );
 

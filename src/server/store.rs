@@ -21,7 +21,6 @@ const STANDINGS: &str = "SELECT name, is_bot, rating, uncertainty, games, wins, 
 pub struct Account {
     pub id: AccountId,
     pub name: String,
-    pub is_bot: bool,
 }
 
 /// One connection. Each method that writes takes `&mut self`, and does all of its work or none.
@@ -36,10 +35,8 @@ impl Store {
 
     /// The account with this name, and whether `token` is its own.
     pub fn find_account(&self, name_key: &str, token: &str) -> rusqlite::Result<Option<(Account, bool)>> {
-        let query = "SELECT id, name, is_bot, token_sha256 = ?2 FROM accounts WHERE name_key = ?1";
-        let read = |row: &Row| {
-            Ok((Account { id: row.get(0)?, name: row.get(1)?, is_bot: row.get(2)? }, row.get(3)?))
-        };
+        let query = "SELECT id, name, token_sha256 = ?2 FROM accounts WHERE name_key = ?1";
+        let read = |row: &Row| Ok((Account { id: row.get(0)?, name: row.get(1)? }, row.get(2)?));
         self.database.query_row(query, [name_key, &hashed(token)], read).optional()
     }
 
@@ -49,16 +46,17 @@ impl Store {
         name: &str,
         name_key: &str,
         token: &str,
-        is_bot: bool,
     ) -> rusqlite::Result<Option<Account>> {
-        let insert = "INSERT INTO accounts (name, name_key, token_sha256, is_bot) VALUES (?1, ?2, ?3, ?4) \
+        let insert = "INSERT INTO accounts (name, name_key, token_sha256, is_bot) VALUES (?1, ?2, ?3, false) \
                       ON CONFLICT (name_key) DO NOTHING";
-        let is_new = self.database.execute(insert, params![name, name_key, hashed(token), is_bot])? == 1;
-        Ok(is_new.then(|| Account { id: self.database.last_insert_rowid(), name: name.to_owned(), is_bot }))
+        let is_new = self.database.execute(insert, params![name, name_key, hashed(token)])? == 1;
+        Ok(is_new.then(|| Account { id: self.database.last_insert_rowid(), name: name.to_owned() }))
     }
 
-    pub fn mark_as_bot(&mut self, account: AccountId) -> rusqlite::Result<()> {
-        self.database.execute("UPDATE accounts SET is_bot = true WHERE id = ?1", [account]).map(drop)
+    /// Moves all that is in the write-ahead log into the main file, and empties the log. While another program is
+    /// using the database, it may leave the log as it is.
+    pub fn checkpoint(&mut self) -> rusqlite::Result<()> {
+        self.database.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))
     }
 
     /// Best first, by rating less three times its uncertainty.
@@ -138,6 +136,8 @@ impl Store {
                 params![account, game as i64, seat.index() as u8, has_won],
             )?;
             if is_rated {
+                let mark = "UPDATE accounts SET is_bot = ?2 WHERE id = ?1 AND is_bot != ?2";
+                transaction.execute(mark, params![account, finished.bots.contains(&account)])?;
                 let WengLinRating { rating, uncertainty } = after[seat.index()];
                 let (dekabes, streak) = (finished.dekabes_count(seat), finished.best_streak(seat));
                 transaction.execute(

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::assert_has;
 use crate::docs::examples;
 use crate::network::{Peer, Server, finish};
-use crate::support::{Desk, wait_for};
+use crate::support::{Desk, signal, wait_for};
 
 fn database(desk: &Desk) -> Connection {
     Connection::open(desk.path("db/dekabes.sqlite")).unwrap()
@@ -53,22 +53,15 @@ fn wait_until_idle(server: &Server) {
 fn a_result_outlasts_a_long_write_lock_that_stalls_no_other_table() {
     let desk = Desk::new();
     let server = Server::start(&desk, "--fill-after 0s --move-time 1h");
-    let [(mut ana, _), (_, bot), (_, person)] = [("ana", true), ("bot", false), ("jo", true)]
+    let [(mut ana, _), (_, bot)] = [("ana", true), ("bot", false)]
         .map(|(name, person)| server.log_in(json!({"name": name, "person": person})));
     let other_program = database(&desk);
     other_program.execute_batch("BEGIN IMMEDIATE").unwrap();
     ana.send("queue", json!({"mode": "block14"}));
     resign(&mut ana);
 
-    // Both logins need a write, so they are refused after five seconds.
-    let refused = [json!({"name": "new"}), person.clone()].map(|login| {
-        let mut client = server.connect();
-        client.send("ready", login);
-        client
-    });
-    for mut client in refused {
-        assert_has!(client.until(&["welcome", "error"])["detail"], "locked");
-    }
+    // A new name needs a write, so it is refused after five seconds.
+    assert_has!(server.log_in(json!({"name": "new"})).1["detail"], "locked");
     let (mut bot, _) = server.log_in(bot);
     bot.send("queue", json!({"mode": "block14"}));
     resign(&mut bot);
@@ -79,10 +72,77 @@ fn a_result_outlasts_a_long_write_lock_that_stalls_no_other_table() {
         assert_eq!(client.until(&["result", "error"])["standing"]["games"], 1);
     }
     assert!(server.log_in(json!({"name": "new"})).1["token"].is_string());
-    let (mut jo, _) = server.log_in(person);
-    jo.send("queue", json!({"mode": "block14"}));
-    resign(&mut jo);
-    assert_eq!(jo.until(&["result"])["standing"]["bot"], true);
+}
+
+/// Queues for a game against a built-in, resigns it, and returns its `result`.
+fn lose_a_game(client: &mut Peer) -> Value {
+    client.send("queue", json!({"mode": "block14"}));
+    resign(client);
+    client.until(&["result"])
+}
+
+#[test]
+fn a_name_is_marked_as_whoever_played_its_latest_rated_game() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "--fill-after 0s");
+    let token = server.log_in(json!({"name": "ana", "person": true})).1["token"].clone();
+    let log_in = |person: bool| server.log_in(json!({"name": "ana", "token": token, "person": person})).0;
+    for person in [true, false, true] {
+        lose_a_game(&mut log_in(person));
+        log_in(!person);
+        assert_eq!(server.standings(&desk)[0]["bot"], !person);
+    }
+}
+
+/// How many games a copy of the main file alone has.
+fn games_in_a_copy(desk: &Desk) -> u32 {
+    let copy = Desk::new();
+    copy.write("db/dekabes.sqlite", std::fs::read(desk.path("db/dekabes.sqlite")).unwrap());
+    stored_games(&copy)
+}
+
+#[test]
+fn the_main_file_has_every_announced_game_however_the_server_stopped() {
+    let desk = Desk::new();
+    for (games, name) in (1..).zip(["KILL", "TERM", "INT"]) {
+        let mut server = Server::start(&desk, "--fill-after 0s");
+        lose_a_game(&mut server.log_in(json!({"name": name})).0);
+        signal(&server.process, name);
+        server.process.wait().unwrap();
+        assert_eq!(games_in_a_copy(&desk), games, "{name}");
+    }
+}
+
+#[test]
+fn another_programs_read_delays_no_result_and_the_main_file_catches_up() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "--fill-after 0s");
+    let (mut ana, _) = server.log_in(json!({"name": "ana"}));
+    let other_program = database(&desk);
+    other_program.execute_batch("BEGIN; SELECT * FROM games;").unwrap();
+    lose_a_game(&mut ana);
+    let log_size = || desk.path("db/dekabes.sqlite-wal").metadata().unwrap().len();
+    assert!(log_size() > 0);
+    other_program.execute_batch("COMMIT").unwrap();
+    wait_for(|| log_size() == 0);
+    assert_eq!(games_in_a_copy(&desk), 1);
+}
+
+#[test]
+fn a_restored_database_costs_a_player_no_kept_game_and_no_token() {
+    let desk = Desk::new();
+    let visit = || {
+        let server = Server::start(&desk, "--fill-after 0s");
+        desk.feed(&format!("join {} --name ana --mode block14", server.address), "resign\n").ok()
+    };
+    drop(Server::start(&desk, ""));
+    desk.run_shell("cp -r db before").ok();
+    visit();
+    desk.run_shell("mv db after && mv before db").ok();
+    assert_has!(visit(), "0 of 1 won");
+    assert_has!(desk.run("play --stats").ok(), "0 won of 2 games");
+    desk.run_shell("rm -r db && mv after db").ok();
+    assert_has!(visit(), "0 of 2 won");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::assert_has;
 use crate::network::{Peer, Proxy, Server, finish};
-use crate::support::{Desk, PATIENT, Ran, files_in, lines_of_type, wait_for};
+use crate::support::{Desk, PATIENT, Ran, files_in, lines_of_type, parse_lines, wait_for};
 use crate::terminal::Terminal;
 
 #[test]
@@ -196,6 +196,43 @@ fn a_token_serves_every_name_of_this_machine_and_no_other_host() {
     let file = files_in(desk.path("config/dekabes/tokens")).remove(0);
     std::fs::rename(&file, file.to_str().unwrap().replace("@localhost@", "@club.example@")).unwrap();
     assert_has!(join(&server.address).refused(), "You have its token for the address club.example");
+}
+
+#[test]
+fn a_token_is_not_sent_to_another_server_at_the_same_address() {
+    let desk = Desk::new();
+    desk.run_shell("mkdir -p config/dekabes && cp -r fixtures/released/tokens-1 config/dekabes/tokens").ok();
+    let released =
+        parse_lines(&std::fs::read_to_string(&files_in(desk.path("config/dekabes/tokens"))[0]).unwrap());
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let line = format!("exec dekabes join {} --name ana", listener.local_addr().unwrap());
+    for (id, token) in [("0123456789abcdef", &Value::Null), ("62b6080beae83c9a", &released[0]["token"])] {
+        let mut client = desk.shell(&line).spawn().unwrap();
+        let mut mock = Peer::over(listener.accept().unwrap().0);
+        mock.send("hello", json!({"protocol": 1, "server": id}));
+        assert_eq!(&mock.until(&["ready"])["token"], token);
+        drop(mock);
+        client.wait().unwrap();
+    }
+}
+
+#[test]
+fn a_digit_typed_before_a_turn_is_no_part_of_its_move() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let (mut jo, _) = server.log_in(json!({"name": "jo"}));
+    let mut ana =
+        Terminal::run(&desk, &format!("dekabes join {} --name ana --mode block14 --pace 0s", server.address));
+    ana.enter("3");
+    ana.expect("3");
+    jo.send("queue", json!({"mode": "block14"}));
+    if jo.until(&["game_start"])["seat"] == jo.until(&["round_start"])["opener"] {
+        let turn = jo.until(&["turn"]);
+        jo.write(&turn["legal"][0]);
+    }
+    ana.answer("Your turn.", "3");
+    ana.answer("You began typing that before this question.", "00");
+    ana.expect("0-0");
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn a_code_lets_a_second_device_use_a_name_once() {
     }
 
     let printed = first.run("join --transfer").ok();
-    (0..8).for_each(|guess| _ = server.log_in(json!({"name": "ana", "code": guess.to_string()})));
+    (0..9).for_each(|guess| _ = server.log_in(json!({"name": "ana", "code": guess.to_string()})));
     assert_has!(play(&third, printed.lines().last().unwrap()).stderr, "wrong codes and tokens an hour");
 }
 

@@ -51,6 +51,9 @@ fn a_name_belongs_to_its_token() {
         "that name is taken"
     );
     assert_eq!(server.log_in(json!({"name": "<b>\u{1b}"})).1["code"], "bad_name");
+    // Asking for a name that is taken is not a guess, and a short token is not accepted for a new one.
+    (0..11).for_each(|_| assert_eq!(server.log_in(json!({"name": "ana"})).1["code"], "name_taken"));
+    assert_eq!(server.log_in(json!({"name": "jo", "token": "1234"})).1["token"].as_str().unwrap().len(), 64);
     let (mut first, _) = server.log_in(json!({"name": "ana", "token": token}));
     assert_eq!(server.log_in(json!({"name": "ANA", "token": token})).1["name"], "Ana");
     assert_eq!(first.until(&["error"])["code"], "replaced");

@@ -1,6 +1,7 @@
 // What phones and networks do to a game on the live page: node tests/page/interruptions.js
 /* global dispatchEvent, history */
 const assert = require("node:assert/strict");
+const fs = require("node:fs");
 const { after, before, test } = require("node:test");
 const { launch } = require("./browser.js");
 const { Player } = require("./player.js");
@@ -182,6 +183,34 @@ test("a restarted server is explained, and the name still works", async (t) => {
   await ana.tap("#play-solo");
   await ana.hasTurn();
   await assertGoesOn(ana, await ana.held());
+});
+
+test("another server at the same address gets no token, and costs none", async (t) => {
+  const [released, desk] = [`${__dirname}/../../fixtures/released`, new Desk(t)];
+  fs.cpSync(`${released}/server-1.sqlite`, `${desk.folder}/db/dekabes.sqlite`);
+  const [own, other] = [await desk.serve(), await new Desk(t).serve()];
+  const relay = await desk.relayTo(other.url);
+  const localStorage = Object.entries(require(`${released}/browser-1.json`)).map(([name, value]) => ({ name, value }));
+  const ana = await Player.open(t, browser, relay.url, { storageState: { origins: [{ origin: new URL(relay.url).origin, localStorage }] } });
+  /** Returns the tokens that were sent, once the name has been welcomed. */
+  const visit = async (server) => {
+    if (server) {
+      await ana.page.goto("about:blank");
+      relay.cut();
+      relay.target = server.url;
+      ana.sent.length = 0;
+      await ana.page.goto(relay.url);
+    }
+    await waitFor(() => ana.page.evaluate("connection.isLoggedIn"), () => "a login");
+    return ana.sent.map(({ token }) => token).filter(Boolean);
+  };
+  const ownToken = JSON.parse(require(`${released}/browser-1.json`)["dekabes-1-account"]).token;
+  assert.deepEqual(await visit(), []);
+  const otherToken = ana.last("welcome").token;
+  for (let visits = 0; visits < 2; visits += 1) {
+    assert.deepEqual(await visit(own), [ownToken]);
+    assert.deepEqual(await visit(other), [otherToken]);
+  }
 });
 
 test("a friend who drops is covered for, and gets the seat back", async (t) => {

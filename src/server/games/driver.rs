@@ -138,7 +138,9 @@ impl ServerGame {
         }
         events.iter().for_each(|event| write_event(&mut text, event));
         let transcript = String::from_utf8(text).expect("JSON is UTF-8");
-        Ok(Some(FinishedGame { number, mode, is_rated, accounts, events, transcript }))
+        let bots =
+            participants.iter().filter(|it| !it.is_person()).filter_map(Participant::account).collect();
+        Ok(Some(FinishedGame { number, mode, is_rated, accounts, bots, events, transcript }))
     }
 
     /// Whether only built-ins are still playing, with nobody to watch them. A rated game is always finished, or

@@ -19,7 +19,7 @@ pub struct Visit {
 impl versioned::Contents for Visit {}
 
 impl Visit {
-    /// A bot's is kept apart from a person's, since a name that a bot has used is marked as a bot's for ever.
+    /// A bot's is kept apart from a person's, so that a bot never plays for a person's rating by default.
     pub fn last(is_bot: bool) -> Result<Option<Self>> {
         let file = file(is_bot);
         folders::has_contents(&file).then(|| versioned::read(&file, &tr!("a-visit"))).transpose()

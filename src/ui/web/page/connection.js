@@ -1,9 +1,9 @@
-/* global say, isOffline */
-/* exported connection, on, send, askOnce, connect, disconnect, hold, handOn, isCatchingUp, setUpConnection */
+/* global say, isOffline, onDevice, rememberName, tokensFor */
+/* exported connection, on, send, askOnce, askAs, connect, disconnect, hold, handOn, isCatchingUp, setUpConnection */
 // The WebSocket: it logs in, connects again when it is lost, and hands on messages no faster than they can be watched.
 
 /** @typedef {any} Message One of `protocol.md`'s, with what to show of it in `shown`. */
-/** @typedef {{name: string, token?: string, code?: string}} Login */
+/** @typedef {{name: string, code?: string}} Login */
 
 /** The server pings every 15 seconds, so this long a silence means that the connection is dead. */
 const MAX_SILENCE_MS = 35_000;
@@ -20,6 +20,10 @@ const connection = {
   /** Null unless we want to be connected. */
   login: /** @type {Login | null} */ (null),
   isLoggedIn: false,
+  /** The id in the latest `hello`. */
+  server: "",
+  /** The tokens for the login at that server that it has not refused. The first is the one in use. */
+  tokens: /** @type {string[]} */ ([]),
   retries: 0,
   lastHeard: 0,
   retryAt: 0,
@@ -58,20 +62,37 @@ function openSocket() {
 
 /**
  * Asks one thing that needs no login, on a connection of its own.
- * @param {object} request
+ * @param {(server: string) => object} requestFor is given the server's id
  * @returns {Promise<Message>} the answer, or an `error`
  */
-function askOnce(request) {
+function askOnce(requestFor) {
   return new Promise((resolve) => {
     const socket = openSocket();
     socket.onclose = () => resolve({ type: "error", shown: { lines: [say("no-connection")] } });
     socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
-      if (message.type === "hello") return socket.send(JSON.stringify(request));
+      if (message.type === "hello") return socket.send(JSON.stringify(requestFor(message.server)));
       resolve(message);
       socket.close();
     };
   });
+}
+
+/**
+ * As `askOnce`, for what needs the name's token.
+ * @param {string} name
+ * @param {object} request
+ */
+async function askAs(name, request) {
+  for (let tried = 0; ; tried += 1) {
+    let isLast = true;
+    const answer = await askOnce((server) => {
+      const [token = "", ...others] = tokensFor(name, server).slice(tried);
+      isLast = others.length === 0;
+      return { ...request, name, token };
+    });
+    if (answer.code !== "name_taken" || isLast) return answer;
+  }
 }
 
 function dropSocket() {
@@ -84,11 +105,14 @@ function disconnect() {
   connection.login = null;
 }
 
-/** @param {Login} login */
-function connect(login) {
+/**
+ * @param {Login} login
+ * @param {string[]} [tokens] those still to try, after the server has refused one
+ */
+function connect(login, tokens = []) {
   dropSocket();
   const socket = openSocket();
-  Object.assign(connection, { socket, login, lastHeard: Date.now() });
+  Object.assign(connection, { socket, login, tokens, lastHeard: Date.now() });
   socket.onmessage = ({ data }) => receive({ ...JSON.parse(data), arrived: Date.now() });
   socket.onclose = loseConnection;
 }
@@ -106,18 +130,34 @@ function checkConnection() {
   else if (!socket && login && Date.now() >= retryAt) connect(login);
 }
 
+/**
+ * A token is picked only now, as the address may lead to another server than it did last time.
+ * @param {Login} login
+ * @param {string} server the id in its `hello`
+ */
+function logIn({ name, code }, server) {
+  if (isOffline) connection.tokens = [onDevice.get("key") ?? ""];
+  else if (connection.tokens.length === 0 || server !== connection.server) connection.tokens = tokensFor(name, server);
+  connection.server = server;
+  const ready = { type: "ready", person: true, lang: document.documentElement.lang, name, code, token: connection.tokens[0] };
+  connection.socket?.send(JSON.stringify(ready));
+}
+
 /** @param {Message} message */
 function receive(message) {
-  const { login, socket, isLoggedIn } = connection;
+  const { login, isLoggedIn, server, tokens } = connection;
+  if (!login) return;
   connection.lastHeard = message.arrived;
   if (message.type === "hello") {
-    socket?.send(JSON.stringify({ type: "ready", person: true, lang: document.documentElement.lang, ...login }));
+    logIn(login, message.server);
   } else if (message.type === "welcome") {
-    const token = message.token ?? login?.token;
-    Object.assign(connection, { login: { name: message.name, token }, isLoggedIn: true, retries: 0, held: [], heldUntil: 0 });
+    if (!isOffline) rememberName({ name: message.name, token: message.token ?? tokens[0], server });
+    Object.assign(connection, { login: { name: message.name }, isLoggedIn: true, retries: 0, held: [], heldUntil: 0 });
   } else if (message.type === "error" && (!isLoggedIn || ["replaced", "idle"].includes(message.code))) {
+    if (message.code === "name_taken" && tokens.length > 1) return connect(login, tokens.slice(1));
     // A player who has a name tries again after these. The connections that are over the limit may be their own dead ones.
-    if (login?.token && ["limit", "server_failed"].includes(message.code)) return loseConnection();
+    const hasName = !login.code && (isOffline || onDevice.get("account") !== null);
+    if (hasName && ["limit", "server_failed"].includes(message.code)) return loseConnection();
     disconnect();
     return dispatch({ ...message, type: "refused", login });
   }

@@ -35,7 +35,7 @@ function showHome() {
  * @param {string | null} [fillWith]
  */
 function askForGame(request, fillWith = null) {
-  const login = onDevice.get("account") ?? loginFor(field("name").value);
+  const login = loginFor(onDevice.get("account")?.name ?? field("name").value);
   if (plans.request) return;
   if (login.name === "") {
     showNote(say("name-first"));

@@ -1,28 +1,39 @@
 /* global onDevice */
-/* exported rememberName, forgetName, loginFor */
-// The names that have been used on this device. `account` is the one in use.
+/* exported rememberName, tokensFor, loginFor */
+// The names that have been used on this device, the latest first. `account` is the one in use.
+// One address can be home to several servers in turn, so each token is kept with its server's id, and none is dropped.
+
+/** @typedef {{name: string, token: string, server?: string}} KeptName The first release did not note the server. */
+
+const keptNames = () => /** @type {KeptName[]} */ (onDevice.get("names") ?? []);
 
 /** @param {string} name */
-const otherNames = (name) => /** @type {Login[]} */ (onDevice.get("names") ?? []).filter((it) => it.name.toLowerCase() !== name.toLowerCase());
+const nameKey = (name) => name.toUpperCase().toLowerCase();
 
-/** @param {Login} login */
-function rememberName(login) {
-  onDevice.set("names", [login, ...otherNames(login.name)]);
-  onDevice.set("account", login);
+/** @param {KeptName} kept a name whose token its server has just accepted */
+function rememberName(kept) {
+  const others = keptNames().filter(({ token }) => token !== kept.token);
+  onDevice.set("names", [kept, ...others]);
+  onDevice.set("account", kept);
 }
 
-/** @param {string} name one whose token no longer works */
-function forgetName(name) {
-  onDevice.set("names", otherNames(name));
-  onDevice.set("account", null);
+/**
+ * The tokens to try in turn, for as long as the server says that the name is taken. The empty one asks for the name
+ * as a newcomer does, so a token whose server is not known goes only to one that has the name.
+ * @param {string} name
+ * @param {string} server
+ */
+function tokensFor(name, server) {
+  const namesakes = keptNames().filter((kept) => nameKey(kept.name) === nameKey(name));
+  const tokensOf = (/** @type {string | undefined} */ id) => namesakes.filter((kept) => kept.server === id).map(({ token }) => token);
+  return [...tokensOf(server), "", ...tokensOf(undefined)];
 }
 
 /**
  * @param {string} typed
- * @returns {Login} with its token, if the name is one of this device's
+ * @returns {Login}
  */
 function loginFor(typed) {
   // A name can have no space, and "Marie Ange" is better served than refused.
-  const name = typed.normalize().trim().replace(/\s+/g, "-");
-  return /** @type {Login[]} */ (onDevice.get("names") ?? []).find((it) => it.name.toLowerCase() === name.toLowerCase()) ?? { name };
+  return { name: typed.normalize().trim().replace(/\s+/g, "-") };
 }

@@ -1,4 +1,4 @@
-/* global byId, allOf, field, say, element, onDevice, inTab, askOnce, connect, openDialog, button */
+/* global byId, allOf, field, say, element, onDevice, inTab, askOnce, askAs, connect, openDialog, button */
 /* exported modeName, setUpRecords */
 // What the server keeps: the ladder, the player's past games, and their name.
 
@@ -22,7 +22,7 @@ function drawLadder(mode, standings) {
 async function showLadder() {
   byId("ladder-rows").replaceChildren(say("loading"));
   openDialog("ladder");
-  const { standings, shown } = await askOnce({ type: "ladder" });
+  const { standings, shown } = await askOnce(() => ({ type: "ladder" }));
   if (!standings) return byId("ladder-rows").replaceChildren(shown.lines.join(" "));
   const modes = new Set(standings.map((/** @type {Message} */ { mode }) => mode));
   const tables = [...modes].map((mode) => drawLadder(mode, standings.filter((/** @type {Message} */ row) => row.mode === mode)));
@@ -44,7 +44,7 @@ async function listGames(before) {
   const account = onDevice.get("account");
   byId("older-games").hidden = true;
   byId("games-text").textContent = say("loading");
-  const { games, shown } = account ? await askOnce({ type: "games", ...account, before }) : { games: [], shown: { games: [] } };
+  const { games, shown } = account ? await askAs(account.name, { type: "games", before }) : { games: [], shown: { games: [] } };
   byId("game-rows").append(...(shown.games ?? []).map(drawPastGame));
   const isEmpty = byId("game-rows").childElementCount === 0;
   byId("games-text").textContent = shown.lines?.join(" ") ?? (isEmpty ? say("no-past-games") : games.length > 0 ? "" : say("no-older-games"));
@@ -59,7 +59,7 @@ async function showTransfer() {
   byId("transfer-text").textContent = account ? say("loading") : "";
   openDialog("transfer");
   if (!account) return;
-  const { code, valid_ms, type, shown } = await askOnce({ type: "transfer", ...account });
+  const { code, valid_ms, type, shown } = await askAs(account.name, { type: "transfer" });
   if (type === "error") return void (byId("transfer-text").textContent = shown.lines.join(" "));
   byId("transfer-text").textContent = say("transfer-code", { name: account.name, minutes: valid_ms / 60_000 });
   byId("transfer-code").textContent = code;

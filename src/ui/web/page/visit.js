@@ -2,7 +2,7 @@
 /* global send, connect, setUpConnection, game, table, drawControls, endTurn, listRules, leaveGame, setUpGame */
 /* global plans, invitedTo, showHome, setUpHome, modeName, setUpRecords, showRoom, showTable, setUpRoom */
 /* global isOffline, currentScreen, dialogOf, openDialog, closeDialog, showNote, setUpScreen, allOf, asSentence */
-/* global dropHash, disconnect, rememberName, forgetName, setUpInvitation */
+/* global dropHash, disconnect, setUpInvitation */
 // Follows where the server has the player, and brings them back there after a reload or a lost connection.
 
 /** @param {{queue?: string, table?: string, isPlaying?: boolean}} place kept for this tab, so that it outlasts a reload */
@@ -41,7 +41,6 @@ function followWelcome({ place, table: state, shown }) {
   inTab.set("news", null);
   closeDialog("transfer");
   if (isOffline) return;
-  if (connection.login) rememberName(connection.login);
   table.state = state ?? null;
   if (place === "game") return void Object.assign(plans, { request: null, fillWith: null });
   leaveGame();
@@ -108,8 +107,8 @@ function followRefusal({ code, login, shown }) {
   }
   if (isOffline) return showNote(say("wrong-key"));
   if (login.code) return void (byId("claim-error").textContent = asSentence(text));
-  // The server has lost this name, and someone else has it now.
-  if (code === "name_taken") forgetName(login.name);
+  // At this server the name is someone else's.
+  if (code === "name_taken") onDevice.set("account", null);
   const wasSeated = currentScreen() !== "home";
   goHome();
   if (code === "name_taken") showNote(say("name-taken"));
@@ -168,11 +167,11 @@ function start() {
     const key = new URLSearchParams(location.hash.slice(1)).get("key");
     if (key !== null) onDevice.set("key", key);
     dropHash();
-    return connect({ name: "", token: onDevice.get("key") ?? "" });
+    return connect({ name: "" });
   }
   const account = onDevice.get("account");
   if (!inTab.get("playing") || !account) showHome();
-  if (account) connect(account);
+  if (account) connect({ name: account.name });
 }
 
 if (setUpScreen()) start();
