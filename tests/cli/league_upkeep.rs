@@ -136,6 +136,16 @@ fn history_and_the_private_file_follow_a_folder_to_its_new_name() {
 }
 
 #[test]
+fn a_history_that_was_saved_by_an_editor_loses_no_line() {
+    let desk = Desk::new();
+    league(&desk, "cup greedy smart --games 2");
+    let first = desk.read("cup/history.jsonl");
+    desk.write("cup/history.jsonl", format!("\u{feff}{}", first.trim_end()));
+    league(&desk, "cup greedy smart --games 4");
+    assert_eq!(desk.read("cup/history.jsonl").strip_prefix(&first).unwrap().lines().count(), 1);
+}
+
+#[test]
 fn no_changed_digit_of_a_cache_is_believed() {
     let desk = Desk::new();
     let run = || league(&desk, "cup greedy smart --games 2 --seed 1");

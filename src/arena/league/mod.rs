@@ -71,7 +71,8 @@ pub fn play_league(
     let names: Vec<&str> = entrants.iter().map(|entrant| entrant.name.as_str()).collect();
     let seatings = league_tables(settings, &names).map_err(Error::Input)?;
 
-    let (due, total) = due_tables(&run, &seatings, &warn)?;
+    let mut fold = run.new_fold(0..entrants.len());
+    let (due, total) = due_tables(&run, &seatings, &mut fold, &warn)?;
     let mut played = 0;
     progress(0, total);
     let warnings = play_tables(&run, &due, concurrency, |games| {
@@ -86,17 +87,8 @@ pub fn play_league(
             None => kept.push(index),
         }
     }
-    let bots = kept
-        .iter()
-        .map(|&index| (entrants[index].name.clone(), entrants[index].identity.fingerprint.clone()));
-    let mut fold = ResultsFold::new(settings, bots.collect());
-    for table in seatings.into_iter().map(|seating| run.table(seating)) {
-        interrupt::check()?;
-        if let Some(places) =
-            table.entrants.iter().map(|it| kept.binary_search(it).ok()).collect::<Option<Vec<_>>>()
-        {
-            fold.add_table(&table.file.log, &places, &table.file.games(&table.header)?);
-        }
+    if !due.is_empty() {
+        fold = results_among(&run, &seatings, &kept)?;
     }
     let mut results = fold.finish(broken, played);
     results.summary.warnings.extend(warnings);
@@ -110,20 +102,26 @@ pub fn play_league(
     Ok(results)
 }
 
-/// The tables that lack games, and how many those are in all.
+/// The tables that lack games, and how many those are in all. If there are none, `fold` has the league's results,
+/// so that a run with nothing to play reads each table once.
 fn due_tables<'a>(
     run: &LeagueRun<'a>,
     seatings: &[Seating],
+    fold: &mut ResultsFold,
     warn: impl Fn(String),
 ) -> Result<(Vec<Table<'a>>, u64)> {
     let (mut due, mut total, mut outdated) = (Vec::new(), 0, 0);
     for mut table in seatings.iter().map(|&seating| run.table(seating)) {
         interrupt::check()?;
         let stock = run.take_stock(&mut table)?;
-        let missing = run.settings.games.saturating_sub(stock.games);
+        let missing = run.settings.games.saturating_sub(stock.games.count());
         total = missing.saturating_add(total);
         outdated += u64::from(stock.is_outdated);
-        due.extend((missing > 0).then_some(table));
+        if missing > 0 {
+            due.push(table);
+        } else if due.is_empty() {
+            fold.add_table(&table.file.log, &table.entrants, &stock.games);
+        }
     }
     if outdated > 0 {
         warn(format!(
@@ -132,6 +130,20 @@ fn due_tables<'a>(
         ));
     }
     Ok((due, total))
+}
+
+/// The results of the tables that seat only the `kept` entrants.
+fn results_among<'a>(run: &LeagueRun<'a>, seatings: &[Seating], kept: &[usize]) -> Result<ResultsFold<'a>> {
+    let mut fold = run.new_fold(kept.iter().copied());
+    for &seating in seatings {
+        interrupt::check()?;
+        let places: Option<Vec<usize>> = seating.iter().map(|it| kept.binary_search(it).ok()).collect();
+        if let Some(places) = places {
+            let table = run.table(seating);
+            fold.add_table(&table.file.log, &places, &table.file.games(&table.header)?);
+        }
+    }
+    Ok(fold)
 }
 
 /// Parts the bots that can play from the broken, and keeps what each has said that is new since the last run.

@@ -10,7 +10,7 @@ use crate::arena::{PlayedGame, Run, Schedule, play_chunks};
 use crate::players::{Conditions, Exposure, ForfeitReport, Hosting, RefereeOptions};
 use crate::protocol::write_line;
 use crate::records::Warning;
-use crate::records::league::{LeagueFolder, LeagueSettings, OnDamage, TableFile};
+use crate::records::league::{LeagueFolder, LeagueSettings, OnDamage, ResultsFold, TableFile, TableGames};
 use crate::records::transcript::RunHeader;
 use crate::sys::{Error, Result};
 use crate::text::list;
@@ -40,7 +40,7 @@ pub struct Table<'a> {
 #[derive(Default)]
 pub struct Stock {
     /// Those that count under the run's conditions.
-    pub games: u64,
+    pub games: TableGames,
     /// Whether it had games that do not, and that are to be played again.
     pub is_outdated: bool,
 }
@@ -60,6 +60,15 @@ impl<'a> LeagueRun<'a> {
         Table { entrants, file, header: with_versions(header, seated()), exposure }
     }
 
+    /// For the results of these entrants.
+    pub fn new_fold(&self, entrants: impl Iterator<Item = usize>) -> ResultsFold<'a> {
+        let bots = entrants.map(|index| &self.entrants[index]);
+        ResultsFold::new(
+            self.settings,
+            bots.map(|it| (it.name.clone(), it.identity.fingerprint.clone())).collect(),
+        )
+    }
+
     /// Leaves the table with only games that this run's conditions would give, and sets any others aside.
     pub fn take_stock(&self, Table { file, header, exposure, .. }: &mut Table) -> Result<Stock> {
         let games = file.games(header)?;
@@ -75,16 +84,17 @@ impl<'a> LeagueRun<'a> {
                 .zip(wanted)
                 .is_some_and(|(had, wanted)| had.hold_under(wanted, *exposure, &forfeits));
             if had.as_ref() == wanted || (holds && games.count() >= self.settings.games) {
-                return Ok(Stock { games: games.count(), is_outdated: false });
+                return Ok(Stock { games, is_outdated: false });
             }
             // A transcript names one set of conditions. So games that hold are copied to a new one before more are added.
             carried_over = Some(file.set_aside(had.as_ref())?).filter(|_| holds);
             stock.is_outdated = !holds;
         }
         if file.bring_back(wanted)? {
-            stock = Stock { games: file.games(header)?.count(), is_outdated: false };
+            stock = Stock { games: file.games(header)?, is_outdated: false };
         } else if let Some(earlier) = carried_over {
-            stock.games = file.copy_from(&earlier, Some(header))?;
+            file.copy_from(&earlier, Some(header))?;
+            stock.games = file.games(header)?;
         }
         Ok(stock)
     }

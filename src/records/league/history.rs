@@ -9,9 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::lineage::{Known, Lineages};
 use super::settings::FORMAT;
 use crate::protocol::{parse_object, write_line};
-use crate::records::transcript::Log;
 use crate::records::versioned::too_new;
-use crate::sys::{Error, Result, checksum, read_lines, shown_path};
+use crate::sys::{Error, Result, checksum, folders, read_lines, shown_path};
 
 pub const FILE: &str = "history.jsonl";
 
@@ -21,8 +20,6 @@ pub struct History {
     /// Oldest first.
     pub updates: Vec<Update>,
     pub lineages: Lineages,
-    /// Where the last whole line of the file starts, and where it ends.
-    last_line: (u64, u64),
 }
 
 #[derive(Deserialize, Serialize)]
@@ -33,6 +30,7 @@ pub struct Update {
     /// Sorted by name.
     entrants: Vec<Standing>,
     /// Of the entrants. Format 1 had none.
+    #[serde(skip_serializing_if = "Option::is_none")]
     checksum: Option<String>,
     /// The number of each entrant's lineage.
     #[serde(skip)]
@@ -75,7 +73,9 @@ impl History {
         while let Some(line) = lines.next_line().transpose() {
             let format = line.as_ref().ok().and_then(|line| format_of(line));
             let update = line.map_err(|cause| cause.to_string()).and_then(Update::parse);
-            let Some(end) = lines.complete_bytes() else { break };
+            if update.is_err() && lines.complete_bytes().is_none() {
+                break;
+            }
             let number = lines.number();
             if let Some(format) = format.filter(|&format| format > FORMAT) {
                 return Err(Error::Input(format!("{file}:{number}: {}", too_new("league", format, FORMAT))));
@@ -86,7 +86,7 @@ impl History {
                      line. It is one point of the ratings over time; no game and no standing depends on it"
                 ))
             })?;
-            history.push(update, end);
+            history.push(update);
         }
         Ok(history)
     }
@@ -121,34 +121,29 @@ impl History {
         // A line of format 1 that lacks only the folders is written again with them.
         let without_folders = entrants.iter().map(|it| Standing { folder: None, ..it.clone() });
         let is_outdated = |last: &mut Update| last.format == 1 && without_folders.eq(last.entrants.clone());
-        let (time, start) = match self.updates.pop_if(is_outdated) {
-            Some(outdated) => (outdated.time, self.last_line.0),
-            None => (humantime::format_rfc3339_seconds(SystemTime::now()).to_string(), self.last_line.1),
+        let time = match self.updates.pop_if(is_outdated) {
+            Some(outdated) => outdated.time,
+            None => humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
         };
-        let update = Update {
+        self.push(Update {
             format: FORMAT,
             time,
             checksum: Some(checksum(&entrants)),
             entrants,
             numbers: Vec::new(),
             places: BTreeMap::new(),
-        };
-        let mut line = Vec::new();
-        write_line(&mut line, &update);
-        let mut file = Log::claim(&self.path, true)?;
-        file.keep(start).and_then(|()| file.append(&line))?;
-        self.last_line.1 = start;
-        self.push(update, start + line.len() as u64);
-        Ok(())
+        });
+        // It is written whole, since an editor that mended it may have changed its encoding or its line ends.
+        let mut text = Vec::new();
+        self.updates.iter().for_each(|update| write_line(&mut text, update));
+        folders::replace(&self.path, &text)
     }
 
-    /// `end` is where its line ends.
-    fn push(&mut self, mut update: Update, end: u64) {
+    fn push(&mut self, mut update: Update) {
         let known = |it: &Standing| Known { name: it.name.clone(), folder: it.folder.clone() };
         update.numbers = self.lineages.follow(update.entrants.iter().map(known).collect());
         update.places = update.numbers.iter().copied().zip(0..).collect();
         self.updates.push(update);
-        self.last_line = (self.last_line.1, end);
     }
 }
 

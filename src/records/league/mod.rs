@@ -13,4 +13,5 @@ pub use history::{History, Standing, Update};
 pub use lineage::Known;
 pub use results::{BrokenBot, Highlight, HighlightKind, LeagueResults, ResultsFold};
 pub use settings::LeagueSettings;
+pub use table::TableGames;
 pub use table_file::{OnDamage, TableFile};
