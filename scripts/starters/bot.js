@@ -7,7 +7,12 @@
 /** @typedef {{tile: [number, number], end: "left" | "right"}} Move */
 
 // Try another value with --set DOUBLE=8, or let `dekabes tune` find one.
-const options = { DOUBLE: 0 };
+// JavaScript writes 1.0 as 1, so each option says its type.
+const declared = {
+  DOUBLE: { type: "integer", default: 0 },
+  WEIGHT: { type: "float", default: 1 },
+};
+const options = Object.fromEntries(Object.entries(declared).map(([key, option]) => [key, option.default]));
 
 // "bot.js --batch" gets many games' turns at once, with no history: much faster.
 // Use it only while the bot remembers nothing from one turn to the next.
@@ -22,7 +27,8 @@ const speed = process.argv.includes("--batch") ? { batch: 256, history: false } 
  * @returns {Move}
  */
 function choose(turn) {
-  const score = (/** @type {Move} */ { tile: [high, low] }) => high + low + (high === low ? options.DOUBLE : 0);
+  const score = (/** @type {Move} */ { tile: [high, low] }) =>
+    options.WEIGHT * (high + low) + (high === low ? options.DOUBLE : 0);
   return turn.legal.reduce((best, move) => (score(move) > score(best) ? move : best));
 }
 
@@ -36,7 +42,7 @@ async function main() {
   for await (const line of createInterface({ input: process.stdin })) {
     const message = JSON.parse(line);
     if (message.type === "hello") {
-      console.log(JSON.stringify({ type: "ready", options, ...speed }));
+      console.log(JSON.stringify({ type: "ready", options: declared, ...speed }));
     } else if (message.type === "options") {
       Object.assign(options, message.options);
     } else if (message.type === "turn") {

@@ -1,5 +1,6 @@
 //! `hello` and `ready`.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 
 use schemars::JsonSchema;
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::batch::MAX_BATCH;
 use super::encode::History;
 use super::object::{Object, ObjectError, from_object, parse_object};
-use super::options::{BotOptions, read_declared};
+use super::options::{BotOptions, DeclaredOption, read_declared};
 use crate::text::shortened;
 
 pub const HELLO: &[u8] = b"{\"type\":\"hello\",\"protocol\":1}\n";
@@ -41,6 +42,7 @@ pub struct Ready {
     pub history: Option<bool>,
     /// The values that `--set` and `tune` may change, with their defaults.
     #[serde(default, deserialize_with = "read_declared", skip_serializing_if = "BotOptions::is_empty")]
+    #[schemars(with = "BTreeMap<String, DeclaredOption>")]
     pub options: BotOptions,
 }
 

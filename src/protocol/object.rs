@@ -92,7 +92,7 @@ pub fn from_object<T: DeserializeOwned>(object: &Object) -> Result<T, ObjectErro
     })
 }
 
-fn make_integers(value: &mut Value) {
+pub(super) fn make_integers(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(make_integers),
         Value::Object(fields) => fields.values_mut().for_each(make_integers),

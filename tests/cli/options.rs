@@ -168,7 +168,10 @@ fn ask_check_and_play_use_the_options_and_a_save_keeps_them() {
 #[test]
 fn a_whole_number_with_a_point_is_a_float_option() {
     let desk = desk();
-    desk.write("whole.rhai", "const W = 1.0;\nfn choose(turn) { print(W / 4); turn.legal[0] }");
+    desk.write(
+        "whole.rhai",
+        "const W = 1.0;\nfn choose(turn) { print(W / 4); turn.legal[if W > 1.5 { -1 } else { 0 }] }",
+    );
     desk.write("whole.sh", PROGRAM.replace("$1", r#"{\"type\":\"ready\",\"options\":{\"W\":1.0}}"#));
     for (value, quarter) in [("0.5", "0.125"), ("2", "0.5")] {
         assert_has!(desk.run(&format!("ask whole.rhai {POSITION} --set W={value} {PATIENT}")).ok(), quarter);
@@ -181,4 +184,42 @@ fn a_whole_number_with_a_point_is_a_float_option() {
     let options = r#"{"type":"options","options":{"W":2.0}}"#;
     let turn = desk.run(&format!("ask greedy {POSITION} --effort 10 --json")).json()["turn"].to_string();
     assert_has!(desk.feed("bot whole.rhai", format!("{options}\n{turn}\n")).stderr, "0.5");
+}
+
+#[test]
+fn a_program_may_give_an_options_type() {
+    let desk = desk();
+    let run = |options: &str, set: &str| {
+        let ready = format!(r#"{{"type":"ready","options":{{{options}}}}}"#);
+        desk.run(&format!("match {} greedy --games 1 {PATIENT} {set}", program(&ready)))
+    };
+    let typed = r#""A":{"type":"float","default":1},"B":{"type":"integer","default":2.0},
+        "C":{"type":"boolean","default":true},"D":{"type":"string","default":"x"},"E":{"type":"float","default":3}"#;
+    let typed = typed.replace(['\n', ' '], "");
+    run(&typed, "--set A=0.5").ok();
+    assert_has!(desk.read("received"), r#"{"A":0.5,"B":2,"C":true,"D":"x","E":3.0}"#);
+    assert_has!(run(&typed, "--set B=0.5").refused(), "takes an integer");
+    let fits = crate::authors::validator(&desk, "from-bot");
+    let is_in_schema =
+        |options: &str| fits(&parse_lines(&format!(r#"{{"type":"ready","options":{{{options}}}}}"#))[0]);
+    assert!(is_in_schema(&typed));
+    for (options, problem) in [
+        (r#""A":{"type":"double","default":1}"#, "expected one of `integer`, `float`"),
+        (r#""A":{"type":"integer","default":0.5}"#, "floating point `0.5`"),
+        (r#""A":{"type":"float"}"#, "missing field `default`"),
+        (r#""A":{"default":1}"#, "missing field `type`"),
+    ] {
+        let refusal = run(options, "").refused();
+        assert_has!(refusal, "option A: ");
+        assert_has!(refusal, problem);
+        assert!(!is_in_schema(options));
+    }
+}
+
+#[test]
+#[ignore = "needs node"]
+fn the_javascript_starters_whole_float_is_tuned_as_a_float() {
+    let flags = format!("--param WEIGHT=-1.5..1.5 --games 20 --seed 1 {PATIENT} --json");
+    let result = Desk::new().run(&format!("tune scripts/starters/bot.js {flags}")).json();
+    assert!(result["start"]["WEIGHT"].is_f64() && result["options"]["WEIGHT"].is_f64(), "{result}");
 }
