@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use super::entrants::start_each;
 use super::names::entrant_names;
-use crate::game::{Action, FORMAT, Fault, Move, Reason, SeatEvent, TileSet, Turn};
+use crate::game::{Action, FORMAT, Fault, GameEnd, GameEndReason, Move, Reason, SeatEvent, TileSet, Turn};
 use crate::players::{BotSpec, Clock, Failure, ForfeitReport, Hosting, Player};
 use crate::sys::{Error, Result, interrupt};
 use crate::text::printable;
@@ -19,6 +19,7 @@ pub struct NamedBot {
 }
 
 /// A turn, and what leads up to it.
+#[derive(Clone)]
 pub struct Question {
     pub turn: Turn<'static>,
     /// One name per seat.
@@ -58,10 +59,11 @@ impl Question {
         Self { turn, players }
     }
 
-    /// A position has no seed, so it gets one from its line: the same each time, and different for each position.
+    /// A position with no seed gets one from its line: the same each time, and different for each position.
     pub fn of_position(mut turn: Turn<'static>, hosting: &Hosting) -> Self {
-        let hash = Sha256::digest(turn.position());
-        turn.own.seed = u32::from_le_bytes([hash[0], hash[1], hash[2], hash[3]]);
+        if turn.seed() == 0 {
+            turn.own.seed = seed_from(&turn.position());
+        }
         let players = turn.mode().seats().map(|seat| format!("seat{seat}")).collect();
         Self::new(turn, players, hosting)
     }
@@ -90,12 +92,54 @@ impl Question {
 
     /// The answer of a new copy of `bot`, with the last few lines that it printed.
     pub fn ask(&self, bot: &NamedBot, hosting: &Hosting) -> Result<Answer> {
+        self.ask_until_miss(bot, hosting, 1, |_| true).map(|(answer, _)| answer)
+    }
+
+    /// Asks a new copy of `bot` up to so many `tries`, for as long as each move `is_right`. Returns its last answer,
+    /// and the turn that it answered: each try is another game, with another seed.
+    pub fn ask_until_miss(
+        &self,
+        bot: &NamedBot,
+        hosting: &Hosting,
+        tries: u64,
+        is_right: impl Fn(Move) -> bool,
+    ) -> Result<(Answer, Turn<'static>)> {
         interrupt::check()?;
         let mut player = match hosting.start(&bot.spec, &format!("{}.ask", bot.name)) {
             Ok(started) => started.player,
             Err(error) => error.into_forfeiter()?,
         };
-        match self.choice_of(&mut *player, Clock::new(hosting.time)) {
+        let mut question = self.clone();
+        let mut choice = question.choice_of(&mut *player, Clock::new(hosting.time));
+        for _ in 1..tries {
+            if !choice.as_ref().is_ok_and(|&chosen| is_right(chosen)) {
+                break;
+            }
+            question.move_to_next_game(&mut *player);
+            choice = question.choice_of(&mut *player, Clock::new(hosting.time));
+        }
+        let answer = question.answer(choice, &mut *player, bot, hosting)?;
+        Ok((answer, question.turn))
+    }
+
+    fn move_to_next_game(&mut self, player: &mut dyn Player) {
+        if player.options().events {
+            let end = GameEnd { winner: None, reason: GameEndReason::MaxRounds, rounds: self.turn.round() };
+            player.observe(&SeatEvent::GameEnd(end));
+        }
+        self.turn.public.to_mut().game += 1;
+        self.turn.own.seed = seed_from(&self.turn.seed().to_string());
+    }
+
+    /// Ends the copy that made this `choice`.
+    fn answer(
+        &self,
+        choice: Result<Move, Failure>,
+        player: &mut dyn Player,
+        bot: &NamedBot,
+        hosting: &Hosting,
+    ) -> Result<Answer> {
+        match choice {
             Ok(chosen) => {
                 // Some programs flush their stderr only as they exit.
                 let deadline = Instant::now() + hosting.exit_time;
@@ -104,7 +148,7 @@ impl Question {
                 Ok(Answer { chosen: Some(chosen), forfeit: None, prints: player.stderr_tail() })
             }
             Err(Failure::Fault(fault)) => {
-                let report = ForfeitReport::dismissing(&mut *player, &self.turn, fault);
+                let report = ForfeitReport::dismissing(player, &self.turn, fault);
                 let (advice, Fault { reason, detail }) = (report.advice(&bot.spec), report.fault);
                 Ok(Answer {
                     chosen: None,
@@ -146,4 +190,8 @@ impl Question {
         let attempt = player.choose(turn, &mut clock)?;
         Ok(turn.judge(attempt).map_err(|rule| Fault::illegal(rule, turn.legal()))?)
     }
+}
+
+fn seed_from(text: &str) -> u32 {
+    u32::from_le_bytes(*Sha256::digest(text).first_chunk().expect("a hash has 32 bytes"))
 }

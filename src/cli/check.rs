@@ -36,13 +36,17 @@ struct CheckFlags {
     /// Test its moves in these positions, one a line, instead of the protocol; `-` is stdin
     #[arg(long, value_name = "FILE")]
     positions: Option<PathBuf>,
+    /// How many times it must get each position right, with another seed each time
+    #[arg(long, value_name = "N", default_value_t = 32, requires = "positions")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    tries: u64,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: &Args, typed: CommandLine) -> Result<Status> {
-    let (CheckFlags { bots, positions, json }, options) = (&args.own, &args.options);
+    let (CheckFlags { bots, positions, tries, json }, options) = (&args.own, &args.options);
     let specs: Vec<BotSpec> = bots.iter().map(|bot| BotSpec::parse(bot)).collect::<Result<_>>()?;
     let Some(file) = positions else {
         let hosting = args.host.prepare(&[])?;
@@ -52,7 +56,7 @@ pub fn run(args: &Args, typed: CommandLine) -> Result<Status> {
     // The file has the answers, so a sandbox hides it.
     let (listed, hosting) = (read_positions(file)?, args.host.prepare(positions.as_slice())?);
     let flags = typed.without::<CheckFlags>().without::<OptionFlags>();
-    let suite = Suite { file, positions: &listed, hosting: &hosting, flags, is_quiet: *json };
+    let suite = Suite { file, positions: &listed, tries: *tries, hosting: &hosting, flags, is_quiet: *json };
     let started = start_bots(&with_settings(specs, &options.settings, &hosting)?, &hosting)?;
     check_each(&args.own, |index| suite.check(&started[index]))
 }

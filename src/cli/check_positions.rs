@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 
 use super::command_line::CommandLine;
 use super::output;
+use crate::ai::position::Position;
 use crate::arena::ask::{Answer, NamedBot, Question};
-use crate::game::Move;
+use crate::game::{Move, Moves, Turn};
 use crate::players::Hosting;
 use crate::records::ListedPosition;
 use crate::sys::{Result, shown_path};
@@ -18,6 +19,8 @@ use crate::ui::terminal::ask as shown;
 pub struct Suite<'a> {
     pub file: &'a Path,
     pub positions: &'a [ListedPosition],
+    /// A bot that samples may get a position right by luck, so it must do so this many times.
+    pub tries: u64,
     pub hosting: &'a Hosting,
     /// The flags that `ask` needs to run a bot in the same way.
     pub flags: CommandLine,
@@ -31,6 +34,9 @@ struct Outcome {
     best: Vec<Move>,
     avoid: Vec<Move>,
     passed: bool,
+    /// How many times it was asked. The `seed` and the answer are those of the last.
+    tries: u64,
+    seed: u32,
     #[serde(flatten)]
     answer: Answer,
 }
@@ -49,7 +55,11 @@ impl Suite<'_> {
             self.positions.iter().map(|it| self.ask(bot, it)).collect::<Result<_>>()?;
         let (passed, all) = (outcomes.iter().filter(|it| it.passed).count(), outcomes.len());
         let gap = if passed == all { "" } else { "\n" };
-        self.print(format!("{gap}{} passed {passed} of {}.\n", bot.name, count(all, "position")))?;
+        let unjudged = match self.positions.iter().filter(|it| !it.position.judges_moves()).count() {
+            0 => String::new(),
+            lines => format!("; any legal move passes the {lines} with no `best` or `avoid`"),
+        };
+        self.print(format!("{gap}{} passed {passed} of {}{unjudged}.\n", bot.name, count(all, "position")))?;
         Ok((passed == all, json!({"passed": passed, "positions": outcomes})))
     }
 
@@ -58,27 +68,35 @@ impl Suite<'_> {
         bot: &NamedBot,
         &ListedPosition { line, ref position }: &ListedPosition,
     ) -> Result<Outcome> {
-        let answer = Question::of_position(position.turn.clone(), self.hosting).ask(bot, self.hosting)?;
-        let (passed, text) = (answer.chosen.is_some_and(|it| position.accepts(it)), position.turn.position());
+        let question = Question::of_position(position.turn.clone(), self.hosting);
+        let is_right = |chosen| position.accepts(chosen);
+        let (answer, turn) = question.ask_until_miss(bot, self.hosting, self.tries, is_right)?;
+        let passed = answer.chosen.is_some_and(is_right);
+        let (tries, seed) = (turn.game(), turn.seed());
         if !passed {
             let (why, details) = match answer.chosen {
                 None => (String::new(), shown::details(&answer, "      ")),
                 Some(_) if position.best.is_empty() => (", which it should avoid".to_owned(), String::new()),
                 Some(_) => (format!(", but the best is {}", position.best), String::new()),
             };
-            let set = |flags: CommandLine, (key, value)| flags.with("--set", format_args!("{key}={value}"));
-            let command = bot
-                .spec
-                .options
-                .iter()
-                .fold(self.flags.clone(), set)
-                .for_command("ask", [bot.spec.typed(), text.clone()])
-                .text();
+            let when = if tries == 1 { String::new() } else { format!("on try {tries}, ") };
+            // The first try's seed is the one that `ask` gives this line anyway.
+            let command = self.ask_command(bot, if tries == 1 { position.turn.clone() } else { turn });
             let (file, deed) = (shown_path(self.file), shown::deed(&answer));
-            self.print(format!("FAIL  {file}:{line}: {} {deed}{why}\n{details}      {command}\n", bot.name))?;
+            self.print(format!(
+                "FAIL  {file}:{line}: {when}{} {deed}{why}\n{details}      {command}\n",
+                bot.name
+            ))?;
         }
         let (best, avoid) = (position.best.iter().collect(), position.avoid.iter().collect());
-        Ok(Outcome { line, position: text, best, avoid, passed, answer })
+        Ok(Outcome { line, position: position.turn.position(), best, avoid, passed, tries, seed, answer })
+    }
+
+    fn ask_command(&self, bot: &NamedBot, turn: Turn<'static>) -> String {
+        let line = Position { turn, best: Moves::default(), avoid: Moves::default() }.to_string();
+        let set = |flags: CommandLine, (key, value)| flags.with("--set", format_args!("{key}={value}"));
+        let flags = bot.spec.options.iter().fold(self.flags.clone(), set);
+        flags.for_command("ask", [bot.spec.typed(), line]).text()
     }
 
     fn print(&self, text: String) -> Result<()> {

@@ -22,10 +22,51 @@ fn each_miss_has_its_line_and_a_command_that_shows_it() {
         format!(
             "FAIL  <stdin>:4: greedy plays 6-3 right, but the best is 3-2 left or 2-0 left\n      {command}\n\
              FAIL  <stdin>:5: greedy plays 6-3 right, which it should avoid\n      {command}\n\n\
-             greedy passed 2 of 4 positions.\n"
+             greedy passed 2 of 4 positions; any legal move passes the 1 with no `best` or `avoid`.\n"
         )
     );
     assert_has!(desk.run_shell(&command).ok(), "greedy plays 6-3 right");
+}
+
+#[test]
+fn a_bot_that_is_sometimes_wrong_fails_with_a_command_that_shows_it() {
+    let desk = Desk::new();
+    desk.write("tests.txt", format!("{POSITION}; avoid 6-3"));
+    desk.write("bot.rhai", r#"fn choose(turn) { if rand(8) == 0 { "6-3" } else { "2-0" } }"#);
+    let check = |flags: &str| desk.run(&format!("check bot.rhai --positions tests.txt {PATIENT} {flags}"));
+    check("--tries 1").ok();
+    let missed = check("");
+    assert_eq!(missed.code, 1);
+    assert_has!(missed.stdout, "tests.txt:1: on try ");
+    let command = missed.stdout.lines().find(|line| line.contains("dekabes ask")).unwrap();
+    assert_has!(desk.run_shell(&format!("{command} --effort 10")).ok(), "bot plays 6-3 right");
+}
+
+#[test]
+fn each_try_is_a_whole_new_game_to_a_bot_that_follows_events() {
+    let desk = Desk::new();
+    desk.write("tests.txt", format!("{POSITION}; best 2-0"));
+    desk.write(
+        "bot.rhai",
+        r#"fn on_event(event) { if event.type.starts_with("game") { print(event.type) } }
+           fn choose(turn) { print(turn.game); "2-0" }"#,
+    );
+    let report = desk.run(&format!("check bot.rhai --positions tests.txt --tries 2 {PATIENT} --json")).json();
+    assert_eq!(report["positions"][0]["prints"], "game_start\n1\ngame_end\ngame_start\n2");
+}
+
+#[test]
+fn a_bot_that_samples_passes_none_of_its_own_mistakes() {
+    let desk = Desk::new();
+    let bot = "scripts/montecarlo.rhai --set DEALS=3";
+    desk.run(&format!(
+        "match {bot} smart --mode draw --games 6 --rule max_rounds=3 --seed 1 {PATIENT} --log log"
+    ))
+    .ok();
+    desk.run("review log --bot montecarlo --effort 10 --save-mistakes mistakes.txt").ok();
+    let ran = desk.run(&format!("check {bot} --positions mistakes.txt --tries 1 {PATIENT} --json"));
+    let report: Value = serde_json::from_str(&ran.stdout).unwrap();
+    assert!(report["passed"] == 0 && report["positions"].as_array().unwrap().len() > 5, "{report}");
 }
 
 #[test]
@@ -57,6 +98,9 @@ fn a_bad_file_is_refused_at_its_line() {
         refusal(format!("{POSITION}\n#\n{POSITION}; best 5-5")),
         "tests.txt:3: `best`: 5-5 matches neither"
     );
+    for empty in ["best ", "best #2-0", "avoid", "best ,; avoid 6-3"] {
+        assert_has!(refusal(format!("{POSITION}; {empty}")), "it takes at least one move");
+    }
     assert_has!(refusal("# Nothing\n".to_owned()), "tests.txt has no positions");
     assert_has!(refusal("#".repeat(2 << 20)), "larger than 1 MiB");
 }
@@ -89,7 +133,7 @@ fn the_shipped_suite_covers_every_mode_and_gives_the_scores_in_the_manual() {
 fn the_manuals_examples_are_real() {
     let desk = Desk::new();
     desk.write("examples.txt", examples("docs/positions.md", "text positions").concat());
-    assert_has!(desk.run("check smart --positions examples.txt").stdout, " of 2 positions.");
+    assert_has!(desk.run("check smart --positions examples.txt").stdout, " of 2 positions");
     let shown = desk.run_shell(&examples("docs/positions.md", "sh")[0]).ok();
     assert_eq!(shown, examples("docs/positions.md", "text")[0]);
 }

@@ -1,6 +1,7 @@
 //! Prints a position as the shortest line that reads back the same.
 
 use std::fmt;
+use std::num::NonZeroU32;
 
 use super::Position;
 use super::score::earliest_round;
@@ -38,7 +39,8 @@ impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let words = |moves: Moves| moves.iter().map(|it| move_word(it, self.turn.ends()));
         let (best, avoid) = (part("best", words(self.best)), part("avoid", words(self.avoid)));
-        write!(f, "{}{best}{avoid}", position_line(&self.turn))
+        let seed = part("seed", NonZeroU32::new(self.turn.seed()));
+        write!(f, "{}{seed}{best}{avoid}", position_line(&self.turn))
     }
 }
 

@@ -15,6 +15,7 @@ use crate::game::{Attempt, Move, Moves, Turn};
 /// A position that some deal could give. It prints as its line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
+    /// Its seed is 0 unless the line gives one.
     pub turn: Turn<'static>,
     /// If there are any, a bot under test must play one of these.
     pub best: Moves,
@@ -23,6 +24,11 @@ pub struct Position {
 }
 
 impl Position {
+    /// Whether it has moves to play or to avoid. Without them, it tests only that a bot does not forfeit.
+    pub fn judges_moves(&self) -> bool {
+        !self.best.is_empty() || !self.avoid.is_empty()
+    }
+
     /// Whether `chosen` passes the test that `best` and `avoid` make.
     pub fn accepts(&self, chosen: Move) -> bool {
         (self.best.is_empty() || self.best.contains(chosen)) && !self.avoid.contains(chosen)
@@ -60,10 +66,11 @@ impl Turn<'_> {
     /// | `rule KEY=VALUE` | A house rule, as for `--rule`. Repeatable. |
     /// | `round N` | The round's number (the earliest that could have these streaks and this stake). |
     /// | `forfeited N` | The seats that have forfeited (none). |
+    /// | `seed N` | The turn's [seed](Turn::seed) (0). |
     /// | `best`, `avoid` | Lists of legal moves. They are checked, and are no part of the turn. |
     ///
     /// As in a game, the opening tile's higher number is the left end, and a play on two equal ends goes on the
-    /// left. The turn is in game 1, with seed 0 and no clock.
+    /// left. The turn is in game 1, with no clock.
     ///
     /// ```
     /// use dekabes::Turn;
@@ -82,7 +89,7 @@ impl Turn<'_> {
         line.parse().map(|position: Position| position.turn)
     }
 
-    /// This turn as the shortest line that [`Turn::from_position`] reads. It has only what the seat knows.
+    /// This turn as the shortest line that [`Turn::from_position`] reads. It has only what the seat knows, and no seed.
     ///
     /// ```
     /// let turn = dekabes::Turn::from_position("Teams; moves 6-6 2-6 left pass; hand 0-1 1-1 2-0 3-2 4-1 5-5 6-3")?;
@@ -104,7 +111,8 @@ impl FromStr for Position {
 
 fn read(line: &str) -> Result<Position, String> {
     let parts = Parts::parse(line)?;
-    let turn = moves::replay(&parts, score::state_at_deal(&parts)?)?;
+    let mut turn = moves::replay(&parts, score::state_at_deal(&parts)?)?;
+    turn.own.seed = parts.seed;
     hidden::check_some_deal_fits(&turn)?;
     let (best, avoid) =
         (legal_moves(&turn, "best", &parts.best)?, legal_moves(&turn, "avoid", &parts.avoid)?);

@@ -3,8 +3,8 @@
 use crate::game::{Attempt, End, Mode, Rules, Seat, Tile, TileSet};
 use crate::text::{shortened, unknown};
 
-const PART_NAMES: [&str; 10] =
-    ["hand", "moves", "opener", "streaks", "stake", "rule", "round", "forfeited", "best", "avoid"];
+const PART_NAMES: [&str; 11] =
+    ["hand", "moves", "opener", "streaks", "stake", "rule", "round", "forfeited", "seed", "best", "avoid"];
 
 const TILE_PARTS: [&str; 4] = ["hand", "moves", "best", "avoid"];
 
@@ -19,6 +19,7 @@ pub struct Parts {
     pub rules: Rules,
     pub round: Option<u32>,
     pub forfeited: Vec<Seat>,
+    pub seed: u32,
     pub best: Vec<Attempt>,
     pub avoid: Vec<Attempt>,
 }
@@ -74,6 +75,12 @@ impl Parts {
             "rule" => self.rules = self.rules.with(words).map_err(|problem| problem.to_string())?,
             "round" => self.round = Some(one_number(words)?),
             "forfeited" => self.forfeited = each(words, |word| seat(number(word)?))?,
+            "seed" if one_number(words)? == 0 => return Err("it takes a number from 1".to_owned()),
+            "seed" => self.seed = one_number(words)?,
+            // With no move, a test would pass whatever the bot played.
+            "best" | "avoid" if words.is_empty() => {
+                return Err("it takes at least one move, like 6-3".to_owned());
+            }
             "best" => self.best = each(words, play)?,
             _ => self.avoid = each(words, play)?,
         }

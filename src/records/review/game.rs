@@ -4,7 +4,8 @@ use serde::{Serialize, Serializer};
 
 use super::accuracy::Accuracy;
 use crate::ai::Choice;
-use crate::game::{Event, Move, Seat, Turn};
+use crate::game::{Move, Seat, Turn};
+use crate::records::recorded_turn::RecordedTurn;
 use crate::records::transcript::RecordedGame;
 use crate::sys::interrupt;
 
@@ -54,16 +55,11 @@ impl Review {
     }
 }
 
-/// The plays that the players chose, each with the turn that it answered.
+/// The plays that the players chose, each with the turn that it answered, seed and all.
 pub(super) fn plays_in(game: &RecordedGame) -> impl Iterator<Item = (Turn<'static>, Move)> {
     let is_covered = |turn: &Turn| {
         game.start.covered.get(turn.seat().index()).is_some_and(|ids| ids.contains(&turn.own.id))
     };
-    let plays = game.steps().filter_map(|(before, event)| match *event {
-        Event::Play { tile, end, .. } if before.stand_in_move().is_none() => {
-            Some((Turn::of(&before, 0).to_owned(), Move { tile, end }))
-        }
-        _ => None,
-    });
+    let plays = RecordedTurn::all(game).filter_map(|RecordedTurn { turn, played }| Some((turn, played?)));
     plays.filter(move |(turn, _)| !is_covered(turn))
 }

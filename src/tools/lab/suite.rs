@@ -92,7 +92,9 @@ fn choices(mode: Mode, seed: Seed, number: u64) -> Vec<Turn<'static>> {
     turns
 }
 
-fn example(turn: Turn<'static>, theme: &Theme) -> Option<Position> {
+fn example(mut turn: Turn<'static>, theme: &Theme) -> Option<Position> {
+    // The suite is for any bot, so it has no seed of one's to keep.
+    turn.own.seed = 0;
     let fits = |candidate: Move| (theme.fits)(&turn, candidate);
     turn.legal().iter().find(|&it| fits(it))?;
     // Seeds above any turn's `id`, so that the samples also differ from those of `ask` and `review`.
