@@ -32,11 +32,17 @@ pub fn entrant_names(entrants: &[(&BotSpec, &str)]) -> Vec<String> {
 /// The names within the length limit, with `#2`, `#3` on the repeats.
 pub fn distinct_names(names: &[impl AsRef<str>]) -> Vec<String> {
     let mut taken = BTreeSet::new();
+    let mut last_numbers = BTreeMap::new();
     let free = |name: String| {
-        let numbered = (2..).map(|repeat| format!("{name}#{repeat}"));
-        std::iter::once(name.clone()).chain(numbered).find(|it| taken.insert(it.clone()))
+        let number = last_numbers.entry(name.clone()).or_insert(1);
+        let mut candidate = name.clone();
+        while !taken.insert(candidate.clone()) {
+            *number += 1;
+            candidate = format!("{name}#{number}");
+        }
+        candidate
     };
-    shortened_apart(names, MAX_NAME_CHARS).into_iter().filter_map(free).collect()
+    shortened_apart(names, MAX_NAME_CHARS).into_iter().map(free).collect()
 }
 
 /// The folders on the way to the bot's file, as they were typed.

@@ -1,5 +1,7 @@
 //! The order around a table. It changes from set to set, because sitting after a weak player is an advantage.
 
+use std::collections::HashMap;
+
 use crate::game::{Mode, PerSeat};
 
 /// The entrant in each seat.
@@ -39,47 +41,56 @@ pub struct SeatBalancer {
     mode: Mode,
     /// `[entrant][side]`: how often it has sat there in a table's first game.
     places: Vec<[i64; 4]>,
-    /// `[entrant][next][n]`: how much more than its fair share `entrant` has sat just before `next`, if each table
-    /// plays `n + 1` sets.
-    excess: Vec<Vec<[i64; ORDERS.len()]>>,
+    /// By an entrant and the `next`, for those that have met.
+    excess: HashMap<(usize, usize), Excess>,
 }
+
+/// `[n]`: how much more than its fair share an entrant has sat just before another, if each table plays `n + 1` sets.
+type Excess = [i64; ORDERS.len()];
 
 impl SeatBalancer {
     pub fn new(mode: Mode, entrants: usize) -> Self {
-        let with_neighbours = if mode.side_count() > 2 { entrants } else { 0 };
-        let excess = vec![vec![[0; ORDERS.len()]; entrants]; with_neighbours];
-        Self { mode, places: vec![[0; 4]; entrants], excess }
+        Self { mode, places: vec![[0; 4]; entrants], excess: HashMap::new() }
     }
 
     /// The order of these sides that best evens out the tables arranged so far.
     pub fn arrange(&mut self, sides: Seating) -> Seating {
         let mode = self.mode;
+        // The orders are of indices into `sides`, so that each pair is looked up only once.
+        let indices: Seating = (0..sides.len()).collect();
+        let mut excess = [[Excess::default(); 4]; 4];
+        for (own, next) in (1..sides.len()).flat_map(|ahead| pairs(indices, ahead)) {
+            excess[own][next] = self.excess.get(&(sides[own], sides[next])).copied().unwrap_or_default();
+        }
         let orders = (0..order_count(mode) as u64).flat_map(|nth| {
             (0..sides.len()).map(move |turned| {
-                let mut order = in_set(mode, sides, nth);
+                let mut order = in_set(mode, indices, nth);
                 order.rotate_right(turned);
                 order
             })
         });
-        let chosen = orders.min_by_key(|&order| self.unevenness(order)).unwrap_or(sides);
+        let best = orders.min_by_key(|&order| self.unevenness(sides, order, &excess)).unwrap_or(indices);
+        let chosen: Seating = best.iter().map(|&index| sides[index]).collect();
         chosen.iter().enumerate().for_each(|(side, &entrant)| self.places[entrant][side] += 1);
         for (set, seated) in uneven_sets(mode, chosen) {
             // Adds to the next seat's excess, and takes as much from the other seats' together.
             let shares = [sides.len() as i64 - 2, -1, -1];
             for (ahead, share) in (1..sides.len()).zip(shares) {
-                for (entrant, other) in pairs(seated, ahead) {
-                    self.excess[entrant][other][set..].iter_mut().for_each(|excess| *excess += share);
+                for pair in pairs(seated, ahead) {
+                    self.excess.entry(pair).or_default()[set..]
+                        .iter_mut()
+                        .for_each(|excess| *excess += share);
                 }
             }
         }
         chosen
     }
 
-    fn unevenness(&self, order: Seating) -> i64 {
-        let places = order.iter().enumerate().map(|(side, &entrant)| self.places[entrant][side]);
+    fn unevenness(&self, sides: Seating, order: Seating, excess: &[[Excess; 4]; 4]) -> i64 {
+        let places = order.iter().enumerate().map(|(side, &index)| self.places[sides[index]][side]);
         let last = order_count(self.mode) - 1;
         let neighbours = uneven_sets(self.mode, order).flat_map(|(set, seated)| {
-            pairs(seated, 1).flat_map(move |(entrant, next)| &self.excess[entrant][next][set..last])
+            pairs(seated, 1).flat_map(move |(own, next)| &excess[own][next][set..last])
         });
         places.sum::<i64>() * PLACE_WEIGHT + neighbours.sum::<i64>()
     }

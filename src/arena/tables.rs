@@ -1,6 +1,6 @@
 //! Which entrants meet in a run.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use super::seating::{SeatBalancer, Seating, match_lineup};
@@ -10,7 +10,7 @@ use crate::records::stats::group_count;
 use crate::records::transcript::{Pairing, RunHeader};
 
 pub const MAX_TABLES: f64 = 1e6;
-/// Rating a field takes time that grows with the cube of its size.
+/// Each bot's interval takes a pass over all the tables, and the JSON's cross table has a cell for each pair.
 const MAX_SAMPLED_ENTRANTS: usize = 2000;
 /// How many random tables are compared for each one that `--tables` picks.
 const CANDIDATES: usize = 200;
@@ -82,15 +82,21 @@ pub fn every_group(movable: Range<usize>, sides: usize) -> Vec<Seating> {
 
 /// `count` different tables out of [`every_group`], for a field that has too many to list.
 fn random_groups(movable: Range<usize>, sides: usize, count: usize, random: &mut Random) -> Vec<Seating> {
-    let mut groups = BTreeSet::new();
+    let mut groups = HashSet::with_capacity(count);
     while groups.len() < count {
-        let mut group: BTreeSet<usize> = (0..movable.start).collect();
+        let mut group: Seating = (0..movable.start).collect();
         while group.len() < sides {
-            group.insert(movable.start + random.below(movable.len() as u32) as usize);
+            let entrant = movable.start + random.below(movable.len() as u32) as usize;
+            if !group.contains(&entrant) {
+                group.push(entrant);
+            }
         }
-        groups.insert(Seating::from_iter(group));
+        group.sort_unstable();
+        groups.insert(group);
     }
-    groups.into_iter().collect()
+    let mut groups = Vec::from_iter(groups);
+    groups.sort_unstable();
+    groups
 }
 
 /// Swaps two bots between tables so that fewer groups never meet, if any swap does.
@@ -146,11 +152,11 @@ fn balanced(
             let mut swapped: Seating =
                 group.iter().map(|&entrant| if entrant == busy { idle } else { entrant }).collect();
             swapped.sort_unstable();
-            (!group.contains(&idle) && !chosen.contains(&swapped)).then_some((*group, swapped))
+            (!chosen.contains(&swapped)).then_some((*group, swapped))
         };
-        let Some((old, new)) =
-            chosen.iter().filter(|_| met[busy][busy] > met[idle][idle] + 1).find_map(handed_over)
-        else {
+        let is_uneven = met[busy][busy] > met[idle][idle] + 1;
+        let can_pass = |group: &&Seating| is_uneven && group.contains(&busy) && !group.contains(&idle);
+        let Some((old, new)) = chosen.iter().filter(can_pass).find_map(handed_over) else {
             return chosen.into_iter().collect();
         };
         chosen.remove(&old);

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::bracket::Bracket;
-use super::repeats::{GameKeys, Repeat, SeenGames};
+use super::repeats::OverlappingRuns;
+use super::stats::GameRecord;
 use super::transcript::{Pairing, RunHeader, Transcript};
 use super::{RunResults, Summary, Warning};
 use crate::game::GameStart;
@@ -28,7 +29,8 @@ struct Report {
     versions: BTreeMap<String, BTreeSet<String>>,
     /// By entrant.
     options: BTreeMap<usize, BotOptions>,
-    seen: SeenGames,
+    /// Their games are counted last, once it is known which of them share deals.
+    overlapping: OverlappingRuns,
     /// Of a single knockout's log, for as long as its games fit.
     bracket: Option<Bracket>,
     /// It keeps its seed only if every game has the same one.
@@ -46,9 +48,9 @@ pub fn report(files: &[PathBuf]) -> Result<Summary> {
     for index in 0..sources.len() {
         // Remembering games takes memory, so it is done only where they can come again.
         let overlaps = |others: &[Source]| others.iter().any(|other| other.may_overlap(&sources[index]));
-        let (may_repeat, may_be_repeated) = (overlaps(&sources[..index]), overlaps(&sources[index + 1..]));
-        let has_no_header = sources[index].header.is_none();
-        report.add(&mut sources[index], may_repeat || has_no_header, may_be_repeated || has_no_header)?;
+        let may_overlap =
+            sources[index].header.is_none() || overlaps(&sources[..index]) || overlaps(&sources[index + 1..]);
+        report.add(&mut sources[index], may_overlap)?;
     }
     report.finish(&headers)
 }
@@ -99,36 +101,33 @@ impl Report {
         }
     }
 
-    fn add(&mut self, source: &mut Source, may_repeat: bool, may_be_repeated: bool) -> Result<()> {
+    fn add(&mut self, source: &mut Source, may_overlap: bool) -> Result<()> {
         let (file, header) = (shown_path(source.path), source.header.as_ref());
         let reopen = || Transcript::open(source.path).map(Transcript::even_without_games);
         let mut transcript = source.pipe.take().map_or_else(reopen, Ok)?;
-        let has_fingerprints = header.is_some_and(|header| header.bots.is_some());
-        let (mut same_games, mut same_deals) = (0, 0);
         while let Some(game) = transcript.next_game().map_err(|error| with_advice(error, &transcript))? {
             self.check_table(&game.start, &file)?;
             let entrants = game.start.players.iter().map(|name| self.entrant(name, header)).collect();
-            let keys =
-                (may_repeat || may_be_repeated).then(|| GameKeys::of(&game, entrants, has_fingerprints));
-            let repeat = keys.as_ref().filter(|_| may_repeat).and_then(|keys| self.seen.repeat_of(keys));
-            if repeat == Some(Repeat::SameGame) {
-                same_games += 1;
-                continue;
+            let record = self.results.note_forfeits(&game, entrants);
+            if may_overlap {
+                self.overlapping.add(&game, record);
+            } else {
+                self.follow_bracket(&record);
+                self.results.standings.add(&record);
             }
-            same_deals += u64::from(repeat.is_some());
-            keys.iter().filter(|_| may_be_repeated).for_each(|keys| self.seen.insert(keys));
-            if let Some(mut bracket) = self.bracket.take().filter(|it| it.expects(&game.record(entrants))) {
-                bracket.add(&game.record(entrants));
-                self.bracket = Some(bracket);
-            }
-            self.results.add_recorded(&game, entrants);
         }
         self.results.standings.close_set();
-        self.warnings.extend(
-            (same_games > 0).then(|| Warning::RepeatedGames { file: file.clone(), games: same_games }),
-        );
-        self.warnings.extend((same_deals > 0).then_some(Warning::RepeatedDeals { file, games: same_deals }));
+        if let games @ 1.. = self.overlapping.close_file() {
+            self.warnings.push(Warning::RepeatedGames { file, games });
+        }
         Ok(())
+    }
+
+    fn follow_bracket(&mut self, record: &GameRecord) {
+        self.bracket.take_if(|bracket| !bracket.expects(record));
+        if let Some(bracket) = &mut self.bracket {
+            bracket.add(record);
+        }
     }
 
     /// Fails unless the game has the mode and rules of all those before it.
@@ -145,7 +144,11 @@ impl Report {
         )))
     }
 
-    fn finish(self, headers: &[RunHeader]) -> Result<Summary> {
+    fn finish(mut self, headers: &[RunHeader]) -> Result<Summary> {
+        for set in std::mem::take(&mut self.overlapping).into_sets() {
+            set.iter().for_each(|record| self.follow_bracket(record));
+            self.results.standings.add_set(&set);
+        }
         let RunResults { standings, first_forfeits } = self.results;
         let GameStart { mode, rules, seed, .. } =
             self.first.ok_or_else(|| Error::input("there is no game to report on"))?;

@@ -38,11 +38,17 @@ impl RecordedGame {
 impl RunResults {
     /// Counts a game from a log, given the entrant in each seat. Returns whether it completes a set.
     pub fn add_recorded(&mut self, game: &RecordedGame, entrants: PerSeat<usize>) -> bool {
+        let record = self.note_forfeits(game, entrants);
+        self.standings.add(&record)
+    }
+
+    /// Notes the forfeits of a game from a log, and returns what is left to count of it.
+    pub fn note_forfeits(&mut self, game: &RecordedGame, entrants: PerSeat<usize>) -> GameRecord {
         let record = game.record(entrants);
         for (seat, fault) in game.forfeits() {
             self.note_forfeit(&record, seat, &fault, || game.position_of_forfeit(seat), || None);
         }
-        self.standings.add(&record)
+        record
     }
 
     pub fn note_forfeit(
@@ -53,8 +59,11 @@ impl RunResults {
         position: impl FnOnce() -> String,
         evidence: impl FnOnce() -> Option<Evidence>,
     ) {
-        let name = &self.standings.entrants[record.entrants[seat.index()]].name;
-        if !self.first_forfeits.iter().any(|first| first.name == *name && first.reason == fault.reason) {
+        let totals = &self.standings.entrants[record.entrants[seat.index()]];
+        let name = &totals.name;
+        let is_noted = |first: &Forfeit| first.name == *name && first.reason == fault.reason;
+        // The totals answer at once for all but a bot's first game with such a forfeit.
+        if !totals.forfeits.contains_key(&fault.reason) && !self.first_forfeits.iter().any(is_noted) {
             let Fault { reason, detail } = fault.clone();
             self.first_forfeits.push(Forfeit {
                 name: name.clone(),

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Warning;
 use super::bracket::Bracket;
-use super::stats::{Entrant, Sprt, Standings, Verdict, cross_table};
+use super::stats::{CrossTable, Entrant, Sprt, Standings, Verdict};
 use crate::game::{Mode, Reason, Rules, Seed};
 
 #[derive(Serialize)]
@@ -17,9 +17,9 @@ pub struct Summary {
     pub decisions: u64,
     pub games_without_winner: u64,
     pub entrants: Vec<Entrant>,
-    /// In a tournament, `[a][b]`: the games that entrant `a` won with `b` on another side.
+    /// In a tournament.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub cross_table: Option<Vec<Vec<u64>>>,
+    pub cross_table: Option<CrossTable>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sprt: Option<Sprt>,
     /// The JSON has it with names.
@@ -81,7 +81,7 @@ impl Summary {
     ) -> Self {
         standings.close_set();
         let entrants = Entrant::all(&standings, is_tournament);
-        let cross_table = is_tournament.then(|| cross_table(&standings.sets, entrants.len()));
+        let cross_table = is_tournament.then(|| CrossTable::new(&standings.sets, entrants.len()));
         let Standings { games, rounds, decisions, games_without_winner, .. } = standings;
         let (has_given_deals, sprt, first_forfeits, interrupted) = Default::default();
         let has_few_winners = standings.has_few_winners() && games > games_without_winner;

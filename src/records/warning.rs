@@ -26,11 +26,6 @@ pub enum Warning {
         file: String,
         games: u64,
     },
-    /// This many games of the file have the deals and the names of earlier ones, but other moves.
-    RepeatedDeals {
-        file: String,
-        games: u64,
-    },
     /// This many versions of the bot are listed apart.
     Versions {
         name: String,

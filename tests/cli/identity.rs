@@ -165,14 +165,9 @@ fn a_report_counts_each_game_once_and_says_so() {
     }
     desk.run_shell("tail -n +2 run >bare; cat bare bare >twice").ok();
     let alone = desk.run("report run --json").json();
-    for (files, repeats) in [
-        ("run swapped", 10),
-        ("one run", 1),
-        ("bare bare", 10),
-        ("twice", 10),
-        ("run bare", 10),
-        ("run shard", 4),
-    ] {
+    for (files, repeats) in
+        [("one run", 1), ("bare bare", 10), ("twice", 10), ("run bare", 10), ("run shard", 4)]
+    {
         let report = desk.run(&format!("report {files} --json")).json();
         assert_eq!(report["entrants"], alone["entrants"], "{files}");
         assert_has!(report["warnings"][0], format!("repeats {repeats} game"));
@@ -180,11 +175,35 @@ fn a_report_counts_each_game_once_and_says_so() {
     assert_eq!(desk.run("report run longer --json").json()["games"], 14);
     assert_eq!(desk.run("report run rival --json").json()["warnings"], json!([]));
 
-    // Without fingerprints, other moves may mean another version.
-    desk.write("old", without_fingerprints(&desk.read("swapped")));
-    let report = desk.run("report run old --json").json();
-    assert_eq!(report["games"], 20);
-    assert_has!(report["warnings"][0], "the intervals may be too narrow");
+    // In the other order, `random` gets other turn seeds, and so plays other games.
+    assert_eq!(desk.run("report run swapped --json").json()["games"], 20);
+}
+
+#[test]
+fn a_report_counts_a_second_run_of_a_bot_that_is_not_deterministic() {
+    let desk = Desk::new();
+    // The variable stands for the bot's own dice. Both runs play their first set alike.
+    desk.write("bot.sh", "exec dekabes bot bot.rhai --set DICE=$DICE");
+    desk.write(
+        "bot.rhai",
+        "const DICE = 0;\nfn choose(turn) { turn.legal[if turn.game > 2 { DICE } else { 0 }] }",
+    );
+    for (dice, log) in [(0, "a"), (-1, "b")] {
+        let run = format!("match 'sh bot.sh' greedy --games 6 --seed 1 {PATIENT} --log {log}");
+        desk.run_shell(&format!("DICE={dice} dekabes {run}")).ok();
+    }
+    let fingerprints = |log: &str| parse_lines(&desk.read(log))[0]["bots"].clone();
+    assert_eq!(fingerprints("a"), fingerprints("b"));
+    let both = desk.run("report a b --json").json();
+    assert_eq!((&both["games"], &both["warnings"]), (&json!(12), &json!([])));
+    desk.run_shell("for log in a b a; do tail -n +2 $log; done >joined").ok();
+    for files in ["a b b a", "joined"] {
+        assert_eq!(
+            desk.run(&format!("report {files} --json")).json()["entrants"],
+            both["entrants"],
+            "{files}"
+        );
+    }
 }
 
 #[test]

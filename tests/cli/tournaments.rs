@@ -1,6 +1,6 @@
 //! Statistics, the SPRT, tournaments and reports.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value;
 
@@ -241,6 +241,49 @@ fn a_sweep_is_no_verdict_until_equals_would_rarely_make_one() {
 }
 
 #[test]
+fn bots_that_never_differ_in_a_move_are_told_so() {
+    let desk = Desk::new();
+    for run in [
+        "match greedy scripts/greedy.rhai --games 11 --trust-scripts",
+        "match greedy greedy --mode cutthroat --games 8",
+        "match greedy greedy --sprt 0,50",
+        "tournament greedy greedy greedy --games 4",
+    ] {
+        let played = desk.run(&format!("{run} --seed 1 --log log --force {PATIENT} --json")).json();
+        assert_has!(played["verdict"], "never differed in a move");
+        assert_eq!(desk.run("report log --json").json()["verdict"], played["verdict"]);
+    }
+    for run in
+        ["random random --games 20", "greedy greedy --games 20 --no-duplicate", "greedy greedy --games 1"]
+    {
+        assert_has!(desk.run(&format!("match {run} --seed 1")).ok(), "too close to tell");
+    }
+}
+
+#[test]
+fn a_field_is_rated_as_it_was_when_its_matrices_were_dense() {
+    let run = "--mode cutthroat --tables 12 --games 4 --seed 1 --rule target=1";
+    let text = Desk::new().run(&format!("tournament smart greedy {} {run} --csv", field(18))).ok();
+    let ratings = text.lines().map(|line| {
+        let cells: Vec<&str> = line.split(',').collect();
+        format!("{} {}\n", cells[0], cells[6..9].join(" "))
+    });
+    insta::assert_snapshot!(ratings.collect::<BTreeSet<_>>().into_iter().collect::<String>());
+}
+
+#[test]
+fn a_large_field_with_few_tables_lists_rivals_in_place_of_a_square() {
+    let desk = Desk::new();
+    let size = |bots: usize| {
+        let flags = format!("--tables {} --games 1 --mode draw --rule target=1 --seed 1", 2 * bots);
+        let text = desk.run(&format!("tournament {} {flags} --html page", field(bots))).ok();
+        assert_eq!(text.matches(" against no. ").count(), 4 * bots);
+        text.len() + desk.read("page").len()
+    };
+    assert!(size(240) < 5 * size(60));
+}
+
+#[test]
 fn games_without_a_winner_say_nothing_of_elo() {
     let desk = Desk::new();
     for run in ["match --sprt 0,50", "tournament"] {
@@ -256,7 +299,7 @@ fn games_without_a_winner_say_nothing_of_elo() {
     }
     let few = desk.run("match smart random --games 4000 --seed 1 --rule target=7 --rule max_rounds=4").ok();
     assert_has!(few, "games had no winner");
-    assert!(!few.contains("any gap is under"), "{few}");
+    assert!(!few.contains("They are level"), "{few}");
 }
 
 #[test]

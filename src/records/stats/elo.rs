@@ -59,4 +59,13 @@ impl Sprt {
         };
         self.verdict != SprtVerdict::Undecided
     }
+
+    /// The gain that it has ruled out, once it is over.
+    pub fn rejected(&self) -> Option<f64> {
+        match self.verdict {
+            SprtVerdict::H0 => Some(self.elo1),
+            SprtVerdict::H1 => Some(self.elo0),
+            SprtVerdict::Undecided => None,
+        }
+    }
 }

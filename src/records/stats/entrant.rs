@@ -13,6 +13,9 @@ use crate::game::Reason;
 use crate::players::ThinkTotals;
 use crate::protocol::BotOptions;
 
+/// How often one of several equals may be called stronger than the rest, and how often weaker.
+const FALSE_VERDICT_RISK: f64 = 0.05;
+
 #[derive(Serialize)]
 pub struct Entrant {
     pub name: String,
@@ -44,6 +47,9 @@ pub struct Entrant {
     pub forfeits_by_reason: BTreeMap<Reason, u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub think_ms: Option<ThinkTime>,
+    /// The score of an entrant no better than the rest, which has its share of the games that nobody won.
+    #[serde(skip)]
+    pub fair_score: f64,
     /// Ratings compare only within a group.
     #[serde(skip)]
     pub group: usize,
@@ -65,6 +71,10 @@ impl Entrant {
         if is_tournament {
             let ratings = ratings(&standings.sets, entrants.len());
             entrants.iter_mut().zip(ratings).for_each(|(entrant, rating)| entrant.rate(rating));
+        } else {
+            for (entrant, totals) in entrants.iter_mut().zip(&standings.entrants) {
+                entrant.widen_to_exact_test(totals.rotation_test.p_values(), standings.entrants.len());
+            }
         }
         for entrant in entrants.iter_mut().filter(|entrant| !entrant.has_decided_games) {
             (entrant.elo_interval, entrant.los) = ([-ELO_LIMIT, ELO_LIMIT], 0.5);
@@ -74,21 +84,23 @@ impl Entrant {
 
     fn new(totals: &Totals) -> Self {
         let share = |part: u64, whole: u64| part as f64 / whole.max(1) as f64;
-        let (fair_share, scores) = (totals.fair_share(), &totals.set_scores);
+        let fair_score = totals.fair_score();
+        let scores = totals.set_scores.thinned(totals.independence());
         // A sweep would be infinite, so it is taken as half a game short.
         let half_game = 0.5 / (totals.games + 1) as f64;
-        let [low, high] = scores.interval().map(|score| elo(score, fair_share));
+        let [low, high] = scores.interval().map(|score| elo(score, fair_score));
         Self {
             name: totals.name.clone(),
             options: BotOptions::new(),
             games: totals.games,
             wins: totals.wins,
             win_rate: share(totals.wins, totals.games),
-            interval: totals.set_wins.interval(),
-            fair_share,
-            elo: elo(scores.mean().clamp(half_game, 1.0 - half_game), fair_share),
+            interval: totals.set_wins.thinned(totals.independence()).interval(),
+            fair_share: totals.fair_share(),
+            fair_score,
+            elo: elo(scores.mean().clamp(half_game, 1.0 - half_game), fair_score),
             elo_interval: [low, high],
-            los: scores.chance_above(fair_share),
+            los: scores.chance_above(fair_score),
             rounds_won: totals.rounds_won,
             points_per_round: totals.points.mean(),
             points_interval: totals.points.interval().map(|bound| bound.max(0.0)),
@@ -102,6 +114,27 @@ impl Entrant {
             think_ms: None,
             group: 0,
             has_decided_games: totals.decided_games > 0,
+        }
+    }
+
+    /// With few unevenly split sets, the score interval is too bold. So an interval leaves out an equal's figure only
+    /// if the exact test does too, and the verdict can be read from the intervals alone.
+    fn widen_to_exact_test(&mut self, p_values: [f64; 2], entrants: usize) {
+        // Any of the entrants could be the lucky one, so they share the risk.
+        let [luck, bad_luck] = p_values.map(|p_value| (p_value * entrants as f64).min(1.0));
+        if luck > FALSE_VERDICT_RISK {
+            self.interval[0] = self.interval[0].min(self.fair_share);
+            if self.elo_interval[0] > 0.0 {
+                self.elo_interval[0] = 0.0;
+                self.los = 1.0 - luck / 2.0;
+            }
+        }
+        if bad_luck > FALSE_VERDICT_RISK {
+            self.interval[1] = self.interval[1].max(self.fair_share);
+            if self.elo_interval[1] < 0.0 {
+                self.elo_interval[1] = 0.0;
+                self.los = bad_luck / 2.0;
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-//! An exact test of whether an entrant wins more games than an equal would.
+//! An exact test of whether an entrant wins more games, or fewer, than an equal would.
 //!
 //! If the bots are equals, it makes no difference who had which side. So in each set, the entrant was as likely
 //! to get the wins of any other place in the rotation as its own. With two sides this is the sign test.
@@ -26,8 +26,8 @@ impl RotationTest {
         }
     }
 
-    /// The chance that an equal would win at least as many games.
-    pub fn p_value(&self) -> f64 {
+    /// The chances that an equal would win at least as many games, and at most as many.
+    pub fn p_values(&self) -> [f64; 2] {
         let won: u64 = self.sets.iter().map(|(wins, sets)| u64::from(wins[0]) * sets).sum();
         if self.sets.values().sum::<u64>() > MOST_SETS_TO_COUNT {
             return self.approximate(won as f64);
@@ -41,10 +41,10 @@ impl RotationTest {
             }
             chances = next;
         }
-        chances[won as usize..].iter().sum()
+        [chances[won as usize..].iter().sum(), chances[..=won as usize].iter().sum()]
     }
 
-    fn approximate(&self, won: f64) -> f64 {
+    fn approximate(&self, won: f64) -> [f64; 2] {
         let (mut mean, mut variance) = (0.0, 0.0);
         for (wins, &sets) in &self.sets {
             let average = |term: &dyn Fn(f64) -> f64| {
@@ -55,7 +55,7 @@ impl RotationTest {
             variance += sets as f64 * average(&|it| (it - set_mean).powi(2));
         }
         // A continuity correction of one win is right for sets of two games, and cautious for the rest.
-        normal_share_below((mean - won + 1.0) / variance.sqrt())
+        [mean - won, won - mean].map(|shortfall| normal_share_below((shortfall + 1.0) / variance.sqrt()))
     }
 }
 
@@ -64,11 +64,15 @@ mod tests {
     use super::*;
 
     fn p_value(sets: &[(&[u32], u32)]) -> f64 {
+        p_values(sets)[0]
+    }
+
+    fn p_values(sets: &[(&[u32], u32)]) -> [f64; 2] {
         let mut test = RotationTest::default();
         for &(wins, times) in sets {
             (0..times).for_each(|_| test.add(wins.iter().copied().collect()));
         }
-        test.p_value()
+        test.p_values()
     }
 
     #[test]
@@ -78,6 +82,7 @@ mod tests {
         assert_eq!(p_value(&[(&[1, 0, 0, 0], 3)]), 1.0 / 64.0);
         assert_eq!(p_value(&[(&[2, 1, 1, 0], 2)]), 1.0 / 16.0);
         assert_eq!(p_value(&[]), 1.0);
+        assert_eq!(p_values(&[(&[0, 1, 1, 0], 3)]), [1.0, 1.0 / 8.0]);
     }
 
     #[test]

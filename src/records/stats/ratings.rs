@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::GameRecord;
 use super::sample::Z;
+use super::sparse::{Columns, Solver, SparseMatrix, dot};
 use crate::game::{PerSeat, Side};
 
 const ELO_PER_UNIT: f64 = 400.0 / std::f64::consts::LN_10;
@@ -11,12 +12,17 @@ const ELO_PER_UNIT: f64 = 400.0 / std::f64::consts::LN_10;
 const PRIOR_SPREAD_ELO: f64 = 1000.0;
 /// A prior worth this many sets of ordinary variance for each entrant, so that mirrored sets do not look exact.
 const PRIOR_SETS: f64 = 2.0;
+const MOST_NEWTON_STEPS: usize = 100;
+/// How many entrants' intervals are solved for side by side.
+const LANES: usize = 16;
+/// Ratings are rounded to this fraction of an Elo, so that equal records tie whatever the order of the arithmetic.
+const STEPS_PER_ELO: f64 = 1e6;
 
 /// How often each result came up. It grows with the tables, not with the games.
 pub type Sets = BTreeMap<SetResult, u64>;
 
 /// Who made up a side: two partners, or one entrant twice.
-type Team = [usize; 2];
+pub type Team = [usize; 2];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SetResult {
@@ -49,28 +55,20 @@ impl SetResult {
         }
     }
 
+    /// An entrant may come twice.
+    pub fn entrants(&self) -> impl Iterator<Item = usize> {
+        self.teams.into_iter().flatten()
+    }
+
+    pub fn wins(&self) -> impl Iterator<Item = (Team, u32)> {
+        self.teams.into_iter().zip(self.wins)
+    }
+
     /// Each team's wins, with the games that nobody won shared out.
     fn scores(&self) -> impl Iterator<Item = (Team, f64)> {
         let shared = f64::from(self.games - self.wins.iter().sum::<u32>()) / self.teams.len() as f64;
-        self.teams.iter().zip(self.wins).map(move |(&team, wins)| (team, f64::from(wins) + shared))
+        self.wins().map(move |(team, wins)| (team, f64::from(wins) + shared))
     }
-}
-
-/// `[a][b]`: the games that `a` won with `b` on another side.
-pub fn cross_table(sets: &Sets, entrants: usize) -> Vec<Vec<u64>> {
-    let mut beat = vec![vec![0; entrants]; entrants];
-    for (result, &times) in sets {
-        let present: std::collections::BTreeSet<usize> = result.teams.iter().flatten().copied().collect();
-        for (team, wins) in result.teams.iter().zip(result.wins) {
-            for &winner in present.iter().filter(|it| team.contains(it)) {
-                present
-                    .iter()
-                    .filter(|it| !team.contains(it))
-                    .for_each(|&loser| beat[winner][loser] += times * u64::from(wins));
-            }
-        }
-    }
-    beat
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -84,105 +82,130 @@ pub struct Rating {
 }
 
 pub fn ratings(sets: &Sets, entrants: usize) -> Vec<Rating> {
-    let mut strengths = vec![0.0; entrants];
-    // Newton's method. A step is capped, since the curvature far from the answer is misleadingly small.
-    let (fit, inverse) = until_converged(|| {
-        let fit = Fit::at(&strengths, sets);
-        let inverse = invert(fit.curvature.clone());
-        let step = times(&inverse, &fit.gradient);
-        let longest = step.iter().fold(0.0_f64, |longest, it| longest.max(it.abs()));
-        strengths.iter_mut().zip(&step).for_each(|(strength, step)| *strength += step / longest.max(1.0));
-        ((fit, inverse), longest < 1e-9)
-    });
-    // The sandwich estimate, which takes the noise from how whole sets really varied.
+    let (strengths, fit) = likeliest_strengths(sets, entrants);
     let seats: u64 = sets.iter().map(|(result, times)| times * result.teams.len() as u64).sum();
     let prior_share = (PRIOR_SETS * entrants as f64 / seats.max(1) as f64).min(1.0);
-    let groups = super::groups(entrants, sets.keys().map(|result| result.teams.into_iter().flatten()));
+    let groups = super::groups(entrants, sets.keys().map(SetResult::entrants));
+    let mut sizes = vec![0_usize; entrants];
+    let mut totals = vec![0.0; entrants];
+    for (&group, strength) in groups.iter().zip(&strengths) {
+        sizes[group] += 1;
+        totals[group] += strength;
+    }
+    // The weight of `other` in the difference between `entrant` and its group's average.
+    let contrast = |entrant: usize, other: usize| {
+        let in_average = f64::from(groups[other] == groups[entrant]) / sizes[groups[entrant]] as f64;
+        f64::from(other == entrant) - in_average
+    };
+    let solver = Solver::new(&fit.curvature);
+    let mut variances = Vec::new();
+    for first in (0..entrants).step_by(LANES) {
+        let rated: [usize; LANES] = std::array::from_fn(|lane| (first + lane).min(entrants - 1));
+        let contrasts: Columns<LANES> =
+            (0..entrants).map(|other| rated.map(|entrant| contrast(entrant, other))).collect();
+        variances.extend(fit.variances(&contrasts, &solver.solve(&contrasts), prior_share));
+    }
     let rate = |entrant: usize| {
         let group = groups[entrant];
-        let size = groups.iter().filter(|&&other| other == group).count();
-        let in_average = |other: usize| f64::from(groups[other] == group) / size as f64;
-        let contrast: Vec<f64> =
-            (0..entrants).map(|other| f64::from(other == entrant) - in_average(other)).collect();
-        let influence = times(&inverse, &contrast);
-        let variance =
-            dot(&influence, &times(&fit.scatter, &influence)) + prior_share * dot(&influence, &contrast);
-        let margin = (size > 1).then(|| ELO_PER_UNIT * Z * variance.sqrt());
-        Rating { group, elo: ELO_PER_UNIT * dot(&contrast, &strengths), margin }
+        let elo = ELO_PER_UNIT * (strengths[entrant] - totals[group] / sizes[group] as f64);
+        let margin = (sizes[group] > 1).then(|| ELO_PER_UNIT * Z * variances[entrant].sqrt());
+        // Adding 0 turns -0 into 0.
+        Rating { group, elo: (elo * STEPS_PER_ELO).round() / STEPS_PER_ELO + 0.0, margin }
     };
     (0..entrants).map(rate).collect()
 }
 
-fn until_converged<T>(mut step: impl FnMut() -> (T, bool)) -> T {
-    (0..100).find_map(|_| Some(step()).filter(|(_, has_converged)| *has_converged)).unwrap_or_else(step).0
+/// Newton's method. A step is capped, since the curvature far from the answer is misleadingly small.
+fn likeliest_strengths(sets: &Sets, entrants: usize) -> (Vec<f64>, Fit) {
+    let mut strengths = vec![0.0; entrants];
+    let mut fit = Fit::at(&strengths, sets);
+    for _ in 0..MOST_NEWTON_STEPS {
+        let step = Solver::new(&fit.curvature).solve(&fit.gradient);
+        let longest = step.iter().fold(0.0_f64, |longest, [step]| longest.max(step.abs()));
+        for (strength, [step]) in strengths.iter_mut().zip(step) {
+            *strength += step / longest.max(1.0);
+        }
+        if longest < 1e-9 {
+            break;
+        }
+        fit = Fit::at(&strengths, sets);
+    }
+    (strengths, fit)
 }
 
-type Matrix = Vec<Vec<f64>>;
-
-/// The log-posterior's derivatives at some strengths.
+/// The log-posterior's derivatives at some strengths. The matrices have a cell for each pair that met.
 struct Fit {
-    gradient: Vec<f64>,
-    curvature: Matrix,
+    gradient: Columns<1>,
+    curvature: SparseMatrix,
     /// The sum over sets of each one's gradient times itself.
-    scatter: Matrix,
+    scatter: SparseMatrix,
+}
+
+/// An entrant's part in one side of a set.
+struct Member {
+    entrant: usize,
+    side: usize,
+    /// How much of the side it is.
+    share: f64,
+    /// That the side wins a game.
+    chance: f64,
+    /// The side's wins, less those expected.
+    residual: f64,
 }
 
 impl Fit {
     fn at(strengths: &[f64], sets: &Sets) -> Self {
         let prior = (ELO_PER_UNIT / PRIOR_SPREAD_ELO).powi(2);
-        let diagonal = identity(strengths.len(), prior);
         let mut fit = Self {
-            gradient: strengths.iter().map(|it| -prior * it).collect(),
-            curvature: diagonal.clone(),
-            scatter: diagonal,
+            gradient: strengths.iter().map(|strength| [-prior * strength]).collect(),
+            curvature: SparseMatrix::diagonal(strengths.len(), prior),
+            scatter: SparseMatrix::diagonal(strengths.len(), prior),
         };
         for (result, &times) in sets {
-            let (times, games) = (times as f64, f64::from(result.games));
-            let power = |[a, b]: Team| strengths[a].midpoint(strengths[b]).exp();
-            let total: f64 = result.teams.iter().map(|&team| power(team)).sum();
-            let sides: Vec<(Team, f64, f64)> = result
-                .scores()
-                .map(|(team, score)| (team, power(team) / total, score - games * power(team) / total))
-                .collect();
-            for (side, &(team, chance, residual)) in sides.iter().enumerate() {
-                for member in team {
-                    fit.gradient[member] += times * residual / 2.0;
-                    for (other_side, &(others, other_chance, other_residual)) in sides.iter().enumerate() {
-                        for other in others {
-                            fit.curvature[member][other] +=
-                                times * games * chance * (f64::from(side == other_side) - other_chance) / 4.0;
-                            fit.scatter[member][other] += times * residual * other_residual / 4.0;
-                        }
-                    }
+            let members = members(result, strengths);
+            for own in &members {
+                fit.gradient[own.entrant][0] += times as f64 * own.share * own.residual;
+                for other in &members {
+                    let weight = times as f64 * own.share * other.share;
+                    let covariance = own.chance * (f64::from(own.side == other.side) - other.chance);
+                    fit.curvature.add(
+                        own.entrant,
+                        other.entrant,
+                        weight * f64::from(result.games) * covariance,
+                    );
+                    fit.scatter.add(own.entrant, other.entrant, weight * own.residual * other.residual);
                 }
             }
         }
         fit
     }
-}
 
-fn identity(size: usize, scale: f64) -> Matrix {
-    (0..size).map(|row| (0..size).map(|column| if row == column { scale } else { 0.0 }).collect()).collect()
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-fn times(matrix: &Matrix, vector: &[f64]) -> Vec<f64> {
-    matrix.iter().map(|row| dot(row, vector)).collect()
-}
-
-/// Gauss-Jordan in place. The matrix is positive definite, so it needs no pivoting.
-fn invert(mut matrix: Matrix) -> Matrix {
-    for pivot in 0..matrix.len() {
-        let scale = std::mem::replace(&mut matrix[pivot][pivot], 1.0);
-        matrix[pivot].iter_mut().for_each(|cell| *cell /= scale);
-        let pivot_row = matrix[pivot].clone();
-        for (_, row) in matrix.iter_mut().enumerate().filter(|&(index, _)| index != pivot) {
-            let factor = std::mem::take(&mut row[pivot]);
-            row.iter_mut().zip(&pivot_row).for_each(|(cell, above)| *cell -= factor * above);
-        }
+    /// The sandwich estimate for each contrast of strengths, which takes the noise from how whole sets really varied.
+    /// The curvature maps the `influences` to the `contrasts`.
+    fn variances(
+        &self,
+        contrasts: &[[f64; LANES]],
+        influences: &[[f64; LANES]],
+        prior_share: f64,
+    ) -> [f64; LANES] {
+        let mut scattered = vec![[0.0; LANES]; influences.len()];
+        self.scatter.multiply(influences, &mut scattered);
+        let observed = dot(influences, &scattered);
+        let modelled = dot(influences, contrasts);
+        std::array::from_fn(|lane| observed[lane] + prior_share * modelled[lane])
     }
-    matrix
+}
+
+fn members(result: &SetResult, strengths: &[f64]) -> Vec<Member> {
+    let power = |[a, b]: Team| strengths[a].midpoint(strengths[b]).exp();
+    let total: f64 = result.teams.iter().map(|&team| power(team)).sum();
+    let mut members = Vec::with_capacity(4);
+    for (side, (team, score)) in result.scores().enumerate() {
+        let chance = power(team) / total;
+        let residual = score - f64::from(result.games) * chance;
+        let partners = if team[0] == team[1] { &team[..1] } else { &team[..] };
+        let share = 1.0 / partners.len() as f64;
+        members.extend(partners.iter().map(|&entrant| Member { entrant, side, share, chance, residual }));
+    }
+    members
 }

@@ -63,6 +63,12 @@ impl GameRecord {
         }
     }
 
+    /// Whether the players of both games are known to have chosen just the same plays.
+    pub fn mirrors(&self, other: &Self) -> bool {
+        let has_forfeit = |record: &Self| record.seats.iter().any(|seat| seat.forfeit.is_some());
+        self.moves != 0 && self.moves == other.moves && !has_forfeit(self) && !has_forfeit(other)
+    }
+
     /// How many games make up a whole set like this game's.
     pub fn set_size(&self) -> u32 {
         if self.set.is_some() { self.mode.side_count() as u32 } else { 1 }

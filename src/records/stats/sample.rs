@@ -24,6 +24,11 @@ impl Sample {
         *self.counts.entry((earned, possible)).or_default() += sets;
     }
 
+    /// The same scores, as if there had been only this `share` of the sets.
+    pub fn thinned(&self, share: f64) -> Self {
+        Self { counts: self.counts.iter().map(|(&score, sets)| (score, share * sets)).collect() }
+    }
+
     fn sets(&self) -> f64 {
         self.counts.values().sum()
     }

@@ -16,6 +16,8 @@ pub struct Totals {
     pub wins: u64,
     /// The wins that an entrant no better than the rest could expect.
     fair_wins: f64,
+    /// The same, with the games that nobody won shared out.
+    fair_points: f64,
     pub rounds_won: u64,
     pub dekabes: u64,
     pub blocks_won: u64,
@@ -33,6 +35,10 @@ pub struct Totals {
     pub rotation_test: RotationTest,
     /// Its games that had a winner.
     pub decided_games: u64,
+    /// The sum of its sets' sizes, where a whole set is 1 and one that was played twice is 2.
+    set_sizes: f64,
+    /// The same, with each size above 1 squared.
+    squared_set_sizes: f64,
     open_set: OpenSet,
 }
 
@@ -52,6 +58,16 @@ struct OpenSet {
 impl Totals {
     pub fn fair_share(&self) -> f64 {
         if self.games == 0 { 0.5 } else { self.fair_wins / self.games as f64 }
+    }
+
+    /// The mean of `set_scores` for an entrant no better than the rest.
+    pub fn fair_score(&self) -> f64 {
+        if self.games == 0 { 0.5 } else { self.fair_points / self.games as f64 }
+    }
+
+    /// What a game is worth as evidence: 1, or less if the same deals were played again. It is Kish's ratio.
+    pub fn independence(&self) -> f64 {
+        if self.set_sizes == 0.0 { 1.0 } else { self.set_sizes / self.squared_set_sizes }
     }
 
     pub fn forfeit_count(&self) -> u64 {
@@ -81,7 +97,9 @@ impl Totals {
         let rival_points = record.sides.iter().map(|side| side.points).sum::<u32>() - points;
         self.games += 1;
         self.decided_games += u64::from(record.winner.is_some());
-        self.fair_wins += f64::from(own_sides) / f64::from(sides);
+        let fair_share = f64::from(own_sides) / f64::from(sides);
+        self.fair_points += fair_share;
+        self.fair_wins += if record.winner.is_some() { fair_share } else { 0.0 };
         self.open_set.games += 1;
         self.open_set.rounds += f64::from(record.rounds);
         self.open_set.points += f64::from(points) / f64::from(own_sides);
@@ -98,6 +116,10 @@ pub struct Standings {
     pub games_without_winner: u64,
     pub entrants: Vec<Totals>,
     pub sets: Sets,
+    /// The games that came after the first of their set, and how many of those had just the same plays.
+    later_games: u64,
+    mirrored_games: u64,
+    indices: BTreeMap<String, usize>,
     open_set: Option<(GameRecord, SetResult)>,
 }
 
@@ -113,9 +135,15 @@ impl Standings {
         2 * self.games_without_winner > self.games
     }
 
+    /// Whether the bots made the same moves whenever they had swapped seats on the same deals.
+    pub fn has_only_mirrored_sets(&self) -> bool {
+        self.later_games > 0 && self.mirrored_games == self.later_games
+    }
+
     /// The index of the entrant with this name, who is added if new.
     pub fn entrant(&mut self, name: &str) -> usize {
-        self.entrants.iter().position(|totals| totals.name == name).unwrap_or_else(|| {
+        self.indices.get(name).copied().unwrap_or_else(|| {
+            self.indices.insert(name.to_owned(), self.entrants.len());
             self.entrants.push(Totals { name: name.to_owned(), ..Totals::default() });
             self.entrants.len() - 1
         })
@@ -123,6 +151,23 @@ impl Standings {
 
     /// Counts the next game, in the run's order. Returns whether it completes a set.
     pub fn add(&mut self, record: &GameRecord) -> bool {
+        let is_whole = self.add_to_set(record) == record.set_size();
+        if is_whole {
+            self.close_set();
+        }
+        is_whole
+    }
+
+    /// Counts games on the same deals as one set, however many runs they come from.
+    pub fn add_set(&mut self, records: &[GameRecord]) {
+        for record in records {
+            self.add_to_set(record);
+        }
+        self.close_set();
+    }
+
+    /// Returns how many games its set now has.
+    fn add_to_set(&mut self, record: &GameRecord) -> u32 {
         if self
             .open_set
             .as_ref()
@@ -135,13 +180,15 @@ impl Standings {
         self.decisions += record.seats.iter().map(|seat| u64::from(seat.plays)).sum::<u64>();
         self.games_without_winner += u64::from(record.winner.is_none());
         record.present().for_each(|entrant| self.entrants[entrant].add(record, entrant));
+        if let Some((first, _)) =
+            self.open_set.as_ref().filter(|(first, _)| first.entrants != record.entrants)
+        {
+            self.later_games += 1;
+            self.mirrored_games += u64::from(record.mirrors(first));
+        }
         let (_, result) = self.open_set.get_or_insert_with(|| (record.clone(), SetResult::new(record)));
         result.add(record);
-        let is_whole = result.games == record.set_size();
-        if is_whole {
-            self.close_set();
-        }
-        is_whole
+        result.games
     }
 
     /// Counts the open set in the samples. A part-set counts as that part of one.
@@ -152,6 +199,8 @@ impl Standings {
             let OpenSet { games, wins, shares, rounds, points, rival_points } =
                 std::mem::take(&mut totals.open_set);
             let sets = f64::from(games) / f64::from(first.set_size());
+            totals.set_sizes += sets;
+            totals.squared_set_sizes += sets * sets.max(1.0);
             totals.set_wins.add(wins[0], games, sets);
             totals.rotation_test.add(WinsByPlace::from_array_len(wins, first.mode.side_count()));
             totals.set_scores.add(shares, games * first.mode.side_count() as u32, sets);

@@ -4,6 +4,7 @@ use super::elo::{elo, score};
 use super::points::PerRound;
 use super::ratings::ratings;
 use super::sample::Sample;
+use super::sparse::{Solver, SparseMatrix};
 use super::*;
 use crate::game::{Mode, Random, Side};
 
@@ -160,4 +161,49 @@ fn an_unbeaten_entrant_has_a_finite_rating_on_top() {
             && rated.iter().all(|it| (1.0..2000.0).contains(&it.margin.unwrap())),
         "{rated:?}"
     );
+}
+
+#[test]
+fn sparse_equations_are_solved_for_rings_trees_and_rows_with_no_neighbour() {
+    let mut random = Random::for_strategy(5);
+    for links in [0, 20, 59, 400] {
+        let mut matrix = SparseMatrix::diagonal(60, 0.03);
+        for _ in 0..links {
+            let [a, b] = [0; 2].map(|_| random.below(60) as usize);
+            let weight = f64::from(1 + random.below(200));
+            // Partners pull the same way, and rivals opposite ways.
+            let sign = if random.below(10) == 0 { 1.0 } else { -1.0 };
+            for (row, column, value) in [(a, a, 1.0), (b, b, 1.0), (a, b, sign), (b, a, sign)] {
+                matrix.add(row, column, weight * value);
+            }
+        }
+        let wanted: Vec<[f64; 2]> = (0..60).map(|_| [random.fraction().into(), 0.0]).collect();
+        let mut targets = wanted.clone();
+        matrix.multiply(&wanted, &mut targets);
+        for (found, wanted) in Solver::new(&matrix).solve(&targets).iter().zip(wanted) {
+            assert!((found[0] - wanted[0]).abs() < 1e-3 && found[1] == 0.0, "{links}: {found:?} {wanted:?}");
+        }
+    }
+}
+
+#[test]
+fn a_run_that_is_counted_twice_on_the_same_deals_is_no_surer() {
+    let figures = |runs: usize| {
+        let mut standings = Standings::new(&["a".to_owned(), "b".to_owned()]);
+        for set in 0..30 {
+            let game = |entrants: [usize; 2], winner: u64| GameRecord {
+                set: Some(set),
+                mode: Mode::Draw,
+                entrants: entrants.into_iter().collect(),
+                winner: Side::new(winner as usize),
+                ..GameRecord::default()
+            };
+            let games = [game([0, 1], set % 2), game([1, 0], set % 3 % 2)];
+            standings.add_set(&Vec::from_iter(games.into_iter().cycle().take(2 * runs)));
+        }
+        let first = Entrant::all(&standings, false).remove(0);
+        (first.games, first.interval.map(|it| format!("{it:.9}")), format!("{:.9}", first.los))
+    };
+    let (once, twice) = (figures(1), figures(2));
+    assert_eq!((2 * once.0, once.1, once.2), twice);
 }

@@ -46,8 +46,8 @@ pub enum Bound {
 impl TuningResult {
     pub fn gain(&self) -> Gain {
         match &self.check.verdict {
-            Verdict::Stronger(ahead) if ahead.contains(&0) => Gain::Better,
-            Verdict::Stronger(_) => Gain::Worse,
+            Verdict::Apart { ahead, .. } if ahead.contains(&0) => Gain::Better,
+            Verdict::Apart { .. } => Gain::Worse,
             _ => Gain::NoneShown,
         }
     }

@@ -5,6 +5,7 @@ mod positions;
 mod rules;
 mod secrecy;
 mod strategies;
+mod verdicts;
 
 use std::cell::RefCell;
 use std::rc::Rc;

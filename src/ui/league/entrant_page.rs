@@ -100,8 +100,11 @@ impl<'a> EntrantPages<'a> {
     fn rivals(&self, index: usize) -> String {
         let Some(beat) = &self.results.summary.cross_table else { return String::new() };
         let row = |&rival: &usize| {
-            let (games, won, lost) =
-                (self.results.entrants[index].meetings.get(&rival)?, beat[index][rival], beat[rival][index]);
+            let (games, won, lost) = (
+                self.results.entrants[index].meetings.get(&rival)?,
+                beat.wins(index, rival),
+                beat.wins(rival, index),
+            );
             let share =
                 if won + lost == 0 { "-".to_owned() } else { percent(won as f64 / (won + lost) as f64) };
             Some(vec![self.links[rival].clone(), games.to_string(), won.to_string(), lost.to_string(), share])

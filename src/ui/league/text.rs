@@ -2,16 +2,23 @@
 
 use std::path::Path;
 
-use crate::records::league::LeagueResults;
+use serde::Serialize;
+
+use crate::records::league::{BrokenBot, LeagueResults};
 use crate::sys::shown_path;
 use crate::text::{count, printable};
 
+#[derive(Serialize)]
+struct LeagueJson<'a, S> {
+    #[serde(flatten)]
+    summary: S,
+    played: u64,
+    broken: &'a [BrokenBot],
+}
+
 impl LeagueResults {
-    pub fn json(&self) -> serde_json::Value {
-        let mut json = self.summary.json();
-        json["played"] = self.played.into();
-        json["broken"] = serde_json::json!(self.broken);
-        json
+    pub fn json(&self) -> impl Serialize {
+        LeagueJson { summary: self.summary.json(), played: self.played, broken: &self.broken }
     }
 
     pub fn text(&self, front_page: &Path) -> String {

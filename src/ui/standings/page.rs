@@ -1,6 +1,6 @@
 //! The standings as a page with a chart.
 
-use super::text::{CROSS_TABLE_NOTE, NAME_CHARS, Rows, signed};
+use super::text::{CROSS_TABLE_NOTE, HeadToHead, NAME_CHARS, Rows, signed, sprt_sentence};
 use super::verdict;
 use crate::records::Summary;
 use crate::records::stats::{ELO_LIMIT, Entrant};
@@ -37,8 +37,8 @@ pub type Link<'a> = &'a dyn Fn(usize) -> Option<String>;
 impl Summary {
     pub fn html(&self) -> String {
         let warnings = self.warning_sentences().into_iter().map(|warning| format!("Warning: {warning}"));
-        let notes: String =
-            self.option_lines().chain(warnings).map(|note| format!("<p>{}</p>", escaped(&note))).collect();
+        let notes = self.sprt.map(sprt_sentence).into_iter().chain(self.option_lines()).chain(warnings);
+        let notes: String = notes.map(|note| format!("<p>{}</p>", escaped(&note))).collect();
         let bracket = self.bracket.as_ref().map(|bracket| self.bracket_html(bracket)).unwrap_or_default();
         let link = &|_| None;
         page(
@@ -71,8 +71,12 @@ impl Summary {
 
     /// The forfeits, the figures by round, and the cross table.
     pub fn details_html(&self, link: Link) -> String {
-        let cross = self.cross_rows(NAME_CHARS).map(|rows| {
-            format!("<h2>Cross table</h2><p>{CROSS_TABLE_NOTE}</p>{}", self.ranked_table("cross", rows, link))
+        let cross = self.head_to_head().map(|head_to_head| {
+            let table = match head_to_head {
+                HeadToHead::Grid(rows) => self.ranked_table("cross", rows, link),
+                HeadToHead::Lists(rows) => self.ranked_table("rivals", rows, link),
+            };
+            format!("<h2>Cross table</h2><p>{CROSS_TABLE_NOTE}</p>{table}")
         });
         let rounds = self.ranked_table("", self.style(NAME_CHARS), link);
         format!("{}<h2>Rounds</h2>{rounds}{}", self.forfeits_html(link), cross.unwrap_or_default())
@@ -96,17 +100,19 @@ impl Summary {
             .filter(|((_, it), _)| it.has_decided_games)
             .collect();
         let groups: Vec<_> = rated.chunk_by(|((_, a), _), ((_, b), _)| a.group == b.group).collect();
+        let names = self.names(NAME_CHARS);
         let chart = |members: &&[((usize, &Entrant), String)]| {
             let letters = members[0].1.trim_end_matches(char::is_numeric);
             let title = format!("<h3>Group {letters}, which met no other</h3>");
             let members: Vec<_> = members.iter().map(|&(member, _)| member).collect();
-            [if groups.len() > 1 { title } else { String::new() }, self.chart(&members, link)].concat()
+            [if groups.len() > 1 { title } else { String::new() }, Self::chart(&members, &names, link)]
+                .concat()
         };
         groups.iter().map(chart).collect()
     }
 
     /// Only the bars are drawn, in percentages, so that the text keeps its size on any screen.
-    fn chart(&self, members: &[(usize, &Entrant)], link: Link) -> String {
+    fn chart(members: &[(usize, &Entrant)], names: &[String], link: Link) -> String {
         let elos =
             members.iter().flat_map(|(_, it)| [it.elo, it.elo_interval[0], it.elo_interval[1]]).map(f64::abs);
         let reach = 1.1 * elos.filter(|&elo| elo < ELO_LIMIT).fold(10.0, f64::max);
@@ -116,7 +122,6 @@ impl Summary {
         let grid: String =
             ticks.map(|elo| format!(r#"<line class="grid" x1="{0}" x2="{0}" y2="100%"/>"#, x(elo))).concat();
         let axis: String = ticks.map(|elo| format!(r#"<text x="{}" y="50%">{elo}</text>"#, x(elo))).concat();
-        let names = self.names(NAME_CHARS);
         let row = |&(index, it): &(usize, &Entrant)| {
             let ([low, high], middle) = (it.elo_interval.map(x), x(it.elo));
             format!(

@@ -1,6 +1,9 @@
 //! A run's summary as tables and text.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
+
+use serde::Serialize;
 
 use super::verdict;
 use crate::players::shown_options;
@@ -13,16 +16,40 @@ pub type Rows = Vec<Vec<String>>;
 
 pub const NAME_CHARS: usize = 80;
 
+/// A larger field gets a cross table only if it fills at least [`LEAST_GRID_DENSITY`] of it.
+const SMALL_FIELD: usize = 50;
+const LEAST_GRID_DENSITY: f64 = 0.25;
+
+/// How each bot did against each that it met. After a heading, there is a row for each of [`Summary::ranked`].
+pub(super) enum HeadToHead {
+    /// A column for each rival.
+    Grid(Rows),
+    /// One cell that lists them.
+    Lists(Rows),
+}
+
+#[derive(Serialize)]
+struct SummaryJson<'a> {
+    #[serde(flatten)]
+    figures: &'a Summary,
+    verdict: String,
+    warnings: Vec<String>,
+    #[serde(flatten)]
+    knockout: Option<serde_json::Value>,
+}
+
 impl Summary {
-    pub fn json(&self) -> serde_json::Value {
-        let mut json = serde_json::json!(self);
-        json["verdict"] = verdict::sentence(self).into();
-        json["warnings"] = self.warning_sentences().into();
-        if let Some(bracket) = &self.bracket {
-            json["champion"] = bracket.champion().map(|entrant| &*self.entrants[entrant].name).into();
-            json["bracket"] = self.bracket_json(bracket);
+    pub fn json(&self) -> impl Serialize {
+        let knockout = self.bracket.as_ref().map(|bracket| {
+            let champion = bracket.champion().map(|entrant| &self.entrants[entrant].name);
+            serde_json::json!({"champion": champion, "bracket": self.bracket_json(bracket)})
+        });
+        SummaryJson {
+            figures: self,
+            verdict: verdict::sentence(self),
+            warnings: self.warning_sentences(),
+            knockout,
         }
-        json
     }
 
     pub fn text(&self) -> String {
@@ -32,13 +59,18 @@ impl Summary {
             [self.results(NAME_CHARS), self.style(NAME_CHARS)].map(|rows| columns(&rows, 1));
         let bracket = self.bracket.as_ref().map(|bracket| self.bracket_text(bracket)).unwrap_or_default();
         let mut text = format!("{heading}\n{bracket}{results}\n{style}\n");
-        if let Some(rows) = self.cross_rows(NAME_CHARS) {
-            let _ = write!(text, "{CROSS_TABLE_NOTE}\n{}\n", columns(&rows, 1));
+        if let Some(head_to_head) = self.head_to_head() {
+            let table = match head_to_head {
+                HeadToHead::Grid(rows) => columns(&rows, 1),
+                HeadToHead::Lists(rows) => rows[1..].iter().map(|row| row.join(": ") + "\n").collect(),
+            };
+            let _ = write!(text, "{CROSS_TABLE_NOTE}\n{table}\n");
         }
         let named = self.entrants.iter().zip(self.names(NAME_CHARS));
         text.extend(named.filter(|(it, _)| it.forfeits > 0).map(|(it, name)| self.forfeits_of(it, &name)));
         text.extend(self.warning_sentences().iter().map(|warning| format!("Warning: {warning}\n\n")));
-        format!("{text}{}\n{}", verdict::sentence(self), self.sprt.map(sprt_line).unwrap_or_default())
+        let sprt = self.sprt.map(|sprt| sprt_sentence(sprt) + "\n");
+        format!("{text}{}\n{}", verdict::sentence(self), sprt.unwrap_or_default())
     }
 
     pub fn title(&self) -> String {
@@ -69,10 +101,7 @@ impl Summary {
     pub fn places(&self) -> Vec<String> {
         let ranked = self.ranked();
         let groups: Vec<_> = ranked.chunk_by(|(_, a), (_, b)| a.group == b.group || b.games == 0).collect();
-        let letters = |group: usize| match groups.len() {
-            1 => String::new(),
-            _ => char::from(b'A' + (group % 26) as u8).to_string().repeat(1 + group / 26),
-        };
+        let letters = |group: usize| if groups.len() == 1 { String::new() } else { group_letters(group) };
         let places = groups
             .iter()
             .enumerate()
@@ -103,24 +132,13 @@ impl Summary {
             name_chars,
             &["wins", "win rate", "95% interval", "Elo", "95% interval", "LOS", "forfeits"],
             |_, it| {
-                let elo_interval = match it.elo_interval {
-                    [low, high] if low <= -ELO_LIMIT && high >= ELO_LIMIT => "any".to_owned(),
-                    [low, high] if high >= ELO_LIMIT => format!("{} or more", signed(low)),
-                    [low, high] if low <= -ELO_LIMIT => format!("{} or less", signed(high)),
-                    [low, high] if high - low < 10.0 => format!("{low:+.2} to {high:+.2}"),
-                    [low, high] => format!("{} to {}", signed(low), signed(high)),
-                };
-                let digits =
-                    (-(100.0 * (it.interval[1] - it.interval[0])).log10()).ceil().clamp(1.0, 6.0) as usize;
-                let interval =
-                    format!("{:.digits$}-{:.digits$}%", 100.0 * it.interval[0], 100.0 * it.interval[1]);
                 let wins = format!("{}/{}", it.wins, it.games);
                 vec![
                     wins,
                     percent(it.win_rate),
-                    interval,
+                    win_interval(it),
                     if it.has_decided_games { signed(it.elo) } else { "-".to_owned() },
-                    elo_interval,
+                    elo_interval(it.elo_interval),
                     if it.has_decided_games { percent(it.los) } else { "-".to_owned() },
                     it.forfeits.to_string(),
                 ]
@@ -157,16 +175,30 @@ impl Summary {
         )
     }
 
-    pub(super) fn cross_rows(&self, name_chars: usize) -> Option<Rows> {
-        let (beat, ranked) = (self.cross_table.as_ref().filter(|_| self.has_places())?, self.ranked());
-        let ranks = self.places();
-        Some(self.rows(name_chars, &ranks.iter().map(String::as_str).collect::<Vec<_>>(), |row, _| {
-            let cell = |&(column, _): &(usize, &Entrant)| match beat[row][column] + beat[column][row] {
-                0 => "-".to_owned(),
-                decided => format!("{:.0}", 100.0 * beat[row][column] as f64 / decided as f64),
-            };
-            ranked.iter().map(cell).collect()
-        }))
+    pub(super) fn head_to_head(&self) -> Option<HeadToHead> {
+        let table = self.cross_table.as_ref().filter(|_| self.has_places())?;
+        let ranked = self.ranked();
+        let places = self.places();
+        let percentage = |entrant: usize, rank: usize| match table.share(entrant, ranked[rank].0) {
+            Some(share) => format!("{:.0}", 100.0 * share),
+            None => "-".to_owned(),
+        };
+        if ranked.len() <= SMALL_FIELD || table.density() >= LEAST_GRID_DENSITY {
+            let titles: Vec<&str> = places.iter().map(String::as_str).collect();
+            let cells =
+                |entrant, _: &Entrant| (0..ranked.len()).map(|rank| percentage(entrant, rank)).collect();
+            return Some(HeadToHead::Grid(self.rows(NAME_CHARS, &titles, cells)));
+        }
+        let mut ranks = vec![0; ranked.len()];
+        for (rank, &(entrant, _)) in ranked.iter().enumerate() {
+            ranks[entrant] = rank;
+        }
+        let cells = |entrant: usize, _: &Entrant| {
+            let rivals: BTreeSet<usize> = table.rivals(entrant).map(|rival| ranks[rival]).collect();
+            let result = |rank: usize| format!("{} against no. {}", percentage(entrant, rank), places[rank]);
+            vec![rivals.into_iter().map(result).collect::<Vec<_>>().join(", ")]
+        };
+        Some(HeadToHead::Lists(self.rows(NAME_CHARS, &["rivals"], cells)))
     }
 
     fn forfeits_of(&self, entrant: &Entrant, name: &str) -> String {
@@ -201,13 +233,47 @@ pub fn signed(elo: f64) -> String {
     format!("{:+}", elo.round() as i64)
 }
 
-fn sprt_line(Sprt { elo0, elo1, llr, bounds: [lower, upper], verdict, .. }: Sprt) -> String {
+/// A to Z, then AA, AB and so on.
+fn group_letters(group: usize) -> String {
+    let last = char::from(b'A' + (group % 26) as u8);
+    if group < 26 { last.to_string() } else { format!("{}{last}", group_letters(group / 26 - 1)) }
+}
+
+fn elo_interval([low, high]: [f64; 2]) -> String {
+    let decimals = decimals_to_tell([low, high], 0.0, if high - low < 10.0 { 2 } else { 0 });
+    match (low > -ELO_LIMIT, high < ELO_LIMIT) {
+        (false, false) => "any".to_owned(),
+        (true, false) => format!("{low:+.decimals$} or more"),
+        (false, true) => format!("{high:+.decimals$} or less"),
+        (true, true) => format!("{low:+.decimals$} to {high:+.decimals$}"),
+    }
+}
+
+fn win_interval(entrant: &Entrant) -> String {
+    let [low, high] = entrant.interval.map(|share| 100.0 * share);
+    let for_its_width = (-(high - low).log10()).ceil().clamp(1.0, 6.0) as usize;
+    let decimals = decimals_to_tell([low, high], 100.0 * entrant.fair_share, for_its_width);
+    format!("{low:.decimals$}-{high:.decimals$}%")
+}
+
+/// The `least` decimals, or more if an interval that leaves out an `equal`'s figure would seem to reach it.
+fn decimals_to_tell([low, high]: [f64; 2], equal: f64, least: usize) -> usize {
+    let clearance = (low - equal).max(equal - high);
+    let shows_it = |&decimals: &usize| clearance <= 0.0 || clearance > 0.5 * 0.1_f64.powi(decimals as i32);
+    (least..9).find(shows_it).unwrap_or(least)
+}
+
+pub(super) fn sprt_sentence(Sprt { elo0, elo1, llr, bounds: [lower, upper], verdict, .. }: Sprt) -> String {
     let finding = match verdict {
-        SprtVerdict::H0 => format!("H0 accepted: the first bot's gain is nearer {elo0} Elo than {elo1}"),
-        SprtVerdict::H1 => format!("H1 accepted: the first bot's gain is nearer {elo1} Elo than {elo0}"),
+        SprtVerdict::H0 => {
+            format!("H0 accepted: a gain of {elo0} Elo for the first bot fits better than {elo1}")
+        }
+        SprtVerdict::H1 => {
+            format!("H1 accepted: a gain of {elo1} Elo for the first bot fits better than {elo0}")
+        }
         SprtVerdict::Undecided => format!("undecided between {elo0} and {elo1} Elo"),
     };
-    format!("SPRT: LLR {llr:.2} ({lower:.2}, {upper:.2}), {finding}.\n")
+    format!("SPRT: LLR {llr:.2} ({lower:.2}, {upper:.2}), {finding}.")
 }
 
 fn short_time(millis: f64) -> String {

@@ -30,11 +30,6 @@ impl Summary {
             Warning::RepeatedGames { file, games } => {
                 format!("{file} repeats {} that came earlier; each is counted once.", count(games, "game"))
             }
-            Warning::RepeatedDeals { file, games } => format!(
-                "{file} repeats the seed and bots of an earlier file in {}, with other moves. They are counted, so the \
-                 intervals may be too narrow.",
-                count(games, "game")
-            ),
             Warning::Versions { name, versions } => format!(
                 "{} played in {versions} versions. They are listed apart, with the start of each fingerprint after `@`.",
                 printable(name)
