@@ -26,7 +26,7 @@ pub struct Args {
     /// The bot to play [default: the same bot, with its starting values]
     #[arg(long, value_name = "BOT")]
     against: Option<String>,
-    /// How many games to play in all. The last fifth checks the result
+    /// How many games to tune with. The last fifth checks the result
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     games: u64,
     /// The seed for the deals and the search [default: random, and reported]
@@ -71,6 +71,7 @@ pub fn run(args: &Args) -> Result<()> {
         rules: args.table.rules()?,
         games: args.games,
         seed: args.seed,
+        conditions: args.host.conditions(args.host.limits(), false),
         concurrency: args.concurrency.unwrap_or_else(core_count),
         pins: args.pin,
     };

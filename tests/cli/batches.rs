@@ -8,7 +8,7 @@ use crate::assert_has;
 use crate::authors::validator;
 use crate::docs::examples;
 use crate::support::{
-    Desk, MODES, PATIENT, lines_of_type, signal, standings, wait_for, without_fingerprints,
+    Desk, MODES, PATIENT, lines_of_type, parse_lines, signal, standings, wait_for, without_fingerprints,
 };
 
 const FIRST_MOVE: &str = "fn choose(turn) { turn.legal[0] }";
@@ -234,7 +234,8 @@ fn tuning_finds_the_same_values_with_and_without_batches() {
         desk.write("bot.rhai", format!("const SKILL = 30;\nfn choose(turn) {{ {state} {choose} }}"));
         let flags = format!("--param SKILL=0..100 --games 300 --mode draw --concurrency {concurrency}");
         let ran = desk.run(&format!("tune bot.rhai {flags} {SHORT} {PATIENT} --trace --log log --force"));
-        let steps = desk.read("log").split_once('\n').unwrap().1.to_owned();
+        let steps: Vec<_> =
+            parse_lines(&desk.read("log"))[1..].iter().map(|step| step["scores"].clone()).collect();
         (largest_batch(&ran.stderr), steps)
     };
     let (plain, batched) = (tuned("this.n = 1;", 1), tuned("", 1));

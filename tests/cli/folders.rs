@@ -29,7 +29,7 @@ fn run_line(desk: &Desk, arguments: &str) -> Value {
 #[test]
 fn a_folder_is_a_bot_in_every_command_and_is_named_for_itself() {
     let desk = Desk::new();
-    desk.write("subs/ana/bot.rhai", format!("const N = 1;\n{FIRST_MOVE}"));
+    desk.write("subs/ana/bot.rhai", "const N = 0;\nfn choose(turn) { turn.legal[N % turn.legal.len()] }");
     desk.write("subs/Jo's bot/bot", shell_bot(&desk, ""));
     desk.run_shell("chmod +x subs/J*/bot").ok();
     desk.write("subs/max/dekabes.toml", "name = 'Max'\ncommand = 'sh main.sh'");

@@ -57,10 +57,64 @@ fn a_seed_gives_one_answer_however_the_games_are_run() {
 #[test]
 fn it_says_when_nothing_was_gained_or_a_value_is_at_its_bound() {
     let desk = desk();
-    let text = desk.run(&tune("--games 40 --set SKILL=300").replace("0..100", "200..300")).ok();
-    assert_has!(text, "No gain was shown");
-    assert_has!(text, "SKILL sits at its upper bound, 300");
-    assert_has!(text, "--set SKILL=300");
+    assert_has!(desk.run(&tune("--games 20")).ok(), "No gain was shown");
+    desk.write("bot.rhai", BOT.replace("rand() < SHARE", "SKILL > 90"));
+    let text = desk.run(&tune("--games 200 --set SKILL=100")).ok();
+    assert_has!(text, "never differed in a move");
+    assert!(!text.contains("more --games") && !text.contains("bound"), "{text}");
+    desk.write("bot.rhai", BOT.replace("rand() < SHARE", "SKILL > 98"));
+    assert_has!(desk.run(&tune("--games 400 --set SKILL=98")).ok(), "SKILL sits at its upper bound, 100");
+}
+
+#[test]
+fn an_option_that_changes_no_move_takes_no_part_of_the_budget() {
+    let desk = desk();
+    for idle in ["UNUSED=0..1", "SKILL=200..300 --set SKILL=250"] {
+        let refusal =
+            desk.run(&tune("--games 2000 --log log --force").replace("SKILL=0..100", idle)).refused();
+        assert_has!(refusal, "changed no move in 64 games");
+        assert_eq!(desk.read("log").lines().count(), 1);
+    }
+    let result = desk.run(&tune("--games 100 --param UNUSED=0..1 --json")).json();
+    assert_eq!((&result["idle"], &result["options"]["UNUSED"]), (&json!(["UNUSED"]), &json!(0.5)));
+    assert_has!(result["warnings"][0], "UNUSED changed no move");
+}
+
+#[test]
+fn options_that_count_only_together_are_tuned() {
+    let desk = desk();
+    desk.write("bot.rhai", BOT.replace("SKILL / 100.0", "SKILL * UNUSED / 100.0"));
+    let flags = "--games 20 --param UNUSED=0..1 --set SKILL=0 --set UNUSED=0 --json";
+    assert_eq!(desk.run(&tune(flags)).json()["idle"], json!([]));
+}
+
+#[test]
+fn a_damaged_log_is_refused_at_its_line_and_left_alone() {
+    let desk = desk();
+    let command = tune("--games 120 --json --log log").replace("--seed 1", "");
+    let whole = desk.run(&format!("{command} --seed 1")).json();
+    let log = desk.read("log");
+    let lines: Vec<&str> = log.split_inclusive('\n').collect();
+    let in_order = |order: &[usize]| order.iter().map(|&line| lines[line]).collect::<String>();
+    for (damaged, line) in [
+        (in_order(&[0, 1, 3, 4]), 3),
+        (in_order(&[0, 2, 3]), 2),
+        (in_order(&[0, 1, 3, 2]), 3),
+        (in_order(&[0, 1, 2, 2]), 4),
+        (in_order(&[0, 1]) + lines[2].replace(r#""forfeits":0"#, r#""forfeits":1"#).as_str(), 3),
+        (in_order(&[0, 1]) + lines[2].replace("],", "1],").as_str(), 3),
+        (log.replace(r#""seed":"1""#, r#""seed":"7""#), 2),
+        (log.replace(r#""format":2"#, r#""format":1"#), 2),
+    ] {
+        desk.write("log", &damaged);
+        let refusal = desk.run(&format!("{command} --resume")).refused();
+        assert_has!(refusal, format!("cannot resume log: line {line}: "));
+        assert_has!(refusal, "delete that line and all after it");
+        assert_eq!(desk.read("log"), damaged);
+    }
+    desk.write("log", in_order(&[0, 1]) + "\0\0\0\0");
+    assert_eq!(desk.run(&format!("{command} --resume")).json(), whole);
+    assert_eq!(desk.read("log"), log);
 }
 
 #[test]
@@ -84,6 +138,7 @@ fn a_killed_tuning_resumes_to_the_same_answer() {
         desk.run(&format!("{command} --resume --set UNUSED=1")).refused(),
         "another version of the bot"
     );
+    assert_has!(desk.run(&format!("{command} --resume --time-bank 1s")).refused(), "had --time-bank 0s");
     assert_eq!(desk.run(&format!("{command} --resume")).json(), whole);
     assert_eq!(desk.read("tuning.jsonl"), log);
 }
@@ -112,20 +167,29 @@ fn it_resumes_without_a_log_or_a_seed_being_named() {
 }
 
 #[test]
-fn the_released_tuning_log_resumes() {
+fn the_released_tuning_logs_resume() {
     let desk = Desk::new();
-    desk.write("tuning.jsonl", desk.read("fixtures/released/tuning-1/tuning.jsonl"));
     let command = "tune fixtures/released/tuning-1/bot.rhai --param DOUBLE=-20..20 --games 400 --seed 1 --against greedy";
-    let result: Value = desk.run(&format!("{command} {PATIENT} --log tuning.jsonl --resume --json")).json();
-    assert_eq!(result["options"], json!({"DOUBLE": 17}));
+    for (format, double) in [(1, 17), (2, 17)] {
+        let released = desk.read(&format!("fixtures/released/tuning-{format}/tuning.jsonl"));
+        desk.write("tuning.jsonl", &released);
+        // The second time, it reads the steps that the first one added.
+        for _ in 0..2 {
+            let result: Value =
+                desk.run(&format!("{command} {PATIENT} --log tuning.jsonl --resume --json")).json();
+            assert_eq!(result["options"], json!({"DOUBLE": double}));
+            assert!(desk.read("tuning.jsonl").starts_with(&released));
+        }
+    }
 }
 
 #[test]
 fn it_stops_on_a_bot_that_keeps_forfeiting() {
     let desk = desk();
-    for (from, to, place) in
-        [("SKILL / 100.0", "1 / (SKILL - 26)", "bot.rhai:5"), ("rand()", "rnd()", "bot.rhai:6")]
-    {
+    for (from, to, place) in [
+        ("SKILL / 100.0", "SKILL / 100.0 + 0 / (SKILL - 26)", "bot.rhai:5"),
+        ("rand()", "rnd()", "bot.rhai:6"),
+    ] {
         desk.write("bot.rhai", BOT.replace(from, to));
         let ran = desk.run(&tune("--games 1000"));
         assert_has!(ran.stderr, "keeps forfeiting");
@@ -141,6 +205,12 @@ fn bad_ranges_are_refused_with_the_reason() {
         ("SKIL=0..9", "Did you mean `SKILL`?"),
         ("SKILL=9..0", "LOW must be less than HIGH"),
         ("SKILL=0..0.5", "it is an integer"),
+        ("SKILL=0.0..20.0", r#""SKILL":{"type":"float","default":10}"#),
+        ("UNUSED=0...5", "two dots, not three"),
+        ("SKILL=-30...30", "two dots, not three"),
+        ("SKILL=0..20..2", "give KEY=LOW..HIGH"),
+        ("SKILL=20..30", "it starts at 10, which is outside 20..30"),
+        ("SKILL=0..20 --set SKILL=21", "start inside it with --set SKILL=20"),
         ("SKILL=0", "give KEY=LOW..HIGH"),
         ("NAME=0..9", "only integers and floats"),
         ("SKILL=0..9 --param SKILL=1..2", "given twice"),

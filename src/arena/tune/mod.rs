@@ -1,21 +1,23 @@
 //! `dekabes tune`: searches for a bot's best option values, then checks them on new deals.
 
+mod probe;
 mod spsa;
 mod trials;
 
+use self::probe::{IdleOptions, idle_options};
 use self::spsa::{Spsa, split};
 use self::trials::{TUNED, TrialForfeit, TrialWorkers, Trials};
-use super::entrants::{ReadyEntrant, start_all};
+use super::entrants::{ReadyEntrant, exposure_of, start_all};
 use super::{MAX_GAMES, Run, RunEnd, RunNotice, RunObserver, RunPlan, Schedule, Scoreboard, play_run};
 use crate::game::{Mode, Rules, Seed};
-use crate::players::{BotSpec, ForfeitReport, Hosting, Setting, declared_option, shown_options};
+use crate::players::{BotSpec, Conditions, ForfeitReport, Hosting, Setting, declared_option, shown_options};
 use crate::protocol::BotOptions;
 use crate::records::stats::GameRecord;
 use crate::records::transcript::RunHeader;
 use crate::records::tuning::{Param, ParamRange, StepScores, TuningHeader, TuningLog, TuningResult};
 use crate::records::{Evidence, Summary, fresh_seed};
 use crate::sys::{Error, Result};
-use crate::text::count;
+use crate::text::{count, list, printable};
 
 const MAX_PARAMS: usize = 50;
 /// One game in this many is kept for the check.
@@ -35,6 +37,7 @@ pub struct TuningPlan {
     /// The whole budget.
     pub games: u64,
     pub seed: Option<Seed>,
+    pub conditions: Conditions,
     pub concurrency: usize,
     pub pins: bool,
 }
@@ -61,10 +64,15 @@ pub fn tune(
     }
     let params = params_of(&entrants[TUNED], &plan.ranges)?;
     let earlier_seed = log.as_ref().and_then(|log| Some(log.header.as_ref()?.seed));
+    // A tuning that has begun may go on.
+    if earlier_seed.is_none() {
+        params.iter().try_for_each(Param::check_start)?;
+    }
     let seed = plan.seed.or(earlier_seed).map_or_else(fresh_seed, Ok)?;
     let bots = [0, 1].map(|entrant| entrants[entrant].identity.fingerprint.clone());
-    let header = TuningHeader::new(plan.mode, plan.rules, seed, plan.games, params, bots);
-    log.as_mut().map_or(Ok(()), |log| log.begin(&header))?;
+    let conditions = plan.conditions.felt_by(exposure_of(entrants.iter()));
+    let mut header = TuningHeader::new(plan.mode, plan.rules, seed, plan.games, params, bots, conditions);
+    log.as_mut().map_or(Ok(()), |log| log.begin(&mut header))?;
 
     let (declared, names) =
         (entrants[TUNED].declared.clone(), entrants.iter().map(|it| it.name.clone()).collect());
@@ -80,6 +88,11 @@ pub fn tune(
         search.take(step)?;
     }
     TrialWorkers::run(&run, |workers| {
+        let idle = idle_options(&header, &run.entrants[TUNED].options, trials, workers)?;
+        if idle.keys.len() == header.params.len() {
+            return Err(nothing_to_tune(&run.header.names[TUNED], &idle, games_per_trial));
+        }
+        search.idle = idle.keys;
         while !search.spsa.next_trials().is_empty() {
             let step = search.play_step(workers, |trials| progress(trials * games_per_trial))?;
             log.as_mut().map_or(Ok(()), |log| log.append(&step))?;
@@ -101,7 +114,17 @@ pub fn tune(
         .collect();
     let (name, rival) =
         (run.header.names[TUNED].clone(), plan.rival.as_ref().map(|_| run.header.names[1].clone()));
-    Ok(TuningResult { name, rival, tuned, changed, path, forfeits: search.forfeits, check, header })
+    let Search { idle, forfeits, .. } = search;
+    Ok(TuningResult { name, rival, tuned, idle, changed, path, forfeits, check, header })
+}
+
+fn nothing_to_tune(bot: &str, idle: &IdleOptions, games_per_trial: u64) -> Error {
+    Error::Input(format!(
+        "there is nothing to tune: {} changed no move in {}, with values from all over the range. Check that {bot} \
+         reads the value when it chooses, or give another range",
+        list(idle.keys.iter().map(|key| printable(key)), "and"),
+        count(idle.keys.len() as u64 * idle.trials * games_per_trial, "game"),
+    ))
 }
 
 fn params_of(bot: &ReadyEntrant, ranges: &[ParamRange]) -> Result<Vec<Param>> {
@@ -124,6 +147,8 @@ fn params_of(bot: &ReadyEntrant, ranges: &[ParamRange]) -> Result<Vec<Param>> {
 struct Search<'a> {
     spsa: Spsa,
     params: &'a [Param],
+    /// The keys of those that change no move, which stay at their start.
+    idle: Vec<String>,
     run: &'a Run,
     forfeits: u64,
 }
@@ -131,16 +156,21 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn new(header: &'a TuningHeader, run: &'a Run, trials: u64) -> Self {
         let params = &header.params;
-        let start = params.iter().map(|param| param.share_of(&param.start)).collect();
+        let start: Vec<f64> = params.iter().map(|param| param.share_of(&param.start)).collect();
         let units: Vec<f64> = params.iter().map(Param::unit).collect();
-        Self { spsa: Spsa::new(header.seed, trials, start, &units), params, run, forfeits: 0 }
+        let mut spsa = Spsa::new(header.seed, trials, &start, &units);
+        spsa.is_first_format = header.is_first_format();
+        Self { spsa, params, idle: Vec::new(), run, forfeits: 0 }
     }
 
     fn values_at(&self, shares: &[f64]) -> BotOptions {
+        let value = |param: &Param, share: f64| {
+            if self.idle.contains(&param.key) { param.start.clone() } else { param.value_at(share) }
+        };
         self.params
             .iter()
             .zip(shares)
-            .map(|(param, &share)| (param.key.clone(), param.value_at(share)))
+            .map(|(param, &share)| (param.key.clone(), value(param, share)))
             .collect()
     }
 

@@ -20,6 +20,8 @@ const NOISE_DRIFT: [f64; 2] = [0.5, 0.15];
 const AVERAGED_SHARE: f64 = 0.3;
 /// How much of the estimate of the noise is kept at each step.
 const NOISE_MEMORY: f64 = 0.9;
+/// Until some trial has not tied, each step reaches this many times further, to get off a plateau.
+const WIDENING: f64 = 1.25;
 
 pub struct Spsa {
     key: RngKey,
@@ -28,15 +30,29 @@ pub struct Spsa {
     least_perturbations: Vec<f64>,
     /// At the start and after each step: the trials so far, and the values.
     path: Vec<(u64, Vec<f64>)>,
-    /// Decayed sums of the squared scores, and of their number.
+    /// Decayed sums of the groups' squared scores, and of the number of trials.
     noise: [f64; 2],
+    /// How many times the usual perturbation is needed for a trial to make a difference.
+    reach: f64,
+    /// For a log in tuning format 1, whose search took each trial's noise by itself and never widened.
+    pub is_first_format: bool,
 }
 
 impl Spsa {
     /// `units` has the distance between neighbouring values of each, which is 0 for a float.
-    pub fn new(seed: Seed, trials: u64, start: Vec<f64>, units: &[f64]) -> Self {
+    pub fn new(seed: Seed, trials: u64, start: &[f64], units: &[f64]) -> Self {
         let least_perturbations = units.iter().map(|unit| 0.6 * unit).collect();
-        Self { key: seed.into(), trials, least_perturbations, path: vec![(0, start)], noise: [0.0; 2] }
+        let start = start.iter().map(|share| share.clamp(0.0, 1.0)).collect();
+        let path = vec![(0, start)];
+        Self {
+            key: seed.into(),
+            trials,
+            least_perturbations,
+            path,
+            noise: [0.0; 2],
+            reach: 1.0,
+            is_first_format: false,
+        }
     }
 
     pub fn path(&self) -> &[(u64, Vec<f64>)] {
@@ -57,7 +73,7 @@ impl Spsa {
 
     /// The two lists of values that each trial of one of the next groups compares.
     pub fn values_of(&self, group: &Range<u64>) -> [Vec<f64>; 2] {
-        let (directions, size) = (self.directions(group), self.scheduled(PERTURBATION));
+        let (directions, size) = (self.directions(group), self.perturbation());
         [1.0, -1.0].map(|sign| {
             let each = self.now().1.iter().zip(&directions).zip(&self.least_perturbations);
             each.map(|((value, direction), &least)| value + sign * direction * size.max(least)).collect()
@@ -66,23 +82,27 @@ impl Spsa {
 
     /// Takes, for each of [`Self::next_trials`], how much better its first values scored than its second.
     pub fn step(&mut self, scores: &[i64]) {
-        let squares: f64 = scores.iter().map(|&score| (score * score) as f64).sum();
+        let mut gradient = vec![0.0; self.least_perturbations.len()];
+        let mut squares = 0.0;
+        let mut later = scores.iter();
+        for group in self.next_groups() {
+            let score = later.by_ref().take(group.clone().count()).sum::<i64>() as f64;
+            // A group's trials share their directions, so what the other values add to its score does not average out.
+            squares += score * score;
+            for (sum, way) in gradient.iter_mut().zip(self.directions(&group)) {
+                *sum += way * score;
+            }
+        }
+        if self.is_first_format {
+            squares = scores.iter().map(|&score| (score * score) as f64).sum();
+        }
         self.noise =
             [NOISE_MEMORY * self.noise[0] + squares, NOISE_MEMORY * self.noise[1] + scores.len() as f64];
         // While every trial ties, nothing moves, whatever this is.
         let noise = (self.noise[0] / self.noise[1]).sqrt().max(f64::MIN_POSITIVE.sqrt());
         let rate = self.scheduled(NOISE_DRIFT) / (self.trials as f64).sqrt() / noise;
-        let mut gradient = vec![0.0; self.least_perturbations.len()];
-        let mut scores = scores.iter();
-        for group in self.next_groups() {
-            let score: i64 = scores.by_ref().take(group.clone().count()).sum();
-            gradient
-                .iter_mut()
-                .zip(self.directions(&group))
-                .for_each(|(sum, way)| *sum += way * score as f64);
-        }
         // Nothing is known of what lies further off than the trials went.
-        let longest = self.scheduled(PERTURBATION);
+        let longest = self.perturbation();
         let moved = self
             .now()
             .1
@@ -90,6 +110,9 @@ impl Spsa {
             .zip(gradient)
             .map(|(value, sum)| value + (rate * sum).clamp(-longest, longest));
         self.path.push((self.next_trials().end, moved.map(|value| value.clamp(0.0, 1.0)).collect()));
+        if self.noise[0] == 0.0 && !self.is_first_format {
+            self.reach = (WIDENING * self.reach).min(1.0 / PERTURBATION[1]);
+        }
     }
 
     pub fn answer(&self) -> Vec<f64> {
@@ -101,6 +124,10 @@ impl Spsa {
 
     fn now(&self) -> &(u64, Vec<f64>) {
         self.path.last().expect("it has the start")
+    }
+
+    fn perturbation(&self) -> f64 {
+        (self.reach * self.scheduled(PERTURBATION)).min(1.0)
     }
 
     /// From the first to the second, as the budget is spent.
@@ -126,27 +153,54 @@ mod tests {
     use super::*;
     use crate::game::Random;
 
+    /// Each trial scores `score(first values, second values)`.
+    fn searched(mut search: Spsa, mut score: impl FnMut(&[f64], &[f64]) -> i64) -> Spsa {
+        while !search.next_trials().is_empty() {
+            let mut scores = Vec::new();
+            for group in search.next_groups() {
+                let [first, second] = search.values_of(&group);
+                scores.extend(group.map(|_| score(&first, &second)));
+            }
+            search.step(&scores);
+        }
+        search
+    }
+
     #[test]
     fn it_finds_the_top_of_a_noisy_hill_in_twenty_dimensions() {
         let top: Vec<f64> = (0..20).map(|index| 0.25 + 0.025 * f64::from(index)).collect();
         let height = |values: &[f64]| -values.iter().zip(&top).map(|(a, b)| (a - b) * (a - b)).sum::<f64>();
-        let (mut search, mut random) =
-            (Spsa::new(Seed(1), 6000, vec![0.1; 20], &[0.0; 20]), Random::for_strategy(1));
-        while !search.next_trials().is_empty() {
-            let score = |group| {
-                let [first, second] = search.values_of(&group);
-                (1000.0 * (height(&first) - height(&second))) as i64 + i64::from(random.below(1601)) - 800
-            };
-            let scores: Vec<i64> =
-                search.next_groups().flat_map(|it| vec![it.clone(); it.count()]).map(score).collect();
-            search.step(&scores);
-        }
+        let mut random = Random::for_strategy(1);
+        let search = searched(Spsa::new(Seed(1), 6000, &[0.1; 20], &[0.0; 20]), |first, second| {
+            (1000.0 * (height(first) - height(second))) as i64 + i64::from(random.below(1601)) - 800
+        });
         assert!(height(&search.answer()) > 0.01 * height(&[0.1; 20]), "{:?}", search.answer());
     }
 
     #[test]
+    fn a_value_that_does_not_matter_drifts_no_more_in_groups_of_sixteen() {
+        // The first value decides every trial, so all the trials of a group score the same.
+        let squared_drift = |seed| {
+            let search = Spsa::new(Seed(seed), 16 * STEPS, &[0.5; 21], &[0.0; 21]);
+            let search = searched(search, |first, second| if first[0] > second[0] { 1 } else { -1 });
+            let (_, values) = &search.path()[10];
+            values[1..].iter().map(|value| (value - 0.5).powi(2)).sum::<f64>() / 20.0
+        };
+        let drift = ((0..10).map(squared_drift).sum::<f64>() / 10.0).sqrt();
+        let planned = NOISE_DRIFT[0] * (10.0 / STEPS as f64).sqrt();
+        assert!((0.8..1.2).contains(&(drift / planned)), "{drift} for {planned}");
+    }
+
+    #[test]
+    fn it_leaves_a_plateau_that_is_wider_than_its_first_trials() {
+        let height = |values: &[f64]| i64::from(values[0] > 0.7);
+        let search = Spsa::new(Seed(1), 400, &[0.1], &[0.0]);
+        assert!(searched(search, |first, second| height(first) - height(second)).answer()[0] > 0.7);
+    }
+
+    #[test]
     fn values_that_make_no_difference_stay_where_they_are() {
-        let mut search = Spsa::new(Seed(1), 40, vec![0.25], &[0.1]);
+        let mut search = Spsa::new(Seed(1), 40, &[0.25], &[0.1]);
         while !search.next_trials().is_empty() {
             search.step(&[0; 4]);
         }

@@ -12,6 +12,7 @@ use crate::arena::threads::spawn_worker;
 use crate::game::{Event, Mode, RoundEnd, Side};
 use crate::players::{ForfeitReport, GameDiagnostics, play_game};
 use crate::protocol::BotOptions;
+use crate::records::stats::GameRecord;
 use crate::sys::{Error, Result, lock};
 
 /// The entrant that is being tuned. The other is its rival.
@@ -29,6 +30,8 @@ pub struct TrialResult {
     pub number: u64,
     /// How much better the first options scored than the second.
     pub score: i64,
+    /// Whether the two lists of options may have made different moves.
+    pub differs: bool,
     /// The first forfeit of each game that had one.
     pub forfeits: Vec<TrialForfeit>,
 }
@@ -96,10 +99,12 @@ struct GameScore {
     side: Side,
     /// Its net points in each round.
     rounds: Vec<i64>,
+    record: GameRecord,
 }
 
 impl GameObserver for GameScore {
     fn observe(&mut self, event: &Event) {
+        self.record.observe(event);
         if let Event::RoundEnd(end) = event {
             self.rounds.push(net_points(self.mode, end, self.side));
         }
@@ -150,12 +155,13 @@ impl Worker<'_> {
             self.pool.seat(seating, rotation, true)?;
             self.pool.unseat(&[]);
         }
-        let mut score = GameScore { place, mode, seating, side: Side::default(), rounds: Vec::new() };
+        let (start, rng) = run.begin_game(&set, game);
+        let record = GameRecord::new(&start, seating);
+        let mut score = GameScore { place, mode, seating, side: Side::default(), rounds: Vec::new(), record };
         for seat in mode.seats().filter(|seat| seating[seat.index()] == TUNED) {
             self.pool.set_options(Slot::of(seating, rotation, seat.index()), &trials.options[variant]);
             score.side = mode.side_of(seat);
         }
-        let (start, rng) = run.begin_game(&set, game);
         if run.plays_in_batches(seating) {
             return self
                 .flight
@@ -174,6 +180,7 @@ impl Worker<'_> {
         for [(first, _), (second, _)] in games.as_chunks().0 {
             // Rounds that only one of the two games had are left out, since they have no partner to cancel their luck.
             result.score += first.rounds.iter().zip(&second.rounds).map(|(a, b)| a - b).sum::<i64>();
+            result.differs |= !first.record.mirrors(&second.record);
         }
         let whole_game = i64::from(self.run.header.rules.target);
         for (GameScore { place: (_, _, variant), mode, seating, .. }, diagnostics) in games {

@@ -16,6 +16,9 @@ pub struct ParamRange {
     pub key: String,
     low: f64,
     high: f64,
+    /// Whether it was written with a decimal point.
+    #[serde(skip)]
+    has_point: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,23 +34,30 @@ impl FromStr for ParamRange {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let number = |text: &str| text.trim().parse().ok().filter(|it: &f64| it.abs() <= LARGEST_BOUND);
-        let parts = text.split_once('=').and_then(|(key, range)| Some((key, range.split_once("..")?)));
-        match parts.map(|(key, (low, high))| (key.trim(), number(low), number(high))) {
-            Some((key, Some(low), Some(high))) if low < high => Ok(Self { key: key.to_owned(), low, high }),
-            Some((_, Some(_), Some(_))) => Err("LOW must be less than HIGH".to_owned()),
-            _ => Err("give KEY=LOW..HIGH, like DOUBLE=-30..30 or RISK=0..0.5".to_owned()),
+        const FORM: &str = "give KEY=LOW..HIGH, like DOUBLE=-30..30 or RISK=0..0.5";
+        let (key, range) = text.split_once('=').ok_or(FORM)?;
+        // `0...5` could end at 5 or at 0.5.
+        if range.contains("...") {
+            return Err(format!("a range has two dots, not three; {FORM}"));
         }
+        let (low, high) = range.split_once("..").ok_or(FORM)?;
+        let has_point = low.contains('.') || high.contains('.');
+        let number = |text: &str| text.trim().parse().ok().filter(|it: &f64| it.abs() <= LARGEST_BOUND);
+        let (low, high) = number(low).zip(number(high)).ok_or(FORM)?;
+        if low >= high {
+            return Err("LOW must be less than HIGH".to_owned());
+        }
+        Ok(Self { key: key.trim().to_owned(), low, high, has_point })
     }
 }
 
 impl Param {
-    pub fn new(ParamRange { key, low, high }: ParamRange, start: OptionValue) -> Result<Self> {
+    pub fn new(ParamRange { key, low, high, has_point }: ParamRange, start: OptionValue) -> Result<Self> {
         match start {
-            OptionValue::Integer(whole) if low.fract() != 0.0 || high.fract() != 0.0 => {
+            OptionValue::Integer(whole) if has_point || low.fract() != 0.0 || high.fract() != 0.0 => {
                 Err(Error::Input(format!(
-                    "--param {key}: it is an integer, so its range must be too. To tune it as a float, declare it as one, \
-                 like {whole}.5"
+                    "--param {key}: it is an integer, so its range must be too. To tune it as a float, write its \
+                     default as {whole}.0, or declare it in `ready` as \"{key}\":{{\"type\":\"float\",\"default\":{whole}}}"
                 )))
             }
             OptionValue::Integer(_) | OptionValue::Float(_) => Ok(Self { key, low, high, start }),
@@ -62,6 +72,19 @@ impl Param {
         if matches!(self.start, OptionValue::Integer(_)) { 1.0 / (self.high - self.low) } else { 0.0 }
     }
 
+    /// The search begins at the starting value, so that must be in the range.
+    pub fn check_start(&self) -> Result<()> {
+        let Self { key, low, high, start } = self;
+        if (0.0..=1.0).contains(&self.share_of(start)) {
+            return Ok(());
+        }
+        Err(Error::Input(format!(
+            "--param {key}: it starts at {start}, which is outside {low}..{high}. Widen the range, or start inside it \
+             with --set {key}={}",
+            self.value_at(self.share_of(start))
+        )))
+    }
+
     /// Where `value` lies, from 0 at `low` to 1 at `high`.
     pub fn share_of(&self, value: &OptionValue) -> f64 {
         let number = match *value {
@@ -69,7 +92,7 @@ impl Param {
             OptionValue::Float(number) => number,
             _ => self.low,
         };
-        ((number - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
+        (number - self.low) / (self.high - self.low)
     }
 
     /// The value that lies this `share` of the way through the range. A float keeps no more digits than matter.

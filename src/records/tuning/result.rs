@@ -17,6 +17,8 @@ pub struct TuningResult {
     pub rival: Option<String>,
     /// The value found for each of the `params`.
     pub tuned: BotOptions,
+    /// Those of the `params` that changed no move, and so kept their starting values.
+    pub idle: Vec<String>,
     /// Every option that now differs from the bot's own, whether tuned or set.
     pub changed: BotOptions,
     /// At the start and after each step: the games so far, and each value as a share of its range.
@@ -52,8 +54,20 @@ impl TuningResult {
         }
     }
 
+    /// Whether the tuned values made just the moves that the starting ones did.
+    pub fn plays_as_before(&self) -> bool {
+        self.check.verdict == Verdict::SameMoves
+    }
+
+    /// The options that were searched, each with its place in the `path`.
+    pub fn searched(&self) -> impl Iterator<Item = (usize, &Param)> {
+        self.header.params.iter().enumerate().filter(|(_, param)| !self.idle.contains(&param.key))
+    }
+
+    /// A value that changed nothing by reaching its bound has nothing to gain beyond it.
     pub fn at_bounds(&self) -> impl Iterator<Item = (&Param, Bound)> {
-        self.header.params.iter().filter_map(|param| match param.share_of(&self.tuned[&param.key]) {
+        let searched = self.searched().filter(|_| !self.plays_as_before());
+        searched.filter_map(|(_, param)| match param.share_of(&self.tuned[&param.key]) {
             ..=NEAR_A_BOUND => Some((param, Bound::Low)),
             share => (share >= 1.0 - NEAR_A_BOUND).then_some((param, Bound::High)),
         })

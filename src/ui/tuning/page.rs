@@ -16,7 +16,7 @@ impl TuningResult {
     pub fn html(&self) -> String {
         let warnings =
             self.warnings().into_iter().map(|warning| format!("<p>Warning: {}</p>", escaped(&warning)));
-        let charts = self.header.params.iter().enumerate().map(|(index, param)| self.chart(index, param));
+        let charts = self.searched().map(|(index, param)| self.chart(index, param));
         format!(
             "{PAGE_MARK}\n<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">\
              <meta name=\"viewport\" content=\"width=device-width\">\n\

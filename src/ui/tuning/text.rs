@@ -28,6 +28,7 @@ impl TuningResult {
             "start": start,
             "options": self.tuned,
             "at_bound": self.at_bounds().map(|(param, bound)| (param.key.clone(), json!(bound))).collect::<Value>(),
+            "idle": self.idle,
             "flags": self.flags(),
             "check": {
                 "games": self.check.games,
@@ -79,8 +80,10 @@ impl TuningResult {
             Gain::Better => {
                 format!("The tuned values are stronger, by about {:.0} Elo:", self.check.entrants[0].elo)
             }
-            Gain::NoneShown if self.check.entrants[0].interval[0] > self.check.entrants[0].fair_share => {
-                "No gain was shown: that is too few games for an exact test, so tune with more --games. These were found:".to_owned()
+            Gain::NoneShown if self.plays_as_before() => {
+                "No gain: the tuned and the starting values never differed in a move, so keep the starting ones. \
+                 These were found:"
+                    .to_owned()
             }
             Gain::NoneShown => {
                 "No gain was shown: keep the starting values, or tune with more --games. These were found:"
@@ -114,7 +117,13 @@ impl TuningResult {
                 count(forfeits, "forfeit")
             )
         });
-        at_bounds.chain(forfeits).chain(self.check.warning_sentences()).collect()
+        let idle = self.idle.iter().map(|key| {
+            format!(
+                "{} changed no move anywhere in its range, so it keeps its starting value.",
+                printable(key)
+            )
+        });
+        idle.chain(at_bounds).chain(forfeits).chain(self.check.warning_sentences()).collect()
     }
 
     /// What to add to any command to use the tuned values.
