@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode};
-use tokio::sync::{Mutex, OwnedMutexGuard};
+use tokio::sync::Mutex;
 use tokio::task::{JoinError, spawn_blocking};
 use tokio::time::{Instant, sleep, timeout_at};
 
@@ -118,17 +118,16 @@ impl Database {
         mut change: impl Fn(&mut Store) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, DatabaseError> {
         let our_turn = Arc::clone(&self.writer).lock_owned();
-        let mut store = match deadline {
-            Some(deadline) => timeout_at(deadline, our_turn).await.map_err(|_| DatabaseError::Locked)?,
-            None => our_turn.await,
-        };
+        let mut store = until(deadline, our_turn).await.ok_or(DatabaseError::Locked)?;
         for tries in 1.. {
             let outcome;
             (outcome, store, change) = spawn_blocking(move || (change(&mut store), store, change)).await?;
             match outcome {
                 Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => {}
                 outcome => {
-                    self.empty_log(store).await;
+                    // The writes that are queued go first, so that a burst of them empties the log once.
+                    drop(store);
+                    until(deadline, self.empty_log()).await;
                     return Ok(outcome?);
                 }
             }
@@ -146,17 +145,27 @@ impl Database {
     /// Empties a log that an earlier server has left, or that another program's read has held up. It never ends.
     pub async fn keep_log_empty(&self) {
         loop {
-            if folders::has_contents(&self.log_file) {
-                self.empty_log(Arc::clone(&self.writer).lock_owned().await).await;
-            }
+            self.empty_log().await;
             sleep(CHECK_LOG_EVERY).await;
         }
     }
 
-    async fn empty_log(&self, mut writer: OwnedMutexGuard<Store>) {
+    async fn empty_log(&self) {
+        let mut writer = Arc::clone(&self.writer).lock_owned().await;
+        if !folders::has_contents(&self.log_file) {
+            return;
+        }
         // A read of our own would hold it up too.
         let _no_reads = self.reader.lock().await;
         // After a failure the log still has everything, and `keep_log_empty` tries again.
         let _ = spawn_blocking(move || writer.checkpoint()).await;
+    }
+}
+
+/// `None` if there is a `deadline`, and it comes first.
+async fn until<T>(deadline: Option<Instant>, work: impl Future<Output = T>) -> Option<T> {
+    match deadline {
+        Some(deadline) => timeout_at(deadline, work).await.ok(),
+        None => Some(work.await),
     }
 }

@@ -114,7 +114,7 @@ fn a_person_can_look_around_and_leave_while_waiting() {
     let join = |flags| Terminal::run(&desk, &format!("dekabes join {} {flags} --pace 0s", server.address));
     let mut early = join("--name early");
     early.expect("In the queue");
-    early.press("board\r\x04");
+    early.enter("board\r\x04");
     early.expect("The game has not begun");
     assert!(early.process.wait().unwrap().success());
 
