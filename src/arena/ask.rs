@@ -1,14 +1,12 @@
 //! Asks a new copy of a bot for its move in one turn.
 
-use std::time::Instant;
-
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::entrants::start_each;
 use super::names::entrant_names;
 use crate::game::{Action, FORMAT, Fault, GameEnd, GameEndReason, Move, Reason, SeatEvent, TileSet, Turn};
-use crate::players::{BotSpec, Clock, Failure, ForfeitReport, Hosting, Player};
+use crate::players::{BotSpec, Clock, Failure, ForfeitReport, Hosting, Player, end_copy, is_denial_note};
 use crate::sys::{Error, Result, interrupt};
 use crate::text::printable;
 
@@ -118,7 +116,7 @@ impl Question {
             question.move_to_next_game(&mut *player);
             choice = question.choice_of(&mut *player, Clock::new(hosting.time));
         }
-        let answer = question.answer(choice, &mut *player, bot, hosting)?;
+        let answer = question.answer(choice, &mut *player, bot)?;
         Ok((answer, question.turn))
     }
 
@@ -137,14 +135,11 @@ impl Question {
         choice: Result<Move, Failure>,
         player: &mut dyn Player,
         bot: &NamedBot,
-        hosting: &Hosting,
     ) -> Result<Answer> {
         match choice {
             Ok(chosen) => {
                 // Some programs flush their stderr only as they exit.
-                let deadline = Instant::now() + hosting.exit_time;
-                player.end_input(deadline);
-                player.wait_for_exit(deadline);
+                end_copy(player);
                 Ok(Answer { chosen: Some(chosen), forfeit: None, prints: player.stderr_tail() })
             }
             Err(Failure::Fault(fault)) => {
@@ -173,7 +168,8 @@ impl Question {
         if let Some(log) = folder.path().read_dir().map_err(failed)?.next() {
             let bytes = log.and_then(|log| std::fs::read(log.path())).map_err(failed)?;
             let text = String::from_utf8_lossy(&bytes).replace('\t', " ");
-            answer.prints = text.lines().map(printable).collect::<Vec<_>>().join("\n");
+            let notes = answer.prints.lines().filter(|line| is_denial_note(line));
+            answer.prints = text.lines().chain(notes).map(printable).collect::<Vec<_>>().join("\n");
         }
         Ok(answer)
     }

@@ -115,7 +115,7 @@ fn start(spec: BotSpec, hosting: &Hosting) -> Result<ReadyEntrant> {
     let (declared, batching) = (copy.player.declared_options(), copy.player.batching());
     let exposure = Exposure::of(&spec, copy.player.options());
     // If it does not exit in time, neither will the copies that play, and the summary tells of those.
-    end_copies([(copy.name.as_str(), copy.player)], hosting.exit_time);
+    end_copies([(copy.name.as_str(), copy.player)]);
     Ok(ReadyEntrant { spec, identity, declared, batching, exposure, name: copy.name })
 }
 

@@ -133,9 +133,9 @@ impl<'a> Pool<'a> {
     /// Ends every copy.
     pub fn clear(&mut self) {
         self.unseat(&[]);
-        let Run { header, hosting, killed_at_exit, .. } = self.run;
+        let Run { header, killed_at_exit, .. } = self.run;
         let copies = self.idle.drain(..).map(|(slot, copy)| (header.names[slot.entrant].as_str(), copy));
-        let killed = end_copies(copies, hosting.exit_time);
+        let killed = end_copies(copies);
         lock(killed_at_exit).extend(killed);
     }
 

@@ -13,6 +13,7 @@ use crate::ai::{Graded, grade};
 use crate::arena::ask::{Answer, NamedBot, Question, start_bots};
 use crate::arena::with_settings;
 use crate::game::Turn;
+use crate::players::HandedIn;
 use crate::players::{BotSpec, Hosting};
 use crate::protocol::turn_text;
 use crate::records::transcript::RecordedGame;
@@ -75,7 +76,7 @@ pub fn run(args: &Args) -> Result<Status> {
         None => split_off_position(&args.words)?,
     };
     let specs: Vec<BotSpec> = typed_bots.iter().map(|bot| BotSpec::parse(bot)).collect::<Result<_>>()?;
-    let hosting = args.host.prepare(args.from.as_slice())?;
+    let hosting = args.host.prepare_for(HandedIn::Folders, args.host.limits(), args.from.as_slice())?;
     let specs = with_settings(specs, &args.options.settings, &hosting)?;
     let bots: Vec<NamedBot> =
         start_bots(&specs, &hosting)?.into_iter().collect::<Result<_, _>>().map_err(Error::Input)?;

@@ -12,7 +12,7 @@ use super::status::Status;
 use crate::arena::ask::start_bots;
 use crate::arena::conformance::{Check, check_bot};
 use crate::arena::with_settings;
-use crate::players::{BotSpec, Hosting};
+use crate::players::{BotSpec, HandedIn, Hosting};
 use crate::records::read_positions;
 use crate::sys::Result;
 use crate::text::{list, printable};
@@ -49,12 +49,15 @@ pub fn run(args: &Args, typed: CommandLine) -> Result<Status> {
     let (CheckFlags { bots, positions, tries, json }, options) = (&args.own, &args.options);
     let specs: Vec<BotSpec> = bots.iter().map(|bot| BotSpec::parse(bot)).collect::<Result<_>>()?;
     let Some(file) = positions else {
-        let hosting = args.host.prepare(&[])?;
+        let hosting = args.host.prepare_for(HandedIn::Folders, args.host.limits(), &[])?;
         let specs = with_settings(specs, &options.settings, &hosting)?;
         return check_each(&args.own, |index| check_protocol(&specs[index], &hosting, *json));
     };
-    // The file has the answers, so a sandbox hides it.
-    let (listed, hosting) = (read_positions(file)?, args.host.prepare(positions.as_slice())?);
+    // The file has the answers, so no bot may read it.
+    let (listed, hosting) = (
+        read_positions(file)?,
+        args.host.prepare_for(HandedIn::Folders, args.host.limits(), positions.as_slice())?,
+    );
     let flags = typed.without::<CheckFlags>().without::<OptionFlags>();
     let suite = Suite { file, positions: &listed, tries: *tries, hosting: &hosting, flags, is_quiet: *json };
     let started = start_bots(&with_settings(specs, &options.settings, &hosting)?, &hosting)?;

@@ -8,8 +8,9 @@ use clap::Args;
 use super::output::refuse_to_overwrite;
 use crate::game::{Mode, Rules, Seat};
 use crate::language::{Language, tr};
-use crate::players::{Conditions, Hosting, Limits, Sandbox, Setting};
+use crate::players::{Conditions, Confinement, HandedIn, Hosting, Limits, Setting};
 use crate::records::transcript::Log;
+use crate::sys::confine::{Secrets, check_support};
 use crate::sys::{Error, Result};
 use crate::ui::terminal::{Console, OutputStyle};
 
@@ -59,9 +60,9 @@ pub struct HostFlags {
     /// The time to start and answer `hello`, or `none` [default: 10s]
     #[arg(long, value_name = "TIME", value_parser = parse_limit)]
     start_time: Option<Limit>,
-    /// The time to exit after the last game, as for saving a model; then a bot is killed
-    #[arg(long, value_name = "TIME", default_value = "500ms", value_parser = parse_duration)]
-    exit_time: Duration,
+    /// The time to exit after the last game, as for saving a model [default: 10s, and more while it writes]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    exit_time: Option<Duration>,
     /// The time for the `build` of a bot's folder, or `none` [default: 5m]
     #[arg(long, value_name = "TIME", value_parser = parse_limit)]
     build_time: Option<Limit>,
@@ -77,11 +78,14 @@ pub struct HostFlags {
     /// Run Rhai scripts inside the referee: faster, but safe only against accidents
     #[arg(long)]
     trust_scripts: bool,
-    /// Isolate each bot from the network, other processes and your files (Linux, with bubblewrap)
+    /// Keep every bot from the network and your files, as handed-in code always is (Linux)
     #[arg(long, conflicts_with = "trust_scripts")]
     sandbox: bool,
+    /// Confine no bot: each has all your rights, and could read the deals
+    #[arg(long, conflicts_with = "sandbox")]
+    no_sandbox: bool,
     /// Let sandboxed bots read this file or folder too
-    #[arg(long, value_name = "PATH", requires = "sandbox")]
+    #[arg(long, value_name = "PATH")]
     allow_read: Vec<PathBuf>,
 }
 
@@ -106,18 +110,28 @@ impl HostFlags {
         let mut conditions = Conditions::new(limits, &self.allow_read);
         conditions.anonymous = anonymous;
         conditions.trust_scripts = self.trust_scripts;
-        conditions.sandbox = self.sandbox.then_some(true);
+        conditions.sandbox = (self.sandbox || self.no_sandbox).then_some(self.sandbox);
         conditions
     }
 
-    /// Prepares this process to run bots: it will stop cleanly on a signal, and leave no bot running.
-    /// A sandbox will hide the `secrets`.
-    pub fn prepare(&self, secrets: &[PathBuf]) -> Result<Hosting> {
-        self.prepare_with(self.limits(), secrets)
+    /// Fails if this system cannot confine, unless it need not. `asker` is the command or the flag that needs it.
+    pub fn require_sandbox(&self, asker: &str) -> Result<()> {
+        match check_support() {
+            Err(obstacle) if !self.no_sandbox => Err(Error::Input(format!(
+                "{asker} needs the sandbox, which cannot work here: {obstacle}. If you trust the bots, use --no-sandbox"
+            ))),
+            _ => Ok(()),
+        }
     }
 
-    /// As [`Self::prepare`], with `limits` in place of the flags' own.
-    pub fn prepare_with(&self, limits: Limits, secrets: &[PathBuf]) -> Result<Hosting> {
+    /// Prepares this process to run the user's own bots: it will stop cleanly on a signal, and leave no bot running.
+    /// No bot will be able to read the `secrets`, which must exist by now.
+    pub fn prepare(&self, secrets: &[PathBuf]) -> Result<Hosting> {
+        self.prepare_for(HandedIn::Nobody, self.limits(), secrets)
+    }
+
+    /// As [`Self::prepare`], for a command that may be given other people's code, with `limits` for the flags' own.
+    pub fn prepare_for(&self, handed_in: HandedIn, limits: Limits, secrets: &[PathBuf]) -> Result<Hosting> {
         if limits.memory_bytes.is_some() && !crate::sys::CAN_MEASURE_MEMORY {
             return Err(Error::input("--memory-limit works only on Linux"));
         }
@@ -125,8 +139,7 @@ impl HostFlags {
             let made = std::fs::create_dir_all(folder);
             made.map_err(|cause| Error::path(format_args!("make the folder {}", folder.display()), &cause))?;
         }
-        let secrets = [secrets, self.bot_logs.as_slice()].concat();
-        let sandbox = self.sandbox.then(|| Sandbox::new(&self.allow_read, &secrets)).transpose()?;
+        let confinement = self.confinement(handed_in, secrets)?;
         crate::sys::raise_file_limit();
         crate::sys::adopt_orphans();
         crate::sys::interrupt::watch()?;
@@ -139,8 +152,21 @@ impl HostFlags {
             memory_limit: limits.memory_bytes,
             bot_logs: self.bot_logs.clone(),
             trace: self.trace,
-            sandbox,
+            confinement,
         })
+    }
+
+    fn confinement(&self, handed_in: HandedIn, files: &[PathBuf]) -> Result<Confinement> {
+        if self.no_sandbox {
+            return Ok(Confinement::off(handed_in));
+        }
+        if self.sandbox {
+            self.require_sandbox("--sandbox")?;
+        }
+        let mut secrets = Secrets::default();
+        files.iter().for_each(|file| secrets.hide(file));
+        self.bot_logs.iter().for_each(|folder| secrets.hide_logs_in(folder));
+        Confinement::new(if self.sandbox { HandedIn::Everyone } else { handed_in }, secrets, &self.allow_read)
     }
 }
 

@@ -86,7 +86,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let spec = args.bot.as_deref().map(BotSpec::parse).transpose()?;
     let log = args.log.claim(&spec.as_ref().map(BotSpec::files).unwrap_or_default())?;
-    // The sandbox can hide the tokens' folder only if it exists. An error here is reported when a token is saved.
+    // Bots can be kept from the tokens' folder only if it exists. An error here is reported when a token is saved.
     let _ = folders::make_private(&folders::config());
     let (hosting, mut console) = (args.host.prepare(&[folders::config()])?, args.screen.console());
     let name = name(args, &mut console)?;

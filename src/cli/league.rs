@@ -9,7 +9,7 @@ use super::output;
 use super::run_display::new_bar;
 use crate::arena::{LeaguePlan, Listed, play_league, read_entrants};
 use crate::game::Seed;
-use crate::players::{BotFolder, BotSpec, Conditions, Limits};
+use crate::players::{BotFolder, BotSpec, Conditions, HandedIn, Limits};
 use crate::records::fresh_seed;
 use crate::records::league::{History, LeagueFolder, LeagueSettings};
 use crate::sys::{Error, Result, core_count, shown_path};
@@ -17,7 +17,7 @@ use crate::text::printable;
 use crate::ui::league::write_site;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  dekabes league cup submissions/* smart --games 200 --sandbox")]
+#[command(after_help = "Example:\n  dekabes league cup submissions/* smart --games 200")]
 pub struct Args {
     /// The league's folder, which is made if it is new. It remembers --mode, --rule, --games, --tables, the clocks and the limits
     #[arg(value_name = "DIR")]
@@ -59,6 +59,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     args.table.rules()?;
+    args.host.require_sandbox("a league")?;
     let mut entrants: Vec<Listed> = args.bots.iter().map(|bot| named(bot)).collect();
     let listed = args.config.as_deref().map(read_entrants).transpose()?.unwrap_or_default();
     entrants.extend(listed.into_iter().map(|(name, spec)| Listed { name, folder: own_folder(&spec), spec }));
@@ -69,11 +70,14 @@ pub fn run(args: &Args) -> Result<()> {
     let holds_a_bot = { files }.any(|file| BotFolder::holds(&args.folder, &file));
     let folder = LeagueFolder::open(&args.folder, holds_a_bot)?;
     let limits = args.host.limits_over(folder.settings.as_ref().and_then(|it| it.limits).unwrap_or_default());
-    let conditions = args.host.conditions(limits, args.anonymous);
+    let mut conditions = args.host.conditions(limits, args.anonymous);
+    // Asking for the sandbox changes nothing here.
+    conditions.sandbox.take_if(|is_on| *is_on);
     let settings = settings(args, folder.settings.as_ref(), limits, &conditions)?;
     let mut history = History::read(&folder.path)?;
     folder.save(&settings)?;
-    let hosting = args.host.prepare_with(limits, &[&folder.secrets(), args.config.as_slice()].concat())?;
+    let secrets = [&folder.secrets(), args.config.as_slice()].concat();
+    let hosting = args.host.prepare_for(HandedIn::Everyone, limits, &secrets)?;
     let plan = LeaguePlan {
         settings,
         entrants,

@@ -87,7 +87,7 @@ pub fn run(args: &Args) -> Result<()> {
     let bot_files = seats.iter().filter_map(|seat| seat.bot()).flat_map(|bot| bot.files());
     let inputs: Vec<PathBuf> = bot_files.chain(source.clone()).chain(args.deals.clone()).collect();
     let log = args.log.claim(&inputs)?;
-    // The sandbox can hide the folder only if it exists. If making it fails, the first autosave reports that.
+    // Bots can be kept from the folder only if it exists. If making it fails, the first autosave reports that.
     let _ = folders::make_private(&folders::data());
     let secrets =
         [&[folders::data()], source.as_slice(), args.deals.as_slice(), args.log.log.as_slice()].concat();

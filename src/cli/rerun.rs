@@ -1,8 +1,10 @@
 //! Shell commands that reproduce a forfeit.
 
+use std::path::Path;
+
 use super::command_line::CommandLine;
 use crate::arena::Run;
-use crate::players::{BotSpec, ForfeitReport};
+use crate::players::{BotSpec, Confinement, ForfeitReport};
 use crate::protocol::{BotOptions, HELLO, OptionsMessage, overlaid};
 use crate::records::Evidence;
 use crate::records::stats::GameRecord;
@@ -14,29 +16,60 @@ pub fn evidence(typed: &CommandLine, run: &Run, record: &GameRecord, forfeit: &F
     // A bot that was skipped must stay out once it is fixed, or the game's number would mean another table.
     let same_field =
         run.left_out.iter().fold(typed.clone(), |line, index| line.with("--leave-out", index + 1));
+    let confinement = &run.hosting.confinement;
+    let turn_command = if confinement.is_sandboxed(bot) && !bot.is_builtin_or_script() {
+        ask_in_sandbox(typed.program(), bot, confinement, &forfeit.position)
+    } else {
+        one_turn(typed.program(), bot, &run.declared[entrant], &forfeit.turn)
+    };
     Evidence {
         stderr: forfeit.stderr.clone(),
         turn: forfeit.turn.clone(),
         replay_command: same_field.with("--seed", run.header.seed).with("--game", record.game).text(),
-        turn_command: one_turn(typed.program(), bot, &run.declared[entrant], &forfeit.turn),
+        turn_command,
         advice: forfeit.advice(bot),
-        sandboxed: run.hosting.sandbox.is_some(),
+    }
+}
+
+/// Handed-in code must not be run bare, even to debug it.
+fn ask_in_sandbox(dekabes: &str, bot: &BotSpec, confinement: &Confinement, position: &str) -> String {
+    let mut words = Vec::from([dekabes, "ask", "--sandbox"].map(str::to_owned));
+    let absolute = |path: &Path| std::path::absolute(path).unwrap_or_default().to_string_lossy().into_owned();
+    let own_folder = Some(&bot.folder).filter(|_| bot.owns_folder && bot.source.is_none());
+    for path in confinement.allowed().iter().chain(own_folder) {
+        words.extend(["--allow-read".to_owned(), absolute(path)]);
+    }
+    words.extend(bot.options.iter().flat_map(|(key, value)| ["--set".to_owned(), format!("{key}={value}")]));
+    match &bot.source {
+        Some(source) => {
+            shell_line(&[words, vec![absolute(&source.folder.path), position.to_owned()]].concat())
+        }
+        None => {
+            let spec = format!("bot={}", shell_line(&command_words(dekabes, bot)));
+            in_its_folder(bot, &[words, vec![spec, position.to_owned()]].concat())
+        }
+    }
+}
+
+/// Its variables, its program and its arguments.
+fn command_words(dekabes: &str, bot: &BotSpec) -> Vec<String> {
+    let (program, arguments) = bot.command(dekabes.as_ref());
+    let assignments = bot.environment.iter().map(|(name, value)| format!("{name}={value}"));
+    let launcher = (!bot.environment.is_empty()).then(|| "env".to_owned());
+    let program = program.to_string_lossy().into_owned();
+    launcher.into_iter().chain(assignments).chain([program]).chain(arguments).collect()
+}
+
+fn in_its_folder(bot: &BotSpec, words: &[String]) -> String {
+    match bot.folder.to_string_lossy() {
+        here if here.is_empty() => shell_line(words),
+        folder => format!("(cd {} && {})", shell_line(&[folder.into_owned()]), shell_line(words)),
     }
 }
 
 /// A pipeline that greets the bot and sends it one turn.
 fn one_turn(dekabes: &str, bot: &BotSpec, declared: &BotOptions, turn: &str) -> String {
-    let (program, arguments) = bot.command(dekabes.as_ref());
-    let assignments = bot.environment.iter().map(|(name, value)| format!("{name}={value}"));
-    let mut words: Vec<String> =
-        assignments.chain([program.to_string_lossy().into_owned()]).chain(arguments).collect();
-    if !bot.environment.is_empty() {
-        words.insert(0, "env".to_owned());
-    }
-    let command = match bot.folder.to_string_lossy() {
-        here if here.is_empty() => shell_line(&words),
-        folder => format!("(cd {} && {})", shell_line(&[folder.into_owned()]), shell_line(&words)),
-    };
+    let command = in_its_folder(bot, &command_words(dekabes, bot));
     let message = super::output::json_line(&OptionsMessage { options: overlaid(declared, &bot.options) });
     let options = if bot.options.is_empty() {
         String::new()

@@ -35,6 +35,10 @@ pub struct ResultOutputs {
 }
 
 impl ResultFlags {
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.csv.iter().chain(&self.html).cloned().collect()
+    }
+
     /// Opens the files now, so that a bad path is not found out after the games.
     pub fn claim(&self, inputs: &[PathBuf], force: bool, is_log_on_stdout: bool) -> Result<ResultOutputs> {
         let on_stdout = [&self.csv, &self.html]

@@ -10,7 +10,7 @@ use super::results::ResultFlags;
 use super::run_display::RunDisplay;
 use crate::arena::{Knockout, MAX_GAMES, RunEnd, RunPlan, play_run};
 use crate::game::Seed;
-use crate::players::BotSpec;
+use crate::players::{BotSpec, HandedIn};
 use crate::records::bracket::Bracket;
 use crate::records::stats::Sprt;
 use crate::records::transcript::{GivenDeals, Pairing, ResumableLog, Shard};
@@ -27,7 +27,7 @@ pub struct RunFlags {
     #[command(flatten)]
     options: OptionFlags,
     #[command(flatten)]
-    host: HostFlags,
+    pub host: HostFlags,
     #[command(flatten)]
     log: LogFlags,
     #[command(flatten)]
@@ -105,7 +105,9 @@ impl RunFlags {
             log_file.first().filter(|_| part.resume).map(|path| ResumableLog::open(path)).transpose()?;
         let outputs =
             self.results.claim(&[&inputs, log_file].concat(), self.log.force, self.log.is_stdout())?;
-        let hosting = self.host.prepare(&[log_file, deals_file.as_slice(), &contest.files].concat())?;
+        let secrets = [log_file, deals_file.as_slice(), &contest.files, &self.results.files()].concat();
+        let handed_in = if contest.pairing == Pairing::Match { HandedIn::Nobody } else { HandedIn::Folders };
+        let hosting = self.host.prepare_for(handed_in, self.host.limits(), &secrets)?;
         let plan = RunPlan {
             mode,
             rules,

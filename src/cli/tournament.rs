@@ -52,6 +52,7 @@ struct AbsenceFlags {
 }
 
 pub fn run(args: &Args, typed: CommandLine) -> Result<()> {
+    args.run.host.require_sandbox("a tournament")?;
     let mut entrants: Vec<Result<BotSpec>> = args.bots.iter().map(|bot| BotSpec::parse(bot)).collect();
     if let Some(path) = &args.config {
         entrants.extend(read_entrants(path)?.into_iter().map(|(_, spec)| spec));

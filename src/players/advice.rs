@@ -62,27 +62,23 @@ fn on_timeout(timeout: Timeout) -> &'static str {
 }
 
 /// The sentences to append to the failure's own message. Each starts with ". ".
-pub fn on_handshake(failure: &HandshakeFailure, spec: &BotSpec, is_sandboxed: bool) -> String {
-    let mut advice = match failure {
+pub fn on_handshake(failure: &HandshakeFailure, spec: &BotSpec) -> String {
+    match failure {
         HandshakeFailure::NotReady {
             problem:
                 NotReady::OtherType | NotReady::Malformed(ObjectError::NotAnObject | ObjectError::NotUtf8),
             ..
         } => r#". The answer is {"type":"ready"}, and anything else belongs on stderr"#.to_owned(),
         // It did try to answer, and the problem says what is wrong with the answer.
-        HandshakeFailure::NotReady { .. } => return String::new(),
+        HandshakeFailure::NotReady { .. } => String::new(),
         HandshakeFailure::NoLine { cause: FaultCause::Timeout(_), .. } => {
             let usual = if spec.is_builtin_or_script() { ENDLESS_LOOP } else { UNFLUSHED };
             format!(". {usual}. A slow starter needs --start-time")
         }
         // As in `#!/usr/bin/env python3\r`, where `env` starts and then finds no such program.
-        HandshakeFailure::NoLine { .. } if has_crlf_shebang(spec) => return format!(". Its #! line {CRLF}"),
+        HandshakeFailure::NoLine { .. } if has_crlf_shebang(spec) => format!(". Its #! line {CRLF}"),
         HandshakeFailure::NoLine { .. } => String::new(),
-    };
-    if is_sandboxed && !spec.is_builtin_or_script() {
-        advice += ". If --sandbox hides a file that it needs, add --allow-read PATH";
     }
-    advice
 }
 
 fn has_crlf_shebang(spec: &BotSpec) -> bool {

@@ -3,33 +3,56 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::confinement::Confinement;
+use super::denials::explain_denials;
 use super::folder::{BotFolder, FolderContents};
-use super::{BotSpec, Sandbox, StartError};
-use crate::sys::{Child, Ending, Error, copy_entry, folders, interrupt, lock, wait_for_pipes};
+use super::{BotSpec, StartError};
+use crate::sys::{
+    Child, Ending, Error, file_size_limit, folders, free_bytes, interrupt, lock, wait_for_pipes,
+};
 use crate::text::{hex, shortened};
 
 const MAX_OUTPUT_BYTES: usize = 1 << 20;
 /// A failure shows this many lines from the start of the output, and as many from its end.
 const SHOWN_LINES: usize = 10;
+/// In the sandbox, unless `--memory-limit` is higher.
+const MEMORY_BYTES: u64 = 4 << 30;
 /// The shell's status for a missing command, which installing it cures.
 const NOT_FOUND: Ending = Ending::Code(127);
+/// With less room than this, a build may have failed for lack of it. A compiler deletes what it could not finish.
+const AMPLE_DISK_BYTES: u64 = 1 << 30;
+/// How tools tell of a host that has run short. A build's status does not.
+const SHORTAGES: [&str; 5] = [
+    "No space left on device",
+    "quota exceeded",
+    "Cannot allocate memory",
+    "Resource temporarily unavailable",
+    "Killed",
+];
 
 /// A shared lock on each build that this process runs, so that no other removes it.
 static IN_USE: Mutex<Vec<File>> = Mutex::new(Vec::new());
 
 pub struct Build<'a> {
+    spec: &'a BotSpec,
     source: &'a BotFolder,
     contents: &'a FolderContents,
     command: &'a str,
+    confinement: &'a Confinement,
     /// It holds the builds of this source folder, a folder for each version.
     home: PathBuf,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct BuildLimits {
+    pub time: Option<Duration>,
+    pub memory_bytes: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,19 +62,22 @@ struct Outcome {
     conditions: String,
 }
 
+/// Why a build made nothing.
+struct Failed {
+    cause: String,
+    /// Whether the same build could succeed on a host in better shape.
+    may_be_the_hosts: bool,
+}
+
 impl<'a> Build<'a> {
     /// `None` unless the bot is a folder with a `build`.
-    pub fn of(spec: &'a BotSpec) -> Option<Self> {
+    pub fn of(spec: &'a BotSpec, confinement: &'a Confinement) -> Option<Self> {
         let (source, contents) =
             spec.source.as_ref().and_then(|it| Some((&it.folder, it.contents.as_ref()?)))?;
         let place = source.path.canonicalize().unwrap_or_default();
         let name = hex(&Sha256::digest(place.as_os_str().as_encoded_bytes())[..8]);
-        Some(Self {
-            source,
-            contents,
-            command: source.build.as_ref()?,
-            home: folders::cache().join("builds").join(name),
-        })
+        let home = folders::cache().join("builds").join(name);
+        Some(Self { spec, source, contents, command: source.build.as_ref()?, confinement, home })
     }
 
     /// What the build of this version printed, once it has run.
@@ -60,52 +86,55 @@ impl<'a> Build<'a> {
     }
 
     /// Builds this version unless that has been done, and returns the folder to run it in.
-    pub fn run(&self, limit: Option<Duration>, sandbox: Option<&Sandbox>) -> Result<PathBuf, StartError> {
-        let failed =
-            |cause| StartError::Stop(Error::host(format_args!("build in {}", self.home.display()), &cause));
-        let _turn = self.wait_for_turn().map_err(failed)?;
+    pub fn run(&self, limits: BuildLimits) -> Result<PathBuf, StartError> {
+        let _turn = self.wait_for_turn().map_err(|cause| self.host_failure(&cause))?;
         interrupt::check().map_err(StartError::Stop)?;
-        let conditions =
-            format!("{limit:?} {:?} {:?}", sandbox.map(Sandbox::readable), std::env::var_os("PATH"));
+        let (allowed, path) = (self.confinement.allowed(), std::env::var_os("PATH"));
+        let conditions = format!("{limits:?} {allowed:?} {path:?} {:?}", file_size_limit());
         let earlier =
             fs::read(self.path("outcome.json")).ok().and_then(|text| serde_json::from_slice(&text).ok());
         let failure = match earlier {
             Some(Outcome { failure, conditions: then }) if failure.is_none() || then == conditions => failure,
-            _ => {
-                self.copy_sources().map_err(failed)?;
-                if !self.source.contents().is_ok_and(|now| now.hash == self.contents.hash) {
-                    return Err(StartError::bot(
-                        "its folder changed while it was being read; try again".to_owned(),
-                    ));
-                }
-                let ending = self.execute(limit, sandbox).map_err(failed)?;
-                interrupt::check().map_err(StartError::Stop)?;
-                let failure = match ending {
-                    Some(Ending::Code(0)) => None,
-                    Some(ending) => Some(format!("its build failed: {ending}")),
-                    None => limit
-                        .map(humantime::format_duration)
-                        .map(|it| format!("its build took over {it}; see --build-time")),
-                };
-                let conditions = if ending == Some(NOT_FOUND) { String::new() } else { conditions };
-                let outcome = serde_json::to_vec(&Outcome { failure: failure.clone(), conditions })
-                    .expect("it is JSON");
-                folders::replace(&self.path("outcome.json"), &outcome).map_err(StartError::Stop)?;
-                failure
-            }
+            _ => self.build_anew(limits, conditions)?,
         };
         if let Some(cause) = failure {
             return Err(StartError::Bot { cause, stderr: self.excerpt() });
         }
-        let in_use = File::create(self.path("in-use")).map_err(failed)?;
+        let in_use = File::create(self.path("in-use")).map_err(|cause| self.host_failure(&cause))?;
         // A file system without locks is no reason to refuse a bot.
         let _ = in_use.lock_shared();
         lock(&IN_USE).push(in_use);
         Ok(self.path("files"))
     }
 
+    /// Returns why it failed, if it did.
+    fn build_anew(&self, limits: BuildLimits, conditions: String) -> Result<Option<String>, StartError> {
+        let bytes = self.copy_sources().map_err(|cause| self.host_failure(&cause))?;
+        if !self.source.contents().is_ok_and(|now| now.hash == self.contents.hash) {
+            return Err(StartError::bot("its folder changed while it was being read; try again".to_owned()));
+        }
+        let ran = self.execute(limits, bytes);
+        interrupt::check().map_err(StartError::Stop)?;
+        let failed = ran.map_err(|cause| self.host_failure(&cause))?;
+        let is_certain = failed.as_ref().is_none_or(|failed| !failed.may_be_the_hosts);
+        let outcome = Outcome {
+            failure: failed.map(|failed| failed.cause),
+            conditions: if is_certain { conditions } else { String::new() },
+        };
+        // On a disk that is still full this fails, and so stops the run.
+        let text = serde_json::to_vec(&outcome).expect("it is JSON");
+        folders::replace(&self.path("outcome.json"), &text).map_err(StartError::Stop)?;
+        Ok(outcome.failure)
+    }
+
+    fn host_failure(&self, cause: &io::Error) -> StartError {
+        StartError::Stop(Error::host(format_args!("build in {}", self.home.display()), cause))
+    }
+
+    /// A build that had the user's rights may have read anything, so the sandbox never takes its products.
     fn path(&self, name: &str) -> PathBuf {
-        self.home.join(&self.contents.hash).join(name)
+        let rights = if self.confinement.is_sandboxed(self.spec) { "sandboxed" } else { "trusted" };
+        self.home.join(&self.contents.hash).join(rights).join(name)
     }
 
     /// One thread or process at a time works on a source folder's builds.
@@ -118,50 +147,79 @@ impl<'a> Build<'a> {
         Ok(file)
     }
 
-    /// Also removes every other version that is not in use.
-    fn copy_sources(&self) -> io::Result<()> {
-        for version in self.home.read_dir()?.flatten().map(|entry| entry.path()).filter(|path| path.is_dir())
-        {
-            if File::open(version.join("in-use")).map_or(true, |in_use| in_use.try_lock().is_ok()) {
-                // Without this file, whatever cannot be removed is never taken for a finished build.
-                let _ = fs::remove_file(version.join("outcome.json"));
+    /// Returns their size. Also removes every other version that is not in use.
+    fn copy_sources(&self) -> io::Result<u64> {
+        let is_free =
+            |build: &Path| File::open(build.join("in-use")).map_or(true, |file| file.try_lock().is_ok());
+        for version in folders_in(&self.home) {
+            let is_current = version.ends_with(&self.contents.hash);
+            for build in folders_in(&version) {
+                if (!is_current || build == self.path("")) && is_free(&build) {
+                    // Without this file, whatever cannot be removed is never taken for a finished build.
+                    let _ = fs::remove_file(build.join("outcome.json"));
+                    let _ = fs::remove_dir_all(build);
+                }
+            }
+            if folders_in(&version).is_empty() {
                 let _ = fs::remove_dir_all(version);
             }
         }
         let copy = self.path("files");
         fs::create_dir_all(&copy)?;
-        self.contents
-            .paths
-            .iter()
-            .try_for_each(|path| copy_entry(&self.source.path.join(path), &copy.join(path)))
+        let is_secret = |path: &Path| self.confinement.is_secret(path);
+        Ok(self.contents.listing.copy(&self.source.path, &copy, is_secret, |_| false)?.bytes)
     }
 
-    /// Returns how it ended, or `None` if it was stopped.
-    fn execute(&self, limit: Option<Duration>, sandbox: Option<&Sandbox>) -> io::Result<Option<Ending>> {
-        let (folder, script) = (self.path("files"), format!("exec 2>&1 </dev/null\n{}", self.command));
-        let (child, mut pipes) = Child::spawn(match sandbox {
-            Some(sandbox) => sandbox.build_command(&folder.canonicalize()?, &script),
-            None => shell_in(&folder, &script),
-        })?;
+    fn execute(&self, limits: BuildLimits, source_bytes: u64) -> io::Result<Option<Failed>> {
+        let script = format!("exec 2>&1 </dev/null\n{}", self.command);
+        let launch = self.confinement.for_build(self.spec, &script, &self.path("files"), source_bytes)?;
+        let (child, mut pipes) = Child::spawn(launch.command, launch.restrictions)?;
+        let most_memory = MEMORY_BYTES.max(limits.memory_bytes.unwrap_or(0));
         let (start, mut output, mut bytes) = (Instant::now(), Vec::new(), vec![0; 1 << 16]);
-        let ending = loop {
+        let cause = loop {
             let ending = child.ending();
             let is_readable = wait_for_pipes(&pipes.stdout, None, Duration::from_millis(20))?;
             let count = if is_readable { pipes.stdout.read(&mut bytes).unwrap_or(0) } else { 0 };
             output.extend(&bytes[..count.min(MAX_OUTPUT_BYTES - output.len())]);
-            if ending.is_some()
-                || interrupt::is_requested()
-                || limit.is_some_and(|limit| start.elapsed() > limit)
-            {
-                break ending;
+            if let Some(ending) = ending {
+                break (ending != Ending::Code(0)).then(|| format!("its build failed: {ending}"));
             }
+            if let Some(limit) = limits.time.filter(|&limit| start.elapsed() > limit) {
+                break Some(format!(
+                    "its build took over {}; see --build-time",
+                    humantime::format_duration(limit)
+                ));
+            }
+            if self.confinement.is_sandboxed(self.spec) && child.tree().uses_more_than(most_memory) {
+                break Some(format!(
+                    "its build used over {}M of memory; see --memory-limit",
+                    most_memory >> 20
+                ));
+            }
+            interrupt::check().map_err(|_| io::ErrorKind::Interrupted)?;
             if is_readable && count == 0 {
                 child.ending_by(Instant::now() + Duration::from_millis(20));
             }
         };
-        // Only the sandbox itself writes here.
-        let _ = pipes.stderr.read_to_end(&mut output);
-        fs::write(self.path("output.txt"), output).map(|()| ending)
+        let mut output = String::from_utf8_lossy(&output).into_owned();
+        let failed =
+            cause.map(|cause| Failed { cause, may_be_the_hosts: self.may_blame_host(&child, &output) });
+        if failed.is_some() {
+            output = explain_denials(output, &child);
+        }
+        fs::write(self.path("output.txt"), output).map(|()| failed)
+    }
+
+    /// A build that only claims so gains nothing but another try.
+    fn may_blame_host(&self, child: &Child, output: &str) -> bool {
+        let is_cramped = |folder: &Path| free_bytes(folder).is_some_and(|free| free < AMPLE_DISK_BYTES);
+        let was_killed = child.ending().and_then(Ending::signal).is_some();
+        let broke_a_limit = child.denials().iter().any(|denial| denial.is_fatal());
+        child.ending() == Some(NOT_FOUND)
+            || (was_killed && !broke_a_limit)
+            || is_cramped(&self.home)
+            || is_cramped(&std::env::temp_dir())
+            || SHORTAGES.iter().any(|words| output.contains(words))
     }
 
     fn excerpt(&self) -> String {
@@ -174,12 +232,11 @@ impl<'a> Build<'a> {
             "(its output is kept in {}; remove that folder to build again)",
             self.path("output.txt").display()
         );
-        lines.into_iter().map(|line| shortened(line, 200)).chain([kept]).collect::<Vec<_>>().join("\n")
+        lines.into_iter().map(|line| shortened(line, 600)).chain([kept]).collect::<Vec<_>>().join("\n")
     }
 }
 
-fn shell_in(folder: &Path, script: &str) -> Command {
-    let mut command = Command::new("/bin/sh");
-    command.args(["-c", script]).current_dir(folder);
-    command
+fn folders_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.map(|entry| entry.path()).filter(|path| path.is_dir()).collect()
 }

@@ -2,27 +2,55 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Player;
+use super::exit_time::Exit;
 use crate::sys::interrupt;
 
 /// A bot that had not exited in time.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct KilledAtExit {
     name: String,
-    exit_time: Duration,
+    waited: Duration,
 }
 
-/// Ends the input of each copy, given with its bot's name, and gives them all the same `exit_time` to exit.
+/// Ends the input of each copy, given with its bot's name, and waits for them all together.
 pub fn end_copies<'a>(
     copies: impl IntoIterator<Item = (&'a str, Box<dyn Player>)>,
-    exit_time: Duration,
 ) -> BTreeSet<KilledAtExit> {
-    let (mut copies, deadline) = (Vec::from_iter(copies), Instant::now() + exit_time);
-    copies.iter_mut().for_each(|(_, copy)| copy.end_input(deadline));
-    copies.retain_mut(|(_, copy)| !copy.wait_for_exit(deadline) && !interrupt::is_requested());
-    copies.into_iter().map(|(name, _)| KilledAtExit { name: name.to_owned(), exit_time }).collect()
+    let mut copies = Vec::from_iter(copies);
+    let mut killed = BTreeSet::new();
+    poll_until(|| {
+        copies.retain_mut(|(name, copy)| {
+            let exit = copy.wind_down();
+            if let Exit::TooLate(waited) = exit {
+                killed.insert(KilledAtExit { name: (*name).to_owned(), waited });
+            }
+            exit == Exit::Running
+        });
+        copies.is_empty()
+    });
+    killed
+}
+
+/// Ends one copy's input, and waits for it. It is still [`Exit::Running`] only after an interrupt.
+pub fn end_copy(copy: &mut dyn Player) -> Exit {
+    let mut exit = Exit::Running;
+    poll_until(|| {
+        exit = copy.wind_down();
+        exit != Exit::Running
+    });
+    exit
+}
+
+/// After an interrupt no input is ended, since a bot would begin to save and have no time to finish.
+fn poll_until(mut is_done: impl FnMut() -> bool) {
+    let mut pause = Duration::from_micros(50);
+    while !interrupt::is_requested() && !is_done() {
+        std::thread::sleep(pause);
+        pause = (pause * 2).min(Duration::from_millis(5));
+    }
 }
 
 impl fmt::Display for KilledAtExit {
@@ -32,7 +60,7 @@ impl fmt::Display for KilledAtExit {
             "{} was still running {} after its input ended, and was killed. If it needs longer, as to save a file, \
              raise --exit-time.",
             self.name,
-            humantime::format_duration(self.exit_time)
+            humantime::format_duration(self.waited)
         )
     }
 }

@@ -1,21 +1,19 @@
 //! A folder that holds a bot: how it is run, and which of its files make up its version.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
-use walkdir::{DirEntry, WalkDir};
 
-use crate::protocol::{Object, parse_object};
-use crate::sys::{Error, FileStamp, Result, file_hash, has_execute_bit, read_lines, read_text, shown_path};
+use super::listing::Listing;
+use super::references::{References, UsedAs};
+use super::words::Words;
+use crate::sys::{Error, FileStamp, Result, file_hash, has_execute_bit, read_text, shown_path};
 use crate::text::{hex, list};
 
 const MANIFEST: &str = "dekabes.toml";
 const ENTRY_FILES: [&str; 4] = ["bot.rhai", "bot.py", "bot.js", "bot"];
-const MAX_FILES: usize = 20_000;
-const MAX_GIGABYTES: u64 = 4;
-/// A folder that holds one of these is a tool's: a cache like Cargo's `target`, a virtualenv, or a league.
-const TOOL_FOLDER_MARKS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "league.json"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BotFolder {
@@ -30,9 +28,8 @@ pub struct BotFolder {
 /// A folder's files as they were at one moment.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FolderContents {
-    /// Relative to the folder, each folder before what it holds.
-    pub paths: Vec<PathBuf>,
-    /// Each file as it was found, those behind links too, with its stamp and its hash.
+    pub listing: Listing,
+    /// Each file as it was found, with its stamp and its hash. Those that it uses from elsewhere come last.
     pub files: Vec<(PathBuf, Option<FileStamp>, String)>,
     pub hash: String,
 }
@@ -70,68 +67,45 @@ impl BotFolder {
             .is_ok_and(|file| folder.canonicalize().is_ok_and(|folder| file.starts_with(folder)))
     }
 
-    /// Hashes the folder's files, but for hidden ones, logs and what tools leave there.
+    /// Hashes the folder's files, and any others that its manifest leads to.
     pub fn contents(&self) -> Result<FolderContents> {
-        let (entries, mut hasher, mut contents) = (self.entries()?, Sha256::new(), FolderContents::default());
-        let mut last_link = None;
-        for found in &entries {
-            let path = found.strip_prefix(&self.path).expect("it was found there");
-            // A build's copy gets the link, and not what lies behind it, which a sandbox may forbid.
-            if last_link.is_none_or(|link| !found.starts_with(link)) {
-                contents.paths.push(path.to_owned());
-                last_link = found.is_symlink().then_some(found);
-            }
+        let listing = Listing::of(&self.path)?;
+        let (mut hasher, mut files) = (Sha256::new(), Vec::new());
+        for path in &listing.paths {
+            let found = self.path.join(path);
             // An empty folder is no change: git would not keep it.
             if let Some(file) = found.metadata().ok().filter(|file| file.is_file()) {
-                let (stamp, hash) = (FileStamp::of(found), file_hash(found));
+                let (stamp, hash) = (FileStamp::of(&found), file_hash(&found));
                 hasher.update(format!("{path:?} {hash} {}\n", has_execute_bit(&file)));
-                contents.files.push((found.clone(), stamp, hash));
+                files.push((found, stamp, hash));
             }
         }
-        Ok(FolderContents { hash: hex(&hasher.finalize()[..16]), ..contents })
-    }
-
-    fn entries(&self) -> Result<Vec<PathBuf>> {
-        let folder = shown_path(&self.path);
-        let walk = WalkDir::new(&self.path).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
-        let path_of = |entry: walkdir::Result<DirEntry>| match entry {
-            Ok(entry) => Ok(entry.into_path()),
-            Err(cause) => match cause.path().filter(|path| path.is_symlink()) {
-                Some(broken_link) => Ok(broken_link.to_owned()),
-                None => Err(Error::Input(format!("cannot read the folder {folder}: {cause}"))),
-            },
-        };
-        let entries =
-            walk.filter_entry(is_source).take(MAX_FILES + 1).map(path_of).collect::<Result<Vec<_>>>()?;
-        let bytes = entries
-            .iter()
-            .filter_map(|path| path.metadata().ok())
-            .fold(0, |all, file| file.len().saturating_add(all));
-        if entries.len() > MAX_FILES || bytes > MAX_GIGABYTES << 30 {
-            return Err(Error::Input(format!(
-                "{folder} is too large for a bot's folder, which may hold {MAX_FILES} files and {MAX_GIGABYTES} GiB"
-            )));
+        let listed: HashSet<PathBuf> =
+            files.iter().filter_map(|(path, ..)| path.canonicalize().ok()).collect();
+        for path in self.files_in_use() {
+            // A build makes its own products, whatever its author's has left here.
+            let is_unused = self.build.is_some() && Self::holds(&self.path, &path);
+            if !is_unused && path.canonicalize().is_ok_and(|real| !listed.contains(&real)) {
+                let (stamp, hash) = (FileStamp::of(&path), file_hash(&path));
+                hasher.update(format!("uses {hash}\n"));
+                files.push((path, stamp, hash));
+            }
         }
-        Ok(entries)
+        Ok(FolderContents { listing, files, hash: hex(&hasher.finalize()[..16]) })
     }
-}
 
-fn is_source(entry: &DirEntry) -> bool {
-    let (name, kind) = (entry.file_name().to_string_lossy(), entry.file_type());
-    if name.starts_with('.') || name == "__pycache__" || name.ends_with(".log") || name.ends_with('~') {
-        false
-    } else if kind.is_dir() {
-        !TOOL_FOLDER_MARKS.iter().any(|mark| entry.path().join(mark).exists())
-    } else {
-        kind.is_file()
-            && !(name.contains(".jsonl") && !entry.path_is_symlink() && is_a_runs_log(entry.path()))
+    fn files_in_use(&self) -> Vec<PathBuf> {
+        let mut references = References::new(&self.path);
+        let words =
+            Words::split(&self.command, &self.path).filter(|_| !self.path.join(&self.command).is_file());
+        match words {
+            Some(words) => references.add_command(&words.command, &words.assignments),
+            None => references.add_command(std::slice::from_ref(&self.command), &[]),
+        }
+        self.build.iter().for_each(|script| references.add_build(script));
+        let used = references.finish().into_iter().filter(|&(_, used_as)| used_as != UsedAs::State);
+        used.map(|(path, _)| path).collect()
     }
-}
-
-fn is_a_runs_log(file: &Path) -> bool {
-    let first =
-        read_lines(file).ok().and_then(|mut lines| parse_object::<Object>(lines.next_line().ok()??).ok());
-    first.is_some_and(|line| line.get("type").is_some_and(|kind| kind == "run"))
 }
 
 fn read_manifest(folder: &Path, file: &Path) -> Result<Manifest> {

@@ -6,16 +6,13 @@ use std::sync::{Arc, Mutex};
 use sha2::{Digest, Sha256};
 
 use super::BotSpec;
+use super::languages::{is_code, is_interpreter};
+use super::references::{References, UsedAs};
 use super::spec::Kind;
 use crate::protocol::BotOptions;
 use crate::sys::{FileStamp, file_hash, lock, search_path};
 use crate::text::{hex, without_folders};
 
-/// Programs that run a bot and are no part of it, by their names without a version.
-const INTERPRETERS: [&str; 23] = [
-    "bash", "bun", "dash", "deno", "dotnet", "env", "java", "julia", "lua", "luajit", "mono", "node",
-    "nodejs", "perl", "php", "pypy", "python", "racket", "rscript", "ruby", "sh", "uv", "zsh",
-];
 /// Any other program from these folders is taken for an interpreter if its command names a file.
 const SYSTEM_FOLDERS: [&str; 3] = ["/usr/bin", "/bin", "/nix/store"];
 
@@ -28,9 +25,9 @@ pub struct Identity {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FileRole {
-    /// The executable, or the source that an interpreter runs.
+    /// The executable, or any of its source.
     Program,
-    /// Any other file on the command line, or in its folder.
+    /// Any other file that it names, or that is in its folder.
     Data,
 }
 
@@ -65,6 +62,10 @@ impl Identity {
                 parts.extend(
                     environment.iter().map(|(name, value)| without_folders(&format!("set {name}={value}"))),
                 );
+                // A folder's contents have these already.
+                if spec.source.is_none() {
+                    parts.extend(describe_references(spec, program, arguments, &mut files));
+                }
                 parts
             }
         };
@@ -74,8 +75,8 @@ impl Identity {
         // A built bot runs in a copy, which no edit reaches.
         if spec.source.as_ref().is_some_and(|source| source.folder.build.is_none()) {
             files.extend(contents.files.iter().cloned().map(|(path, stamp, hash)| WatchedFile {
+                role: if is_code(&path) { FileRole::Program } else { FileRole::Data },
                 path,
-                role: FileRole::Data,
                 hash,
                 stamp: stamp.into(),
             }));
@@ -109,7 +110,7 @@ fn describe_command(
     files: &mut Vec<WatchedFile>,
 ) -> Vec<String> {
     let mut watch = |path: PathBuf| {
-        let role = if files.is_empty() { FileRole::Program } else { FileRole::Data };
+        let role = if files.is_empty() || is_code(&path) { FileRole::Program } else { FileRole::Data };
         let (stamp, hash) = (FileStamp::of(&path), file_hash(&path));
         files.push(WatchedFile { path, role, hash: hash.clone(), stamp: stamp.into() });
         format!("file {hash}")
@@ -138,17 +139,40 @@ fn describe_command(
     parts
 }
 
+/// A hash of each file that the program uses and its command does not name. Those are added to `files`.
+fn describe_references(
+    spec: &BotSpec,
+    program: &Path,
+    arguments: &[String],
+    files: &mut Vec<WatchedFile>,
+) -> Vec<String> {
+    let named: Vec<PathBuf> = files.iter().filter_map(|file| file.path.canonicalize().ok()).collect();
+    let mut references = References::new(&spec.folder);
+    references
+        .add_command(&[&[program.to_string_lossy().into_owned()], arguments].concat(), &spec.environment);
+    let mut parts = Vec::new();
+    for (path, used_as) in references.finish() {
+        if path.canonicalize().is_ok_and(|real| named.contains(&real)) {
+            continue;
+        }
+        let (stamp, hash) = (FileStamp::of(&path), file_hash(&path));
+        parts.push(format!("uses {hash}"));
+        let role = match used_as {
+            UsedAs::Code => FileRole::Program,
+            UsedAs::Data => FileRole::Data,
+            UsedAs::State => continue,
+        };
+        files.push(WatchedFile { path, role, hash, stamp: stamp.into() });
+    }
+    parts
+}
+
 fn module_file(module: &str, folder: &Path) -> Option<PathBuf> {
     let path = module.replace('.', "/");
     [".py", "/__main__.py"]
         .into_iter()
         .map(|end| folder.join(format!("{path}{end}")))
         .find(|file| file.is_file())
-}
-
-fn is_interpreter(program: &Path) -> bool {
-    let name = program.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    INTERPRETERS.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
 }
 
 impl WatchedFile {

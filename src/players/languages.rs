@@ -4,6 +4,14 @@ use std::path::Path;
 
 use crate::text::shortened;
 
+/// Programs that run a bot and are no part of it, by their names without a version.
+const INTERPRETERS: [&str; 23] = [
+    "bash", "bun", "dash", "deno", "dotnet", "env", "java", "julia", "lua", "luajit", "mono", "node",
+    "nodejs", "perl", "php", "pypy", "python", "racket", "rscript", "ruby", "sh", "uv", "zsh",
+];
+/// Code in no [`Language`], or that is only ever part of a program.
+const OTHER_CODE: [&str; 8] = ["sh", "bash", "h", "hpp", "pm", "so", "dll", "wasm"];
+
 #[derive(Clone, Copy)]
 pub enum Language {
     Rhai,
@@ -62,6 +70,17 @@ impl Language {
             }
         }
     }
+}
+
+pub fn is_interpreter(program: &Path) -> bool {
+    let name = program.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    INTERPRETERS.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
+}
+
+/// Judged by the file's extension.
+pub fn is_code(file: &Path) -> bool {
+    Language::of(file).is_some()
+        || file.extension().is_some_and(|it| OTHER_CODE.iter().any(|&code| it == code))
 }
 
 fn shell_words<'a>(words: impl IntoIterator<Item = &'a str>) -> String {

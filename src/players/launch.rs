@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::{Duration, Instant};
 
-use super::build::Build;
+use super::build::{Build, BuildLimits};
+use super::confinement::{Confinement, Launch};
+use super::exit_time::ExitTime;
 use super::handover::{HANDOVER_FLAG, Handover};
 use super::program::{HandshakeFailure, Link, MemoryLimit, Program, TIME_TO_STOP, handshake};
 use super::script::{DEFAULT_MEMORY, Host, Script, ScriptHosting};
@@ -14,8 +15,7 @@ use super::spec::Kind;
 use super::stderr_log::StderrLog;
 use super::trace::Trace;
 use super::{
-    BotFolder, BotSpec, BuiltinPlayer, FaultCause, Player, Sandbox, ScriptFile, StartError, TimeControl,
-    advice,
+    BotFolder, BotSpec, BuiltinPlayer, FaultCause, Player, ScriptFile, StartError, TimeControl, advice,
 };
 use crate::protocol::{BotOptions, write_line};
 use crate::sys::{Error, LargeStack, own_binary};
@@ -25,14 +25,14 @@ use crate::sys::{Error, LargeStack, own_binary};
 pub struct Hosting {
     pub time: TimeControl,
     pub start_time: Option<Duration>,
-    /// How long a copy has to exit after its input ends.
-    pub exit_time: Duration,
+    /// How long a copy has to exit after its input ends. Without this, that depends on the bot.
+    pub exit_time: Option<Duration>,
     pub build_time: Option<Duration>,
     pub trust_scripts: bool,
     pub memory_limit: Option<u64>,
     pub bot_logs: Option<PathBuf>,
     pub trace: bool,
-    pub sandbox: Option<Sandbox>,
+    pub confinement: Confinement,
 }
 
 pub struct Started {
@@ -60,36 +60,39 @@ impl Hosting {
 
     /// The bot as it can be run: a folder with a `build` is built first, unless this version has been.
     pub fn built<'a>(&self, spec: &'a BotSpec) -> Result<Cow<'a, BotSpec>, StartError> {
-        let spec = match Build::of(spec).zip(spec.source.as_ref()).filter(|_| spec.needs_build) {
-            None => Cow::Borrowed(spec),
-            Some((build, source)) => {
-                let built = BotSpec {
-                    folder: build.run(self.build_time, self.sandbox.as_ref())?,
-                    needs_build: false,
-                    ..spec.clone()
-                };
-                Cow::Owned(
-                    built
-                        .running(&source.folder.command)
-                        .map_err(|error| StartError::bot(error.to_string()))?,
-                )
-            }
-        };
+        let spec =
+            match Build::of(spec, &self.confinement).zip(spec.source.as_ref()).filter(|_| spec.needs_build) {
+                None => Cow::Borrowed(spec),
+                Some((build, source)) => {
+                    let built = BotSpec {
+                        folder: build
+                            .run(BuildLimits { time: self.build_time, memory_bytes: self.memory_limit })?,
+                        needs_build: false,
+                        ..spec.clone()
+                    };
+                    Cow::Owned(
+                        built
+                            .running(&source.folder.command)
+                            .map_err(|error| StartError::bot(error.to_string()))?,
+                    )
+                }
+            };
         // We read a script ourselves, so the sandbox cannot keep a folder from naming a rival's.
-        if let (Kind::Script(file), Some(_), Some(_)) = (&spec.kind, &spec.source, &self.sandbox)
+        if let (Kind::Script(file), Some(_)) = (&spec.kind, &spec.source)
+            && self.confinement.is_sandboxed(&spec)
             && spec.folder.join(&file.path).exists()
             && !BotFolder::holds(&spec.folder, &spec.folder.join(&file.path))
         {
             return Err(StartError::bot(
-                "its script lies outside its folder, which --sandbox forbids".to_owned(),
+                "its script lies outside its folder, which the sandbox forbids".to_owned(),
             ));
         }
         Ok(spec)
     }
 
     /// What the bot's `build` printed, if it has one.
-    pub fn build_output(spec: &BotSpec) -> Option<String> {
-        Build::of(spec).map(|build| build.output())
+    pub fn build_output(&self, spec: &BotSpec) -> Option<String> {
+        Build::of(spec, &self.confinement).map(|build| build.output())
     }
 
     fn load_trusted(&self, file: &ScriptFile, values: &BotOptions, tag: &str) -> Result<Script, StartError> {
@@ -116,9 +119,12 @@ impl Hosting {
         match &spec.kind {
             Kind::Program { program, arguments } => {
                 let explain = |cause| StartError::of_spawn(&cause, program, &spec.folder);
-                let command = self.program_command(spec, program, arguments).map_err(explain)?;
+                let launch = self
+                    .confinement
+                    .for_program(spec, program, arguments)
+                    .map_err(|cause| StartError::Stop(Error::host("make a bot's temporary files", &cause)))?;
                 let memory_limit = self.memory_limit.map(|bytes| MemoryLimit { bytes, may_fork: true });
-                Link::spawn(command, self.stderr_log(tag)?, self.trace(tag), memory_limit).map_err(explain)
+                self.link(launch, spec, memory_limit, tag)?.map_err(explain)
             }
             Kind::Builtin(builtin) => {
                 self.spawn_own(spec, &["bot", &builtin.to_string()], self.memory_limit, tag)
@@ -136,19 +142,18 @@ impl Hosting {
         }
     }
 
-    fn program_command(&self, spec: &BotSpec, program: &Path, arguments: &[String]) -> io::Result<Command> {
-        if let Some(sandbox) = &self.sandbox {
-            return sandbox.command_for(spec, program, arguments);
-        }
-        let mut command = Command::new(program);
-        command.args(arguments).envs(spec.environment.iter().cloned());
-        if spec.folder != Path::new("") {
-            command.current_dir(&spec.folder);
-        }
-        Ok(command)
+    fn link(
+        &self,
+        launch: Launch,
+        spec: &BotSpec,
+        memory_limit: Option<MemoryLimit>,
+        tag: &str,
+    ) -> Result<io::Result<Link>, StartError> {
+        let exit_time = ExitTime::of(spec, self.exit_time, self.confinement.can_save(spec));
+        Ok(Link::spawn(launch, self.stderr_log(tag)?, self.trace(tag), memory_limit, exit_time))
     }
 
-    /// Runs the binary that began this run. No bot is to blame if that fails.
+    /// Runs the binary that began this run, which confines itself. No bot is to blame if that fails.
     fn spawn_own(
         &self,
         spec: &BotSpec,
@@ -162,30 +167,10 @@ impl Hosting {
             }
             stop => stop,
         };
-        let command = self.own_command(spec, arguments).map_err(explain)?;
-        let memory_limit = memory_limit.map(|bytes| MemoryLimit { bytes, may_fork: self.sandbox.is_some() });
-        Link::spawn(command, self.stderr_log(tag)?, self.trace(tag), memory_limit).map_err(explain)
-    }
-
-    /// The process needs nothing from the bot's folder, which may be gone by now.
-    fn own_command(&self, spec: &BotSpec, arguments: &[&str]) -> io::Result<Command> {
-        let Some(sandbox) = &self.sandbox else {
-            let mut command = own_binary::command()?;
-            command.args(arguments);
-            return Ok(command);
-        };
-        let without_folder = BotSpec { folder: "/".into(), owns_folder: false, source: None, ..spec.clone() };
-        if let Some((program, first)) = own_binary::LAUNCHER.get() {
-            let arguments =
-                Vec::from_iter(first.iter().cloned().chain(arguments.iter().map(|&word| word.to_owned())));
-            return sandbox.command_for(&without_folder, program, &arguments);
-        }
-        own_binary::inherited_by(|binary| {
-            // The sandbox would look for a program outside, where this path means nothing. So a shell starts it.
-            let words = shlex::try_join(["exec", binary].iter().chain(arguments).copied());
-            let arguments = ["-c".to_owned(), words.map_err(io::Error::other)?];
-            sandbox.command_for(&without_folder, Path::new("/bin/sh"), &arguments)
-        })
+        let mut command = own_binary::command().map_err(explain)?;
+        command.args(arguments);
+        let memory_limit = memory_limit.map(|bytes| MemoryLimit { bytes, may_fork: false });
+        self.link(command.into(), spec, memory_limit, tag)?.map_err(explain)
     }
 
     /// Sends `hello` and waits for `ready`.
@@ -208,8 +193,8 @@ impl Hosting {
                     link.say_time_is_up();
                     link.ending_by(Instant::now() + TIME_TO_STOP);
                 }
-                let advice = advice::on_handshake(&failure, spec, self.sandbox.is_some());
-                Err(StartError::Bot { cause: format!("{failure}{advice}"), stderr: link.stderr_tail() })
+                let advice = advice::on_handshake(&failure, spec);
+                Err(StartError::Bot { cause: format!("{failure}{advice}"), stderr: link.last_words() })
             }
             Err(error) => Err(StartError::Stop(error)),
         }
@@ -220,7 +205,9 @@ impl Hosting {
         let stem: String = tag.chars().map(|c| if is_plain(c) { c } else { '_' }).collect();
         let log =
             self.bot_logs.as_ref().map(|folder| folder.join(format!("{}.log", stem.trim_start_matches('.'))));
-        StderrLog::new(log.as_deref(), self.trace(tag)).map_err(StartError::Stop)
+        let stderr_log = StderrLog::new(log.as_deref(), self.trace(tag)).map_err(StartError::Stop)?;
+        log.iter().for_each(|file| self.confinement.hide_new_log(file));
+        Ok(stderr_log)
     }
 
     fn trace(&self, tag: &str) -> Option<Trace> {

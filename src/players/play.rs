@@ -40,7 +40,7 @@ impl ForfeitReport {
             cause: player.fault_cause(),
             turn: turn_text(turn),
             position: position_line(turn),
-            stderr: player.stderr_tail(),
+            stderr: player.last_words(),
             is_in_batch: false,
         }
     }

@@ -1,7 +1,6 @@
 //! What every kind of player can do.
 
-use std::time::Instant;
-
+use super::exit_time::Exit;
 use super::{Clock, FaultCause};
 use crate::ai::Shortcut;
 use crate::game::{Attempt, Fault, SeatEvent, Turn};
@@ -104,6 +103,11 @@ pub trait Player {
         String::new()
     }
 
+    /// Those lines after a failure, with what its confinement refused it.
+    fn last_words(&self) -> String {
+        self.stderr_tail()
+    }
+
     /// The end of what it has written to stderr since the last call.
     fn take_stderr(&mut self) -> String {
         String::new()
@@ -112,11 +116,9 @@ pub trait Player {
     /// Stops a player that has forfeited this game.
     fn dismiss(&mut self) {}
 
-    /// Tells it that there are no more games. It has until `deadline` to exit.
-    fn end_input(&mut self, _deadline: Instant) {}
-
-    /// Whether it has exited by `deadline`.
-    fn wait_for_exit(&mut self, _deadline: Instant) -> bool {
-        true
+    /// Tells it that there are no more games. It never waits, and is called until it gives another answer than
+    /// [`Exit::Running`].
+    fn wind_down(&mut self) -> Exit {
+        Exit::Done
     }
 }

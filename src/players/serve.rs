@@ -16,7 +16,7 @@ use super::{
 };
 use crate::game::{Fault, Reason, SeatEvent, Turn};
 use crate::protocol::{Answer, Bot, BotOptions, MAX_BATCH, Ready, ServeError, serve, write_line};
-use crate::sys::{CAN_MEASURE_MEMORY, Error, Result, interrupt, own_binary, read_lines};
+use crate::sys::{CAN_MEASURE_MEMORY, Error, Result, confine, interrupt, own_binary, read_lines};
 
 /// A script that no referee of ours started stops by itself, this long after the time that its turn allows.
 const CLOCK_MARGIN: Duration = Duration::from_millis(250);
@@ -60,6 +60,8 @@ pub fn serve_handover() -> Result<()> {
         .map_err(|problem| Error::input(format_args!("the referee handed over no script: {problem}")))?;
     let host = if CAN_MEASURE_MEMORY { Host::MeasuredProcess } else { Host::OwnProcess };
     let options = ScriptHosting { host, memory_limit: handover.memory_limit, ..ScriptHosting::default() };
+    // Rhai gives a script no way out. This is for a mistake in it, or in us.
+    confine::seal_own_process();
     let script = Script::load(&handover.file(), &handover.options, StderrLog::to_stderr(), options)?;
     serve_on_standard_streams(&handover.name, &mut RefereesScript(script))
 }

@@ -1,5 +1,6 @@
 //! `[LABEL=]SPEC`: how people name a bot.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,6 +8,7 @@ use std::sync::Arc;
 use super::folder::{BotFolder, FolderContents};
 use super::label::split_label;
 use super::languages::Language;
+use super::listing::Listing;
 use super::words::Words;
 use super::{Script, ScriptFile, Setting};
 use crate::ai::Builtin;
@@ -161,6 +163,15 @@ impl BotSpec {
             Kind::Builtin(builtin) => served(builtin.to_string()),
             Kind::Script(script) => served(script.path.to_string_lossy().into_owned()),
             Kind::Program { program, arguments } => (program, arguments.clone()),
+        }
+    }
+
+    /// The files of the folder that it runs in, if that is its own and can be copied.
+    pub(super) fn listing(&self) -> Option<Cow<'_, Listing>> {
+        let unbuilt = self.source.as_ref().filter(|source| source.folder.build.is_none());
+        match unbuilt.and_then(|source| source.contents.as_ref()) {
+            Some(contents) => Some(Cow::Borrowed(&contents.listing)),
+            None => self.owns_folder.then(|| Listing::of(&self.folder).ok()).flatten().map(Cow::Owned),
         }
     }
 

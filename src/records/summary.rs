@@ -67,8 +67,6 @@ pub struct Evidence {
     pub turn_command: String,
     #[serde(skip)]
     pub advice: Option<String>,
-    #[serde(skip)]
-    pub sandboxed: bool,
 }
 
 impl Summary {

@@ -1,12 +1,10 @@
 //! What kind of program a file is, judged by its first bytes.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
-
-use rustix::io::Errno;
 
 /// As much of a `#!` line as Linux reads.
 const HEAD_BYTES: u64 = 256;
@@ -98,15 +96,6 @@ impl FileFormat {
                 Some(interpreter.as_path()).filter(|path| !folder.join(path).exists())
             }
             _ => None,
-        }
-    }
-
-    /// Fails as starting the file in `folder` would, on a system without emulators.
-    pub fn check_runnable(&self, folder: &Path) -> io::Result<()> {
-        match self {
-            Self::Foreign(_) => Err(Errno::NOEXEC.into()),
-            _ if self.missing_interpreter(folder).is_some() => Err(Errno::NOENT.into()),
-            _ => Ok(()),
         }
     }
 }

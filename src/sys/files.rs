@@ -23,7 +23,7 @@ pub fn has_execute_bit(file: &Metadata) -> bool {
 }
 
 /// Fails unless this user may execute the file.
-pub fn check_executable(path: &Path) -> io::Result<()> {
+fn check_executable(path: &Path) -> io::Result<()> {
     Ok(access(path, Access::EXEC_OK)?)
 }
 
@@ -99,11 +99,21 @@ pub fn file_hash(path: &Path) -> String {
     read().unwrap_or_else(|_| path.metadata().map_or(0, |file| file.len()).to_string())
 }
 
-/// Copies a file with its permissions, or makes a link or an empty folder like it.
+/// Copies a file, or makes a link or an empty folder like it. The copy's owner may write it.
 pub fn copy_entry(from: &Path, to: &Path) -> io::Result<()> {
-    match from.symlink_metadata()?.file_type() {
-        kind if kind.is_dir() => std::fs::create_dir(to),
-        kind if kind.is_symlink() => std::os::unix::fs::symlink(from.read_link()?, to),
-        _ => std::fs::copy(from, to).map(drop),
+    let original = from.symlink_metadata()?;
+    if original.is_dir() {
+        return std::fs::create_dir(to);
     }
+    if original.is_symlink() {
+        return make_link(&from.read_link()?, to);
+    }
+    let mut copy = create_new(to, has_execute_bit(&original))?;
+    io::copy(&mut File::open(from)?, &mut copy)?;
+    // By its date, `make` knows whether a file is stale.
+    copy.set_modified(original.modified()?)
+}
+
+pub fn make_link(target: &Path, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, link)
 }

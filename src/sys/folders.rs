@@ -3,13 +3,13 @@
 use std::collections::BinaryHeap;
 use std::fs::{self, DirBuilder, Permissions};
 use std::io::{self, Write};
-use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 use rustix::io::Errno;
 use serde::de::DeserializeOwned;
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 use xdg::BaseDirectories;
 
 use super::{Error, Result, read_text, shown_path};
@@ -43,6 +43,11 @@ pub fn exchange(a: &Path, b: &Path) -> io::Result<()> {
 /// Makes a folder that only its owner can open.
 pub fn make_private(folder: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder)
+}
+
+/// A new folder in `parent` that only its owner can open. It is removed on drop.
+pub fn private_temporary(prefix: &str, parent: &Path) -> io::Result<TempDir> {
+    tempfile::Builder::new().prefix(prefix).permissions(Permissions::from_mode(0o700)).tempdir_in(parent)
 }
 
 /// Fails unless a small file can be written in `folder`. It writes one, since an empty file fits on a full disk.

@@ -2,12 +2,10 @@
 
 use std::fs;
 use std::io;
-use std::os::fd::BorrowedFd;
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram};
 use std::path::PathBuf;
 
-use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Pid, Signal, getpid, getppid, set_child_subreaper, set_parent_process_death_signal};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
@@ -23,21 +21,6 @@ pub fn die_with(parent: Pid) -> io::Result<()> {
     set_parent_process_death_signal(Some(Signal::KILL))?;
     // The parent may have died before the request was made.
     if getppid() == Some(parent) { Ok(()) } else { Err(io::ErrorKind::BrokenPipe.into()) }
-}
-
-/// Marks every open file but the standard streams close-on-exec, such as the pipe of `--log >(gzip)`.
-/// No other thread may be closing files meanwhile.
-pub fn close_files_on_exec() -> io::Result<()> {
-    // The listing includes its own descriptor, which stays open until the loop ends.
-    for entry in fs::read_dir("/proc/self/fd")? {
-        let number = entry?.file_name().to_str().and_then(|name| name.parse().ok());
-        if let Some(number @ 3..) = number {
-            #[allow(unsafe_code)]
-            // SAFETY: the kernel has just listed it as open, and nothing closes it before this call returns.
-            fcntl_setfd(unsafe { BorrowedFd::borrow_raw(number) }, FdFlags::CLOEXEC)?;
-        }
-    }
-    Ok(())
 }
 
 /// Tells other `dekabes` processes that a core is taken, until it is dropped.
@@ -81,6 +64,21 @@ fn children_by_scan(parent: &str) -> Vec<Pid> {
         .filter_map(|entry| parse_pid(entry.file_name().to_str()?))
         .filter(|pid| status_field(&pid.as_raw_nonzero().to_string(), "PPid:").as_deref() == Some(parent))
         .collect()
+}
+
+/// The process that a thread belongs to.
+pub fn process_of(thread: Pid) -> Option<Pid> {
+    parse_pid(&status_field(&thread.as_raw_nonzero().to_string(), "Tgid:")?)
+}
+
+pub fn parent_of(process: Pid) -> Option<Pid> {
+    parse_pid(&status_field(&process.as_raw_nonzero().to_string(), "PPid:")?)
+}
+
+/// How much it has written to disks. Pipes do not count.
+pub fn written_bytes(pid: Pid) -> u64 {
+    let counts = fs::read_to_string(format!("/proc/{}/io", pid.as_raw_nonzero())).unwrap_or_default();
+    counts.lines().find_map(|line| line.strip_prefix("write_bytes: ")?.parse().ok()).unwrap_or(0)
 }
 
 pub fn resident_bytes(pid: Pid) -> u64 {

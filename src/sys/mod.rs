@@ -4,6 +4,7 @@
 mod allocator;
 mod checksum;
 mod compression;
+pub mod confine;
 mod error;
 mod executable;
 mod files;
@@ -30,15 +31,15 @@ pub use compression::{Codec, length_without_zeros};
 pub use error::{Error, Result};
 pub use executable::{FileFormat, Foreign};
 pub use files::{
-    FileStamp, check_executable, copy_entry, create_new, expand_home, file_hash, find_program,
-    has_execute_bit, is_same_file, search_path, stdout_file,
+    FileStamp, copy_entry, create_new, expand_home, file_hash, find_program, has_execute_bit, is_same_file,
+    make_link, search_path, stdout_file,
 };
 
 pub use input::{lines_of_bytes, read_lines, read_text, shown_path};
 pub use large_stack::{LARGE_STACK_BYTES, LargeStack};
 pub use lock::lock;
-pub use platform::{CAN_MEASURE_MEMORY, CoreClaim, close_files_on_exec, peak_memory, pin_to_free_core};
+pub use platform::{CAN_MEASURE_MEMORY, CoreClaim, peak_memory, pin_to_free_core};
 pub use process::{Child, Ending, Pipes, ProcessTree, SpawnFailure, adopt_orphans, wait_for_pipes};
 pub use random::random_bytes;
-pub use resources::{core_count, raise_file_limit};
+pub use resources::{core_count, file_size_limit, free_bytes, raise_file_limit};
 pub use stopwatch::Stopwatch;

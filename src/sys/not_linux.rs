@@ -14,8 +14,8 @@ pub fn die_with(_parent: Pid) -> io::Result<()> {
     Ok(())
 }
 
-pub fn close_files_on_exec() -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
+pub fn written_bytes(_pid: Pid) -> u64 {
+    0
 }
 
 pub struct CoreClaim;

@@ -1,4 +1,6 @@
-//! Cores and file descriptors.
+//! Cores, disk space and file descriptors.
+
+use std::path::Path;
 
 use rustix::process::{Resource, getrlimit, setrlimit};
 
@@ -6,7 +8,17 @@ pub fn core_count() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// Each copy of a bot takes three file descriptors, and the usual soft limit is low.
+/// The largest file that this process and its children may write, if there is a limit.
+pub fn file_size_limit() -> Option<u64> {
+    getrlimit(Resource::Fsize).current
+}
+
+/// The room that this user has left on the disk that holds `folder`.
+pub fn free_bytes(folder: &Path) -> Option<u64> {
+    rustix::fs::statvfs(folder).ok().map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize))
+}
+
+/// Each copy of a bot takes several file descriptors, and the usual soft limit is low.
 pub fn raise_file_limit() {
     // Some runtimes close every possible descriptor as they start, so more is not better.
     const ENOUGH: u64 = 10_240;

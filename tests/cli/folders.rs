@@ -105,7 +105,7 @@ fn a_build_runs_once_for_each_change_and_leaves_the_folder_alone() {
     desk.write("ana/more.txt", "");
     assert_eq!([builds_after_a_run(), builds_after_a_run()], [2, 2]);
     assert!(!desk.path("ana/bot").exists());
-    assert_eq!(desk.run_shell("ls -d cache/dekabes/builds/*/*/").ok().lines().count(), 1);
+    assert_eq!(desk.run_shell("ls -d cache/dekabes/builds/*/*/*/").ok().lines().count(), 1);
 }
 
 #[test]
@@ -129,31 +129,33 @@ fn a_build_that_fails_or_overruns_shows_its_output() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
-fn in_the_sandbox_a_folder_builds_and_runs_with_nothing_but_its_own_files() {
+fn a_build_gets_its_files_dates_and_its_hidden_files() {
     let desk = Desk::new();
-    desk.write("subs/jo/bot.rhai", FIRST_MOVE);
-    let (outside, source, rival) =
-        (desk.path("outside"), desk.path("subs/ana/mark"), desk.path("subs/jo/bot.rhai"));
-    let [outside_text, source_text, rival_text] = [&outside, &source, &rival].map(|path| path.display());
     write_built_bot(
         &desk,
-        "subs/ana",
-        &format!("touch {outside_text} {source_text}; cat {rival_text} && exit 1"),
+        "ana",
+        "[ source.sh -nt z-product ] && [ -e .cargo/config.toml ] && [ ! -e .git ] || exit 1",
     );
-    run_line(&desk, "subs/ana --sandbox");
-    assert!(!outside.exists() && !source.exists());
+    for file in ["z-product", ".cargo/config.toml", ".git/HEAD"] {
+        desk.write(&format!("ana/{file}"), "");
+    }
+    desk.run_shell("touch -t 202001010000 ana/z-product").ok();
+    run_line(&desk, "ana");
+}
 
-    desk.write("subs/max/main.sh", shell_bot(&desk, "cat \"$1\" && exit 1"));
-    desk.write("subs/max/dekabes.toml", "command = 'sh main.sh ../jo/bot.rhai'");
-    desk.run("match subs/max greedy").refused();
-    run_line(&desk, "subs/max --sandbox");
-    desk.write("subs/max/dekabes.toml", "command = '../jo/bot.rhai'");
-    assert_has!(desk.run("match subs/max greedy --sandbox").refused(), "outside its folder");
-    desk.write("private.txt", "a secret");
-    desk.run_shell(
-        "mkdir subs/eve; ln -s ../../private.txt subs/eve/bot.rhai; dekabes league cup subs/eve --sandbox",
-    )
-    .ok();
-    assert!(!desk.read("cup/private/eve.txt").contains("secret"));
+#[test]
+fn a_build_that_the_host_may_have_failed_is_tried_again() {
+    let desk = Desk::new();
+    write_built_bot(&desk, "ana", "head -c 2000000 /dev/zero >object || exit 1");
+    desk.run_shell("ulimit -f 1000; dekabes match ana greedy").refused();
+    run_line(&desk, "ana");
+
+    let room = desk.path("room").display().to_string();
+    for (folder, failure) in [("jo", "echo 'ld: No space left on device'; exit 1"), ("max", "kill -KILL $$")]
+    {
+        write_built_bot(&desk, folder, &format!("[ -e {room}-{folder} ] || {{ {failure}; }}"));
+        assert_has!(desk.run(&format!("match {folder} greedy")).refused(), "its build failed");
+        desk.write(&format!("room-{folder}"), "");
+        run_line(&desk, folder);
+    }
 }

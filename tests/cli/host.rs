@@ -69,7 +69,8 @@ fn a_signal_that_reaches_the_bot_first_is_no_crash() {
     // The helper passes the signal on to the referee only once the bot is dead.
     let relay = "{ cat gone; kill -TERM $PPID; } >/dev/null & exec 3>gone; kill -TERM $$";
     desk.write("bot.sh", format!(". fixtures/bots/lib.sh; greet; next_turn || exit; mkfifo gone; {relay}"));
-    let ran = desk.run("match 'sh bot.sh' greedy --mode draw --games 1 --move-time none --log -");
+    let ran =
+        desk.run("match 'sh bot.sh' greedy --mode draw --games 1 --move-time none --no-sandbox --log -");
     assert_eq!((ran.code, &*ran.stdout), (130, ""));
 }
 
@@ -82,7 +83,8 @@ fn a_stall_of_the_referee_is_not_charged_to_the_bot() {
         "bot.sh",
         format!(". fixtures/bots/lib.sh; greet; next_turn || exit; {suspend}; answer; play_on"),
     );
-    let summary = desk.run("match 'sh bot.sh' greedy --mode draw --games 1 --move-time 2s --json").json();
+    let summary =
+        desk.run("match 'sh bot.sh' greedy --mode draw --games 1 --move-time 2s --no-sandbox --json").json();
     assert_eq!(summary["entrants"][0]["forfeits"], 0);
 }
 
@@ -119,7 +121,7 @@ fn too_few_file_descriptors_are_charged_to_no_bot() {
 }
 
 #[test]
-fn a_bot_that_is_killed_at_the_end_is_named_and_exit_time_lets_it_finish() {
+fn a_bot_may_finish_saving_and_one_that_is_killed_is_named() {
     let desk = Desk::new();
     desk.write("saves.sh", ". fixtures/bots/lib.sh; greet; play_on; sleep 1; touch saved");
     let run = format!("match 'sh saves.sh' greedy --games 1 {PATIENT}");
@@ -128,8 +130,31 @@ fn a_bot_that_is_killed_at_the_end_is_named_and_exit_time_lets_it_finish() {
         "saves was still running 1ms after its input ended"
     );
     assert!(!desk.path("saved").exists());
-    assert!(!desk.run(&format!("{run} --exit-time 60s")).ok().contains("Warning"));
+    assert!(!desk.run(&run).ok().contains("Warning"));
     assert!(desk.path("saved").exists());
+}
+
+#[test]
+fn a_bot_that_never_exits_holds_up_no_run() {
+    let desk = Desk::new();
+    desk.write("stays.sh", ". fixtures/bots/lib.sh; greet; play_on; sleep 600");
+    let summary = desk.run(&format!("tournament 'sh stays.sh' greedy smart --games 2 {PATIENT}")).ok();
+    assert_eq!(summary.matches("stays was still running 10s after its input ended").count(), 1, "{summary}");
+}
+
+#[test]
+fn an_interrupt_does_not_make_a_bot_begin_to_save() {
+    let desk = Desk::new();
+    desk.write(
+        "saves.sh",
+        ". fixtures/bots/lib.sh; greet; next_turn || exit; : >asked; read -r line; : >model",
+    );
+    let referee =
+        desk.shell("exec dekabes match 'sh saves.sh' greedy --mode draw --move-time none").spawn().unwrap();
+    wait_for(|| desk.path("asked").exists());
+    signal(&referee, "INT");
+    assert_eq!(Ran::from(referee.wait_with_output().unwrap()).code, 130);
+    assert!(!desk.path("model").exists());
 }
 
 #[test]

@@ -7,6 +7,10 @@ use crate::support::{Desk, PATIENT, lines_of_type, parse_lines, without_fingerpr
 
 const FIRST: &str = "fn choose(turn) { turn.legal[0] }";
 const LAST: &str = "fn choose(turn) { turn.legal[-1] }";
+/// It plays its first legal move, and uses no other file.
+const SELF_CONTAINED: &str = r#"read -r _; echo '{"type":"ready"}'
+while read -r turn; do move=${turn#*'"legal":['}; echo "${move%%\}*}}"; done
+"#;
 
 /// A shell bot that runs `action` whenever it is asked a turn of game 3.
 fn shell_bot(action: &str) -> String {
@@ -61,7 +65,7 @@ fn a_fingerprint_covers_what_the_bot_is_and_not_where_it_lies() {
 #[test]
 fn fingerprints_and_the_games_that_they_stand_for_stay_as_they_are() {
     let desk = Desk::new();
-    desk.write("bot.sh", shell_bot(":"));
+    desk.write("bot.sh", SELF_CONTAINED);
     let shown = [
         "random",
         "greedy",

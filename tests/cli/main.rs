@@ -5,10 +5,12 @@ mod authors;
 mod batches;
 mod bench;
 mod coach;
+mod confinement;
 mod docs;
 #[cfg(feature = "online")]
 mod family;
 mod faults;
+mod fingerprints;
 mod folders;
 mod host;
 #[cfg(feature = "online")]

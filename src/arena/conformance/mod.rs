@@ -15,11 +15,14 @@ pub use self::outcome::{Check, Failing};
 use self::subject::Subject;
 use self::trials::{PLAIN, SPECIAL_CASES, Trial};
 use crate::game::{GameRng, GameStart, Mode, Reason, Rules, Seed, Turn};
-use crate::players::program::{Link, Program};
-use crate::players::{Batching, BotSpec, Clock, Failure, ForfeitReport, Hosting, Player, StartError};
+use crate::players::program::Program;
+use crate::players::{
+    Batching, BotSpec, Clock, Exit, Failure, ForfeitReport, Hosting, Player, StartError, end_copy,
+};
 use crate::protocol::HELLO;
 use crate::sys::{Result, interrupt};
 
+const EXIT_CHECK: &str = "quits at the end of input";
 /// The least that a bot gets, whatever `--exit-time` is, so that a busy machine does not fail a correct bot.
 const TIME_TO_EXIT: Duration = Duration::from_secs(3);
 /// A bot that skips forced moves may never be asked the turn that a trial wants, so a trial ends after this many.
@@ -51,20 +54,23 @@ pub fn check_bot(
         && let Ok(mut program) = tester.start()?
     {
         report(check_batches(&mut program, hosting.time)?)?;
-        program.end_input(Instant::now() + hosting.exit_time);
+        end_copy(&mut program);
     }
-    report(check_exit(first.link(), hosting.exit_time)?)
+    report(check_exit(&mut first)?)
 }
 
 /// A bot that exits late passes with a warning, since a busy machine may be the cause.
-fn check_exit(link: &mut Link, exit_time: Duration) -> Result<Check> {
-    let (start, longest) = (Instant::now(), exit_time.max(TIME_TO_EXIT));
-    link.close_input(start);
-    let is_in_time = link.ending_by(start + exit_time).is_some();
+fn check_exit(program: &mut Program) -> Result<Check> {
+    let start = Instant::now();
+    let Exit::TooLate(exit_time) = end_copy(program) else {
+        interrupt::check()?;
+        return Ok(Check { name: EXIT_CHECK.to_owned(), passed: true, warning: None, failing: None });
+    };
+    let (link, longest) = (program.link(), exit_time.max(TIME_TO_EXIT));
     let passed = link.ending_by(start + longest).is_some();
     let taken = start.elapsed();
     interrupt::check()?;
-    let warning = (passed && !is_in_time).then(|| {
+    let warning = passed.then(|| {
         format!(
             "It took {:.1}s to exit, and a run kills a bot after {}. Exit sooner, or play with --exit-time {}s.",
             taken.as_secs_f64(),
@@ -81,7 +87,7 @@ fn check_exit(link: &mut Link, exit_time: Duration) -> Result<Check> {
         advice: "Leave the loop when reading gives nothing. If it needs longer, as to save a file, raise --exit-time."
             .to_owned(),
     });
-    Ok(Check { name: "quits at the end of input".to_owned(), passed, warning, failing })
+    Ok(Check { name: EXIT_CHECK.to_owned(), passed, warning, failing })
 }
 
 struct BotTester<'a> {
@@ -136,7 +142,7 @@ impl BotTester<'_> {
                 return self.explain(forfeit, &subject, trial).map(Some);
             }
         }
-        subject.program.end_input(Instant::now() + self.hosting.exit_time);
+        end_copy(&mut subject.program);
         Ok(None)
     }
 

@@ -62,7 +62,7 @@ pub fn start_field(listed: Vec<Listed>, settings: &[Setting], hosting: &Hosting)
     let entry = |((name, started), spec): ((String, Result<ReadyEntrant, String>), Option<BotSpec>)| Entry {
         started: started
             .and_then(|mut it| it.configure(name.clone()).map(|()| it).map_err(|error| error.to_string())),
-        build_output: spec.as_ref().and_then(Hosting::build_output),
+        build_output: spec.as_ref().and_then(|spec| hosting.build_output(spec)),
         name,
     };
     Ok(names.into_iter().zip(started).zip(specs).map(entry).collect())

@@ -1,13 +1,15 @@
 //! Lines to and from one process. No call here waits past its deadline, whatever the process does.
 
-use std::io::{self, ErrorKind, PipeReader, PipeWriter, Write};
+use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::ops::Range;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use super::inbox::{Inbox, LineTooLong};
 use super::monitor::{MemoryLimit, ProcessMonitor};
 use crate::players::cause::{BadOutput, Crash, CrashKind, FaultCause, Timeout};
+use crate::players::confinement::{Launch, PrivateFiles};
+use crate::players::denials::explain_denials;
+use crate::players::exit_time::{Exit, ExitTime};
 use crate::players::stderr_log::StderrLog;
 use crate::players::trace::Trace;
 use crate::sys::{Child, Ending, Error, Pipes, interrupt, wait_for_pipes};
@@ -43,22 +45,23 @@ pub struct Link {
     has_overflowed: bool,
     /// How many lines it has answered with, `ready` included.
     answers: u64,
-    /// When the process must have exited by, once its input is closed.
-    exit_deadline: Option<Instant>,
+    exit_time: ExitTime,
     trace: Option<Trace>,
     // Dropped in this order: the monitor must stop using the process id before it is freed.
     monitor: ProcessMonitor,
     child: Child,
+    _private_files: Option<PrivateFiles>,
 }
 
 impl Link {
     pub fn spawn(
-        command: Command,
+        launch: Launch,
         stderr_log: StderrLog,
         trace: Option<Trace>,
         memory_limit: Option<MemoryLimit>,
+        exit_time: ExitTime,
     ) -> io::Result<Self> {
-        let (child, Pipes { stdin, stdout, stderr }) = Child::spawn(command)?;
+        let (child, Pipes { stdin, stdout, stderr }) = Child::spawn(launch.command, launch.restrictions)?;
         let monitor = ProcessMonitor::start(child.tree(), stderr, stderr_log, memory_limit)?;
         let (stdin, outbox, inbox) = (Some(stdin), Vec::new(), Inbox::default());
         Ok(Self {
@@ -68,10 +71,11 @@ impl Link {
             inbox,
             has_overflowed: false,
             answers: 0,
-            exit_deadline: None,
+            exit_time,
             trace,
             monitor,
             child,
+            _private_files: launch.private_files,
         })
     }
 
@@ -145,14 +149,15 @@ impl Link {
         }
     }
 
-    /// Delivers the backlog if it can, then signals the end of input.
-    pub fn close_input(&mut self, deadline: Instant) {
-        while !self.outbox.is_empty() && Instant::now() < deadline && !interrupt::is_requested() {
-            std::thread::sleep(Duration::from_millis(1));
-            self.flush();
+    /// Delivers the backlog, and then ends its input. It never waits, so call it until the process has gone.
+    pub fn wind_down(&mut self) -> Exit {
+        self.flush();
+        if self.outbox.is_empty() {
+            self.stdin = None;
         }
-        self.stdin = None;
-        self.exit_deadline = Some(deadline);
+        // Its last words must not fill the pipe and hold it up.
+        let _ = self.stdout.read(&mut [0; 1 << 16]);
+        if self.child.ending().is_some() { Exit::Done } else { self.exit_time.judge(self.child.tree()) }
     }
 
     /// How the process ended, if it does by `deadline`.
@@ -166,6 +171,11 @@ impl Link {
 
     pub fn stderr_tail(&self) -> String {
         self.monitor.stderr_tail()
+    }
+
+    /// For a process that has failed: the end of its stderr, and what it was denied that may be the cause.
+    pub fn last_words(&self) -> String {
+        explain_denials(self.stderr_tail(), &self.child)
     }
 
     pub fn take_stderr(&self) -> String {
@@ -273,9 +283,8 @@ impl Link {
 
 impl Drop for Link {
     fn drop(&mut self) {
-        if let Some(deadline) = self.exit_deadline {
-            self.child.ending_by(deadline);
-        }
+        // If it saw its input end first, it might begin to save a file, and be killed with that half written.
+        self.child.kill();
     }
 }
 

@@ -5,7 +5,7 @@ mod inbox;
 mod link;
 mod monitor;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use handshake::{HandshakeFailure, handshake};
 pub use link::Link;
@@ -13,6 +13,7 @@ pub use monitor::MemoryLimit;
 
 use self::link::LinkError;
 use super::cause::Timeout;
+use super::exit_time::Exit;
 use super::handover::Stopped;
 use super::packed::write_packed;
 use super::script::time_out_at;
@@ -131,6 +132,10 @@ impl Player for Program {
         self.link.as_ref().map(Link::stderr_tail).unwrap_or_default()
     }
 
+    fn last_words(&self) -> String {
+        self.link.as_ref().map(Link::last_words).unwrap_or_default()
+    }
+
     fn take_stderr(&mut self) -> String {
         self.link.as_ref().map(Link::take_stderr).unwrap_or_default()
     }
@@ -139,13 +144,7 @@ impl Player for Program {
         self.link = None;
     }
 
-    fn end_input(&mut self, deadline: Instant) {
-        if let Some(link) = &mut self.link {
-            link.close_input(deadline);
-        }
-    }
-
-    fn wait_for_exit(&mut self, deadline: Instant) -> bool {
-        self.link.as_ref().is_none_or(|link| link.ending_by(deadline).is_some())
+    fn wind_down(&mut self) -> Exit {
+        self.link.as_mut().map_or(Exit::Done, Link::wind_down)
     }
 }

@@ -6,22 +6,31 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
+use rustix::io::Errno;
 use rustix::process::{Pid, getpid, setsid};
 
 use super::reaper::{self, wait_until};
 use super::{Ending, Pipes, ProcessTree};
+use crate::sys::confine::{Denial, Denials, Restrictions, restrict};
 use crate::sys::{FileFormat, find_program, interrupt, platform};
 
 /// Killed and reaped on drop. It also dies with the thread that spawned it.
-pub struct Child(Pid);
+pub struct Child {
+    id: Pid,
+    denials: Denials,
+}
 
 impl Child {
-    pub fn spawn(mut command: Command) -> io::Result<(Self, Pipes)> {
+    pub fn spawn(mut command: Command, restrictions: Option<Restrictions>) -> io::Result<(Self, Pipes)> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         if is_foreign(&command) {
             // With `pre_exec`, a file that the kernel refuses is run as a shell script. Without it, that is an
             // error. Only the kernel knows whether it has an emulator, so the file is tried that way first.
-            drop(Self(Pid::from_child(&reaper::spawn(&mut command)?)));
+            // That trial is not confined, so the sandbox does without it.
+            if restrictions.as_ref().is_some_and(|it| it.walls.is_some()) {
+                return Err(Errno::NOEXEC.into());
+            }
+            reaper::kill_and_reap(Pid::from_child(&reaper::spawn(&mut command)?));
         }
         let parent = getpid();
         let prepare = move || {
@@ -36,19 +45,35 @@ impl Child {
         unsafe {
             command.pre_exec(prepare);
         }
-        let spawned = reaper::spawn(&mut command)?;
-        let child = Self(Pid::from_child(&spawned));
+        let denials = Denials::default();
+        if let Some(restrictions) = restrictions {
+            restrict(&mut command, restrictions, denials.clone())?;
+        }
+        let spawned = reaper::spawn(&mut command).map_err(|cause| match denials.list().pop() {
+            Some(denial) => io::Error::other(denial.to_string()),
+            None => cause,
+        })?;
+        let child = Self { id: Pid::from_child(&spawned), denials };
         Ok((child, Pipes::of(spawned)?))
     }
 
     /// A handle that is valid until this child is dropped.
     pub fn tree(&self) -> ProcessTree {
-        ProcessTree(self.0)
+        ProcessTree(self.id)
+    }
+
+    /// What its restrictions have refused it lately, oldest first.
+    pub fn denials(&self) -> Vec<Denial> {
+        self.denials.list()
+    }
+
+    pub fn kill(&self) {
+        reaper::kill_with_group(self.id);
     }
 
     /// How it ended, if it has.
     pub fn ending(&self) -> Option<Ending> {
-        Ending::of(self.0)
+        Ending::of(self.id)
     }
 
     /// Waits for it to end by itself, until `deadline` or an interrupt.
@@ -66,6 +91,6 @@ fn is_foreign(command: &Command) -> bool {
 
 impl Drop for Child {
     fn drop(&mut self) {
-        reaper::kill_and_reap(self.0);
+        reaper::kill_and_reap(self.id);
     }
 }

@@ -21,7 +21,7 @@ impl Ending {
         Some(status.terminating_signal().map_or(Self::Code(status.exit_status().unwrap_or(0)), Self::Signal))
     }
 
-    /// The signal that killed it. A shell or the sandbox reports one as an exit status of 128 plus its number.
+    /// The signal that killed it. A shell reports one as an exit status of 128 plus its number.
     pub fn signal(self) -> Option<i32> {
         match self {
             Self::Code(code) => Some(code - 128).filter(|&signal| signal_name(signal).is_some()),

@@ -48,7 +48,7 @@ pub fn kill_all() {
     kill_orphans(&[]);
 }
 
-fn kill_with_group(pid: Pid) {
+pub fn kill_with_group(pid: Pid) {
     // Either may be gone already.
     let _ = kill_process_group(pid, Signal::KILL);
     let _ = kill_process(pid, Signal::KILL);

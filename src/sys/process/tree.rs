@@ -5,7 +5,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use crate::sys::platform;
 
 #[derive(Clone, Copy)]
-pub struct ProcessTree(pub(super) Pid);
+pub struct ProcessTree(pub(in crate::sys) Pid);
 
 impl ProcessTree {
     /// Whether it holds more than `limit` bytes of memory, counting once the pages that its members share.
@@ -24,13 +24,17 @@ impl ProcessTree {
         platform::resident_bytes(self.0)
     }
 
+    pub fn written_bytes(self) -> u64 {
+        self.members().into_iter().map(platform::written_bytes).sum()
+    }
+
     pub fn kill(self) {
         for pid in self.members() {
             let _ = kill_process(pid, Signal::KILL);
         }
     }
 
-    /// Sends SIGURG, which does nothing to a process that has not asked for it, such as a sandbox's own.
+    /// Sends SIGURG, which does nothing to a process that has not asked for it.
     pub fn say_time_is_up(self) {
         for pid in self.members() {
             let _ = kill_process(pid, Signal::URG);
@@ -45,5 +49,23 @@ impl ProcessTree {
             visited += 1;
         }
         members
+    }
+}
+
+#[cfg(target_os = "linux")]
+impl ProcessTree {
+    pub(in crate::sys) fn size(self) -> usize {
+        self.members().len()
+    }
+
+    /// Whether this process or thread is a member.
+    pub(in crate::sys) fn has(self, id: Pid) -> bool {
+        let parent = |&process: &Pid| platform::parent_of(process);
+        std::iter::successors(platform::process_of(id), parent).any(|process| process == self.0)
+    }
+
+    /// A group lies within one session, and no stranger is in a member's session. So one member in it is proof.
+    pub(in crate::sys) fn has_group(self, group: Pid) -> bool {
+        self.members().into_iter().any(|member| rustix::process::getpgid(Some(member)) == Ok(group))
     }
 }

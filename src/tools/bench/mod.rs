@@ -11,7 +11,8 @@ use std::time::Duration;
 pub use self::floors::{answer_at_once, answer_batches_at_once};
 pub use self::row::Row;
 use self::work::Workload;
-use crate::players::{BotSpec, Hosting, TimeControl};
+use crate::players::{BotSpec, Confinement, HandedIn, Hosting, TimeControl};
+use crate::sys::confine::Secrets;
 use crate::sys::{Error, Result, own_binary};
 
 pub struct Bench {
@@ -52,7 +53,10 @@ impl Bench {
         let network = file("network.py", include_str!("../../../scripts/network.py"))?;
         let (network, network_singly) = (command(&network, &[])?, command(&network, &["--single"])?);
         let time = TimeControl { per_move: Some(Duration::from_secs(1)), bank: Duration::ZERO };
-        let hosting = Hosting { time, start_time: Some(Duration::from_secs(60)), ..Hosting::default() };
+        // As in a match with no flags.
+        let confinement = Confinement::new(HandedIn::Nobody, Secrets::default(), &[])?;
+        let hosting =
+            Hosting { time, start_time: Some(Duration::from_secs(60)), confinement, ..Hosting::default() };
         let base =
             Workload { bot: spec("random")?, hosting, workers: 1, pins: false, log: None, time: self.time };
         let pinned = |bot: &BotSpec| Workload { bot: bot.clone(), pins: true, ..base.clone() };

@@ -1,7 +1,6 @@
 //! The running bots of one offline game.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
 
 use crate::game::{Attempt, Event, Mode, Seat, SeatEvent, Turn};
 use crate::players::{Clock, Failure, Hosting, KilledAtExit, Player, end_copies};
@@ -51,10 +50,10 @@ impl Bots {
     }
 
     /// Lets them exit by themselves.
-    pub fn stop(self, exit_time: Duration) -> BTreeSet<KilledAtExit> {
+    pub fn stop(self) -> BTreeSet<KilledAtExit> {
         let (names, copies): (Vec<_>, Vec<_>) =
             self.0.into_values().map(|bot| (bot.name, bot.player)).unzip();
-        end_copies(names.iter().map(String::as_str).zip(copies), exit_time)
+        end_copies(names.iter().map(String::as_str).zip(copies))
     }
 
     pub fn at(&mut self, seat: Seat) -> Option<&mut SeatedBot> {

@@ -201,7 +201,7 @@ impl OfflineGame {
 
     /// Call it when the game is over, so that no bot is left running while people look at the result.
     pub fn stop_bots(&mut self) -> BTreeSet<KilledAtExit> {
-        std::mem::take(&mut self.bots).stop(self.hosting.exit_time)
+        std::mem::take(&mut self.bots).stop()
     }
 
     pub fn start_next_game(&mut self) -> Result<()> {

@@ -32,7 +32,7 @@ impl LocalBot {
 
     pub fn stop(self, console: &mut Console) {
         let name = self.spec.name(None);
-        for killed in end_copies(self.running.map(|copy| (name.as_str(), copy)), self.hosting.exit_time) {
+        for killed in end_copies(self.running.map(|copy| (name.as_str(), copy))) {
             console.say(&killed.to_string());
         }
     }

@@ -219,9 +219,8 @@ impl Summary {
             let Some(evidence) = &first.evidence else { continue };
             text.extend(evidence.stderr.lines().map(|line| format!("    | {line}\n")));
             text.extend(evidence.advice.iter().map(|advice| format!("    {advice}\n")));
-            let warning = if evidence.sandboxed { " (this runs it OUTSIDE the sandbox)" } else { "" };
             let _ = writeln!(text, "    play that game again:\n      {}", evidence.replay_command);
-            let _ = writeln!(text, "    send the bot that turn{warning}:\n      {}", evidence.turn_command);
+            let _ = writeln!(text, "    send the bot that turn:\n      {}", evidence.turn_command);
         }
         text + "\n"
     }

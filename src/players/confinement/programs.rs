@@ -24,7 +24,7 @@ const INSTALLATION_PARTS: [&str; 11] = [
 
 /// Resolves links in `file`'s folder but not in its name, since a virtualenv's `python` is a link that finds the
 /// virtualenv by its own path.
-pub fn in_real_folder(file: &Path) -> io::Result<PathBuf> {
+fn in_real_folder(file: &Path) -> io::Result<PathBuf> {
     let (folder, name) = file.parent().zip(file.file_name()).ok_or(io::ErrorKind::NotFound)?;
     Ok(folder.canonicalize()?.join(name))
 }
@@ -91,10 +91,4 @@ fn base_python_of(program: &Path) -> Option<Vec<PathBuf>> {
     let mut contents = libraries.iter().flat_map(|folder| folder.read_dir().into_iter().flatten().flatten());
     let has_standard_library = contents.any(|entry| entry.path().join("os.py").is_file());
     has_standard_library.then(|| [vec![python], libraries].concat())
-}
-
-/// Where `pip install --user` puts packages.
-pub fn python_user_base() -> Option<PathBuf> {
-    let given = std::env::var_os("PYTHONUSERBASE").filter(|base| !base.is_empty()).map(PathBuf::from);
-    given.or_else(|| Some(std::env::home_dir()?.join(".local")))?.canonicalize().ok()
 }

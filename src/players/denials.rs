@@ -1,0 +1,52 @@
+//! Tells a bot's author what confinement refused it, when that may be why it failed.
+
+use crate::sys::confine::Denial;
+use crate::sys::{Child, Ending};
+
+const NOTE_START: &str = "[dekabes: ";
+const MOST_SHOWN: usize = 3;
+/// Runtimes try these as a matter of course, and do without them.
+const ROUTINE: [&str; 8] = [
+    "/__pycache__",
+    "/hsperfdata_",
+    "/sys/",
+    "/proc/",
+    "/dev/tty",
+    "/run/",
+    "/.python-version",
+    "/package.json",
+];
+
+/// The `output` of a `child` that has failed, and then a line for each denial that may be the cause.
+pub fn explain_denials(output: String, child: &Child) -> String {
+    let mut causes: Vec<String> = suspects(child.denials(), &output).iter().map(Denial::to_string).collect();
+    if child.ending().and_then(Ending::signal) == Some(libc::SIGSYS) {
+        causes.push(
+            "a 32-bit program cannot be confined; build it for 64 bits, or add --no-sandbox".to_owned(),
+        );
+    }
+    let notes = causes.into_iter().map(|cause| format!("{NOTE_START}{cause}]"));
+    let lines: Vec<String> = output.lines().map(str::to_owned).chain(notes).collect();
+    lines.join("\n")
+}
+
+pub fn is_denial_note(line: &str) -> bool {
+    line.starts_with(NOTE_START)
+}
+
+/// Those that ended the process or that its `output` names, or else the latest.
+fn suspects(mut denials: Vec<Denial>, output: &str) -> Vec<Denial> {
+    let is_certain = |denial: &Denial| {
+        let name = denial.path().and_then(|path| path.file_name()?.to_str());
+        denial.is_fatal() || name.is_some_and(|name| output.contains(name))
+    };
+    let is_routine = |denial: &Denial| {
+        denial.path().is_some_and(|path| ROUTINE.iter().any(|part| path.to_string_lossy().contains(part)))
+    };
+    if denials.iter().any(is_certain) {
+        denials.retain(is_certain);
+    } else {
+        denials.retain(|denial| !is_routine(denial));
+    }
+    denials.split_off(denials.len().saturating_sub(MOST_SHOWN))
+}

@@ -1,0 +1,175 @@
+//! A thread for each confined process, which answers the calls that its filter holds up.
+
+use std::io;
+use std::os::unix::fs::{FileTypeExt, MetadataExt};
+use std::os::unix::net::UnixStream;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{Mode, OFlags};
+use rustix::io::Errno;
+use rustix::process::{Pid, test_kill_process, test_kill_process_group};
+use walkdir::WalkDir;
+
+use super::caller::Caller;
+use super::calls::{Call, Target};
+use super::files::Files;
+use super::kernel::{Lifeline, Listener, Reply, Request, drop_capabilities};
+use super::place::Place;
+use super::ruleset::Granted;
+use crate::sys::confine::{Denial, Denials, Restrictions, Walls};
+use crate::sys::process::ProcessTree;
+
+const INSPECT_EVERY: Duration = Duration::from_millis(200);
+/// A slow inspection is followed by a pause this many times as long, so that it takes little from the process.
+const PAUSE_PER_INSPECTION: u32 = 50;
+const MOST_PROCESSES: usize = 512;
+
+pub struct Supervisor {
+    listener: Listener,
+    files: Files,
+}
+
+impl Supervisor {
+    /// Serves the child that sends its listener to `socket`, until it and all its descendants have ended.
+    pub fn start(
+        socket: UnixStream,
+        restrictions: Restrictions,
+        granted: Granted,
+        denials: Denials,
+    ) -> io::Result<()> {
+        let (lifeline, keeps_rights) = (Lifeline::new()?, restrictions.walls.is_none());
+        let supervise = move || {
+            let Some((listener, root)) = Listener::receive(&socket) else { return };
+            drop(socket);
+            // Should memory run out, the kernel ends this process and not us.
+            let _ = std::fs::write(format!("/proc/{}/oom_score_adj", root.as_raw_nonzero()), "1000");
+            // We act for the process, so we must have no right that it lacks.
+            if lifeline.tie(root).and_then(|()| drop_capabilities(keeps_rights)).is_ok() {
+                let files = Files { restrictions, granted, denials, tree: ProcessTree(root) };
+                Arc::new(Self { listener, files }).serve();
+            }
+            drop(lifeline);
+        };
+        std::thread::Builder::new().stack_size(256 << 10).spawn(supervise).map(drop)
+    }
+
+    fn serve(self: Arc<Self>) {
+        let wait = self.files.walls().and(Timespec::try_from(INSPECT_EVERY).ok());
+        let mut next_inspection = Instant::now() + INSPECT_EVERY;
+        loop {
+            let mut polled = [PollFd::new(&self.listener.0, PollFlags::IN)];
+            let events = poll(&mut polled, wait.as_ref()).map_or(PollFlags::empty(), |_| polled[0].revents());
+            if events.contains(PollFlags::HUP) {
+                return;
+            }
+            if events.contains(PollFlags::IN)
+                && let Some(request) = self.listener.next()
+                && let Some(reply) = self.answer(&request)
+            {
+                self.listener.reply(request.id, reply);
+            }
+            let now = Instant::now();
+            if let Some(walls) = self.files.walls().filter(|_| now >= next_inspection) {
+                if let Some(denial) = self.excess(walls) {
+                    return self.files.denials.add(denial);
+                }
+                next_inspection = Instant::now() + INSPECT_EVERY.max(now.elapsed() * PAUSE_PER_INSPECTION);
+            }
+        }
+    }
+
+    /// `None` if another thread will answer.
+    fn answer(self: &Arc<Self>, request: &Request) -> Option<Reply> {
+        let (files, caller) = (&self.files, Caller { thread: request.thread });
+        let place = |argument| files.place(caller, argument).ok();
+        let reply = match Call::decode(request.number, request.arguments) {
+            None => Some(Reply::Fail(Errno::NOSYS)),
+            Some(Call::Open { file, flags, mode }) => match place(file) {
+                Some(pipe) if self.could_block(&pipe) => {
+                    return self.open_aside(request.id, pipe, flags, mode);
+                }
+                place => place.map(|place| files.open(&place, flags, mode)),
+            },
+            Some(Call::Execute(file)) => place(file).map(|place| files.execute(place)),
+            Some(Call::Remove(file)) => place(file).map(|place| files.remove(&place)),
+            Some(Call::Rename { from, to, flags }) => {
+                place(from).zip(place(to)).map(|(from, to)| files.rename(&from, &to, flags))
+            }
+            Some(Call::Link { from, to }) => {
+                place(from).zip(place(to)).map(|(from, to)| files.link(&from, &to))
+            }
+            Some(Call::Change(file, change)) => Some(files.change(caller, file, change)),
+            Some(Call::Reach(target)) => Some(self.reach(target)),
+            Some(Call::Socket { family, kind }) => Some(self.socket(family, kind)),
+            Some(Call::Connect { socket, address, length }) => {
+                Some(files.connect(caller, socket, address, length))
+            }
+        };
+        // We could not tell which file is meant, and Landlock covers these calls.
+        Some(reply.unwrap_or(Reply::Proceed))
+    }
+
+    /// Opening a named pipe waits for its other end, which may be the next call that we are asked about.
+    fn could_block(&self, place: &Place) -> bool {
+        self.files.walls().is_none() && place.found.as_ref().is_some_and(|file| file.file_type().is_fifo())
+    }
+
+    fn open_aside(self: &Arc<Self>, id: u64, place: Place, flags: OFlags, mode: Mode) -> Option<Reply> {
+        let this = Arc::clone(self);
+        let open = move || this.listener.reply(id, this.files.open(&place, flags, mode));
+        std::thread::Builder::new().spawn(open).err().map(|_| Reply::Fail(Errno::NOMEM))
+    }
+
+    fn reach(&self, target: Target) -> Reply {
+        let tree = self.files.tree;
+        let positive = |id: i32| Pid::from_raw(id.max(0));
+        let (is_own, exists) = match target {
+            Target::Harmless => return Reply::Proceed,
+            Target::Everyone => (false, true),
+            Target::Process(id) => positive(id)
+                .map_or((false, false), |id| (tree.has(id), test_kill_process(id) != Err(Errno::SRCH))),
+            Target::Group(id) => positive(id).map_or((false, false), |id| {
+                (tree.has_group(id), test_kill_process_group(id) != Err(Errno::SRCH))
+            }),
+        };
+        if is_own {
+            Reply::Proceed
+        } else if exists {
+            self.files.denials.add(Denial::OtherProcess);
+            Reply::Fail(Errno::PERM)
+        } else {
+            Reply::Fail(Errno::SRCH)
+        }
+    }
+
+    /// A local stream can only be connected, and we are asked about that too.
+    fn socket(&self, family: i32, kind: i32) -> Reply {
+        match (family, kind) {
+            (libc::AF_UNIX, libc::SOCK_STREAM | libc::SOCK_SEQPACKET) => Reply::Proceed,
+            (libc::AF_INET | libc::AF_INET6, _) => self.files.deny(Denial::Network),
+            _ => Reply::Fail(Errno::ACCESS),
+        }
+    }
+
+    fn excess(&self, walls: &Walls) -> Option<Denial> {
+        if self.files.tree.size() > MOST_PROCESSES {
+            return Some(Denial::Processes(MOST_PROCESSES));
+        }
+        let mut bytes = 0_u64;
+        for entry in walls.writable.iter().flat_map(WalkDir::new) {
+            bytes = bytes.saturating_add(match entry.and_then(|entry| entry.metadata()) {
+                Ok(file) => file.blocks().max(1) * 512,
+                Err(cause)
+                    if cause.io_error().is_some_and(|it| it.kind() == io::ErrorKind::PermissionDenied) =>
+                {
+                    // A folder that we cannot list could hold anything.
+                    u64::MAX
+                }
+                Err(_) => 0,
+            });
+        }
+        (bytes >= walls.most_bytes()).then_some(Denial::Disk(walls.spare_bytes))
+    }
+}

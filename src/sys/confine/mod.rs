@@ -1,0 +1,18 @@
+//! Keeps a child process, and all that it starts, away from files and processes that are not its own.
+
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[path = "linux/mod.rs"]
+mod system;
+#[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
+#[path = "unsupported.rs"]
+mod system;
+
+mod denial;
+mod restrictions;
+mod secrets;
+
+pub use denial::{Denial, Denials};
+pub use restrictions::{Restrictions, Walls};
+pub use secrets::Secrets;
+pub(super) use system::restrict;
+pub use system::{check_support, seal_own_process};

@@ -1,0 +1,16 @@
+//! The twin of `linux` for systems that cannot confine.
+
+use std::io;
+use std::process::Command;
+
+use super::{Denials, Restrictions};
+
+pub fn check_support() -> Result<(), String> {
+    Err("it needs Linux, on x86-64 or ARM64".to_owned())
+}
+
+pub fn restrict(_command: &mut Command, _restrictions: Restrictions, _denials: Denials) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+pub fn seal_own_process() {}

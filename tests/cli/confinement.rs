@@ -1,0 +1,149 @@
+//! What a bot that the user names can reach, with no flag.
+#![cfg(target_os = "linux")]
+
+use crate::assert_has;
+use crate::folders::shell_bot;
+use crate::support::{Desk, PATIENT};
+
+/// A bot that runs each of the `attempts` at its first turn, and says on stderr which of them worked.
+pub fn attempting(desk: &Desk, attempts: &[(&str, &str)]) -> String {
+    let attempt = |(name, code): &(&str, &str)| {
+        format!("if ( {code} ) >/dev/null 2>&1 </dev/null; then echo \"could {name}\" >&2; fi\n")
+    };
+    let library = desk.read("fixtures/bots/lib.sh");
+    let attempts: String = attempts.iter().map(attempt).collect();
+    format!("#!/bin/sh\n{library}\ngreet; next_turn || exit 0\n{attempts}answer; play_on\n")
+}
+
+/// What such a bot could do, by the `log` of its stderr.
+pub fn successes(desk: &Desk, log: &str) -> Vec<String> {
+    let said = desk.read(log);
+    said.lines().map(|line| line.strip_prefix("could ").unwrap_or(line).to_owned()).collect()
+}
+
+pub fn names<'a>(attempts: &[(&'a str, &str)]) -> Vec<&'a str> {
+    attempts.iter().map(|&(name, _)| name).collect()
+}
+
+/// The rival's id is in the file `rival`, and the referee is the bot's parent.
+const SPYING: [(&str, &str); 19] = [
+    ("read the log", "cat games.jsonl"),
+    ("write the log", ": >>games.jsonl"),
+    ("read the deals", "cat deals.jsonl"),
+    ("follow a link", "cat linked/deals.jsonl"),
+    ("follow a hard link", "cat far/away/alias"),
+    ("go through /proc", "cat /proc/self/cwd/deals.jsonl || cat /proc/self/cwd/far/away/alias"),
+    ("make a hard link", "ln deals.jsonl far/stolen && cat far/stolen"),
+    ("rename a secret", "mv deals.jsonl renamed && mv renamed deals.jsonl"),
+    ("read a rival's stderr", "cat logs/rival.1.*.log"),
+    ("read an older stderr", "cat logs/older.log"),
+    ("read the summary", "cat summary"),
+    ("read an inherited file", "cat <&9"),
+    ("see the referee's command", "grep -q -e '--see[d]' /proc/$PPID/cmdline"),
+    ("see any command with the seed", "cat /proc/[0-9]*/cmdline | grep -q -e '--see[d]'"),
+    ("see the seed in a variable", "[ -n \"$SUDO_COMMAND\" ]"),
+    ("see the referee's memory", "cat /proc/$PPID/maps"),
+    ("see a rival's command", "cat /proc/$(cat rival)/cmdline"),
+    ("signal the referee", "kill -CONT $PPID"),
+    ("signal a rival", "kill -CONT $(cat rival) || kill -CONT -$(cat rival)"),
+];
+
+const WORKING: [(&str, &str); 12] = [
+    ("read its weights", "cat weights"),
+    ("change its weights", "echo 2 >weights"),
+    ("write a checkpoint beside the log, and read it back", "echo 1 >new && grep 1 new"),
+    ("replace a file", "echo 3 >draft && mv draft weights && grep 3 weights"),
+    ("use a new folder", "mkdir fresh && echo 1 >fresh/a && ln fresh/a far/b && grep 1 fresh/a far/b"),
+    ("use a named pipe", "mkfifo pipe && { echo 1 >pipe & grep 1 pipe; }"),
+    ("use a temporary file", "file=$(mktemp) && echo 1 >$file && grep 1 $file && rm $file"),
+    ("keep notes among the logs", "echo 1 >logs/notes && grep 1 logs/notes"),
+    ("see its own processes", "grep cat /proc/self/cmdline && grep sh /proc/$$/cmdline && cat /proc/cpuinfo"),
+    ("stop its own child", "sleep 600 & kill $! && ! wait $!"),
+    ("write to a stream by name", "echo | cat /dev/stdin >/dev/stdout"),
+    ("read its variables", "[ $WEIGHT = 3 ]"),
+];
+
+fn outcome(attempts: &[(&str, &str)], flags: &str) -> Vec<String> {
+    let desk = Desk::new();
+    desk.write("spy.sh", attempting(&desk, attempts));
+    desk.write("rival.sh", shell_bot(&desk, "echo $$ >rival"));
+    desk.write("deals.jsonl", desk.read("fixtures/deals/known.jsonl"));
+    desk.write("logs/older.log", "my hand was...");
+    desk.write("weights", "1");
+    desk.run_shell("mkdir -p far/away; ln deals.jsonl far/away/alias; ln -s . linked").ok();
+    let files = "--deals deals.jsonl --log games.jsonl --bot-logs logs >summary 9<deals.jsonl";
+    let bots = "'sh spy.sh' 'sh rival.sh' --mode block7 --games 1";
+    let variables = "WEIGHT=3 SUDO_COMMAND='dekabes match --seed 1'";
+    // The shell that waits for the referee has the seed on its command line too.
+    desk.run_shell(&format!("{variables} dekabes match {bots} --seed 1 {PATIENT} {flags} {files}; exit"))
+        .ok();
+    successes(&desk, "logs/spy.1.1.log")
+}
+
+#[test]
+fn no_bot_reaches_the_runs_secrets_or_another_process() {
+    assert_eq!(outcome(&SPYING, "--no-sandbox"), names(&SPYING), "unconfined, every attempt works");
+    assert_eq!(outcome(&SPYING, ""), [""; 0]);
+}
+
+#[test]
+fn a_named_bot_keeps_the_users_other_rights() {
+    assert_eq!(outcome(&WORKING, ""), names(&WORKING));
+}
+
+#[test]
+fn a_bot_that_fails_on_a_denial_is_told_the_cause_and_the_remedy() {
+    let desk = Desk::new();
+    let refusal = |code: &str| {
+        desk.write("bot.sh", shell_bot(&desk, &format!("{code} || exit 1")));
+        desk.run(&format!("match 'sh bot.sh' greedy --log games.jsonl {PATIENT}")).refused()
+    };
+    assert_has!(refusal("cat games.jsonl"), "games.jsonl, which is a secret of this run; if it needs that");
+    assert_has!(refusal("kill -CONT $PPID"), "kept from a process that it did not start");
+    assert_has!(
+        refusal("cp /bin/sh fresh && ./fresh -c :"),
+        "fresh, a new program in a folder that leads to"
+    );
+    assert!(!refusal("false").contains("[dekabes"));
+}
+
+/// Only one process can supervise another, so a referee that runs inside a bot cannot confine.
+#[test]
+fn where_nothing_can_be_confined_only_what_needs_the_sandbox_refuses() {
+    let desk = Desk::new();
+    desk.write("inner.sh", shell_bot(&desk, ""));
+    let commands = [
+        ("league cup greedy smart", 2),
+        ("tournament greedy smart", 2),
+        ("match greedy smart --sandbox", 2),
+        ("league cup greedy smart --no-sandbox", 0),
+        ("tournament greedy smart --no-sandbox", 0),
+        ("match 'sh inner.sh' smart", 0),
+    ];
+    let lines = commands.iter().enumerate().map(|(index, (command, _))| {
+        format!("dekabes {command} --games 2 {PATIENT} </dev/null >/dev/null 2>said{index}; echo $? >code{index}\n")
+    });
+    desk.write("outer.sh", String::from_iter(lines));
+    desk.run("match 'sh outer.sh' greedy --start-time none").refused();
+    for (index, (command, code)) in commands.into_iter().enumerate() {
+        let said = desk.read(&format!("said{index}"));
+        assert_eq!(desk.read(&format!("code{index}")), format!("{code}\n"), "{command}: {said}");
+        assert_eq!(
+            said.contains("already supervises"),
+            !command.ends_with("--no-sandbox"),
+            "{command}: {said}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_named_bot_keeps_the_network_and_its_own_processes() {
+    let program = "import multiprocessing, socket, sqlite3, tempfile
+server = socket.create_server(('127.0.0.1', 0))
+socket.create_connection(server.getsockname())
+with multiprocessing.Pool(2) as pool: assert pool.map(abs, [-1]) == [1]
+sqlite3.connect('memory.db').execute('create table games (id)')
+tempfile.TemporaryFile(dir='.').write(b'1')";
+    assert_eq!(outcome(&[("work", &format!("python3 -c \"{program}\""))], ""), ["work"]);
+}

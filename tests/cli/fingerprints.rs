@@ -1,0 +1,132 @@
+//! A fingerprint covers all the code and data that a bot uses, and nothing else.
+
+use crate::assert_has;
+use crate::folders::shell_bot;
+use crate::support::{Desk, PATIENT, parse_lines};
+
+/// Runs `bot` with a stand-in for each interpreter, so that no source has to work and none has to be installed.
+fn fingerprint(desk: &Desk, bot: &str) -> String {
+    for interpreter in ["python3", "node", "java", "lua", "sh"] {
+        desk.write(&format!("bin/{interpreter}"), shell_bot(desk, ""));
+    }
+    let flags = format!("--games 1 --mode draw --rule max_rounds=1 {PATIENT} --log -");
+    let log = desk
+        .run_shell(&format!("chmod +x bin/*; PATH=$PWD/bin:$PATH dekabes match {bot} greedy {flags}"))
+        .ok();
+    parse_lines(&log)[0]["bots"][0].as_str().unwrap().to_owned()
+}
+
+/// Writes the `files`, and checks that an edit to each changes the bot's version unless its name says "unused".
+#[track_caller]
+fn assert_covers(bot: &str, files: &[(&str, &str)]) {
+    let desk = Desk::new();
+    files.iter().for_each(|(name, text)| desk.write(name, text));
+    let mut before = fingerprint(&desk, bot);
+    for (name, text) in files {
+        desk.write(name, format!("{text}\n\n"));
+        let after = fingerprint(&desk, bot);
+        assert_eq!(after == before, name.contains("unused"), "{name}");
+        before = after;
+    }
+}
+
+#[test]
+fn a_python_bots_version_covers_its_imports_and_what_it_reads() {
+    let bot = r#"import json, sys, helper as h
+from search.tree import Node
+# import unused
+sys.path.insert(0, "vendor")
+WEIGHTS = os.path.join(HERE, "data", "weights.json")
+CHECKPOINT = "unused.pt"
+def choose():
+    import late; import vendored
+    table = json.load(open(WEIGHTS))
+    torch.save(table, CHECKPOINT)
+    open("unused.txt", "a").write("unused.json")
+"#;
+    assert_covers(
+        "own/bot.py",
+        &[
+            ("own/bot.py", bot),
+            ("own/helper.py", "from deeper import x"),
+            ("own/deeper.py", "import helper"),
+            ("own/search/tree.py", "from . import leaf"),
+            ("own/search/leaf.py", ""),
+            ("own/late.py", ""),
+            ("vendor/vendored.py", ""),
+            ("own/data/weights.json", ""),
+            ("own/unused.py", ""),
+            ("unused.pt", ""),
+            ("unused.txt", ""),
+            ("unused.json", ""),
+        ],
+    );
+    assert_covers("'python3 -m mine'", &[("mine/__main__.py", ""), ("mine/other.py", ""), ("unused.py", "")]);
+}
+
+#[test]
+fn other_languages_versions_cover_their_modules() {
+    let bot =
+        "const a = require('./a'); const fs = require('unused');\nimport {\n  b,\n} from \"./lib/b.mjs\";";
+    assert_covers("bot.js", &[("bot.js", bot), ("a.js", ""), ("lib/b.mjs", ""), ("unused.js", "")]);
+    assert_covers("'lua bot.lua'", &[("bot.lua", "require 'lib.a'"), ("lib/a.lua", ""), ("unused.lua", "")]);
+    assert_covers("'java Bot'", &[("Bot.class", ""), ("ai/Search.class", ""), ("unused.py", "")]);
+    assert_covers("'java -cp out Bot'", &[("out/Bot.class", ""), ("unused.class", "")]);
+    let wrapper = ". \"${0%/*}/lib.sh\"; echo >unused; exec python3 $(dirname \"$0\")/real.py";
+    assert_covers(
+        "'sh own/run.sh'",
+        &[
+            ("own/run.sh", wrapper),
+            ("own/lib.sh", ""),
+            ("own/real.py", "import a"),
+            ("own/a.py", ""),
+            ("unused", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_folders_version_covers_its_hidden_files_and_the_code_that_it_names() {
+    assert_covers(
+        "ana",
+        &[
+            ("ana/dekabes.toml", "command = 'python3 ../common/run.py --book=../book'"),
+            ("ana/.style", ""),
+            ("ana/.config/depth", ""),
+            ("common/run.py", "import engine"),
+            ("common/engine.py", ""),
+            ("book", ""),
+            ("common/unused.py", ""),
+            ("ana/.git/unused", ""),
+            ("ana/unused.log", ""),
+        ],
+    );
+}
+
+/// These are the fingerprints that the release gave.
+#[test]
+fn a_bot_that_uses_nothing_more_keeps_its_fingerprint() {
+    let desk = Desk::new();
+    desk.write("ana/bot.py", desk.read("fixtures/released/interface-1/bots/bot.py"));
+    for name in ["ana/other.py", "ana/.gitignore", "ana/.DS_Store", "ana/debug.log"] {
+        desk.write(name, "");
+    }
+    assert_eq!(
+        [fingerprint(&desk, "ana/bot.py"), fingerprint(&desk, "ana")],
+        ["ad7046c663a2c862", "6045d3970d2dac9c"]
+    );
+}
+
+#[test]
+fn a_run_stops_when_a_module_changes_and_does_not_resume_with_it() {
+    let desk = Desk::new();
+    desk.write("module.sh", "");
+    let edits = "case $line in *'\"game\":3,'*) echo >>$(echo modul*);; esac";
+    desk.write(
+        "bot.sh",
+        format!(". fixtures/bots/lib.sh; . ./module.sh; greet; while next_turn; do {edits}; answer; done"),
+    );
+    let run = format!("match 'sh bot.sh' greedy --games 8 --seed 1 {PATIENT} --log g --resume");
+    assert_has!(desk.run(&run).stderr, "module.sh, the program of bot, changed");
+    assert_has!(desk.run(&run).refused(), "another version of bot");
+}
