@@ -169,9 +169,15 @@ fn a_bot_that_is_replaced_during_the_run_does_not_stop_the_rest() {
         desk.write("subs/max/helper.txt", "");
         desk.write(
             "subs/max/main.sh",
-            shell_bot(&desk, &format!("[ -e .started ] && echo >>{file}; touch .started")),
+            shell_bot(
+                &desk,
+                &format!(
+                    "cd '{}'; [ -e ../../started ] && echo >>{file}; touch ../../started",
+                    desk.path("subs/max").display()
+                ),
+            ),
         );
-        let (played, results) = league(&desk, "cup subs/* --games 2");
+        let (played, results) = league(&desk, "cup subs/* --games 2 --no-sandbox");
         assert_eq!((played, &results["games"], &results["broken"][0]["name"]), (2, &json!(2), &json!("max")));
         assert_has!(results["broken"][0]["reason"], file);
     }
@@ -272,7 +278,6 @@ fn groups_that_never_met_are_ranked_apart() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
 fn a_sandboxed_bot_cannot_read_the_leagues_secrets() {
     let desk = Desk::new();
     desk.write("spy.sh", shell_bot(&desk, "cat cup/league.json cup/games/* | grep seed >&2 && exit 1"));

@@ -107,7 +107,7 @@ fn a_bot_that_stops_starting_is_unrated_until_it_has_played_its_games() {
     let desk = class(&["ana", "jo"]);
     desk.write("max.sh", shell_bot(&desk, "[ -e gone ] && exit 9; [ -e failing ] && mv failing gone"));
     desk.write("failing", "");
-    let bots = "subs/* 'sh max.sh' --games 2 --seed 1";
+    let bots = "subs/* 'sh max.sh' --games 2 --seed 1 --no-sandbox";
     let (_, results) = league(&desk, &format!("cup {bots}"));
     assert_eq!((&results["games"], &results["broken"][0]["name"]), (&json!(2), &json!("max")));
     assert_has!(results["broken"][0]["reason"], "exit status 9");

@@ -28,7 +28,6 @@ fn a_run_keeps_the_script_and_the_binary_that_it_began_with() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
 fn so_does_a_run_in_the_sandbox() {
     play_while_deleting("--sandbox");
 }

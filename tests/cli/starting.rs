@@ -183,7 +183,6 @@ fn a_binary_for_another_system_is_never_given_to_a_shell() {
 
 #[test]
 #[cfg(target_os = "linux")]
-#[ignore = "needs bubblewrap"]
 fn a_binary_for_another_system_is_refused_by_the_sandbox() {
     binaries_for_other_systems_are_named("--sandbox");
 }
