@@ -20,6 +20,15 @@ fn assert_values(cases: &[(&str, &str)]) {
     }
 }
 
+#[track_caller]
+fn refuses(code: &str, problem: &str) {
+    let ran = run(code);
+    assert_ne!(ran.code, 0, "{code}");
+    let error = ran.refused();
+    assert_has!(error, "bot.rhai:2:");
+    assert_has!(error, problem);
+}
+
 #[test]
 fn every_kind_of_comparer_sorts() {
     assert_values(&[
@@ -97,11 +106,6 @@ fn the_guarded_functions_still_do_their_work() {
 
 #[test]
 fn a_mistake_is_an_error_at_its_line() {
-    let refuses = |code: &str, problem: &str| {
-        let error = run(code).refused();
-        assert_has!(error, "bot.rhai:2:");
-        assert_has!(error, problem);
-    };
     for function in ["sort", "sort_by", "order", "order_by", "dedup"] {
         refuses(&format!("[tile(1, 2), tile(3, 4)].{function}(|a, b| a.wieght - b.wieght)"), "wieght");
         refuses(&format!(r#"[1, 2].{function}(|a, b| "first")"#), "but it returned string");
@@ -136,11 +140,127 @@ fn a_move_equals_every_way_of_writing_it() {
             let m = turn.legal[0];
             let other_end = if m.end == "left" { "right" } else { "left" };
             print([m.tile in turn.legal, m in turn.hand, m == `${m.tile}`, m == #{ tile: m.tile, end: m.end }]);
-            print([m == #{ tile: m.tile, end: other_end }, m == turn.unseen[0], m != m.tile, m == (), m == -1]);
+            print([m == #{ tile: m.tile, end: other_end }, m == turn.unseen[0], m != m.tile, m == (), m in []]);
             m > 0
         }
     "#;
     let printed = crate::scripts::play_both_ways(script, "--mode draw --games 1").1;
     assert_has!(printed, "[true, true, true, true]\n[false, false, false, false, false]\n");
     assert_has!(printed, "a move has no order");
+}
+
+#[test]
+fn like_values_compare_and_anything_may_be_tested_for_unit() {
+    assert_values(&[
+        (
+            "[1 < 2, 2 <= 2, 1 > 2, 1 >= 2, 1 == 1.0, 1 != 1, 0.5 < 1]",
+            "[true, true, false, false, true, false, true]",
+        ),
+        ("[0.1 + 0.2 == 0.3, 0.1 + 0.2 > 0.3, 9007199254740993 > 9007199254740992]", "[true, false, true]"),
+        ("let low = -1.0 / 0.0; [5 > low, low < -0.5, low == low, low >= 1.0]", "[true, true, true, false]"),
+        ("let nan = 0.0 / 0.0; [nan == nan, nan != nan, nan < 1, nan >= 1]", "[false, true, false, false]"),
+        (r#"["a" < "b", 'a' == "a", 'b' > 'a', true != false]"#, "[true, true, true, true]"),
+        (
+            r#"[[1, "a"] == ["a", 1], [tile(6, 3)] == ["6-3"], #{ a: 1 } != #{ a: 1 }]"#,
+            "[false, true, false]",
+        ),
+        (r#"[1 == (), () != "a", () == (), tile(1, 2) != (), [] == ()]"#, "[false, true, true, true, false]"),
+        (
+            r#"[1 in ["a", 1], 2 in ["a", 1], () in [1], 1 in [], [2] in [[1], [2]]]"#,
+            "[true, false, false, false, true]",
+        ),
+        ("[[1, 2, 1].index_of(1, 1), [0.5, 1].index_of(1.0), [1].index_of(2)]", "[2, 1, -1]"),
+    ]);
+}
+
+#[test]
+fn unlike_values_do_not_compare() {
+    for operator in ["==", "!=", "<", "<=", ">", ">="] {
+        refuses(&format!(r#"let seat = 1; seat {operator} "9""#), "cannot compare i64 with string");
+        refuses(&format!("true {operator} 1"), "cannot compare bool with i64");
+    }
+    for (code, problem) in [
+        ("() < 1", "check for `()` first"),
+        (r#""a" >= ()"#, "check for `()` first"),
+        ("() <= ()", "check for `()` first"),
+        ("[1] < [2]", "cannot compare array with array"),
+        ("[1] == 1", "cannot compare array with i64"),
+        ("tile(6, 3) == 6", "cannot compare Tile with i64"),
+        (r#"tile(6, 3) == "6-7""#, "a tile is written like"),
+        (r#""1" in [1, 2]"#, "cannot compare string with i64"),
+        (r#"["1"].index_of(1)"#, "cannot compare i64 with string"),
+        (r#"[1].map(|n| `${n == "1"}`)"#, "cannot compare"),
+        (r#"switch 1 { "1" => 1, _ => 2 }"#, "cannot compare i64 with string"),
+        ("switch tile(6, 3) { 6 => 1, _ => 2 }", "cannot compare Tile with i64"),
+        ("switch () { 1..99 => 1, _ => 2 }", "check for `()` first"),
+        (r#"switch tile(6, 3) { "6-3" if false => 1, [6, 3] => 2 }"#, "write them alike"),
+        ("let t = tile(6, 3); print([1][t])", "incorrect: Tile (expecting i64)"),
+        ("throw tile(6, 3)", "Runtime error: 6-3"),
+    ] {
+        refuses(code, problem);
+    }
+}
+
+#[test]
+fn switch_matches_as_equality_does() {
+    assert_values(&[
+        (r#"switch tile(6, 3) { "6-2" => 1, "3-6" => 2, [6, 3] => 3, _ => 4 }"#, "2"),
+        (r#"switch tile(6, 3) { [6, 3] if false => 1, [6, 3] | "1-1" => 2 }"#, "2"),
+        (r#"switch tile(6, 3) { "6-2" => 1, _ => 4 }"#, "4"),
+        ("[1.0, 5.5, 7, 99].map(|n| switch n { 1 => 1, 7.0 => 2, 2..9 => 3, _ => 4 })", "[1, 3, 2, 4]"),
+        ("switch -1.0 { 0 => { 1 } -1 => 2, _ => 3 }", "2"),
+        ("[(), 5].map(|n| switch n { () => 1, 2..9 => 2 })", "[1, 2]"),
+        (r#"[(), "b", 3].map(|n| switch n { "a" => 1, 3 => 2, _ => 3 })"#, "[3, 3, 2]"),
+    ]);
+}
+
+#[test]
+fn to_json_writes_json() {
+    assert_values(&[
+        (
+            r#"#{ hand: [tile(3, 6)], a: 1.0, b: 'x', c: blob(1, 7) }.to_json()"#,
+            r#"{"a":1.0,"b":"x","c":[7],"hand":[[6,3]]}"#,
+        ),
+        (r#"["\x01é\"", (), true].to_json() + tile(1, 2).to_json()"#, r#"["\u0001é\"",null,true][2,1]"#),
+    ]);
+    refuses("#{ a: 1.0 / 0.0 }.to_json()", "JSON has no way to write inf");
+}
+
+#[test]
+fn a_constant_can_be_read_from_anywhere_and_is_never_changed() {
+    let constants = "const W = [2, 0, 1]; const M = #{ a: [W] }; const K = 1; const R = 0..3; const F = |n| n + K; \
+                     fn grow() { this.b = 1 }";
+    let in_function = |body: &str| format!("{constants} fn f() {{ {body} }} print(f());");
+    for (body, expected) in [
+        ("W.map(|n| W.map(|m| W[m] + n)[K])", "[4, 2, 3]"),
+        ("[2 in M.a[0], 5 in M.a[W[K]], K in R, W[len(W) - K], F.call(K)]", "[true, false, true, 1, 2]"),
+        ("let a = W; a.sort(); a.push(K); a[3] += 1; [a, W]", "[[0, 1, 2, 2], [2, 0, 1]]"),
+        ("let W = [7]; [W[0], [0].map(|n| W[n] + K), global::W[0]]", "[7, [8], 2]"),
+        ("[5].map(|K| [0].map(|n| K + W[n]))", "[[7]]"),
+        (
+            "[W.get(-1), W.get(3), W.extract(1), W.extract(0..1), M.a[0].extract(1, 1), W]",
+            "[1, (), [0, 1], [2], [0], [2, 0, 1]]",
+        ),
+        ("try { throw 9 } catch (K) { return K }", "9"),
+    ] {
+        assert_eq!(run(&in_function(body)).stderr.trim_end(), expected, "{body}");
+    }
+    for body in [
+        "W[0] = 1",
+        "W.push(1)",
+        "W.sort()",
+        "W.sort(|a, b| a - b)",
+        "W.dedup()",
+        "M.a[0].clear()",
+        "M.retain(|key| false)",
+        "M.b = 1",
+        "M.grow()",
+        "[0].map(|n| K += 1)",
+        "const A = [2, 1]; A.sort()",
+    ] {
+        refuses(&in_function(body), "constant");
+    }
+    refuses("const M = #{ a: 1 }; print(M.b);", "there is no field `b`");
+    refuses("fn f() { const M = #{ a: 1 }; M.b } f();", "there is no field `b`");
+    refuses("fn f() { LATE[0] } f(); const LATE = [1];", "Variable not found: LATE");
 }

@@ -136,3 +136,49 @@ fn global_means_the_file_that_it_is_written_in() {
         desk.run(&format!("ask bot.rhai 'teams; hand 6-6 5-5 4-1 3-2 2-0 1-1 1-0' --set W=7 {PATIENT}"));
     assert_has!(asked.ok(), "[7, 14, 3, 7]");
 }
+
+#[test]
+fn a_hundred_files_may_each_import_the_two_before() {
+    let desk = Desk::new();
+    for n in 0..100 {
+        let imports: String =
+            (0..n).rev().take(2).map(|other| format!("import \"m{other}\" as m{other};\n")).collect();
+        desk.write(
+            &format!("m{n}.rhai"),
+            format!("{imports}const N = [{n}];\nfn plus(a, b) {{ N[0] + a + b }}"),
+        );
+    }
+    let calls = "[m::plus(0, 0), m::m97::m96::plus(100, 1000), m::m98::N, m::m98::N[0]]";
+    desk.write("bot.rhai", format!("import \"m99\" as m;\nprint({calls});\nfn choose(turn) {{}}"));
+    assert_eq!(desk.run("bot bot.rhai").stderr, "[99, 1196, [98], 98]\n");
+}
+
+#[test]
+fn an_alias_means_the_innermost_import_and_a_wrong_name_is_an_error() {
+    let desk = Desk::new();
+    desk.write("a.rhai", "const N = 1;\nexport let extra = [5];\nfn n() { N }");
+    desk.write("b.rhai", "const N = 2;\nfn n() { N }");
+    let run = |body: &str| {
+        desk.write(
+            "bot.rhai",
+            format!("import \"a\" as it;\nfn f() {{ {body} }}\nprint(f());\nfn choose(turn) {{}}"),
+        );
+        desk.run("bot bot.rhai")
+    };
+    let inner = r#"let inner = { import "b" as it; [it::N, [0].map(|n| it::n())] };"#;
+    assert_eq!(
+        run(&format!("{inner} [inner, it::N, it::n(), it::extra[0]]")).stderr,
+        "[[2, [2]], 1, 1, 5]\n"
+    );
+    for (body, problem) in [
+        ("it::M", "Variable not found: a.rhai::M"),
+        ("it::m()", "Function not found: a.rhai::m"),
+        ("it::b::n()", "Module not found: it::b"),
+        ("other::N", "Module not found: other"),
+        ("it::extra.push(1)", "constant"),
+    ] {
+        let error = run(body).refused();
+        assert_has!(error, "bot.rhai:2:");
+        assert_has!(error, problem);
+    }
+}

@@ -41,6 +41,39 @@ fn large_values_are_allowed() {
 }
 
 #[test]
+fn reading_a_part_of_a_constant_does_not_copy_it() {
+    // If each read copied its constant, this would take hours.
+    let constants = r#"
+        const W = { let all = []; for n in 0..200000 { all.push(n); } all };
+        const MODEL = #{ layers: [W, W] };
+        const BOOK = { let all = #{}; for n in 0..50000 { all[`${n}`] = n; } all };
+        const SHELF = #{ book: BOOK };
+    "#;
+    let reads = r#"
+        fn at(i) { this[i] }
+        fn sum_of_reads() {
+            let sum = 0;
+            for i in 0..20000 {
+                sum += W[i] + global::W[i] + MODEL.layers[1][i] + BOOK[`${i}`] + W.at(i) + [i].map(|n| W[n])[0];
+                if `${i}` in BOOK && "x" !in SHELF.book && len(W) == W.len() { sum += W.get(i); }
+            }
+            sum
+        }
+    "#;
+    let desk = Desk::new();
+    desk.write("model.rhai", format!("{constants}{reads}"));
+    let own = r#"
+        import "model" as model;
+        fn imported() { let sum = 0; for i in 0..20000 { sum += model::MODEL.layers[0][i]; } sum }
+        print([sum_of_reads(), model::sum_of_reads(), imported()]);
+        fn choose(turn) {}
+    "#;
+    desk.write("bot.rhai", format!("{constants}{reads}{own}"));
+    let sum = 19_999 * 20_000 / 2;
+    assert_eq!(desk.run("bot bot.rhai").stderr, format!("[{0}, {0}, {sum}]\n", 7 * sum));
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn growth_ends_at_the_memory_limit() {
     for trust in BOTH_WAYS {
@@ -84,7 +117,7 @@ fn one_huge_allocation_is_refused() {
         (r#"s.replace("x", s);"#, "`replace` could need"),
         (r#"s.split("");"#, "`split` could need"),
         ("#{ many: many }.to_json();", "`to_json` could need"),
-        ("let a = 0; let f = || a; a = f; #{ a: a }.to_json();", "holds itself"),
+        ("let a = 0; let f = || a; a = f; #{ a: a }.to_json();", "no way to write a function"),
         ("`${many}`;", "too large or too deeply nested to print"),
         ("throw many;", "Runtime error: [\"xxx"),
     ] {

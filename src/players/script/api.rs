@@ -3,63 +3,120 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, Engine, FuncRegistration, INT, ImmutableString, Map};
+use rhai::{Dynamic, Engine, FuncRegistration, INT, ImmutableString, Scope};
 
-use super::convert::{Fallible, array, attempt, ends, message, number, pip, pips, tile_from, tiles};
-use crate::ai::PossibleDeal;
+use super::comparison::pieces_are_equal;
+use super::convert::{Fallible, array, ends, message, number, pip, pips, tiles};
 use crate::ai::sampler::Sampler;
 use crate::game::{End, Move, Tile, Turn};
 use crate::protocol::turn_text;
 
 /// Getters convert only the fields that a script reads, which is twice as fast as building a map.
-#[derive(Clone)]
 pub struct ScriptTurn {
     pub shared: Rc<SharedTurn>,
+    /// The fields that the script has changed in this copy, as by `turn.legal.sort(..)`.
+    changed: OnceCell<Rc<RefCell<Vec<ChangedField>>>>,
 }
+
+type ChangedField = (&'static str, Rc<Dynamic>);
 
 pub struct SharedTurn {
     pub turn: Turn<'static>,
     /// Worked out when first asked for, and boxed so that a turn stays quick to allocate.
     pub sampler: OnceCell<Option<Box<Sampler>>>,
     pub chances: OnceCell<Box<[[f64; 28]; 4]>>,
-    /// Fields that the script has changed, as by `turn.legal.sort(..)`.
-    changed: RefCell<Vec<(&'static str, Dynamic)>>,
+}
+
+/// A copy changes apart from its original, as a map's does.
+impl Clone for ScriptTurn {
+    fn clone(&self) -> Self {
+        let changed = match self.changed.get().filter(|fields| !fields.borrow().is_empty()) {
+            Some(fields) => OnceCell::from(Rc::new(RefCell::clone(fields))),
+            None => OnceCell::new(),
+        };
+        Self { shared: Rc::clone(&self.shared), changed }
+    }
+}
+
+impl ScriptTurn {
+    fn changed_field(&self, name: &str) -> Option<Dynamic> {
+        let fields = self.changed.get()?.borrow();
+        fields.iter().find(|(field, _)| *field == name).map(|(_, value)| Dynamic::clone(value))
+    }
 }
 
 pub fn turn(turn: &Turn) -> Dynamic {
-    let (sampler, chances, changed) = Default::default();
-    Dynamic::from(ScriptTurn {
-        shared: Rc::new(SharedTurn { turn: turn.to_owned(), sampler, chances, changed }),
-    })
+    let shared = SharedTurn { turn: turn.to_owned(), sampler: OnceCell::new(), chances: OnceCell::new() };
+    Dynamic::from(ScriptTurn { shared: Rc::new(shared), changed: OnceCell::new() })
 }
 
-pub type Field = (&'static str, fn(&Turn) -> Dynamic);
+/// What a closure gets for the variable, if that holds a turn: a second handle on the same fields.
+///
+/// Rhai would share the variable itself, and then find it locked in `turn.legal.map(|m| score(turn, m))`.
+pub fn capture_turn(scope: &mut Scope, name: &str) -> Option<Dynamic> {
+    let handle = {
+        let turn = scope.get(name)?.read_lock::<ScriptTurn>()?;
+        let changed = Rc::clone(turn.changed.get_or_init(Rc::default));
+        ScriptTurn { shared: Rc::clone(&turn.shared), changed: changed.into() }
+    };
+    // Neither may now be given another value, which the other would not see.
+    if let Some(variable) = scope.get_mut(name) {
+        *variable = variable.take().into_read_only();
+    }
+    Some(Dynamic::from(handle).into_read_only().into_shared())
+}
+
+pub type Field<T> = (&'static str, fn(&T) -> Dynamic);
 
 /// Registers each field with a getter and a setter, so that it behaves like a map's.
-pub fn register_fields(engine: &mut Engine, fields: &[Field]) {
+pub fn register_fields(engine: &mut Engine, fields: &[Field<Turn<'static>>]) {
     for &(name, get) in fields {
         engine.register_get(name, move |turn: &mut ScriptTurn| {
-            let changed = turn.shared.changed.borrow();
-            let found = changed.iter().find(|(field, _)| *field == name);
-            found.map_or_else(|| get(&turn.shared.turn), |(_, value)| value.clone())
+            turn.changed_field(name).unwrap_or_else(|| get(&turn.shared.turn))
         });
-        // Marked pure so that it also works on the read-only handle that closures get.
+        // Marked pure so that it also works on a turn that a closure has captured.
         let setter = FuncRegistration::new_setter(name).with_purity(true);
         setter.register_into_engine(engine, move |turn: &mut ScriptTurn, value: Dynamic| {
-            let mut changed = turn.shared.changed.borrow_mut();
+            let mut changed = turn.changed.get_or_init(Rc::default).borrow_mut();
             changed.retain(|(field, _)| *field != name);
-            changed.push((name, value));
+            changed.push((name, Rc::new(value)));
         });
     }
+}
+
+/// Registers a field that cannot be changed. With no setter, Rhai would let `deal.legal.clear()` change a copy.
+pub fn register_fixed_field<T: Clone + 'static>(
+    engine: &mut Engine,
+    name: &'static str,
+    get: impl Fn(&T) -> Dynamic + Clone + 'static,
+) {
+    let getter = get.clone();
+    engine.register_get(name, move |owner: &mut T| getter(owner));
+    // Rhai calls it after any method, even `len`, so it must look for a change.
+    let setter = FuncRegistration::new_setter(name).with_purity(true);
+    setter.register_into_engine(engine, move |owner: &mut T, value: Dynamic| -> Fallible<()> {
+        if is_unchanged(&get(owner), &value) {
+            return Ok(());
+        }
+        Err(format!("`{name}` cannot be changed; copy it into a variable, and change that").into())
+    });
+}
+
+fn is_unchanged(field: &Dynamic, value: &Dynamic) -> bool {
+    fn same<T: Clone + PartialEq + 'static>(a: &Dynamic, b: &Dynamic) -> bool {
+        a.read_lock::<T>().is_some_and(|a| b.read_lock::<T>().is_some_and(|b| *a == *b))
+    }
+    if let (Ok(fields), Ok(values)) = (field.as_array_ref(), value.as_array_ref()) {
+        return fields.len() == values.len() && fields.iter().zip(&*values).all(|(a, b)| is_unchanged(a, b));
+    }
+    let kinds = [same::<Move>, same::<Tile>, same::<INT>, same::<ImmutableString>, same::<bool>, same::<()>];
+    kinds.iter().any(|are_same| are_same(field, value))
 }
 
 pub fn register(engine: &mut Engine) {
     register_tile(engine);
     register_move(engine);
     register_turn(engine);
-    forbid_ordering::<Tile>(engine, "a tile has no order; compare its `weight`, `high` or `low`");
-    forbid_ordering::<Move>(engine, "a move has no order; compare its `tile.weight`, or a score");
-    forbid_ordering::<PossibleDeal>(engine, "a deal has no order; compare its `playout()` or `solve()`");
 }
 
 fn register_tile(engine: &mut Engine) {
@@ -80,63 +137,32 @@ fn register_tile(engine: &mut Engine) {
             pip(number).is_ok_and(|pip| tile.carries(pip))
         })
         .register_fn("tile", |a: INT, b: INT| -> Fallible<Tile> { Ok(Tile::new(pip(a)?, pip(b)?)) });
-    let is_written = |tile: Tile, written: &Dynamic| tile_from(written) == Some(tile);
-    register_equality::<Tile, Array>(engine, is_written);
-    register_equality::<Tile, ImmutableString>(engine, is_written);
     register_value::<Tile>(engine);
-}
-
-/// Lets a value be compared with another way of writing it, such as `"6-3"`. Rhai would silently say false.
-fn register_equality<T: Copy + 'static, Written: Clone + 'static>(
-    engine: &mut Engine,
-    is_written: fn(T, &Dynamic) -> bool,
-) {
-    for (operator, when_equal) in [("==", true), ("!=", false)] {
-        let compare =
-            move |value: T, written: Written| is_written(value, &Dynamic::from(written)) == when_equal;
-        engine
-            .register_fn(operator, compare)
-            .register_fn(operator, move |written: Written, value: T| compare(value, written));
-    }
-}
-
-/// Rhai would silently say false to `tile > 6`, as it does for any two types.
-fn forbid_ordering<T: Clone + 'static>(engine: &mut Engine, problem: &'static str) {
-    for operator in ["<", "<=", ">", ">="] {
-        engine
-            .register_fn(operator, move |_: T, _: Dynamic| -> Fallible<bool> { Err(problem.into()) })
-            .register_fn(operator, move |_: Dynamic, _: T| -> Fallible<bool> { Err(problem.into()) });
-    }
 }
 
 fn register_move(engine: &mut Engine) {
     let ends = [End::Left, End::Right].map(|end| ImmutableString::from(end.name()));
-    engine
-        .register_type_with_name::<Move>("Move")
-        .register_get("tile", |it: &mut Move| it.tile)
-        .register_get("end", move |it: &mut Move| ends[it.end as usize].clone());
-    let is_written = |it: Move, written: &Dynamic| {
-        attempt(written)
-            .is_some_and(|named| named.tile == it.tile && named.end.is_none_or(|end| end == it.end))
-    };
-    register_equality::<Move, Tile>(engine, is_written);
-    register_equality::<Move, Array>(engine, is_written);
-    register_equality::<Move, ImmutableString>(engine, is_written);
-    register_equality::<Move, Map>(engine, is_written);
+    engine.register_type_with_name::<Move>("Move").register_get("tile", |it: &mut Move| it.tile);
+    register_fixed_field(engine, "end", move |it: &Move| ends[it.end as usize].clone().into());
     register_value::<Move>(engine);
 }
 
-/// Lets a type be compared and printed.
-fn register_value<T: Copy + PartialEq + ToString + 'static>(engine: &mut Engine) {
+/// Lets a type be printed, and be compared when Rhai compares two arrays or maps that hold it.
+fn register_value<T: Copy + ToString + 'static>(engine: &mut Engine) {
+    for (operator, when_equal) in [("==", true), ("!=", false)] {
+        let compare = move |it: T, other: Dynamic| {
+            pieces_are_equal(&Dynamic::from(it), &other).unwrap_or(false) == when_equal
+        };
+        engine.register_fn(operator, compare);
+        engine.register_fn(operator, move |other: Dynamic, it: T| compare(it, other));
+    }
     engine
-        .register_fn("==", |a: T, b: T| a == b)
-        .register_fn("!=", |a: T, b: T| a != b)
         .register_fn("to_string", |it: &mut T| it.to_string())
         .register_fn("to_debug", |it: &mut T| it.to_string());
 }
 
 fn register_turn(engine: &mut Engine) {
-    let fields: [Field; 20] = [
+    let fields: [Field<Turn>; 20] = [
         ("type", |_| "turn".into()),
         ("id", |turn| number(turn.own.id)),
         ("mode", |turn| turn.mode().name().into()),

@@ -1,113 +1,90 @@
-//! A script's top-level constants: which of them are options, and how its functions see them.
+//! The values of top-level constants, kept so that reading a part of one copies only that part.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::rc::Rc;
 
-use rhai::{AST, ASTFlags, Dynamic, Engine, Expr, Module, Scope, Stmt, Token};
+use rhai::{Dynamic, Engine, EvalAltResult, Expr, ImmutableString, Namespace, Position};
 
-use super::api::ScriptTurn;
-use crate::protocol::{BotOptions, OptionValue};
+use super::convert::Fallible;
+use super::syntax::native;
 
-/// Gives the constants with literal values the values in `options`, and returns what each of them now has.
-pub fn apply_options(program: &AST, options: &BotOptions) -> (AST, BotOptions) {
-    let (mut statements, mut values) = (program.statements().to_vec(), BotOptions::new());
-    for statement in &mut statements {
-        if let Stmt::Var(parts, flags, _) = statement
-            && flags.contains(ASTFlags::CONSTANT)
-            && let Some(written) = literal(&parts.1)
-        {
-            let (name, place) = (parts.0.name.to_string(), parts.1.position());
-            let value = options.get(&name).cloned().unwrap_or(written);
-            parts.1 = match &value {
-                OptionValue::Boolean(value) => Expr::BoolConstant(*value, place),
-                OptionValue::Integer(value) => Expr::IntegerConstant(*value, place),
-                OptionValue::Float(value) => Expr::FloatConstant((*value).into(), place),
-                OptionValue::String(value) => Expr::StringConstant(value.into(), place),
-            };
-            values.insert(name, value);
-        }
+/// A variable's index is its depth in the scope, which is far less than this. From here up, it names a constant.
+const FIRST_INDEX: usize = 1 << 24;
+
+pub struct Constant {
+    name: ImmutableString,
+    /// `None` until the top level has reached it.
+    value: RefCell<Option<Dynamic>>,
+    /// Read-only copies. Rhai locks one while it is in use, so `W.map(|x| W[x])` needs two.
+    copies: RefCell<Vec<Rc<RefCell<Dynamic>>>>,
+}
+
+impl Constant {
+    pub fn new(name: &str, value: Option<Dynamic>) -> Rc<Self> {
+        Rc::new(Self { name: name.into(), value: RefCell::new(value), copies: RefCell::default() })
     }
-    (AST::new(statements, Rc::clone(program.shared_lib())), values)
-}
 
-fn literal(expression: &Expr) -> Option<OptionValue> {
-    Some(match expression {
-        Expr::BoolConstant(value, _) => OptionValue::Boolean(*value),
-        Expr::IntegerConstant(value, _) => OptionValue::Integer(*value),
-        Expr::FloatConstant(value, _) if value.is_finite() => OptionValue::Float(**value),
-        Expr::StringConstant(value, _) => OptionValue::String(value.to_string()),
-        _ => return None,
-    })
-}
-
-/// The same imported file, with all of its constants exported.
-pub fn export_constants(program: &AST) -> AST {
-    let mut statements = program.statements().to_vec();
-    for statement in &mut statements {
-        if let Stmt::Var(_, flags, _) = statement
-            && flags.contains(ASTFlags::CONSTANT)
-        {
-            flags.insert(ASTFlags::EXPORTED);
-        }
+    pub fn is_such_that(&self, is_so: impl Fn(&Dynamic) -> bool) -> bool {
+        self.value.borrow().as_ref().is_some_and(is_so)
     }
-    AST::new(statements, Rc::clone(program.shared_lib()))
+
+    /// An expression that evaluates `value`, and makes that the constant's.
+    pub fn defined_as(self: Rc<Self>, value: Expr) -> Expr {
+        native(value.start_position(), [value], move |context, inputs| {
+            let value = context.eval_expression_tree(&inputs[0])?.flatten();
+            self.value.replace(Some(value.clone()));
+            self.copies.take();
+            Ok(value)
+        })
+    }
+
+    /// An expression that gives a copy of the whole value.
+    pub fn copied(self: Rc<Self>, position: Position) -> Expr {
+        native(position, [], move |_, _| self.copy(position))
+    }
+
+    fn copy(&self, position: Position) -> Fallible<Dynamic> {
+        let undefined = || EvalAltResult::ErrorVariableNotFound(self.name.to_string(), position).into();
+        self.value.borrow().clone().ok_or_else(undefined)
+    }
+
+    fn lend(&self) -> Fallible<Dynamic> {
+        let mut copies = self.copies.borrow_mut();
+        if let Some(idle) = copies.iter().find(|copy| Rc::strong_count(copy) == 1) {
+            return Ok(Rc::clone(idle).into());
+        }
+        let copy = Rc::new(RefCell::new(self.copy(Position::NONE)?.into_read_only()));
+        copies.push(Rc::clone(&copy));
+        Ok(copy.into())
+    }
 }
 
-/// What `global` is renamed to in a script that has imports, in whose files `global` must keep Rhai's own meaning.
-pub const OWN_GLOBAL: &str = "global of the script";
-
-pub fn rename_global(parser: &mut Engine) {
-    #[allow(deprecated, reason = "Rhai's mark for an API that may change; it is not going away")]
-    parser.on_parse_token(|token, _, _| match token {
-        Token::Identifier(name) if *name == "global" => Token::Identifier(Box::new(OWN_GLOBAL.into())),
-        other => other,
-    });
-}
-
-/// The top level of each file that has been run, by its import's name. The script's own has the empty name.
+/// The constants that begin a chain such as `W[i].len()`. Rhai copies whatever begins one, unless it is a variable.
 #[derive(Clone, Default)]
-pub struct TopLevels(Rc<RefCell<BTreeMap<String, Rc<Module>>>>);
+pub struct Lender(Rc<RefCell<Vec<Rc<Constant>>>>);
 
-impl TopLevels {
-    pub fn add(&self, name: &str, module: Rc<Module>) {
-        self.0.borrow_mut().insert(name.to_owned(), module);
+impl Lender {
+    /// A variable that stands for the constant.
+    pub fn variable_for(&self, constant: Rc<Constant>, position: Position) -> Expr {
+        let mut lent = self.0.borrow_mut();
+        let index = NonZeroUsize::new(FIRST_INDEX + lent.len());
+        // The optimizer knows variables by name, and must not take this for a local one.
+        let name = format!("global::{}", constant.name).into();
+        lent.push(constant);
+        Expr::Variable((index, name, Namespace::default(), 0).into(), None, position)
     }
 
-    pub fn get(&self, name: &str) -> Option<Rc<Module>> {
-        self.0.borrow().get(name).cloned()
-    }
-
-    /// Whether any file has a constant of which `is_so` is true.
-    pub fn any_constant(&self, is_so: impl Fn(&Dynamic) -> bool) -> bool {
-        self.0.borrow().values().any(|file| file.iter_var().any(|(_, value)| is_so(value)))
-    }
-
-    /// Rhai functions cannot see the top level, so the script's constants become a module that they can.
-    pub fn share_own(&self, engine: &mut Engine, top_level: &Scope, namespace: &str) {
-        let mut constants = Module::new();
-        for (name, _, value) in top_level.iter().filter(|&(_, is_constant, _)| is_constant) {
-            constants.set_var(name, value);
+    /// Lets the engine read those variables. That slows every other a little, so it is done only if there are some.
+    pub fn serve(&self, engine: &mut Engine) {
+        if self.0.borrow().is_empty() {
+            return;
         }
-        constants.build_index();
-        let constants = Rc::new(constants);
-        engine
-            .register_global_module(Rc::clone(&constants))
-            .register_static_module(namespace, Rc::clone(&constants));
-        self.add("", constants);
-    }
-
-    /// Looks up each variable that is not in scope among the constants of its own file. That slows every variable.
-    pub fn resolve_variables(&self, engine: &mut Engine) {
-        let files = self.clone();
-        // A closure captures from the scope or a resolver, never from a module. And what it captures from the
-        // scope is locked in a chain like `turn.legal.map(|m| score(turn, m))`, so the turn is resolved too.
+        let lent = Rc::clone(&self.0);
         #[allow(deprecated, reason = "Rhai's mark for an API that may change; it is not going away")]
-        engine.on_var(move |name, _, context| {
-            Ok(match context.scope().get(name) {
-                Some(value) => (!value.is_shared() && value.is::<ScriptTurn>()).then(|| value.clone()),
-                None => files.get(context.source().unwrap_or_default()).and_then(|file| file.get_var(name)),
-            })
+        engine.on_var(move |_, index, _| match index.checked_sub(FIRST_INDEX) {
+            Some(index) => lent.borrow()[index].lend().map(Some),
+            None => Ok(None),
         });
     }
 }

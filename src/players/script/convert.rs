@@ -13,6 +13,11 @@ pub fn pure(name: &str) -> FuncRegistration {
     FuncRegistration::new(name).with_purity(true)
 }
 
+/// For registering a function that changes its first argument. Rhai would otherwise let it change a constant.
+pub fn changing(name: &str) -> FuncRegistration {
+    FuncRegistration::new(name).with_purity(false)
+}
+
 pub fn number(value: impl TryInto<INT>) -> Dynamic {
     value.try_into().unwrap_or(INT::MAX).into()
 }

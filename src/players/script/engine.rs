@@ -7,13 +7,14 @@ use rhai::{Dynamic, Engine};
 
 use super::locator::Locator;
 use super::source::Source;
-use super::standard;
+use super::{standard, syntax};
 use crate::players::stderr_log::StderrLog;
 
 pub fn restricted(source: &Rc<Source>, locator: &Rc<Locator>, stderr_log: &Rc<RefCell<StderrLog>>) -> Engine {
     // A raw engine cannot import from the disk.
     let mut engine = Engine::new_raw();
     standard::register(&mut engine, locator);
+    syntax::register(&mut engine);
 
     // Rhai's defaults differ between debug and release builds, so none is relied on. Its limits on the size of
     // a value are off: any one of them makes it measure the whole value at every change.
@@ -24,7 +25,6 @@ pub fn restricted(source: &Rc<Source>, locator: &Rc<Locator>, stderr_log: &Rc<Re
         .set_max_array_size(0)
         .set_max_map_size(0)
         .set_max_variables(1000)
-        .set_max_modules(usize::MAX)
         .set_max_strings_interned(256)
         .set_fail_on_invalid_map_property(true)
         .disable_symbol("eval");

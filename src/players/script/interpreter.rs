@@ -3,17 +3,21 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use rhai::{AST, CallFnOptions, Dynamic, Engine, Map, Module, OptimizationLevel, Position, Scope};
+use rhai::{AST, CallFnOptions, Dynamic, Engine, Map, Module, OptimizationLevel, Position, Scope, Stmt};
 
-use super::constants::{OWN_GLOBAL, TopLevels, apply_options, export_constants, rename_global};
+use super::comparison::StrictComparisons;
+use super::constants::Lender;
 use super::convert::{self, Fallible};
 use super::error::ScriptError;
-use super::imports::share_imports;
 use super::limits::Limits;
-use super::locator::{Locator, with_locator};
+use super::linker::{Files, TopLevel, link};
+use super::locator::{Locator, WatchLoops, watch_function};
+use super::options::apply_options;
 use super::rng::ScriptRng;
 use super::source::{Source, SourceFile};
 use super::state::{holds_captured_variable, mentions_this};
+use super::switch::StrictSwitches;
+use super::syntax::Rewrite;
 use super::{api, engine, toolkit};
 use crate::game::{Attempt, SeatEvent, Turn};
 use crate::players::script_imports::plain_parser;
@@ -54,7 +58,6 @@ impl Interpreter {
             )));
         }
         let has_on_event = defines(&program, "on_event", source)?;
-        let program = prepare(program, &mut engine, &locator);
         let memory = Map::new().into();
         let may_keep_state =
             has_on_event || source.imports().iter().chain([source.script()]).any(mentions_this);
@@ -65,36 +68,57 @@ impl Interpreter {
         ran.map(|()| loaded).map_err(load_error)
     }
 
+    /// Runs each imported file and then the script, whose `program` is as yet only parsed.
     fn run_top_levels(&mut self, source: &Source) -> Result<(), ScriptError> {
-        let files = TopLevels::default();
-        self.engine.set_module_resolver(files.clone());
-        let has_closures = self.program.iter_functions().any(|function| function.name.starts_with("anon$"));
-        if has_closures || !source.imports().is_empty() {
-            files.resolve_variables(&mut self.engine);
-        }
+        let mut files = Files::new();
+        let lender = Lender::default();
         for file in source.imports() {
-            let mut program = prepare(export_constants(&parse(file)?), &mut self.engine, &self.locator);
+            let parsed = parse(file)?;
+            let mut top_level = TopLevel::of(&file.name, &parsed, &files);
+            let mut program = self.compile(file, &parsed, &top_level, &files, &lender);
             program.set_source(&file.name);
+            lender.serve(&mut self.engine);
             let module = self.outcome(Module::eval_ast_as_new(Scope::new(), &program, &self.engine))?;
-            files.add(&file.name, module.into());
+            top_level.add_exports(&module);
+            self.engine.register_static_module(&top_level.module, module.into());
+            files.insert(file.name.clone(), top_level.into());
         }
-        let mut scope = Scope::new();
-        self.outcome(self.engine.run_ast_with_scope(&mut scope, &self.program))?;
-        share_imports(&mut self.engine, &self.program, &files);
-        files.share_own(
-            &mut self.engine,
-            &scope,
-            if source.imports().is_empty() { "global" } else { OWN_GLOBAL },
-        );
-        self.may_keep_state |= files.any_constant(holds_captured_variable);
-        if !source.imports().is_empty() && source.script().text().contains("global::") {
-            let mut parser = plain_parser();
-            rename_global(&mut parser);
-            let renamed =
-                parser.compile(source.script().text()).map_err(|error| ScriptError::of(&error.into()))?;
-            self.program = prepare(renamed, &mut self.engine, &self.locator);
-        }
+        let own = TopLevel::of("", &self.program, &files);
+        self.program = self.compile(source.script(), &self.program, &own, &files, &lender);
+        lender.serve(&mut self.engine);
+        self.outcome(self.engine.run_ast(&self.program))?;
+
+        let top_levels = files.values().map(Rc::as_ref).chain([&own]);
+        let mut constants = top_levels.flat_map(|file| file.constants.values());
+        self.may_keep_state |= constants.any(|constant| constant.is_such_that(holds_captured_variable));
         Ok(())
+    }
+
+    fn compile(
+        &self,
+        file: &SourceFile,
+        parsed: &AST,
+        own: &TopLevel,
+        files: &Files,
+        lender: &Lender,
+    ) -> AST {
+        let mut switches = StrictSwitches::of(file);
+        let mut finish = |mut statements: Vec<Stmt>| {
+            // These come before the optimizer, which would turn `1 < "9"` into `false`.
+            StrictComparisons.block(&mut statements);
+            switches.block(&mut statements);
+            let program = AST::new(statements, Module::new());
+            let optimized = self.engine.optimize_ast(&Scope::new(), program, OptimizationLevel::Simple);
+            let mut statements = optimized.statements().to_vec();
+            WatchLoops(&self.locator).block(&mut statements);
+            statements
+        };
+        let linked = link(parsed, own, files, lender);
+        let mut functions = Module::new();
+        for (function, statements) in linked.functions {
+            functions.set_script_fn(watch_function(&function, finish(statements), &self.locator));
+        }
+        AST::new(finish(linked.top_level), functions)
     }
 
     /// The inner error is the name of the type that `choose` returned in place of a move.
@@ -148,8 +172,4 @@ fn defines(program: &AST, function: &str, source: &Source) -> Result<bool> {
 
 pub fn parse(file: &SourceFile) -> Result<AST, ScriptError> {
     plain_parser().compile(file.text()).map_err(|error| ScriptError::of(&error.into()))
-}
-
-fn prepare(parsed: AST, engine: &mut Engine, locator: &Rc<Locator>) -> AST {
-    with_locator(&engine.optimize_ast(&Scope::new(), parsed, OptimizationLevel::Simple), engine, locator)
 }

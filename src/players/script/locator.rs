@@ -1,21 +1,17 @@
 //! Finds where a script was when it was stopped.
 //!
 //! Rhai erases the position of an error that scripts cannot catch, as it leaves each function. So every loop and
-//! function body is wrapped in custom syntax, which sees the error first.
+//! function body is wrapped in code of ours, which sees the error first.
 
 use std::cell::Cell;
 use std::rc::Rc;
 
-use rhai::{
-    AST, ASTNode, Dynamic, Engine, EvalAltResult, Expr, Module, ParseError, ParseErrorType, Position,
-    ScriptFuncDef, Stmt, StmtBlock,
-};
+use rhai::{Dynamic, EvalAltResult, Position, ScriptFuncDef, Stmt};
 
 use super::convert::Fallible;
 use super::error::position_of;
 use super::limits::{Limits, Stop};
-
-const KEYWORD: &str = "watched_block";
+use super::syntax::{Rewrite, block_of, native, with_body};
 
 pub struct Locator {
     pub limits: Rc<Limits>,
@@ -89,87 +85,32 @@ impl Locator {
     }
 }
 
-/// The state of our custom syntax: the code that it stands for.
-#[derive(Clone)]
-struct Watched(Rc<(Block, Expr)>);
-
-/// The same program, reporting to `locator`.
-pub fn with_locator(program: &AST, engine: &mut Engine, locator: &Rc<Locator>) -> AST {
+/// The function with these `statements` for its body, reporting to `locator`.
+pub fn watch_function(
+    function: &ScriptFuncDef,
+    statements: Vec<Stmt>,
+    locator: &Rc<Locator>,
+) -> ScriptFuncDef {
+    let block = Block::Function(function.body.start_position());
+    let body = block_of(statements);
     let locator = Rc::clone(locator);
-    engine.register_custom_syntax_with_state_raw(
-        KEYWORD,
-        |_, _, _| Err(ParseError(ParseErrorType::Reserved(KEYWORD.to_owned()).into(), Position::NONE)),
-        false,
-        move |context, _, state| {
-            let (block, code) = &*state.read_lock::<Watched>().expect("only `stand_in` parses it").0;
-            locator.watch(*block, || context.eval_expression_tree(&code.into()))
-        },
-    );
-    let mut functions = Module::new();
-    for function in program.iter_fn_def() {
-        let mut statements = statements_of(function);
-        statements.iter_mut().for_each(watch_loops);
-        let body = stand_in(Block::Function(function.body.start_position()), statements).body.clone();
-        functions.set_script_fn(ScriptFuncDef { body, ..(**function).clone() });
-    }
-    let mut top_level = program.statements().to_vec();
-    top_level.iter_mut().for_each(watch_loops);
-    AST::new(top_level, functions)
+    with_body(function, move |context, _| {
+        locator.watch(block, || context.eval_expression_tree(&(&body).into()))
+    })
 }
 
-fn watch_loops(statement: &mut Stmt) {
-    let in_block = |block: &mut StmtBlock| block.statements_mut().iter_mut().for_each(watch_loops);
-    let in_expression = |expression: &mut Expr| {
-        if let Expr::Stmt(block) = expression {
-            in_block(block);
-        }
-    };
-    match statement {
-        Stmt::If(flow, _) | Stmt::TryCatch(flow, _) | Stmt::While(flow, _) | Stmt::Do(flow, ..) => {
-            in_block(&mut flow.body);
-            in_block(&mut flow.branch);
-        }
-        Stmt::For(parts, _) => in_block(&mut parts.2.body),
-        Stmt::Block(block) => in_block(block),
-        Stmt::Switch(parts, _) => parts.1.expressions.iter_mut().for_each(|arm| in_expression(&mut arm.rhs)),
-        Stmt::Var(parts, ..) => in_expression(&mut parts.1),
-        Stmt::Assignment(parts) => in_expression(&mut parts.1.rhs),
-        Stmt::Expr(value) | Stmt::Return(Some(value), ..) => in_expression(value),
-        _ => {}
-    }
-    if let Stmt::While(_, start) | Stmt::Do(_, _, start) | Stmt::For(_, start) = *statement {
-        *statement = statements_of(&stand_in(Block::Whole(start), vec![statement.take()])).remove(0);
-        statement.set_position(start);
-    }
-}
+/// Makes each loop report to the locator.
+pub struct WatchLoops<'a>(pub &'a Rc<Locator>);
 
-/// A function whose whole body is our custom syntax, standing for `statements`. Only Rhai's parser can make a body.
-fn stand_in(block: Block, statements: Vec<Stmt>) -> Rc<ScriptFuncDef> {
-    let code = Expr::Stmt(StmtBlock::new(statements, Position::NONE, Position::NONE).into());
-    let watched = Watched(Rc::new((block, code)));
-    let mut parser = Engine::new_raw();
-    parser.register_custom_syntax_with_state_raw(
-        KEYWORD,
-        move |_, _, state| {
-            *state = Dynamic::from(watched.clone());
-            Ok(None)
-        },
-        false,
-        |_, _, _| Ok(Dynamic::UNIT),
-    );
-    let program = parser.compile(format!("fn stand_in() {{ {KEYWORD} }}")).expect("it is valid");
-    Rc::clone(program.iter_fn_def().next().expect("it has a function"))
-}
-
-/// Rhai shows a function's statements only to a walk of the whole program.
-fn statements_of(function: &Rc<ScriptFuncDef>) -> Vec<Stmt> {
-    let (mut alone, mut statements) = (Module::new(), Vec::new());
-    alone.set_script_fn(Rc::clone(function));
-    AST::new_from_module(alone).walk(&mut |path: &[ASTNode]| {
-        if let [ASTNode::Stmt(statement)] = path {
-            statements.push((*statement).clone());
+impl Rewrite for WatchLoops<'_> {
+    fn statement(&mut self, statement: &mut Stmt) {
+        self.inside_statement(statement);
+        if let Stmt::While(_, start) | Stmt::Do(_, _, start) | Stmt::For(_, start) = *statement {
+            let locator = Rc::clone(self.0);
+            let watched = native(start, [block_of([statement.take()])], move |context, inputs| {
+                locator.watch(Block::Whole(start), || context.eval_expression_tree(&inputs[0]))
+            });
+            *statement = Stmt::Expr(watched.into());
         }
-        true
-    });
-    statements
+    }
 }

@@ -1,18 +1,22 @@
 //! A player that runs a Rhai script.
 
 mod api;
+mod comparison;
 mod constants;
 mod convert;
 mod engine;
 mod error;
-mod imports;
 mod interpreter;
 mod limits;
+mod linker;
 mod locator;
+mod options;
 mod rng;
 mod source;
 mod standard;
 mod state;
+mod switch;
+mod syntax;
 mod toolkit;
 
 use std::cell::RefCell;
@@ -106,7 +110,7 @@ impl Script {
         let source = Source::of(file);
         let program =
             interpreter::parse(source.script()).map_err(|error| Error::Input(source.report(&error)))?;
-        Ok(constants::apply_options(&program, &BotOptions::new()).1)
+        Ok(options::apply_options(&program, &BotOptions::new()).1)
     }
 
     /// The benchmark's baseline: a function that calls `choose` on each of the turns, and does nothing else.

@@ -5,12 +5,12 @@ use std::rc::Rc;
 use rhai::{Dynamic, Engine, EvalAltResult, FLOAT, INT, NativeCallContext, Position};
 
 use super::api::{self, Field, ScriptTurn};
-use super::convert::{self, Fallible, array, number, tiles};
+use super::convert::{self, Fallible, array, changing, number, tiles};
 use super::limits::Limits;
 use super::locator::{Block, Locator};
 use super::rng::ScriptRng;
 use crate::ai::{Builtin, PossibleDeal, SampleError, Sampler};
-use crate::game::{Attempt, Move, Random};
+use crate::game::{Attempt, Move, Random, Turn};
 use crate::text::{list, shortened};
 
 pub fn register(engine: &mut Engine, rng: &ScriptRng, locator: &Rc<Locator>) {
@@ -22,7 +22,7 @@ pub fn register(engine: &mut Engine, rng: &ScriptRng, locator: &Rc<Locator>) {
 }
 
 fn register_deductions(engine: &mut Engine) {
-    let fields: [Field; 6] = [
+    let fields: [Field<Turn>; 6] = [
         ("unseen", |turn| tiles(turn.unseen())),
         ("hand_counts", |turn| array(turn.hand_counts().map(number))),
         ("unseen_counts", |turn| array(turn.unseen_counts().map(number))),
@@ -64,18 +64,24 @@ fn register_rand(engine: &mut Engine, rng: &ScriptRng) {
 
 fn register_deal(engine: &mut Engine, rng: &ScriptRng) {
     let (for_samples, for_playouts) = (rng.clone(), rng.clone());
+    let fields: [Field<PossibleDeal>; 5] = [
+        ("seat", |deal| number(deal.seat().index())),
+        ("hands", |deal| array(deal.hands().map(tiles))),
+        ("ends", |deal| convert::ends(deal.ends())),
+        ("is_over", |deal| deal.is_over().into()),
+        ("legal", |deal| array(deal.legal().iter().map(Dynamic::from))),
+    ];
+    for (name, get) in fields {
+        api::register_fixed_field(engine, name, get);
+    }
+    changing("play")
+        .register_into_engine(engine, |deal: &mut PossibleDeal, chosen: Dynamic| play(deal, &chosen));
     engine
         .register_type_with_name::<PossibleDeal>("Deal")
         .register_fn("sample", move |it: &mut ScriptTurn| -> Fallible<PossibleDeal> {
             let sampler = it.sampler()?;
             Ok(for_samples.with(|stream| sampler.sample_using(stream)))
         })
-        .register_get("seat", |deal: &mut PossibleDeal| number(deal.seat().index()))
-        .register_get("hands", |deal: &mut PossibleDeal| array(deal.hands().map(tiles)))
-        .register_get("ends", |deal: &mut PossibleDeal| convert::ends(deal.ends()))
-        .register_get("is_over", |deal: &mut PossibleDeal| deal.is_over())
-        .register_get("legal", |deal: &mut PossibleDeal| array(deal.legal().iter().map(Dynamic::from)))
-        .register_fn("play", |deal: &mut PossibleDeal, chosen: Dynamic| play(deal, &chosen))
         .register_fn("after", |deal: &mut PossibleDeal, chosen: Dynamic| -> Fallible<PossibleDeal> {
             let mut next = deal.clone();
             play(&mut next, &chosen).map(|()| next)

@@ -5,8 +5,10 @@ use rhai::{
     Array, Dynamic, Engine, EvalAltResult, FnPtr, INT, ImmutableString, Map, NativeCallContext, OP_EQUALS,
 };
 
+use super::offset;
 use super::sorting::call_with_pair;
-use crate::players::script::convert::{Fallible, number, pure};
+use crate::players::script::comparison::{equal, unlike};
+use crate::players::script::convert::{Fallible, changing, number, pure};
 
 type Context<'a> = NativeCallContext<'a>;
 type WithTest = fn(&Context, &mut Array, &FnPtr) -> Fallible<Dynamic>;
@@ -49,7 +51,7 @@ fn register_for_arrays(engine: &mut Engine) {
             },
         );
     }
-    engine.register_fn("dedup", |context: Context, array: &mut Array| {
+    changing("dedup").register_into_engine(engine, |context: Context, array: &mut Array| {
         dedup(&context, array, |mut a, mut b| {
             context.call_native_fn_raw(OP_EQUALS, false, &mut [&mut a, &mut b])
         })
@@ -82,6 +84,12 @@ fn register_searches(engine: &mut Engine) {
     register(engine, "index_of", |context, array, text: ImmutableString, start| {
         index_of_text(context, array, text, start).map(index_or_minus_one)
     });
+    register(engine, "index_of", |context, array, sought: Dynamic, start| {
+        index_of_value(context, array, sought, start).map(index_or_minus_one)
+    });
+    pure("contains").register_into_engine(engine, |context: Context, array: &mut Array, sought: Dynamic| {
+        index_of_value(&context, array, sought, 0).map(|index| index.is_some())
+    });
 }
 
 fn register_for_maps(engine: &mut Engine) {
@@ -93,10 +101,13 @@ fn register_for_maps(engine: &mut Engine) {
         },
     );
     for (name, removes) in [("drain", true), ("retain", false)] {
-        engine.register_fn(name, move |context: Context, map: &mut Map, test: FnPtr| -> Fallible<Map> {
-            let keys = keys_that_answer(&context, map, &test, removes)?;
-            Ok(keys.iter().filter_map(|key| map.remove_entry(key.as_str())).collect())
-        });
+        changing(name).register_into_engine(
+            engine,
+            move |context: Context, map: &mut Map, test: FnPtr| -> Fallible<Map> {
+                let keys = keys_that_answer(&context, map, &test, removes)?;
+                Ok(keys.iter().filter_map(|key| map.remove_entry(key.as_str())).collect())
+            },
+        );
     }
 }
 
@@ -120,14 +131,13 @@ fn passes(context: &Context, test: &FnPtr, item: &mut Dynamic, index: usize) -> 
     as_truth(context, &ask(context, test, item, index)?)
 }
 
-/// The first index from `start` on at which `is_sought` holds. A negative `start` counts from the end.
+/// The first index from `start` on at which `is_sought` holds.
 fn search(
     array: &mut Array,
     start: INT,
     mut is_sought: impl FnMut(&mut Dynamic, usize) -> Fallible<bool>,
 ) -> Fallible<Option<usize>> {
-    let distance = usize::try_from(start.unsigned_abs()).unwrap_or(usize::MAX);
-    let start = if start < 0 { array.len().saturating_sub(distance) } else { distance };
+    let start = offset(array, start);
     for (index, item) in array.iter_mut().enumerate().skip(start) {
         if is_sought(item, index)? {
             return Ok(Some(index));
@@ -148,6 +158,29 @@ fn first(
 
 fn index_or_minus_one(index: Option<usize>) -> Dynamic {
     index.map_or(number(-1), number)
+}
+
+/// An array may mix types, but `6 in turn.hand`, where no item could be equal, is a mistake.
+fn index_of_value(
+    context: &Context,
+    array: &mut Array,
+    mut sought: Dynamic,
+    start: INT,
+) -> Fallible<Option<usize>> {
+    let mut is_comparable = false;
+    let mut first_unlike = None;
+    let found = search(array, start, |item, index| {
+        let answer = equal(item, &mut sought, |pair| context.call_native_fn_raw(OP_EQUALS, true, pair))?;
+        match answer {
+            Some(_) => is_comparable = true,
+            None => first_unlike = first_unlike.or(Some(index)),
+        }
+        Ok(answer == Some(true))
+    })?;
+    match first_unlike {
+        Some(index) if !is_comparable => Err(unlike(context.engine(), &sought, &array[index]).into()),
+        _ => Ok(found),
+    }
 }
 
 /// Rhai takes a string for the name of a test if it can. Its own then misses a string that names any other function.

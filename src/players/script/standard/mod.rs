@@ -1,7 +1,9 @@
 //! Rhai's standard functions, with ours in place of those that hide a mistake or allocate without bound.
 
 mod filters;
+mod json;
 mod printing;
+mod readers;
 mod sizes;
 mod sorting;
 
@@ -11,13 +13,13 @@ use rhai::packages::{
     BasicArrayPackage, BasicBlobPackage, BasicMapPackage, BasicMathPackage, BitFieldPackage, CorePackage,
     LogicPackage, MoreStringPackage, Package,
 };
-use rhai::{Engine, FLOAT, INT};
+use rhai::{Array, Dynamic, Engine, FLOAT, INT, NativeCallContext, Position};
 
 use super::convert::Fallible;
 use super::locator::Locator;
 
 pub fn register(engine: &mut Engine, locator: &Rc<Locator>) {
-    let mut unchanged = Engine::new_raw();
+    let mut unguarded = Engine::new_raw();
     // These are all of the standard packages except the clock.
     for package in [
         CorePackage::new().as_shared_module(),
@@ -29,15 +31,39 @@ pub fn register(engine: &mut Engine, locator: &Rc<Locator>) {
         BasicMapPackage::new().as_shared_module(),
         MoreStringPackage::new().as_shared_module(),
     ] {
-        unchanged.register_global_module(Rc::clone(&package));
+        unguarded.register_global_module(Rc::clone(&package));
         engine.register_global_module(package);
     }
     sorting::register(engine);
     filters::register(engine);
     printing::register(engine, locator);
-    sizes::register(engine, unchanged, locator.limits.memory_limit);
+    json::register(&mut unguarded);
+    let unguarded = Rc::new(unguarded);
+    readers::register(engine, &unguarded);
+    sizes::register(engine, &unguarded, locator.limits.memory_limit);
 
     // `sleep` is a function, not a symbol, so it can only be overridden.
     let no_sleep = || -> Fallible<()> { Err("a script may not sleep".into()) };
     engine.register_fn("sleep", move |_: INT| no_sleep()).register_fn("sleep", move |_: FLOAT| no_sleep());
+}
+
+/// Calls a function of another engine, for a call that the script made at `position`.
+fn call_in(
+    engine: &Engine,
+    name: &str,
+    arguments: &mut [&mut Dynamic],
+    position: Position,
+) -> Fallible<Dynamic> {
+    let state = engine.new_global_runtime_state();
+    let context = NativeCallContext::from((engine, name, None, &state, position));
+    context.call_native_fn_raw(name, true, arguments).map_err(|mut error| {
+        error.set_position(position);
+        error
+    })
+}
+
+/// A negative `index` counts from the end.
+fn offset(array: &Array, index: INT) -> usize {
+    let distance = usize::try_from(index.unsigned_abs()).unwrap_or(usize::MAX);
+    if index < 0 { array.len().saturating_sub(distance) } else { distance }
 }

@@ -4,8 +4,9 @@
 use std::any::TypeId;
 use std::rc::Rc;
 
-use rhai::{Array, Blob, Dynamic, Engine, FnPtr, INT, ImmutableString, Map, NativeCallContext};
+use rhai::{Array, Blob, Dynamic, Engine, INT, ImmutableString, Map};
 
+use super::call_in;
 use super::printing::MAX_DEPTH;
 use crate::players::script::convert::Fallible;
 use crate::sys::HeapUse;
@@ -19,23 +20,16 @@ const PARSED_BYTES: u64 = 128;
 /// The most bytes that a call with these arguments needs. It may stop counting once it is past the given limit.
 type Estimate = fn(&[&mut Dynamic], u64) -> Fallible<u64>;
 
-/// `unchanged` has Rhai's own functions, which do the work.
-pub fn register(engine: &mut Engine, unchanged: Engine, limit: u64) {
-    let unchanged = Rc::new(unchanged);
+/// `unguarded` has the functions that do the work.
+pub fn register(engine: &mut Engine, unguarded: &Rc<Engine>, limit: u64) {
     let mut guard = |name: &'static str, types: &[TypeId], estimate: Estimate| {
-        let unchanged = Rc::clone(&unchanged);
+        let unguarded = Rc::clone(unguarded);
         engine.register_raw_fn(name, types, move |context, arguments| {
             if estimate(arguments, limit)? > limit {
                 let limit = limit.div_ceil(1 << 20);
                 return Err(format!("`{name}` could need more than the memory limit of {limit} MiB").into());
             }
-            let state = unchanged.new_global_runtime_state();
-            let context = NativeCallContext::from((&*unchanged, name, None, &state, context.call_position()));
-            let result = context.call_native_fn_raw(name, true, arguments);
-            result.map_err(|mut error| {
-                error.set_position(context.call_position());
-                error
-            })
+            call_in(&unguarded, name, arguments, context.call_position())
         });
     };
     let (array, blob, map) = (TypeId::of::<Array>(), TypeId::of::<Blob>(), TypeId::of::<Map>());
@@ -60,7 +54,9 @@ pub fn register(engine: &mut Engine, unchanged: Engine, limit: u64) {
         }
     }
     guard("parse_json", &[text], |it, _| Ok(length(it[0]) * PARSED_BYTES));
-    guard("to_json", &[map], |it, limit| json_bytes(it[0], 0, limit));
+    for value in [map, TypeId::of::<Dynamic>()] {
+        guard("to_json", &[value], |it, limit| json_bytes(it[0], 0, limit));
+    }
 }
 
 fn count(number: &Dynamic) -> u64 {
@@ -96,10 +92,9 @@ fn replaced_text(arguments: &[&mut Dynamic], _: u64) -> Fallible<u64> {
     Ok((matches as u64).saturating_mul(length(arguments[2])))
 }
 
-/// JSON also spells out what a closure has captured, which may be the closure itself.
 fn json_bytes(value: &Dynamic, depth: usize, limit: u64) -> Fallible<u64> {
     let value = value.read_lock::<Dynamic>().filter(|_| depth <= MAX_DEPTH);
-    let value = value.ok_or("`to_json` was given a value that holds itself, or is nested too deeply")?;
+    let value = value.ok_or("`to_json` was given a value that is nested too deeply")?;
     let mut bytes = ITEM_BYTES + length(&value);
     let mut add = |key: &str, part: &Dynamic| -> Fallible<()> {
         if bytes <= limit {
@@ -111,8 +106,6 @@ fn json_bytes(value: &Dynamic, depth: usize, limit: u64) -> Fallible<u64> {
         array.iter().try_for_each(|item| add("", item))?;
     } else if let Some(map) = value.read_lock::<Map>() {
         map.iter().try_for_each(|(key, item)| add(key, item))?;
-    } else if let Some(function) = value.read_lock::<FnPtr>() {
-        function.iter_curry().try_for_each(|item| add("", item))?;
     }
     Ok(bytes)
 }

@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use rhai::{Array, Dynamic, Engine, EvalAltResult, FLOAT, FnPtr, ImmutableString, NativeCallContext};
 
-use crate::players::script::convert::{Fallible, pure};
+use crate::players::script::comparison::as_number;
+use crate::players::script::convert::{Fallible, changing, pure};
 
 /// Up to this length Rust's own sort is an insertion sort. Ours must be too, so that a comparer with side effects,
 /// such as drawing random numbers, is called as Rhai would call it.
@@ -12,13 +13,19 @@ const SHORT: usize = 20;
 
 pub fn register(engine: &mut Engine) {
     for name in ["sort", "sort_by"] {
-        engine.register_fn(name, |context: NativeCallContext, array: &mut Array, comparer: FnPtr| {
-            sort_by(&context, array, &comparer)
-        });
+        changing(name).register_into_engine(
+            engine,
+            |context: NativeCallContext, array: &mut Array, comparer: FnPtr| {
+                sort_by(&context, array, &comparer)
+            },
+        );
     }
-    engine.register_fn("sort", |context: NativeCallContext, array: &mut Array, comparer: &str| {
-        sort_by(&context, array, &FnPtr::new(comparer)?)
-    });
+    changing("sort").register_into_engine(
+        engine,
+        |context: NativeCallContext, array: &mut Array, comparer: &str| {
+            sort_by(&context, array, &FnPtr::new(comparer)?)
+        },
+    );
     for name in ["order", "order_by"] {
         pure(name).register_into_engine(
             engine,
@@ -29,7 +36,7 @@ pub fn register(engine: &mut Engine) {
         );
     }
     for (in_place, copying, is_descending) in [("sort", "order", false), ("sort_desc", "order_desc", true)] {
-        engine.register_fn(in_place, move |array: &mut Array| sort(array, is_descending));
+        changing(in_place).register_into_engine(engine, move |array: &mut Array| sort(array, is_descending));
         pure(copying).register_into_engine(engine, move |array: &mut Array| {
             let mut copy = array.clone();
             sort(&mut copy, is_descending).map(|()| copy)
@@ -156,10 +163,6 @@ fn natural_order(array: &Array) -> Fallible<fn(&Dynamic, &Dynamic) -> Ordering> 
             "these have no order of their own; give `sort` one, like |a, b| a.weight - b.weight".into()
         );
     })
-}
-
-fn as_number(value: &Dynamic) -> Option<FLOAT> {
-    value.as_int().map(|whole| whole as FLOAT).or_else(|_| value.as_float()).ok()
 }
 
 #[cfg(test)]
