@@ -1,5 +1,6 @@
 """The PettingZoo environment."""
 
+import copy
 import secrets
 from collections.abc import Mapping
 from typing import Any
@@ -23,10 +24,21 @@ class DominoesEnv(AECEnv):  # type: ignore[misc]
     """One game, with an agent for each seat. The referee draws and passes for them.
 
     At its end each seat of the winning side gets 1, and the other sides share -1.
+    A game that `max_rounds` stops is truncated, and rewards nobody.
     """
 
+    agents: list[str]
     agent_selection: str
     terminations: dict[str, bool]
+    truncations: dict[str, bool]
+    _table: Table
+    _seed: int
+    _games: int
+    _actions: list[int]
+    # Kept until the next play, so that its random numbers go on.
+    _turn: Turn | None = None
+    # An earlier release's pickle has no such field, and goes on with its seed.
+    _is_seeded = True
     metadata: dict[str, Any] = {  # noqa: RUF012 (PettingZoo reads it from the class)
         "name": f"dekabes_v{OBSERVATION_VERSION}",
         "render_modes": ["ansi", "human"],
@@ -43,9 +55,9 @@ class DominoesEnv(AECEnv):  # type: ignore[misc]
             raise TypeError(f"`rules` must be a dict, not {type(rules).__name__}")
         self.render_mode = render_mode
         self._mode, self._rules = mode, dict(rules or {})
-        self._seed = secrets.randbits(64)
-        self._begin(self._seed, 1)
+        self._begin(secrets.randbits(64), 1)
         self._games = 0
+        self._is_seeded = False
         self.possible_agents = list(self.agents)
         self.action_spaces = {agent: Discrete(ACTIONS) for agent in self.agents}
         self.observation_spaces = {
@@ -64,10 +76,14 @@ class DominoesEnv(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: object = None) -> None:
         """Start the next game, or with a seed that seed's first."""
-        if seed is None:
+        if seed is not None:
+            self._begin(seed, 1)
+            self._is_seeded = True
+        elif self._is_seeded:
             self._begin(self._seed, self._games + 1)
         else:
-            self._begin(seed, 1)
+            # A seed for each game, so that no copy of this environment shares it.
+            self._begin(secrets.randbits(64), self._games + 1)
         self._show()
 
     def observe(self, agent: str) -> Observation:
@@ -85,16 +101,19 @@ class DominoesEnv(AECEnv):  # type: ignore[misc]
         if not self.agents:
             raise ValueError("the game is over; call reset()")
         agent = self.agent_selection
-        if self.terminations[agent]:
+        if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
         if action is None:
             raise ValueError(f"{agent} must play, so its action cannot be None")
         self._table.play(action)
         self._actions.append(action)
+        self._turn = None
         if self._table.seat is None:
             self.rewards = dict(zip(self.agents, self._table.rewards))
-            self.terminations = dict.fromkeys(self.agents, True)
+            is_truncated = self._table.is_truncated
+            self.terminations = dict.fromkeys(self.agents, not is_truncated)
+            self.truncations = dict.fromkeys(self.agents, is_truncated)
             self._accumulate_rewards()
         else:
             self.agent_selection = self.possible_agents[self._table.seat]
@@ -102,7 +121,9 @@ class DominoesEnv(AECEnv):  # type: ignore[misc]
 
     def turn(self) -> Turn:
         """The turn that is due, with the whole toolkit."""
-        return self._table.turn()
+        if self._turn is None:
+            self._turn = self._table.turn()
+        return self._turn
 
     def render(self) -> str | None:
         """The table as the seat to play sees it. In "human" mode it is printed."""
@@ -115,7 +136,8 @@ class DominoesEnv(AECEnv):  # type: ignore[misc]
         """It holds nothing to release."""
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_table": None}
+        turn = None if self._table.seat is None else copy.copy(self.turn())
+        return {**self.__dict__, "_table": None, "_turn": turn}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A copy gets its table by playing the same game again."""
@@ -127,7 +149,8 @@ class DominoesEnv(AECEnv):  # type: ignore[misc]
     def _begin(self, seed: int, game: int) -> None:
         self._table = Table(self._mode, self._rules, seed, game)
         self._seed, self._games = seed, game
-        self._actions: list[int] = []
+        self._actions = []
+        self._turn = None
         self.agents = [f"seat_{seat}" for seat in range(len(self._table.rewards))]
         self.agent_selection = f"seat_{self._table.seat}"
         self.rewards = dict.fromkeys(self.agents, 0.0)

@@ -35,12 +35,17 @@ def decisions(
 
 def _rows(games: LoggedGames, bot: str | None, forced: bool) -> Iterator[Decision]:
     names: set[str] = set()
-    for players, endings, moves in games:
+    for game in games:
+        players = game.players
         names.update(players)
-        *rounds, game_end = json.loads(endings)
-        rounds.append(None)
-        for turn, move in moves:
+        game_end = json.loads(game.game_end)
+        round_number = 0
+        round_end = None
+        for turn, move in game:
             if bot in (None, players[turn.seat]) and (forced or len(turn.legal) > 1):
-                yield Decision(turn, move, rounds[turn.round - 1], game_end)
+                if turn.round != round_number:
+                    round_number = turn.round
+                    round_end = json.loads(game.round_end(round_number))
+                yield Decision(turn, move, round_end, game_end)
     if bot is not None and bot not in names:
         raise ValueError(f"the log has no player {bot!r}; it has {sorted(names)}")

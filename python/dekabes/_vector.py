@@ -20,7 +20,8 @@ class Step(NamedTuple):
 
     `observation`, `action_mask`, `seat` and `hands` are of the choice that is now due.
     Where `done` is true that is in a new episode, and `reward` has each side's
-    reward for the last one. `hands` is None unless it was asked for.
+    reward for the last one. `truncated` is true too if `max_rounds` stopped it.
+    `hands` is None unless it was asked for.
     """
 
     observation: NDArray[np.uint8]
@@ -29,6 +30,7 @@ class Step(NamedTuple):
     reward: NDArray[np.float32]
     done: NDArray[np.bool_]
     hands: NDArray[np.uint8] | None
+    truncated: NDArray[np.bool_]
 
 
 class VectorEnv:
@@ -72,6 +74,8 @@ class VectorEnv:
             log,
         )
         self._count, self._gives_hands = count, hands
+        # Kept until the next step, so that their random numbers go on.
+        self._turns: dict[int, Turn] = {}
 
     def __len__(self) -> int:
         return self._count
@@ -98,7 +102,7 @@ class VectorEnv:
 
     def turn(self, table: int) -> Turn:
         """The turn that is due at one table, with the whole toolkit."""
-        return self._tables.turn(table)
+        return self._turns.setdefault(table, self._tables.turn(table))
 
     def close(self) -> None:
         """Let go of the log. Games that have not ended are not in it."""
@@ -107,6 +111,7 @@ class VectorEnv:
     def _arrays(self, data: bytearray) -> Step:
         import numpy as np
 
+        self._turns.clear()
         start = 0
 
         def take(kind: type, *shape: int) -> NDArray[Any]:
@@ -119,5 +124,6 @@ class VectorEnv:
         reward = take(np.float32, self._tables.sides)
         observation, mask = take(np.uint8, OBSERVATION_SIZE), take(np.bool_, ACTIONS)
         seat, done = take(np.uint8).astype(np.int64), take(np.bool_)
+        truncated = take(np.bool_)
         hands = take(np.uint8, 4, 28) if self._gives_hands else None
-        return Step(observation, mask, seat, reward, done, hands)
+        return Step(observation, mask, seat, reward, done, hands, truncated)

@@ -7,13 +7,10 @@ use pyo3::prelude::*;
 
 use super::tile::PyMove;
 use super::turn::PyTurn;
-use crate::game::Event;
+use crate::game::{Event, RoundEnd};
 use crate::records::RecordedTurn;
-use crate::records::transcript::Transcript;
+use crate::records::transcript::{RecordedGame, Transcript};
 use crate::sys::lock;
-
-/// The players; as JSON, a list of each `round_end` and then the `game_end`; and each turn with its move.
-type LoggedGame = (Vec<String>, String, Vec<(PyTurn, PyMove)>);
 
 #[pyclass(frozen, module = "dekabes._native")]
 pub struct LoggedGames(Mutex<Transcript>);
@@ -30,14 +27,47 @@ impl LoggedGames {
     }
 
     fn __next__(&self, py: Python) -> PyResult<Option<LoggedGame>> {
-        let Some(game) = py.detach(|| lock(&self.0).next_game())? else { return Ok(None) };
-        let ends: Vec<_> = game
-            .events
-            .iter()
-            .filter(|event| matches!(event, Event::RoundEnd(_) | Event::GameEnd(_)))
-            .collect();
-        let played = RecordedTurn::all(&game)
-            .filter_map(|RecordedTurn { turn, played }| Some((turn.into(), PyMove(played?))));
-        Ok(Some((game.start.players.clone(), serde_json::json!(ends).to_string(), played.collect())))
+        Ok(py.detach(|| lock(&self.0).next_game())?.map(LoggedGame::from))
+    }
+}
+
+/// It gives each turn with its move. A turn is far larger than its event, so each is made only when it is asked for.
+#[pyclass(module = "dekabes._native")]
+pub struct LoggedGame {
+    #[pyo3(get)]
+    players: Vec<String>,
+    /// That line, as JSON.
+    #[pyo3(get)]
+    game_end: String,
+    round_ends: Vec<RoundEnd>,
+    turns: Box<dyn Iterator<Item = RecordedTurn> + Send + Sync>,
+}
+
+impl From<RecordedGame> for LoggedGame {
+    fn from(RecordedGame { start, events, .. }: RecordedGame) -> Self {
+        let round_end = |event: &Event| if let Event::RoundEnd(end) = event { Some(*end) } else { None };
+        Self {
+            game_end: serde_json::json!(events.last()).to_string(),
+            round_ends: events.iter().filter_map(round_end).collect(),
+            turns: Box::new(RecordedTurn::among(&start, events)),
+            players: start.players,
+        }
+    }
+}
+
+#[pymethods]
+impl LoggedGame {
+    /// That line as JSON, which is `null` if the game ended during the round.
+    fn round_end(&self, round: usize) -> String {
+        let end = round.checked_sub(1).and_then(|index| self.round_ends.get(index));
+        serde_json::json!(end.copied().map(Event::RoundEnd)).to_string()
+    }
+
+    fn __iter__(this: Bound<Self>) -> Bound<Self> {
+        this
+    }
+
+    fn __next__(&mut self) -> Option<(PyTurn, PyMove)> {
+        self.turns.find_map(|RecordedTurn { turn, played }| Some((turn.into(), PyMove(played?))))
     }
 }

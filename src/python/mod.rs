@@ -4,6 +4,7 @@ mod arguments;
 mod bot;
 mod deal;
 mod decisions;
+mod random;
 mod table;
 mod tile;
 mod turn;
@@ -31,6 +32,7 @@ pub fn fill_module(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<table::Table>()?;
     module.add_class::<vector::Tables>()?;
     module.add_class::<decisions::LoggedGames>()?;
+    module.add_class::<decisions::LoggedGame>()?;
     module.add_function(wrap_pyfunction!(turn::position, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;

@@ -6,7 +6,9 @@ use pyo3::types::PyDict;
 use super::arguments::{self, legal_action, mode_and_rules, value_error};
 use super::turn::PyTurn;
 use crate::ai::observation::{ACTIONS, SIZE, write_mask, write_observation};
-use crate::game::{Event, Game, GameRng, GameStart, Mode, Seat, SeatEvent, Side, Turn};
+use crate::game::{
+    Event, Game, GameEnd, GameEndReason, GameRng, GameStart, Mode, Seat, SeatEvent, Side, Turn,
+};
 use crate::ui::narration::Narrator;
 use crate::ui::terminal::OutputStyle;
 use crate::ui::terminal::board::board;
@@ -30,8 +32,8 @@ struct Audience {
     mode: Mode,
     /// Per seat.
     narrators: Vec<Narrator>,
-    /// The winner, and the sentence that says so.
-    ending: Option<(Option<Side>, String)>,
+    /// With the sentence that tells it.
+    ending: Option<(GameEnd, String)>,
 }
 
 impl Audience {
@@ -39,7 +41,7 @@ impl Audience {
         for (seat, narrator) in self.mode.seats().zip(&mut self.narrators) {
             let facts = narrator.observe(&SeatEvent::of(event, seat));
             if let Event::GameEnd(end) = event {
-                self.ending = Some((end.winner, narrator.text(&facts)));
+                self.ending = Some((*end, narrator.text(&facts)));
             }
         }
     }
@@ -72,8 +74,14 @@ impl Table {
     #[getter]
     fn rewards(&self) -> Vec<f32> {
         let Audience { mode, ending, .. } = &self.audience;
-        let by_side: Vec<f32> = rewards(*mode, ending.as_ref().and_then(|(winner, _)| *winner), 1).collect();
+        let by_side: Vec<f32> = rewards(*mode, ending.as_ref().and_then(|(end, _)| end.winner), 1).collect();
         mode.seats().map(|seat| by_side[mode.side_of(seat).index()]).collect()
+    }
+
+    /// Whether `max_rounds` has stopped the game.
+    #[getter]
+    fn is_truncated(&self) -> bool {
+        self.audience.ending.as_ref().is_some_and(|(end, _)| end.reason == GameEndReason::MaxRounds)
     }
 
     fn turn(&self) -> PyResult<PyTurn> {

@@ -1,16 +1,17 @@
 //! `Turn`, with the toolkit that scripts have.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyDict};
 
 use super::arguments::{self, interruptibly, value_error};
 use super::deal::PyDeal;
+use super::random::{Pickled, TurnRandom};
 use super::tile::{PyMove, PyTile, attempt_from, ends, tile_from, tiles};
 use crate::ai::observation::{ACTIONS, SIZE, write_mask, write_observation};
 use crate::ai::{SampleError, Sampler};
-use crate::game::{Action, Move, Pip, Random, Seat, Turn};
+use crate::game::{Action, Move, Pip, Seat, Turn};
 use crate::protocol::{TurnMessage, turn_text};
 use crate::sys::lock;
 
@@ -21,7 +22,7 @@ pub struct PyTurn {
     // These are made when first asked for.
     sampler: OnceLock<Option<Box<Sampler>>>,
     chances: OnceLock<Box<[[f64; 28]; 4]>>,
-    random: OnceLock<Arc<Mutex<Random>>>,
+    random: OnceLock<Box<Mutex<TurnRandom>>>,
 }
 
 /// The turn that a position's line describes. An impossible one raises ValueError, with the reason.
@@ -219,8 +220,9 @@ impl PyTurn {
 
     /// A possible deal. All that fit what the seat has seen are equally likely.
     fn sample(&self) -> PyResult<PyDeal> {
-        let deal = self.sampler()?.sample_using(&mut lock(self.random()));
-        Ok(PyDeal { deal, random: Arc::clone(self.random()) })
+        let random = Arc::clone(&self.random().numbers);
+        let deal = self.sampler()?.sample_using(&mut lock(&random));
+        Ok(PyDeal { deal, random })
     }
 
     /// The move that a built-in, such as `"smart"`, would play.
@@ -232,7 +234,8 @@ impl PyTurn {
     /// A float from 0 up to 1, or an integer from 0 up to `n`, the top excluded. Seeded by the turn.
     #[pyo3(signature = (n = None))]
     fn rand<'py>(&self, py: Python<'py>, n: Option<i64>) -> PyResult<Bound<'py, PyAny>> {
-        let mut random = lock(self.random());
+        let numbers = Arc::clone(&self.random().numbers);
+        let mut random = lock(&numbers);
         let Some(n) = n else { return Ok(f64::from(random.fraction()).into_pyobject(py)?.into_any()) };
         let bound = u32::try_from(n).ok().filter(|&bound| bound > 0);
         let bound = bound.ok_or_else(|| value_error("rand(n) needs n from 1 to 4294967295"))?;
@@ -265,6 +268,23 @@ impl PyTurn {
     fn __getnewargs__(&self) -> (String,) {
         (turn_text(&self.turn),)
     }
+
+    fn __getstate__(&self) -> PyResult<Pickled> {
+        Ok(self.random().pickle()?)
+    }
+
+    fn __setstate__(&self, state: Pickled) {
+        *self.random() = TurnRandom::unpickle(state);
+    }
+
+    fn __copy__(&self) -> Self {
+        let random = Box::new(Mutex::new(self.random().next_copy()));
+        Self { random: random.into(), ..Self::from(self.turn.clone()) }
+    }
+
+    fn __deepcopy__(&self, _memo: &Bound<PyAny>) -> Self {
+        self.__copy__()
+    }
 }
 
 impl PyTurn {
@@ -277,8 +297,8 @@ impl PyTurn {
         sampler.as_deref().ok_or_else(|| value_error(SampleError))
     }
 
-    fn random(&self) -> &Arc<Mutex<Random>> {
-        self.random.get_or_init(|| Arc::new(Mutex::new(Random::for_strategy(self.turn.seed()))))
+    fn random(&self) -> MutexGuard<'_, TurnRandom> {
+        lock(self.random.get_or_init(|| Box::new(Mutex::new(TurnRandom::of_turn(self.turn.seed())))))
     }
 }
 

@@ -1,7 +1,9 @@
 //! One turn out of a recorded game, found by the numbers that `review` prints.
 
-use super::transcript::RecordedGame;
-use crate::game::{Event, GameRng, Move, NextStep, Seat, Turn};
+use std::borrow::Borrow;
+
+use super::transcript::{Checker, RecordedGame};
+use crate::game::{Event, GameRng, GameStart, Move, NextStep, Seat, Turn};
 use crate::sys::{Error, Result};
 
 pub struct RecordedTurn {
@@ -40,14 +42,24 @@ impl RecordedTurn {
 
     /// Each turn that a player was asked, in order.
     pub fn all(game: &RecordedGame) -> impl Iterator<Item = Self> {
-        let number = game.start.game;
-        let mut rng = game.start.seed.map(|seed| GameRng::new(seed.into(), number, number, None));
+        Self::among(&game.start, &game.events)
+    }
+
+    /// The same, given the game's events or references to them.
+    pub fn among<E>(start: &GameStart, events: E) -> impl Iterator<Item = Self> + use<E>
+    where
+        E: IntoIterator<Item: Borrow<Event>>,
+    {
+        let number = start.game;
+        let mut rng = start.seed.map(|seed| GameRng::new(seed.into(), number, number, None));
         let mut next_seed = move || rng.as_mut().map_or(0, GameRng::next_turn_seed);
         let mut seed = next_seed();
-        game.steps().filter_map(move |(before, event)| {
-            if !matches!(before.next_step(), NextStep::Play(_)) {
-                return None;
-            }
+        let mut checker = Checker::default();
+        events.into_iter().filter_map(move |event| {
+            let event: &Event = event.borrow();
+            let before = checker.game().filter(|game| matches!(game.next_step(), NextStep::Play(_))).cloned();
+            checker.accept(event).ok()?;
+            let before = before?;
             let mut turn = Turn::of(&before, 0).to_owned();
             turn.own.seed = seed;
             let played =

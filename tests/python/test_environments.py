@@ -3,9 +3,12 @@
 import copy
 import hashlib
 import json
+import multiprocessing
 import pickle
 import re
 import signal
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -199,6 +202,8 @@ def test_its_log_verifies_and_has_its_choices_and_rewards(mode, rules, episode):
             expected[:] = -ending.get("points", 1) / (len(expected) - 1)
             expected[ending["winner"]] = ending.get("points", 1)
         assert after.done[0] == is_last and after.reward[0] == pytest.approx(expected)
+        is_stopped = episode == "game" and game_end["reason"] == "max_rounds"
+        assert after.truncated[0] == (is_last and is_stopped)
 
 
 def test_an_illegal_action_changes_no_table():
@@ -280,3 +285,147 @@ def test_ctrl_c_stops_a_step_that_would_take_hours(threads):
         envs.reset()
     with pytest.raises(ValueError, match="reset"):
         envs.turn(0)
+
+
+@pytest.mark.parametrize(("max_rounds", "target"), [(1, 20), (10_000, 1)])
+def test_max_rounds_truncates_and_a_win_terminates(max_rounds, target):
+    rules = {"max_rounds": max_rounds, "target": target}
+    is_stopped = max_rounds == 1
+    env = dekabes.env(rules=rules)
+    env.reset(seed=1)
+    endings = []
+    for _ in env.agent_iter():
+        _, _, terminated, truncated, _ = env.last()
+        if terminated or truncated:
+            endings.append((terminated, truncated))
+            env.step(None)
+        else:
+            env.step(env.turn().legal[0].action)
+    assert endings == [(not is_stopped, is_stopped)] * 4
+    steps = [step for step, _ in random_steps(VectorEnv(8, rules=rules, seed=1), 40)]
+    assert any(step.done.any() for step in steps)
+    assert all((step.truncated == (step.done & is_stopped)).all() for step in steps)
+
+
+def samples_by_every_route():
+    env = dekabes.env()
+    env.reset(seed=1)
+    envs = VectorEnv(2, seed=1)
+    envs.reset()
+    turn = dekabes.Turn(repr(env.turn()))
+    pickled = pickle.dumps(turn)
+    routes = [
+        env.turn,
+        lambda: envs.turn(1),
+        lambda: copy.copy(turn),
+        lambda: copy.deepcopy(turn),
+        lambda: pickle.loads(pickle.dumps(turn)),
+        lambda: pickle.loads(pickled),
+        lambda: copy.copy(pickle.loads(pickled)),
+        lambda: copy.copy(env).turn(),
+        lambda: pickle.loads(pickle.dumps(env)).turn(),
+    ]
+    return [[repr(route().sample()) for _ in range(50)] for route in routes]
+
+
+def test_a_turns_random_numbers_never_restart_and_a_seed_repeats_them():
+    samples = samples_by_every_route()
+    assert [len(set(route)) for route in samples] == [50] * len(samples)
+    assert samples == samples_by_every_route()
+
+
+def test_to_copy_a_turn_leaves_its_own_numbers_as_they_were():
+    turn = dekabes.position("teams; hand 6-6 5-5 4-1 3-2 2-0 1-1 1-0")
+    untouched = dekabes.Turn(repr(turn))
+    pickle.dumps(turn)
+    copy.copy(turn)
+    assert turn.rand() == untouched.rand()
+
+
+def in_a_fork(function):
+    context = multiprocessing.get_context("fork")
+    results = context.SimpleQueue()
+
+    def work():
+        try:
+            results.put(function())
+        except ValueError as error:
+            results.put(str(error))
+
+    child = context.Process(target=work)
+    child.start()
+    child.join()
+    assert child.exitcode == 0
+    return results.get()
+
+
+@pytest.mark.parametrize("seed", [None, 1])
+def test_copies_share_their_next_games_only_if_a_seed_was_given(seed):
+    def next_hands(env):
+        env.reset()
+        return b"".join(env.observe(it)["observation"].tobytes() for it in env.agents)
+
+    env = dekabes.env()
+    env.reset(seed=seed)
+    hands = [
+        next_hands(copy.deepcopy(env)),
+        next_hands(pickle.loads(pickle.dumps(env))),
+        in_a_fork(lambda: next_hands(env)),
+        next_hands(env),
+    ]
+    assert len(set(hands)) == (4 if seed is None else 1)
+
+    envs = VectorEnv(2, seed=seed, hands=True)
+    runs = [in_a_fork(lambda: (envs.seed, digest(envs))) for _ in range(2)]
+    runs.append((envs.seed, digest(envs)))
+    assert len({games for _, games in runs}) == (3 if seed is None else 1)
+    for its_seed, games in runs:
+        assert digest(VectorEnv(2, seed=its_seed, hands=True)) == games
+
+
+def test_a_fork_leaves_the_log_to_its_parent():
+    envs = VectorEnv(2, seed=1, rules={"target": 1}, log="log")
+    assert "after the fork" in in_a_fork(envs.reset)
+    in_a_fork(envs.close)
+    list(random_steps(envs, 50))
+    envs.close()
+    assert list(dekabes.decisions("log"))
+
+
+def bytes_taken_by(code):
+    """How far it raises the peak memory of a new process."""
+    script = f"""
+import dekabes, numpy, pathlib
+def peak():
+    status = pathlib.Path("/proc/self/status").read_text()
+    return 1024 * int(status.split("VmHWM:")[1].split()[0])
+before = peak()
+{code}
+print(peak() - before)
+"""
+    return int(subprocess.check_output([sys.executable, "-c", script]))
+
+
+needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+
+
+@needs_proc
+def test_decisions_take_little_more_memory_than_a_games_text():
+    rules = "--rule target=20 --rule max_rounds=4000"
+    run(f"match random random {rules} --games 1 --seed 1 --log log")
+    size = Path("log").stat().st_size
+    assert size > 5_000_000
+    assert bytes_taken_by("for _ in dekabes.decisions('log'): pass") < 4 * size
+
+
+@needs_proc
+def test_a_log_is_not_held_in_memory_until_its_games_end():
+    code = """
+rules = dict(target=20, max_rounds=40)
+envs = dekabes.VectorEnv(500, rules=rules, seed=1, log={})
+step = envs.reset()
+for _ in range(600):
+    step = envs.step(step.action_mask.argmax(1))
+"""
+    taken = bytes_taken_by(code.format("'log'")) - bytes_taken_by(code.format(None))
+    assert taken < Path("log").stat().st_size / 3

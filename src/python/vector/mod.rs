@@ -20,6 +20,10 @@ use crate::sys::{Error, Result};
 
 const MAX_TABLES: i64 = 1 << 20;
 const MAX_THREADS: i64 = 1024;
+/// The arrays of a step, as in a [`Row`].
+const COLUMNS: usize = 7;
+/// The games that end in one step are written in pieces of about this size.
+const LOG_PIECE_BYTES: usize = 1 << 20;
 
 #[pyclass(module = "dekabes._native")]
 pub struct Tables {
@@ -32,6 +36,10 @@ pub struct Tables {
     slots: Vec<Slot>,
     log: Option<Log>,
     games_logged: u64,
+    /// Whether the caller chose the seed.
+    is_seeded: bool,
+    /// The process that it was last used in.
+    process: u32,
 }
 
 #[pymethods]
@@ -64,7 +72,9 @@ impl Tables {
         if mode.seats().all(|seat| builtins[seat.index()].is_some()) {
             return Err(value_error("every seat has a built-in, so there is nothing to choose"));
         }
-        let (seed, is_logged) = (arguments::seed(seed)?, log.is_some());
+        let is_seeded = seed.is_some();
+        let seed = arguments::seed(seed)?;
+        let is_logged = log.is_some();
         let settings =
             Settings { mode, rules, seed, builtins, ends_with_round, is_logged, tables: count as u64 };
         let log = log.map(|path| Log::claim(&path, false)).transpose()?;
@@ -77,12 +87,15 @@ impl Tables {
             slots: Vec::new(),
             log,
             games_logged: 0,
+            is_seeded,
+            process: std::process::id(),
         })
     }
 
     #[getter]
-    fn seed(&self) -> u64 {
-        self.settings.seed.0
+    fn seed(&mut self) -> PyResult<u64> {
+        self.notice_fork()?;
+        Ok(self.settings.seed.0)
     }
 
     #[getter]
@@ -93,9 +106,12 @@ impl Tables {
     /// Starts new games, or with a seed that seed's first games. Returns what `step` does.
     #[pyo3(signature = (seed))]
     fn reset<'py>(&mut self, py: Python<'py>, seed: Option<i128>) -> PyResult<Bound<'py, PyByteArray>> {
+        self.notice_fork()?;
         let mut games_begun = self.slots.iter().map(Slot::games_begun).max().unwrap_or(0);
         if seed.is_some() {
-            (self.settings.seed, games_begun) = (arguments::seed(seed)?, 0);
+            self.settings.seed = arguments::seed(seed)?;
+            self.is_seeded = true;
+            games_begun = 0;
         }
         self.slots =
             (0..self.count as u64).map(|table| Slot::new(&self.settings, table, games_begun)).collect();
@@ -104,9 +120,12 @@ impl Tables {
 
     /// Takes an action for each table, as 64-bit integers. If any is illegal, no table changes.
     ///
-    /// Returns, one after another for all the tables: rewards, observations, masks, seats, dones, and any hands.
+    /// Returns, one after another for all the tables: rewards, observations, masks, seats, dones, truncations, and
+    /// any hands.
     fn step<'py>(&mut self, py: Python<'py>, actions: &[u8]) -> PyResult<Bound<'py, PyByteArray>> {
-        let (actions, slots) = (actions.as_chunks().0, self.started()?);
+        self.notice_fork()?;
+        let actions = actions.as_chunks().0;
+        let slots = self.started()?;
         if actions.len() != slots.len() {
             return Err(value_error(format_args!(
                 "there are {} tables, and {} actions",
@@ -134,11 +153,39 @@ impl Tables {
 
     /// Lets go of the log.
     fn close(&mut self) {
-        (self.log, self.settings.is_logged) = (None, false);
+        self.settings.is_logged = false;
+        let log = self.log.take();
+        // To drop a log that is still empty removes its file, which after a fork is the parent's.
+        if self.process != std::process::id() {
+            std::mem::forget(log);
+        }
+    }
+}
+
+impl Drop for Tables {
+    fn drop(&mut self) {
+        self.close();
     }
 }
 
 impl Tables {
+    /// A fork copies the tables. With no seed given, each copy must go on to games of its own.
+    fn notice_fork(&mut self) -> PyResult<()> {
+        if self.process == std::process::id() {
+            return Ok(());
+        }
+        if self.log.is_some() {
+            return Err(value_error(
+                "its log belongs to the process that made it; make a VectorEnv after the fork",
+            ));
+        }
+        if !self.is_seeded {
+            self.settings.seed = arguments::seed(None)?;
+        }
+        self.process = std::process::id();
+        Ok(())
+    }
+
     fn started(&self) -> PyResult<&[Slot]> {
         if self.is_ready {
             Ok(&self.slots)
@@ -149,7 +196,7 @@ impl Tables {
 
     fn advance<'py>(&mut self, py: Python<'py>, moves: &[Option<Move>]) -> PyResult<Bound<'py, PyByteArray>> {
         let hands = if self.gives_hands { SEATS * TILES } else { 0 };
-        let widths = [size_of::<f32>() * self.settings.mode.side_count(), SIZE, ACTIONS, 1, 1, hands];
+        let widths = [size_of::<f32>() * self.settings.mode.side_count(), SIZE, ACTIONS, 1, 1, 1, hands];
         self.is_ready = false;
         let arrays = PyByteArray::new_with(py, self.count * widths.iter().sum::<usize>(), |mut bytes| {
             let columns =
@@ -165,8 +212,8 @@ impl Tables {
     fn fill(
         &mut self,
         moves: &[Option<Move>],
-        mut columns: [&mut [u8]; 6],
-        widths: [usize; 6],
+        mut columns: [&mut [u8]; COLUMNS],
+        widths: [usize; COLUMNS],
         should_stop: StopCheck,
     ) -> Result<()> {
         // Only this thread can ask Python about signals, so it tells the others.
@@ -174,14 +221,15 @@ impl Tables {
         let (settings, share) = (&self.settings, self.count.div_ceil(self.threads));
         let work = move |slots: &mut [Slot],
                          moves: &[Option<Move>],
-                         mut columns: [&mut [u8]; 6],
+                         mut columns: [&mut [u8]; COLUMNS],
                          should_stop: StopCheck| {
             for (slot, &chosen) in slots.iter_mut().zip(moves) {
-                let [reward, observation, mask, seat, done, hands] = take_rows(&mut columns, widths, 1);
+                let [reward, observation, mask, seat, done, truncated, hands] =
+                    take_rows(&mut columns, widths, 1);
                 slot.advance(
                     settings,
                     chosen,
-                    Row { reward, observation, mask, seat, done, hands },
+                    Row { reward, observation, mask, seat, done, truncated, hands },
                     should_stop,
                 );
             }
@@ -206,21 +254,30 @@ impl Tables {
     /// A transcript's games must be numbered in order, so they are numbered as they end.
     fn write_log(&mut self) -> Result<()> {
         let Some(log) = &mut self.log else { return Ok(()) };
-        let (Settings { mode, rules, builtins, .. }, mut text) = (&self.settings, Vec::new());
+        let Settings { mode, rules, builtins, .. } = &self.settings;
+        let mut text = Vec::new();
         for game in self.slots.iter_mut().flat_map(Slot::take_finished) {
             self.games_logged += 1;
             let name = |seat: usize| builtins[seat].map_or("agent".to_owned(), |builtin| builtin.to_string());
             let start =
                 GameStart::new(self.games_logged, *mode, *rules, (0..mode.seat_count()).map(name).collect());
             write_event(&mut text, &Event::GameStart(Box::new(start)));
-            text.extend(game);
+            game.write(&self.settings, &mut text);
+            if text.len() >= LOG_PIECE_BYTES {
+                log.append(&text)?;
+                text.clear();
+            }
         }
         if text.is_empty() { Ok(()) } else { log.append(&text) }
     }
 }
 
 /// Splits the next `rows` off each column.
-fn take_rows<'a>(columns: &mut [&'a mut [u8]; 6], widths: [usize; 6], rows: usize) -> [&'a mut [u8]; 6] {
+fn take_rows<'a>(
+    columns: &mut [&'a mut [u8]; COLUMNS],
+    widths: [usize; COLUMNS],
+    rows: usize,
+) -> [&'a mut [u8]; COLUMNS] {
     std::array::from_fn(|column| {
         columns[column].split_off_mut(..rows * widths[column]).expect("each table has a row")
     })

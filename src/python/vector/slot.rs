@@ -2,7 +2,7 @@
 
 use crate::ai::observation::{SEATS, TILES, write_mask, write_observation};
 use crate::ai::{Builtin, StopCheck};
-use crate::game::{Event, Game, GameRng, Mode, Move, Rules, Seed, Side, Turn};
+use crate::game::{Event, Game, GameEndReason, GameRng, Mode, Move, Rules, Seed, Side, Turn};
 use crate::protocol::write_event;
 use crate::python::table::rewards;
 
@@ -25,7 +25,58 @@ pub struct Row<'a> {
     pub mask: &'a mut [u8],
     pub seat: &'a mut [u8],
     pub done: &'a mut [u8],
+    pub truncated: &'a mut [u8],
     pub hands: &'a mut [u8],
+}
+
+/// All that it takes to play a game again. It is far smaller than the game's transcript.
+pub struct Replay {
+    seed: Seed,
+    number: u64,
+    /// Kept only with a log. Forced moves are left out.
+    moves: Vec<Move>,
+}
+
+impl Replay {
+    fn begin(&self, settings: &Settings) -> (Game, GameRng) {
+        let mut game = Game::new(settings.mode, settings.rules, self.number);
+        settings.mode.seats().for_each(|seat| game.skip_forced_moves(seat));
+        (game, GameRng::new(self.seed.into(), self.number, self.number, None))
+    }
+
+    /// Writes the game's lines after its first.
+    pub fn write(&self, settings: &Settings, text: &mut Vec<u8>) {
+        let (mut game, mut rng) = self.begin(settings);
+        let mut write = |event: &Event| write_event(text, event);
+        game.advance(&mut rng, &mut write);
+        for &chosen in &self.moves {
+            game.play(chosen.into(), &mut write).expect("it was legal before");
+            game.advance(&mut rng, &mut write);
+        }
+    }
+}
+
+/// How an episode ended.
+struct Outcome {
+    winner: Option<Side>,
+    points: u32,
+    is_truncated: bool,
+}
+
+impl Outcome {
+    fn of(event: &Event, settings: &Settings) -> Option<Self> {
+        match event {
+            Event::RoundEnd(end) if settings.ends_with_round => {
+                Some(Self { winner: end.winner, points: end.points, is_truncated: false })
+            }
+            Event::GameEnd(end) if !settings.ends_with_round => Some(Self {
+                winner: end.winner,
+                points: 1,
+                is_truncated: end.reason == GameEndReason::MaxRounds,
+            }),
+            _ => None,
+        }
+    }
 }
 
 pub struct Slot {
@@ -33,19 +84,18 @@ pub struct Slot {
     games_begun: u64,
     game: Game,
     rng: GameRng,
-    /// With a log: the lines of this game after its first, and those of the games that have ended.
-    text: Vec<u8>,
-    finished: Vec<Vec<u8>>,
+    replay: Replay,
+    /// The games that have ended and are not yet in the log.
+    finished: Vec<Replay>,
 }
 
 impl Slot {
     /// Its games are numbered so that no other table has them.
     pub fn new(settings: &Settings, table: u64, games_begun: u64) -> Self {
         let number = games_begun * settings.tables + table + 1;
-        let mut game = Game::new(settings.mode, settings.rules, number);
-        settings.mode.seats().for_each(|seat| game.skip_forced_moves(seat));
-        let rng = GameRng::new(settings.seed.into(), number, number, None);
-        Self { table, games_begun: games_begun + 1, game, rng, text: Vec::new(), finished: Vec::new() }
+        let replay = Replay { seed: settings.seed, number, moves: Vec::new() };
+        let (game, rng) = replay.begin(settings);
+        Self { table, games_begun: games_begun + 1, game, rng, replay, finished: Vec::new() }
     }
 
     pub fn games_begun(&self) -> u64 {
@@ -56,14 +106,14 @@ impl Slot {
         Turn::of(&self.game, 0)
     }
 
-    pub fn take_finished(&mut self) -> Vec<Vec<u8>> {
+    pub fn take_finished(&mut self) -> Vec<Replay> {
         std::mem::take(&mut self.finished)
     }
 
     /// Plays the `chosen` move, which must be legal, and goes on to the caller's next choice.
     pub fn advance(&mut self, settings: &Settings, chosen: Option<Move>, row: Row, should_stop: StopCheck) {
         // An episode that ends before the caller has a choice in it is not reported.
-        if let Some((winner, points)) =
+        if let Some(Outcome { winner, points, is_truncated }) =
             self.play_to_choice(settings, chosen, should_stop).filter(|_| chosen.is_some())
         {
             let cells = row.reward.as_chunks_mut().0.iter_mut();
@@ -71,6 +121,7 @@ impl Slot {
                 .zip(rewards(settings.mode, winner, points))
                 .for_each(|(cell, reward)| *cell = reward.to_ne_bytes());
             row.done[0] = 1;
+            row.truncated[0] = is_truncated.into();
         }
         let turn = self.turn();
         write_observation(&turn, row.observation.try_into().expect("it has that width"));
@@ -81,31 +132,23 @@ impl Slot {
         }
     }
 
-    /// Returns the winner and the points of the first episode to end on the way, if any does.
+    /// Returns the outcome of the first episode to end on the way, if any does.
     fn play_to_choice(
         &mut self,
         settings: &Settings,
         mut chosen: Option<Move>,
         should_stop: StopCheck,
-    ) -> Option<(Option<Side>, u32)> {
+    ) -> Option<Outcome> {
         let mut outcome = None;
         loop {
             let mut observe = |event: &Event| {
-                match event {
-                    Event::RoundEnd(end) if settings.ends_with_round => {
-                        _ = outcome.get_or_insert((end.winner, end.points))
-                    }
-                    Event::GameEnd(end) if !settings.ends_with_round => {
-                        _ = outcome.get_or_insert((end.winner, 1))
-                    }
-                    _ => {}
-                }
-                if settings.is_logged {
-                    write_event(&mut self.text, event);
+                if outcome.is_none() {
+                    outcome = Outcome::of(event, settings);
                 }
             };
             if let Some(chosen) = chosen.take() {
                 self.game.play(chosen.into(), &mut observe).expect("it is legal");
+                self.replay.moves.extend(settings.is_logged.then_some(chosen));
             }
             match self.game.advance(&mut self.rng, &mut observe).map(|seat| settings.builtins[seat.index()]) {
                 Some(None) => return outcome,
@@ -113,7 +156,7 @@ impl Slot {
                 None => {
                     let ended = std::mem::replace(self, Self::new(settings, self.table, self.games_begun));
                     self.finished = ended.finished;
-                    self.finished.extend(settings.is_logged.then_some(ended.text));
+                    self.finished.extend(settings.is_logged.then_some(ended.replay));
                 }
             }
         }
