@@ -188,6 +188,7 @@ fn unlike_values_do_not_compare() {
         ("tile(6, 3) == 6", "cannot compare Tile with i64"),
         (r#"tile(6, 3) == "6-7""#, "a tile is written like"),
         (r#""1" in [1, 2]"#, "cannot compare string with i64"),
+        (r#"[1].index_of("1")"#, "cannot compare string with i64"),
         (r#"["1"].index_of(1)"#, "cannot compare i64 with string"),
         (r#"[1].map(|n| `${n == "1"}`)"#, "cannot compare"),
         (r#"switch 1 { "1" => 1, _ => 2 }"#, "cannot compare i64 with string"),

@@ -190,13 +190,18 @@ fn index_of_text(
     text: ImmutableString,
     start: INT,
 ) -> Fallible<Option<usize>> {
-    let equal = search(array, start, |item, _| {
+    let Ok(test) = FnPtr::new(text.clone()) else {
+        return index_of_value(context, array, text.into(), start);
+    };
+    let found = search(array, start, |item, _| {
         as_truth(
             context,
             &context.call_native_fn_raw(OP_EQUALS, true, &mut [item, &mut text.clone().into()])?,
         )
     })?;
-    let (None, Ok(test)) = (equal, FnPtr::new(text)) else { return Ok(equal) };
+    if found.is_some() {
+        return Ok(found);
+    }
     search(array, start, |item, index| match ask(context, &test, item, index) {
         Ok(answer) => Ok(answer.as_bool() == Ok(true)),
         Err(error) => match &*error {
