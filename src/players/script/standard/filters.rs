@@ -5,7 +5,7 @@ use rhai::{
     Array, Dynamic, Engine, EvalAltResult, FnPtr, INT, ImmutableString, Map, NativeCallContext, OP_EQUALS,
 };
 
-use super::offset;
+use super::readers::offset;
 use super::sorting::call_with_pair;
 use crate::players::script::comparison::{equal, unlike};
 use crate::players::script::convert::{Fallible, changing, number, pure};

@@ -13,7 +13,7 @@ use rhai::packages::{
     BasicArrayPackage, BasicBlobPackage, BasicMapPackage, BasicMathPackage, BitFieldPackage, CorePackage,
     LogicPackage, MoreStringPackage, Package,
 };
-use rhai::{Array, Dynamic, Engine, FLOAT, INT, NativeCallContext, Position};
+use rhai::{Engine, FLOAT, INT};
 
 use super::convert::Fallible;
 use super::locator::Locator;
@@ -45,25 +45,4 @@ pub fn register(engine: &mut Engine, locator: &Rc<Locator>) {
     // `sleep` is a function, not a symbol, so it can only be overridden.
     let no_sleep = || -> Fallible<()> { Err("a script may not sleep".into()) };
     engine.register_fn("sleep", move |_: INT| no_sleep()).register_fn("sleep", move |_: FLOAT| no_sleep());
-}
-
-/// Calls a function of another engine, for a call that the script made at `position`.
-fn call_in(
-    engine: &Engine,
-    name: &str,
-    arguments: &mut [&mut Dynamic],
-    position: Position,
-) -> Fallible<Dynamic> {
-    let state = engine.new_global_runtime_state();
-    let context = NativeCallContext::from((engine, name, None, &state, position));
-    context.call_native_fn_raw(name, true, arguments).map_err(|mut error| {
-        error.set_position(position);
-        error
-    })
-}
-
-/// A negative `index` counts from the end.
-fn offset(array: &Array, index: INT) -> usize {
-    let distance = usize::try_from(index.unsigned_abs()).unwrap_or(usize::MAX);
-    if index < 0 { array.len().saturating_sub(distance) } else { distance }
 }

@@ -4,10 +4,9 @@ use std::any::TypeId;
 use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
-use rhai::{Array, Blob, Dynamic, Engine, INT};
+use rhai::{Array, Blob, Dynamic, Engine, INT, NativeCallContext, Position};
 
-use super::{call_in, offset};
-use crate::players::script::convert::pure;
+use crate::players::script::convert::{Fallible, pure};
 
 pub fn register(engine: &mut Engine, unguarded: &Rc<Engine>) {
     let int = TypeId::of::<INT>();
@@ -38,4 +37,25 @@ fn allow_extract<T: Clone + Default + 'static>(engine: &mut Engine, unguarded: &
         *items = holder.cast();
         result
     });
+}
+
+/// Calls a function of another engine, for a call that the script made at `position`.
+pub fn call_in(
+    engine: &Engine,
+    name: &str,
+    arguments: &mut [&mut Dynamic],
+    position: Position,
+) -> Fallible<Dynamic> {
+    let state = engine.new_global_runtime_state();
+    let context = NativeCallContext::from((engine, name, None, &state, position));
+    context.call_native_fn_raw(name, true, arguments).map_err(|mut error| {
+        error.set_position(position);
+        error
+    })
+}
+
+/// A negative `index` counts from the end.
+pub fn offset(array: &Array, index: INT) -> usize {
+    let distance = usize::try_from(index.unsigned_abs()).unwrap_or(usize::MAX);
+    if index < 0 { array.len().saturating_sub(distance) } else { distance }
 }

@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use rhai::{Array, Blob, Dynamic, Engine, INT, ImmutableString, Map};
 
-use super::call_in;
 use super::printing::MAX_DEPTH;
+use super::readers::call_in;
 use crate::players::script::convert::Fallible;
 use crate::sys::HeapUse;
 
