@@ -12,6 +12,7 @@ use crate::records::transcript::{Pairing, RunHeader};
 pub const MAX_TABLES: f64 = 1e6;
 /// Each bot's interval takes a pass over all the tables, and the JSON's cross table has a cell for each pair.
 const MAX_SAMPLED_ENTRANTS: usize = 2000;
+const ENTRANT_BITS: usize = MAX_SAMPLED_ENTRANTS.ilog2() as usize + 1;
 /// How many random tables are compared for each one that `--tables` picks.
 const CANDIDATES: usize = 200;
 
@@ -92,11 +93,14 @@ fn random_groups(movable: Range<usize>, sides: usize, count: usize, random: &mut
             }
         }
         group.sort_unstable();
-        groups.insert(group);
+        // As the digits of one number, a table is far quicker to hash and to sort.
+        groups.insert(group.iter().fold(0, |number, &entrant| number << ENTRANT_BITS | entrant as u64));
     }
-    let mut groups = Vec::from_iter(groups);
-    groups.sort_unstable();
-    groups
+    let mut numbers = Vec::from_iter(groups);
+    numbers.sort_unstable();
+    let entrant =
+        |number: u64, place: usize| (number >> (place * ENTRANT_BITS)) as usize % (1 << ENTRANT_BITS);
+    numbers.into_iter().map(|number| (0..sides).rev().map(|place| entrant(number, place)).collect()).collect()
 }
 
 /// Swaps two bots between tables so that fewer groups never meet, if any swap does.

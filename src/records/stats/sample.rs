@@ -88,13 +88,18 @@ impl Sample {
     /// The likeliest distribution with this `mean` gives each score its observed share divided by
     /// `1 + tilt * (score - mean)`. At the tilt's limits, the rest goes to a score of 0 or 1.
     fn tilt(&self, mean: f64) -> f64 {
-        let slope = |tilt: f64| self.sum(|score| (score - mean) / (1.0 + tilt * (score - mean)));
+        let gaps: Vec<(f64, f64)> = self.scores().map(|(score, sets)| (score - mean, sets)).collect();
+        let slope = |tilt: f64| gaps.iter().map(|(gap, sets)| sets * (gap / (1.0 + tilt * gap))).sum::<f64>();
         bisect(-1.0 / (1.0 - mean), 1.0 / mean, |tilt| slope(tilt) > 0.0)
     }
 
     fn sum(&self, term: impl Fn(f64) -> f64) -> f64 {
-        let score = |earned: u32, possible: u32| f64::from(earned) / f64::from(possible);
-        self.counts.iter().map(|(&(earned, possible), sets)| sets * term(score(earned, possible))).sum()
+        self.scores().map(|(score, sets)| sets * term(score)).sum()
+    }
+
+    /// Each score, and how many sets had it.
+    fn scores(&self) -> impl Iterator<Item = (f64, f64)> {
+        self.counts.iter().map(|(&(earned, possible), &sets)| (f64::from(earned) / f64::from(possible), sets))
     }
 }
 
