@@ -192,7 +192,7 @@ impl ScreenFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Screen")]
 pub struct TextFlags {
-    /// The language: en (English), ht (Kreyòl) or fr (français) [default: from LANG, or else en]
+    /// The language: en (English), ht (Kreyòl) or fr (français) [default: from the locale, or else en]
     #[arg(long, value_name = "CODE")]
     pub lang: Option<Language>,
     /// Limit output to ASCII
@@ -203,8 +203,7 @@ pub struct TextFlags {
 impl TextFlags {
     /// Call it before anything is printed, errors included.
     pub fn use_language(&self) {
-        let of_locale = || Language::of_locale(&std::env::var("LANG").unwrap_or_default());
-        self.lang.unwrap_or_else(of_locale).use_in_process();
+        self.lang.unwrap_or_else(Language::of_system).use_in_process();
     }
 
     pub fn style(&self) -> OutputStyle {

@@ -38,9 +38,17 @@ thread_local! {
 }
 
 impl Language {
-    /// The language of a locale such as `fr_HT.UTF-8`, or English if it has no catalogue.
-    pub fn of_locale(locale: &str) -> Self {
-        locale.split(['_', '-', '.', '@']).next().and_then(|code| code.parse().ok()).unwrap_or_default()
+    /// The first of the user's locales that has a catalogue, or else English.
+    pub fn of_system() -> Self {
+        sys_locale::get_locales().find_map(|locale| Self::of_locale(&locale)).unwrap_or_default()
+    }
+
+    /// `locale` is like `fr-HT`.
+    fn of_locale(locale: &str) -> Option<Self> {
+        match locale.split('-').next()? {
+            "C" | "POSIX" => Some(Self::English),
+            code => code.parse().ok(),
+        }
     }
 
     /// Commands for bot authors never call this, and so stay in English.
@@ -115,10 +123,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_locale_picks_its_language_or_else_english() {
-        let found =
-            ["fr_HT.UTF-8", "ht", "HT_ht", "fr-CA", "de_DE", "C.UTF-8", "", "fry"].map(Language::of_locale);
-        assert_eq!(found.map(Language::name), ["fr", "ht", "ht", "fr", "en", "en", "en", "en"]);
+    fn a_locale_picks_its_language_if_there_is_a_catalogue() {
+        let found = ["fr-HT", "ht", "HT-ht", "C", "POSIX"].map(|it| Language::of_locale(it).unwrap().name());
+        assert_eq!(found, ["fr", "ht", "ht", "en", "en"]);
+        assert_eq!(["de-DE", "", "fry"].map(Language::of_locale), [None; 3]);
     }
 
     #[test]

@@ -114,12 +114,15 @@ fn a_game_in_creole_and_one_in_french() {
 }
 
 #[test]
-fn the_language_comes_from_the_flag_or_else_from_lang_and_changes_no_record() {
+fn the_language_comes_from_the_flag_or_else_from_the_locale_and_changes_no_record() {
     let mut records = BTreeSet::new();
     for (start, expected) in [
         ("LANG=fr_HT.UTF-8 dekabes", "Vous abandonnez."),
         ("LANG=ht dekabes", "Ou abandone."),
         ("LANG=de_DE dekabes", "You resign."),
+        ("LANG=fr_FR LC_MESSAGES=ht_HT dekabes", "Ou abandone."),
+        ("LANG=fr_FR LC_MESSAGES=ht_HT LC_ALL=C.UTF-8 dekabes", "You resign."),
+        ("LC_ALL=en_US LANGUAGE=es:ht:fr dekabes", "Ou abandone."),
     ] {
         let desk = Desk::new();
         // Commands are understood in every language, whichever is shown.

@@ -53,6 +53,7 @@ impl Desk {
         command.env("XDG_CONFIG_HOME", self.path("config")).env("XDG_DATA_HOME", self.path("data"));
         command.env("XDG_CACHE_HOME", self.path("cache"));
         command.env("LANG", "C.UTF-8").env_remove("COLUMNS");
+        command.env_remove("LANGUAGE").env_remove("LC_ALL").env_remove("LC_MESSAGES");
         command.env_remove("RUST_BACKTRACE").stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -22,7 +22,7 @@ class Desk {
   constructor(test) {
     this.test = test;
     this.folder = fs.mkdtempSync(path.join(os.tmpdir(), "dekabes-page-"));
-    this.env = { ...process.env, LANG: "C.UTF-8", XDG_CONFIG_HOME: `${this.folder}/config`, XDG_DATA_HOME: `${this.folder}/data` };
+    this.env = { ...process.env, LANGUAGE: "en", XDG_CONFIG_HOME: `${this.folder}/config`, XDG_DATA_HOME: `${this.folder}/data` };
     this.programs = [];
     test.after(async () => {
       await Promise.all(this.programs.map((program) => program.stop("SIGKILL")));
