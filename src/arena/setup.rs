@@ -10,7 +10,7 @@ use super::schedule::Set;
 use super::seating::Seating;
 use crate::game::{Fault, GameRng, GameStart};
 use crate::players::{
-    Batching, BotSpec, FileRole, Hosting, Identity, KilledAtExit, RefereeOptions, StartError,
+    Batching, BotSpec, FileChange, FileRole, Hosting, Identity, KilledAtExit, RefereeOptions, StartError,
 };
 use crate::protocol::BotOptions;
 use crate::records::Warning;
@@ -168,14 +168,19 @@ impl Run {
         )))
     }
 
-    /// Fails if the entrant's program is no longer the one that the run began with.
+    /// Fails if the entrant's files are no longer those that the run began with.
     pub fn check_unchanged(&self, entrant: usize) -> Result<()> {
-        let changed = |role| self.identities[entrant].changed_file(role);
-        let change = changed(FileRole::Program)
-            .or_else(|| self.stops_for_any_file.then(|| changed(FileRole::Data))?);
-        let Some(change) = change else { return Ok(()) };
+        let identity = &self.identities[entrant];
+        // A bot that saves what it learns is still the same bot.
+        let is_foreign = |change: &FileChange| {
+            self.stops_for_any_file || !self.hosting.confinement.may_have_written(&change.path)
+        };
+        let program = identity.changed_file(FileRole::Program).map(|change| (change, "the program"));
+        let data =
+            || identity.changed_files(FileRole::Data).find(is_foreign).map(|change| (change, "a file"));
+        let Some((change, role)) = program.or_else(data) else { return Ok(()) };
         Err(Error::Stopped(format!(
-            "{}, the program of {}, {} during the run, which stops at the last whole game before that. A logged run can go \
+            "{}, {role} of {}, {} during the run, which stops at the last whole game before that. A logged run can go \
              on with --resume once it is put back, or start a new run",
             shown_path(&change.path),
             self.header.names[entrant],

@@ -18,6 +18,7 @@ use crate::players::{BotSpec, Hosting};
 use crate::protocol::turn_text;
 use crate::records::transcript::RecordedGame;
 use crate::records::{RecordedTurn, only_person};
+use crate::sys::confine::Secrets;
 use crate::sys::{Error, Result, interrupt};
 use crate::text::{list, printable};
 use crate::ui::terminal::{OutputStyle, ask as shown};
@@ -76,7 +77,8 @@ pub fn run(args: &Args) -> Result<Status> {
         None => split_off_position(&args.words)?,
     };
     let specs: Vec<BotSpec> = typed_bots.iter().map(|bot| BotSpec::parse(bot)).collect::<Result<_>>()?;
-    let hosting = args.host.prepare_for(HandedIn::Folders, args.host.limits(), args.from.as_slice())?;
+    let hosting =
+        args.host.prepare_for(HandedIn::Folders, args.host.limits(), Secrets::of(args.from.as_slice()))?;
     let specs = with_settings(specs, &args.options.settings, &hosting)?;
     let bots: Vec<NamedBot> =
         start_bots(&specs, &hosting)?.into_iter().collect::<Result<_, _>>().map_err(Error::Input)?;

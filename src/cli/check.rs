@@ -15,6 +15,7 @@ use crate::arena::with_settings;
 use crate::players::{BotSpec, HandedIn, Hosting};
 use crate::records::read_positions;
 use crate::sys::Result;
+use crate::sys::confine::Secrets;
 use crate::text::{list, printable};
 
 #[derive(clap::Args)]
@@ -49,14 +50,14 @@ pub fn run(args: &Args, typed: CommandLine) -> Result<Status> {
     let (CheckFlags { bots, positions, tries, json }, options) = (&args.own, &args.options);
     let specs: Vec<BotSpec> = bots.iter().map(|bot| BotSpec::parse(bot)).collect::<Result<_>>()?;
     let Some(file) = positions else {
-        let hosting = args.host.prepare_for(HandedIn::Folders, args.host.limits(), &[])?;
+        let hosting = args.host.prepare_for(HandedIn::Folders, args.host.limits(), Secrets::default())?;
         let specs = with_settings(specs, &options.settings, &hosting)?;
         return check_each(&args.own, |index| check_protocol(&specs[index], &hosting, *json));
     };
     // The file has the answers, so no bot may read it.
     let (listed, hosting) = (
         read_positions(file)?,
-        args.host.prepare_for(HandedIn::Folders, args.host.limits(), positions.as_slice())?,
+        args.host.prepare_for(HandedIn::Folders, args.host.limits(), Secrets::of(positions.as_slice()))?,
     );
     let flags = typed.without::<CheckFlags>().without::<OptionFlags>();
     let suite = Suite { file, positions: &listed, tries: *tries, hosting: &hosting, flags, is_quiet: *json };

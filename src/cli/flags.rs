@@ -127,11 +127,11 @@ impl HostFlags {
     /// Prepares this process to run the user's own bots: it will stop cleanly on a signal, and leave no bot running.
     /// No bot will be able to read the `secrets`, which must exist by now.
     pub fn prepare(&self, secrets: &[PathBuf]) -> Result<Hosting> {
-        self.prepare_for(HandedIn::Nobody, self.limits(), secrets)
+        self.prepare_for(HandedIn::Nobody, self.limits(), Secrets::of(secrets))
     }
 
     /// As [`Self::prepare`], for a command that may be given other people's code, with `limits` for the flags' own.
-    pub fn prepare_for(&self, handed_in: HandedIn, limits: Limits, secrets: &[PathBuf]) -> Result<Hosting> {
+    pub fn prepare_for(&self, handed_in: HandedIn, limits: Limits, secrets: Secrets) -> Result<Hosting> {
         if limits.memory_bytes.is_some() && !crate::sys::CAN_MEASURE_MEMORY {
             return Err(Error::input("--memory-limit works only on Linux"));
         }
@@ -156,16 +156,14 @@ impl HostFlags {
         })
     }
 
-    fn confinement(&self, handed_in: HandedIn, files: &[PathBuf]) -> Result<Confinement> {
+    fn confinement(&self, handed_in: HandedIn, mut secrets: Secrets) -> Result<Confinement> {
         if self.no_sandbox {
             return Ok(Confinement::off(handed_in));
         }
         if self.sandbox {
             self.require_sandbox("--sandbox")?;
         }
-        let mut secrets = Secrets::default();
-        files.iter().for_each(|file| secrets.hide(file));
-        self.bot_logs.iter().for_each(|folder| secrets.hide_logs_in(folder));
+        self.bot_logs.iter().for_each(|folder| secrets.hide_all(folder, "log".as_ref()));
         Confinement::new(if self.sandbox { HandedIn::Everyone } else { handed_in }, secrets, &self.allow_read)
     }
 }

@@ -12,6 +12,7 @@ use crate::game::Seed;
 use crate::players::{BotFolder, BotSpec, Conditions, HandedIn, Limits};
 use crate::records::fresh_seed;
 use crate::records::league::{History, LeagueFolder, LeagueSettings};
+use crate::sys::confine::Secrets;
 use crate::sys::{Error, Result, core_count, shown_path};
 use crate::text::printable;
 use crate::ui::league::write_site;
@@ -76,8 +77,8 @@ pub fn run(args: &Args) -> Result<()> {
     let settings = settings(args, folder.settings.as_ref(), limits, &conditions)?;
     let mut history = History::read(&folder.path)?;
     folder.save(&settings)?;
-    let secrets = [&folder.secrets(), args.config.as_slice()].concat();
-    let hosting = args.host.prepare_for(HandedIn::Everyone, limits, &secrets)?;
+    let secrets = Secrets::of(&[&folder.secrets(), args.config.as_slice()].concat());
+    let hosting = args.host.prepare_for(HandedIn::Everyone, limits, secrets)?;
     let plan = LeaguePlan {
         settings,
         entrants,

@@ -1,6 +1,6 @@
 //! The flags that `match` and `tournament` share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 
@@ -14,6 +14,7 @@ use crate::players::{BotSpec, HandedIn};
 use crate::records::bracket::Bracket;
 use crate::records::stats::Sprt;
 use crate::records::transcript::{GivenDeals, Pairing, ResumableLog, Shard};
+use crate::sys::confine::{Secrets, files_fed_by};
 use crate::sys::{Result, core_count};
 
 #[derive(clap::Args)]
@@ -105,9 +106,9 @@ impl RunFlags {
             log_file.first().filter(|_| part.resume).map(|path| ResumableLog::open(path)).transpose()?;
         let outputs =
             self.results.claim(&[&inputs, log_file].concat(), self.log.force, self.log.is_stdout())?;
-        let secrets = [log_file, deals_file.as_slice(), &contest.files, &self.results.files()].concat();
+        let secrets = self.secrets(&contest);
         let handed_in = if contest.pairing == Pairing::Match { HandedIn::Nobody } else { HandedIn::Folders };
-        let hosting = self.host.prepare_for(handed_in, self.host.limits(), &secrets)?;
+        let hosting = self.host.prepare_for(handed_in, self.host.limits(), secrets)?;
         let plan = RunPlan {
             mode,
             rules,
@@ -143,5 +144,20 @@ impl RunFlags {
         drop(display);
         outputs.publish(&summary)?;
         stopped_by.map_or(Ok(()), Err)
+    }
+
+    /// Whatever holds the seed or the deals, or will.
+    fn secrets(&self, contest: &Contest) -> Secrets {
+        let mut secrets =
+            Secrets::of(&[self.games.deals.as_slice(), &contest.files, &self.results.files()].concat());
+        let Some(log) = self.log.log.as_deref() else { return secrets };
+        let log = if self.log.is_stdout() { Path::new("/dev/stdout") } else { log };
+        secrets.hide(log);
+        files_fed_by(log).iter().for_each(|file| secrets.hide(file));
+        // The other shards' logs have the same seed.
+        if let (Some(_), Some(folder), Some(extension)) = (self.part.shard, log.parent(), log.extension()) {
+            secrets.hide_all(folder, extension);
+        }
+        secrets
     }
 }

@@ -94,7 +94,11 @@ impl Identity {
 
     /// The first of its files with this `role` that is no longer as it was.
     pub fn changed_file(&self, role: FileRole) -> Option<FileChange> {
-        self.files.iter().filter(|file| file.role == role).find_map(WatchedFile::change)
+        self.changed_files(role).next()
+    }
+
+    pub fn changed_files(&self, role: FileRole) -> impl Iterator<Item = FileChange> {
+        self.files.iter().filter(move |file| file.role == role).filter_map(WatchedFile::change)
     }
 }
 

@@ -92,6 +92,28 @@ fn a_named_bot_keeps_the_users_other_rights() {
 }
 
 #[test]
+fn another_shards_log_is_secret_too() {
+    let desk = Desk::new();
+    desk.write("spy.sh", attempting(&desk, &[("read it", "cat part2.jsonl"), ("read", "cat spy.sh")]));
+    for shard in [2, 1] {
+        let part = format!("--shard {shard}/2 --log part{shard}.jsonl --bot-logs logs{shard}");
+        desk.run(&format!("match 'sh spy.sh' greedy --mode draw --games 4 --seed 1 {PATIENT} {part}")).ok();
+    }
+    assert_eq!(successes(&desk, "logs1/spy.1.1.log"), ["read"]);
+}
+
+#[test]
+fn a_log_is_secret_at_the_end_of_a_pipeline() {
+    let desk = Desk::new();
+    desk.write("spy.sh", attempting(&desk, &[("read it", "cat copy || cat games"), ("read", "cat spy.sh")]));
+    let run =
+        format!("dekabes match 'sh spy.sh' greedy --mode draw --games 1 {PATIENT} --bot-logs logs --log -");
+    let once_open = "until [ -e copy ] && [ -e games ]; do sleep 0.01; done";
+    desk.run_shell(&format!("{{ {once_open}; {run}; }} | tee copy | cat >games")).ok();
+    assert_eq!(successes(&desk, "logs/spy.1.1.log"), ["read"]);
+}
+
+#[test]
 fn a_bot_that_fails_on_a_denial_is_told_the_cause_and_the_remedy() {
     let desk = Desk::new();
     let refusal = |code: &str| {

@@ -130,3 +130,20 @@ fn a_run_stops_when_a_module_changes_and_does_not_resume_with_it() {
     assert_has!(desk.run(&run).stderr, "module.sh, the program of bot, changed");
     assert_has!(desk.run(&run).refused(), "another version of bot");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_run_stops_when_somebody_else_changes_a_bots_data() {
+    let desk = Desk::new();
+    desk.write("weights", "1");
+    let waits = "case $line in *'\"game\":3,'*) : >asked; until [ -e go ]; do sleep 0.01; done;; esac";
+    desk.write("bot.sh", format!(". fixtures/bots/lib.sh; greet; while next_turn; do {waits}; answer; done"));
+    let run = format!("exec dekabes match 'sh bot.sh weights' greedy --mode draw --games 100 {PATIENT}");
+    let referee = desk.shell(&run).spawn().unwrap();
+    crate::support::wait_for(|| desk.path("asked").exists());
+    desk.write("weights", "22");
+    desk.write("go", "");
+    let ran = crate::support::Ran::from(referee.wait_with_output().unwrap());
+    assert_eq!(ran.code, 1);
+    assert_has!(ran.stderr, "weights, a file of bot, changed during the run");
+}

@@ -14,7 +14,7 @@ use self::private_files::Scratch;
 use self::sandbox::Sandbox;
 use super::BotSpec;
 use crate::sys::Result;
-use crate::sys::confine::{Restrictions, Secrets, check_support};
+use crate::sys::confine::{Restrictions, Rewritten, Secrets, check_support};
 
 /// What a bot may write in the sandbox, and what a build may.
 const PLAY_BYTES: u64 = 256 << 20;
@@ -37,6 +37,7 @@ pub struct Confinement {
     secrets: Option<Secrets>,
     /// Why this system cannot confine, if it was asked to.
     obstacle: Option<String>,
+    rewritten: Rewritten,
     sandbox: Sandbox,
     scratch: Arc<Scratch>,
 }
@@ -89,6 +90,11 @@ impl Confinement {
 
     pub fn is_secret(&self, path: &Path) -> bool {
         self.secrets.as_ref().is_some_and(|secrets| secrets.cover(path))
+    }
+
+    /// Whether a change to this file may be a bot's own doing. Of unconfined bots we cannot tell.
+    pub fn may_have_written(&self, file: &Path) -> bool {
+        self.secrets.is_none() || self.rewritten.may_have(file)
     }
 
     pub fn hide_new_log(&self, file: &Path) {
@@ -149,6 +155,9 @@ impl Confinement {
         for (name, _) in std::env::vars_os().filter(|(_, value)| value.to_string_lossy().contains("--seed")) {
             command.env_remove(name);
         }
-        Launch { restrictions: Some(Restrictions { secrets, walls: None }), ..command.into() }
+        Launch {
+            restrictions: Some(Restrictions { secrets, walls: None, rewritten: self.rewritten.clone() }),
+            ..command.into()
+        }
     }
 }

@@ -12,7 +12,7 @@ mod restrictions;
 mod secrets;
 
 pub use denial::{Denial, Denials};
-pub use restrictions::{Restrictions, Walls};
+pub use restrictions::{Restrictions, Rewritten, Walls};
 pub use secrets::Secrets;
 pub(super) use system::restrict;
-pub use system::{check_support, seal_own_process};
+pub use system::{check_support, files_fed_by, seal_own_process};

@@ -1,15 +1,43 @@
 //! What a confined process may do.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use super::Secrets;
+use crate::sys::lock;
 
 /// A confined process never reaches the `secrets`, or a process that it did not start.
 pub struct Restrictions {
     pub secrets: Secrets,
     /// Without them, it keeps all of the user's other rights.
     pub walls: Option<Walls>,
+    pub rewritten: Rewritten,
+}
+
+/// The real paths of the files that confined processes have set out to write, outside any sandbox.
+#[derive(Clone, Debug, Default)]
+pub struct Rewritten(Arc<Mutex<HashSet<PathBuf>>>);
+
+impl Rewritten {
+    /// Past this, we no longer know which.
+    const MOST: usize = 100_000;
+
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+    pub(super) fn add(&self, real: &Path) {
+        let mut paths = lock(&self.0);
+        if paths.len() < Self::MOST {
+            paths.insert(real.to_owned());
+        }
+    }
+
+    pub fn may_have(&self, path: &Path) -> bool {
+        let in_real_folder =
+            || Some(Path::new(".").join(path).parent()?.canonicalize().ok()?.join(path.file_name()?));
+        let paths = lock(&self.0);
+        let real = path.canonicalize().ok().or_else(in_real_folder);
+        paths.len() == Self::MOST || real.is_some_and(|real| paths.contains(&real))
+    }
 }
 
 /// The full sandbox: no network, and no files but these.

@@ -1,6 +1,7 @@
 //! Files that a confined process must not reach, under any name.
 
 use std::collections::HashSet;
+use std::ffi::{OsStr, OsString};
 use std::fs::Metadata;
 use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::path::{Path, PathBuf};
@@ -30,14 +31,21 @@ pub struct Secrets {
     /// Real paths.
     paths: Vec<PathBuf>,
     ids: HashSet<FileId>,
-    /// Every `.log` in this folder is secret. Its other files are not, since it may be the one that a bot lives in.
-    log_folder: Option<PathBuf>,
+    /// Real folders in which every file with this extension is secret. Their other files are not, since a bot may
+    /// live there.
+    kinds: Vec<(PathBuf, OsString)>,
     logs: Arc<Mutex<HashSet<FileId>>>,
     /// The folders that lead to a secret, and so cannot be opened as a whole.
     pub(super) above: Vec<(PathBuf, FileId)>,
 }
 
 impl Secrets {
+    pub fn of(paths: &[PathBuf]) -> Self {
+        let mut secrets = Self::default();
+        paths.iter().for_each(|path| secrets.hide(path));
+        secrets
+    }
+
     /// Hides a file, or a folder and all that it holds. A device such as `/dev/null` keeps nothing, and is left alone.
     pub fn hide(&mut self, path: &Path) {
         let Ok((real, file)) = path.canonicalize().and_then(|real| Ok((real, path.metadata()?))) else {
@@ -57,18 +65,19 @@ impl Secrets {
         }
     }
 
-    pub fn hide_logs_in(&mut self, folder: &Path) {
-        let Ok(real) = folder.canonicalize() else { return };
+    /// Hides the files in `folder` that have this extension, those still to come included.
+    pub fn hide_all(&mut self, folder: &Path, extension: &OsStr) {
+        let Ok(real) = Path::new(".").join(folder).canonicalize() else { return };
         for file in real.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
-            if is_log(&file) {
+            if file.extension() == Some(extension) {
                 self.add_log(&file);
             }
         }
         self.add_above(&real);
-        self.log_folder = Some(real);
+        self.kinds.push((real, extension.to_owned()));
     }
 
-    /// Makes a new file in the folder of logs known to the processes that are already running.
+    /// Makes a new file of such a kind known to the processes that are already running.
     pub fn add_log(&self, file: &Path) {
         lock(&self.logs).extend(FileId::at(file));
     }
@@ -86,14 +95,13 @@ impl Secrets {
         let logs = lock(&self.logs);
         lineage.iter().any(|id| self.ids.contains(id) || logs.contains(id))
             || self.paths.iter().any(|secret| real.starts_with(secret))
-            || (is_log(real) && self.log_folder.is_some() && real.parent() == self.log_folder.as_deref())
+            || self
+                .kinds
+                .iter()
+                .any(|(folder, kind)| real.parent() == Some(folder) && real.extension() == Some(kind))
     }
 
     fn add_above(&mut self, folder: &Path) {
         self.above.extend(folder.ancestors().filter_map(|path| Some((path.to_owned(), FileId::at(path)?))));
     }
-}
-
-fn is_log(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "log")
 }

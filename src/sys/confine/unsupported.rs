@@ -1,6 +1,7 @@
 //! The twin of `linux` for systems that cannot confine.
 
 use std::io;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::{Denials, Restrictions};
@@ -11,6 +12,10 @@ pub fn check_support() -> Result<(), String> {
 
 pub fn restrict(_command: &mut Command, _restrictions: Restrictions, _denials: Denials) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
+}
+
+pub fn files_fed_by(_pipe: &Path) -> Vec<PathBuf> {
+    Vec::new()
 }
 
 pub fn seal_own_process() {}

@@ -182,6 +182,9 @@ impl Files {
         if process_shown_by(real).is_some_and(|process| !self.tree.has(process)) {
             return Access::Denied(Denial::OtherProcess);
         }
+        if writes && self.walls().is_none() && place.found.is_some() {
+            self.restrictions.rewritten.add(real);
+        }
         let granted = match self.walls() {
             _ if writes => &self.granted.writable,
             Some(_) if place.is_folder() => &self.granted.listable,

@@ -13,6 +13,7 @@ mod calls;
 mod files;
 mod filter;
 mod kernel;
+mod pipelines;
 mod place;
 mod ruleset;
 mod supervisor;
@@ -24,6 +25,7 @@ use std::process::Command;
 use rustix::io::Errno;
 
 use self::kernel::Lockdown;
+pub use self::pipelines::files_fed_by;
 use self::ruleset::Ruleset;
 use self::supervisor::Supervisor;
 use super::{Denials, Restrictions};

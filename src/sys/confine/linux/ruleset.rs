@@ -36,7 +36,7 @@ pub struct Granted {
 }
 
 impl Ruleset {
-    pub fn of(Restrictions { secrets, walls }: &Restrictions) -> io::Result<Self> {
+    pub fn of(Restrictions { secrets, walls, .. }: &Restrictions) -> io::Result<Self> {
         // Moving a file to another folder counts as a use of it, so nothing can be moved out of a secret folder.
         let uses = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Refer;
         let handled = if walls.is_some() { AccessFs::from_all(LEVEL) } else { uses };
