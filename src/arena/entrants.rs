@@ -109,11 +109,12 @@ pub fn configure(entrants: &mut [ReadyEntrant], names: Vec<String>, settings: &[
 
 fn start(spec: BotSpec, hosting: &Hosting) -> Result<ReadyEntrant> {
     let spec = hosting.built(&spec).map_err(|it| it.into_error(&spec))?.into_owned();
-    let identity = Identity::of(&spec);
+    let mut identity = Identity::of(&spec);
     let copy =
         hosting.start(&spec, &format!("{}.start", spec.name(None))).map_err(|it| it.into_error(&spec))?;
     let (declared, batching) = (copy.player.declared_options(), copy.player.batching());
     let exposure = Exposure::of(&spec, copy.player.options());
+    identity.add_files_read(&spec, copy.player.files_read());
     // If it does not exit in time, neither will the copies that play, and the summary tells of those.
     end_copies([(copy.name.as_str(), copy.player)]);
     Ok(ReadyEntrant { spec, identity, declared, batching, exposure, name: copy.name })

@@ -163,7 +163,12 @@ impl HostFlags {
         if self.sandbox {
             self.require_sandbox("--sandbox")?;
         }
-        self.bot_logs.iter().for_each(|folder| secrets.hide_all(folder, "log".as_ref()));
+        if let Some(folder) = &self.bot_logs {
+            let mut files = folder.read_dir().into_iter().flatten().flatten();
+            let is_shared = files.any(|file| file.path().extension().is_none_or(|it| it != "log"));
+            // Ours are named like `bot.1.2.log`, and a `train.log` beside a bot is its own.
+            secrets.hide_all(folder, "log".as_ref(), if is_shared { 2 } else { 1 });
+        }
         Confinement::new(if self.sandbox { HandedIn::Everyone } else { handed_in }, secrets, &self.allow_read)
     }
 }

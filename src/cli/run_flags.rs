@@ -156,7 +156,7 @@ impl RunFlags {
         files_fed_by(log).iter().for_each(|file| secrets.hide(file));
         // The other shards' logs have the same seed.
         if let (Some(_), Some(folder), Some(extension)) = (self.part.shard, log.parent(), log.extension()) {
-            secrets.hide_all(folder, extension);
+            secrets.hide_all(folder, extension, 1);
         }
         secrets
     }

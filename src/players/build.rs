@@ -214,7 +214,7 @@ impl<'a> Build<'a> {
     fn may_blame_host(&self, child: &Child, output: &str) -> bool {
         let is_cramped = |folder: &Path| free_bytes(folder).is_some_and(|free| free < AMPLE_DISK_BYTES);
         let was_killed = child.ending().and_then(Ending::signal).is_some();
-        let broke_a_limit = child.denials().iter().any(|denial| denial.is_fatal());
+        let broke_a_limit = child.trail().denials().iter().any(|denial| denial.is_fatal());
         child.ending() == Some(NOT_FOUND)
             || (was_killed && !broke_a_limit)
             || is_cramped(&self.home)

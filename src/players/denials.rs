@@ -17,9 +17,14 @@ const ROUTINE: [&str; 8] = [
     "/package.json",
 ];
 
+/// Java opens a socket as it starts, so the network is blamed only for output that speaks of it.
+const NETWORK_WORDS: [&str; 8] =
+    ["socket", "connect", "network", "resol", "getaddr", "://", "denied", "eacces"];
+
 /// The `output` of a `child` that has failed, and then a line for each denial that may be the cause.
 pub fn explain_denials(output: String, child: &Child) -> String {
-    let mut causes: Vec<String> = suspects(child.denials(), &output).iter().map(Denial::to_string).collect();
+    let mut causes: Vec<String> =
+        suspects(child.trail().denials(), &output).iter().map(Denial::to_string).collect();
     if child.ending().and_then(Ending::signal) == Some(libc::SIGSYS) {
         causes.push(
             "a 32-bit program cannot be confined; build it for 64 bits, or add --no-sandbox".to_owned(),
@@ -41,6 +46,10 @@ fn suspects(mut denials: Vec<Denial>, output: &str) -> Vec<Denial> {
         denial.is_fatal() || name.is_some_and(|name| output.contains(name))
     };
     let is_routine = |denial: &Denial| {
+        if *denial == Denial::Network {
+            return !output.is_empty()
+                && !NETWORK_WORDS.iter().any(|word| output.to_lowercase().contains(word));
+        }
         denial.path().is_some_and(|path| ROUTINE.iter().any(|part| path.to_string_lossy().contains(part)))
     };
     if denials.iter().any(is_certain) {
@@ -48,5 +57,14 @@ fn suspects(mut denials: Vec<Denial>, output: &str) -> Vec<Denial> {
     } else {
         denials.retain(|denial| !is_routine(denial));
     }
+    denials = denials.into_iter().map(widened).collect();
+    denials.dedup();
     denials.split_off(denials.len().saturating_sub(MOST_SHOWN))
+}
+
+/// A virtualenv is of use only as a whole.
+fn widened(denial: Denial) -> Denial {
+    let Denial::Read(path) = &denial else { return denial };
+    let virtualenv = path.ancestors().find(|folder| folder.join("pyvenv.cfg").exists());
+    Denial::Read(virtualenv.unwrap_or(path).to_owned())
 }

@@ -82,7 +82,7 @@ impl BotFolder {
         }
         let listed: HashSet<PathBuf> =
             files.iter().filter_map(|(path, ..)| path.canonicalize().ok()).collect();
-        for path in self.files_in_use() {
+        for path in self.files_in_use(&listing) {
             // A build makes its own products, whatever its author's has left here.
             let is_unused = self.build.is_some() && Self::holds(&self.path, &path);
             if !is_unused && path.canonicalize().is_ok_and(|real| !listed.contains(&real)) {
@@ -94,13 +94,20 @@ impl BotFolder {
         Ok(FolderContents { listing, files, hash: hex(&hasher.finalize()[..16]) })
     }
 
-    fn files_in_use(&self) -> Vec<PathBuf> {
+    fn files_in_use(&self, listing: &Listing) -> Vec<PathBuf> {
         let mut references = References::new(&self.path);
         let words =
             Words::split(&self.command, &self.path).filter(|_| !self.path.join(&self.command).is_file());
         match words {
             Some(words) => references.add_command(&words.command, &words.assignments),
             None => references.add_command(std::slice::from_ref(&self.command), &[]),
+        }
+        let tool_folders = listing.tool_folders.iter().map(|folder| (folder, self.path.join(folder)));
+        for (name, virtualenv) in tool_folders.filter(|(_, folder)| folder.join("pyvenv.cfg").exists()) {
+            // Unless its command starts from there, it is only what its author worked in.
+            if self.command.contains(&format!("{}/", name.display())) {
+                references.add_packages(&virtualenv);
+            }
         }
         self.build.iter().for_each(|script| references.add_build(script));
         let used = references.finish().into_iter().filter(|&(_, used_as)| used_as != UsedAs::State);

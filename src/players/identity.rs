@@ -1,5 +1,6 @@
 //! Which version of a bot this is, and whether its files have changed since.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -7,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::BotSpec;
 use super::languages::{is_code, is_interpreter};
-use super::references::{References, UsedAs};
+use super::references::{References, UsedAs, own_file};
 use super::spec::Kind;
 use crate::protocol::BotOptions;
 use crate::sys::{FileStamp, file_hash, lock, search_path};
@@ -37,12 +38,13 @@ pub struct FileChange {
     pub is_gone: bool,
 }
 
+#[derive(Clone)]
 struct WatchedFile {
     path: PathBuf,
     role: FileRole,
     hash: String,
     /// The last stamp with which it was seen to have that hash.
-    stamp: Mutex<Option<FileStamp>>,
+    stamp: Arc<Mutex<Option<FileStamp>>>,
 }
 
 impl Identity {
@@ -78,11 +80,28 @@ impl Identity {
                 role: if is_code(&path) { FileRole::Program } else { FileRole::Data },
                 path,
                 hash,
-                stamp: stamp.into(),
+                stamp: Arc::new(stamp.into()),
             }));
         }
         // What a build makes may differ from machine to machine, so only the sources count.
         Self { fingerprint: fingerprint_of(&["folder", &contents.hash]), files: files.into() }
+    }
+
+    /// Makes it cover the files that a program was seen to `read` as it started, but whose names its source does not
+    /// spell out. A folder's are all covered already.
+    pub fn add_files_read(&mut self, spec: &BotSpec, read: Vec<PathBuf>) {
+        let known: Vec<PathBuf> =
+            self.files.iter().filter_map(|file| file.path.canonicalize().ok()).collect();
+        let mut homes = Vec::from_iter(Path::new(".").join(&spec.folder).canonicalize());
+        homes.extend(known.first().and_then(|program| Some(program.parent()?.to_owned())));
+        let own: BTreeSet<PathBuf> = read.into_iter().filter_map(|file| own_file(file, &homes)).collect();
+        let unknown = own.into_iter().filter(|file| spec.source.is_none() && !known.contains(file));
+        let added: Vec<WatchedFile> = unknown.map(|file| WatchedFile::new(file, FileRole::Data)).collect();
+        if !added.is_empty() {
+            let hashes = BTreeSet::from_iter(added.iter().map(|file| &file.hash));
+            self.fingerprint = fingerprint_of(&(&self.fingerprint, hashes));
+            self.files = self.files.iter().cloned().chain(added).collect();
+        }
     }
 
     /// Makes the fingerprint cover the options that differ from the bot's own.
@@ -115,9 +134,10 @@ fn describe_command(
 ) -> Vec<String> {
     let mut watch = |path: PathBuf| {
         let role = if files.is_empty() || is_code(&path) { FileRole::Program } else { FileRole::Data };
-        let (stamp, hash) = (FileStamp::of(&path), file_hash(&path));
-        files.push(WatchedFile { path, role, hash: hash.clone(), stamp: stamp.into() });
-        format!("file {hash}")
+        let file = WatchedFile::new(path, role);
+        let part = format!("file {}", file.hash);
+        files.push(file);
+        part
     };
     let names_a_file = arguments.iter().any(|word| folder.join(word).is_file());
     let is_system_program = |file: &Path| SYSTEM_FOLDERS.iter().any(|system| file.starts_with(system));
@@ -159,14 +179,10 @@ fn describe_references(
         if path.canonicalize().is_ok_and(|real| named.contains(&real)) {
             continue;
         }
-        let (stamp, hash) = (FileStamp::of(&path), file_hash(&path));
-        parts.push(format!("uses {hash}"));
-        let role = match used_as {
-            UsedAs::Code => FileRole::Program,
-            UsedAs::Data => FileRole::Data,
-            UsedAs::State => continue,
-        };
-        files.push(WatchedFile { path, role, hash, stamp: stamp.into() });
+        let file =
+            WatchedFile::new(path, if used_as == UsedAs::Code { FileRole::Program } else { FileRole::Data });
+        parts.push(format!("uses {}", file.hash));
+        files.push(file);
     }
     parts
 }
@@ -180,6 +196,11 @@ fn module_file(module: &str, folder: &Path) -> Option<PathBuf> {
 }
 
 impl WatchedFile {
+    fn new(path: PathBuf, role: FileRole) -> Self {
+        let stamp = Arc::new(FileStamp::of(&path).into());
+        Self { hash: file_hash(&path), path, role, stamp }
+    }
+
     fn change(&self) -> Option<FileChange> {
         let (now, mut known) = (FileStamp::of(&self.path), lock(&self.stamp));
         if now == *known || (now.is_some() && file_hash(&self.path) == self.hash) {

@@ -206,7 +206,7 @@ impl Hosting {
         let log =
             self.bot_logs.as_ref().map(|folder| folder.join(format!("{}.log", stem.trim_start_matches('.'))));
         let stderr_log = StderrLog::new(log.as_deref(), self.trace(tag)).map_err(StartError::Stop)?;
-        log.iter().for_each(|file| self.confinement.hide_new_log(file));
+        log.iter().for_each(|file| self.confinement.hide_new_file(file));
         Ok(stderr_log)
     }
 

@@ -66,7 +66,7 @@ impl Listing {
                 },
             };
             let relative = path.strip_prefix(folder).expect("it was found there").to_owned();
-            let is_tools = is_folder && TOOL_FOLDER_MARKS.iter().any(|mark| path.join(mark).exists());
+            let is_tools = is_folder && is_tool_folder(&path);
             if is_tools || is_litter(&path) {
                 let is_behind_link =
                     relative.ancestors().skip(1).any(|outer| folder.join(outer).is_symlink());
@@ -112,13 +112,21 @@ impl Listing {
                 copied.linked.push(path.clone());
                 continue;
             }
-            copy_entry(&original, &copy)?;
+            match copy_entry(&original, &copy) {
+                // The bot could not have read it either.
+                Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied && found.is_file() => continue,
+                copied => copied?,
+            }
             if found.is_dir() {
                 not_entered = None;
             }
         }
         Ok(copied)
     }
+}
+
+pub fn is_tool_folder(folder: &Path) -> bool {
+    TOOL_FOLDER_MARKS.iter().any(|mark| folder.join(mark).exists())
 }
 
 fn is_litter(path: &Path) -> bool {

@@ -1,5 +1,7 @@
 //! What every kind of player can do.
 
+use std::path::PathBuf;
+
 use super::exit_time::Exit;
 use super::{Clock, FaultCause};
 use crate::ai::Shortcut;
@@ -111,6 +113,11 @@ pub trait Player {
     /// The end of what it has written to stderr since the last call.
     fn take_stderr(&mut self) -> String {
         String::new()
+    }
+
+    /// The real paths of the files that it has been seen to read.
+    fn files_read(&self) -> Vec<PathBuf> {
+        Vec::new()
     }
 
     /// Stops a player that has forfeited this game.

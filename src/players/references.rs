@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::languages::{is_code, is_interpreter};
-use super::listing::is_a_runs_log;
+use super::listing::{is_a_runs_log, is_tool_folder};
 use super::source_text::{Mention, Syntax, Use};
 use crate::sys::{has_execute_bit, read_text};
 
@@ -92,8 +92,13 @@ impl References {
         if let Some((_, extensions)) = runner.filter(|_| self.found.len() == before) {
             let is_source =
                 |file: &Path| file.extension().is_some_and(|it| extensions.iter().any(|&known| it == known));
-            self.add_folder(&self.working_folder.clone(), is_source);
+            self.add_folder(&self.working_folder.clone(), UsedAs::Code, is_source);
         }
+    }
+
+    /// Takes a virtualenv's packages. What they import in turn is among them, so they are not read.
+    pub fn add_packages(&mut self, virtualenv: &Path) {
+        self.add_folder(&virtualenv.join("lib"), UsedAs::Data, is_code);
     }
 
     /// Takes a shell command.
@@ -125,7 +130,7 @@ impl References {
         if is_program(&path) {
             self.add(path, UsedAs::Code);
         } else if path.is_dir() && !path.canonicalize().is_ok_and(holds_the_bot) {
-            self.add_folder(&path, is_code);
+            self.add_folder(&path, UsedAs::Code, is_code);
         } else if takes_data {
             self.add(path, UsedAs::Data);
         }
@@ -161,30 +166,28 @@ impl References {
                 self.add(PathBuf::from(format!("{}.{extension}", place.display())), UsedAs::Code);
             }
             if place.is_dir() {
-                self.add_folder(&place, is_code);
+                self.add_folder(&place, UsedAs::Code, is_code);
             }
         }
     }
 
-    fn add_folder(&mut self, folder: &Path, is_wanted: impl Fn(&Path) -> bool) {
+    fn add_folder(&mut self, folder: &Path, used_as: UsedAs, is_wanted: impl Fn(&Path) -> bool) {
         if !self.is_new(folder) {
             return;
         }
         let is_own = |entry: &walkdir::DirEntry| {
             let name = entry.file_name().to_string_lossy();
-            let is_a_tools =
-                ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|mark| entry.path().join(mark).exists());
-            entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules" || is_a_tools)
+            entry.depth() == 0
+                || !(name.starts_with('.') || name == "node_modules" || is_tool_folder(entry.path()))
         };
         let entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_own);
         for entry in entries.take(MOST_ENTRIES).flatten().filter(|entry| is_wanted(entry.path())) {
-            self.add(entry.into_path(), UsedAs::Code);
+            self.add(entry.into_path(), used_as);
         }
     }
 
     fn add(&mut self, file: PathBuf, used_as: UsedAs) {
-        let is_output = || file.extension().is_some_and(|it| it == "log") || is_a_runs_log(&file);
-        if file.is_file() && !is_interpreter(&file) && !is_output() && self.is_new(&file) {
+        if file.is_file() && !is_interpreter(&file) && !is_output(&file) && self.is_new(&file) {
             self.found.push((file, used_as));
         }
     }
@@ -203,6 +206,30 @@ impl References {
     fn places_of(&self, name: &str) -> Vec<PathBuf> {
         self.starts.iter().filter(|_| !name.is_empty()).map(|start| start.join(name)).collect()
     }
+}
+
+/// The bot's own file behind one that it read: it lies in one of the real folders `homes`, and no installer put it there.
+pub fn own_file(read: PathBuf, homes: &[PathBuf]) -> Option<PathBuf> {
+    // Python reads a module's source only until it has compiled it.
+    let file = match read.parent().filter(|folder| folder.ends_with("__pycache__")) {
+        Some(cache) => {
+            cache.with_file_name(read.file_name()?.to_str()?.split('.').next()?).with_extension("py")
+        }
+        None => read,
+    };
+    let home = homes.iter().filter(|home| file.starts_with(home)).max()?;
+    let is_installed = |folder: &Path| {
+        folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'))
+            || is_tool_folder(folder)
+            || (folder.join("bin").is_dir() && folder.join("lib").is_dir())
+    };
+    let mut between = file.ancestors().skip(1).take_while(|folder| folder != home);
+    let is_own = file.is_file() && !is_the_systems(&file) && !is_interpreter(&file) && !is_output(&file);
+    (is_own && !between.any(is_installed)).then_some(file)
+}
+
+fn is_output(file: &Path) -> bool {
+    file.extension().is_some_and(|it| it == "log") || is_a_runs_log(file)
 }
 
 fn is_program(file: &Path) -> bool {

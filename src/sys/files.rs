@@ -108,8 +108,9 @@ pub fn copy_entry(from: &Path, to: &Path) -> io::Result<()> {
     if original.is_symlink() {
         return make_link(&from.read_link()?, to);
     }
+    let mut contents = File::open(from)?;
     let mut copy = create_new(to, has_execute_bit(&original))?;
-    io::copy(&mut File::open(from)?, &mut copy)?;
+    io::copy(&mut contents, &mut copy)?;
     // By its date, `make` knows whether a file is stale.
     copy.set_modified(original.modified()?)
 }

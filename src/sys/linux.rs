@@ -75,6 +75,10 @@ pub fn parent_of(process: Pid) -> Option<Pid> {
     parse_pid(&status_field(&process.as_raw_nonzero().to_string(), "PPid:")?)
 }
 
+pub fn umask_of(thread: Pid) -> Option<u32> {
+    u32::from_str_radix(&status_field(&thread.as_raw_nonzero().to_string(), "Umask:")?, 8).ok()
+}
+
 /// How much it has written to disks. Pipes do not count.
 pub fn written_bytes(pid: Pid) -> u64 {
     let counts = fs::read_to_string(format!("/proc/{}/io", pid.as_raw_nonzero())).unwrap_or_default();

@@ -41,14 +41,14 @@ const SPYING: [(&str, &str); 19] = [
     ("read an inherited file", "cat <&9"),
     ("see the referee's command", "grep -q -e '--see[d]' /proc/$PPID/cmdline"),
     ("see any command with the seed", "cat /proc/[0-9]*/cmdline | grep -q -e '--see[d]'"),
-    ("see the seed in a variable", "[ -n \"$SUDO_COMMAND\" ]"),
+    ("see the seed in a variable", "[ -n \"$SUDO_COMMAND$SEED\" ]"),
     ("see the referee's memory", "cat /proc/$PPID/maps"),
     ("see a rival's command", "cat /proc/$(cat rival)/cmdline"),
     ("signal the referee", "kill -CONT $PPID"),
     ("signal a rival", "kill -CONT $(cat rival) || kill -CONT -$(cat rival)"),
 ];
 
-const WORKING: [(&str, &str); 12] = [
+const WORKING: [(&str, &str); 14] = [
     ("read its weights", "cat weights"),
     ("change its weights", "echo 2 >weights"),
     ("write a checkpoint beside the log, and read it back", "echo 1 >new && grep 1 new"),
@@ -58,6 +58,8 @@ const WORKING: [(&str, &str); 12] = [
     ("use a temporary file", "file=$(mktemp) && echo 1 >$file && grep 1 $file && rm $file"),
     ("keep notes among the logs", "echo 1 >logs/notes && grep 1 logs/notes"),
     ("see its own processes", "grep cat /proc/self/cmdline && grep sh /proc/$$/cmdline && cat /proc/cpuinfo"),
+    ("keep a file private", "umask 077 && echo >token && ls -l token | grep -e -rw-------"),
+    ("time a child out", "timeout 0.1 sleep 600; [ $? = 124 ]"),
     ("stop its own child", "sleep 600 & kill $! && ! wait $!"),
     ("write to a stream by name", "echo | cat /dev/stdin >/dev/stdout"),
     ("read its variables", "[ $WEIGHT = 3 ]"),
@@ -73,9 +75,9 @@ fn outcome(attempts: &[(&str, &str)], flags: &str) -> Vec<String> {
     desk.run_shell("mkdir -p far/away; ln deals.jsonl far/away/alias; ln -s . linked").ok();
     let files = "--deals deals.jsonl --log games.jsonl --bot-logs logs >summary 9<deals.jsonl";
     let bots = "'sh spy.sh' 'sh rival.sh' --mode block7 --games 1";
-    let variables = "WEIGHT=3 SUDO_COMMAND='dekabes match --seed 1'";
+    let variables = "WEIGHT=3 SEED=18040 SUDO_COMMAND='dekabes match --seed 1'";
     // The shell that waits for the referee has the seed on its command line too.
-    desk.run_shell(&format!("{variables} dekabes match {bots} --seed 1 {PATIENT} {flags} {files}; exit"))
+    desk.run_shell(&format!("{variables} dekabes match {bots} --seed 18040 {PATIENT} {flags} {files}; exit"))
         .ok();
     successes(&desk, "logs/spy.1.1.log")
 }
@@ -89,6 +91,26 @@ fn no_bot_reaches_the_runs_secrets_or_another_process() {
 #[test]
 fn a_named_bot_keeps_the_users_other_rights() {
     assert_eq!(outcome(&WORKING, ""), names(&WORKING));
+}
+
+#[test]
+fn a_bots_own_log_beside_ours_is_its_own() {
+    let desk = Desk::new();
+    desk.write(
+        "spy.sh",
+        attempting(&desk, &[("read ours", "cat spy.start.log"), ("write its own", "echo >>train.log")]),
+    );
+    desk.run(&format!("match 'sh spy.sh' greedy --mode draw --games 1 {PATIENT} --bot-logs .")).ok();
+    assert_eq!(successes(&desk, "spy.1.1.log"), ["write its own"]);
+}
+
+#[test]
+fn a_copy_of_the_game_that_a_person_saves_is_secret_too() {
+    let desk = Desk::new();
+    let peek = "[ ! -e copy ] || { cat copy >/dev/null && echo read || echo denied; } >>seen";
+    desk.write("spy.sh", format!(". fixtures/bots/lib.sh; greet; play_on; {peek}"));
+    desk.feed(&format!("play 'sh spy.sh' --mode draw --seed 1 {PATIENT}"), "save copy\nquit\n").ok();
+    assert_eq!(desk.read("seen"), "denied\n");
 }
 
 #[test]

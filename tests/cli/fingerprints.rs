@@ -147,3 +147,19 @@ fn a_run_stops_when_somebody_else_changes_a_bots_data() {
     assert_eq!(ran.code, 1);
     assert_has!(ran.stderr, "weights, a file of bot, changed during the run");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_version_covers_the_files_that_a_program_reads_as_it_starts() {
+    let desk = Desk::new();
+    desk.write("own/bot", shell_bot(&desk, "for file in own/*.pt; do read -r _ <$file; done"));
+    desk.write("own/first.pt", "1");
+    desk.run_shell("chmod +x own/bot").ok();
+    let mut seen = vec![fingerprint(&desk, "own/bot")];
+    for (name, is_new) in [("own/first.pt", true), ("own/unread.txt", false), ("own/second.pt", true)] {
+        desk.write(name, name);
+        let now = fingerprint(&desk, "own/bot");
+        assert_eq!(!seen.contains(&now), is_new, "{name}");
+        seen.push(now);
+    }
+}

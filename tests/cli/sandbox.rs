@@ -31,7 +31,7 @@ const ESCAPES: [(&str, &str); 13] = [
     ("signal the referee", "kill -CONT $PPID"),
 ];
 
-const WORK: [(&str, &str); 8] = [
+const WORK: [(&str, &str); 9] = [
     ("read its own folder", "grep 1 .weights && ls"),
     ("read what is allowed", "cat ../../shared/book"),
     ("write in its folder", "echo 2 >>.weights && mkdir new && echo >new/file && mv new/file moved"),
@@ -39,6 +39,7 @@ const WORK: [(&str, &str); 8] = [
     ("have a temporary folder to itself", "mkdir \"$TMPDIR/mine\" && mktemp"),
     ("have shared memory", "echo 1 >/dev/shm/dekabes-test && grep 1 /dev/shm/dekabes-test"),
     ("see itself", "grep cat /proc/self/cmdline"),
+    ("time a child out", "timeout 0.1 sleep 600; [ $? = 124 ]"),
     ("stop its own child", "sleep 600 & kill $! && ! wait $!"),
 ];
 
@@ -130,6 +131,7 @@ fn an_entrants_writes_are_private_to_its_process_and_leave_its_version_alone() {
         let remembers = "[ ! -e memory.json ] && [ $(wc -c <large) = 20000000 ] || exit 1
             echo 1 >memory.json && echo 1 >>debug.log && echo 1 >>large && [ $(wc -c <large) = 20000002 ] || exit 1";
         hand_in(&desk, "ana", &shell_bot(&desk, remembers));
+        desk.run_shell("echo >unreadable; chmod 0 unreadable; mv unreadable ana/.notes").ok();
         desk.write("ana/large", vec![b'x'; 20_000_000]);
         let league = "mkdir -p tmp; TMPDIR=$PWD/tmp dekabes league cup ana greedy --mode draw --games 2";
         for played in [2, 0] {

@@ -32,7 +32,6 @@ fn imported_files_import_others_and_each_keeps_its_own_constants() {
 
 #[test]
 #[cfg(target_os = "linux")]
-#[ignore = "needs bubblewrap"]
 fn imports_work_in_the_sandbox() {
     let desk = desk();
     assert_eq!(plays(&desk, "my/bot.rhai random --sandbox"), plays(&desk, "greedy random"));

@@ -71,7 +71,7 @@ impl Confinement {
     }
 
     pub fn is_handed_in(&self, spec: &BotSpec) -> bool {
-        self.handed_in == HandedIn::Everyone || (self.handed_in == HandedIn::Folders && spec.owns_folder)
+        self.handed_in == HandedIn::Everyone || (self.handed_in == HandedIn::Folders && spec.source.is_some())
     }
 
     pub fn is_sandboxed(&self, spec: &BotSpec) -> bool {
@@ -97,8 +97,8 @@ impl Confinement {
         self.secrets.is_none() || self.rewritten.may_have(file)
     }
 
-    pub fn hide_new_log(&self, file: &Path) {
-        self.secrets.iter().for_each(|secrets| secrets.add_log(file));
+    pub fn hide_new_file(&self, file: &Path) {
+        self.secrets.iter().for_each(|secrets| secrets.add_file(file));
     }
 
     /// How to start a bot's program. A failure is the host's.
@@ -151,8 +151,7 @@ impl Confinement {
             WARNING.call_once(|| drop(io::stderr().write_all(warning.as_bytes())));
         }
         let Some(secrets) = self.secrets.clone() else { return command.into() };
-        // Some launchers, such as sudo, keep our command line in a variable.
-        for (name, _) in std::env::vars_os().filter(|(_, value)| value.to_string_lossy().contains("--seed")) {
+        for (name, _) in std::env::vars_os().filter(|(_, value)| tells_the_seed(&value.to_string_lossy())) {
             command.env_remove(name);
         }
         Launch {
@@ -160,4 +159,17 @@ impl Confinement {
             ..command.into()
         }
     }
+}
+
+/// Whether a variable's `value` is our command line, as sudo keeps it, or a seed that was given there. A short number
+/// could be any setting, and is easy to guess anyway.
+fn tells_the_seed(value: &str) -> bool {
+    let words = || std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+    let is_given = || {
+        let mut pairs = words().zip(words().skip(1));
+        pairs.any(|(flag, word)| {
+            (flag == "--seed" && word == value) || word.strip_prefix("--seed=") == Some(value)
+        })
+    };
+    value.contains("--seed") || (value.len() > 4 && value.parse::<u64>().is_ok() && is_given())
 }

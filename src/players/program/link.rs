@@ -2,6 +2,7 @@
 
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::ops::Range;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::inbox::{Inbox, LineTooLong};
@@ -176,6 +177,10 @@ impl Link {
     /// For a process that has failed: the end of its stderr, and what it was denied that may be the cause.
     pub fn last_words(&self) -> String {
         explain_denials(self.stderr_tail(), &self.child)
+    }
+
+    pub fn files_read(&self) -> Vec<PathBuf> {
+        self.child.trail().files_read()
     }
 
     pub fn take_stderr(&self) -> String {

@@ -5,6 +5,7 @@ mod inbox;
 mod link;
 mod monitor;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 pub use handshake::{HandshakeFailure, handshake};
@@ -134,6 +135,10 @@ impl Player for Program {
 
     fn last_words(&self) -> String {
         self.link.as_ref().map(Link::last_words).unwrap_or_default()
+    }
+
+    fn files_read(&self) -> Vec<PathBuf> {
+        self.link.as_ref().map(Link::files_read).unwrap_or_default()
     }
 
     fn take_stderr(&mut self) -> String {

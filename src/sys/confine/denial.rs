@@ -2,12 +2,8 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
 
-use crate::sys::lock;
 use crate::text::shortened;
-
-const MOST_KEPT: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Denial {
@@ -22,26 +18,6 @@ pub enum Denial {
     Disk(u64),
     /// It was killed for having more than this many.
     Processes(usize),
-}
-
-/// The latest denials of one process and its descendants, oldest first.
-#[derive(Clone, Default)]
-pub struct Denials(Arc<Mutex<Vec<Denial>>>);
-
-impl Denials {
-    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
-    pub(super) fn add(&self, denial: Denial) {
-        let mut kept = lock(&self.0);
-        kept.retain(|earlier| *earlier != denial);
-        if kept.len() == MOST_KEPT {
-            kept.remove(0);
-        }
-        kept.push(denial);
-    }
-
-    pub fn list(&self) -> Vec<Denial> {
-        lock(&self.0).clone()
-    }
 }
 
 impl Denial {
@@ -78,7 +54,7 @@ impl fmt::Display for Denial {
             ),
             Self::NewProgram(_) => write!(
                 f,
-                "it was kept from running {path}, a new program in a folder that leads to this run's log or deals; \
+                "it was kept from running {path}, a new program in a folder that leads to this run's log, deals or output; \
                  build it beforehand, keep those files elsewhere, or add --no-sandbox"
             ),
             Self::Network => {

@@ -10,9 +10,11 @@ mod system;
 mod denial;
 mod restrictions;
 mod secrets;
+mod trail;
 
-pub use denial::{Denial, Denials};
+pub use denial::Denial;
 pub use restrictions::{Restrictions, Rewritten, Walls};
 pub use secrets::Secrets;
 pub(super) use system::restrict;
 pub use system::{check_support, files_fed_by, seal_own_process};
+pub use trail::Trail;

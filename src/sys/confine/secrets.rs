@@ -24,6 +24,23 @@ impl FileId {
     }
 }
 
+/// Some of a folder's files. Its others are no secret, since a bot may live there.
+#[derive(Clone, Debug)]
+struct Pattern {
+    real_folder: PathBuf,
+    extension: OsString,
+    /// The name has at least so many dots.
+    dots: usize,
+}
+
+impl Pattern {
+    fn fits(&self, real: &Path) -> bool {
+        real.parent() == Some(&self.real_folder)
+            && real.extension() == Some(&self.extension)
+            && real.file_name().is_some_and(|name| name.to_string_lossy().matches('.').count() >= self.dots)
+    }
+}
+
 /// A secret is known by its path, so that it stays one when we replace the file, and by its [`FileId`], so that it
 /// stays one when it is renamed or linked to.
 #[derive(Clone, Debug, Default)]
@@ -31,10 +48,8 @@ pub struct Secrets {
     /// Real paths.
     paths: Vec<PathBuf>,
     ids: HashSet<FileId>,
-    /// Real folders in which every file with this extension is secret. Their other files are not, since a bot may
-    /// live there.
-    kinds: Vec<(PathBuf, OsString)>,
-    logs: Arc<Mutex<HashSet<FileId>>>,
+    patterns: Vec<Pattern>,
+    added: Arc<Mutex<HashSet<FileId>>>,
     /// The folders that lead to a secret, and so cannot be opened as a whole.
     pub(super) above: Vec<(PathBuf, FileId)>,
 }
@@ -65,21 +80,20 @@ impl Secrets {
         }
     }
 
-    /// Hides the files in `folder` that have this extension, those still to come included.
-    pub fn hide_all(&mut self, folder: &Path, extension: &OsStr) {
-        let Ok(real) = Path::new(".").join(folder).canonicalize() else { return };
-        for file in real.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
-            if file.extension() == Some(extension) {
-                self.add_log(&file);
-            }
-        }
-        self.add_above(&real);
-        self.kinds.push((real, extension.to_owned()));
+    /// Hides the files in `folder` whose names have this extension and at least so many `dots`, those still to come
+    /// included.
+    pub fn hide_all(&mut self, folder: &Path, extension: &OsStr, dots: usize) {
+        let Ok(real_folder) = Path::new(".").join(folder).canonicalize() else { return };
+        self.add_above(&real_folder);
+        let files = real_folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let pattern = Pattern { real_folder, extension: extension.to_owned(), dots };
+        files.filter(|file| pattern.fits(file)).for_each(|file| self.add_file(&file));
+        self.patterns.push(pattern);
     }
 
-    /// Makes a new file of such a kind known to the processes that are already running.
-    pub fn add_log(&self, file: &Path) {
-        lock(&self.logs).extend(FileId::at(file));
+    /// Hides a new file from the processes that are already running too.
+    pub fn add_file(&self, file: &Path) {
+        lock(&self.added).extend(FileId::at(file));
     }
 
     /// Whether `path` leads to a secret, or into one.
@@ -92,13 +106,10 @@ impl Secrets {
 
     /// Whether the file at `real` is secret. `lineage` has that file, and the folders that it lies in.
     pub(super) fn include(&self, real: &Path, lineage: &[FileId]) -> bool {
-        let logs = lock(&self.logs);
-        lineage.iter().any(|id| self.ids.contains(id) || logs.contains(id))
+        let added = lock(&self.added);
+        lineage.iter().any(|id| self.ids.contains(id) || added.contains(id))
             || self.paths.iter().any(|secret| real.starts_with(secret))
-            || self
-                .kinds
-                .iter()
-                .any(|(folder, kind)| real.parent() == Some(folder) && real.extension() == Some(kind))
+            || self.patterns.iter().any(|pattern| pattern.fits(real))
     }
 
     fn add_above(&mut self, folder: &Path) {

@@ -4,13 +4,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{Denials, Restrictions};
+use super::{Restrictions, Trail};
 
 pub fn check_support() -> Result<(), String> {
     Err("it needs Linux, on x86-64 or ARM64".to_owned())
 }
 
-pub fn restrict(_command: &mut Command, _restrictions: Restrictions, _denials: Denials) -> io::Result<()> {
+pub fn restrict(_command: &mut Command, _restrictions: Restrictions, _trail: Trail) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 

@@ -11,13 +11,13 @@ use rustix::process::{Pid, getpid, setsid};
 
 use super::reaper::{self, wait_until};
 use super::{Ending, Pipes, ProcessTree};
-use crate::sys::confine::{Denial, Denials, Restrictions, restrict};
+use crate::sys::confine::{Restrictions, Trail, restrict};
 use crate::sys::{FileFormat, find_program, interrupt, platform};
 
 /// Killed and reaped on drop. It also dies with the thread that spawned it.
 pub struct Child {
     id: Pid,
-    denials: Denials,
+    trail: Trail,
 }
 
 impl Child {
@@ -45,15 +45,15 @@ impl Child {
         unsafe {
             command.pre_exec(prepare);
         }
-        let denials = Denials::default();
+        let trail = Trail::default();
         if let Some(restrictions) = restrictions {
-            restrict(&mut command, restrictions, denials.clone())?;
+            restrict(&mut command, restrictions, trail.clone())?;
         }
-        let spawned = reaper::spawn(&mut command).map_err(|cause| match denials.list().pop() {
+        let spawned = reaper::spawn(&mut command).map_err(|cause| match trail.denials().pop() {
             Some(denial) => io::Error::other(denial.to_string()),
             None => cause,
         })?;
-        let child = Self { id: Pid::from_child(&spawned), denials };
+        let child = Self { id: Pid::from_child(&spawned), trail };
         Ok((child, Pipes::of(spawned)?))
     }
 
@@ -62,9 +62,9 @@ impl Child {
         ProcessTree(self.id)
     }
 
-    /// What its restrictions have refused it lately, oldest first.
-    pub fn denials(&self) -> Vec<Denial> {
-        self.denials.list()
+    /// It is empty unless the child is confined.
+    pub fn trail(&self) -> &Trail {
+        &self.trail
     }
 
     pub fn kill(&self) {

@@ -204,6 +204,11 @@ impl OfflineGame {
         std::mem::take(&mut self.bots).stop()
     }
 
+    /// A copy of the game has its seed.
+    pub fn hide_from_bots(&self, copy: &std::path::Path) {
+        self.hosting.confinement.hide_new_file(copy);
+    }
+
     pub fn start_next_game(&mut self) -> Result<()> {
         self.save.next_game();
         self.slot = None;

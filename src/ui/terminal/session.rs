@@ -211,7 +211,9 @@ impl<'a> PlaySession<'a> {
             save_copy(path, false, |path| folders::replace(path, &save.transcript()))
         } else {
             let has_this_game = path.is_file() && Save::read(path).is_ok_and(|old| old.is_of_same_game(save));
-            save_copy(path, !is_over && has_this_game, |path| save.write(path))
+            save_copy(path, !is_over && has_this_game, |path| {
+                save.write(path).map(|()| self.game.hide_from_bots(path))
+            })
         });
     }
 

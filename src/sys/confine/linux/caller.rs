@@ -8,7 +8,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::{Component, Path, PathBuf};
 
-use rustix::fs::{Timespec, Timestamps};
+use rustix::fs::{Mode, Timespec, Timestamps};
 use rustix::io::Errno;
 use rustix::process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open};
 
@@ -57,7 +57,13 @@ impl Caller {
         Ok(pidfd_getfd(process, descriptor, PidfdGetfdFlags::empty())?)
     }
 
-    fn process(self) -> io::Result<Pid> {
+    /// The mode that it would give a new file.
+    pub fn masked(self, mode: Mode) -> Mode {
+        let mask = Pid::from_raw(self.thread as i32).and_then(platform::umask_of);
+        mode - Mode::from_bits_retain(mask.unwrap_or(0o077))
+    }
+
+    pub fn process(self) -> io::Result<Pid> {
         Ok(Pid::from_raw(self.thread as i32).and_then(platform::process_of).ok_or(Errno::SRCH)?)
     }
 

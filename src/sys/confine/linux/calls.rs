@@ -34,6 +34,8 @@ pub enum Call {
     Change(PathArgument, Change),
     /// Signalling a process, or changing its limits, priority or cores.
     Reach(Target),
+    /// Making a process group with this id, or at 0 with the caller's.
+    NewGroup(i32),
     Socket {
         family: i32,
         kind: i32,
@@ -88,6 +90,8 @@ pub const EVERYWHERE: &[(c_long, Decoder)] = &[
     (libc::SYS_rename, |[from, to, ..]| rename(itself(HERE, from), itself(HERE, to), 0)),
     #[cfg(target_arch = "x86_64")]
     (libc::SYS_link, |[from, to, ..]| Call::Link { from: itself(HERE, from), to: itself(HERE, to) }),
+    (libc::SYS_setsid, |_| Call::NewGroup(0)),
+    (libc::SYS_setpgid, |[id, group, ..]| Call::NewGroup(if group as i32 == 0 { id } else { group } as i32)),
     (libc::SYS_kill, |[id, signal, ..]| kill(id as i32, signal as i32)),
     (libc::SYS_tkill, |[id, ..]| process(id)),
     (libc::SYS_tgkill, |[id, ..]| process(id)),

@@ -1,6 +1,6 @@
 //! The supervisor's answers to calls that name a file.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::MetadataExt;
@@ -19,13 +19,13 @@ use super::kernel::Reply;
 use super::place::Place;
 use super::ruleset::Granted;
 use crate::sys::confine::secrets::FileId;
-use crate::sys::confine::{Denial, Denials, Restrictions, Walls};
+use crate::sys::confine::{Denial, Restrictions, Trail, Walls};
 use crate::sys::process::ProcessTree;
 
 pub struct Files {
     pub restrictions: Restrictions,
     pub granted: Granted,
-    pub denials: Denials,
+    pub trail: Trail,
     pub tree: ProcessTree,
 }
 
@@ -58,7 +58,15 @@ impl Files {
         if is_missing || flags.contains(OFlags::PATH) {
             return Reply::Proceed;
         }
-        match self.access(place, writes) {
+        let access = self.access(place, writes);
+        let reads = !flags.intersects(OFlags::WRONLY | OFlags::TRUNC);
+        if reads
+            && place.found.as_ref().is_some_and(Metadata::is_file)
+            && !matches!(access, Access::Denied(_))
+        {
+            self.trail.add_file_read(&place.real);
+        }
+        match access {
             Access::Kernel => Reply::Proceed,
             Access::Denied(denial) => self.deny(denial),
             Access::Supervisor => match place.open(flags, mode).and_then(|file| self.unless_secret(file)) {
@@ -72,8 +80,8 @@ impl Files {
     pub fn execute(&self, place: Place) -> Reply {
         let is_program = place.found.as_ref().is_some_and(|file| file.is_file() && file.mode() & 0o111 != 0);
         match self.access(&place, false) {
-            Access::Denied(denial) if is_program => self.denials.add(denial),
-            Access::Supervisor if is_program => self.denials.add(Denial::NewProgram(place.real)),
+            Access::Denied(denial) if is_program => self.trail.add_denial(denial),
+            Access::Supervisor if is_program => self.trail.add_denial(Denial::NewProgram(place.real)),
             _ => {}
         }
         Reply::Proceed
@@ -160,7 +168,7 @@ impl Files {
     }
 
     pub fn deny(&self, denial: Denial) -> Reply {
-        self.denials.add(denial);
+        self.trail.add_denial(denial);
         Reply::Fail(Errno::ACCESS)
     }
 

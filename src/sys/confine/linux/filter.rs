@@ -25,6 +25,8 @@ pub fn guard() -> Vec<sock_filter> {
     let mut filter = Filter::new();
     filter.refuse_from(FIRST_X32_CALL);
     filter.guard_files_and_processes();
+    // A folder's names are no secret. Waiting for us can be interrupted, and Python does not retry a listing.
+    filter.when(libc::SYS_openat, 2, libc::O_TMPFILE as u32, libc::O_DIRECTORY as u32, ALLOW);
     filter.finish(ALLOW)
 }
 
@@ -78,8 +80,7 @@ pub fn sandbox() -> Vec<sock_filter> {
         filter.always(&[libc::SYS_utime, libc::SYS_utimes, libc::SYS_futimesat], fail(EPERM));
     }
 
-    // Every process stays in one group and under one root, so that all are counted and all are killed.
-    filter.always(&[libc::SYS_setsid, libc::SYS_setpgid], fail(0));
+    // Every process stays under one root, so that all are counted.
     filter.when(libc::SYS_prctl, 0, !0, libc::PR_SET_CHILD_SUBREAPER as u32, fail(0));
     filter.when(libc::SYS_clone, 0, (libc::CLONE_NEWUSER | libc::CLONE_PARENT) as u32, 0, ALLOW);
     filter.always(&[libc::SYS_clone, libc::SYS_unshare, libc::SYS_setns], fail(EPERM));

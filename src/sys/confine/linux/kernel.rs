@@ -154,6 +154,13 @@ impl Listener {
         Some((Self(files.next()?), Pid::from_raw(i32::from_ne_bytes(id))?))
     }
 
+    /// A signal can interrupt a call until we take it up. From Linux 6.6, this makes that wait much shorter.
+    pub fn wake_at_once(&self) {
+        const SYNC_WAKE_UP: u64 = 1;
+        // SAFETY: this request takes an integer.
+        unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS, SYNC_WAKE_UP) };
+    }
+
     /// `None` if the caller has died or been interrupted meanwhile.
     pub fn next(&self) -> Option<Request> {
         // SAFETY: the struct holds only integers, and the kernel requires it to be zeroed.

@@ -28,7 +28,7 @@ use self::kernel::Lockdown;
 pub use self::pipelines::files_fed_by;
 use self::ruleset::Ruleset;
 use self::supervisor::Supervisor;
-use super::{Denials, Restrictions};
+use super::{Restrictions, Trail};
 use crate::text::io_problem;
 
 /// Fails with the reason, if this system cannot confine.
@@ -59,7 +59,7 @@ pub fn check_support() -> Result<(), String> {
 }
 
 /// Makes `command` confine itself just before it runs. It must by then lead a process group.
-pub fn restrict(command: &mut Command, restrictions: Restrictions, denials: Denials) -> io::Result<()> {
+pub fn restrict(command: &mut Command, restrictions: Restrictions, trail: Trail) -> io::Result<()> {
     let Ruleset { file: ruleset, granted } = Ruleset::of(&restrictions)?;
     let (ours, theirs) = UnixStream::pair()?;
     let walls = restrictions.walls.as_ref();
@@ -71,7 +71,7 @@ pub fn restrict(command: &mut Command, restrictions: Restrictions, denials: Deni
         supervisor: theirs,
     };
     lockdown.apply_to(command)?;
-    Supervisor::start(ours, restrictions, granted, denials)
+    Supervisor::start(ours, restrictions, granted, trail)
 }
 
 /// Leaves this process nothing but its open files and its memory, where the system allows that.

@@ -1,9 +1,11 @@
 //! A thread for each confined process, which answers the calls that its filter holds up.
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::io;
 use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::os::unix::net::UnixStream;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -18,17 +20,22 @@ use super::files::Files;
 use super::kernel::{Lifeline, Listener, Reply, Request, drop_capabilities};
 use super::place::Place;
 use super::ruleset::Granted;
-use crate::sys::confine::{Denial, Denials, Restrictions, Walls};
+use crate::sys::confine::{Denial, Restrictions, Trail, Walls};
+use crate::sys::lock;
 use crate::sys::process::ProcessTree;
 
 const INSPECT_EVERY: Duration = Duration::from_millis(200);
 /// A slow inspection is followed by a pause this many times as long, so that it takes little from the process.
 const PAUSE_PER_INSPECTION: u32 = 50;
+/// Each takes two of our file descriptors.
+const MOST_GROUPS: usize = 32;
 const MOST_PROCESSES: usize = 512;
 
 pub struct Supervisor {
     listener: Listener,
     files: Files,
+    /// For each process group that the child's descendants have made.
+    lifelines: Mutex<BTreeMap<i32, Lifeline>>,
 }
 
 impl Supervisor {
@@ -37,18 +44,19 @@ impl Supervisor {
         socket: UnixStream,
         restrictions: Restrictions,
         granted: Granted,
-        denials: Denials,
+        trail: Trail,
     ) -> io::Result<()> {
         let (lifeline, keeps_rights) = (Lifeline::new()?, restrictions.walls.is_none());
         let supervise = move || {
             let Some((listener, root)) = Listener::receive(&socket) else { return };
             drop(socket);
+            listener.wake_at_once();
             // Should memory run out, the kernel ends this process and not us.
             let _ = std::fs::write(format!("/proc/{}/oom_score_adj", root.as_raw_nonzero()), "1000");
             // We act for the process, so we must have no right that it lacks.
             if lifeline.tie(root).and_then(|()| drop_capabilities(keeps_rights)).is_ok() {
-                let files = Files { restrictions, granted, denials, tree: ProcessTree(root) };
-                Arc::new(Self { listener, files }).serve();
+                let files = Files { restrictions, granted, trail, tree: ProcessTree(root) };
+                Arc::new(Self { listener, files, lifelines: Mutex::default() }).serve();
             }
             drop(lifeline);
         };
@@ -73,7 +81,7 @@ impl Supervisor {
             let now = Instant::now();
             if let Some(walls) = self.files.walls().filter(|_| now >= next_inspection) {
                 if let Some(denial) = self.excess(walls) {
-                    return self.files.denials.add(denial);
+                    return self.files.trail.add_denial(denial);
                 }
                 next_inspection = Instant::now() + INSPECT_EVERY.max(now.elapsed() * PAUSE_PER_INSPECTION);
             }
@@ -87,6 +95,9 @@ impl Supervisor {
         let reply = match Call::decode(request.number, request.arguments) {
             None => Some(Reply::Fail(Errno::NOSYS)),
             Some(Call::Open { file, flags, mode }) => match place(file) {
+                Some(new) if flags.contains(OFlags::CREATE) && new.found.is_none() => {
+                    Some(files.open(&new, flags, caller.masked(mode)))
+                }
                 Some(pipe) if self.could_block(&pipe) => {
                     return self.open_aside(request.id, pipe, flags, mode);
                 }
@@ -102,6 +113,7 @@ impl Supervisor {
             }
             Some(Call::Change(file, change)) => Some(files.change(caller, file, change)),
             Some(Call::Reach(target)) => Some(self.reach(target)),
+            Some(Call::NewGroup(id)) => Some(self.new_group(caller, id)),
             Some(Call::Socket { family, kind }) => Some(self.socket(family, kind)),
             Some(Call::Connect { socket, address, length }) => {
                 Some(files.connect(caller, socket, address, length))
@@ -137,11 +149,33 @@ impl Supervisor {
         if is_own {
             Reply::Proceed
         } else if exists {
-            self.files.denials.add(Denial::OtherProcess);
+            self.files.trail.add_denial(Denial::OtherProcess);
             Reply::Fail(Errno::PERM)
         } else {
             Reply::Fail(Errno::SRCH)
         }
+    }
+
+    /// Sees to it that the new group dies with us too.
+    fn new_group(&self, caller: Caller, id: i32) -> Reply {
+        let leader = if id == 0 { caller.process().ok() } else { Pid::from_raw(id.max(0)) };
+        // Any other group exists already, or the kernel will refuse it.
+        let Some(leader) = leader.filter(|&leader| self.files.tree.has(leader)) else {
+            return Reply::Proceed;
+        };
+        let is_in_use = |id: Pid| test_kill_process_group(id).is_ok() || test_kill_process(id).is_ok();
+        let mut lifelines = lock(&self.lifelines);
+        lifelines.retain(|&id, _| Pid::from_raw(id).is_some_and(is_in_use));
+        let is_full = lifelines.len() == MOST_GROUPS;
+        let Entry::Vacant(entry) = lifelines.entry(leader.as_raw_nonzero().get()) else {
+            return Reply::Proceed;
+        };
+        match Lifeline::new().ok().filter(|lifeline| !is_full && lifeline.tie(leader).is_ok()) {
+            Some(lifeline) => _ = entry.insert(lifeline),
+            None if self.files.walls().is_some() => return Reply::Fail(Errno::PERM),
+            None => {}
+        }
+        Reply::Proceed
     }
 
     /// A local stream can only be connected, and we are asked about that too.
