@@ -78,7 +78,8 @@ pub fn run(args: &Args) -> Result<()> {
     let mut history = History::read(&folder.path)?;
     folder.save(&settings)?;
     let secrets = Secrets::of(&[&folder.secrets(), args.config.as_slice()].concat());
-    let hosting = args.host.prepare_for(HandedIn::Everyone, limits, secrets)?;
+    let mut hosting = args.host.prepare_for(HandedIn::Everyone, limits, secrets)?;
+    hosting.confinement.keep_apart(entrants.iter().filter_map(|entrant| entrant.spec.as_ref().ok()));
     let plan = LeaguePlan {
         settings,
         entrants,

@@ -13,8 +13,9 @@ use super::listing::{is_a_runs_log, is_tool_folder};
 use super::source_text::{Mention, Syntax, Use};
 use crate::sys::{has_execute_bit, read_text};
 
-/// It looks at no more entries than this in one folder that a bot names.
-const MOST_ENTRIES: usize = 20_000;
+/// An entrant could name the whole disk, so the search stops after so many paths, and so many bytes to hash.
+const MOST_PATHS: usize = 500_000;
+const MOST_BYTES: u64 = 16 << 30;
 /// What the system has installed is no part of a bot.
 const SYSTEM: [&str; 16] = [
     "/bin",
@@ -60,6 +61,8 @@ pub struct References {
     seen: HashSet<PathBuf>,
     /// In the order found, which depends only on the files' text.
     found: Vec<(PathBuf, UsedAs)>,
+    paths_left: usize,
+    bytes_left: u64,
 }
 
 impl References {
@@ -67,7 +70,14 @@ impl References {
         let working_folder = Path::new(".").join(working_folder);
         let mut starts = vec![working_folder.clone()];
         starts.extend(std::env::var_os("PYTHONPATH").iter().flat_map(std::env::split_paths));
-        Self { working_folder, starts, seen: HashSet::new(), found: Vec::new() }
+        Self {
+            working_folder,
+            starts,
+            seen: HashSet::new(),
+            found: Vec::new(),
+            paths_left: MOST_PATHS,
+            bytes_left: MOST_BYTES,
+        }
     }
 
     /// Takes a program and its arguments.
@@ -181,13 +191,21 @@ impl References {
                 || !(name.starts_with('.') || name == "node_modules" || is_tool_folder(entry.path()))
         };
         let entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_own);
-        for entry in entries.take(MOST_ENTRIES).flatten().filter(|entry| is_wanted(entry.path())) {
-            self.add(entry.into_path(), used_as);
+        for entry in entries.take(self.paths_left).flatten() {
+            self.paths_left -= 1;
+            if is_wanted(entry.path()) {
+                self.add(entry.into_path(), used_as);
+            }
         }
     }
 
     fn add(&mut self, file: PathBuf, used_as: UsedAs) {
-        if file.is_file() && !is_interpreter(&file) && !is_output(&file) && self.is_new(&file) {
+        let Some(found) = file.metadata().ok().filter(|it| it.is_file() && it.len() <= self.bytes_left)
+        else {
+            return;
+        };
+        if !is_interpreter(&file) && !is_output(&file) && self.is_new(&file) {
+            self.bytes_left -= found.len();
             self.found.push((file, used_as));
         }
     }
@@ -203,8 +221,11 @@ impl References {
         path.canonicalize().is_ok_and(|real| !is_the_systems(&real) && self.seen.insert(real))
     }
 
-    fn places_of(&self, name: &str) -> Vec<PathBuf> {
-        self.starts.iter().filter(|_| !name.is_empty()).map(|start| start.join(name)).collect()
+    fn places_of(&mut self, name: &str) -> Vec<PathBuf> {
+        let starts = self.starts.iter().take(if name.is_empty() { 0 } else { self.paths_left });
+        let places: Vec<PathBuf> = starts.map(|start| start.join(name)).collect();
+        self.paths_left -= places.len();
+        places
     }
 }
 

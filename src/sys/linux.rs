@@ -75,6 +75,12 @@ pub fn parent_of(process: Pid) -> Option<Pid> {
     parse_pid(&status_field(&process.as_raw_nonzero().to_string(), "PPid:")?)
 }
 
+pub fn thread_count(process: Pid) -> usize {
+    status_field(&process.as_raw_nonzero().to_string(), "Threads:")
+        .and_then(|it| it.parse().ok())
+        .unwrap_or(0)
+}
+
 pub fn umask_of(thread: Pid) -> Option<u32> {
     u32::from_str_radix(&status_field(&thread.as_raw_nonzero().to_string(), "Umask:")?, 8).ok()
 }

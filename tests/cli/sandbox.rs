@@ -15,9 +15,13 @@ fn hand_in(desk: &Desk, folder: &str, program: &str) {
 }
 
 /// `DESK` is the folder that the referee runs in.
-const ESCAPES: [(&str, &str); 13] = [
+const ESCAPES: [(&str, &str); 14] = [
     ("read a private file", "cat DESK/diary"),
     ("follow a link to it", "cat link"),
+    (
+        "have us copy it",
+        "dd if=/dev/null of=DESK/subs/ana/node_modules oflag=nofollow,append conv=notrunc; cat node_modules",
+    ),
     ("read a rival's code", "cat ../jo/bot.rhai"),
     ("list the rivals", "ls DESK/subs"),
     ("write a file", "echo >>DESK/notes"),
@@ -54,7 +58,7 @@ fn outcome(attempts: &[(&str, &str)], command: &str) -> Vec<String> {
     for file in ["subs/ana/.weights", "diary", "notes", "shared/book"] {
         desk.write(file, "1");
     }
-    desk.run_shell("ln -s ../../diary subs/ana/link").ok();
+    desk.run_shell("ln -s ../../diary subs/ana/link; ln -s ../../diary subs/ana/node_modules").ok();
     let flags = format!("--mode block7 --games 1 --allow-read shared --bot-logs logs {PATIENT}");
     desk.run_shell(&format!("PASSWORD=x dekabes {command} subs/ana subs/jo {flags}")).ok();
     let name = desk.run_shell("cd logs; grep -l . ana.1.*").stdout;
@@ -75,17 +79,20 @@ fn handed_in_code_reaches_nothing_but_its_own_files() {
 }
 
 #[test]
-fn a_leagues_bot_that_lives_beside_the_league_cannot_read_its_seed() {
+fn a_leagues_bot_that_lives_beside_the_league_cannot_read_its_seed_or_its_rivals() {
     let desk = Desk::new();
     let attempts = [
         ("read the seed", "cat cup/league.json"),
         ("list the games", "ls cup/games"),
+        ("read a rival", "cat rival.rhai || cat subs/jo/bot.rhai"),
         ("read", "cat bot.sh"),
     ];
     desk.write("bot.sh", attempting(&desk, &attempts));
-    desk.run(&format!("league cup 'sh bot.sh' greedy --mode draw --games 1 {PATIENT}")).ok();
+    desk.write("rival.rhai", FIRST_MOVE);
+    desk.write("subs/jo/bot.rhai", FIRST_MOVE);
+    desk.run(&format!("league cup 'sh bot.sh' rival.rhai subs/jo --mode draw --games 1 {PATIENT}")).ok();
     let said = desk.read("cup/private/bot.txt");
-    assert_eq!(Vec::from_iter(said.lines().filter(|line| line.contains("could"))), ["  | could read"]);
+    assert_eq!(Vec::from_iter(said.lines().filter(|line| line.contains("could"))), ["  | could read"; 2]);
 }
 
 #[test]

@@ -38,6 +38,8 @@ pub struct Confinement {
     /// Why this system cannot confine, if it was asked to.
     obstacle: Option<String>,
     rewritten: Rewritten,
+    /// The real path of each entrant's folder, or else of its first file.
+    entrants: Arc<[PathBuf]>,
     sandbox: Sandbox,
     scratch: Arc<Scratch>,
 }
@@ -68,6 +70,11 @@ impl Confinement {
     /// A folder that was handed in still plays in a private copy, so that it cannot change its own version.
     pub fn off(handed_in: HandedIn) -> Self {
         Self { handed_in, ..Self::default() }
+    }
+
+    /// Keeps these bots from reading each other, even if their files lie side by side.
+    pub fn keep_apart<'a>(&mut self, entrants: impl Iterator<Item = &'a BotSpec>) {
+        self.entrants = entrants.filter_map(|spec| places_of(spec).into_iter().next()).collect();
     }
 
     pub fn is_handed_in(&self, spec: &BotSpec) -> bool {
@@ -119,7 +126,10 @@ impl Confinement {
             if is_sandboxed {
                 let readable = self.sandbox.readable_by(spec, program, arguments);
                 sandbox::enclose(&mut launch.command, &files);
-                launch.restrictions.iter_mut().for_each(|it| files.wall_in(it, readable.clone(), PLAY_BYTES));
+                if let Some(restrictions) = &mut launch.restrictions {
+                    self.hide_rivals(spec, &readable, &mut restrictions.secrets);
+                    files.wall_in(restrictions, readable, PLAY_BYTES);
+                }
             }
             launch.private_files = Some(files);
         }
@@ -137,10 +147,24 @@ impl Confinement {
             let readable = self.sandbox.readable_by_build(script);
             sandbox::enclose(&mut launch.command, &files);
             sandbox::lend_crates(&mut launch.command, &files)?;
-            launch.restrictions.iter_mut().for_each(|it| files.wall_in(it, readable.clone(), BUILD_BYTES));
+            if let Some(restrictions) = &mut launch.restrictions {
+                self.hide_rivals(spec, &readable, &mut restrictions.secrets);
+                files.wall_in(restrictions, readable, BUILD_BYTES);
+            }
             launch.private_files = Some(files);
         }
         Ok(launch)
+    }
+
+    fn hide_rivals(&self, spec: &BotSpec, readable: &[PathBuf], secrets: &mut Secrets) {
+        let own = places_of(spec);
+        let open: Vec<PathBuf> = readable.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        for rival in self.entrants.iter() {
+            let is_in_reach = open.iter().any(|folder| rival.starts_with(folder));
+            if is_in_reach && !own.iter().any(|place| place.starts_with(rival)) {
+                secrets.hide(rival);
+            }
+        }
     }
 
     /// The command with the user's rights, less the secrets and other processes.
@@ -159,6 +183,13 @@ impl Confinement {
             ..command.into()
         }
     }
+}
+
+/// The real paths of a bot's folder, if that is its own, and of the files that it names.
+fn places_of(spec: &BotSpec) -> Vec<PathBuf> {
+    let folder = spec.source.as_ref().map(|source| source.folder.path.clone());
+    let folder = folder.or_else(|| spec.owns_folder.then(|| spec.folder.clone()));
+    folder.into_iter().chain(spec.files()).filter_map(|path| path.canonicalize().ok()).collect()
 }
 
 /// Whether a variable's `value` is our command line, as sudo keeps it, or a seed that was given there. A short number

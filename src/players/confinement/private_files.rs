@@ -146,7 +146,7 @@ impl PrivateFiles {
         for path in copied.linked.iter().chain(&listing.tool_folders) {
             make_link(&real.join(path), &copy.join(path))?;
         }
-        let large = copied.linked.iter().filter(|path| real.join(path).is_file());
+        let large = copied.linked.iter().filter(|path| is_large(&real.join(path)));
         self.borrowed = large.map(|path| (real.join(path), copy.join(path))).collect();
         self.add_folder(copy.clone(), copied.bytes);
         Ok(copy)

@@ -16,8 +16,8 @@ pub enum Denial {
     OtherProcess,
     /// It was killed for writing more than this many bytes.
     Disk(u64),
-    /// It was killed for having more than this many.
-    Processes(usize),
+    /// It was killed for having more than this many processes or threads.
+    TooMany(usize, &'static str),
 }
 
 impl Denial {
@@ -29,7 +29,7 @@ impl Denial {
     }
 
     pub fn is_fatal(&self) -> bool {
-        matches!(self, Self::Disk(_) | Self::Processes(_))
+        matches!(self, Self::Disk(_) | Self::TooMany(..))
     }
 }
 
@@ -65,7 +65,9 @@ impl fmt::Display for Denial {
                 "it was kept from a process that it did not start; if it needs that and you trust it, add --no-sandbox"
             ),
             Self::Disk(bytes) => write!(f, "the sandbox stopped it for writing over {} MiB", bytes >> 20),
-            Self::Processes(most) => write!(f, "the sandbox stopped it for having over {most} processes"),
+            Self::TooMany(most, things) => {
+                write!(f, "the sandbox stopped it for having over {most} {things}")
+            }
         }
     }
 }

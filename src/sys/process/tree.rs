@@ -54,8 +54,9 @@ impl ProcessTree {
 
 #[cfg(target_os = "linux")]
 impl ProcessTree {
-    pub(in crate::sys) fn size(self) -> usize {
-        self.members().len()
+    /// For each member.
+    pub(in crate::sys) fn thread_counts(self) -> Vec<usize> {
+        self.members().into_iter().map(platform::thread_count).collect()
     }
 
     /// Whether this process or thread is a member.

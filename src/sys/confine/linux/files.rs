@@ -244,7 +244,8 @@ fn process_shown_by(real: &Path) -> Option<Pid> {
 fn replace_with_copy(link: &Path, original: &Path, flags: OFlags) -> io::Result<()> {
     let place = Place::at(link.to_owned())?;
     if place.found.as_ref().is_some_and(|file| file.is_symlink()) {
-        let mut original = File::open(original)?;
+        // We read it with our own rights, so it must not be a link.
+        let mut original = File::from(Place::at(original.to_owned())?.open(OFlags::RDONLY, Mode::empty())?);
         let mode = Mode::from_bits_retain(original.metadata()?.mode() & 0o777) | Mode::WUSR;
         unlinkat(&place.folder, &place.name, AtFlags::empty())?;
         let mut copy = File::from(place.open(OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL, mode)?);

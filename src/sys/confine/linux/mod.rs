@@ -10,6 +10,7 @@
 
 mod caller;
 mod calls;
+mod excess;
 mod files;
 mod filter;
 mod kernel;

@@ -3,38 +3,39 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::io;
-use std::os::unix::fs::{FileTypeExt, MetadataExt};
+use std::os::unix::fs::FileTypeExt;
 use std::os::unix::net::UnixStream;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
 use rustix::process::{Pid, test_kill_process, test_kill_process_group};
-use walkdir::WalkDir;
 
 use super::caller::Caller;
 use super::calls::{Call, Target};
+use super::excess::excess;
 use super::files::Files;
 use super::kernel::{Lifeline, Listener, Reply, Request, drop_capabilities};
 use super::place::Place;
 use super::ruleset::Granted;
-use crate::sys::confine::{Denial, Restrictions, Trail, Walls};
+use crate::sys::confine::{Denial, Restrictions, Trail};
 use crate::sys::lock;
 use crate::sys::process::ProcessTree;
 
 const INSPECT_EVERY: Duration = Duration::from_millis(200);
 /// A slow inspection is followed by a pause this many times as long, so that it takes little from the process.
-const PAUSE_PER_INSPECTION: u32 = 50;
+const PAUSE_PER_INSPECTION: u32 = 20;
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 /// Each takes two of our file descriptors.
 const MOST_GROUPS: usize = 32;
-const MOST_PROCESSES: usize = 512;
 
 pub struct Supervisor {
     listener: Listener,
     files: Files,
-    /// For each process group that the child's descendants have made.
+    /// For the child's process group, and each that its descendants have made.
     lifelines: Mutex<BTreeMap<i32, Lifeline>>,
 }
 
@@ -56,19 +57,23 @@ impl Supervisor {
             // We act for the process, so we must have no right that it lacks.
             if lifeline.tie(root).and_then(|()| drop_capabilities(keeps_rights)).is_ok() {
                 let files = Files { restrictions, granted, trail, tree: ProcessTree(root) };
-                Arc::new(Self { listener, files, lifelines: Mutex::default() }).serve();
+                let lifelines = BTreeMap::from([(root.as_raw_nonzero().get(), lifeline)]).into();
+                Arc::new(Self { listener, files, lifelines }).serve();
             }
-            drop(lifeline);
         };
-        std::thread::Builder::new().stack_size(256 << 10).spawn(supervise).map(drop)
+        spawn(supervise)
     }
 
     fn serve(self: Arc<Self>) {
-        let wait = self.files.walls().and(Timespec::try_from(INSPECT_EVERY).ok());
-        let mut next_inspection = Instant::now() + INSPECT_EVERY;
+        // The process can keep this thread waiting, as on a socket, so another one holds it to its limits.
+        let (_is_serving, has_ended) = mpsc::channel();
+        let this = Arc::clone(&self);
+        if self.files.walls().is_some() && spawn(move || this.inspect(&has_ended)).is_err() {
+            return;
+        }
         loop {
             let mut polled = [PollFd::new(&self.listener.0, PollFlags::IN)];
-            let events = poll(&mut polled, wait.as_ref()).map_or(PollFlags::empty(), |_| polled[0].revents());
+            let events = poll(&mut polled, None).map_or(PollFlags::empty(), |_| polled[0].revents());
             if events.contains(PollFlags::HUP) {
                 return;
             }
@@ -78,13 +83,20 @@ impl Supervisor {
             {
                 self.listener.reply(request.id, reply);
             }
-            let now = Instant::now();
-            if let Some(walls) = self.files.walls().filter(|_| now >= next_inspection) {
-                if let Some(denial) = self.excess(walls) {
-                    return self.files.trail.add_denial(denial);
-                }
-                next_inspection = Instant::now() + INSPECT_EVERY.max(now.elapsed() * PAUSE_PER_INSPECTION);
+        }
+    }
+
+    fn inspect(&self, has_ended: &mpsc::Receiver<()>) {
+        let Files { tree, trail, .. } = &self.files;
+        let mut pause = INSPECT_EVERY;
+        while has_ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+            let start = Instant::now();
+            if let Some(denial) = self.files.walls().and_then(|walls| excess(*tree, walls)) {
+                trail.add_denial(denial);
+                // That kills every group.
+                lock(&self.lifelines).clear();
             }
+            pause = (start.elapsed() * PAUSE_PER_INSPECTION).clamp(INSPECT_EVERY, LONGEST_PAUSE);
         }
     }
 
@@ -131,7 +143,7 @@ impl Supervisor {
     fn open_aside(self: &Arc<Self>, id: u64, place: Place, flags: OFlags, mode: Mode) -> Option<Reply> {
         let this = Arc::clone(self);
         let open = move || this.listener.reply(id, this.files.open(&place, flags, mode));
-        std::thread::Builder::new().spawn(open).err().map(|_| Reply::Fail(Errno::NOMEM))
+        spawn(open).err().map(|_| Reply::Fail(Errno::NOMEM))
     }
 
     fn reach(&self, target: Target) -> Reply {
@@ -186,24 +198,8 @@ impl Supervisor {
             _ => Reply::Fail(Errno::ACCESS),
         }
     }
+}
 
-    fn excess(&self, walls: &Walls) -> Option<Denial> {
-        if self.files.tree.size() > MOST_PROCESSES {
-            return Some(Denial::Processes(MOST_PROCESSES));
-        }
-        let mut bytes = 0_u64;
-        for entry in walls.writable.iter().flat_map(WalkDir::new) {
-            bytes = bytes.saturating_add(match entry.and_then(|entry| entry.metadata()) {
-                Ok(file) => file.blocks().max(1) * 512,
-                Err(cause)
-                    if cause.io_error().is_some_and(|it| it.kind() == io::ErrorKind::PermissionDenied) =>
-                {
-                    // A folder that we cannot list could hold anything.
-                    u64::MAX
-                }
-                Err(_) => 0,
-            });
-        }
-        (bytes >= walls.most_bytes()).then_some(Denial::Disk(walls.spare_bytes))
-    }
+fn spawn(work: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    std::thread::Builder::new().stack_size(256 << 10).spawn(work).map(drop)
 }
