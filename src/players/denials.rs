@@ -25,7 +25,7 @@ const NETWORK_WORDS: [&str; 8] =
 pub fn explain_denials(output: String, child: &Child) -> String {
     let mut causes: Vec<String> =
         suspects(child.trail().denials(), &output).iter().map(Denial::to_string).collect();
-    if child.ending().and_then(Ending::signal) == Some(libc::SIGSYS) {
+    if child.ending().is_some_and(Ending::is_by_forbidden_call) {
         causes.push(
             "a 32-bit program cannot be confined; build it for 64 bits, or add --no-sandbox".to_owned(),
         );

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::BotSpec;
 use crate::sys::{ProcessTree, lock};
 
 /// For a process that has nothing to save.
@@ -37,8 +36,8 @@ pub struct ExitTime {
 }
 
 impl ExitTime {
-    pub fn of(spec: &BotSpec, given: Option<Duration>, can_save: bool) -> Self {
-        let bot = (spec.folder.clone(), spec.text.clone());
+    /// A `bot` is known by its working folder and its spec.
+    pub fn of(bot: (PathBuf, String), given: Option<Duration>, can_save: bool) -> Self {
         let fixed = given.or((!can_save).then_some(BRIEF));
         Self { fixed, bot, start: None, written_bytes: 0, last_write: Duration::ZERO }
     }

@@ -149,7 +149,8 @@ impl Hosting {
         memory_limit: Option<MemoryLimit>,
         tag: &str,
     ) -> Result<io::Result<Link>, StartError> {
-        let exit_time = ExitTime::of(spec, self.exit_time, self.confinement.can_save(spec));
+        let bot = (spec.folder.clone(), spec.text.clone());
+        let exit_time = ExitTime::of(bot, self.exit_time, self.confinement.can_save(spec));
         Ok(Link::spawn(launch, self.stderr_log(tag)?, self.trace(tag), memory_limit, exit_time))
     }
 

@@ -282,8 +282,8 @@ fn a_sandboxed_bot_cannot_read_the_leagues_secrets() {
     let desk = Desk::new();
     desk.write("spy.sh", shell_bot(&desk, "cat cup/league.json cup/games/* | grep seed >&2 && exit 1"));
     let run = |flags: &str| league(&desk, &format!("cup 'sh spy.sh' greedy smart {flags}")).1;
-    assert_eq!(run("--games 2")["broken"][0]["name"], "spy");
-    let sandboxed = run("--sandbox");
+    assert_eq!(run("--games 2 --no-sandbox")["broken"][0]["name"], "spy");
+    let sandboxed = run("");
     assert_eq!((&sandboxed["broken"], &sandboxed["first_forfeits"]), (&json!([]), &json!([])));
 }
 

@@ -21,6 +21,11 @@ impl Ending {
         Some(status.terminating_signal().map_or(Self::Code(status.exit_status().unwrap_or(0)), Self::Signal))
     }
 
+    /// Whether confinement killed it, which it does only to a program for another processor.
+    pub fn is_by_forbidden_call(self) -> bool {
+        self.signal() == Some(libc::SIGSYS)
+    }
+
     /// The signal that killed it. A shell reports one as an exit status of 128 plus its number.
     pub fn signal(self) -> Option<i32> {
         match self {
