@@ -87,6 +87,7 @@ pub fn run(args: &Args) -> Result<()> {
         concurrency: args.concurrency.unwrap_or_else(core_count),
         compresses: args.compress,
         conditions,
+        has_given_clock: args.host.move_time.is_some(),
     };
     let mut bar = None;
     let played = play_league(plan, &folder, &mut history, &hosting, output::warn, |games, total| {

@@ -69,6 +69,11 @@ impl Clock {
         Fault::new(Reason::Timeout, format_args!("no reply within {allowance}{remark}"))
     }
 
+    /// The time that a move was allowed, from the `detail` that a transcript has for its timeout.
+    pub fn allowance_in(detail: &str) -> Option<Duration> {
+        humantime::parse_duration(detail.strip_prefix("no reply within ")?.split(';').next()?).ok()
+    }
+
     fn update_time_ms(&mut self) {
         let millis = self.allowance().map_or(u128::MAX, |allowance| allowance.as_millis());
         self.time_ms = millis.min(UNLIMITED_MS.into()) as u32;

@@ -92,6 +92,12 @@ impl Conditions {
         }
     }
 
+    /// These, but with this time for a move if that is less.
+    pub fn with_at_most(self, per_move: Duration) -> Self {
+        let ms = per_move.as_millis() as u64;
+        Self { move_ms: Some(self.move_ms.map_or(ms, |own| own.min(ms))), ..self }
+    }
+
     /// Only those that could affect such bots; `None` if there are none.
     pub fn felt_by(&self, bots: Exposure) -> Option<Self> {
         (bots.has_script || bots.has_program).then(|| Self {

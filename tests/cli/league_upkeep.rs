@@ -93,6 +93,43 @@ fn a_released_league_takes_its_first_clock_for_that_of_its_games() {
 }
 
 #[test]
+fn a_released_leagues_timeouts_go_when_the_clock_is_raised() {
+    let desk = Desk::new();
+    desk.run_shell("cp -R fixtures/released/league-1/ cup").ok();
+    let log = files_in(desk.path("cup/games")).remove(0);
+    let text = std::fs::read_to_string(&log).unwrap();
+    // The release's first game, with its first turn after the opening lost on time.
+    let lines: Vec<&str> = text.lines().collect();
+    let ending = [
+        json!({"type": "forfeit", "seat": 2, "reason": "timeout", "detail": "no reply within 10ms"}),
+        json!({"type": "game_end", "winner": 1, "reason": "forfeit", "rounds": 1}),
+    ];
+    std::fs::write(&log, format!("{}\n{}\n{}\n", lines[..4].join("\n"), ending[0], ending[1])).unwrap();
+    desk.run("verify cup/games/*").ok();
+    let run = |flags: &str| {
+        desk.run(&format!("league cup cup/ana cup/jo --games 1 --start-time 60s {flags} --json")).json()
+    };
+    desk.run_shell("cp -R cup untouched").ok();
+    let opened = desk.run("league untouched cup/ana cup/jo --games 1 --start-time 60s --json").json();
+    assert_eq!((&opened["played"], &opened["first_forfeits"][0]["reason"]), (&json!(0), &json!("timeout")));
+    let raised = run("--move-time 60s");
+    assert_eq!((&raised["played"], &raised["first_forfeits"]), (&json!(1), &json!([])));
+}
+
+#[test]
+fn a_league_tells_of_bots_that_never_differ_and_of_a_changed_date() {
+    let desk = Desk::new();
+    for _ in 0..2 {
+        assert_has!(desk.run("league cup a=greedy b=greedy --games 4").ok(), "never differed in a move");
+    }
+    desk.write(
+        "cup/history.jsonl",
+        desk.read("cup/history.jsonl").replacen(r#""time":"20"#, r#""time":"21"#, 1),
+    );
+    assert_has!(desk.run("league cup a=greedy b=greedy").refused(), "it is not as dekabes wrote it");
+}
+
+#[test]
 fn a_league_of_format_2_goes_on() {
     let desk = Desk::new();
     desk.run_shell("cp -R fixtures/released/league-2/ cup").ok();

@@ -34,6 +34,8 @@ pub struct LeaguePlan {
     /// Whether new transcripts are compressed.
     pub compresses: bool,
     pub conditions: Conditions,
+    /// Whether this run was given `--move-time`.
+    pub has_given_clock: bool,
 }
 
 /// Brings the folder's games and its `history` up to date. `progress` is told the games played, and those due.
@@ -46,7 +48,15 @@ pub fn play_league(
     warn: impl Fn(String) + Sync,
     mut progress: impl FnMut(u64, u64),
 ) -> Result<LeagueResults> {
-    let LeaguePlan { ref settings, entrants, options, concurrency, compresses, ref conditions } = plan;
+    let LeaguePlan {
+        ref settings,
+        entrants,
+        options,
+        concurrency,
+        compresses,
+        ref conditions,
+        has_given_clock,
+    } = plan;
     let private = &PrivateFiles::new(folder);
     TableFile::repair_all(&folder.path, &warn)?;
     let places: Vec<_> = entrants.iter().map(|it| folder.place_of(it.folder.as_ref()?)).collect();
@@ -65,6 +75,7 @@ pub fn play_league(
         entrants: &entrants,
         compresses,
         conditions,
+        has_given_clock,
         absences,
         on_damage: &warn,
     };

@@ -7,7 +7,8 @@ use super::private::{Kind, PrivateFiles};
 use crate::arena::entrants::{ReadyEntrant, exposure_of, with_versions};
 use crate::arena::seating::Seating;
 use crate::arena::{PlayedGame, Run, Schedule, play_chunks};
-use crate::players::{Conditions, Exposure, ForfeitReport, Hosting, RefereeOptions};
+use crate::game::Reason;
+use crate::players::{Clock, Conditions, Exposure, ForfeitReport, Hosting, RefereeOptions};
 use crate::protocol::write_line;
 use crate::records::Warning;
 use crate::records::league::{LeagueFolder, LeagueSettings, OnDamage, ResultsFold, TableFile, TableGames};
@@ -24,6 +25,7 @@ pub struct LeagueRun<'a> {
     pub entrants: &'a [ReadyEntrant],
     pub compresses: bool,
     pub conditions: &'a Conditions,
+    pub has_given_clock: bool,
     pub absences: &'a Absences,
     pub on_damage: OnDamage<'a>,
 }
@@ -76,8 +78,7 @@ impl<'a> LeagueRun<'a> {
         let mut stock = Stock::default();
         let mut carried_over = None;
         if games.count() > 0 {
-            let assumed = || self.settings.assumed_conditions.as_ref()?.felt_by(*exposure);
-            let had = games.conditions.clone().or_else(assumed);
+            let had = games.conditions.clone().or_else(|| self.assumed_conditions(&games, *exposure));
             let forfeits: Vec<_> = games.forfeits.iter().map(|forfeit| forfeit.reason).collect();
             let holds = had
                 .as_ref()
@@ -97,6 +98,16 @@ impl<'a> LeagueRun<'a> {
             stock.games = file.games(header)?;
         }
         Ok(stock)
+    }
+
+    /// For games of format 1, which did not record theirs. A timeout shows the clock that it was ruled by, and that
+    /// counts once the organiser asks for a clock.
+    fn assumed_conditions(&self, games: &TableGames, exposure: Exposure) -> Option<Conditions> {
+        let assumed = self.settings.assumed_conditions.as_ref()?.felt_by(exposure)?;
+        let timeouts =
+            games.forfeits.iter().filter(|it| it.reason == Reason::Timeout && self.has_given_clock);
+        let allowances = timeouts.filter_map(|timeout| Clock::allowance_in(&timeout.detail));
+        Some(allowances.fold(assumed, Conditions::with_at_most))
     }
 
     /// `progress` is told how many more games are in the transcript.

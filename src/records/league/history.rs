@@ -29,7 +29,7 @@ pub struct Update {
     pub time: String,
     /// Sorted by name.
     entrants: Vec<Standing>,
-    /// Of the entrants. Format 1 had none.
+    /// Of the time and the entrants. Format 1 had none.
     #[serde(skip_serializing_if = "Option::is_none")]
     checksum: Option<String>,
     /// The number of each entrant's lineage.
@@ -127,8 +127,8 @@ impl History {
         };
         self.push(Update {
             format: FORMAT,
+            checksum: Some(checksum(&(&time, &entrants))),
             time,
-            checksum: Some(checksum(&entrants)),
             entrants,
             numbers: Vec::new(),
             places: BTreeMap::new(),
@@ -155,7 +155,7 @@ impl Update {
     fn parse(line: &[u8]) -> Result<Self, String> {
         let update: Self = parse_object(line)?;
         match &update.checksum {
-            Some(sum) if *sum != checksum(&update.entrants) => {
+            Some(sum) if *sum != checksum(&(&update.time, &update.entrants)) => {
                 Err("it is not as dekabes wrote it".to_owned())
             }
             _ => Ok(update),

@@ -18,7 +18,7 @@ pub struct TableGames {
 
 /// A [`GameRecord`], without the names of its fields.
 #[derive(Serialize, Deserialize)]
-struct CachedGame(PerSeat<usize>, Option<Side>, u32, [[u32; 2]; 4], [[u32; 4]; 4]);
+struct CachedGame(PerSeat<usize>, Option<Side>, u32, u64, [[u32; 2]; 4], [[u32; 4]; 4]);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct CachedForfeit {
@@ -46,7 +46,14 @@ impl TableGames {
     ) {
         let seats = record.seats.map(|seat| [seat.plays, seat.passes]);
         let sides = record.sides.map(|side| [side.rounds_won, side.points, side.dekabes, side.blocks_won]);
-        self.games.push(CachedGame(record.entrants, record.winner, record.rounds, seats, sides));
+        self.games.push(CachedGame(
+            record.entrants,
+            record.winner,
+            record.rounds,
+            record.moves,
+            seats,
+            sides,
+        ));
         let game = record.game;
         self.forfeits.extend(forfeits.map(|(seat, reason, detail, position)| CachedForfeit {
             game,
@@ -80,29 +87,31 @@ impl TableGames {
         entrants: &[usize],
     ) -> impl Iterator<Item = (GameRecord, &[CachedForfeit])> {
         let mut later = &self.forfeits[..];
-        (1_u64..).zip(&self.games).map(move |(game, CachedGame(seating, winner, rounds, seats, sides))| {
-            let forfeits;
-            (forfeits, later) = later.split_at(later.partition_point(|forfeit| forfeit.game <= game));
-            let mut record = GameRecord {
-                game,
-                set: Some(game.div_ceil(mode.side_count() as u64)),
-                mode,
-                entrants: seating.iter().map(|&place| entrants[place]).collect(),
-                winner: *winner,
-                rounds: *rounds,
-                moves: 0,
-                seats: seats.map(|[plays, passes]| SeatRecord { plays, passes, forfeit: None }),
-                sides: sides.map(|[rounds_won, points, dekabes, blocks_won]| SideRecord {
-                    rounds_won,
-                    points,
-                    dekabes,
-                    blocks_won,
-                }),
-            };
-            forfeits
-                .iter()
-                .for_each(|forfeit| record.seats[forfeit.seat.index()].forfeit = Some(forfeit.reason));
-            (record, forfeits)
-        })
+        (1_u64..).zip(&self.games).map(
+            move |(game, CachedGame(seating, winner, rounds, moves, seats, sides))| {
+                let forfeits;
+                (forfeits, later) = later.split_at(later.partition_point(|forfeit| forfeit.game <= game));
+                let mut record = GameRecord {
+                    game,
+                    set: Some(game.div_ceil(mode.side_count() as u64)),
+                    mode,
+                    entrants: seating.iter().map(|&place| entrants[place]).collect(),
+                    winner: *winner,
+                    rounds: *rounds,
+                    moves: *moves,
+                    seats: seats.map(|[plays, passes]| SeatRecord { plays, passes, forfeit: None }),
+                    sides: sides.map(|[rounds_won, points, dekabes, blocks_won]| SideRecord {
+                        rounds_won,
+                        points,
+                        dekabes,
+                        blocks_won,
+                    }),
+                };
+                forfeits
+                    .iter()
+                    .for_each(|forfeit| record.seats[forfeit.seat.index()].forfeit = Some(forfeit.reason));
+                (record, forfeits)
+            },
+        )
     }
 }

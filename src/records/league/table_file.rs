@@ -20,7 +20,7 @@ use crate::text::{count, hex};
 
 const EXTENSIONS: [&str; 2] = [".jsonl", ".jsonl.zst"];
 /// A cache with any other number is made again.
-const CACHE_FORMAT: u32 = 2;
+const CACHE_FORMAT: u32 = 3;
 /// How much of a transcript's end is looked at in every run. A power cut can zero that, and leave the file's dates.
 const TAIL_BYTES: u64 = 32;
 

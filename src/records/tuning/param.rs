@@ -16,7 +16,7 @@ pub struct ParamRange {
     pub key: String,
     low: f64,
     high: f64,
-    /// Whether it was written with a decimal point.
+    /// Whether it was written as a float.
     #[serde(skip)]
     has_point: bool,
 }
@@ -41,7 +41,7 @@ impl FromStr for ParamRange {
             return Err(format!("a range has two dots, not three; {FORM}"));
         }
         let (low, high) = range.split_once("..").ok_or(FORM)?;
-        let has_point = low.contains('.') || high.contains('.');
+        let has_point = [low, high].iter().any(|bound| bound.contains(['.', 'e', 'E']));
         let number = |text: &str| text.trim().parse().ok().filter(|it: &f64| it.abs() <= LARGEST_BOUND);
         let (low, high) = number(low).zip(number(high)).ok_or(FORM)?;
         if low >= high {

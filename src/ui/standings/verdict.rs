@@ -105,11 +105,14 @@ impl Wording<'_> {
     }
 
     fn leader(&self, best: usize, close: &[usize]) -> String {
+        let shown_elo = |index: usize| self.summary.entrants[index].elo.round();
+        let is_tied = close.iter().any(|&other| shown_elo(other) == shown_elo(best));
+        let place = if is_tied { "shares the lead, and is" } else { "leads, but is" };
         let best = &self.names[best];
         match close.len() {
             0 => format!("{best} is the strongest"),
-            1..=3 => format!("{best} leads, but is too close to tell from {}", self.listed(close)),
-            others => format!("{best} leads, but is too close to tell from {others} others"),
+            1..=3 => format!("{best} {place} too close to tell from {}", self.listed(close)),
+            others => format!("{best} {place} too close to tell from {others} others"),
         }
     }
 
