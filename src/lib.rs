@@ -66,6 +66,9 @@ mod text;
 #[cfg(feature = "cli")]
 mod language;
 
+#[cfg(feature = "cli")]
+mod html;
+
 mod game;
 
 mod protocol;
@@ -76,19 +79,31 @@ mod ai;
 mod sys;
 
 #[cfg(feature = "cli")]
-mod players;
+mod bots;
 
 #[cfg(feature = "cli")]
-mod records;
+mod transcript;
 
 #[cfg(feature = "cli")]
 mod arena;
 
-#[cfg(feature = "online")]
-mod server;
+#[cfg(feature = "cli")]
+mod check;
 
 #[cfg(feature = "cli")]
-mod ui;
+mod table;
+
+#[cfg(feature = "cli")]
+mod review;
+
+#[cfg(feature = "cli")]
+mod tune;
+
+#[cfg(feature = "cli")]
+mod league;
+
+#[cfg(feature = "online")]
+mod server;
 
 #[cfg(feature = "cli")]
 mod tools;

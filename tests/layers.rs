@@ -3,9 +3,26 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-const LAYERS: [&str; 14] = [
-    "text", "language", "game", "protocol", "ai", "sys", "players", "records", "arena", "server", "ui",
-    "tools", "cli", "python",
+const LAYERS: [&str; 19] = [
+    "text",
+    "language",
+    "html",
+    "game",
+    "protocol",
+    "ai",
+    "sys",
+    "bots",
+    "transcript",
+    "arena",
+    "check",
+    "table",
+    "review",
+    "tune",
+    "league",
+    "server",
+    "tools",
+    "cli",
+    "python",
 ];
 /// Layers that may not use all of those above them, with the ones that they may.
 const NARROWER: [(&str, &[&str]); 4] = [

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::players::GameDiagnostics;
-use crate::records::stats::GameRecord;
+use super::stats::GameRecord;
+use crate::bots::GameDiagnostics;
 use crate::sys::Result;
 
 pub struct PlayedGame {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::players::{BotSpec, GivenValue, Setting};
+use crate::bots::{BotSpec, GivenValue, Setting};
 use crate::protocol::BotOptions;
 use crate::sys::{Error, Result, expand_home, read_text, shown_path};
 

@@ -4,10 +4,10 @@ use std::sync::Mutex;
 
 use super::names::entrant_names;
 use super::threads::spawn_worker;
-use crate::players::{Batching, BotSpec, Exposure, Hosting, Identity, Setting, changed_options, end_copies};
+use crate::bots::{Batching, BotSpec, Exposure, Hosting, Identity, Setting, changed_options, end_copies};
 use crate::protocol::BotOptions;
-use crate::records::transcript::RunHeader;
 use crate::sys::{Error, Result, core_count, lock};
+use crate::transcript::RunHeader;
 
 /// An entrant that has started once.
 #[derive(Clone)]

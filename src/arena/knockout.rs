@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
+use super::bracket::Bracket;
 use super::entrants::ReadyEntrant;
 use super::tables::seated;
 use super::{Chunk, Run, play_chunks};
-use crate::records::bracket::Bracket;
 use crate::sys::{Error, Result};
 use crate::text::{list, shortened};
 

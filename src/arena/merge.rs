@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use super::Schedule;
 use crate::protocol::{write_event, write_line};
-use crate::records::transcript::{RunHeader, Shard, Transcript};
 use crate::sys::{Error, Result, shown_path};
 use crate::text::list;
+use crate::transcript::{RunHeader, Shard, Transcript};
 
 const FLUSH_BYTES: usize = 1 << 20;
 

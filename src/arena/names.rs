@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Component;
 
-use crate::players::BotSpec;
+use crate::bots::BotSpec;
 use crate::protocol::MAX_NAME_CHARS;
 use crate::text::shortened_apart;
 

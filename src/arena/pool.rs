@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::Run;
 use super::seating::Seating;
 use super::setup::FailedStart;
-use crate::players::{ForfeitReport, Player, StartError, end_copies};
+use crate::bots::{ForfeitReport, Player, StartError, end_copies};
 use crate::protocol::BotOptions;
 use crate::sys::{Result, interrupt, lock};
 

@@ -1,19 +1,21 @@
 //! A match or a tournament, from its list of bots to its summary.
 
+use super::bracket::Bracket;
 use super::entrants::{
     BrokenEntrant, ReadyEntrant, configure, exposure_of, names_of, start_each, with_versions,
 };
 use super::knockout::{play_bracket, seed_by};
 use super::names::distinct_names;
+use super::seed::fresh_seed;
+use super::stats::{GameRecord, Sprt};
+use super::summary::{Evidence, Summary};
+use super::warning::{Warning, public_reason};
 use super::workers::play_chunks;
 use super::{Chunk, Run, Schedule, Scoreboard};
+use crate::bots::{Batching, BotSpec, Conditions, ForfeitReport, Hosting, RefereeOptions, Setting};
 use crate::game::{Mode, Rules, Seed};
-use crate::players::{Batching, BotSpec, Conditions, ForfeitReport, Hosting, RefereeOptions, Setting};
-use crate::records::bracket::Bracket;
-use crate::records::stats::{GameRecord, Sprt};
-use crate::records::transcript::{GivenDeals, Log, Pairing, ResumableLog, RunHeader, Shard};
-use crate::records::{Evidence, Summary, Warning, fresh_seed, public_reason};
 use crate::sys::{Error, Result, core_count};
+use crate::transcript::{GivenDeals, Log, Pairing, ResumableLog, RunHeader, Shard};
 
 /// What is to be played.
 pub struct RunPlan {

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 
 use super::seating::{Seating, in_set};
 use crate::game::Mode;
-use crate::records::transcript::{Pairing, RunHeader, Shard};
+use crate::transcript::{Pairing, RunHeader, Shard};
 
 /// The most games at one table.
 pub const MAX_GAMES: u64 = 1_000_000_000_000;
@@ -91,10 +91,7 @@ impl Schedule {
 
     /// Into how many groups that never meet the tables divide the entrants.
     pub fn group_count(&self, entrants: usize) -> usize {
-        crate::records::stats::group_count(&crate::records::stats::groups(
-            entrants,
-            self.tables.iter().copied(),
-        ))
+        super::stats::group_count(&super::stats::groups(entrants, self.tables.iter().copied()))
     }
 
     pub fn game_numbers(&self) -> impl Iterator<Item = u64> {

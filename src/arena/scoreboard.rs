@@ -2,14 +2,16 @@
 
 use std::ops::ControlFlow;
 
+use super::bracket::Bracket;
+use super::results::RunResults;
+use super::stats::{GameRecord, Sprt, SprtVerdict, Standings, ThinkTime};
+use super::summary::{Evidence, Summary};
+use super::warning::Warning;
 use super::{Chunk, PlayedGame, Schedule};
-use crate::players::{ForfeitReport, ThinkTotals};
-use crate::records::bracket::Bracket;
-use crate::records::stats::{GameRecord, Sprt, SprtVerdict, Standings, ThinkTime};
-use crate::records::transcript::{Log, Pairing, ResumableLog, RunHeader};
-use crate::records::{Evidence, RunResults, Summary, Warning};
+use crate::bots::{ForfeitReport, ThinkTotals};
 use crate::sys::{Error, Result};
 use crate::text::list;
+use crate::transcript::{Log, Pairing, ResumableLog, RunHeader};
 
 pub struct Scoreboard<'a> {
     header: &'a RunHeader,

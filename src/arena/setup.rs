@@ -8,14 +8,14 @@ use super::Schedule;
 use super::entrants::ReadyEntrant;
 use super::schedule::Set;
 use super::seating::Seating;
-use crate::game::{Fault, GameRng, GameStart};
-use crate::players::{
+use super::warning::Warning;
+use crate::bots::{
     Batching, BotSpec, FileChange, FileRole, Hosting, Identity, KilledAtExit, RefereeOptions, StartError,
 };
+use crate::game::{Fault, GameRng, GameStart};
 use crate::protocol::BotOptions;
-use crate::records::Warning;
-use crate::records::transcript::{GivenDeals, RunHeader};
 use crate::sys::{CoreClaim, Error, Result, lock, pin_to_free_core, shown_path};
+use crate::transcript::{GivenDeals, RunHeader};
 
 /// A run that is ready to be played.
 pub struct Run {

@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use super::seating::{SeatBalancer, Seating, match_lineup};
+use super::stats;
+use super::stats::group_count;
 use crate::game::{Mode, Purpose, Random, RngKey};
-use crate::records::stats;
-use crate::records::stats::group_count;
-use crate::records::transcript::{Pairing, RunHeader};
+use crate::transcript::{Pairing, RunHeader};
 
 pub const MAX_TABLES: f64 = 1e6;
 /// Each bot's interval takes a pass over all the tables, and the JSON's cross table has a cell for each pair.

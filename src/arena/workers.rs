@@ -11,10 +11,10 @@ use super::chunk::{Chunk, Delivery, PlayedGame};
 use super::pool::Pool;
 use super::queue::{CloseOnDrop, Queue};
 use super::schedule::Set;
+use super::stats::GameRecord;
 use super::threads::spawn_worker;
-use crate::players::play_game;
+use crate::bots::play_game;
 use crate::protocol::write_event;
-use crate::records::stats::GameRecord;
 use crate::sys::{CoreClaim, Error, Result};
 
 /// A chunk grows until it takes about this long, which makes handing it over cheap.

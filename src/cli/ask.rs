@@ -10,18 +10,17 @@ use super::flags::{HostFlags, OptionFlags};
 use super::output;
 use super::status::Status;
 use crate::ai::{Graded, grade};
-use crate::arena::ask::{Answer, NamedBot, Question, start_bots};
 use crate::arena::with_settings;
+use crate::bots::{BotSpec, HandedIn, Hosting};
 use crate::game::Turn;
-use crate::players::HandedIn;
-use crate::players::{BotSpec, Hosting};
 use crate::protocol::turn_text;
-use crate::records::transcript::RecordedGame;
-use crate::records::{RecordedTurn, only_person};
+use crate::review::{Answer, NamedBot, Question, ask_text as shown, start_bots};
 use crate::sys::confine::Secrets;
 use crate::sys::{Error, Result, interrupt};
+use crate::table::stored::only_person;
+use crate::table::terminal::OutputStyle;
 use crate::text::{list, printable};
-use crate::ui::terminal::{OutputStyle, ask as shown};
+use crate::transcript::{RecordedGame, RecordedTurn};
 
 const EXAMPLE: &str = "dekabes ask smart 'teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-0; moves 6-6 6-2 pass'";
 

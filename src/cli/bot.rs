@@ -1,7 +1,7 @@
 //! `dekabes bot`.
 
 use super::flags::OptionFlags;
-use crate::players::{BotSpec, HANDOVER_FLAG, serve_handover, serve_spec};
+use crate::bots::{BotSpec, HANDOVER_FLAG, serve_handover, serve_spec};
 use crate::sys::Result;
 
 #[derive(clap::Args)]

@@ -8,13 +8,11 @@ use serde_json::{Value, json};
 use super::command_line::CommandLine;
 use super::output;
 use crate::ai::position::Position;
-use crate::arena::ask::{Answer, NamedBot, Question};
+use crate::bots::Hosting;
 use crate::game::{Move, Moves, Turn};
-use crate::players::Hosting;
-use crate::records::ListedPosition;
+use crate::review::{Answer, ListedPosition, NamedBot, Question, ask_text as shown};
 use crate::sys::{Result, shown_path};
 use crate::text::count;
-use crate::ui::terminal::ask as shown;
 
 pub struct Suite<'a> {
     pub file: &'a Path,

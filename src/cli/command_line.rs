@@ -3,7 +3,7 @@
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command, Id};
 
-use crate::ui::shell_line;
+use crate::sys::shell_line;
 
 #[derive(Clone)]
 pub struct CommandLine {

@@ -6,13 +6,13 @@ use std::time::Duration;
 use clap::Args;
 
 use super::output::refuse_to_overwrite;
+use crate::bots::{Conditions, Confinement, HandedIn, Hosting, Limits, Setting};
 use crate::game::{Mode, Rules, Seat};
 use crate::language::{Language, tr};
-use crate::players::{Conditions, Confinement, HandedIn, Hosting, Limits, Setting};
-use crate::records::transcript::Log;
 use crate::sys::confine::{Secrets, check_support};
 use crate::sys::{Error, Result};
-use crate::ui::terminal::{Console, OutputStyle};
+use crate::table::terminal::{Console, OutputStyle};
+use crate::transcript::Log;
 
 #[derive(Args)]
 #[command(next_help_heading = "Table")]

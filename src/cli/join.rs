@@ -5,15 +5,15 @@ use super::output;
 use super::server_flags::ServerFlags;
 use crate::ai::Builtin;
 use crate::arena::with_settings;
+use crate::bots::BotSpec;
 use crate::game::Seat;
 use crate::language::tr;
-use crate::players::BotSpec;
 use crate::protocol::lobby::{Login, Request, name_key};
-use crate::records::builtin_at_level;
 use crate::sys::{Error, Result, folders};
+use crate::table::online::{GameRequest, LocalBot, LocalPlayer, OnlineClient, Visit, begin_transfer};
+use crate::table::stored::builtin_at_level;
+use crate::table::terminal::Console;
 use crate::text::shortened;
-use crate::ui::online::{GameRequest, LocalBot, LocalPlayer, OnlineClient, Visit, begin_transfer};
-use crate::ui::terminal::Console;
 
 #[derive(clap::Args)]
 pub struct Args {

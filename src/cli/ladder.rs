@@ -6,8 +6,8 @@ use super::server_flags::ServerFlags;
 use crate::game::Mode;
 use crate::language::tr;
 use crate::sys::{Error, Result};
-use crate::ui::online::{fetch_games, fetch_ladder, ladder_text};
-use crate::ui::terminal::OutputStyle;
+use crate::table::online::{fetch_games, fetch_ladder, ladder_text};
+use crate::table::terminal::OutputStyle;
 
 #[derive(clap::Args)]
 pub struct Args {

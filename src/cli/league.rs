@@ -7,15 +7,14 @@ use clap::value_parser;
 use super::flags::{HostFlags, OptionFlags, TableFlags, parse_concurrency};
 use super::output;
 use super::run_display::new_bar;
-use crate::arena::{LeaguePlan, Listed, play_league, read_entrants};
+use crate::arena::{fresh_seed, read_entrants};
+use crate::bots::{BotFolder, BotSpec, Conditions, HandedIn, Limits};
 use crate::game::Seed;
-use crate::players::{BotFolder, BotSpec, Conditions, HandedIn, Limits};
-use crate::records::fresh_seed;
-use crate::records::league::{History, LeagueFolder, LeagueSettings};
+use crate::league::site::write_site;
+use crate::league::{History, LeagueFolder, LeaguePlan, LeagueSettings, Listed, play_league};
 use crate::sys::confine::Secrets;
 use crate::sys::{Error, Result, core_count, shown_path};
 use crate::text::printable;
-use crate::ui::league::write_site;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  dekabes league cup submissions/* smart --games 200")]

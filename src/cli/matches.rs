@@ -3,10 +3,10 @@
 use super::command_line::CommandLine;
 use super::run_flags::{Contest, RunFlags};
 use crate::arena::match_lineup;
-use crate::players::BotSpec;
-use crate::records::stats::Sprt;
-use crate::records::transcript::Pairing;
+use crate::arena::stats::Sprt;
+use crate::bots::BotSpec;
 use crate::sys::{Error, Result};
+use crate::transcript::Pairing;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::output;
 use crate::arena::{Merged, merge};
-use crate::records::transcript::Log;
 use crate::sys::Result;
 use crate::text::{count, list};
+use crate::transcript::Log;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::output;
 use crate::ai::Builtin;
-use crate::sys::{Error, Result, create_new};
-use crate::ui::shell_line;
+use crate::sys::{Error, Result, create_new, shell_line};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -8,9 +8,9 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use crate::language::tr;
-use crate::records::transcript::Log;
 use crate::sys::{Error, Result, is_same_file, read_lines};
 use crate::text::LineReader;
+use crate::transcript::Log;
 
 pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
     let mut stdout = io::stdout().lock();

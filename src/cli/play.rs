@@ -4,20 +4,20 @@ use std::path::{Path, PathBuf};
 
 use super::flags::{HostFlags, LogFlags, OptionFlags, ScreenFlags, TableFlags};
 use super::output;
-use crate::arena::with_settings;
+use crate::arena::{fresh_seed, with_settings};
+use crate::bots::{BotSpec, Hosting, Setting};
 use crate::game::{Mode, Seed};
 use crate::language::{is_word_for, tr};
-use crate::players::{BotSpec, Hosting, Setting};
 use crate::protocol::BotOptions;
-use crate::records::transcript::GivenDeals;
-use crate::records::{
-    OwnRecord, Save, SaveSlot, SeatHolder, StartPosition, TableSetup, fresh_seed, is_own_save, kept_games,
-    newest_saves, remember_lineup, saves_folder,
-};
 use crate::sys::{Error, Result, folders, shown_path};
+use crate::table::offline::OfflineGame;
+use crate::table::stored::{
+    OwnRecord, Save, SaveSlot, SeatHolder, StartPosition, TableSetup, is_own_save, kept_games, newest_saves,
+    remember_lineup, saves_folder,
+};
+use crate::table::terminal::{Console, PlaySession, stats};
 use crate::text::printable;
-use crate::ui::offline::OfflineGame;
-use crate::ui::terminal::{Console, PlaySession, stats};
+use crate::transcript::GivenDeals;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -111,7 +111,7 @@ pub fn run(args: &Args) -> Result<()> {
     let game = OfflineGame::start(save, slot, seats, hosting)?;
     #[cfg(feature = "online")]
     if args.web {
-        return crate::ui::web::play_in_browser(&mut console, game, log, args.screen.pace);
+        return crate::table::web::play_in_browser(&mut console, game, log, args.screen.pace);
     }
     PlaySession::run(&mut console, game, log)
 }

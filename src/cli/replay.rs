@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use super::flags::{TextFlags, seat_in};
 use super::output;
 use crate::game::{GameStart, Mode, Viewer};
+use crate::html::PAGE_MARK;
 use crate::language::tr;
-use crate::records::transcript::{Transcript, check_round};
-use crate::records::{last_finished_game, own_seat, recorded_seat};
 use crate::sys::{Codec, Error, Result, folders, interrupt};
+use crate::table::narration::Narrator;
+use crate::table::replay::ReplayPage;
+use crate::table::stored::{last_finished_game, own_seat, recorded_seat};
+use crate::table::terminal::story;
 use crate::text::printable;
-use crate::ui::PAGE_MARK;
-use crate::ui::narration::Narrator;
-use crate::ui::replay::ReplayPage;
-use crate::ui::terminal::story;
+use crate::transcript::{Transcript, check_round};
 
 const USUAL_GAMES: u32 = 20;
 

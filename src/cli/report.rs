@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::results::ResultFlags;
-use crate::records::report;
+use crate::arena::report;
 use crate::sys::Result;
 
 #[derive(clap::Args)]

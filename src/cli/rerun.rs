@@ -3,12 +3,11 @@
 use std::path::Path;
 
 use super::command_line::CommandLine;
-use crate::arena::Run;
-use crate::players::{BotSpec, Confinement, ForfeitReport};
+use crate::arena::stats::GameRecord;
+use crate::arena::{Evidence, Run};
+use crate::bots::{BotSpec, Confinement, ForfeitReport};
 use crate::protocol::{BotOptions, HELLO, OptionsMessage, overlaid};
-use crate::records::Evidence;
-use crate::records::stats::GameRecord;
-use crate::ui::shell_line;
+use crate::sys::shell_line;
 
 pub fn evidence(typed: &CommandLine, run: &Run, record: &GameRecord, forfeit: &ForfeitReport) -> Evidence {
     let entrant = record.entrants[forfeit.seat.index()];

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::output;
-use crate::records::Summary;
-use crate::records::transcript::Log;
+use crate::arena::Summary;
+use crate::arena::standings::CSV_HEADER;
+use crate::html::PAGE_MARK;
 use crate::sys::{Error, Result, is_same_file, shown_path};
-use crate::ui::PAGE_MARK;
-use crate::ui::standings::CSV_HEADER;
+use crate::transcript::Log;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]

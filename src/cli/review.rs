@@ -11,14 +11,14 @@ use crate::ai::Choice;
 use crate::ai::position::position_line;
 use crate::game::{Seat, SeatEvent, Seed};
 use crate::language::tr;
-use crate::records::transcript::RecordedGame;
-use crate::records::{
-    BotReview, GameSample, PLAYERS_EFFORT, Review, SampleOptions, last_finished_game, own_seat,
-};
+use crate::review::{BotReview, GameSample, SampleOptions, bot_review};
 use crate::sys::{Error, Result, core_count};
-use crate::ui::narration::Narrator;
-use crate::ui::terminal::bot_review::bot_review;
-use crate::ui::terminal::coach::{self, RetryBy};
+use crate::table::narration::Narrator;
+use crate::table::stored::{last_finished_game, own_seat};
+use crate::table::terminal::coach;
+use crate::table::terminal::coach::RetryBy;
+use crate::table::{PLAYERS_EFFORT, Review};
+use crate::transcript::RecordedGame;
 
 const WHOLE_LOG_EFFORT: u32 = 50;
 /// The first line of a `--save-mistakes` file, by which an older one is known.

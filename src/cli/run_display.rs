@@ -6,10 +6,9 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::command_line::CommandLine;
 use super::{output, rerun};
-use crate::arena::{Run, RunNotice, RunObserver, Scoreboard};
-use crate::players::ForfeitReport;
-use crate::records::Evidence;
-use crate::records::stats::{GameRecord, Sprt};
+use crate::arena::stats::{GameRecord, Sprt};
+use crate::arena::{Evidence, Run, RunNotice, RunObserver, Scoreboard};
+use crate::bots::ForfeitReport;
 use crate::text::{count, list};
 
 /// How long a run on one core goes before it suggests more, if it is less than half done.

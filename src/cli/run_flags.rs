@@ -8,14 +8,14 @@ use super::command_line::CommandLine;
 use super::flags::{HostFlags, LogFlags, OptionFlags, TableFlags, parse_concurrency};
 use super::results::ResultFlags;
 use super::run_display::RunDisplay;
+use crate::arena::bracket::Bracket;
+use crate::arena::stats::Sprt;
 use crate::arena::{Knockout, MAX_GAMES, RunEnd, RunPlan, play_run};
+use crate::bots::{BotSpec, HandedIn};
 use crate::game::Seed;
-use crate::players::{BotSpec, HandedIn};
-use crate::records::bracket::Bracket;
-use crate::records::stats::Sprt;
-use crate::records::transcript::{GivenDeals, Pairing, ResumableLog, Shard};
 use crate::sys::confine::{Secrets, files_fed_by};
 use crate::sys::{Result, core_count};
+use crate::transcript::{GivenDeals, Pairing, ResumableLog, Shard};
 
 #[derive(clap::Args)]
 pub struct RunFlags {

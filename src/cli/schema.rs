@@ -10,8 +10,8 @@ use crate::game::{Event, SeatEvent};
 #[cfg(feature = "online")]
 use crate::protocol::lobby::{BotFailure, Notice, Request};
 use crate::protocol::{Hello, MovesMessage, OptionsMessage, Ready, Reply, TurnMessage, TurnsMessage};
-use crate::records::transcript::RunHeader;
 use crate::sys::Result;
+use crate::transcript::RunHeader;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -11,7 +11,7 @@ use super::output;
 use crate::server::{Limits, Settings, serve};
 use crate::sys::net::tls;
 use crate::sys::{Error, Result};
-use crate::ui::web::WebListener;
+use crate::table::web::WebListener;
 
 #[derive(clap::Args)]
 pub struct Args {

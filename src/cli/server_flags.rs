@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::language::tr;
 use crate::sys::{Error, Result};
-use crate::ui::online::{Security, Server, ServerAddress, Visit};
+use crate::table::online::{Security, Server, ServerAddress, Visit};
 
 #[derive(clap::Args)]
 pub struct ServerFlags {

@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::command_line::CommandLine;
 use super::run_flags::{Contest, RunFlags};
-use crate::arena::{Knockout, read_entrants};
+use crate::arena::{Knockout, Summary, read_entrants, report};
+use crate::bots::BotSpec;
 use crate::game::{Mode, Rules};
-use crate::players::BotSpec;
-use crate::records::league::{History, LeagueSettings};
-use crate::records::transcript::Pairing;
-use crate::records::{Summary, report};
+use crate::league::{History, LeagueSettings};
 use crate::sys::{Error, Result, shown_path};
+use crate::transcript::Pairing;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -8,13 +8,12 @@ use sha2::{Digest, Sha256};
 use super::flags::{HostFlags, OptionFlags, TableFlags, parse_concurrency};
 use super::output;
 use super::run_display::new_bar;
-use crate::arena::{TuningPlan, tune};
+use crate::bots::BotSpec;
 use crate::game::Seed;
-use crate::players::BotSpec;
-use crate::records::tuning::{ParamRange, TuningLog};
+use crate::html::PAGE_MARK;
 use crate::sys::{Error, Result, core_count, folders};
 use crate::text::hex;
-use crate::ui::PAGE_MARK;
+use crate::tune::{ParamRange, TuningLog, TuningPlan, tune};
 
 #[derive(clap::Args)]
 pub struct Args {

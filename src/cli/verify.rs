@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::output;
 use super::status::Status;
-use crate::records::transcript::Transcript;
 use crate::sys::{Error, Result, shown_path};
 use crate::text::count;
+use crate::transcript::Transcript;
 
 #[derive(clap::Args)]
 pub struct Args {

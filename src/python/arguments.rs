@@ -10,8 +10,8 @@ use pyo3::types::PyDict;
 
 use crate::ai::observation::{ACTIONS, action_of, move_of};
 use crate::ai::{Builtin, StopCheck};
+use crate::arena::fresh_seed;
 use crate::game::{Mode, Move, Rules, Seat, Seed, Turn};
-use crate::records::fresh_seed;
 use crate::sys::Error;
 use crate::text::{list, shortened};
 

@@ -8,9 +8,8 @@ use pyo3::prelude::*;
 use super::tile::PyMove;
 use super::turn::PyTurn;
 use crate::game::{Event, RoundEnd};
-use crate::records::RecordedTurn;
-use crate::records::transcript::{RecordedGame, Transcript};
 use crate::sys::lock;
+use crate::transcript::{RecordedGame, RecordedTurn, Transcript};
 
 #[pyclass(frozen, module = "dekabes._native")]
 pub struct LoggedGames(Mutex<Transcript>);

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex};
 
+use crate::arena::fresh_seed;
 use crate::game::{Purpose, Random, RngKey, Seed};
-use crate::records::fresh_seed;
 use crate::sys::{Result, lock};
 
 /// How often this process has loaded each pickle, by its label.

@@ -9,9 +9,9 @@ use crate::ai::observation::{ACTIONS, SIZE, write_mask, write_observation};
 use crate::game::{
     Event, Game, GameEnd, GameEndReason, GameRng, GameStart, Mode, Seat, SeatEvent, Side, Turn,
 };
-use crate::ui::narration::Narrator;
-use crate::ui::terminal::OutputStyle;
-use crate::ui::terminal::board::board;
+use crate::table::narration::Narrator;
+use crate::table::terminal::OutputStyle;
+use crate::table::terminal::board::board;
 
 /// The reward of each side when `winner` takes `points`. They add up to 0.
 pub fn rewards(mode: Mode, winner: Option<Side>, points: u32) -> impl Iterator<Item = f32> {

@@ -22,8 +22,10 @@ mod platform;
 mod process;
 mod random;
 mod resources;
+mod shell;
 mod stopwatch;
 pub mod terminal;
+pub mod versioned;
 
 pub use allocator::{CountingAllocator, HeapUse};
 pub use checksum::checksum;
@@ -34,7 +36,6 @@ pub use files::{
     FileStamp, copy_entry, create_new, expand_home, file_hash, find_program, has_execute_bit, is_same_file,
     make_link, search_path, stdout_file,
 };
-
 pub use input::{lines_of_bytes, read_lines, read_text, shown_path};
 pub use large_stack::{LARGE_STACK_BYTES, LargeStack};
 pub use lock::lock;
@@ -42,4 +43,5 @@ pub use platform::{CAN_MEASURE_MEMORY, CoreClaim, peak_memory, pin_to_free_core}
 pub use process::{Child, Ending, Pipes, ProcessTree, SpawnFailure, adopt_orphans, wait_for_pipes};
 pub use random::random_bytes;
 pub use resources::{core_count, file_size_limit, free_bytes, raise_file_limit};
+pub use shell::shell_line;
 pub use stopwatch::Stopwatch;

@@ -1,6 +1,8 @@
 //! Strings: lists and counts for messages, safe quoting of users' text, and cutting text into lines.
 
 mod apart;
+#[cfg(feature = "cli")]
+pub mod columns;
 mod errors;
 mod format;
 mod lines;

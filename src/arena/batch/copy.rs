@@ -6,8 +6,8 @@ use super::game::{GameObserver, RunningGame};
 use super::size::BatchSize;
 use crate::ai::position::position_line;
 use crate::arena::pool::{Pool, Slot};
+use crate::bots::{BadOutput, Batching, Clock, Failure, FaultCause, ForfeitReport, Player, TimeControl};
 use crate::game::{Fault, Turn};
-use crate::players::{BadOutput, Batching, Clock, Failure, FaultCause, ForfeitReport, Player, TimeControl};
 use crate::protocol::turn_text;
 use crate::sys::Result;
 

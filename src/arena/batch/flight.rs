@@ -8,8 +8,8 @@ use super::game::{GameObserver, RunningGame};
 use crate::arena::Run;
 use crate::arena::pool::{Pool, Slot};
 use crate::arena::seating::Seating;
+use crate::bots::{Batching, GameDiagnostics};
 use crate::game::{GameRng, GameStart};
-use crate::players::{Batching, GameDiagnostics};
 use crate::sys::{Result, lock};
 
 /// Games in flight finish late, so their number stops growing once a sweep of all the copies takes this long.

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use crate::bots::{Clock, ForfeitReport, GameDiagnostics, TimeControl};
 use crate::game::{Event, Fault, Game, GameRng, GameStart, Seat, Turn};
-use crate::players::{Clock, ForfeitReport, GameDiagnostics, TimeControl};
 use crate::protocol::Answer;
 
 /// What a caller keeps of a game.

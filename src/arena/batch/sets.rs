@@ -7,10 +7,10 @@ use super::game::GameObserver;
 use crate::arena::Run;
 use crate::arena::chunk::{Chunk, Delivery, PlayedGame};
 use crate::arena::pool::Pool;
+use crate::arena::stats::GameRecord;
+use crate::bots::GameDiagnostics;
 use crate::game::Event;
-use crate::players::GameDiagnostics;
 use crate::protocol::write_event;
-use crate::records::stats::GameRecord;
 use crate::sys::{Error, Result};
 
 pub struct SetsInFlight<'a> {

@@ -15,8 +15,8 @@ use crate::ai::StopCheck;
 use crate::ai::observation::{ACTIONS, SEATS, SIZE, TILES};
 use crate::game::{Event, GameStart, Move};
 use crate::protocol::write_event;
-use crate::records::transcript::Log;
 use crate::sys::{Error, Result};
+use crate::transcript::Log;
 
 const MAX_TABLES: i64 = 1 << 20;
 const MAX_THREADS: i64 = 1024;

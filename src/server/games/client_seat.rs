@@ -8,8 +8,8 @@ use tokio::time::{Instant, sleep_until};
 
 use super::broadcast::{Broadcast, SeatConnection};
 use super::ruling::{Ruling, rule_on};
+use crate::bots::Clock;
 use crate::game::{Attempt, Fault, Reason, Seat, Turn};
-use crate::players::Clock;
 use crate::protocol::lobby::Notice;
 use crate::protocol::{History, write_turn};
 use crate::server::outbox::Outbox;
@@ -167,8 +167,8 @@ mod tests {
     use tokio::time::sleep;
 
     use super::*;
+    use crate::bots::TimeControl;
     use crate::game::{Game, GameRng, Mode, RngKey, Rules};
-    use crate::players::TimeControl;
     use crate::protocol::lobby::to_line;
     use crate::server::outbox::OutboxReceiver;
 

@@ -6,8 +6,8 @@ use super::attendance::Attendance;
 use super::broadcast::Broadcast;
 use super::client_seat::{ClientSeat, NoMove};
 use crate::ai::Builtin;
+use crate::bots::Clock;
 use crate::game::{Attempt, Fault, Turn};
-use crate::players::Clock;
 use crate::server::settings::Settings;
 
 pub const COVER: Builtin = Builtin::Smart;

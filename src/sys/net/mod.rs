@@ -4,12 +4,11 @@ mod socket;
 pub mod tls;
 mod web_socket;
 
-pub use socket::{LineSocket, MessageSocket};
-pub use web_socket::{WebSocket, web_socket_limits};
-
 use std::net::SocketAddr;
 
+pub use socket::{LineSocket, MessageSocket};
 use tokio::net::{TcpListener, TcpSocket};
+pub use web_socket::{WebSocket, web_socket_limits};
 
 use super::{Error, Result};
 

@@ -7,8 +7,8 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::ai::{Builtin, NEVER_STOP};
+use crate::bots::{BotSpec, Script, ScriptFile};
 use crate::game::{Event, Game, GameRng, Mode, Pip, Random, Rules, Seed, TileSet, Turn};
-use crate::players::{BotSpec, Script, ScriptFile};
 use crate::protocol::{HELLO, History, write_turn};
 use crate::sys::{Error, Result};
 

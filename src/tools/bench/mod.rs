@@ -11,7 +11,7 @@ use std::time::Duration;
 pub use self::floors::{answer_at_once, answer_batches_at_once};
 pub use self::row::Row;
 use self::work::Workload;
-use crate::players::{BotSpec, Confinement, HandedIn, Hosting, TimeControl};
+use crate::bots::{BotSpec, Confinement, HandedIn, Hosting, TimeControl};
 use crate::sys::confine::Secrets;
 use crate::sys::{Error, Result, own_binary};
 

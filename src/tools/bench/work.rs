@@ -6,10 +6,10 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use crate::arena::{Chunk, MAX_GAMES, Run, Schedule, Scoreboard, play_chunks, start_all};
+use crate::bots::{BotSpec, Hosting};
 use crate::game::{Mode, Rules, Seed};
-use crate::players::{BotSpec, Hosting};
-use crate::records::transcript::{Log, RunHeader, Transcript};
 use crate::sys::{Error, Result};
+use crate::transcript::{Log, RunHeader, Transcript};
 
 #[derive(Clone)]
 pub struct Workload {

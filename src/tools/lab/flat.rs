@@ -2,8 +2,8 @@
 
 use crate::ai::Sampler;
 use crate::ai::simulation::Simulation;
+use crate::bots::{Clock, Failure, Player};
 use crate::game::{Attempt, Move, Moves, Random, Turn};
-use crate::players::{Clock, Failure, Player};
 
 const DEALS: usize = 1000;
 

@@ -4,8 +4,8 @@ use crate::ai::position::Position;
 use crate::ai::{Builtin, NEVER_STOP};
 use crate::game::{Game, GameRng, Mode, Rules, Seed, Turn};
 use crate::protocol::{MovesMessage, Ready, Reply, TurnMessage, TurnsMessage};
-use crate::records::transcript::{GivenDeals, Transcript};
 use crate::sys::lines_of_bytes;
+use crate::transcript::{GivenDeals, Transcript};
 
 /// A bot's line, as `ready` and as the answer to a turn; and the same line as a turn for a bot.
 pub fn reply(line: &[u8]) {

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use super::flat::Flat;
 use crate::ai::Builtin;
+use crate::arena::stats::{GameRecord, Z};
 use crate::arena::{Schedule, match_lineup};
+use crate::bots::{BuiltinPlayer, Clock, Failure, Player, RefereeOptions, play_game};
 use crate::game::{Attempt, GameRng, GameStart, Mode, Rules, Seed, Turn};
-use crate::players::{BuiltinPlayer, Clock, Failure, Player, RefereeOptions, play_game};
-use crate::records::stats::{GameRecord, Z};
 
 #[derive(clap::Args)]
 pub struct Args {

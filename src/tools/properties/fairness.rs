@@ -2,8 +2,8 @@
 
 use super::Setup;
 use crate::ai::Builtin;
+use crate::bots::BuiltinPlayer;
 use crate::game::{Event, Finish, Mode};
-use crate::players::BuiltinPlayer;
 
 #[test]
 fn the_seed_to_deal_mapping_never_changes() {

@@ -13,11 +13,11 @@ use std::rc::Rc;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::bots::{Clock, Failure, Player, RefereeOptions, play_game};
 use crate::game::{
     Attempt, DekabesRule, Event, Fault, GameRng, GameStart, Mode, OpenerRule, Rules, Seed, TeamBlockRule,
     TiesRule, Turn,
 };
-use crate::players::{Clock, Failure, Player, RefereeOptions, play_game};
 
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1804), failure_persistence: None, ..Config::default() }

@@ -6,13 +6,13 @@ use proptest::prelude::*;
 use serde::Deserialize;
 
 use super::{any_setup, seeded};
+use crate::bots::packed::{read_packed, write_packed};
 use crate::game::{
     Attempt, Boneyard, Deal, End, Event, Game, Hands, Mode, NextStep, Opening, Pip, Round, Tile, TileSet,
 };
-use crate::players::packed::{read_packed, write_packed};
 use crate::protocol::{History, MAX_BATCH, MAX_LINE, TurnMessage, write_event, write_turn};
-use crate::records::transcript::Transcript;
 use crate::sys::lines_of_bytes;
+use crate::transcript::Transcript;
 
 /// The tiles as they lie on a real table.
 #[derive(Default)]

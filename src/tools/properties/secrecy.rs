@@ -8,10 +8,10 @@ use proptest::test_runner::TestRunner;
 
 use super::{Setup, any_setup, seeded};
 use crate::ai::observation::{self, write_observation};
+use crate::bots::{Clock, Failure, Player, PlayerOptions};
 use crate::game::{
     Attempt, Deal, Event, GameRng, Mode, Purpose, RngKey, Seat, SeatEvent, Seed, Tile, TileSet, Turn,
 };
-use crate::players::{Clock, Failure, Player, PlayerOptions};
 use crate::protocol::{History, write_line, write_turn};
 use crate::text::hex;
 

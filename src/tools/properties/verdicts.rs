@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use crate::arena::Summary;
+use crate::arena::stats::{GameRecord, Sprt, Standings};
 use crate::game::{Mode, Random, Rules, Side};
-use crate::records::Summary;
-use crate::records::stats::{GameRecord, Sprt, Standings};
 
 const NAMES: [&str; 4] = ["Ana", "Bo", "Cy", "Di"];
 

@@ -1,0 +1,116 @@
+//! A knockout's bracket as text, as JSON and on a page.
+
+use serde_json::{Value, json};
+use unicode_width::UnicodeWidthStr;
+
+use super::text::NAME_CHARS;
+use crate::arena::bracket::{Bracket, Decision, Meeting};
+use crate::arena::summary::Summary;
+use crate::html::escaped;
+
+/// A text bracket has a column of names for each round.
+const BRACKET_NAME_CHARS: usize = 24;
+
+impl Summary {
+    pub(super) fn bracket_json(&self, bracket: &Bracket) -> Value {
+        let name = |entrant: Option<usize>| entrant.map(|entrant| &self.entrants[entrant].name);
+        let meeting = |it: &Meeting| {
+            let (winner, decided_by) = it.winner.unzip();
+            json!({
+                "bots": it.entrants.map(name), "games": it.games, "wins": it.wins, "points": it.points,
+                "winner": name(winner), "decided_by": decided_by,
+            })
+        };
+        bracket.rounds.iter().map(|round| round.iter().map(meeting).collect::<Value>()).collect()
+    }
+
+    pub(super) fn bracket_text(&self, bracket: &Bracket) -> String {
+        let names = self.names(BRACKET_NAME_CHARS);
+        let mut lines = vec![String::new(); 4 * bracket.rounds[0].len() - 1];
+        for (round, meetings) in bracket.rounds.iter().enumerate() {
+            let labels: Vec<[String; 2]> = meetings
+                .iter()
+                .flat_map(|meeting| [0, 1].map(|place| label(meeting, place, round, &names)))
+                .collect();
+            let [name_width, score_width] =
+                [0, 1].map(|part| labels.iter().map(|it| it[part].width()).max().unwrap_or(0));
+            // Each name is this many lines from the winner's, in the next column.
+            let reach = 1 << round;
+            for (row, line) in lines.iter_mut().enumerate() {
+                let (pair, within) = (row / (4 * reach), row % (4 * reach) + 1);
+                let is_name = within == reach || within == 3 * reach;
+                let [name, score] = if is_name {
+                    labels[2 * pair + within / (2 * reach)].clone()
+                } else {
+                    Default::default()
+                };
+                let joint = match within {
+                    _ if within == reach => "─┐  ",
+                    _ if within == 3 * reach => "─┘  ",
+                    _ if within == 2 * reach => " ├─ ",
+                    _ if (reach..3 * reach).contains(&within) => " │  ",
+                    _ => "    ",
+                };
+                let gap = " ".repeat(name_width - name.width());
+                line.push_str(&format!("{name}{gap} {score:>score_width$} {joint}"));
+            }
+        }
+        let middle = lines.len() / 2;
+        lines[middle].push_str(bracket.champion().map_or("?", |champion| &names[champion]));
+        let drawing: String = lines.iter().map(|line| format!("{}\n", line.trim_end())).collect();
+        let notes: String = tie_breaks(bracket, &names).map(|note| note + "\n").collect();
+        format!("First to {}, with each bot's seed and wins:\n{drawing}{notes}\n", bracket.first_to)
+    }
+
+    pub(super) fn bracket_html(&self, bracket: &Bracket) -> String {
+        let names = self.names(NAME_CHARS);
+        let column = |(round, meetings): (usize, &Vec<Meeting>)| {
+            let row = |meeting: &Meeting, place: usize| {
+                let [name, score] = label(meeting, place, round, &names);
+                let has_won =
+                    meeting.winner.is_some_and(|(winner, _)| meeting.entrants[place] == Some(winner));
+                let class = if has_won { r#" class="winner""# } else { "" };
+                format!("<p{class}><span>{}</span><b>{score}</b></p>", escaped(&name))
+            };
+            let cards: String =
+                meetings.iter().map(|it| format!("<li>{}{}</li>\n", row(it, 0), row(it, 1))).collect();
+            let title = if meetings.len() == 1 { "Final".to_owned() } else { format!("Round {}", round + 1) };
+            format!("<section><h3>{title}</h3><ol>{cards}</ol></section>")
+        };
+        let columns: String = bracket.rounds.iter().enumerate().map(column).collect();
+        let notes: String =
+            tie_breaks(bracket, &names).map(|note| format!("<p>{}</p>", escaped(&note))).collect();
+        format!(
+            "<h2>Bracket</h2><p>First to {}, with each bot's seed and wins.</p>\
+             <div class=\"scroll bracket\" tabindex=\"0\">{columns}</div>{notes}\n",
+            bracket.first_to
+        )
+    }
+}
+
+/// The name in one place of a meeting, and its wins.
+fn label(meeting: &Meeting, place: usize, round: usize, names: &[String]) -> [String; 2] {
+    let name = match meeting.entrants[place] {
+        Some(entrant) if round == 0 => format!("({}) {}", entrant + 1, names[entrant]),
+        Some(entrant) => names[entrant].clone(),
+        None => if round == 0 { "bye" } else { "?" }.to_owned(),
+    };
+    [name, if meeting.games == 0 { String::new() } else { meeting.wins[place].to_string() }]
+}
+
+/// A sentence for each match that wins did not decide.
+fn tie_breaks(bracket: &Bracket, names: &[String]) -> impl Iterator<Item = String> {
+    bracket.rounds.iter().flatten().filter_map(|meeting| {
+        let ((winner, how), [a, b]) = (meeting.winner?, meeting.points);
+        let cause = match how {
+            Decision::Bye | Decision::Wins => return None,
+            Decision::Points => format!("by points, {} to {}", a.max(b), a.min(b)),
+            Decision::Seeding => "as the better seed, since the points were level too".to_owned(),
+        };
+        let loser = meeting.entrants.into_iter().flatten().find(|&entrant| entrant != winner)?;
+        Some(format!(
+            "{} was level with {} after {} games, and won {cause}.",
+            names[winner], names[loser], meeting.games
+        ))
+    })
+}

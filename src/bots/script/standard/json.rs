@@ -1,0 +1,61 @@
+//! `to_json`. Rhai's own writes what it does not know, such as a tile, as text that is not JSON.
+
+use rhai::{Blob, Dynamic, Engine, ImmutableString, Map};
+use serde::ser::Error;
+use serde::{Serialize, Serializer};
+
+use crate::bots::script::api::ScriptTurn;
+use crate::bots::script::convert::{Fallible, pure};
+use crate::game::{Move, Tile};
+use crate::protocol::turn_text;
+
+pub fn register(engine: &mut Engine) {
+    pure("to_json").register_into_engine(engine, |value: Dynamic| to_json(&value));
+    // Rhai would take its own for a map, as the closer fit.
+    pure("to_json").register_into_engine(engine, |map: Map| to_json(&map.into()));
+}
+
+fn to_json(value: &Dynamic) -> Fallible<String> {
+    Ok(serde_json::to_string(&Json(value)).map_err(|error| error.to_string())?)
+}
+
+/// Tiles, moves and turns are written as in the protocol.
+struct Json<'a>(&'a Dynamic);
+
+impl Serialize for Json<'_> {
+    fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
+        let value = self.0;
+        if value.is_unit() {
+            json.serialize_unit()
+        } else if let Ok(flag) = value.as_bool() {
+            json.serialize_bool(flag)
+        } else if let Ok(number) = value.as_int() {
+            json.serialize_i64(number)
+        } else if let Ok(number) = value.as_float() {
+            if !number.is_finite() {
+                return Err(Error::custom(format_args!("JSON has no way to write {number}")));
+            }
+            json.serialize_f64(number)
+        } else if let Ok(letter) = value.as_char() {
+            json.serialize_char(letter)
+        } else if let Some(text) = value.read_lock::<ImmutableString>() {
+            json.serialize_str(&text)
+        } else if let Ok(items) = value.as_array_ref() {
+            json.collect_seq(items.iter().map(Json))
+        } else if let Ok(fields) = value.as_map_ref() {
+            json.collect_map(fields.iter().map(|(name, field)| (name.as_str(), Json(field))))
+        } else if let Some(bytes) = value.read_lock::<Blob>() {
+            bytes.serialize(json)
+        } else if let Some(tile) = value.read_lock::<Tile>() {
+            tile.serialize(json)
+        } else if let Some(it) = value.read_lock::<Move>() {
+            it.serialize(json)
+        } else if let Some(it) = value.read_lock::<ScriptTurn>() {
+            let message: serde_json::Value =
+                serde_json::from_str(&turn_text(&it.shared.turn)).map_err(Error::custom)?;
+            message.serialize(json)
+        } else {
+            Err(Error::custom("JSON has no way to write a function, a deal or a range"))
+        }
+    }
+}

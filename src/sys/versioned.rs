@@ -1,0 +1,45 @@
+//! Files with a `format` number, like the saves and the defaults of `play`.
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::sys::{Error, Result, folders};
+
+/// What such a file holds.
+pub trait Contents: Serialize + DeserializeOwned {
+    const NEWEST_FORMAT: u64 = 1;
+
+    /// The oldest format that can hold this, so that older releases open all that they can.
+    fn format(&self) -> u64 {
+        1
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    format: u64,
+    #[serde(flatten)]
+    contents: T,
+}
+
+pub fn write(path: &Path, contents: &impl Contents) -> Result<()> {
+    folders::replace(path, &text(path, contents)?)
+}
+
+/// What [`write`] would put in `path`.
+pub fn text(path: &Path, contents: &impl Contents) -> Result<Vec<u8>> {
+    serde_json::to_vec(&Versioned { format: contents.format(), contents })
+        .map_err(|cause| Error::Input(format!("cannot write {}: {cause}", path.display())))
+}
+
+/// `kind` is what an error calls the file, like "a save".
+pub fn read<T: Contents>(path: &Path, kind: &str) -> Result<T> {
+    folders::read_json::<Versioned<T>>(path, kind, T::NEWEST_FORMAT).map(|file| file.contents)
+}
+
+/// `kind` is what the format is of, like "transcript".
+pub fn too_new(kind: &str, format: u64, newest: impl std::fmt::Display) -> String {
+    format!("this is {kind} format {format}, and this dekabes reads format {newest}; upgrade it")
+}

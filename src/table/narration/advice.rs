@@ -1,0 +1,82 @@
+//! What the coach says, in the player's language.
+
+use super::wording::move_name;
+use crate::ai::reasons::{MoveReason, reason_to_prefer};
+use crate::ai::{Choice, Graded, Severity};
+use crate::game::{Mode, Move, Turn};
+use crate::language::{listed, percentage, tr};
+use crate::table::game_review::Review;
+
+/// `moves` are best first.
+pub fn hint(turn: &Turn, moves: &[Graded]) -> String {
+    let Some((best, others)) = moves.split_first() else { return tr!("no-hint") };
+    let close: Vec<String> =
+        others.iter().filter(|it| !it.is_mistake()).map(|it| move_name(it.candidate)).collect();
+    let sentences = [
+        Some(tr!("hint", play = move_name(best.candidate), chance = percentage(best.round_chance, 0))),
+        others.first().and_then(|second| why(turn, best.candidate, second.candidate)),
+        (!close.is_empty()).then(|| tr!("hint-close", plays = listed(&close, "or"))),
+    ];
+    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// The counts and the accuracy. `name` is what to call the seat.
+pub fn review_summary(review: &Review, name: &str) -> String {
+    let choices = tr!("choice-count", count = review.choices.len());
+    let mistakes = tr!("mistake-count", count = review.mistakes().len());
+    let title = tr!("review-title", game = review.game, seat = review.seat, name, choices, mistakes);
+    let accuracy = review.accuracy.share().map(|share| tr!("accuracy", share = percentage(share, 0)));
+    [title].into_iter().chain(accuracy).collect::<Vec<_>>().join("\n")
+}
+
+pub fn mistake_title(number: usize, choice: &Choice) -> String {
+    let grade = tr!(match choice.grade {
+        Some(Severity::Inaccuracy) => "grade-inaccuracy",
+        Some(Severity::Mistake) | None => "grade-mistake",
+        Some(Severity::Blunder) => "grade-blunder",
+    });
+    tr!("mistake-title", number, grade, round = choice.round, turn = choice.turn)
+}
+
+/// What was played, what was best, and why.
+pub fn mistake_advice(choice: &Choice) -> String {
+    let (best, best_chance) = (choice.moves[0].candidate, percentage(choice.moves[0].round_chance, 0));
+    let (played, chance) = (move_name(choice.played), round_chance_of(choice));
+    let advice = tr!("mistake-advice", played, chance, best = move_name(best), best_chance);
+    [advice].into_iter().chain(why(&choice.position, best, choice.played)).collect::<Vec<_>>().join(" ")
+}
+
+pub fn good_choice(choice: &Choice) -> String {
+    let (play, chance) = (move_name(choice.played), round_chance_of(choice));
+    tr!("good-choice", round = choice.round, turn = choice.turn, play, chance)
+}
+
+fn round_chance_of(choice: &Choice) -> String {
+    let played = choice.moves.iter().find(|graded| graded.candidate == choice.played);
+    percentage(played.map_or(0.0, |it| it.round_chance), 0)
+}
+
+fn why(turn: &Turn, better: Move, worse: Move) -> Option<String> {
+    reason_to_prefer(turn, better, worse).map(|reason| reason_phrase(reason, turn.mode()))
+}
+
+/// A sentence about the move that has just been named.
+fn reason_phrase(reason: MoveReason, mode: Mode) -> String {
+    // In `draw` a seat shows what it lacks by drawing, and may yet draw a tile that fits.
+    let can_draw = mode == Mode::Draw;
+    match reason {
+        MoveReason::KeepsDekabes => tr!("reason-keeps-dekabes"),
+        MoveReason::StopsNextSeat(pips) if can_draw => {
+            tr!("reason-next-has-none", numbers = listed(pips.iter(), "nor"))
+        }
+        MoveReason::StopsNextSeat(pips) => tr!("reason-next-must-pass", numbers = listed(pips.iter(), "and")),
+        MoveReason::KeepsLastTilePlayable => tr!("reason-last-tile-fits"),
+        MoveReason::OwnsEnd(number) => tr!("reason-owns-end", number),
+        MoveReason::NextSeatLacks(numbers) if can_draw => tr!("reason-next-has-none", numbers),
+        MoveReason::NextSeatLacks(number) => tr!("reason-next-passed", number),
+        MoveReason::CoversForPartner(number) => tr!("reason-covers-for-partner", number),
+        MoveReason::KeepsBothEnds => tr!("reason-keeps-both-ends"),
+        MoveReason::ShedsDouble => tr!("reason-sheds-double"),
+        MoveReason::ShedsHeaviest => tr!("reason-sheds-heaviest"),
+    }
+}

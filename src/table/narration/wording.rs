@@ -1,0 +1,129 @@
+//! Each fact as a sentence, in the player's language.
+
+use super::facts::{Fact, OpeningReason};
+use super::names::SeatNames;
+use super::rules::rules_to_mention;
+use crate::game::{End, Mode, Move, Reason, Seat, Side, Tile, TileSet};
+use crate::language::{listed, tr};
+use crate::table::stored::PlayerOutcome;
+use crate::text::shortened;
+
+/// Marks up the word that a line stresses.
+pub type Emphasis<'a> = &'a dyn Fn(&str) -> String;
+
+pub fn line(fact: &Fact, names: &SeatNames, emphasis: Emphasis) -> String {
+    // A message whose subject is a seat has a `.you` form for the reader's own.
+    macro_rules! about {
+        ($seat:expr, $id:literal $($variables:tt)*) => {
+            tr!(if names.is_reader($seat) { concat!($id, ".you") } else { $id }, name = names.of($seat) $($variables)*)
+        };
+    }
+    match *fact {
+        Fact::GameStart { game, mode, rules } => {
+            let (table, sides) = (rules_to_mention(rules).describe(mode).join(", "), sides(names, mode));
+            tr!("game-start", game, table, sides, target = rules.target)
+        }
+        Fact::RoundStart { round, stake: 1 } => tr!("round-start", round),
+        Fact::RoundStart { round, stake } => tr!("round-start-with-stake", round, stake),
+        Fact::HandDealt { seat, hand } => tr!("hand-dealt", name = name(names, seat), tiles = tiles(hand)),
+        Fact::Opens { seat, tile, reason } => {
+            about!(seat, "opens", tile, reason = opening_reason(reason, tile))
+        }
+        Fact::Plays { seat, tile, end, leaving: [left, right] } => {
+            about!(seat, "plays", tile, end = end_name(end), left, right)
+        }
+        Fact::Draws { seat, tile: Some(tile) } => about!(seat, "draws", tile),
+        Fact::Draws { seat, tile: None } => about!(seat, "draws", tile = tr!("a-tile")),
+        Fact::Passes { seat, lacking } => about!(seat, "passes", numbers = listed(lacking.iter(), "nor")),
+        Fact::Forfeits { seat, reason, game_goes_on } => {
+            let forfeit = match reason {
+                Reason::Resigned => about!(seat, "resigns"),
+                _ => about!(
+                    seat,
+                    "forfeits",
+                    reason = tr!(&format!("forfeit-{}", reason.name().replace('_', "-")))
+                ),
+            };
+            if game_goes_on { format!("{forfeit} {}", tr!("referee-stands-in")) } else { forfeit }
+        }
+        Fact::ForfeitDetail(ref detail) => shortened(detail, 400),
+        Fact::Domino { seat } => about!(seat, "domino"),
+        Fact::Dekabes { seat } => format!("{} {}", emphasis(&tr!("dekabes-cry")), about!(seat, "dekabes")),
+        Fact::Blocked => tr!("blocked"),
+        Fact::HandLeft { seat, hand, weight } => {
+            tr!("hand-left", name = name(names, seat), tiles = tiles(hand), weight)
+        }
+        Fact::LightestHand { seat } => about!(seat, "lightest-hand"),
+        Fact::LighterTeam => tr!("lighter-team"),
+        Fact::Tie => tr!("tie"),
+        Fact::NobodyScores { next_stake } => tr!("nobody-scores", count = next_stake),
+        Fact::ForfeitedSeatScoresNothing => tr!("forfeited-scores-nothing"),
+        Fact::Scores { side, points, streak } => {
+            tr!("scores", count = points, side = side_name(names, side), streak)
+        }
+        Fact::StreakBroken { side, streak } => tr!("streak-broken", streak, side = side_name(names, side)),
+        Fact::GameWon { side, rounds } => tr!("game-won", winning = wins(names, side), count = rounds),
+        Fact::GameWonByForfeit { side } => tr!("game-won-by-forfeit", winning = wins(names, side)),
+        Fact::NoWinner { rounds } => tr!("no-winner", count = rounds),
+    }
+}
+
+pub fn name(names: &SeatNames, seat: Seat) -> String {
+    if names.is_reader(seat) { tr!("you") } else { names.of(seat).to_owned() }
+}
+
+pub fn side_name(names: &SeatNames, side: Side) -> String {
+    listed(names.seats_of(side).into_iter().map(|seat| name(names, seat)), "and")
+}
+
+/// "you and North against East and West".
+pub fn sides(names: &SeatNames, mode: Mode) -> String {
+    mode.sides().map(|side| side_name(names, side)).collect::<Vec<_>>().join(&format!(" {} ", tr!("against")))
+}
+
+pub fn outcome_name(outcome: PlayerOutcome) -> String {
+    tr!(match outcome {
+        PlayerOutcome::Won => "outcome-won",
+        PlayerOutcome::Lost => "outcome-lost",
+        PlayerOutcome::Forfeited => "outcome-forfeited",
+        PlayerOutcome::NoWinner => "outcome-no-winner",
+    })
+}
+
+/// `6-6 6-3 1-0`.
+pub fn tiles(tiles: TileSet) -> String {
+    tiles.iter().map(|tile| tile.to_string()).collect::<Vec<_>>().join(" ")
+}
+
+pub fn end_name(end: End) -> String {
+    tr!(match end {
+        End::Left => "left",
+        End::Right => "right",
+    })
+}
+
+/// `6-3 left`, which can be typed as it stands.
+pub fn move_name(Move { tile, end }: Move) -> String {
+    format!("{tile} {}", end_name(end))
+}
+
+/// The start of a sentence: "You win", "ana wins" or "ana and jo win".
+fn wins(names: &SeatNames, side: Side) -> String {
+    match names.seats_of(side)[..] {
+        [own, partner] if names.is_reader(own) => tr!("team-wins.you", partner = names.of(partner)),
+        [first, partner] => tr!("team-wins", name = names.of(first), partner = names.of(partner)),
+        [own] if names.is_reader(own) => tr!("seat-wins.you"),
+        _ => tr!("seat-wins", name = side_name(names, side)),
+    }
+}
+
+fn opening_reason(reason: OpeningReason, tile: Tile) -> String {
+    let heaviest = tr!(if tile.is_double() { "heaviest-double" } else { "heaviest-tile" });
+    match reason {
+        OpeningReason::WonLastRound => tr!("won-last-round"),
+        OpeningReason::OpenedTiedRound => tr!("opened-tied-round"),
+        OpeningReason::Heaviest => heaviest,
+        OpeningReason::HeaviestOfTeam => tr!("heaviest-of-team", heaviest),
+        OpeningReason::HeaviestOfHand => tr!("heaviest-of-hand", heaviest),
+    }
+}

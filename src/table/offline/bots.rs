@@ -1,0 +1,74 @@
+//! The running bots of one offline game.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::bots::{Clock, Failure, Hosting, KilledAtExit, Player, end_copies};
+use crate::game::{Attempt, Event, Mode, Seat, SeatEvent, Turn};
+use crate::sys::Result;
+use crate::table::stored::SeatHolder;
+
+/// Dropping it kills them.
+#[derive(Default)]
+pub struct Bots(BTreeMap<Seat, SeatedBot>);
+
+pub struct SeatedBot {
+    pub player: Box<dyn Player>,
+    pub clock: Clock,
+    name: String,
+}
+
+impl SeatedBot {
+    pub fn choose(&mut self, turn: &Turn) -> Result<Attempt, Failure> {
+        self.player.choose(turn, &mut self.clock)
+    }
+}
+
+impl Bots {
+    /// Also returns the name of every seat, people included.
+    pub fn start(mode: Mode, holders: &[SeatHolder], hosting: &Hosting) -> Result<(Self, Vec<String>)> {
+        let (mut bots, mut names) = (Self::default(), Vec::new());
+        for (seat, holder) in mode.seats().zip(holders) {
+            names.push(match holder {
+                SeatHolder::Person(name) => name.clone(),
+                SeatHolder::Bot(spec) => {
+                    let tag = format!("{}.{seat}", spec.name(None));
+                    let mut started = hosting.start(spec, &tag).map_err(|error| error.into_error(spec))?;
+                    started.player.begin_game();
+                    bots.0.insert(
+                        seat,
+                        SeatedBot {
+                            player: started.player,
+                            clock: Clock::new(hosting.time),
+                            name: started.name.clone(),
+                        },
+                    );
+                    spec.label.clone().unwrap_or(started.name)
+                }
+            });
+        }
+        Ok((bots, names))
+    }
+
+    /// Lets them exit by themselves.
+    pub fn stop(self) -> BTreeSet<KilledAtExit> {
+        let (names, copies): (Vec<_>, Vec<_>) =
+            self.0.into_values().map(|bot| (bot.name, bot.player)).unzip();
+        end_copies(names.iter().map(String::as_str).zip(copies))
+    }
+
+    pub fn at(&mut self, seat: Seat) -> Option<&mut SeatedBot> {
+        self.0.get_mut(&seat)
+    }
+
+    /// The seats whose bots do not want to be asked when they have only one move.
+    pub fn skipping_forced_moves(&self) -> impl Iterator<Item = Seat> {
+        self.0.iter().filter(|(_, bot)| bot.player.options().skip_forced).map(|(&seat, _)| seat)
+    }
+
+    /// Sends `event` to each bot that asked for events, as its seat sees it.
+    pub fn observe(&mut self, event: &Event) {
+        for (&seat, bot) in self.0.iter_mut().filter(|(_, bot)| bot.player.options().events) {
+            bot.player.observe(&SeatEvent::of(event, seat));
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! A game on this machine between people and bots, with undo and saves. It never uses the screen or keyboard.
+
+mod bots;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use bots::Bots;
+
+use super::stored::{Save, SaveSlot, SeatHolder};
+use crate::ai::position::position_line;
+use crate::arena::{distinct_names, fresh_seed};
+use crate::bots::{Clock, Failure, Hosting, KilledAtExit};
+use crate::game::{Attempt, Event, Fault, Game, GameRng, GameStart, Move, NextStep, Seat, Turn};
+use crate::language::tr;
+use crate::sys::{Error, Result};
+use crate::transcript::Log;
+
+/// Who must act next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WaitingFor {
+    /// Call [`OfflineGame::answer`] or [`OfflineGame::undo`].
+    Person(Seat),
+    /// Call [`OfflineGame::ask_bot`].
+    Bot,
+    /// The game is over.
+    Nobody,
+}
+
+/// Between calls it is always at a choice, or over. The caller finds what happened in [`Save::events`].
+pub struct OfflineGame {
+    save: Save,
+    slot: Option<SaveSlot>,
+    holders: Vec<SeatHolder>,
+    hosting: Hosting,
+    bots: Bots,
+    game: Game,
+    rng: GameRng,
+    is_resumed: bool,
+    /// The people's plays, each with the turn that it answered.
+    choices: Vec<(Turn<'static>, Move)>,
+    forfeit_reports: Vec<String>,
+    /// Whether the autosave has every person's forfeit.
+    is_saved_without_people: bool,
+}
+
+impl OfflineGame {
+    /// Starts the bots, and goes on from the last event of `save`. Without a `slot`, the first autosave takes one.
+    pub fn start(
+        mut save: Save,
+        slot: Option<SaveSlot>,
+        holders: Vec<SeatHolder>,
+        hosting: Hosting,
+    ) -> Result<Self> {
+        let recorded = std::mem::take(&mut save.events);
+        let (game, rng) = (save.before_deal(), save.rng()?);
+        let (bots, is_resumed, choices, forfeit_reports, is_saved_without_people) = Default::default();
+        let mut offline = Self {
+            save,
+            slot,
+            holders,
+            hosting,
+            bots,
+            game,
+            rng,
+            is_resumed,
+            choices,
+            forfeit_reports,
+            is_saved_without_people,
+        };
+        offline.restart(&recorded)?;
+        Ok(offline)
+    }
+
+    /// A separate game against the same bots, from `position`, with the unseen tiles dealt anew. `smart` stands in
+    /// for any other person.
+    pub fn another_at(&self, position: &Turn) -> Result<Self> {
+        let mut setup = self.save.setup.clone();
+        setup.keep_only_person(position.seat());
+        let start = position_line(position).parse().map_err(Error::Input)?;
+        let mut save = Save::at_position(setup, fresh_seed()?, start);
+        save.options.clone_from(&self.save.options);
+        let holders = save.seats()?;
+        Self::start(save, None, holders, self.hosting.clone())
+    }
+
+    /// The game so far, hidden tiles included.
+    pub fn save(&self) -> &Save {
+        &self.save
+    }
+
+    /// Whether it was rebuilt from a save or by an undo, rather than played from its start.
+    pub fn is_resumed(&self) -> bool {
+        self.is_resumed
+    }
+
+    /// The seats that people hold.
+    pub fn people(&self) -> impl Iterator<Item = Seat> {
+        self.save.setup.mode.seats().filter(|&seat| self.is_person(seat))
+    }
+
+    /// The plays of the person at `seat`, each with the turn that it answered.
+    pub fn choices(&self, seat: Seat) -> impl Iterator<Item = &(Turn<'static>, Move)> {
+        self.choices.iter().filter(move |(turn, _)| turn.seat() == seat)
+    }
+
+    /// Why each bot that forfeited did so. This can name its tiles, so show it only after the game.
+    pub fn forfeit_reports(&self) -> &[String] {
+        &self.forfeit_reports
+    }
+
+    pub fn waiting_for(&self) -> WaitingFor {
+        match self.game.next_step() {
+            NextStep::Play(seat) if self.is_person(seat) => WaitingFor::Person(seat),
+            NextStep::Play(_) => WaitingFor::Bot,
+            _ => WaitingFor::Nobody,
+        }
+    }
+
+    /// The turn of the person who must play.
+    pub fn turn(&self) -> Turn<'static> {
+        Turn::of(&self.game, Clock::new(self.hosting.time).time_ms()).to_owned()
+    }
+
+    /// Waits for the bot that must play, and makes its move.
+    pub fn ask_bot(&mut self) -> Result<()> {
+        let bot = self.bots.at(self.game.to_move()).expect("the game is waiting for a bot");
+        match bot.choose(&Turn::of(&self.game, bot.clock.time_ms())) {
+            Ok(attempt) => self.answer(Ok(attempt)),
+            Err(Failure::Fault(fault)) => self.answer(Err(fault)),
+            Err(Failure::Stop(error)) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// Plays or forfeits for the seat to move. An illegal move forfeits, so check a person's with [`Turn::judge`].
+    pub fn answer(&mut self, answer: Result<Attempt, Fault>) {
+        let (seat, turn) = (self.game.to_move(), self.turn());
+        let illegal = |rule| Fault::illegal(rule, turn.legal());
+        match answer.and_then(|attempt| turn.judge(attempt).map_err(illegal)) {
+            Ok(chosen) => {
+                let on_event = recorder(&mut self.save, &mut self.bots);
+                self.game.play(chosen.into(), on_event).expect("the move is legal");
+                self.choices.extend(self.is_person(seat).then_some((turn, chosen)));
+            }
+            Err(fault) => {
+                let mut stderr = String::new();
+                if let Some(bot) = self.bots.at(seat) {
+                    stderr = bot.player.stderr_tail();
+                    bot.player.dismiss();
+                }
+                self.game.forfeit(fault.clone(), recorder(&mut self.save, &mut self.bots));
+                let report = format!("{}\n{stderr}", tr!("why-it-forfeited", seat, detail = fault.detail));
+                self.forfeit_reports
+                    .extend((fault != Fault::resigned()).then(|| report.trim_end().to_owned()));
+            }
+        }
+        self.advance();
+    }
+
+    pub fn can_undo(&self, seat: Seat) -> bool {
+        self.choices(seat).next().is_some()
+    }
+
+    /// Takes back the last play of `seat`, and all that followed it. Check [`OfflineGame::can_undo`] first.
+    pub fn undo(&mut self, seat: Seat) -> Result<()> {
+        let is_own_play =
+            |event: &Event| matches!(*event, Event::Play { seat: player, .. } if player == seat);
+        let Some(last_play) = self.save.events.iter().rposition(is_own_play) else { return Ok(()) };
+        let before_it = self.save.events[..last_play].to_vec();
+        self.restart(&before_it)
+    }
+
+    /// Writes the game to its slot in the data folder.
+    pub fn autosave(&mut self) -> Result<()> {
+        match &self.slot {
+            Some(slot) => self.save.write(&slot.save_file())?,
+            None => self.slot = Some(SaveSlot::claim(&self.save)?),
+        }
+        let is_out = |person| {
+            self.save.events.iter().any(|it| matches!(*it, Event::Forfeit { seat, .. } if seat == person))
+        };
+        let are_all_out = self.people().all(is_out);
+        self.is_saved_without_people = are_all_out;
+        Ok(())
+    }
+
+    /// Once the people are out, bots can play thousands of moves in a row. Writing the whole game for each would take minutes.
+    pub fn is_worth_saving(&self) -> bool {
+        !self.is_saved_without_people || self.waiting_for() != WaitingFor::Bot
+    }
+
+    /// Adds a finished game to the `log`, and replaces its autosave, if it has one, with a lasting copy. Returns where
+    /// that is.
+    pub fn archive(&mut self, log: Option<&mut Log>) -> Result<Option<PathBuf>> {
+        // Each copy is written even if the other cannot be.
+        let logged = log.map_or(Ok(()), |log| log.append(&self.save.transcript()));
+        let kept = self.slot.take().map(|slot| slot.finish(&self.save)).transpose()?;
+        logged.map(|()| kept)
+    }
+
+    /// Call it when the game is over, so that no bot is left running while people look at the result.
+    pub fn stop_bots(&mut self) -> BTreeSet<KilledAtExit> {
+        std::mem::take(&mut self.bots).stop()
+    }
+
+    /// A copy of the game has its seed.
+    pub fn hide_from_bots(&self, copy: &std::path::Path) {
+        self.hosting.confinement.hide_new_file(copy);
+    }
+
+    pub fn start_next_game(&mut self) -> Result<()> {
+        self.save.next_game();
+        self.slot = None;
+        self.restart(&[])
+    }
+
+    /// Steps a new game through the `recorded` choices. The bots are started anew, as none can be rewound.
+    fn restart(&mut self, recorded: &[Event]) -> Result<()> {
+        self.is_saved_without_people = false;
+        self.stop_bots();
+        let (mode, rules) = (self.save.setup.mode, self.save.setup.rules);
+        let (bots, names) = Bots::start(mode, &self.holders, &self.hosting)?;
+        (self.bots, self.rng, self.is_resumed) = (bots, self.save.rng()?, !recorded.is_empty());
+        (self.save.events, self.choices, self.forfeit_reports) = Default::default();
+        let mut start = GameStart::new(self.save.game, mode, rules, distinct_names(&names));
+        start.seed = Some(self.save.seed);
+        recorder(&mut self.save, &mut self.bots)(&Event::GameStart(Box::new(start)));
+        self.game = self.save.before_deal();
+        self.advance();
+        for given in self.save.given_plays() {
+            self.answer(Ok(given.into()));
+        }
+        self.choices.clear();
+        loop {
+            match recorded.get(self.save.events.len()) {
+                Some(&Event::Play { tile, end, .. }) => self.answer(Ok(Move { tile, end }.into())),
+                Some(Event::Forfeit { reason, detail, .. }) => self.answer(Err(Fault::new(*reason, detail))),
+                _ => break,
+            }
+        }
+        // Not before the replay: a bot may have been edited since it forfeited on a forced move.
+        self.bots.skipping_forced_moves().for_each(|seat| self.game.skip_forced_moves(seat));
+        self.advance();
+        Ok(())
+    }
+
+    fn advance(&mut self) {
+        self.game.advance(&mut self.rng, recorder(&mut self.save, &mut self.bots));
+    }
+
+    fn is_person(&self, seat: Seat) -> bool {
+        self.holders[seat.index()].bot().is_none()
+    }
+}
+
+/// Adds each event to the save, and sends it to the bots.
+fn recorder(save: &mut Save, bots: &mut Bots) -> impl FnMut(&Event) {
+    |event| {
+        save.events.push(event.clone());
+        bots.observe(event);
+    }
+}

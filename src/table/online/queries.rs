@@ -1,0 +1,65 @@
+//! Requests that need no login: the ladder, a player's finished games, and a code that moves a name.
+
+use std::time::Duration;
+
+use super::address::{ServerAddress, ServerInfo, unexpected_answer};
+use super::lobby_text::time_text;
+use crate::game::Mode;
+use crate::language::tr;
+use crate::protocol::lobby::{Notice, Request, Standing, feature};
+use crate::sys::net::runtime;
+use crate::sys::{Error, Result};
+use crate::table::terminal::OutputStyle;
+use crate::text::shortened;
+
+pub fn fetch_ladder(address: &ServerAddress, mode: Option<Mode>) -> Result<Vec<Standing>> {
+    wait_for(async {
+        let (mut socket, _) = address.connect().await?;
+        let answer = address.ask(&mut socket, &Request::Ladder { mode, names: None }).await?;
+        if let Notice::Ladder { standings } = answer { Ok(standings) } else { Err(unexpected_answer()) }
+    })
+}
+
+/// Passes each of this player's transcripts to `on_game`, oldest first.
+pub fn fetch_games(
+    address: &ServerAddress,
+    name: &str,
+    mut on_game: impl FnMut(&str) -> Result<()>,
+) -> Result<()> {
+    wait_for(async {
+        let (mut socket, server) = address.connect().await?;
+        let (token, mut after) = (token_of(address, &server, name)?, 0);
+        loop {
+            let request = Request::Games { name: name.to_owned(), token: token.clone(), after, before: None };
+            let Notice::Games { games } = address.ask(&mut socket, &request).await? else {
+                return Err(unexpected_answer());
+            };
+            let Some(last) = games.last().filter(|last| last.game > after) else { return Ok(()) };
+            games.iter().try_for_each(|game| on_game(&game.transcript))?;
+            after = last.game;
+        }
+    })
+}
+
+/// Gets a code for `name`, and returns the command to run with it on the other device.
+pub fn begin_transfer(address: &ServerAddress, name: &str, style: OutputStyle) -> Result<String> {
+    wait_for(async {
+        let (mut socket, server) = address.connect().await?;
+        server.require(feature::TRANSFER)?;
+        let request = Request::Transfer { name: name.to_owned(), token: token_of(address, &server, name)? };
+        let Notice::Transfer { code, valid_ms } = address.ask(&mut socket, &request).await? else {
+            return Err(unexpected_answer());
+        };
+        let (code, time) = (shortened(&code, 40), time_text(Duration::from_millis(valid_ms)));
+        let command = address.typed.join_command(&["--name", name, "--code", &code]);
+        Ok(format!("{}\n  {command}", style.wrap(&tr!("transfer-code", name, code, time))))
+    })
+}
+
+fn token_of(address: &ServerAddress, server: &ServerInfo, name: &str) -> Result<String> {
+    address.tokens(server, name)?.load()?.ok_or_else(|| Error::Input(tr!("no-token", name)))
+}
+
+fn wait_for<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    runtime(tokio::runtime::Builder::new_current_thread())?.block_on(work)
+}

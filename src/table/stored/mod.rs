@@ -1,0 +1,19 @@
+//! What `play` and `join` keep: the table's setup, saves, and finished games.
+
+mod kept_games;
+mod own_lineups;
+mod own_record;
+mod save;
+mod save_slot;
+mod start_position;
+mod table_setup;
+
+pub use kept_games::{
+    keep_online_game, kept_games, last_finished_game, only_person, own_seat, plain_name, recorded_seat,
+};
+pub use own_lineups::{is_own_save, remember_lineup};
+pub use own_record::{OwnGame, OwnRecord, PlayerOutcome};
+pub use save::Save;
+pub use save_slot::{SaveSlot, newest_saves, saves_folder};
+pub use start_position::StartPosition;
+pub use table_setup::{SeatHolder, TableSetup, builtin_at_level};

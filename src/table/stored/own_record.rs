@@ -1,0 +1,103 @@
+//! A person's results and accuracy over the games that are kept, for `play --stats`.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use super::kept_games::{KeptGame, own_seat, plain_name};
+use crate::ai::Builtin;
+use crate::game::{Event, Mode, Seat};
+use crate::sys::{Error, Result, file_hash, folders, interrupt, versioned};
+use crate::table::accuracy::Accuracy;
+use crate::table::game_review::{PLAYERS_EFFORT, Review};
+use crate::transcript::RecordedGame;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlayerOutcome {
+    Won,
+    Lost,
+    Forfeited,
+    NoWinner,
+}
+
+impl PlayerOutcome {
+    pub fn of(game: &RecordedGame, own: Seat) -> Self {
+        let outcome = game.events.iter().find_map(|event| match event {
+            Event::Forfeit { seat, .. } if *seat == own => Some(Self::Forfeited),
+            Event::GameEnd(end) => end
+                .winner
+                .map(|side| if side == game.start.mode.side_of(own) { Self::Won } else { Self::Lost }),
+            _ => None,
+        });
+        outcome.unwrap_or(Self::NoWinner)
+    }
+}
+
+pub struct OwnGame {
+    pub file: PathBuf,
+    /// Since the Unix epoch.
+    pub finished_ms: u64,
+    pub mode: Mode,
+    pub opponents: BTreeSet<String>,
+    pub outcome: PlayerOutcome,
+    pub accuracy: Accuracy,
+}
+
+#[derive(Default)]
+pub struct OwnRecord {
+    /// Oldest first.
+    pub games: Vec<OwnGame>,
+    /// How many games have no one person of ours in them, as when two shared the keyboard.
+    pub without_one_person: usize,
+    pub unreadable: Vec<Error>,
+}
+
+impl OwnRecord {
+    /// `on_game` is called as each is done, since grading one can take a few seconds.
+    pub fn read(kept: &[KeptGame], on_game: impl Fn()) -> Result<Self> {
+        let mut record = Self::default();
+        for game in kept {
+            match OwnGame::read(game) {
+                Ok(Some(game)) => record.games.push(game),
+                Ok(None) => record.without_one_person += 1,
+                Err(Error::Interrupted) => return Err(Error::Interrupted),
+                Err(error) => record.unreadable.push(error),
+            }
+            on_game();
+        }
+        Ok(record)
+    }
+}
+
+impl OwnGame {
+    fn read(&KeptGame { ref file, finished_ms }: &KeptGame) -> Result<Option<Self>> {
+        let game = RecordedGame::find(file, None)?;
+        let (Some(seat), mode) = (own_seat(file, &game), game.start.mode) else { return Ok(None) };
+        let rivals = mode.seats().filter(|&other| mode.side_of(other) != mode.side_of(seat));
+        Ok(Some(Self {
+            file: file.to_owned(),
+            finished_ms,
+            mode,
+            opponents: rivals
+                .map(|rival| plain_name(&game.start.players[rival.index()]).to_owned())
+                .collect(),
+            outcome: PlayerOutcome::of(&game, seat),
+            accuracy: cached_accuracy(&file_hash(file), &game, seat)?,
+        }))
+    }
+}
+
+impl versioned::Contents for Accuracy {}
+
+/// What `review` gives for the game. It is worked out once for each version of the expert.
+fn cached_accuracy(hash: &str, game: &RecordedGame, seat: Seat) -> Result<Accuracy> {
+    let version = Builtin::Expert(PLAYERS_EFFORT).version();
+    let file = folders::cache().join("accuracy").join(format!("{hash}-{seat}-{version}.json"));
+    versioned::read(&file, "an accuracy").or_else(|_| {
+        let accuracy = Review::of(game, seat, None, PLAYERS_EFFORT).accuracy;
+        // An interrupt cuts the searches short.
+        interrupt::check()?;
+        // If it cannot be written, it is only worked out again.
+        let _ = versioned::write(&file, &accuracy);
+        Ok(accuracy)
+    })
+}

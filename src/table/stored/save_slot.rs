@@ -1,0 +1,110 @@
+//! Where `play` keeps its autosaves and finished games.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::kept_games::{game_file, keep_game, name_to_keep};
+use super::save::Save;
+use crate::language::tr;
+use crate::sys::{Error, Result, folders, shown_path, versioned};
+
+/// One game's file name in the data folder: `saves/N.json` while it lasts, and then `games/N.jsonl`,
+/// or `from-positions/N.json` if it started from a position. Only one process has a slot at a time.
+pub struct SaveSlot {
+    name: String,
+    /// A file of its own, since each autosave replaces the save with a new file.
+    _lock: File,
+}
+
+impl SaveSlot {
+    /// Takes the slot that `path` is the autosave of, if any. Call it before reading the save, which may change
+    /// until then.
+    pub fn resume(path: &Path) -> Result<Option<Self>> {
+        let Some(name) = slot_name(path) else { return Ok(None) };
+        match Self::lock(name) {
+            Ok(None) => Err(Error::Input(tr!("save-is-in-use", file = shown_path(path)))),
+            // In a folder that cannot be written the game goes on without a slot, and its first autosave says why.
+            locked => Ok(locked.unwrap_or(None)),
+        }
+    }
+
+    /// Takes a number that no other game has, and saves there.
+    pub fn claim(save: &Save) -> Result<Self> {
+        let failed = |cause| Error::writing_in(saves_folder().display(), &cause);
+        folders::make_private(&saves_folder()).map_err(failed)?;
+        for name in (1..).map(|number: u64| number.to_string()).filter(|name| is_unused(name)) {
+            // Another game may have come and gone just before the lock.
+            let Some(slot) = Self::lock(&name).map_err(failed)?.filter(|_| is_unused(&name)) else {
+                continue;
+            };
+            let path = slot.save_file();
+            folders::create(&path, &versioned::text(&path, save)?).map_err(failed)?;
+            return Ok(slot);
+        }
+        unreachable!("there is always another number")
+    }
+
+    /// `None` if another process has the slot.
+    fn lock(name: &str) -> io::Result<Option<Self>> {
+        folders::make_private(&locks_folder())?;
+        let file = File::create(locks_folder().join(name))?;
+        // A file system without locks is no reason to refuse a game.
+        let is_taken = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+        Ok((!is_taken).then(|| Self { name: name.to_owned(), _lock: file }))
+    }
+
+    pub fn save_file(&self) -> PathBuf {
+        save_file(&self.name)
+    }
+
+    /// Moves the game out of the unfinished ones, as a transcript if it has one. Returns where it is.
+    pub fn finish(self, save: &Save) -> Result<PathBuf> {
+        let path = match save.position() {
+            Some(_) => keep_position_game(&self.name, save)?,
+            None => keep_game(&self.name, &save.transcript(), save.setup.people())?,
+        };
+        // A save that is left behind does no harm: resuming it only shows how the game ended.
+        let _ = fs::remove_file(self.save_file());
+        let _ = fs::remove_file(locks_folder().join(&self.name));
+        Ok(path)
+    }
+}
+
+fn slot_name(path: &Path) -> Option<&str> {
+    let name = path.file_stem()?.to_str()?;
+    (save_file(name).canonicalize().ok()? == path.canonicalize().ok()?).then_some(name)
+}
+
+fn is_unused(name: &str) -> bool {
+    ![save_file(name), game_file(name), position_game_file(name)].iter().any(|file| file.exists())
+}
+
+fn keep_position_game(name: &str, save: &Save) -> Result<PathBuf> {
+    let text = versioned::text(&position_game_file(name), save)?;
+    let path = position_game_file(&name_to_keep(name, &text, position_game_file));
+    folders::replace(&path, &text).map(|()| path)
+}
+
+/// The newest autosave, and the newest of the others that is not damaged.
+pub fn newest_saves() -> Result<(PathBuf, Option<PathBuf>)> {
+    let mut saves = folders::newest_first(&saves_folder());
+    let newest = saves.next().ok_or_else(|| Error::Input(tr!("no-game-to-resume")))?;
+    Ok((newest, saves.find(|path| Save::read(path).is_ok())))
+}
+
+pub fn saves_folder() -> PathBuf {
+    folders::data().join("saves")
+}
+
+fn save_file(name: &str) -> PathBuf {
+    saves_folder().join(format!("{name}.json"))
+}
+
+fn position_game_file(name: &str) -> PathBuf {
+    folders::data().join("from-positions").join(format!("{name}.json"))
+}
+
+fn locks_folder() -> PathBuf {
+    folders::data().join("locks")
+}

@@ -1,0 +1,97 @@
+//! A hint and a review, as text for a player.
+
+use anstyle::Style;
+
+use super::board::board;
+use super::style::OutputStyle;
+use crate::ai::position::position_line;
+use crate::ai::{Choice, Graded};
+use crate::game::{Move, Turn};
+use crate::language::{decimal, percentage, tr};
+use crate::sys::shell_line;
+use crate::table::game_review::Review;
+use crate::table::narration::{Narrator, advice, move_name};
+
+/// How a review offers to play a position again.
+#[derive(Clone, Copy)]
+pub enum RetryBy {
+    /// `retry N` at the prompt.
+    Command,
+    /// `dekabes play --position`.
+    Shell,
+}
+
+/// `moves` are best first.
+pub fn hint(turn: &Turn, moves: &[Graded], style: OutputStyle) -> String {
+    format!("{}\n{}", style.wrap(&advice::hint(turn, moves)), ranking(moves, None, style).trim_end())
+}
+
+/// `narrator` gives the seats' names.
+pub fn review(review: &Review, narrator: &Narrator, retry_by: RetryBy, style: OutputStyle) -> String {
+    let (mistakes, mut lead) =
+        (review.mistakes(), advice::review_summary(review, &narrator.name(review.seat)));
+    if !review.choices.is_empty() {
+        lead = format!("{lead}\n{}", tr!("review-legend"));
+    }
+    let mut parts = vec![style.wrap(&lead)];
+    parts.extend(
+        (1..).zip(mistakes).map(|(number, choice)| mistake(number, choice, narrator, retry_by, style)),
+    );
+    if let rest @ [_, ..] = &review.choices[mistakes.len()..] {
+        let rows: String = rest
+            .iter()
+            .map(|choice| format!("\n{}", style.hang("  ", &advice::good_choice(choice), 4)))
+            .collect();
+        parts.push(format!("{}{rows}", style.wrap(&tr!("review-good-choices"))));
+    }
+    // A terminal shows only the end of a long text, so there the summary and the worst mistake come last.
+    if style.height.is_some() {
+        parts.reverse();
+    }
+    parts.join("\n\n")
+}
+
+fn mistake(
+    number: usize,
+    choice: &Choice,
+    narrator: &Narrator,
+    retry_by: RetryBy,
+    style: OutputStyle,
+) -> String {
+    let Choice { position, played, moves, .. } = choice;
+    let heading = style.paint(Style::new().bold(), &advice::mistake_title(number, choice));
+    let (advice, line) = (advice::mistake_advice(choice), position_line(position));
+    // Small tiles keep a review short enough to read.
+    let table =
+        board(&narrator.at(position), position.legal().tiles(), OutputStyle { height: None, ..style });
+    let retry = match retry_by {
+        _ if position.mode().seats().any(|seat| position.has_forfeited(seat)) => String::new(),
+        RetryBy::Command => format!("\n{}", style.wrap(&tr!("retry-by-command", number))),
+        RetryBy::Shell => {
+            let command = shell_line(&["dekabes", "play", "--position", &line].map(String::from));
+            format!("\n{}\n  {command}", style.wrap(&tr!("retry-by-shell")))
+        }
+    };
+    let ranking = ranking(moves, Some(*played), style);
+    format!("{}\n{table}\n{}\n{ranking}  {line}{retry}", style.wrap(&heading), style.wrap(&advice))
+}
+
+/// A row for each move: its chances, and how far its chance of the game is behind the first's.
+fn ranking(moves: &[Graded], played: Option<Move>, style: OutputStyle) -> String {
+    let titles = ["column-round", "column-game", "column-loss"].map(|id| tr!(id));
+    let row = |(place, graded): (usize, &Graded)| {
+        let points = |chance: f64| decimal(100.0 * chance, 1);
+        let (loss, margin) = match place {
+            0 => (tr!("best"), String::new()),
+            _ if graded.is_as_good_as_the_best() => (tr!("the-same"), String::new()),
+            _ if graded.loss < 0.0005 => (format!("<{}", points(0.001)), String::new()),
+            _ => (format!("-{}", points(graded.loss)), format!("+/- {}", points(graded.loss_margin))),
+        };
+        let star = if played == Some(graded.candidate) { '*' } else { ' ' };
+        let name = format!("{star} {}", move_name(graded.candidate));
+        vec![name, percentage(graded.round_chance, 0), percentage(graded.value, 1), loss, margin]
+    };
+    let rows =
+        std::iter::once([&[String::new()], &titles[..]].concat()).chain(moves.iter().enumerate().map(row));
+    style.table(&rows.collect::<Vec<_>>(), 1, &[4, 2])
+}

@@ -1,4 +1,0 @@
-//! A tuning's result as text, JSON and a page.
-
-mod page;
-mod text;
