@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::stats::GameRecord;
-use crate::bots::GameDiagnostics;
+use crate::arena::referee::GameDiagnostics;
 use crate::sys::Result;
 
 pub struct PlayedGame {

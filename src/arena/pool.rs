@@ -58,7 +58,7 @@ impl<'a> Pool<'a> {
         seating: Seating,
         rotation: usize,
         is_before_play: bool,
-    ) -> Result<&mut [Box<dyn Player>]> {
+    ) -> Result<&mut Vec<Box<dyn Player>>> {
         for slot in (0..seating.len()).map(|seat| Slot::of(seating, rotation, seat)) {
             let player = match self.find(slot) {
                 Some(index) => self.idle.swap_remove(index).1,

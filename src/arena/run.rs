@@ -12,7 +12,8 @@ use super::summary::{Evidence, Summary};
 use super::warning::{Warning, public_reason};
 use super::workers::play_chunks;
 use super::{Chunk, Run, Schedule, Scoreboard};
-use crate::bots::{Batching, BotSpec, Conditions, ForfeitReport, Hosting, RefereeOptions, Setting};
+use crate::arena::referee::Terms;
+use crate::bots::{Batching, BotSpec, Conditions, ForfeitReport, Hosting, Setting};
 use crate::game::{Mode, Rules, Seed};
 use crate::sys::{Error, Result, core_count};
 use crate::transcript::{GivenDeals, Log, Pairing, ResumableLog, RunHeader, Shard};
@@ -132,7 +133,7 @@ pub fn play_run(
     }
     let mut run = Run {
         deals: plan.deals,
-        options: RefereeOptions { time: hosting.time, anonymous: plan.anonymous },
+        options: Terms { time: hosting.time, anonymous: plan.anonymous },
         concurrency: plan.concurrency,
         pins: plan.pins,
         wants_text: log.is_some(),

@@ -9,9 +9,8 @@ use super::entrants::ReadyEntrant;
 use super::schedule::Set;
 use super::seating::Seating;
 use super::warning::Warning;
-use crate::bots::{
-    Batching, BotSpec, FileChange, FileRole, Hosting, Identity, KilledAtExit, RefereeOptions, StartError,
-};
+use crate::arena::referee::Terms;
+use crate::bots::{Batching, BotSpec, FileChange, FileRole, Hosting, Identity, KilledAtExit, StartError};
 use crate::game::{Fault, GameRng, GameStart};
 use crate::protocol::BotOptions;
 use crate::sys::{CoreClaim, Error, Result, lock, pin_to_free_core, shown_path};
@@ -29,7 +28,7 @@ pub struct Run {
     pub schedule: Schedule,
     pub deals: Option<GivenDeals>,
     pub hosting: Hosting,
-    pub options: RefereeOptions,
+    pub options: Terms,
     pub concurrency: usize,
     /// Whether each worker keeps to one core.
     pub pins: bool,
@@ -79,7 +78,7 @@ impl Run {
             batching,
             schedule,
             deals: None,
-            options: RefereeOptions { time: hosting.time, anonymous: false },
+            options: Terms { time: hosting.time, anonymous: false },
             hosting,
             concurrency: 1,
             pins: false,

@@ -13,7 +13,7 @@ use super::queue::{CloseOnDrop, Queue};
 use super::schedule::Set;
 use super::stats::GameRecord;
 use super::threads::spawn_worker;
-use crate::bots::play_game;
+use crate::arena::referee::Referee;
 use crate::protocol::write_event;
 use crate::sys::{CoreClaim, Error, Result};
 
@@ -204,19 +204,15 @@ impl<'a> Worker<'a> {
         let (seating, (start, rng)) = (set.seating(game), self.run.begin_game(set, game));
         let mut record = GameRecord::new(&start, seating);
         let players = self.pool.seat(seating, rotation, false)?;
-        let diagnostics = play_game(
-            start,
-            rng,
-            players,
-            *options,
-            #[inline(always)]
-            |event| {
-                record.observe(event);
-                if *wants_text {
-                    write_event(text, event);
-                }
-            },
-        )?;
+        let observer = |event: &crate::game::Event| {
+            record.observe(event);
+            if *wants_text {
+                write_event(text, event);
+            }
+        };
+        let mut referee = Referee::start(start, rng, *options, players, observer);
+        referee.play_on(players)?;
+        let diagnostics = referee.finish().1;
         Ok(PlayedGame { record, diagnostics, stderr: Vec::new(), text_end: text.len() })
     }
 }

@@ -45,6 +45,11 @@ impl Clock {
         clock
     }
 
+    /// A batch of turns has one move's time, and no bank.
+    pub fn for_batch(control: TimeControl) -> Self {
+        Self::new(TimeControl { bank: Duration::ZERO, ..control })
+    }
+
     /// The longest that the next move may take.
     pub fn allowance(&self) -> Option<Duration> {
         self.left.per_move.map(|per_move| per_move.saturating_add(self.left.bank))

@@ -15,7 +15,7 @@ const ADVICE: &str =
 
 /// Asks turns of many games, in batches that grow as they do in a run.
 pub fn check_batches(program: &mut Program, time: TimeControl) -> Result<Check> {
-    let clock = Clock::new(TimeControl { bank: Default::default(), ..time });
+    let clock = Clock::for_batch(time);
     let (turns, history) = (sample_turns(clock.time_ms()), program.ready().history());
     let mut check = Check { name: "a batch of turns".to_owned(), passed: true, warning: None, failing: None };
     let (mut size, mut left) = (BatchSize::new(program.batching().largest(), time.per_move), &turns[..]);
@@ -50,8 +50,7 @@ pub fn check_batches(program: &mut Program, time: TimeControl) -> Result<Check> 
 
 fn judge_each(turns: &[Turn], answers: Vec<Answer>) -> Result<(), Fault> {
     for (index, (turn, answer)) in turns.iter().zip(answers).enumerate() {
-        let judged = answer.and_then(|it| turn.judge(it).map_err(|rule| Fault::illegal(rule, turn.legal())));
-        judged.map_err(|Fault { reason, detail }| {
+        turn.judge_answer(answer).map_err(|Fault { reason, detail }| {
             Fault::new(reason, format_args!("moves[{index}]: {detail}"))
         })?;
     }

@@ -138,7 +138,7 @@ impl BotTester<'_> {
             let start =
                 GameStart::new(game, mode, rules, mode.seats().map(|seat| format!("seat{seat}")).collect());
             let rng = GameRng::new(Seed(1).into(), game, game, None);
-            if let Some(forfeit) = subject.play(start, rng, seat, Clock::new(self.hosting.time))? {
+            if let Some(forfeit) = subject.play(start, rng, seat, self.hosting.time)? {
                 return self.explain(forfeit, &subject, trial).map(Some);
             }
         }

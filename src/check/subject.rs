@@ -1,9 +1,10 @@
-//! The copy of the bot under test, and what it was last sent.
+//! The process of the bot under test, and what it was last sent.
 
 use super::trials::{Extra, Trial};
+use crate::arena::{Players, Referee, Terms};
 use crate::bots::program::Program;
-use crate::bots::{Clock, Failure, ForfeitReport, Player};
-use crate::game::{Attempt, Event, Fault, Game, GameRng, GameStart, Seat, SeatEvent, Turn};
+use crate::bots::{Clock, Failure, FaultCause, ForfeitReport, Player, PlayerOptions, TimeControl};
+use crate::game::{Attempt, GameRng, GameStart, Seat, SeatEvent, Turn};
 use crate::protocol::{Reply, write_line, write_turn};
 use crate::sys::Result;
 use crate::text::shortened;
@@ -36,43 +37,17 @@ impl Subject {
     pub fn play(
         &mut self,
         start: GameStart,
-        mut rng: GameRng,
+        rng: GameRng,
         seat: Seat,
-        mut clock: Clock,
+        time: TimeControl,
     ) -> Result<Option<ForfeitReport>> {
-        let options = self.program.options();
-        let mut game = Game::start(start, |event| self.tell(event, seat));
-        if options.skip_forced {
-            game.skip_forced_moves(seat);
+        let mut players = AloneAt(seat, self);
+        let terms = Terms { time, anonymous: false };
+        let mut referee = Referee::start(start, rng, terms, &mut players, Vec::new());
+        while referee.play_on(&mut players)?.is_some() && referee.forfeits().is_empty() {
+            referee.rule(Ok(random_move(&referee.turn())));
         }
-        while let Some(to_move) = game.advance(&mut rng, |event| self.tell(event, seat)) {
-            let turn = Turn::of(&game, clock.time_ms());
-            let is_wanted = to_move == seat && self.trial.wants(&turn);
-            self.asked += u32::from(is_wanted);
-            // A bot that follows events is asked every turn, so that a bad event shows soon after it.
-            let answer = if is_wanted || (to_move == seat && options.events) {
-                self.ask(&turn, &mut clock)
-            } else {
-                Ok(turn.legal().pick(turn.seed()).into())
-            };
-            let time_ms = turn.time_ms();
-            let fault = match answer.map(|attempt| game.play(attempt, |event| self.tell(event, seat))) {
-                Ok(Ok(())) => continue,
-                Ok(Err(rule)) => Fault::illegal(rule, game.legal()),
-                Err(Failure::Fault(fault)) => fault,
-                Err(Failure::Stop(error)) => return Err(error),
-            };
-            return Ok(Some(ForfeitReport::dismissing(&mut self.program, &Turn::of(&game, time_ms), fault)));
-        }
-        Ok(None)
-    }
-
-    fn tell(&mut self, event: &Event, seat: Seat) {
-        if self.program.options().events {
-            let event = SeatEvent::of(event, seat);
-            write_line(&mut self.events_since_turn, &event);
-            self.program.observe(&event);
-        }
+        Ok(referee.forfeits().first().cloned())
     }
 
     pub fn ask(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
@@ -88,4 +63,47 @@ impl Subject {
         self.reply = Some(shortened(&String::from_utf8_lossy(line), 300));
         Ok(Reply::parse(line, turn)?)
     }
+}
+
+impl Player for Subject {
+    fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
+        let is_wanted = self.trial.wants(turn);
+        self.asked += u32::from(is_wanted);
+        // A bot that follows events is asked every turn, so that a bad event shows soon after it.
+        if is_wanted || self.options().events { self.ask(turn, clock) } else { Ok(random_move(turn)) }
+    }
+
+    fn options(&self) -> PlayerOptions {
+        self.program.options()
+    }
+
+    fn observe(&mut self, event: &SeatEvent) {
+        write_line(&mut self.events_since_turn, event);
+        self.program.observe(event);
+    }
+
+    fn fault_cause(&self) -> Option<FaultCause> {
+        self.program.fault_cause()
+    }
+
+    fn last_words(&self) -> String {
+        self.program.last_words()
+    }
+
+    fn dismiss(&mut self) {
+        self.program.dismiss();
+    }
+}
+
+/// The subject at its seat. The other seats have no players.
+struct AloneAt<'a>(Seat, &'a mut Subject);
+
+impl Players for AloneAt<'_> {
+    fn at(&mut self, seat: Seat) -> Option<&mut dyn Player> {
+        (seat == self.0).then_some(self.1)
+    }
+}
+
+fn random_move(turn: &Turn) -> Attempt {
+    turn.legal().pick(turn.seed()).into()
 }

@@ -11,8 +11,8 @@ use super::table_file::{OnDamage, TableFile};
 use super::table_games::TableGames;
 use crate::arena::entrants::{ReadyEntrant, exposure_of, with_versions};
 use crate::arena::seating::Seating;
-use crate::arena::{PlayedGame, Run, Schedule, Warning, play_chunks};
-use crate::bots::{Clock, Conditions, Exposure, ForfeitReport, Hosting, RefereeOptions};
+use crate::arena::{PlayedGame, Run, Schedule, Terms, Warning, play_chunks};
+use crate::bots::{Clock, Conditions, Exposure, ForfeitReport, Hosting};
 use crate::game::Reason;
 use crate::protocol::write_line;
 use crate::sys::{Error, Result};
@@ -121,7 +121,7 @@ impl<'a> LeagueRun<'a> {
             Schedule::of(&table.header, self.settings.games).map_err(Error::Input)?.after(games.count());
         let entrants = table.entrants.iter().map(|&entrant| self.entrants[entrant].clone()).collect();
         let run = Run {
-            options: RefereeOptions { time: self.hosting.time, anonymous: self.conditions.anonymous },
+            options: Terms { time: self.hosting.time, anonymous: self.conditions.anonymous },
             concurrency: workers,
             wants_text: true,
             keeps_stderr: true,

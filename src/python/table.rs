@@ -1,17 +1,23 @@
 //! One game, stepped a play at a time, for the PettingZoo environment.
 
+use std::time::Duration;
+
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::arguments::{self, legal_action, mode_and_rules, value_error};
 use super::turn::PyTurn;
 use crate::ai::observation::{ACTIONS, SIZE, write_mask, write_observation};
-use crate::game::{
-    Event, Game, GameEnd, GameEndReason, GameRng, GameStart, Mode, Seat, SeatEvent, Side, Turn,
-};
+use crate::arena::{NoPlayers, Observer, Referee, Terms};
+use crate::bots::TimeControl;
+use crate::game::{Event, GameEnd, GameEndReason, GameRng, GameStart, Mode, Seat, SeatEvent, Side, Turn};
 use crate::table::narration::Narrator;
 use crate::table::terminal::OutputStyle;
 use crate::table::terminal::board::board;
+
+/// An environment keeps no time, and its turns say 0.
+pub const UNCLOCKED: Terms =
+    Terms { time: TimeControl { per_move: Some(Duration::ZERO), bank: Duration::ZERO }, anonymous: false };
 
 /// The reward of each side when `winner` takes `points`. They add up to 0.
 pub fn rewards(mode: Mode, winner: Option<Side>, points: u32) -> impl Iterator<Item = f32> {
@@ -21,11 +27,9 @@ pub fn rewards(mode: Mode, winner: Option<Side>, points: u32) -> impl Iterator<I
 
 #[pyclass(module = "dekabes._native")]
 pub struct Table {
-    game: Game,
-    rng: GameRng,
+    referee: Referee<Audience>,
     /// `None` once the game is over.
     to_move: Option<Seat>,
-    audience: Audience,
 }
 
 struct Audience {
@@ -36,7 +40,7 @@ struct Audience {
     ending: Option<(GameEnd, String)>,
 }
 
-impl Audience {
+impl Observer for Audience {
     fn observe(&mut self, event: &Event) {
         for (seat, narrator) in self.mode.seats().zip(&mut self.narrators) {
             let facts = narrator.observe(&SeatEvent::of(event, seat));
@@ -54,14 +58,14 @@ impl Table {
     #[pyo3(signature = (mode, rules, seed, number))]
     fn new(mode: &str, rules: Option<&Bound<PyDict>>, seed: i128, number: u64) -> PyResult<Self> {
         let (mode, rules) = mode_and_rules(mode, rules)?;
-        let mut rng = GameRng::new(arguments::seed(Some(seed))?.into(), number, number, None);
-        let mut audience =
+        let rng = GameRng::new(arguments::seed(Some(seed))?.into(), number, number, None);
+        let audience =
             Audience { mode, narrators: vec![Narrator::default(); mode.seat_count()], ending: None };
         let start =
             GameStart::new(number, mode, rules, mode.seats().map(|seat| format!("seat_{seat}")).collect());
-        let mut game = Game::start(start, |event| audience.observe(event));
-        let to_move = game.advance(&mut rng, |event| audience.observe(event));
-        Ok(Self { game, rng, to_move, audience })
+        let mut referee = Referee::start(start, rng, UNCLOCKED, &mut NoPlayers, audience);
+        let to_move = referee.advance(&mut NoPlayers);
+        Ok(Self { referee, to_move })
     }
 
     /// The seat that must play, or None once the game is over.
@@ -73,7 +77,7 @@ impl Table {
     /// Per seat: its side's reward for the game, which is 0 until that is over.
     #[getter]
     fn rewards(&self) -> Vec<f32> {
-        let Audience { mode, ending, .. } = &self.audience;
+        let Audience { mode, ending, .. } = self.referee.observer();
         let by_side: Vec<f32> = rewards(*mode, ending.as_ref().and_then(|(end, _)| end.winner), 1).collect();
         mode.seats().map(|seat| by_side[mode.side_of(seat).index()]).collect()
     }
@@ -81,7 +85,7 @@ impl Table {
     /// Whether `max_rounds` has stopped the game.
     #[getter]
     fn is_truncated(&self) -> bool {
-        self.audience.ending.as_ref().is_some_and(|(end, _)| end.reason == GameEndReason::MaxRounds)
+        self.referee.observer().ending.as_ref().is_some_and(|(end, _)| end.reason == GameEndReason::MaxRounds)
     }
 
     fn turn(&self) -> PyResult<PyTurn> {
@@ -90,14 +94,14 @@ impl Table {
 
     fn play(&mut self, action: i64) -> PyResult<()> {
         let chosen = legal_action(&self.due_turn()?, action).map_err(value_error)?;
-        self.game.play(chosen.into(), |event| self.audience.observe(event)).map_err(value_error)?;
-        self.to_move = self.game.advance(&mut self.rng, |event| self.audience.observe(event));
+        self.referee.rule(Ok(chosen.into()));
+        self.to_move = self.referee.advance(&mut NoPlayers);
         Ok(())
     }
 
     /// A seat's observation and action mask.
     fn observe(&self, seat: i64) -> PyResult<([u8; SIZE], [u8; ACTIONS])> {
-        let turn = Turn::seen_by(&self.game, arguments::seat(self.audience.mode, seat)?);
+        let turn = Turn::seen_by(self.referee.game(), arguments::seat(self.referee.observer().mode, seat)?);
         let (mut observation, mut mask) = ([0; SIZE], [0; ACTIONS]);
         write_observation(&turn, &mut observation);
         write_mask(&turn, &mut mask);
@@ -106,11 +110,11 @@ impl Table {
 
     /// The table as the seat to move sees it, or how the game ended.
     fn text(&self) -> String {
-        match &self.audience.ending {
+        match &self.referee.observer().ending {
             Some((_, sentence)) => sentence.clone(),
             None => board(
-                &self.audience.narrators[self.game.to_move().index()],
-                self.game.legal().tiles(),
+                &self.referee.observer().narrators[self.referee.game().to_move().index()],
+                self.referee.game().legal().tiles(),
                 OutputStyle::default(),
             ),
         }
@@ -119,8 +123,6 @@ impl Table {
 
 impl Table {
     fn due_turn(&self) -> PyResult<Turn<'_>> {
-        self.to_move
-            .map(|_| Turn::of(&self.game, 0))
-            .ok_or_else(|| value_error("the game is over; call reset()"))
+        self.to_move.map(|_| self.referee.turn()).ok_or_else(|| value_error("the game is over; call reset()"))
     }
 }

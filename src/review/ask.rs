@@ -142,7 +142,8 @@ impl Question {
                 Ok(Answer { chosen: Some(chosen), forfeit: None, prints: player.stderr_tail() })
             }
             Err(Failure::Fault(fault)) => {
-                let report = ForfeitReport::dismissing(player, &self.turn, fault);
+                let report = ForfeitReport::new(player, &self.turn, fault);
+                player.dismiss();
                 let (advice, Fault { reason, detail }) = (report.advice(&bot.spec), report.fault);
                 Ok(Answer {
                     chosen: None,
@@ -183,7 +184,7 @@ impl Question {
             return Ok(forced);
         }
         let attempt = player.choose(turn, &mut clock)?;
-        Ok(turn.judge(attempt).map_err(|rule| Fault::illegal(rule, turn.legal()))?)
+        Ok(turn.judge_answer(Ok(attempt))?)
     }
 }
 

@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, mpsc};
 
-use crate::arena::Run;
 use crate::arena::batch::{Flight, GameObserver};
 use crate::arena::pool::{Pool, Slot};
 use crate::arena::seating::Seating;
 use crate::arena::stats::GameRecord;
 use crate::arena::threads::spawn_worker;
-use crate::bots::{ForfeitReport, GameDiagnostics, play_game};
+use crate::arena::{GameDiagnostics, Referee, Run};
+use crate::bots::ForfeitReport;
 use crate::game::{Event, Mode, RoundEnd, Side};
 use crate::protocol::BotOptions;
 use crate::sys::{Error, Result, lock};
@@ -169,7 +169,10 @@ impl Worker<'_> {
                 .map(|()| None);
         }
         let players = self.pool.seat(seating, rotation, false)?;
-        let diagnostics = play_game(start, rng, players, run.options, |event| score.observe(event))?;
+        let mut referee =
+            Referee::start(start, rng, run.options, players, |event: &Event| score.observe(event));
+        referee.play_on(players)?;
+        let diagnostics = referee.finish().1;
         self.pool.unseat(&diagnostics.forfeits);
         Ok(Some((score, diagnostics)))
     }

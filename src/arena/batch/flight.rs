@@ -7,8 +7,9 @@ use super::copy::BatchedCopy;
 use super::game::{GameObserver, RunningGame};
 use crate::arena::Run;
 use crate::arena::pool::{Pool, Slot};
+use crate::arena::referee::GameDiagnostics;
 use crate::arena::seating::Seating;
-use crate::bots::{Batching, GameDiagnostics};
+use crate::bots::Batching;
 use crate::game::{GameRng, GameStart};
 use crate::sys::{Result, lock};
 

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::bots::{Clock, ForfeitReport, GameDiagnostics, TimeControl};
+use crate::arena::referee::GameDiagnostics;
+use crate::bots::{Clock, ForfeitReport, TimeControl};
 use crate::game::{Event, Fault, Game, GameRng, GameStart, Seat, Turn};
 use crate::protocol::Answer;
 

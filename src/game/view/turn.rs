@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use crate::game::{
-    Action, Attempt, Boneyard, Game, Illegal, Mode, Move, Moves, Pip, PipSet, PublicState, Rules, Seat, Side,
-    TileSet,
+    Action, Attempt, Boneyard, Fault, Game, Illegal, Mode, Move, Moves, Pip, PipSet, PublicState, Rules,
+    Seat, Side, TileSet,
 };
 
 /// The part of a turn that is for this seat alone.
@@ -164,5 +164,10 @@ impl<'a> Turn<'a> {
     /// Checks an attempt as the referee will.
     pub(crate) fn judge(&self, attempt: Attempt) -> Result<Move, Illegal> {
         self.legal().judge(attempt, self.hand(), self.ends())
+    }
+
+    /// The move that an answer makes, or the fault that it would forfeit for.
+    pub(crate) fn judge_answer(&self, answer: Result<Attempt, Fault>) -> Result<Move, Fault> {
+        self.judge(answer?).map_err(|rule| Fault::illegal(rule, self.legal()))
     }
 }

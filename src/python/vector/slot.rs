@@ -2,9 +2,10 @@
 
 use crate::ai::observation::{SEATS, TILES, write_mask, write_observation};
 use crate::ai::{Builtin, StopCheck};
+use crate::arena::{NoPlayers, Observer, Referee};
 use crate::game::{Event, Game, GameEndReason, GameRng, Mode, Move, Rules, Seed, Side, Turn};
 use crate::protocol::write_event;
-use crate::python::table::rewards;
+use crate::python::table::{UNCLOCKED, rewards};
 
 pub struct Settings {
     pub mode: Mode,
@@ -38,20 +39,21 @@ pub struct Replay {
 }
 
 impl Replay {
-    fn begin(&self, settings: &Settings) -> (Game, GameRng) {
-        let mut game = Game::new(settings.mode, settings.rules, self.number);
-        settings.mode.seats().for_each(|seat| game.skip_forced_moves(seat));
-        (game, GameRng::new(self.seed.into(), self.number, self.number, None))
+    fn begin<O: Observer>(&self, settings: &Settings, observer: O) -> Referee<O> {
+        let game = Game::new(settings.mode, settings.rules, self.number);
+        let rng = GameRng::new(self.seed.into(), self.number, self.number, None);
+        let mut referee = Referee::of(game, rng, UNCLOCKED, observer);
+        settings.mode.seats().for_each(|seat| referee.skip_forced_moves(seat));
+        referee
     }
 
     /// Writes the game's lines after its first.
     pub fn write(&self, settings: &Settings, text: &mut Vec<u8>) {
-        let (mut game, mut rng) = self.begin(settings);
-        let mut write = |event: &Event| write_event(text, event);
-        game.advance(&mut rng, &mut write);
+        let mut referee = self.begin(settings, |event: &Event| write_event(text, event));
+        referee.advance(&mut NoPlayers);
         for &chosen in &self.moves {
-            game.play(chosen.into(), &mut write).expect("it was legal before");
-            game.advance(&mut rng, &mut write);
+            referee.rule(Ok(chosen.into()));
+            referee.advance(&mut NoPlayers);
         }
     }
 }
@@ -63,27 +65,35 @@ struct Outcome {
     is_truncated: bool,
 }
 
-impl Outcome {
-    fn of(event: &Event, settings: &Settings) -> Option<Self> {
-        match event {
-            Event::RoundEnd(end) if settings.ends_with_round => {
-                Some(Self { winner: end.winner, points: end.points, is_truncated: false })
+/// Waits for the end of an episode.
+struct EpisodeWatch {
+    ends_with_round: bool,
+    /// The first since this was last taken.
+    outcome: Option<Outcome>,
+}
+
+impl Observer for EpisodeWatch {
+    #[inline]
+    fn observe(&mut self, event: &Event) {
+        let outcome = match event {
+            Event::RoundEnd(end) if self.ends_with_round => {
+                Outcome { winner: end.winner, points: end.points, is_truncated: false }
             }
-            Event::GameEnd(end) if !settings.ends_with_round => Some(Self {
+            Event::GameEnd(end) if !self.ends_with_round => Outcome {
                 winner: end.winner,
                 points: 1,
                 is_truncated: end.reason == GameEndReason::MaxRounds,
-            }),
-            _ => None,
-        }
+            },
+            _ => return,
+        };
+        self.outcome.get_or_insert(outcome);
     }
 }
 
 pub struct Slot {
     table: u64,
     games_begun: u64,
-    game: Game,
-    rng: GameRng,
+    referee: Referee<EpisodeWatch>,
     replay: Replay,
     /// The games that have ended and are not yet in the log.
     finished: Vec<Replay>,
@@ -94,8 +104,9 @@ impl Slot {
     pub fn new(settings: &Settings, table: u64, games_begun: u64) -> Self {
         let number = games_begun * settings.tables + table + 1;
         let replay = Replay { seed: settings.seed, number, moves: Vec::new() };
-        let (game, rng) = replay.begin(settings);
-        Self { table, games_begun: games_begun + 1, game, rng, replay, finished: Vec::new() }
+        let watch = EpisodeWatch { ends_with_round: settings.ends_with_round, outcome: None };
+        let referee = replay.begin(settings, watch);
+        Self { table, games_begun: games_begun + 1, referee, replay, finished: Vec::new() }
     }
 
     pub fn games_begun(&self) -> u64 {
@@ -103,7 +114,7 @@ impl Slot {
     }
 
     pub fn turn(&self) -> Turn<'_> {
-        Turn::of(&self.game, 0)
+        self.referee.turn()
     }
 
     pub fn take_finished(&mut self) -> Vec<Replay> {
@@ -128,7 +139,7 @@ impl Slot {
         write_mask(&turn, row.mask.try_into().expect("it has that width"));
         row.seat[0] = turn.seat().index() as u8;
         for (hand, seat) in row.hands.chunks_mut(TILES).zip(settings.mode.seats_from(turn.seat())) {
-            self.game.hand(seat).iter().for_each(|tile| hand[tile.index()] = 1);
+            self.referee.game().hand(seat).iter().for_each(|tile| hand[tile.index()] = 1);
         }
     }
 
@@ -141,16 +152,13 @@ impl Slot {
     ) -> Option<Outcome> {
         let mut outcome = None;
         loop {
-            let mut observe = |event: &Event| {
-                if outcome.is_none() {
-                    outcome = Outcome::of(event, settings);
-                }
-            };
             if let Some(chosen) = chosen.take() {
-                self.game.play(chosen.into(), &mut observe).expect("it is legal");
+                self.referee.rule(Ok(chosen.into()));
                 self.replay.moves.extend(settings.is_logged.then_some(chosen));
             }
-            match self.game.advance(&mut self.rng, &mut observe).map(|seat| settings.builtins[seat.index()]) {
+            let due = self.referee.advance(&mut NoPlayers);
+            outcome = outcome.or(self.referee.observer_mut().outcome.take());
+            match due.map(|seat| settings.builtins[seat.index()]) {
                 Some(None) => return outcome,
                 Some(Some(builtin)) => chosen = Some(builtin.choose(&self.turn(), should_stop)),
                 None => {

@@ -1,4 +1,4 @@
-//! Steps one game, asking each seat's client or built-in for its move.
+//! One game at the server: it gets the referee an answer from each seat's client or built-in.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,8 +9,9 @@ use super::client_seat::{ClientSeat, NoMove, SeatHandle};
 use super::cover::{COVER, CoveredTurn, ask_with_cover};
 use super::tally::Tally;
 use crate::ai::Builtin;
-use crate::bots::{Clock, TimeControl};
-use crate::game::{Event, Fault, Game, GameRng, GameStart, Mode, RngKey, Rules, Turn};
+use crate::arena::{NoPlayers, Observer, Referee, Terms};
+use crate::bots::TimeControl;
+use crate::game::{Event, Game, GameRng, GameStart, Mode, RngKey, Rules};
 use crate::protocol::write_event;
 use crate::server::finished_game::FinishedGame;
 use crate::server::participant::{AccountId, Participant};
@@ -40,6 +41,21 @@ pub struct ServerGame {
 enum MoveSource {
     Client(ClientSeat),
     Builtin(Builtin),
+}
+
+/// Publishes every event but `game_end`, which it keeps.
+struct Announcer {
+    broadcast: Arc<Broadcast>,
+    game_end: Option<Event>,
+}
+
+impl Observer for Announcer {
+    fn observe(&mut self, event: &Event) {
+        match event {
+            Event::GameEnd(_) => self.game_end = Some(event.clone()),
+            _ => self.broadcast.publish(event),
+        }
+    }
 }
 
 impl ServerGame {
@@ -82,27 +98,25 @@ impl ServerGame {
     ) -> Result<Option<FinishedGame>> {
         let GameSetup { mode, rules, is_rated, move_time, has_cover, ref participants, .. } = self.setup;
         let (number, accounts) = (self.number(), self.accounts());
-        let mut game_end = None;
-        let mut on_event = |event: &Event| match event {
-            Event::GameEnd(_) => game_end = Some(event.clone()),
-            _ => self.broadcast.publish(event),
-        };
-        let mut rng = GameRng::new(RngKey(random_bytes()?), 0, 0, None);
-        let names = participants.iter().map(Participant::name).collect();
-        let mut game = Game::start(GameStart::new(number, mode, rules, names), &mut on_event);
+        let rng = GameRng::new(RngKey(random_bytes()?), 0, 0, None);
+        let start = GameStart::new(number, mode, rules, participants.iter().map(Participant::name).collect());
+        let time = TimeControl { per_move: Some(move_time), ..TimeControl::default() };
+        let announcer = Announcer { broadcast: Arc::clone(&self.broadcast), game_end: None };
+        let mut referee =
+            Referee::start(start, rng, Terms { time, anonymous: false }, &mut NoPlayers, announcer);
         for (seat, participant) in mode.seats().zip(participants) {
             if matches!(participant, Participant::Client(client) if client.skips_forced) {
-                game.skip_forced_moves(seat);
+                referee.skip_forced_moves(seat);
             }
         }
 
-        let clock = Clock::new(TimeControl { per_move: Some(move_time), ..TimeControl::default() });
         let mut covered = vec![Vec::new(); mode.seat_count()];
-        while let Some(seat) = game.advance(&mut rng, &mut on_event) {
-            if self.is_abandoned(&game, settings.grace) {
+        while let Some(seat) = referee.advance(&mut NoPlayers) {
+            if self.is_abandoned(referee.game(), settings.grace) {
                 return Ok(None);
             }
-            let turn = Turn::of(&game, clock.time_ms());
+            let turn = referee.turn();
+            let clock = referee.clock();
             let answer = match &mut self.move_sources[seat.index()] {
                 MoveSource::Client(client) if has_cover => {
                     match ask_with_cover(client, &self.broadcast, &turn, clock, settings).await {
@@ -121,16 +135,11 @@ impl ServerGame {
             };
             // Ctrl-C cuts a search short, and a move from such a search must not decide a game.
             interrupt::check()?;
-            let played = answer.and_then(|attempt| {
-                game.play(attempt, &mut on_event).map_err(|rule| Fault::illegal(rule, game.legal()))
-            });
-            if let Err(fault) = played {
-                game.forfeit(fault, &mut on_event);
-            }
+            referee.rule(answer);
         }
 
         let (mut events, mut text) = (self.broadcast.events(), Vec::new());
-        events.extend(game_end);
+        events.extend(referee.finish().0.game_end);
         if let (Event::GameStart(start), true) =
             (&mut events[0], covered.iter().any(|turns| !turns.is_empty()))
         {

@@ -23,10 +23,8 @@ pub fn rule_on(reply: &[u8], turn: &Turn, is_person: bool) -> Ruling {
     if id.is_some_and(|id| id < turn.own.id.into()) {
         return Ruling::Ignore;
     }
-    let if_legal =
-        |attempt| turn.judge(attempt).map(|_| attempt).map_err(|rule| Fault::illegal(rule, turn.legal()));
-    match Reply::parse(reply, turn).and_then(if_legal) {
-        Ok(attempt) => Ruling::Play(attempt),
+    match turn.judge_answer(Reply::parse(reply, turn)) {
+        Ok(chosen) => Ruling::Play(chosen.into()),
         Err(Fault { reason: Reason::IllegalMove | Reason::BadReply, detail }) if is_person => {
             Ruling::Reject { detail }
         }

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::bots::{Clock, Failure, Hosting, KilledAtExit, Player, end_copies};
-use crate::game::{Attempt, Event, Mode, Seat, SeatEvent, Turn};
+use crate::arena::Players;
+use crate::bots::{Hosting, KilledAtExit, Player, end_copies};
+use crate::game::{Mode, Seat};
 use crate::sys::Result;
 use crate::table::stored::SeatHolder;
 
@@ -11,15 +12,14 @@ use crate::table::stored::SeatHolder;
 #[derive(Default)]
 pub struct Bots(BTreeMap<Seat, SeatedBot>);
 
-pub struct SeatedBot {
-    pub player: Box<dyn Player>,
-    pub clock: Clock,
+struct SeatedBot {
+    player: Box<dyn Player>,
     name: String,
 }
 
-impl SeatedBot {
-    pub fn choose(&mut self, turn: &Turn) -> Result<Attempt, Failure> {
-        self.player.choose(turn, &mut self.clock)
+impl Players for Bots {
+    fn at(&mut self, seat: Seat) -> Option<&mut dyn Player> {
+        Some(&mut *self.0.get_mut(&seat)?.player)
     }
 }
 
@@ -32,16 +32,8 @@ impl Bots {
                 SeatHolder::Person(name) => name.clone(),
                 SeatHolder::Bot(spec) => {
                     let tag = format!("{}.{seat}", spec.name(None));
-                    let mut started = hosting.start(spec, &tag).map_err(|error| error.into_error(spec))?;
-                    started.player.begin_game();
-                    bots.0.insert(
-                        seat,
-                        SeatedBot {
-                            player: started.player,
-                            clock: Clock::new(hosting.time),
-                            name: started.name.clone(),
-                        },
-                    );
+                    let started = hosting.start(spec, &tag).map_err(|error| error.into_error(spec))?;
+                    bots.0.insert(seat, SeatedBot { player: started.player, name: started.name.clone() });
                     spec.label.clone().unwrap_or(started.name)
                 }
             });
@@ -56,19 +48,8 @@ impl Bots {
         end_copies(names.iter().map(String::as_str).zip(copies))
     }
 
-    pub fn at(&mut self, seat: Seat) -> Option<&mut SeatedBot> {
-        self.0.get_mut(&seat)
-    }
-
     /// The seats whose bots do not want to be asked when they have only one move.
     pub fn skipping_forced_moves(&self) -> impl Iterator<Item = Seat> {
         self.0.iter().filter(|(_, bot)| bot.player.options().skip_forced).map(|(&seat, _)| seat)
-    }
-
-    /// Sends `event` to each bot that asked for events, as its seat sees it.
-    pub fn observe(&mut self, event: &Event) {
-        for (&seat, bot) in self.0.iter_mut().filter(|(_, bot)| bot.player.options().events) {
-            bot.player.observe(&SeatEvent::of(event, seat));
-        }
     }
 }

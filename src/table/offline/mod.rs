@@ -9,9 +9,9 @@ use bots::Bots;
 
 use super::stored::{Save, SaveSlot, SeatHolder};
 use crate::ai::position::position_line;
-use crate::arena::{distinct_names, fresh_seed};
-use crate::bots::{Clock, Failure, Hosting, KilledAtExit};
-use crate::game::{Attempt, Event, Fault, Game, GameRng, GameStart, Move, NextStep, Seat, Turn};
+use crate::arena::{Players, Referee, Terms, distinct_names, fresh_seed};
+use crate::bots::{ForfeitReport, Hosting, KilledAtExit};
+use crate::game::{Attempt, Event, Fault, GameStart, Move, NextStep, Seat, Turn};
 use crate::language::tr;
 use crate::sys::{Error, Result};
 use crate::transcript::Log;
@@ -34,8 +34,8 @@ pub struct OfflineGame {
     holders: Vec<SeatHolder>,
     hosting: Hosting,
     bots: Bots,
-    game: Game,
-    rng: GameRng,
+    /// It holds the events that are not yet in the save.
+    referee: Referee<Vec<Event>>,
     is_resumed: bool,
     /// The people's plays, each with the turn that it answered.
     choices: Vec<(Turn<'static>, Move)>,
@@ -53,7 +53,7 @@ impl OfflineGame {
         hosting: Hosting,
     ) -> Result<Self> {
         let recorded = std::mem::take(&mut save.events);
-        let (game, rng) = (save.before_deal(), save.rng()?);
+        let referee = referee_of(&save, &hosting)?;
         let (bots, is_resumed, choices, forfeit_reports, is_saved_without_people) = Default::default();
         let mut offline = Self {
             save,
@@ -61,8 +61,7 @@ impl OfflineGame {
             holders,
             hosting,
             bots,
-            game,
-            rng,
+            referee,
             is_resumed,
             choices,
             forfeit_reports,
@@ -110,7 +109,7 @@ impl OfflineGame {
     }
 
     pub fn waiting_for(&self) -> WaitingFor {
-        match self.game.next_step() {
+        match self.referee.game().next_step() {
             NextStep::Play(seat) if self.is_person(seat) => WaitingFor::Person(seat),
             NextStep::Play(_) => WaitingFor::Bot,
             _ => WaitingFor::Nobody,
@@ -119,42 +118,37 @@ impl OfflineGame {
 
     /// The turn of the person who must play.
     pub fn turn(&self) -> Turn<'static> {
-        Turn::of(&self.game, Clock::new(self.hosting.time).time_ms()).to_owned()
+        self.referee.turn().to_owned()
     }
 
     /// Waits for the bot that must play, and makes its move.
     pub fn ask_bot(&mut self) -> Result<()> {
-        let bot = self.bots.at(self.game.to_move()).expect("the game is waiting for a bot");
-        match bot.choose(&Turn::of(&self.game, bot.clock.time_ms())) {
-            Ok(attempt) => self.answer(Ok(attempt)),
-            Err(Failure::Fault(fault)) => self.answer(Err(fault)),
-            Err(Failure::Stop(error)) => return Err(error),
+        let bot = self.bots.at(self.referee.game().to_move()).expect("the game is waiting for a bot");
+        let earlier_forfeits = self.referee.forfeits().len();
+        self.referee.ask(bot)?;
+        if let Some(ForfeitReport { seat, fault, stderr, .. }) = self.referee.forfeits().get(earlier_forfeits)
+        {
+            self.forfeit_reports.extend(forfeit_report(*seat, fault, stderr));
         }
+        self.advance();
         Ok(())
     }
 
     /// Plays or forfeits for the seat to move. An illegal move forfeits, so check a person's with [`Turn::judge`].
     pub fn answer(&mut self, answer: Result<Attempt, Fault>) {
-        let (seat, turn) = (self.game.to_move(), self.turn());
-        let illegal = |rule| Fault::illegal(rule, turn.legal());
-        match answer.and_then(|attempt| turn.judge(attempt).map_err(illegal)) {
-            Ok(chosen) => {
-                let on_event = recorder(&mut self.save, &mut self.bots);
-                self.game.play(chosen.into(), on_event).expect("the move is legal");
-                self.choices.extend(self.is_person(seat).then_some((turn, chosen)));
-            }
+        let turn = self.turn();
+        let seat = turn.seat();
+        match turn.judge_answer(answer.clone()) {
+            Ok(chosen) => self.choices.extend(self.is_person(seat).then_some((turn, chosen))),
             Err(fault) => {
-                let mut stderr = String::new();
+                // A bot's forfeit comes here only when a save is replayed.
                 if let Some(bot) = self.bots.at(seat) {
-                    stderr = bot.player.stderr_tail();
-                    bot.player.dismiss();
+                    bot.dismiss();
                 }
-                self.game.forfeit(fault.clone(), recorder(&mut self.save, &mut self.bots));
-                let report = format!("{}\n{stderr}", tr!("why-it-forfeited", seat, detail = fault.detail));
-                self.forfeit_reports
-                    .extend((fault != Fault::resigned()).then(|| report.trim_end().to_owned()));
+                self.forfeit_reports.extend(forfeit_report(seat, &fault, ""));
             }
         }
+        self.referee.rule(answer);
         self.advance();
     }
 
@@ -221,12 +215,13 @@ impl OfflineGame {
         self.stop_bots();
         let (mode, rules) = (self.save.setup.mode, self.save.setup.rules);
         let (bots, names) = Bots::start(mode, &self.holders, &self.hosting)?;
-        (self.bots, self.rng, self.is_resumed) = (bots, self.save.rng()?, !recorded.is_empty());
+        self.bots = bots;
+        self.referee = referee_of(&self.save, &self.hosting)?;
+        self.is_resumed = !recorded.is_empty();
         (self.save.events, self.choices, self.forfeit_reports) = Default::default();
         let mut start = GameStart::new(self.save.game, mode, rules, distinct_names(&names));
         start.seed = Some(self.save.seed);
-        recorder(&mut self.save, &mut self.bots)(&Event::GameStart(Box::new(start)));
-        self.game = self.save.before_deal();
+        self.referee.announce(start, &mut self.bots);
         self.advance();
         for given in self.save.given_plays() {
             self.answer(Ok(given.into()));
@@ -240,13 +235,14 @@ impl OfflineGame {
             }
         }
         // Not before the replay: a bot may have been edited since it forfeited on a forced move.
-        self.bots.skipping_forced_moves().for_each(|seat| self.game.skip_forced_moves(seat));
+        self.bots.skipping_forced_moves().for_each(|seat| self.referee.skip_forced_moves(seat));
         self.advance();
         Ok(())
     }
 
     fn advance(&mut self) {
-        self.game.advance(&mut self.rng, recorder(&mut self.save, &mut self.bots));
+        self.referee.advance(&mut self.bots);
+        self.save.events.append(self.referee.observer_mut());
     }
 
     fn is_person(&self, seat: Seat) -> bool {
@@ -254,10 +250,13 @@ impl OfflineGame {
     }
 }
 
-/// Adds each event to the save, and sends it to the bots.
-fn recorder(save: &mut Save, bots: &mut Bots) -> impl FnMut(&Event) {
-    |event| {
-        save.events.push(event.clone());
-        bots.observe(event);
-    }
+fn referee_of(save: &Save, hosting: &Hosting) -> Result<Referee<Vec<Event>>> {
+    let terms = Terms { time: hosting.time, anonymous: false };
+    Ok(Referee::of(save.before_deal(), save.rng()?, terms, Vec::new()))
+}
+
+/// A resignation needs none.
+fn forfeit_report(seat: Seat, fault: &Fault, stderr: &str) -> Option<String> {
+    let report = format!("{}\n{stderr}", tr!("why-it-forfeited", seat, detail = fault.detail));
+    (*fault != Fault::resigned()).then(|| report.trim_end().to_owned())
 }

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use super::flat::Flat;
 use crate::ai::Builtin;
 use crate::arena::stats::{GameRecord, Z};
-use crate::arena::{Schedule, match_lineup};
-use crate::bots::{BuiltinPlayer, Clock, Failure, Player, RefereeOptions, play_game};
-use crate::game::{Attempt, GameRng, GameStart, Mode, Rules, Seed, Turn};
+use crate::arena::{Referee, Schedule, Terms, match_lineup};
+use crate::bots::{BuiltinPlayer, Clock, Failure, Player};
+use crate::game::{Attempt, Event, GameRng, GameStart, Mode, Rules, Seed, Turn};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -84,7 +84,8 @@ fn play_set(mode: Mode, first: &str, args: &Args, nth: usize, timing: &Timing) -
         let start = GameStart::new(game, mode, Rules::default(), Vec::new());
         let mut record = GameRecord::new(&start, seating);
         let rng = GameRng::new(Seed(args.seed).into(), set.number, game, None);
-        play_game(start, rng, &mut players, RefereeOptions::default(), |event| record.observe(event))
+        Referee::start(start, rng, Terms::default(), &mut players, |event: &Event| record.observe(event))
+            .play_on(&mut players)
             .expect("nothing can stop it");
         let side = record.sides_of(0).next().expect("it is seated");
         score.rounds = [

@@ -13,7 +13,8 @@ use std::rc::Rc;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::bots::{Clock, Failure, Player, RefereeOptions, play_game};
+use crate::arena::{Referee, Terms};
+use crate::bots::{Clock, Failure, Player};
 use crate::game::{
     Attempt, DekabesRule, Event, Fault, GameRng, GameStart, Mode, OpenerRule, Rules, Seed, TeamBlockRule,
     TiesRule, Turn,
@@ -58,7 +59,7 @@ impl Setup {
         let Self { mode, rules, seed } = self;
         let names = mode.seats().map(|seat| format!("p{seat}")).collect();
         let start = GameStart { seed: Some(Seed(seed)), ..GameStart::new(1, mode, rules, names) };
-        play_game(start, rng, &mut players, RefereeOptions::default(), observer).unwrap();
+        Referee::start(start, rng, Terms::default(), &mut players, observer).play_on(&mut players).unwrap();
     }
 
     /// The events and turns of a game of random moves, with a resignation about once in `resigns_one_in` turns.
