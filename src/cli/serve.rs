@@ -89,7 +89,7 @@ pub fn run(args: &Args) -> Result<()> {
     serve(settings, |address, server| {
         let web = args.web.map(|web| WebListener::open(web, web_tls, &args.proxy)).transpose()?;
         let link = web.as_ref().map(|web| format!("open {}\n", web.url())).unwrap_or_default();
-        web.into_iter().for_each(|web| drop(tokio::spawn(web.run(server.clone()))));
+        web.into_iter().for_each(|web| drop(tokio::spawn(web.run(Box::new(server.clone())))));
         output::print(format!("listening on {address}\n{link}"))
     })
 }

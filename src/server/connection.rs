@@ -3,39 +3,41 @@
 use std::io;
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use tokio::net::TcpStream;
 use tokio::time::{Instant, interval_at, sleep_until, timeout};
 
 use super::outbox::{Outbox, OutboxReceiver};
-use super::requests::{LOGIN_TIME, RequestHandler};
+use super::requests::RequestHandler;
 use super::state::ServerState;
 use crate::protocol::lobby::{Notice, Refusal, RefusalCode, feature, to_line};
 use crate::sys::lock;
-use crate::sys::net::{LineSocket, MessageSocket};
-
-pub const MAX_LINE: usize = 4096;
-pub const PING_EVERY: Duration = Duration::from_secs(15);
+use crate::sys::net::{LOGIN_TIME, LineSocket, MAX_REQUEST, MessageSocket, PING_EVERY};
+use crate::table::web::{BrowserSocket, Room, Site, Ticket};
 
 /// A running server, for a listener to bring clients to.
 #[derive(Clone)]
 pub struct Server(pub(super) Arc<ServerState>);
 
 /// One connection's place among those that its address may have. It counts until it is dropped.
-pub struct Admission {
+struct Admission {
     server: Arc<ServerState>,
     address: IpAddr,
     /// Why it is one too many, if it is.
     refusal: Option<Refusal>,
+    room: Room,
 }
 
 impl Server {
     /// `None` if the address is so far over its limit that it should get no answer at all.
-    pub fn admit(&self, address: IpAddr) -> Option<Admission> {
-        let refusal = lock(&self.0.rate_limiter).add_connection(address).err();
-        let admission = Admission { server: Arc::clone(&self.0), address, refusal };
-        let is_flood = lock(&self.0.rate_limiter).is_flooded_by(address);
+    fn admit(&self, address: IpAddr) -> Option<Admission> {
+        let mut limiter = lock(&self.0.rate_limiter);
+        let refusal = limiter.add_connection(address).err();
+        let room = Room::with(limiter.connections_of(address), self.0.settings.limits.connections);
+        let is_flood = limiter.is_flooded_by(address);
+        // An admission takes the lock when it is dropped.
+        drop(limiter);
+        let admission = Admission { server: Arc::clone(&self.0), address, refusal, room };
         (!is_flood).then_some(admission)
     }
 
@@ -43,20 +45,36 @@ impl Server {
         let Some(admission) = self.admit(address) else { return Ok(()) };
         stream.set_nodelay(true)?;
         let socket = match &self.0.settings.tls {
-            Some(tls) => LineSocket::new(timeout(LOGIN_TIME, tls.accept(stream)).await??, MAX_LINE),
-            None => LineSocket::new(stream, MAX_LINE),
+            Some(tls) => LineSocket::new(timeout(LOGIN_TIME, tls.accept(stream)).await??, MAX_REQUEST),
+            None => LineSocket::new(stream, MAX_REQUEST),
         };
         admission.serve(socket).await;
         Ok(())
     }
 }
 
-impl Admission {
-    pub fn is_over_the_limit(&self) -> bool {
-        self.refusal.is_some()
+impl Site for Server {
+    fn is_offline(&self) -> bool {
+        false
     }
 
-    pub async fn serve(&self, mut socket: impl MessageSocket) {
+    fn ticket_for(&self, address: IpAddr) -> Option<Box<dyn Ticket>> {
+        Some(Box::new(self.admit(address)?))
+    }
+}
+
+impl Ticket for Admission {
+    fn room(&self) -> Room {
+        self.room
+    }
+
+    fn spawn(self: Box<Self>, socket: BrowserSocket) {
+        tokio::spawn(async move { self.serve(socket).await });
+    }
+}
+
+impl Admission {
+    async fn serve(&self, mut socket: impl MessageSocket) {
         let mut close_reason = self.refusal.clone();
         if close_reason.is_none() {
             let (outbox, outgoing) = Outbox::new();

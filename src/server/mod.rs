@@ -22,8 +22,6 @@ mod state;
 mod store;
 mod transfers;
 
-pub use connection::{Admission, MAX_LINE, PING_EVERY, Server};
 pub use listener::serve;
 pub use rate_limiter::Limits;
-pub use requests::LOGIN_TIME;
 pub use settings::Settings;

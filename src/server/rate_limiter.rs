@@ -52,6 +52,10 @@ impl RateLimiter {
         self.usage(address).connections > self.limits.connections.saturating_add(8)
     }
 
+    pub fn connections_of(&mut self, address: IpAddr) -> u32 {
+        self.usage(address).connections
+    }
+
     pub fn remove_connection(&mut self, address: IpAddr) {
         self.usage(address).connections -= 1;
     }

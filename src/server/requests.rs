@@ -15,10 +15,9 @@ use crate::game::Mode;
 use crate::protocol::lobby::{Notice, Refusal, RefusalCode, Request, name_key};
 use crate::protocol::parse_object;
 use crate::sys::lock;
+use crate::sys::net::LOGIN_TIME;
 use crate::text::json_problem;
 
-/// How long a client may stay silent before it has logged in.
-pub const LOGIN_TIME: Duration = Duration::from_secs(10);
 /// The average time between lobby requests that a client is held to.
 const REQUEST_INTERVAL: Duration = Duration::from_millis(20);
 /// How far a client may get ahead of that rate before its requests are delayed.

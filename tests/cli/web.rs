@@ -28,10 +28,37 @@ fn dial(address: &str) -> TcpStream {
 /// The whole answer to a request's first line and headers.
 fn fetch(address: &str, request: &str, headers: &str) -> String {
     let (mut stream, mut answer) = (dial(address), String::new());
-    stream.write_all(format!("{request} HTTP/1.1\r\n{headers}\r\n\r\n").as_bytes()).unwrap();
+    stream
+        .write_all(format!("{request} HTTP/1.1\r\n{headers}\r\nConnection: close\r\n\r\n").as_bytes())
+        .unwrap();
     // A request that is refused before all of it is read ends in a reset.
     let _ = stream.read_to_string(&mut answer);
     answer
+}
+
+/// A connection that is kept alive for as long as the server lets it be.
+struct Browser(BufReader<TcpStream>);
+
+impl Browser {
+    fn new(address: &str) -> Self {
+        Self(BufReader::new(dial(address)))
+    }
+
+    /// The answer's head and its body. Each of the `headers` has its line end.
+    fn get(&mut self, path: &str, headers: &str) -> (String, Vec<u8>) {
+        write!(self.0.get_mut(), "GET {path} HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n").unwrap();
+        let mut head = String::new();
+        while !head.ends_with("\r\n\r\n") {
+            assert!(self.0.read_line(&mut head).unwrap() > 0, "the connection was closed");
+        }
+        let mut body = vec![0; header(&head, "content-length").map_or(0, |it| it.parse().unwrap())];
+        self.0.read_exact(&mut body).unwrap();
+        (head, body)
+    }
+}
+
+fn header<'a>(head: &'a str, name: &str) -> Option<&'a str> {
+    head.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
 }
 
 struct Socket(WebSocket<TcpStream>);
@@ -121,6 +148,48 @@ fn every_file_is_in_the_binary_and_comes_with_a_strict_policy() {
     assert!(fetch(&server.web, "POST /", "Host: localhost").starts_with("HTTP/1.1 405"));
     let long = format!("Host: localhost\r\nCookie: {}", "x".repeat(40_000));
     assert!(!fetch(&server.web, "GET /", &long).starts_with("HTTP/1.1 200"));
+}
+
+#[test]
+fn one_connection_gets_each_file_compressed_and_then_only_word_that_it_is_unchanged() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, WEB);
+    let mut browser = Browser::new(&server.web);
+    let mut tags = HashSet::new();
+    for path in ["/", "/?lang=ht", "/live.js", "/live.css", "/replay", "/replay.js", "/replay.css"] {
+        let (head, plain) = browser.get(path, "Accept-Encoding: br, gzip;q=0\r\n");
+        assert_eq!(header(&head, "content-encoding"), None);
+        assert_eq!(header(&head, "vary"), Some("accept-encoding, accept-language"));
+        let tag = header(&head, "etag").unwrap().to_owned();
+
+        let (head, gzipped) = browser.get(path, "Accept-Encoding: br, gzip\r\nIf-None-Match: \"old\"\r\n");
+        assert_eq!(header(&head, "content-encoding"), Some("gzip"));
+        let mut unzipped = Vec::new();
+        flate2::read::GzDecoder::new(&gzipped[..]).read_to_end(&mut unzipped).unwrap();
+        assert!(unzipped == plain && gzipped.len() < plain.len() / 2, "{path}");
+
+        let (head, _) = browser.get(path, &format!("If-None-Match: \"old\", {tag}\r\n"));
+        assert!(head.starts_with("HTTP/1.1 304"), "{head}");
+        assert!(tags.insert(tag), "{path} has the tag of another file");
+    }
+    // Each request is judged by itself.
+    assert!(browser.get("/", "Origin: http://other.example\r\n").0.starts_with("HTTP/1.1 403"));
+}
+
+#[test]
+fn idle_connections_take_at_most_a_quarter_of_the_limit_and_a_proxy_has_none() {
+    let desk = Desk::new();
+    let is_closed = |browser: &mut Browser| header(&browser.get("/", "").0, "connection") == Some("close");
+    let server = Server::start(&desk, &format!("{WEB} --max-connections 8"));
+    let mut household = Vec::new();
+    for nth in 1..=4 {
+        let mut browser = Browser::new(&server.web);
+        assert_eq!(is_closed(&mut browser), nth > 2);
+        household.push(browser);
+    }
+    let desk = Desk::new();
+    let server = Server::start(&desk, &format!("{WEB} --proxy 127.0.0.1"));
+    assert!(is_closed(&mut Browser::new(&server.web)));
 }
 
 #[test]

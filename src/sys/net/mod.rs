@@ -6,7 +6,7 @@ mod web_socket;
 
 use std::net::SocketAddr;
 
-pub use socket::{LineSocket, MessageSocket};
+pub use socket::{LOGIN_TIME, LineSocket, MAX_REQUEST, MessageSocket, PING_EVERY, Socket};
 use tokio::net::{TcpListener, TcpSocket};
 pub use web_socket::{WebSocket, web_socket_limits};
 

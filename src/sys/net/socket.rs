@@ -7,6 +7,11 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
 use crate::text::trimmed;
 
+/// The longest message that a client may send, in bytes.
+pub const MAX_REQUEST: usize = 4096;
+/// For a client's TLS handshake, and again for its first message.
+pub const LOGIN_TIME: Duration = Duration::from_secs(10);
+pub const PING_EVERY: Duration = Duration::from_secs(15);
 /// A peer that accepts no data for this long has stopped reading.
 pub const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
 pub const WRITE_BYTES: usize = 1 << 16;

@@ -1,5 +1,11 @@
 //! The table that the replay page and the live page share: its tiles, layout, motion and sound.
 
+#[cfg(feature = "online")]
+mod scene;
+
+#[cfg(feature = "online")]
+pub use scene::Scene;
+
 pub const SCRIPT: &str = concat!(
     include_str!("base.js"),
     include_str!("layout.js"),

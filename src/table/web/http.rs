@@ -2,30 +2,31 @@
 
 use std::convert::Infallible;
 use std::net::{IpAddr, SocketAddr};
+use std::pin::pin;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use http_body_util::Full;
-use hyper::body::{Bytes, Incoming};
-use hyper::header::{ACCEPT_LANGUAGE, CONNECTION, CONTENT_TYPE, HeaderValue};
+use hyper::body::Incoming;
+use hyper::header::{ACCEPT_LANGUAGE, CONNECTION, HeaderValue};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
-use hyper::{Method, Request, StatusCode};
+use hyper::upgrade::Upgraded;
+use hyper::{HeaderMap, Method, Request, StatusCode, Uri};
 use hyper_util::rt::TokioIo;
-use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::time::timeout;
+use tokio::sync::Notify;
+use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 
-use super::assets::asset;
+use super::assets::{Assets, Response};
 use super::guard::{client_address, is_for_loopback, is_from_our_page};
 use super::page_socket::PageSocket;
 use crate::language::Language;
-use crate::server::{Admission, LOGIN_TIME, MAX_LINE, Server};
-use crate::sys::net::{MessageSocket, WebSocket, listen, web_socket_limits};
+use crate::sys::net::{LOGIN_TIME, MAX_REQUEST, Socket, WebSocket, listen, web_socket_limits};
 use crate::sys::{Result, lock};
 
-/// For one request and its answer. Each has a connection of its own.
+const SOCKET_PATH: &str = "/ws";
+/// For a request to come, and for its answer to be taken. A connection that is kept alive is closed after as long.
 const EXCHANGE_TIME: Duration = Duration::from_secs(20);
 const MAX_HEADER_BYTES: usize = 32 << 10;
 const HEADERS: [(&str, &str); 6] = [
@@ -41,159 +42,274 @@ const HEADERS: [(&str, &str); 6] = [
     ("cache-control", "no-cache"),
 ];
 
-type Response = hyper::Response<Full<Bytes>>;
+pub type BrowserSocket = PageSocket<WebSocket<TokioIo<Upgraded>>>;
 
 /// What the page plays at: a server's lobby, or one offline game.
-pub trait Site: Send + Sync + 'static {
-    const IS_OFFLINE: bool;
-    /// Held for as long as a connection is open.
-    type Ticket: Send + Sync;
+pub trait Site: Send + Sync {
+    fn is_offline(&self) -> bool;
 
     /// `None` if the connection is to be dropped with no answer.
-    fn admit(&self, address: IpAddr) -> Option<Self::Ticket>;
-
-    fn is_over_the_limit(ticket: &Self::Ticket) -> bool;
-
-    fn serve(&self, ticket: Self::Ticket, socket: impl MessageSocket) -> impl Future<Output = ()> + Send;
+    fn ticket_for(&self, address: IpAddr) -> Option<Box<dyn Ticket>>;
 }
 
-impl Site for Server {
-    const IS_OFFLINE: bool = false;
-    type Ticket = Admission;
+/// One connection's place at a [`Site`]. It counts until it is dropped.
+pub trait Ticket: Send {
+    fn room(&self) -> Room;
 
-    fn admit(&self, address: IpAddr) -> Option<Admission> {
-        Server::admit(self, address)
-    }
+    /// Starts the task that talks to the page.
+    fn spawn(self: Box<Self>, socket: BrowserSocket);
+}
 
-    fn is_over_the_limit(admission: &Admission) -> bool {
-        admission.is_over_the_limit()
-    }
+/// How much of its limit on connections a client had left when it got a [`Ticket`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Room {
+    /// Only such connections are kept alive, so idle ones never take more than a quarter of the limit.
+    Plenty,
+    Little,
+    OverTheLimit,
+}
 
-    async fn serve(&self, admission: Admission, socket: impl MessageSocket) {
-        admission.serve(socket).await;
+impl Room {
+    /// `open` includes the new connection.
+    pub fn with(open: u32, limit: u32) -> Self {
+        if open <= limit / 4 {
+            Self::Plenty
+        } else if open <= limit {
+            Self::Little
+        } else {
+            Self::OverTheLimit
+        }
     }
 }
 
 pub struct WebListener {
     listener: TcpListener,
+    gate: Gate,
+}
+
+/// How browsers reach us.
+struct Gate {
     address: SocketAddr,
     tls: Option<TlsAcceptor>,
     proxies: Vec<IpAddr>,
+}
+
+/// What all connections share.
+struct Web {
+    gate: Gate,
+    site: Box<dyn Site>,
+    assets: Assets,
 }
 
 impl WebListener {
     /// It must be called in a runtime. The `proxies` are believed about whom they forward for.
     pub fn open(address: SocketAddr, tls: Option<TlsAcceptor>, proxies: &[IpAddr]) -> Result<Self> {
         let (listener, address) = listen(address)?;
-        Ok(Self { listener, address, tls, proxies: proxies.iter().map(IpAddr::to_canonical).collect() })
+        let proxies = proxies.iter().map(IpAddr::to_canonical).collect();
+        Ok(Self { listener, gate: Gate { address, tls, proxies } })
     }
 
     pub fn url(&self) -> String {
-        let scheme = if self.tls.is_some() { "https" } else { "http" };
-        match self.address.ip().is_unspecified() {
-            true => format!("{scheme}://localhost:{}/", self.address.port()),
-            false => format!("{scheme}://{}/", self.address),
+        let Gate { address, tls, .. } = &self.gate;
+        let scheme = if tls.is_some() { "https" } else { "http" };
+        match address.ip().is_unspecified() {
+            true => format!("{scheme}://localhost:{}/", address.port()),
+            false => format!("{scheme}://{address}/"),
         }
     }
 
-    pub async fn run(self, site: impl Site) {
-        let (web, site) = (Arc::new(self), Arc::new(site));
+    pub async fn run(self, site: Box<dyn Site>) {
+        let web = Arc::new(Web { gate: self.gate, assets: Assets::new(site.is_offline()), site });
         loop {
-            match web.listener.accept().await {
-                Ok((stream, peer)) => {
-                    drop(tokio::spawn(Arc::clone(&web).greet(Arc::clone(&site), stream, peer.ip())))
-                }
+            match self.listener.accept().await {
+                Ok((stream, peer)) => drop(tokio::spawn(accept(Arc::clone(&web), stream, peer.ip()))),
                 // Most likely we are out of file descriptors. Clients that are connected play on.
-                Err(_) => tokio::time::sleep(Duration::from_millis(100)).await,
+                Err(_) => sleep(Duration::from_millis(100)).await,
+            }
+        }
+    }
+}
+
+impl Gate {
+    fn is_proxy(&self, peer: IpAddr) -> bool {
+        self.proxies.contains(&peer.to_canonical())
+    }
+
+    /// Whether a page of another site may have made the request.
+    fn is_foreign(&self, headers: &HeaderMap) -> bool {
+        let is_only_for_this_machine =
+            self.address.ip().to_canonical().is_loopback() && self.proxies.is_empty() && self.tls.is_none();
+        (is_only_for_this_machine && !is_for_loopback(headers)) || !is_from_our_page(headers)
+    }
+}
+
+async fn accept(web: Arc<Web>, stream: TcpStream, peer: IpAddr) -> Option<()> {
+    let connection = Connection::admit(&web, peer)?;
+    stream.set_nodelay(true).ok()?;
+    let stream: Box<dyn Socket> = match &web.gate.tls {
+        Some(tls) => Box::new(timeout(LOGIN_TIME, tls.accept(stream)).await.ok()?.ok()?),
+        None => Box::new(stream),
+    };
+    connection.run(stream).await;
+    Some(())
+}
+
+/// One connection, until it closes or becomes a WebSocket.
+struct Connection<'a> {
+    web: &'a Web,
+    peer: IpAddr,
+    ticket: Mutex<Option<Box<dyn Ticket>>>,
+}
+
+impl<'a> Connection<'a> {
+    fn admit(web: &'a Web, peer: IpAddr) -> Option<Self> {
+        // Whom a proxy's connection counts against is known only from its request.
+        let ticket = if web.gate.is_proxy(peer) { None } else { Some(web.site.ticket_for(peer)?) };
+        Some(Self { web, peer, ticket: Mutex::new(ticket) })
+    }
+
+    async fn run(&self, stream: Box<dyn Socket>) {
+        let request_came = Notify::new();
+        let service = service_fn(|request| {
+            request_came.notify_one();
+            std::future::ready(Ok::<_, Infallible>(self.answer(request)))
+        });
+        let serving = http1::Builder::new()
+            .max_header_size(MAX_HEADER_BYTES)
+            .serve_connection(TokioIo::new(stream), service);
+        let mut serving = pin!(serving.with_upgrades());
+        loop {
+            tokio::select! {
+                _ = &mut serving => return,
+                () = request_came.notified() => {}
+                () = sleep(EXCHANGE_TIME) => return,
             }
         }
     }
 
-    async fn greet<S: Site>(self: Arc<Self>, site: Arc<S>, stream: TcpStream, peer: IpAddr) -> Option<()> {
-        // Whom a proxy's connection counts against is known only from its request.
-        let ticket = if self.proxies.contains(&peer.to_canonical()) { None } else { Some(site.admit(peer)?) };
-        let exchange = Exchange { web: Arc::clone(&self), site, peer, ticket: Mutex::new(ticket) };
-        stream.set_nodelay(true).ok()?;
-        match &self.tls {
-            Some(tls) => exchange.run(timeout(LOGIN_TIME, tls.accept(stream)).await.ok()?.ok()?).await,
-            None => exchange.run(stream).await,
-        }
-    }
-}
-
-/// One connection, up to the answer to its request.
-struct Exchange<S: Site> {
-    web: Arc<WebListener>,
-    site: Arc<S>,
-    peer: IpAddr,
-    ticket: Mutex<Option<S::Ticket>>,
-}
-
-impl<S: Site> Exchange<S> {
-    async fn run(&self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) -> Option<()> {
-        let service = service_fn(|request| std::future::ready(Ok::<_, Infallible>(self.answer(request))));
-        let connection = http1::Builder::new()
-            .max_header_size(MAX_HEADER_BYTES)
-            .serve_connection(TokioIo::new(stream), service);
-        timeout(EXCHANGE_TIME, connection.with_upgrades()).await.ok()?.ok()
-    }
-
     fn answer(&self, request: Request<Incoming>) -> Response {
-        let mut response = self.route(request).unwrap_or_else(|status| {
+        let mut response = self.try_to_answer(request).unwrap_or_else(|status| {
             let mut response = Response::new(format!("{status}\n").into());
             *response.status_mut() = status;
             response
         });
+        let is_kept_alive = !response.status().is_client_error() && self.may_idle();
+        let headers = response.headers_mut();
         for (name, value) in HEADERS {
-            response.headers_mut().insert(name, HeaderValue::from_static(value));
+            headers.insert(name, HeaderValue::from_static(value));
         }
-        response.headers_mut().entry(CONNECTION).or_insert(HeaderValue::from_static("close"));
+        if !is_kept_alive {
+            headers.entry(CONNECTION).or_insert(HeaderValue::from_static("close"));
+        }
         response
     }
 
-    fn route(&self, mut request: Request<Incoming>) -> Result<Response, StatusCode> {
-        let (WebListener { address, proxies, .. }, headers) = (&*self.web, request.headers());
-        let is_only_for_this_machine = address.ip().to_canonical().is_loopback() && proxies.is_empty();
-        if (is_only_for_this_machine && self.web.tls.is_none() && !is_for_loopback(headers))
-            || !is_from_our_page(headers)
-        {
+    /// A proxy's next request could be another client's, and the ticket is for this one.
+    fn may_idle(&self) -> bool {
+        let has_room = lock(&self.ticket).as_ref().is_some_and(|ticket| ticket.room() == Room::Plenty);
+        has_room && !self.web.gate.is_proxy(self.peer)
+    }
+
+    fn try_to_answer(&self, request: Request<Incoming>) -> Result<Response, StatusCode> {
+        let Web { gate, site, assets } = self.web;
+        let headers = request.headers();
+        if gate.is_foreign(headers) {
             return Err(StatusCode::FORBIDDEN);
         }
         if ![Method::GET, Method::HEAD].contains(request.method()) {
             return Err(StatusCode::METHOD_NOT_ALLOWED);
         }
         let mut ticket = lock(&self.ticket);
-        *ticket = ticket.take().or_else(|| self.site.admit(client_address(self.peer, headers, proxies)));
-        let asked_for = request
-            .uri()
-            .query()
-            .and_then(|query| query.split('&').find_map(|it| it.strip_prefix("lang=")?.parse().ok()));
-        if request.uri().path() == "/ws" && hyper_tungstenite::is_upgrade_request(&request) {
-            let (ticket, site) =
-                (ticket.take().ok_or(StatusCode::TOO_MANY_REQUESTS)?, Arc::clone(&self.site));
-            let upgrade = hyper_tungstenite::upgrade(&mut request, Some(web_socket_limits(MAX_LINE)));
-            let (response, upgraded) = upgrade.map_err(|_| StatusCode::BAD_REQUEST)?;
-            tokio::spawn(async move {
-                if let Ok(stream) = upgraded.await {
-                    site.serve(ticket, PageSocket::new(WebSocket(stream), asked_for)).await;
-                }
-            });
-            return Ok(response);
+        if ticket.is_none() {
+            *ticket = site.ticket_for(client_address(self.peer, headers, &gate.proxies));
         }
-        if ticket.as_ref().is_none_or(S::is_over_the_limit) {
+        if request.uri().path() == SOCKET_PATH && hyper_tungstenite::is_upgrade_request(&request) {
+            // One that is over the limit is told so in the lobby's own words.
+            return upgrade(request, ticket.take().ok_or(StatusCode::TOO_MANY_REQUESTS)?);
+        }
+        if ticket.as_ref().is_none_or(|ticket| ticket.room() == Room::OverTheLimit) {
             return Err(StatusCode::TOO_MANY_REQUESTS);
         }
-        let language = asked_for.unwrap_or_else(|| browsers_language(headers.get(ACCEPT_LANGUAGE)));
-        let (kind, text) =
-            asset(request.uri().path(), language, S::IS_OFFLINE).ok_or(StatusCode::NOT_FOUND)?;
-        let mut response = Response::new(text.into());
-        response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(kind));
-        Ok(response)
+        let language = language_asked_for(request.uri()).unwrap_or_else(|| browsers_language(headers));
+        let file = assets.find(request.uri().path(), language).ok_or(StatusCode::NOT_FOUND)?;
+        Ok(file.response_to(headers))
     }
 }
 
+fn upgrade(mut request: Request<Incoming>, ticket: Box<dyn Ticket>) -> Result<Response, StatusCode> {
+    let language = language_asked_for(request.uri());
+    let (response, upgraded) = hyper_tungstenite::upgrade(&mut request, Some(web_socket_limits(MAX_REQUEST)))
+        .map_err(|_| StatusCode::BAD_REQUEST)?;
+    tokio::spawn(async move {
+        if let Ok(stream) = upgraded.await {
+            ticket.spawn(PageSocket::new(WebSocket(stream), language));
+        }
+    });
+    Ok(response)
+}
+
+fn language_asked_for(uri: &Uri) -> Option<Language> {
+    uri.query()?.split('&').find_map(|pair| pair.strip_prefix("lang=")?.parse().ok())
+}
+
 /// The first that we have of those that it lists, which browsers do in order of preference.
-fn browsers_language(header: Option<&HeaderValue>) -> Language {
-    let listed = header.and_then(|it| it.to_str().ok()).unwrap_or_default().split(',');
-    listed.filter_map(|tag| tag.split(['-', ';']).next()?.parse().ok()).next().unwrap_or_default()
+fn browsers_language(headers: &HeaderMap) -> Language {
+    let listed = headers.get(ACCEPT_LANGUAGE).and_then(|it| it.to_str().ok()).unwrap_or_default();
+    listed.split(',').find_map(|tag| tag.split(['-', ';']).next()?.parse().ok()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::io::{AsyncReadExt, AsyncWriteExt, duplex};
+    use tokio::time::Instant;
+
+    use super::*;
+
+    struct Empty;
+
+    impl Site for Empty {
+        fn is_offline(&self) -> bool {
+            false
+        }
+
+        fn ticket_for(&self, _: IpAddr) -> Option<Box<dyn Ticket>> {
+            Some(Box::new(Self))
+        }
+    }
+
+    impl Ticket for Empty {
+        fn room(&self) -> Room {
+            Room::Plenty
+        }
+
+        fn spawn(self: Box<Self>, _: BrowserSocket) {}
+    }
+
+    /// Sends each text after its pause. Returns how many answers came, and the second at which we closed.
+    async fn converse(texts: &[(u64, &str)]) -> (usize, u64) {
+        let address = "127.0.0.1:80".parse().unwrap();
+        let gate = Gate { address, tls: None, proxies: Vec::new() };
+        let web = Web { gate, site: Box::new(Empty), assets: Assets::new(false) };
+        let (ours, mut browser) = duplex(1 << 20);
+        let start = Instant::now();
+        let browse = async {
+            for &(seconds, text) in texts {
+                sleep(Duration::from_secs(seconds)).await;
+                browser.write_all(text.as_bytes()).await.unwrap();
+            }
+            let mut answers = String::new();
+            browser.read_to_string(&mut answers).await.unwrap();
+            (answers.matches("HTTP/1.1 200").count(), start.elapsed().as_secs())
+        };
+        let connection = Connection::admit(&web, address.ip()).unwrap();
+        tokio::join!(browse, connection.run(Box::new(ours))).0
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_connection_is_closed_when_no_whole_request_has_come_for_twenty_seconds() {
+        let request = "HEAD / HTTP/1.1\r\nHost: localhost\r\n\r\n";
+        assert_eq!(converse(&[]).await, (0, 20));
+        assert_eq!(converse(&[(0, request), (19, request)]).await, (2, 39));
+        assert_eq!(converse(&[(0, request), (9, "HEAD /"), (9, " HTTP/1.1")]).await, (1, 20));
+    }
 }

@@ -4,12 +4,12 @@ use std::net::Ipv4Addr;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use serde::Serialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::http::WebListener;
 use super::local_site::{FromPage, LocalSite, Page};
-use super::scene::scene;
+use super::messages::{LocalNotice, LocalRequest, Mistake, NoticeShown};
 use crate::ai::grade;
 use crate::game::{Event, Fault, Seat, SeatEvent};
 use crate::language::{Language, tr};
@@ -17,6 +17,7 @@ use crate::protocol::lobby::{Notice, Place, RefusalCode, to_line};
 use crate::protocol::{History, Reply, write_line, write_turn};
 use crate::sys::net::runtime;
 use crate::sys::{Error, Result, interrupt, random_bytes};
+use crate::table::drawing::Scene;
 use crate::table::game_review::{PLAYERS_EFFORT, Review};
 use crate::table::narration::{Narrator, advice};
 use crate::table::offline::{OfflineGame, WaitingFor};
@@ -43,7 +44,7 @@ pub fn play_in_browser(
     console.show(&format!("open {}{}#key={key}", listener.url(), query.unwrap_or_default()));
     let (to_game, from_page) = channel();
     std::thread::Builder::new()
-        .spawn(move || runtime.block_on(listener.run(LocalSite::new(key, to_game))))
+        .spawn(move || runtime.block_on(listener.run(Box::new(LocalSite::new(key, to_game)))))
         .map_err(|cause| Error::host("start the network", &cause))?;
     let viewer = game.people().next().expect("`play` always seats a person");
     let (page, events_sent, is_settled, is_archived, has_been_seen) = Default::default();
@@ -126,17 +127,17 @@ impl LocalSession<'_> {
             self.game.ask_bot()?;
         }
         if let Err(error) = saved {
-            self.send(&json!({"type": "notice", "shown": {"lines": [tr!("save-failed", error)]}}));
+            self.send(&LocalNotice::Notice { shown: NoticeShown::saying(vec![tr!("save-failed", error)]) });
         }
         match self.game.waiting_for() {
             WaitingFor::Person(seat) if self.is_viewers_turn() => {
-                let mut lines = to_line(&json!({"type": "coach", "can_undo": self.game.can_undo(seat)}));
+                let mut lines = to_line(&LocalNotice::Coach { can_undo: self.game.can_undo(seat) });
                 write_turn(&mut lines, &self.game.turn(), History::Sent);
                 self.send_lines(lines);
             }
             WaitingFor::Person(seat) => {
                 let name = self.with_names(Narrator::with_south(self.game.people().next())).name(seat);
-                self.send(&json!({"type": "hand_over", "name": name}));
+                self.send(&LocalNotice::HandOver { name });
             }
             _ => {
                 if !std::mem::replace(&mut self.is_archived, true) {
@@ -145,7 +146,8 @@ impl LocalSession<'_> {
                     kept.iter()
                         .for_each(|file| self.console.say(&tr!("game-is-kept", file = file.display())));
                 }
-                self.send(&json!({"type": "result", "shown": {"lines": self.game.forfeit_reports()}}));
+                let shown = NoticeShown::saying(self.game.forfeit_reports().to_vec());
+                self.send(&LocalNotice::Result { shown });
             }
         }
         Ok(())
@@ -167,8 +169,8 @@ impl LocalSession<'_> {
 
     fn obey(&mut self, message: &Value) -> Result<()> {
         let is_viewers_turn = self.is_viewers_turn();
-        match (message["type"].as_str(), self.game.waiting_for()) {
-            (Some("play"), _) if is_viewers_turn => {
+        match (LocalRequest::deserialize(message).ok(), self.game.waiting_for()) {
+            (None, _) if is_viewers_turn && message["type"] == "play" => {
                 let turn = self.game.turn();
                 // A second tap has an old `id`, and is ignored.
                 let attempt = Reply::parse(message.to_string().as_bytes(), &turn).ok();
@@ -176,25 +178,24 @@ impl LocalSession<'_> {
                 self.game.answer(Ok(attempt));
                 self.is_settled = false;
             }
-            (Some("resign"), _) if is_viewers_turn => {
+            (Some(LocalRequest::Resign), _) if is_viewers_turn => {
                 self.game.answer(Err(Fault::resigned()));
                 self.is_settled = false;
             }
-            (Some("hint"), _) if is_viewers_turn => {
+            (Some(LocalRequest::Hint), _) if is_viewers_turn => {
                 let turn = self.game.turn();
                 let moves = grade(&turn, PLAYERS_EFFORT, &interrupt::is_requested);
-                let (best, lines) = (moves.first().map(|it| it.candidate), [advice::hint(&turn, &moves)]);
-                self.send(
-                    &json!({"type": "hint", "id": turn.own.id, "move": best, "shown": {"lines": lines}}),
-                );
+                let best = moves.first().map(|it| it.candidate);
+                let shown = NoticeShown::saying(vec![advice::hint(&turn, &moves)]);
+                self.send(&LocalNotice::Hint { id: turn.own.id, best, shown });
             }
-            (Some("undo"), _) if is_viewers_turn && self.game.can_undo(self.viewer) => {
+            (Some(LocalRequest::Undo), _) if is_viewers_turn && self.game.can_undo(self.viewer) => {
                 self.game.undo(self.viewer)?;
                 self.take_seat(self.viewer);
             }
-            (Some("review"), _) => self.send(&self.review()),
-            (Some("take_seat"), WaitingFor::Person(seat)) => self.take_seat(seat),
-            (Some("rematch"), WaitingFor::Nobody) => {
+            (Some(LocalRequest::Review), _) => self.send(&self.review()),
+            (Some(LocalRequest::TakeSeat), WaitingFor::Person(seat)) => self.take_seat(seat),
+            (Some(LocalRequest::Rematch), WaitingFor::Nobody) => {
                 self.game.start_next_game()?;
                 (self.seat_taken_at, self.events_sent, self.is_settled, self.is_archived) =
                     Default::default();
@@ -218,8 +219,19 @@ impl LocalSession<'_> {
         } else {
             Place::Lobby
         };
-        let pace_ms = self.pace.map(|pace| pace.as_millis() as u64);
-        self.send(&json!({"type": "welcome", "name": "", "place": place, "grace_ms": 0, "pace_ms": pace_ms}));
+        self.send(&Notice::Welcome {
+            name: String::new(),
+            token: None,
+            place,
+            grace_ms: 0,
+            move_ms: None,
+            missed: None,
+            abandoned: None,
+            table: None,
+        });
+        if let Some(pace) = self.pace {
+            self.send(&LocalNotice::Pace { pace_ms: pace.as_millis() as u64 });
+        }
         // The next person may be looking already, so the last one's tiles are not sent again.
         let is_between_people =
             matches!(self.game.waiting_for(), WaitingFor::Person(_)) && !self.is_viewers_turn();
@@ -245,7 +257,7 @@ impl LocalSession<'_> {
     }
 
     /// Of the game if it is over, or else of the last round that is.
-    fn review(&self) -> Value {
+    fn review(&self) -> LocalNotice {
         let (save, narrator) = (self.game.save(), self.with_names(Narrator::in_second_person()));
         let (mut round, mut last_over) = (0, None);
         for event in &save.events {
@@ -256,7 +268,11 @@ impl LocalSession<'_> {
             }
         }
         if !self.is_archived && last_over.is_none() {
-            return json!({"type": "review", "summary": tr!("no-round-is-over"), "mistakes": [], "others": []});
+            return LocalNotice::Review {
+                summary: tr!("no-round-is-over"),
+                mistakes: Vec::new(),
+                others: Vec::new(),
+            };
         }
         let choices = self
             .game
@@ -264,17 +280,18 @@ impl LocalSession<'_> {
             .filter(|(turn, _)| self.is_archived || Some(turn.round()) == last_over);
         let name = narrator.name(self.viewer);
         let review = Review::new(save.game, self.viewer, &name, choices.cloned(), PLAYERS_EFFORT);
-        let mistakes = (1..).zip(review.mistakes()).map(|(number, choice)| {
-            json!({
-                "title": advice::mistake_title(number, choice), "advice": advice::mistake_advice(choice),
-                "scene": scene(&narrator.at(&choice.position), None, None),
-                "played": choice.played, "best": choice.moves[0].candidate,
-            })
+        let mistakes = (1..).zip(review.mistakes()).map(|(number, choice)| Mistake {
+            title: advice::mistake_title(number, choice),
+            advice: advice::mistake_advice(choice),
+            scene: Scene::new(&narrator.at(&choice.position), None, None),
+            played: choice.played,
+            best: choice.moves[0].candidate,
         });
-        json!({
-            "type": "review", "summary": advice::review_summary(&review, &name), "mistakes": Vec::from_iter(mistakes),
-            "others": Vec::from_iter(review.choices[review.mistakes().len()..].iter().map(advice::good_choice)),
-        })
+        LocalNotice::Review {
+            summary: advice::review_summary(&review, &name),
+            mistakes: mistakes.collect(),
+            others: review.choices[review.mistakes().len()..].iter().map(advice::good_choice).collect(),
+        }
     }
 
     fn send(&self, message: &impl Serialize) {

@@ -3,18 +3,20 @@
 use std::net::IpAddr;
 use std::sync::{Arc, mpsc};
 
-use serde::Deserialize;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, interval_at, timeout};
 
-use super::http::Site;
+use super::http::{BrowserSocket, Room, Site, Ticket};
+use super::messages::LocalRequest;
 use crate::language::Language;
 use crate::protocol::lobby::{Notice, Refusal, RefusalCode, to_line};
-use crate::server::{LOGIN_TIME, PING_EVERY};
-use crate::sys::net::MessageSocket;
+use crate::sys::net::{LOGIN_TIME, MessageSocket, PING_EVERY};
+
+/// So that another program cannot use up our file descriptors, which the saves need too.
+const MAX_CONNECTIONS: u32 = 64;
 
 /// What the game's thread is told.
 pub enum FromPage {
@@ -28,33 +30,45 @@ pub struct Page {
     pub language: Language,
 }
 
-#[derive(Deserialize)]
-struct Ready {
-    token: String,
-    lang: Language,
-}
-
+#[derive(Clone)]
 pub struct LocalSite {
     key: String,
     to_game: mpsc::Sender<FromPage>,
-    /// So that another program cannot use up our file descriptors, which the saves need too.
     connections: Arc<Semaphore>,
 }
 
+struct LocalTicket {
+    site: LocalSite,
+    room: Room,
+    _permit: OwnedSemaphorePermit,
+}
+
 impl Site for LocalSite {
-    const IS_OFFLINE: bool = true;
-    type Ticket = OwnedSemaphorePermit;
-
-    fn admit(&self, _: IpAddr) -> Option<Self::Ticket> {
-        Arc::clone(&self.connections).try_acquire_owned().ok()
+    fn is_offline(&self) -> bool {
+        true
     }
 
-    fn is_over_the_limit(_: &Self::Ticket) -> bool {
-        false
+    fn ticket_for(&self, _: IpAddr) -> Option<Box<dyn Ticket>> {
+        let permit = Arc::clone(&self.connections).try_acquire_owned().ok()?;
+        let open = MAX_CONNECTIONS - self.connections.available_permits() as u32;
+        let room = Room::with(open, MAX_CONNECTIONS);
+        Some(Box::new(LocalTicket { site: self.clone(), room, _permit: permit }))
+    }
+}
+
+impl Ticket for LocalTicket {
+    fn room(&self) -> Room {
+        self.room
     }
 
-    async fn serve(&self, _ticket: Self::Ticket, mut socket: impl MessageSocket) {
-        if let Some(reason) = self.relay(&mut socket).await
+    fn spawn(self: Box<Self>, socket: BrowserSocket) {
+        tokio::spawn(self.serve(socket));
+    }
+}
+
+impl LocalTicket {
+    async fn serve(self, mut socket: BrowserSocket) {
+        if let Some(reason) = self.site.relay(&mut socket).await
             && socket.send(&to_line(&Notice::Error(reason))).await.is_ok()
         {
             socket.close().await;
@@ -64,22 +78,22 @@ impl Site for LocalSite {
 
 impl LocalSite {
     pub fn new(key: String, to_game: mpsc::Sender<FromPage>) -> Self {
-        Self { key, to_game, connections: Arc::new(Semaphore::new(64)) }
+        Self { key, to_game, connections: Arc::new(Semaphore::new(MAX_CONNECTIONS as usize)) }
     }
 
     /// Returns why we close the connection, or `None` if it broke.
-    async fn relay(&self, socket: &mut impl MessageSocket) -> Option<Refusal> {
+    async fn relay(&self, socket: &mut BrowserSocket) -> Option<Refusal> {
         let hello = Notice::Hello { protocol: 1, server: String::new(), features: Vec::new(), started_ms: 0 };
         socket.send(&to_line(&hello)).await.ok()?;
-        let ready = serde_json::from_slice::<Ready>(&timeout(LOGIN_TIME, socket.receive()).await.ok()?.ok()?);
+        let first = timeout(LOGIN_TIME, socket.receive()).await.ok()?.ok()?;
         // Hashes are compared, so that the time that it takes tells nothing of the key.
-        let Some(ready) =
-            ready.ok().filter(|ready| Sha256::digest(&ready.token) == Sha256::digest(&self.key))
-        else {
-            return Some(RefusalCode::WrongCode.because("this is not the key of this game"));
+        let is_key = |token: &str| Sha256::digest(token) == Sha256::digest(&self.key);
+        let language = match serde_json::from_slice(&first) {
+            Ok(LocalRequest::Ready { token, lang }) if is_key(&token) => lang,
+            _ => return Some(RefusalCode::WrongCode.because("this is not the key of this game")),
         };
         let (lines, mut to_page) = unbounded_channel();
-        self.to_game.send(FromPage::Opened(Page { lines, language: ready.lang })).ok()?;
+        self.to_game.send(FromPage::Opened(Page { lines, language })).ok()?;
         let mut pings = interval_at(Instant::now() + PING_EVERY, PING_EVERY);
         loop {
             tokio::select! {

@@ -5,9 +5,9 @@ mod guard;
 mod http;
 mod local_session;
 mod local_site;
+mod messages;
 mod page_socket;
 mod page_view;
-mod scene;
 
-pub use http::WebListener;
+pub use http::{BrowserSocket, Room, Site, Ticket, WebListener};
 pub use local_session::play_in_browser;

@@ -3,11 +3,12 @@
 
 use serde_json::{Value, json};
 
-use super::scene::scene;
-use crate::game::{Attempt, End, RoundEnd, Seat, SeatEvent, Side, Turn};
+use super::messages::{Choice, EventShown, NoticeShown, PastGame, RoomSeat, TurnShown};
+use crate::game::{Attempt, RoundEnd, Seat, SeatEvent, Side, Turn};
 use crate::language::tr;
 use crate::protocol::lobby::{Notice, Place, Request, ServerMessage, StoredGame};
 use crate::protocol::write_line;
+use crate::table::drawing::Scene;
 use crate::table::narration::{Narrator, outcome_name, rules_text};
 use crate::table::online::{
     clock_text, missed_game_text, own_game, rating_text, refusal_sentence, said, seated_name, tally_text,
@@ -47,14 +48,14 @@ impl PageView {
             let shown = match ServerMessage::parse(line) {
                 Ok(ServerMessage::Event(event)) => {
                     has_events = true;
-                    self.about_event(&event)
+                    json!(self.about_event(&event))
                 }
-                Ok(ServerMessage::Turn(turn)) => self.about_turn(&turn),
+                Ok(ServerMessage::Turn(turn)) => json!(self.about_turn(&turn)),
+                Ok(ServerMessage::Notice(Notice::Other)) | Err(_) => Value::Null,
                 Ok(ServerMessage::Notice(notice)) => {
                     has_events &= !matches!(notice, Notice::Welcome { .. });
-                    self.about_notice(&notice)
+                    json!(self.about_notice(&notice))
                 }
-                Err(_) => Value::Null,
             };
             if !shown.is_null() {
                 message["shown"] = shown;
@@ -65,11 +66,11 @@ impl PageView {
         out
     }
 
-    fn scene(&self) -> Value {
-        scene(&self.narrator, self.ending.as_ref(), self.champion)
+    fn scene(&self) -> Scene {
+        Scene::new(&self.narrator, self.ending, self.champion)
     }
 
-    fn about_event(&mut self, event: &SeatEvent) -> Value {
+    fn about_event(&mut self, event: &SeatEvent) -> EventShown {
         let facts = self.narrator.observe(event);
         let lines = |has_hands: bool| -> Vec<String> {
             facts
@@ -78,13 +79,17 @@ impl PageView {
                 .map(|fact| self.narrator.line(fact))
                 .collect()
         };
-        // The page draws the hands, so only a screen reader is told them.
-        let mut shown =
-            json!({"lines": lines(false), "spoken": lines(true).join(" "), "past": self.expects_past_events});
+        let mut shown = EventShown {
+            lines: lines(false),
+            spoken: lines(true).join(" "),
+            past: self.expects_past_events,
+            scene: None,
+            rules: Vec::new(),
+        };
         match *event {
             SeatEvent::GameStart { mode, rules, .. } => {
                 (self.ending, self.champion) = (None, None);
-                shown["rules"] = rules_text(mode, &rules).lines().collect();
+                shown.rules = rules_text(mode, &rules).lines().map(String::from).collect();
                 return shown;
             }
             SeatEvent::RoundStart { .. } => self.ending = None,
@@ -92,21 +97,22 @@ impl PageView {
             SeatEvent::GameEnd(end) => self.champion = end.winner,
             _ => {}
         }
-        shown["scene"] = self.scene();
+        shown.scene = Some(self.scene());
         shown
     }
 
-    fn about_turn(&mut self, turn: &Turn) -> Value {
+    fn about_turn(&mut self, turn: &Turn) -> TurnShown {
         // Only a turn tells the streaks of a game that started from a position.
         self.narrator.set_streaks(turn.public.score.streaks);
-        let choice = |tile| {
-            let ends: Vec<End> = turn.legal().iter().filter(|it| it.tile == tile).map(|it| it.end).collect();
-            json!({"tile": tile, "ends": ends, "end_matters": turn.judge(Attempt { tile, end: None }).is_err()})
+        let choice = |tile| Choice {
+            tile,
+            ends: turn.legal().iter().filter(|it| it.tile == tile).map(|it| it.end).collect(),
+            end_matters: turn.judge(Attempt { tile, end: None }).is_err(),
         };
-        json!({"scene": self.scene(), "choices": turn.legal().tiles().iter().map(choice).collect::<Vec<_>>()})
+        TurnShown { scene: self.scene(), choices: turn.legal().tiles().iter().map(choice).collect() }
     }
 
-    fn about_notice(&mut self, notice: &Notice) -> Value {
+    fn about_notice(&mut self, notice: &Notice) -> NoticeShown {
         let name_of = |seat| self.narrator.name(seat);
         let lines: Vec<String> = match notice {
             Notice::Welcome { name, place, missed, abandoned, .. } => {
@@ -118,10 +124,16 @@ impl PageView {
                 vec![tr!("players-here", count = waiting, seats = mode.seat_count())]
             }
             Notice::PrivateTable(table) => {
-                let rules = rules_text(table.mode, &table.rules);
-                let seat = |(seat, name): (Seat, &Option<String>)| json!({"name": name.as_deref().map(seated_name), "side": table.mode.side_of(seat)});
-                let seats: Vec<Value> = table.mode.seats().zip(&table.seats).map(seat).collect();
-                return json!({"lines": Vec::from_iter(clock_text(table)), "seats": seats, "rules": Vec::from_iter(rules.lines())});
+                let seat = |(seat, name): (Seat, &Option<String>)| RoomSeat {
+                    name: name.as_deref().map(seated_name),
+                    side: table.mode.side_of(seat),
+                };
+                return NoticeShown {
+                    lines: Vec::from_iter(clock_text(table)),
+                    rules: rules_text(table.mode, &table.rules).lines().map(String::from).collect(),
+                    seats: table.mode.seats().zip(&table.seats).map(seat).collect(),
+                    games: Vec::new(),
+                };
             }
             &Notice::Presence { seat, connected } => {
                 vec![tr!(if connected { "is-back" } else { "is-gone" }, name = name_of(seat))]
@@ -138,22 +150,21 @@ impl PageView {
                 rating.chain(tally.iter().map(|wins| tally_text(wins, &self.narrator))).collect()
             }
             Notice::Games { games } => {
-                return json!({"games": Vec::from_iter(games.iter().filter_map(|it| self.past_game(it)))});
+                let games = games.iter().filter_map(|it| self.past_game(it)).collect();
+                return NoticeShown { games, ..NoticeShown::default() };
             }
             Notice::Error(refusal) => vec![refusal_sentence(refusal)],
-            _ => return Value::Null,
+            _ => Vec::new(),
         };
-        json!({"lines": lines})
+        NoticeShown::saying(lines)
     }
 
-    fn past_game(&self, stored: &StoredGame) -> Option<Value> {
+    fn past_game(&self, stored: &StoredGame) -> Option<PastGame> {
         let (game, seat) = own_game(&self.name, &stored.transcript)?;
         let mut narrator = Narrator::in_second_person();
         narrator.observe(&SeatEvent::of(&game.events[0], seat));
         let (mode, outcome) = (game.start.mode, outcome_name(PlayerOutcome::of(&game, seat)));
         let replay = served_game(game, seat).ok()?;
-        Some(
-            json!({"game": stored.game, "mode": mode, "sides": narrator.sides(), "outcome": outcome, "replay": replay}),
-        )
+        Some(PastGame { game: stored.game, mode, sides: narrator.sides(), outcome, replay })
     }
 }

@@ -267,8 +267,9 @@ function setUpGame() {
   // Messages can still be on their way when the player leaves.
   for (const [types, show] of Object.entries(whileWatching)) on(types, (message) => currentScreen() === "game" && show(message));
   on("hand_over", handOver);
-  on("welcome", ({ pace_ms, move_ms }) => {
-    Object.assign(table, { paceMs: pace_ms ?? USUAL_PACE_MS, publicMoveMs: move_ms });
+  on("pace", ({ pace_ms }) => (table.paceMs = pace_ms));
+  on("welcome", ({ move_ms }) => {
+    table.publicMoveMs = move_ms;
     endTurn();
   });
   choosing.onPlay = playTile;

@@ -47,7 +47,7 @@ async function listGames(before) {
   const { games, shown } = account ? await askAs(account.name, { type: "games", before }) : { games: [], shown: { games: [] } };
   byId("game-rows").append(...(shown.games ?? []).map(drawPastGame));
   const isEmpty = byId("game-rows").childElementCount === 0;
-  byId("games-text").textContent = shown.lines?.join(" ") ?? (isEmpty ? say("no-past-games") : games.length > 0 ? "" : say("no-older-games"));
+  byId("games-text").textContent = shown.lines?.join(" ") || (isEmpty ? say("no-past-games") : games.length > 0 ? "" : say("no-older-games"));
   byId("older-games").hidden = !games?.length || games.at(-1).game === 1;
   byId("older-games").onclick = () => listGames(games.at(-1).game);
 }

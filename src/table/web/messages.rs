@@ -1,0 +1,143 @@
+//! What the page is sent besides the lobby's own messages. Its types in `page/messages.d.ts` are made from these.
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::{End, Mode, Move, Side, Tile};
+use crate::language::Language;
+use crate::table::drawing::Scene;
+
+/// The field `shown` of an event.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct EventShown {
+    /// The caption. The first line is the most important.
+    pub lines: Vec<String>,
+    /// What a screen reader is told, which includes the hands that the page draws.
+    pub spoken: String,
+    /// Whether it happened before the page connected.
+    pub past: bool,
+    /// The table after it. A game's start has none.
+    pub scene: Option<Scene>,
+    /// At a game's start, its rules.
+    pub rules: Vec<String>,
+}
+
+/// The field `shown` of a turn.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct TurnShown {
+    pub scene: Scene,
+    pub choices: Vec<Choice>,
+}
+
+/// A tile that can be played.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Choice {
+    pub tile: Tile,
+    pub ends: Vec<End>,
+    /// Whether the player must be asked for the end.
+    pub end_matters: bool,
+}
+
+/// The field `shown` of a notice.
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct NoticeShown {
+    pub lines: Vec<String>,
+    /// A private table's.
+    pub rules: Vec<String>,
+    /// A private table's.
+    pub seats: Vec<RoomSeat>,
+    pub games: Vec<PastGame>,
+}
+
+impl NoticeShown {
+    pub fn saying(lines: Vec<String>) -> Self {
+        Self { lines, ..Self::default() }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct RoomSeat {
+    /// Null while the seat is free.
+    pub name: Option<String>,
+    pub side: Side,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct PastGame {
+    pub game: u64,
+    pub mode: Mode,
+    pub sides: String,
+    pub outcome: String,
+    /// The game as the replay page reads it, in JSON.
+    pub replay: String,
+}
+
+/// What only `play --web` sends.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum LocalNotice {
+    /// How long a move is shown, if `--pace` says.
+    Pace {
+        pace_ms: u64,
+    },
+    /// It comes before each turn.
+    Coach {
+        can_undo: bool,
+    },
+    /// Another person must take the device.
+    HandOver {
+        name: String,
+    },
+    Hint {
+        /// That of the turn.
+        id: u32,
+        #[serde(rename = "move")]
+        best: Option<Move>,
+        shown: NoticeShown,
+    },
+    Review {
+        summary: String,
+        mistakes: Vec<Mistake>,
+        others: Vec<String>,
+    },
+    Result {
+        shown: NoticeShown,
+    },
+    Notice {
+        shown: NoticeShown,
+    },
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Mistake {
+    pub title: String,
+    pub advice: String,
+    pub scene: Scene,
+    pub played: Move,
+    pub best: Move,
+}
+
+/// What `play --web` takes besides a move.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum LocalRequest {
+    /// `token` is the key in the page's address.
+    Ready {
+        token: String,
+        lang: Language,
+    },
+    Resign,
+    Hint,
+    Undo,
+    Review,
+    TakeSeat,
+    Rematch,
+}
