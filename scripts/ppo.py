@@ -1,5 +1,8 @@
 """Learn `teams` by self-play PPO, then play it. It needs dekabes and torch 2.9+.
 
+It has two hidden layers of 128, a critic that sees every hand, the Muon optimizer,
+and an entropy bonus that decays.
+
 python scripts/ppo.py train model.pt --choices 30000000
 dekabes match "python scripts/ppo.py play model.pt" smart --games 2000 --start-time 60s
 """

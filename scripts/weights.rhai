@@ -1,5 +1,5 @@
 // Ten things that may matter in a move, each with a weight of 0, so that it starts with no idea.
-// `dekabes tune` finds the weights; docs/tuning.md says how well.
+// `dekabes tune` finds the weights; docs/improving.md says how well.
 
 const WEIGHT = 0.0;       // For each pip that the move gets rid of.
 const DOUBLE = 0.0;

@@ -114,9 +114,9 @@ mod cli;
 #[cfg(feature = "python")]
 mod python;
 
-/// Runs the examples in the manual's Rust page as tests.
+/// Runs the manual's Rust examples as tests.
 #[cfg(doctest)]
-#[doc = include_str!("../docs/rust.md")]
+#[doc = include_str!("../docs/scripting.md")]
 struct RustPage;
 
 pub use ai::{BotRng, MoveError, PositionError, PossibleDeal, SampleError, Sampler};

@@ -1,4 +1,9 @@
-# What players read, in French. It is model-written: docs/languages.md says how to correct it.
+# What players read, in French. It is model-written, and no native speaker has checked it.
+#
+# This is a Fluent file (https://projectfluent.org). To correct a sentence:
+# 1. Change the text after `=`, and keep each `{ $name }`. To accept another typed word, add it to the message's `.also`.
+# 2. Run `cargo test languages`. It fails if a message or a variable is missing, and shows any change to a sample game.
+# 3. Send the change as a pull request.
 
 ## Words that are typed
 

@@ -1,4 +1,13 @@
-# What players read, in Haitian Creole. It is model-written: docs/languages.md says how to correct it.
+# What players read, in Haitian Creole. It is model-written, and no native speaker has checked it.
+#
+# This is a Fluent file (https://projectfluent.org). To correct a sentence:
+# 1. Change the text after `=`, and keep each `{ $name }`. To accept another typed word, add it to the message's `.also`.
+# 2. Run `cargo test languages`. It fails if a message or a variable is missing, and shows any change to a sample game.
+# 3. Send the change as a pull request.
+#
+# Seen in use for dominoes: jwe, pase, tire, rezèv, bloke, doub-sis, tab prive.
+# Seen in other games: pati, manch, seri, fòfè, revanj, klasman, se tou pa w.
+# Not confirmed: bout (an end), miz (the stake), pwa (a hand's weight).
 
 ## Words that are typed
 

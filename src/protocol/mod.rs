@@ -1,4 +1,4 @@
-//! The messages of bots and of the lobby, as `protocol.md` describes them, and a bot's side of the exchange.
+//! The messages of bots and of the lobby, as `protocol.md` and `docs/server.md` describe them, and a bot's side of the exchange.
 
 mod batch;
 mod bot_side;

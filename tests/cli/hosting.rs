@@ -18,7 +18,7 @@ fn stored_games(desk: &Desk) -> u32 {
 
 /// The line of the manual's shell examples that starts with `program`.
 pub fn documented(program: &str) -> String {
-    let text = examples("docs/online.md", "sh").concat().replace("\\\n", "");
+    let text = examples("docs/server.md", "sh").concat().replace("\\\n", "");
     text.lines().find(|line| line.starts_with(program)).unwrap().to_owned()
 }
 

@@ -99,7 +99,7 @@ fn online_traffic_fits_the_schema() {
     let server = Server::start(&desk, "--fill-after 0s");
     let [from_server, to_server] = ["from-server", "to-server"].map(|lines| validator(&desk, lines));
     let mut client = server.connect();
-    for request in parse_lines(&examples("protocol.md", "json client").concat()) {
+    for request in parse_lines(&examples("docs/server.md", "json client").concat()) {
         assert!(to_server(&request), "{request}");
         client.write(request);
     }
@@ -243,8 +243,8 @@ fn the_protocols_example_visit_is_real() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");
     let mut client = server.connect();
-    client.write(examples("protocol.md", "json client").concat());
-    for example in parse_lines(&examples("protocol.md", "json server").concat()) {
+    client.write(examples("docs/server.md", "json client").concat());
+    for example in parse_lines(&examples("docs/server.md", "json server").concat()) {
         let mut real = client.until(&[example["type"].as_str().unwrap()]);
         example
             .as_object()

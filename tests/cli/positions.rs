@@ -122,7 +122,7 @@ fn the_shipped_suite_covers_every_mode_and_gives_the_scores_in_the_manual() {
     assert_eq!((ran.code, &report["bots"][0]["ok"]), (1, &Value::Bool(false)));
     let suite = desk.read("scripts/positions.txt");
     MODES.iter().for_each(|mode| assert_has!(suite, format!("\n{mode}; hand")));
-    let manual = std::fs::read_to_string(format!("{}/docs/positions.md", crate::support::PROJECT)).unwrap();
+    let manual = crate::docs::text_of("docs/review.md#the-suite");
     for bot in report["bots"].as_array().unwrap() {
         let (name, all) = (bot["bot"].as_str().unwrap(), bot["positions"].as_array().unwrap().len());
         assert_has!(manual, format!("| `{name}` | {} of {all} |", bot["passed"]));
@@ -132,8 +132,8 @@ fn the_shipped_suite_covers_every_mode_and_gives_the_scores_in_the_manual() {
 #[test]
 fn the_manuals_examples_are_real() {
     let desk = Desk::new();
-    desk.write("examples.txt", examples("docs/positions.md", "text positions").concat());
+    desk.write("examples.txt", examples("docs/review.md#positions", "text positions").concat());
     assert_has!(desk.run("check smart --positions examples.txt").stdout, " of 2 positions");
-    let shown = desk.run_shell(&examples("docs/positions.md", "sh")[0]).ok();
-    assert_eq!(shown, examples("docs/positions.md", "text")[0]);
+    let shown = desk.run_shell(&examples("docs/review.md#ask-a-bot", "sh")[0]).ok();
+    assert_eq!(shown, examples("docs/review.md#ask-a-bot", "text")[0]);
 }

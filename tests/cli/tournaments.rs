@@ -184,7 +184,7 @@ fn entrants_come_from_a_file_and_every_failure_is_listed_at_once() {
          echo '{\"type\":\"ready\",\"options\":{\"DEPTH\":1}}'; play_on",
     );
     desk.write("class/jo.rhai", desk.read("scripts/greedy.rhai"));
-    let config = crate::docs::examples("docs/tournaments.md", "toml").concat();
+    let config = crate::docs::examples("docs/tournaments.md#a-file-of-bots", "toml").concat();
     desk.write(
         "class/bots.toml",
         format!("{config}\n[[bot]]\ncommand = 'false'\n[[bot]]\ncommand = 'x'\nfolder = 'nowhere'\n"),

@@ -416,12 +416,12 @@ fn a_shared_page_is_sent_no_deal_until_its_owner_has_taken_the_device() {
 fn the_documented_recipe_works_with_nginx() {
     let desk = Desk::new();
     desk.run_shell(&documented("openssl")).ok();
-    let recipe = examples("docs/browser.md", "sh").concat();
+    let recipe = examples("docs/server.md#behind-nginx", "sh").concat();
     let flags =
         recipe.lines().find(|line| line.contains("--proxy")).unwrap().strip_prefix("dekabes serve").unwrap();
     let server = Server::start(&desk, &format!("{} --max-new-accounts 1", flags.replace(":8080", ":0")));
     let front = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-    let site = (examples("docs/browser.md", "nginx").concat())
+    let site = (examples("docs/server.md#behind-nginx", "nginx").concat())
         .replace("listen 443", &format!("listen {front}"))
         .replace("127.0.0.1:8080", &server.web)
         .replace("/etc/letsencrypt/live/club.example/fullchain.pem", "cert.pem")

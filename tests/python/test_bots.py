@@ -81,9 +81,10 @@ def test_a_turn_has_every_field_of_its_message():
 
 
 def test_the_toolkit_has_every_name_in_the_scripting_manual():
-    manual = (PROJECT / "docs/scripting.md").read_text().split("## Reference")[1]
+    manual = (PROJECT / "docs/scripting.md").read_text()
+    toolkit = manual.split("## The toolkit")[1].split("## In Rust")[0]
     owners = {"turn": dekabes.Turn, "deal": dekabes.Deal, "tile": Tile, "m": Move}
-    names = set(re.findall(r"`(turn|deal|tile|m)\.(\w+)", manual))
+    names = set(re.findall(r"`(turn|deal|tile|m)\.(\w+)", toolkit))
     assert len(names) > 25
     assert [name for owner, name in names if not hasattr(owners[owner], name)] == []
 

@@ -1,4 +1,12 @@
 //! Makes `scripts/positions.txt`: positions from seeded games in which one move is clearly the best.
+//!
+//! A quick search picks candidates from the first two rounds of games between `smart` players, and two long searches
+//! on fresh samples must confirm each.
+//!
+//! ```sh
+//! cargo run --release --features lab --example lab -- suite > scripts/positions.txt
+//! dekabes check random greedy smart expert --positions scripts/positions.txt
+//! ```
 
 use crate::ai::position::Position;
 use crate::ai::{Builtin, NEVER_STOP, expert};
@@ -62,7 +70,7 @@ const THEMES: [Theme; 5] = [
 
 pub fn run(args: &Args) {
     println!(
-        "# A test suite for `dekabes check BOT --positions FILE`. See docs/positions.md.\n\
+        "# A test suite for `dekabes check BOT --positions FILE`. See docs/review.md.\n\
          # Machine-chosen from games between copies of `smart`, by `lab suite --seed {}`. In each of two searches by\n\
          # expert:{CONFIRMING_EFFORT} on fresh samples, every other move trailed `best` by at least {} points of the chance to win\n\
          # the game, and by at least {MIN_STANDARD_ERRORS} standard errors.",

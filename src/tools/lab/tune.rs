@@ -1,5 +1,11 @@
 //! Self-play by policy gradient. At each choice every move is played out on the real deal, and the
 //! weights move toward those that did better.
+//!
+//! This rewrites `smart`'s weights in `src/ai/weights.json`, in some minutes:
+//!
+//! ```sh
+//! cargo run --release --features lab --example lab -- tune --rounds 1500000
+//! ```
 
 use std::collections::BTreeMap;
 
