@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 
 use super::output;
 use crate::game::{Event, SeatEvent};
-#[cfg(feature = "online")]
-use crate::protocol::lobby::{BotFailure, Notice, Request};
 use crate::protocol::{Hello, MovesMessage, OptionsMessage, Ready, Reply, TurnMessage, TurnsMessage};
 use crate::sys::Result;
+#[cfg(feature = "online")]
+use crate::table::lobby::{BotFailure, Notice, Request};
 use crate::transcript::RunHeader;
 
 #[derive(clap::Args)]

@@ -1,13 +1,10 @@
-//! The messages of bots and of the lobby, as `protocol.md` and `docs/server.md` describe them, and a bot's side of the exchange.
+//! The messages of bots, as `protocol.md` describes them, and a bot's side of the exchange.
 
 mod batch;
 mod bot_side;
-pub mod chat;
 mod decode;
 mod encode;
 mod greeting;
-#[cfg(feature = "online")]
-pub mod lobby;
 mod object;
 mod options;
 mod reply;
@@ -24,6 +21,3 @@ pub use object::{MAX_LINE, Object, ObjectError, from_object, parse_object};
 pub use options::{BotOptions, OptionValue, OptionsMessage, overlaid};
 pub use reply::{Answer, Reply, write_reply};
 pub use turn::TurnMessage;
-
-/// Every private table stops there, which limits the memory that one game can take.
-pub const PRIVATE_MAX_ROUNDS: u32 = 1000;

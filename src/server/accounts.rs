@@ -10,8 +10,8 @@ use super::outbox::Outbox;
 use super::participant::{AccountId, ClientProfile};
 use super::state::ServerState;
 use super::store::{Account, Store};
-use crate::protocol::lobby::{Login, Notice, Refusal, RefusalCode, name_key};
 use crate::sys::{lock, random_bytes};
+use crate::table::lobby::{Login, Refusal, RefusalCode, Welcome, name_key};
 use crate::text::hex;
 
 /// How long a login waits for a locked database. A name is lost if it is created after its client has given up.
@@ -43,33 +43,27 @@ pub async fn log_in(
         skips_forced: login.skip_forced,
         wants_chat: login.chat.unwrap_or(login.person),
     };
-    let move_ms = Some(server.settings.move_time.as_millis() as u64);
-    let grace_ms = server.settings.grace.as_millis() as u64;
-    let (mut missed, mut abandoned) = (None, None);
+    let mut welcome = Welcome {
+        name,
+        token,
+        grace_ms: server.settings.grace.as_millis() as u64,
+        move_ms: server.settings.move_time.as_millis() as u64,
+        ..Welcome::default()
+    };
     loop {
         // One lock covers finding no missed game and connecting, so that no game can end between the two.
         let EndedGame { number, is_abandoned } = {
             let mut lobby = lock(&server.lobby);
             let Some(game) = lobby.take_missed_game(id) else {
-                let welcome = |place, table| Notice::Welcome {
-                    name,
-                    token,
-                    place,
-                    grace_ms,
-                    move_ms,
-                    missed,
-                    abandoned,
-                    table,
-                };
                 lobby.connect(profile, outbox, welcome);
                 return Ok(id);
             };
             game
         };
         if is_abandoned {
-            abandoned = Some(number);
+            welcome.abandoned = Some(number);
         } else {
-            missed = server.database.read(move |store| store.game(number)).await?;
+            welcome.missed = server.database.read(move |store| store.game(number)).await?;
         }
     }
 }

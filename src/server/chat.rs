@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use crate::protocol::chat::{MAX_CHAT_CHARS, Phrase, Speech};
-use crate::protocol::lobby::{Refusal, RefusalCode};
+use crate::table::lobby::{MAX_CHAT_CHARS, Phrase, Refusal, RefusalCode, Speech};
 use crate::text::printable;
 
 const BURST: u32 = 5;

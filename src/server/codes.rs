@@ -1,7 +1,7 @@
 //! Codes that people read out and type, for a table or a transfer.
 
-use crate::protocol::lobby::Refusal;
 use crate::sys::random_bytes;
+use crate::table::lobby::Refusal;
 
 /// No I, L, O or U, which are easily misread.
 const LETTERS: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";

@@ -10,9 +10,9 @@ use tokio::time::{Instant, interval_at, sleep_until, timeout};
 use super::outbox::{Outbox, OutboxReceiver};
 use super::requests::RequestHandler;
 use super::state::ServerState;
-use crate::protocol::lobby::{Notice, Refusal, RefusalCode, feature, to_line};
 use crate::sys::lock;
 use crate::sys::net::{LOGIN_TIME, LineSocket, MAX_REQUEST, MessageSocket, PING_EVERY};
+use crate::table::lobby::{Notice, Refusal, RefusalCode, to_line};
 use crate::table::web::{BrowserSocket, Room, Site, Ticket};
 
 /// A running server, for a listener to bring clients to.
@@ -103,10 +103,7 @@ async fn exchange_lines(
     handler: &mut RequestHandler<'_>,
     mut outgoing: OutboxReceiver,
 ) -> io::Result<Refusal> {
-    let (id, features) = (server.database.server_id.clone(), feature::ALL.map(String::from).to_vec());
-    socket
-        .send(&to_line(&Notice::Hello { protocol: 1, server: id, features, started_ms: server.started_ms }))
-        .await?;
+    socket.send(&to_line(&Notice::hello(server.database.server_id.clone(), server.started_ms))).await?;
     let mut pings = interval_at(Instant::now() + PING_EVERY, PING_EVERY);
     let mut idle_at = Instant::now() + handler.idle_limit();
     loop {

@@ -15,8 +15,8 @@ use tokio::task::{JoinError, spawn_blocking};
 use tokio::time::{Instant, sleep, timeout_at};
 
 use super::store::Store;
-use crate::protocol::lobby::Refusal;
 use crate::sys::{Error, Result, folders, random_bytes};
+use crate::table::lobby::Refusal;
 use crate::text::hex;
 
 const SCHEMA_VERSION: u32 = 1;

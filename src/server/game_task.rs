@@ -9,8 +9,8 @@ use super::games::ServerGame;
 use super::lobby::EndedGame;
 use super::participant::AccountId;
 use super::state::ServerState;
-use crate::protocol::lobby::{Notice, Refusal, RefusalCode, to_line};
 use crate::sys::{Error, lock};
+use crate::table::lobby::{Notice, Refusal, RefusalCode, to_line};
 
 #[derive(Debug, thiserror::Error)]
 enum GameError {

@@ -17,9 +17,8 @@ use super::queues::Queues;
 use super::settings::Settings;
 use crate::ai::Builtin;
 use crate::game::{Mode, Purpose, RngKey, Rules};
-use crate::protocol::chat::Speech;
-use crate::protocol::lobby::{Notice, OnlinePlayer, Place, Refusal, RefusalCode, Request, TableState};
 use crate::sys::random_bytes;
+use crate::table::lobby::{Notice, OnlinePlayer, Refusal, RefusalCode, Request, Speech, Welcome};
 
 const MAX_LISTED: usize = 200;
 
@@ -64,12 +63,7 @@ impl Lobby {
     }
 
     /// Gives the account's place to a new connection, and closes any older one.
-    pub fn connect(
-        &mut self,
-        profile: ClientProfile,
-        outbox: &Outbox,
-        welcome: impl FnOnce(Place, Option<Box<TableState>>) -> Notice,
-    ) {
+    pub fn connect(&mut self, profile: ClientProfile, outbox: &Outbox, welcome: Welcome) {
         self.queues.remove(profile.account);
         self.set_gone(profile.account, false);
         let member = self.members.entry(profile.account).or_insert_with(|| Member::new(profile.clone()));
@@ -78,7 +72,8 @@ impl Lobby {
             older.close(RefusalCode::Replaced.because("this name has connected from somewhere else"));
         }
         let table = member.table.as_ref().map(|key| self.tables[key].state());
-        outbox.notify(&welcome(member.place(), table.clone().map(Box::new)));
+        let welcome = Welcome { place: member.place(), table: table.clone(), ..welcome };
+        outbox.notify(&Notice::Welcome(Box::new(welcome)));
         match (&member.seat, table) {
             (Some(seat), _) => seat.set_connection(Some(outbox.clone())),
             (None, Some(table)) => outbox.notify(&Notice::PrivateTable(table)),

@@ -8,7 +8,7 @@ use super::codes::CodeKey;
 use super::games::SeatHandle;
 use super::outbox::Outbox;
 use super::participant::{AccountId, ClientProfile};
-use crate::protocol::lobby::Place;
+use crate::table::lobby::Place;
 
 pub struct Member {
     pub profile: ClientProfile,

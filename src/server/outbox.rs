@@ -2,7 +2,7 @@
 
 use tokio::sync::{mpsc, watch};
 
-use crate::protocol::lobby::{Notice, Refusal, RefusalCode, to_line};
+use crate::table::lobby::{Notice, Refusal, RefusalCode, to_line};
 
 const MAX_UNSENT_MESSAGES: usize = 8192;
 /// Queued messages are joined into writes of about this size.

@@ -8,8 +8,7 @@ use super::games::{GameSetup, Tally};
 use super::participant::{AccountId, ClientProfile, Participant};
 use crate::ai::{Builtin, expert};
 use crate::game::{Mode, Rules, Seat};
-use crate::protocol::PRIVATE_MAX_ROUNDS;
-use crate::protocol::lobby::{Refusal, RefusalCode, TableState, name_key};
+use crate::table::lobby::{Refusal, RefusalCode, TableState, name_key};
 
 /// What the host asked for, checked.
 #[derive(Clone, Copy)]
@@ -36,7 +35,7 @@ pub struct PrivateTable {
 
 impl PrivateTable {
     pub fn new(host: AccountId, mut options: TableOptions) -> Result<Self, Refusal> {
-        options.rules.max_rounds = options.rules.max_rounds.min(PRIVATE_MAX_ROUNDS);
+        options.rules.max_rounds = options.rules.max_rounds.min(most_rounds(options.rules.target));
         let (code, seats) = (new_code::<16>()?, vec![None; options.mode.seat_count()]);
         Ok(Self { code, options, host, seats, undecided: Vec::new(), gone: BTreeSet::new(), tally: None })
     }
@@ -142,13 +141,14 @@ impl PrivateTable {
                 .collect()
         };
         let TableOptions { mode, rules, move_time, has_clock, has_cover } = self.options;
+        let host = self.seat_of(self.host).and_then(|seat| self.seats[seat].as_ref());
         TableState {
             code: self.code.clone(),
             mode,
             rules,
-            host: self.seat_of(self.host).and_then(|seat| self.seats[seat].as_ref()).map(Participant::name),
-            move_ms: Some(move_time.as_millis() as u64),
-            clock: Some(has_clock),
+            host: host.map(Participant::name).unwrap_or_default(),
+            move_ms: move_time.as_millis() as u64,
+            clock: has_clock,
             cover: has_cover,
             seats: self.seats.iter().map(|seat| seat.as_ref().map(Participant::name)).collect(),
             undecided: names_where(&|account| self.is_undecided(account)),
@@ -175,6 +175,13 @@ impl PrivateTable {
         let free = self.options.mode.seats().filter(|seat| self.seats[seat.index()].is_none());
         free.min_by_key(|seat| seat.index() == across_from(host))
     }
+}
+
+/// It limits the memory that one game can take. With the usual target, a game ends by itself as a public one does.
+/// With a high one, built-ins would play on to any limit.
+fn most_rounds(target: u32) -> u32 {
+    let usual = Rules::default();
+    if target <= usual.target { usual.max_rounds } else { 1000 }
 }
 
 fn across_from(seat: usize) -> usize {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::participant::AccountId;
 use crate::game::Mode;
-use crate::protocol::lobby::QueueLength;
+use crate::table::lobby::QueueLength;
 
 pub struct Queues {
     /// Each account with the time that it joined, earliest first.

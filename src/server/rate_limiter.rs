@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
 use std::time::{Duration, Instant};
 
-use crate::protocol::lobby::{Refusal, RefusalCode};
+use crate::table::lobby::{Refusal, RefusalCode};
 
 const WINDOW: Duration = Duration::from_secs(3600);
 const WRONG_GUESSES_PER_HOUR: u32 = 10;

@@ -12,10 +12,10 @@ use super::participant::AccountId;
 use super::state::ServerState;
 use super::store::{Account, Store};
 use crate::game::Mode;
-use crate::protocol::lobby::{Notice, Refusal, RefusalCode, Request, name_key};
 use crate::protocol::parse_object;
 use crate::sys::lock;
 use crate::sys::net::LOGIN_TIME;
+use crate::table::lobby::{Notice, Refusal, RefusalCode, Request, name_key};
 use crate::text::json_problem;
 
 /// The average time between lobby requests that a client is held to.

@@ -7,7 +7,7 @@ use skillratings::weng_lin::WengLinRating;
 use super::finished_game::FinishedGame;
 use super::participant::AccountId;
 use crate::game::Mode;
-use crate::protocol::lobby::{Standing, StoredGame, name_key};
+use crate::table::lobby::{Standing, StoredGame, name_key};
 use crate::text::hex;
 
 const LADDER_ROWS: u32 = 200;

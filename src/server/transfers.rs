@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::codes::{CodeKey, new_code};
-use crate::protocol::lobby::{Notice, Refusal};
+use crate::table::lobby::{Notice, Refusal};
 
 const VALID_FOR: Duration = Duration::from_secs(600);
 

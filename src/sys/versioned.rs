@@ -9,12 +9,8 @@ use crate::sys::{Error, Result, folders};
 
 /// What such a file holds.
 pub trait Contents: Serialize + DeserializeOwned {
-    const NEWEST_FORMAT: u64 = 1;
-
-    /// The oldest format that can hold this, so that older releases open all that they can.
-    fn format(&self) -> u64 {
-        1
-    }
+    /// The format that is written, and the newest that is read.
+    const FORMAT: u64 = 1;
 }
 
 #[derive(Serialize, Deserialize)]
@@ -29,14 +25,14 @@ pub fn write(path: &Path, contents: &impl Contents) -> Result<()> {
 }
 
 /// What [`write`] would put in `path`.
-pub fn text(path: &Path, contents: &impl Contents) -> Result<Vec<u8>> {
-    serde_json::to_vec(&Versioned { format: contents.format(), contents })
+pub fn text<T: Contents>(path: &Path, contents: &T) -> Result<Vec<u8>> {
+    serde_json::to_vec(&Versioned { format: T::FORMAT, contents })
         .map_err(|cause| Error::Input(format!("cannot write {}: {cause}", path.display())))
 }
 
 /// `kind` is what an error calls the file, like "a save".
 pub fn read<T: Contents>(path: &Path, kind: &str) -> Result<T> {
-    folders::read_json::<Versioned<T>>(path, kind, T::NEWEST_FORMAT).map(|file| file.contents)
+    folders::read_json::<Versioned<T>>(path, kind, T::FORMAT).map(|file| file.contents)
 }
 
 /// `kind` is what the format is of, like "transcript".

@@ -3,6 +3,8 @@
 mod accuracy;
 mod drawing;
 mod game_review;
+#[cfg(feature = "online")]
+pub mod lobby;
 pub mod narration;
 pub mod offline;
 #[cfg(feature = "online")]

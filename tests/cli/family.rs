@@ -55,6 +55,19 @@ fn the_host_picks_the_clock_within_the_servers_limit() {
 }
 
 #[test]
+fn a_private_table_has_a_limit_on_its_rounds() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let (mut host, _) = person(&server, "ana");
+    for (rule, most) in
+        [("target=4", 10_000), ("max_rounds=1000000", 10_000), ("target=5", 1000), ("max_rounds=7", 7)]
+    {
+        host.send("host", json!({"mode": "draw", "rules": [rule]}));
+        assert_eq!(host.until(&["table"])["rules"]["max_rounds"], most, "{rule}");
+    }
+}
+
+#[test]
 fn a_built_in_covers_for_someone_slow_and_its_moves_are_not_graded_as_theirs() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");

@@ -209,7 +209,7 @@ fn a_token_is_not_sent_to_another_server_at_the_same_address() {
     for (id, token) in [("0123456789abcdef", &Value::Null), ("62b6080beae83c9a", &released[0]["token"])] {
         let mut client = desk.shell(&line).spawn().unwrap();
         let mut mock = Peer::over(listener.accept().unwrap().0);
-        mock.send("hello", json!({"protocol": 1, "server": id}));
+        mock.send("hello", json!({"protocol": 1, "server": id, "features": [], "started_ms": 0}));
         assert_eq!(&mock.until(&["ready"])["token"], token);
         drop(mock);
         client.wait().unwrap();

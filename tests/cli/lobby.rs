@@ -1,12 +1,10 @@
 //! `join` between games and between turns: waiting, ratings, names and what is printed around a prompt.
 
-use std::net::TcpListener;
-
 use serde_json::json;
 
 use crate::assert_has;
-use crate::network::{Peer, Proxy, Server};
-use crate::support::{Desk, PATIENT, Ran};
+use crate::network::{Proxy, Server};
+use crate::support::{Desk, PATIENT};
 use crate::terminal::Terminal;
 
 #[test]
@@ -146,24 +144,4 @@ fn a_reconnection_after_a_rivals_forfeit_leaves_the_turn_open() {
     assert!(!ana.expect("Your turn. You have").contains("resigns"));
     play(&mut ana);
     ana.expect("You play");
-}
-
-#[test]
-fn a_server_from_before_family_tables_is_asked_for_none_of_it() {
-    let (desk, listener) = (Desk::new(), TcpListener::bind("127.0.0.1:0").unwrap());
-    desk.write("typed", "who\nsay hello\n");
-    let flags = "--name ana --private --mode draw --clock none <typed >screen";
-    let client =
-        desk.shell(&format!("exec dekabes join {} {flags}", listener.local_addr().unwrap())).spawn().unwrap();
-    let mut mock = Peer::over(listener.accept().unwrap().0);
-    let released =
-        crate::support::parse_lines(&desk.read("fixtures/released/interface-1/server-lines.jsonl"));
-    for (line, request) in released.iter().zip(["ready", "host", ""]) {
-        mock.write(line);
-        assert!(request.is_empty() || mock.receive()["type"] == request);
-    }
-    crate::support::wait_for(|| desk.read("screen").matches("This server is too old for that.").count() == 2);
-    assert_has!(desk.read("screen"), "too old to let a host pick the clock");
-    mock.write(json!({"type": "error", "code": "idle", "detail": "bye"}));
-    assert_has!(Ran::from(client.wait_with_output().unwrap()).stderr, "bye");
 }

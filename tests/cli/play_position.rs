@@ -48,7 +48,7 @@ fn undo_and_resume_come_back_to_the_position_with_its_streaks() {
         }
     }
     desk.feed("play --seed 1", "save plain.json\n").ok();
-    assert_has!(desk.read("plain.json"), r#""format":1"#);
+    assert_has!(desk.read("plain.json"), r#""format":2"#);
 }
 
 #[test]

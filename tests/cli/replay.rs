@@ -42,14 +42,12 @@ fn one_seats_story_has_no_other_hand_or_draw() {
 }
 
 #[test]
-fn a_page_names_house_rules_but_not_the_round_limit_of_every_private_table() {
+fn a_page_and_a_story_name_every_house_rule() {
     let desk = Desk::new();
-    let named = |rounds: u32| {
-        let log =
-            desk.transcript(&format!("greedy random --games 1 --rule target=1 --rule max_rounds={rounds}"));
-        data_of(&desk.feed("replay - --html -", log).ok())["games"][0]["rules"].to_string()
-    };
-    assert_eq!([1000, 999].map(named), [r#"["target=1"]"#, r#"["target=1","max_rounds=999"]"#]);
+    let log = desk.transcript("greedy random --games 1 --rule target=1 --rule max_rounds=1000");
+    let page = data_of(&desk.feed("replay - --html -", &log).ok());
+    assert_eq!(page["games"][0]["rules"].to_string(), r#"["target=1","max_rounds=1000"]"#);
+    assert_has!(desk.feed("replay -", &log).ok(), "target=1, max_rounds=1000)");
 }
 
 #[test]

@@ -7,10 +7,10 @@ use tokio::time::Instant;
 
 use super::attendance::{Attendance, SeatAttendance};
 use crate::game::{Event, Mode, Seat, SeatEvent};
-use crate::protocol::lobby::{Notice, to_line};
 use crate::protocol::write_line;
 use crate::server::outbox::Outbox;
 use crate::sys::lock;
+use crate::table::lobby::{Notice, to_line};
 
 #[derive(Clone)]
 pub struct SeatConnection {

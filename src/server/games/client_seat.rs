@@ -10,9 +10,9 @@ use super::broadcast::{Broadcast, SeatConnection};
 use super::ruling::{Ruling, rule_on};
 use crate::bots::Clock;
 use crate::game::{Attempt, Fault, Reason, Seat, Turn};
-use crate::protocol::lobby::Notice;
 use crate::protocol::{History, write_turn};
 use crate::server::outbox::Outbox;
+use crate::table::lobby::Notice;
 
 /// A client that reconnects has at least this long for its move, or the whole move time if that is shorter.
 const TIME_ON_RETURN: Duration = Duration::from_secs(15);
@@ -169,8 +169,8 @@ mod tests {
     use super::*;
     use crate::bots::TimeControl;
     use crate::game::{Game, GameRng, Mode, RngKey, Rules};
-    use crate::protocol::lobby::to_line;
     use crate::server::outbox::OutboxReceiver;
+    use crate::table::lobby::to_line;
 
     const SECOND: Duration = Duration::from_secs(1);
 

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use crate::game::{Attempt, Fault, Reason, Turn};
-use crate::protocol::lobby::BotFailure;
 use crate::protocol::{Reply, parse_object};
+use crate::table::lobby::BotFailure;
 
 pub enum Ruling {
     /// The move is legal.

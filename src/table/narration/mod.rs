@@ -9,7 +9,7 @@ mod wording;
 pub use facts::Fact;
 use names::SeatNames;
 pub use names::easy_names;
-pub use rules::{rules_text, rules_to_mention};
+pub use rules::rules_text;
 pub use wording::{Emphasis, end_name, move_name, outcome_name, tiles};
 
 use crate::game::{Mode, PerSeat, Seat, SeatEvent, SeatState, Side, Turn};

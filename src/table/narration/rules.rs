@@ -2,15 +2,6 @@
 
 use crate::game::{DekabesRule, Mode, OpenerRule, Rules, TeamBlockRule, TiesRule};
 use crate::language::tr;
-use crate::protocol::PRIVATE_MAX_ROUNDS;
-
-/// Without the limit on rounds that every private table has, as no game between people reaches it.
-pub fn rules_to_mention(rules: Rules) -> Rules {
-    match rules.max_rounds {
-        PRIVATE_MAX_ROUNDS => Rules { max_rounds: Rules::default().max_rounds, ..rules },
-        _ => rules,
-    }
-}
 
 /// A line for each rule.
 pub fn rules_text(mode: Mode, rules: &Rules) -> String {

@@ -2,7 +2,6 @@
 
 use super::facts::{Fact, OpeningReason};
 use super::names::SeatNames;
-use super::rules::rules_to_mention;
 use crate::game::{End, Mode, Move, Reason, Seat, Side, Tile, TileSet};
 use crate::language::{listed, tr};
 use crate::table::stored::PlayerOutcome;
@@ -20,8 +19,8 @@ pub fn line(fact: &Fact, names: &SeatNames, emphasis: Emphasis) -> String {
     }
     match *fact {
         Fact::GameStart { game, mode, rules } => {
-            let (table, sides) = (rules_to_mention(rules).describe(mode).join(", "), sides(names, mode));
-            tr!("game-start", game, table, sides, target = rules.target)
+            let table = rules.describe(mode).join(", ");
+            tr!("game-start", game, table, sides = sides(names, mode), target = rules.target)
         }
         Fact::RoundStart { round, stake: 1 } => tr!("round-start", round),
         Fact::RoundStart { round, stake } => tr!("round-start-with-stake", round, stake),

@@ -14,9 +14,9 @@ use tokio_rustls::TlsConnector;
 use super::lobby_text::{refusal_error, refusal_text};
 use super::tokens::TokenStore;
 use crate::language::{io_cause, tr};
-use crate::protocol::lobby::{Notice, Request, to_line};
 use crate::sys::net::{LineSocket, MessageSocket, tls};
 use crate::sys::{Error, Result, shell_line};
+use crate::table::lobby::{Notice, Request, to_line};
 use crate::text::{printable, shortened};
 
 pub const DEFAULT_PORT: u16 = 1804;
@@ -56,24 +56,9 @@ impl Server {
     }
 }
 
-/// What a server says of itself.
+/// What tells apart two servers on one host. It has only letters and digits, so it can be part of a file's name.
 #[derive(Clone, Default)]
-pub struct ServerInfo {
-    /// Only letters and digits, so it can be part of a file's name.
-    pub id: String,
-    features: Vec<String>,
-}
-
-impl ServerInfo {
-    /// Fails if the server is from before that feature.
-    pub fn require(&self, feature: &str) -> Result<()> {
-        self.features
-            .iter()
-            .any(|it| it == feature)
-            .then_some(())
-            .ok_or_else(|| Error::Input(tr!("server-too-old")))
-    }
-}
+pub struct ServerId(pub String);
 
 #[derive(Clone)]
 pub struct ServerAddress {
@@ -102,7 +87,7 @@ impl ServerAddress {
         Ok(Self { typed, host, port, tls })
     }
 
-    pub async fn connect(&self) -> Result<(LineSocket, ServerInfo)> {
+    pub async fn connect(&self) -> Result<(LineSocket, ServerId)> {
         let greeting = async {
             let stream = TcpStream::connect((&*self.host, self.port)).await?;
             stream.set_nodelay(true)?;
@@ -124,9 +109,9 @@ impl ServerAddress {
             .flatten()
             .map_err(|cause| self.unreachable(&cause))?;
         match serde_json::from_slice(&first) {
-            Ok(Notice::Hello { server, features, .. }) => {
+            Ok(Notice::Hello { server, .. }) => {
                 let id = server.chars().filter(char::is_ascii_alphanumeric).take(32).collect();
-                Ok((socket, ServerInfo { id, features }))
+                Ok((socket, ServerId(id)))
             }
             Ok(Notice::Error(refusal)) => Err(Error::Host(refusal_text(&refusal))),
             _ => Err(Error::Input(tr!("not-a-server", host = self.host, port = self.port))),
@@ -167,8 +152,8 @@ impl ServerAddress {
         is_this_machine(&self.host)
     }
 
-    pub fn tokens(&self, server: &ServerInfo, name: &str) -> Result<TokenStore> {
-        TokenStore::new(name, if self.is_this_machine() { "localhost" } else { &self.host }, &server.id)
+    pub fn tokens(&self, server: &ServerId, name: &str) -> Result<TokenStore> {
+        TokenStore::new(name, if self.is_this_machine() { "localhost" } else { &self.host }, &server.0)
     }
 }
 

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::language::{Language, plain_letters, tr};
-use crate::protocol::chat::{MAX_CHAT_CHARS, Phrase, Speech};
-use crate::protocol::lobby::name_key;
+use crate::table::lobby::{MAX_CHAT_CHARS, Phrase, Speech, name_key};
 use crate::text::shortened;
 
 #[derive(Default)]

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::address::{ServerAddress, ServerInfo};
+use super::address::{ServerAddress, ServerId};
 use super::connection::ServerConnection;
 use super::current_game::CurrentGame;
 use super::game_request::GameRequest;
@@ -17,12 +17,12 @@ use super::results::{missed_game_text, rating_text, tally_text};
 use super::seating::Seating;
 use crate::game::{Attempt, Fault, Reason, SeatEvent, Turn};
 use crate::language::tr;
-use crate::protocol::lobby::{
-    BotFailure, Login, Notice, Place, Refusal, RefusalCode, Request, ServerMessage, StoredGame, TableState,
-    to_line,
-};
 use crate::protocol::write_reply;
 use crate::sys::{Error, Result, interrupt};
+use crate::table::lobby::{
+    BotFailure, Login, Notice, Place, Refusal, RefusalCode, Request, ServerMessage, StoredGame, TableState,
+    Welcome, to_line,
+};
 use crate::table::terminal::{Console, Decision, Input, Stage};
 use crate::text::shortened;
 use crate::transcript::Log;
@@ -34,7 +34,7 @@ pub struct OnlineClient {
     connection: ServerConnection,
     inbox: Inbox,
     address: ServerAddress,
-    server: ServerInfo,
+    server: ServerId,
     player: LocalPlayer,
     console: Console,
     wanted: GameRequest,
@@ -168,7 +168,8 @@ impl OnlineClient {
     fn on_notice(&mut self, notice: Notice) -> Result<ControlFlow<()>> {
         let grace = Some(self.grace).filter(|_| !self.has_cover());
         match (notice, self.player.person()) {
-            (Notice::Welcome { name, place, grace_ms, missed, abandoned, table, .. }, person) => {
+            (Notice::Welcome(welcome), person) => {
+                let Welcome { name, place, grace_ms, missed, abandoned, table, .. } = *welcome;
                 if std::mem::replace(&mut self.name, name).is_empty() {
                     Visit { server: self.address.typed.clone(), name: self.name.clone() }
                         .remember(person.is_none());
@@ -179,8 +180,7 @@ impl OnlineClient {
                     let is_undecided = table.is_some_and(|table| table.undecided.contains(&self.name));
                     return self.on_welcome_outside_a_game(place, is_undecided, missed, abandoned);
                 }
-                (self.table, self.wanted.fills) =
-                    (table.map(|table| *table).or(self.table.take()), Vec::new());
+                (self.table, self.wanted.fills) = (table, Vec::new());
                 self.console.say(&tr!("you-have-your-seat-back"));
             }
             (Notice::Queued { mode, waiting }, person) => {
@@ -236,13 +236,6 @@ impl OnlineClient {
         let seating =
             Seating { table: &table, previous: self.table.as_ref(), fills_awaited: self.fills_awaited };
         seating.show(&self.address, &self.name, &mut self.console);
-        let is_new = self.table.is_none();
-        if is_new
-            && table.move_ms.is_none()
-            && matches!(self.wanted.request, Request::Host { move_ms: Some(_), .. })
-        {
-            self.console.say(&tr!("server-sets-the-clock"));
-        }
         if !table.undecided.contains(&self.name) {
             self.begin_waiting(seating.has_room());
         }
@@ -329,7 +322,6 @@ impl OnlineClient {
                 let here = Whereabouts {
                     connection: &self.connection,
                     address: &self.address,
-                    server: &self.server,
                     name: &self.name,
                     is_in_game,
                     has_company: is_in_game || has_just_played || self.table.is_some(),
@@ -347,7 +339,7 @@ impl OnlineClient {
     /// A game `is_of_this_visit` unless an earlier `join` began it.
     fn record_game(&mut self, transcript: &str, is_of_this_visit: bool) -> Result<()> {
         if let Some(person) = self.player.person() {
-            person.keep_game(&self.server.id, &self.name, transcript, &mut self.console);
+            person.keep_game(&self.server.0, &self.name, transcript, &mut self.console);
         }
         self.games_played += u64::from(is_of_this_visit);
         self.log.as_mut().filter(|_| is_of_this_visit).map_or(Ok(()), |log| log.append(transcript.as_bytes()))

@@ -10,9 +10,9 @@ use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use super::address::ServerAddress;
 use super::network::{Incoming, NetworkTask};
 use crate::language::tr;
-use crate::protocol::lobby::{Login, Request, to_line};
 use crate::sys::net::runtime;
 use crate::sys::{Error, Result};
+use crate::table::lobby::{Login, Request, to_line};
 
 pub struct ServerConnection {
     outgoing: UnboundedSender<Vec<u8>>,

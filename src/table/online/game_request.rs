@@ -1,6 +1,6 @@
 //! How the client asks for its games.
 
-use crate::protocol::lobby::Request;
+use crate::table::lobby::Request;
 
 pub struct GameRequest {
     /// `queue`, `host` or `join`.

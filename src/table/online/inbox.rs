@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::connection::ServerConnection;
 use super::network::Incoming;
-use crate::protocol::lobby::{Notice, ServerMessage};
 use crate::sys::Result;
+use crate::table::lobby::{Notice, ServerMessage};
 
 const POLL_TIME: Duration = Duration::from_millis(15);
 /// More than this is a game being sent again, or a flood. Either is passed on with no pause.

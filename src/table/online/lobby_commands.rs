@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::address::{ServerAddress, ServerInfo};
+use super::address::ServerAddress;
 use super::chat::{Muted, speech};
 use super::connection::ServerConnection;
 use super::game_request::GameRequest;
@@ -11,8 +11,8 @@ use super::queries::begin_transfer;
 use crate::ai::Builtin;
 use crate::game::{Mode, Seat};
 use crate::language::{listed, tr};
-use crate::protocol::lobby::{Notice, Request, TableState, feature};
 use crate::sys::{Error, Result};
+use crate::table::lobby::{Notice, Request, TableState};
 use crate::table::stored::builtin_at_level;
 use crate::table::terminal::{Console, Keyword};
 use crate::text::shortened;
@@ -23,7 +23,6 @@ const LADDER_ROWS: usize = 20;
 pub struct Whereabouts<'a> {
     pub connection: &'a ServerConnection,
     pub address: &'a ServerAddress,
-    pub server: &'a ServerInfo,
     pub name: &'a str,
     pub table: &'a mut Option<TableState>,
     pub wanted: &'a mut GameRequest,
@@ -101,12 +100,10 @@ impl LobbyCommands {
             }
             (Keyword::Say, _) if !here.has_company => return Err(Error::Input(tr!("nobody-to-talk-to"))),
             (Keyword::Say, typed) => {
-                here.server.require(feature::CHAT)?;
                 here.connection
                     .request(&Request::Chat(speech(typed, here.table.is_some()).map_err(Error::Input)?));
             }
             (Keyword::Who | Keyword::Queue, "") => {
-                here.server.require(feature::WHO)?;
                 here.connection.request(&Request::Who);
                 self.awaited.push_back(if word == Keyword::Who { Awaited::Who } else { Awaited::Queues });
             }
@@ -141,7 +138,7 @@ fn fill(typed: &str, here: Whereabouts, console: &mut Console) -> Result<()> {
         }
     }
     match (&*here.table, &here.wanted.request) {
-        (Some(table), _) if table.host.as_ref().is_some_and(|host| host != here.name) => {
+        (Some(table), _) if table.host != here.name => {
             return Err(Error::Input(tr!("only-the-host-fills")));
         }
         (None, &Request::Queue { mode }) => {

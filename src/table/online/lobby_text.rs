@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use crate::language::{Language, decimal, listed, tr};
-use crate::protocol::lobby::{OnlinePlayer, Place, QueueLength, Refusal, RefusalCode, Standing};
 use crate::sys::Error;
+use crate::table::lobby::{OnlinePlayer, Place, QueueLength, Refusal, RefusalCode, Standing};
 use crate::table::terminal::OutputStyle;
 use crate::text::shortened;
 

@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::UnboundedReceiver;
 
-use super::address::{ServerAddress, ServerInfo, unexpected_answer};
+use super::address::{ServerAddress, ServerId, unexpected_answer};
 use super::lobby_text::{refusal_error, refusal_text};
 use super::tokens::TokenStore;
 use crate::language::tr;
-use crate::protocol::lobby::{Login, Notice, Refusal, RefusalCode, Request, ServerMessage, feature};
 use crate::sys::net::{LineSocket, MessageSocket};
 use crate::sys::{Error, Result};
+use crate::table::lobby::{Login, Notice, Refusal, RefusalCode, Request, ServerMessage};
 use crate::table::terminal::OutputStyle;
 
 /// The connection counts as lost after this long without a line, which is three missed pings.
@@ -23,7 +23,7 @@ const MIN_RETRY_TIME: Duration = Duration::from_secs(30);
 /// What the main thread is told.
 pub enum Incoming {
     /// It comes before each `welcome`.
-    Connected(ServerInfo),
+    Connected(ServerId),
     /// With the time at which it arrived.
     Message(ServerMessage, Instant),
     ConnectionLost,
@@ -75,9 +75,6 @@ impl NetworkTask {
         let (mut socket, server) = self.address.connect().await?;
         let tokens = self.address.tokens(&server, &self.login.name)?;
         let token = tokens.load()?;
-        if self.login.code.is_some() {
-            server.require(feature::TRANSFER)?;
-        }
         if token.is_none() {
             // A new name would be lost to us if its token could not be saved.
             TokenStore::check_writable()?;
@@ -85,8 +82,9 @@ impl NetworkTask {
         let ready = Request::Ready(Login { token, ..self.login.clone() });
         let welcome = self.address.next_answer(&mut socket, &ready).await?;
         let grace_ms = match &welcome {
-            Notice::Welcome { token, grace_ms, .. } => {
-                token.clone().map_or(Ok(()), |it| tokens.save(it)).map(|()| *grace_ms)?
+            Notice::Welcome(welcome) => {
+                welcome.token.clone().map_or(Ok(()), |token| tokens.save(token))?;
+                welcome.grace_ms
             }
             Notice::Error(refusal) => return Err(login_error(refusal, &tokens)),
             _ => return Err(unexpected_answer()),

@@ -9,8 +9,8 @@ use super::results::own_game;
 use super::turn_clock::TurnClock;
 use crate::game::{Seat, SeatEvent, Turn};
 use crate::language::tr;
-use crate::protocol::lobby::TableState;
 use crate::sys::folders;
+use crate::table::lobby::TableState;
 use crate::table::stored::keep_online_game;
 use crate::table::terminal::{Console, Human, Stage, save_copy};
 
@@ -63,7 +63,7 @@ impl OnlinePerson {
         if self.human.turn().is_none_or(|open| open.own.id != turn.own.id) {
             self.human.enter(Stage::Turn(Box::new(turn)), console);
         }
-        console.say(&match table.and_then(|table| table.clock) {
+        console.say(&match table.map(|table| table.clock) {
             Some(false) => tr!("your-turn"),
             _ => tr!("your-turn-with-time", time = time_text(clock.left(Instant::now()))),
         });

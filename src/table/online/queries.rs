@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::address::{ServerAddress, ServerInfo, unexpected_answer};
+use super::address::{ServerAddress, ServerId, unexpected_answer};
 use super::lobby_text::time_text;
 use crate::game::Mode;
 use crate::language::tr;
-use crate::protocol::lobby::{Notice, Request, Standing, feature};
 use crate::sys::net::runtime;
 use crate::sys::{Error, Result};
+use crate::table::lobby::{Notice, Request, Standing};
 use crate::table::terminal::OutputStyle;
 use crate::text::shortened;
 
@@ -45,7 +45,6 @@ pub fn fetch_games(
 pub fn begin_transfer(address: &ServerAddress, name: &str, style: OutputStyle) -> Result<String> {
     wait_for(async {
         let (mut socket, server) = address.connect().await?;
-        server.require(feature::TRANSFER)?;
         let request = Request::Transfer { name: name.to_owned(), token: token_of(address, &server, name)? };
         let Notice::Transfer { code, valid_ms } = address.ask(&mut socket, &request).await? else {
             return Err(unexpected_answer());
@@ -56,7 +55,7 @@ pub fn begin_transfer(address: &ServerAddress, name: &str, style: OutputStyle) -
     })
 }
 
-fn token_of(address: &ServerAddress, server: &ServerInfo, name: &str) -> Result<String> {
+fn token_of(address: &ServerAddress, server: &ServerId, name: &str) -> Result<String> {
     address.tokens(server, name)?.load()?.ok_or_else(|| Error::Input(tr!("no-token", name)))
 }
 

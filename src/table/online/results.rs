@@ -2,8 +2,8 @@
 
 use crate::game::Seat;
 use crate::language::{decimal, tr};
-use crate::protocol::lobby::{Standing, name_key};
 use crate::sys::lines_of_bytes;
+use crate::table::lobby::{Standing, name_key};
 use crate::table::narration::Narrator;
 use crate::table::stored::PlayerOutcome;
 use crate::transcript::{RecordedGame, Transcript};

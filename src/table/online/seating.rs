@@ -6,7 +6,7 @@ use super::address::{Security, ServerAddress};
 use super::lobby_text::time_text;
 use crate::ai::Builtin;
 use crate::language::{listed, tr};
-use crate::protocol::lobby::TableState;
+use crate::table::lobby::TableState;
 use crate::table::terminal::Console;
 use crate::text::shortened;
 
@@ -39,8 +39,8 @@ impl Seating<'_> {
         if previous.is_none() || !left.is_empty() {
             self.invite(address, console);
         }
-        if let (None, Some(clock)) = (previous, clock_text(table)) {
-            console.say(&clock);
+        if previous.is_none() {
+            console.say(&clock_text(table));
         }
         for name in table.seats.iter().flatten() {
             match (previous.is_some_and(|it| it.gone.contains(name)), table.gone.contains(name)) {
@@ -83,11 +83,10 @@ impl Seating<'_> {
     }
 }
 
-/// `None` from a server that does not tell the table's clock.
-pub fn clock_text(table: &TableState) -> Option<String> {
-    let time = time_text(Duration::from_millis(table.move_ms?));
-    let clock = tr!(if table.clock == Some(false) { "table-has-no-clock" } else { "table-clock" }, time);
-    Some(format!("{clock} {}", tr!(if table.cover { "table-has-cover" } else { "table-has-no-cover" })))
+pub fn clock_text(table: &TableState) -> String {
+    let time = time_text(Duration::from_millis(table.move_ms));
+    let clock = tr!(if table.clock { "table-clock" } else { "table-has-no-clock" }, time);
+    format!("{clock} {}", tr!(if table.cover { "table-has-cover" } else { "table-has-no-cover" }))
 }
 
 pub fn seated_name(name: &str) -> String {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::language::tr;
-use crate::protocol::lobby::{name_key, to_line};
 use crate::sys::{Error, Result, folders};
+use crate::table::lobby::{name_key, to_line};
 use crate::text::printable;
 
 const FORMAT: u64 = 1;

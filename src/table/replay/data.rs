@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::embedded_json::EmbeddedJson;
 use crate::game::{End, Event, GameStart, Seat, SeatEvent, Tile, TileSet, Viewer};
 use crate::sys::Result;
-use crate::table::narration::{Fact, Narrator, rules_to_mention};
+use crate::table::narration::{Fact, Narrator};
 use crate::text::shortened_apart;
 
 /// An event of a round, as the whole table saw it.
@@ -96,7 +96,7 @@ fn game_data(start: &GameStart, south: Seat) -> Value {
     json!({
         "number": start.game,
         "mode": mode,
-        "rules": rules_to_mention(start.rules).changes(),
+        "rules": start.rules.changes(),
         "target": start.rules.target,
         "players": shortened_apart(&start.players, 64),
         "labels": shortened_apart(&start.players, 16),

@@ -33,12 +33,8 @@ pub struct Save {
 }
 
 impl versioned::Contents for Save {
-    const NEWEST_FORMAT: u64 = 2;
-
-    /// A release that reads only format 1 would ignore `position` and `options`.
-    fn format(&self) -> u64 {
-        if self.position.is_some() || !self.options.is_empty() { 2 } else { 1 }
-    }
+    /// Format 1 had no `position` and no `options`.
+    const FORMAT: u64 = 2;
 }
 
 impl Save {

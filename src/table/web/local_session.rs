@@ -13,12 +13,12 @@ use super::messages::{LocalNotice, LocalRequest, Mistake, NoticeShown};
 use crate::ai::grade;
 use crate::game::{Event, Fault, Seat, SeatEvent};
 use crate::language::{Language, tr};
-use crate::protocol::lobby::{Notice, Place, RefusalCode, to_line};
 use crate::protocol::{History, Reply, write_line, write_turn};
 use crate::sys::net::runtime;
 use crate::sys::{Error, Result, interrupt, random_bytes};
 use crate::table::drawing::Scene;
 use crate::table::game_review::{PLAYERS_EFFORT, Review};
+use crate::table::lobby::{Notice, Place, RefusalCode, Welcome, to_line};
 use crate::table::narration::{Narrator, advice};
 use crate::table::offline::{OfflineGame, WaitingFor};
 use crate::table::terminal::Console;
@@ -219,16 +219,7 @@ impl LocalSession<'_> {
         } else {
             Place::Lobby
         };
-        self.send(&Notice::Welcome {
-            name: String::new(),
-            token: None,
-            place,
-            grace_ms: 0,
-            move_ms: None,
-            missed: None,
-            abandoned: None,
-            table: None,
-        });
+        self.send(&Notice::Welcome(Box::new(Welcome { place, ..Welcome::default() })));
         if let Some(pace) = self.pace {
             self.send(&LocalNotice::Pace { pace_ms: pace.as_millis() as u64 });
         }

@@ -12,8 +12,8 @@ use tokio::time::{Instant, interval_at, timeout};
 use super::http::{BrowserSocket, Room, Site, Ticket};
 use super::messages::LocalRequest;
 use crate::language::Language;
-use crate::protocol::lobby::{Notice, Refusal, RefusalCode, to_line};
 use crate::sys::net::{LOGIN_TIME, MessageSocket, PING_EVERY};
+use crate::table::lobby::{Notice, Refusal, RefusalCode, to_line};
 
 /// So that another program cannot use up our file descriptors, which the saves need too.
 const MAX_CONNECTIONS: u32 = 64;
@@ -83,7 +83,7 @@ impl LocalSite {
 
     /// Returns why we close the connection, or `None` if it broke.
     async fn relay(&self, socket: &mut BrowserSocket) -> Option<Refusal> {
-        let hello = Notice::Hello { protocol: 1, server: String::new(), features: Vec::new(), started_ms: 0 };
+        let hello = Notice::hello(String::new(), 0);
         socket.send(&to_line(&hello)).await.ok()?;
         let first = timeout(LOGIN_TIME, socket.receive()).await.ok()?.ok()?;
         // Hashes are compared, so that the time that it takes tells nothing of the key.

@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 use super::messages::{Choice, EventShown, NoticeShown, PastGame, RoomSeat, TurnShown};
 use crate::game::{Attempt, RoundEnd, Seat, SeatEvent, Side, Turn};
 use crate::language::tr;
-use crate::protocol::lobby::{Notice, Place, Request, ServerMessage, StoredGame};
 use crate::protocol::write_line;
 use crate::table::drawing::Scene;
+use crate::table::lobby::{Notice, Place, Request, ServerMessage, StoredGame, Welcome};
 use crate::table::narration::{Narrator, outcome_name, rules_text};
 use crate::table::online::{
     clock_text, missed_game_text, own_game, rating_text, refusal_sentence, said, seated_name, tally_text,
@@ -53,7 +53,7 @@ impl PageView {
                 Ok(ServerMessage::Turn(turn)) => json!(self.about_turn(&turn)),
                 Ok(ServerMessage::Notice(Notice::Other)) | Err(_) => Value::Null,
                 Ok(ServerMessage::Notice(notice)) => {
-                    has_events &= !matches!(notice, Notice::Welcome { .. });
+                    has_events &= !matches!(notice, Notice::Welcome(_));
                     json!(self.about_notice(&notice))
                 }
             };
@@ -115,7 +115,8 @@ impl PageView {
     fn about_notice(&mut self, notice: &Notice) -> NoticeShown {
         let name_of = |seat| self.narrator.name(seat);
         let lines: Vec<String> = match notice {
-            Notice::Welcome { name, place, missed, abandoned, .. } => {
+            Notice::Welcome(welcome) => {
+                let Welcome { name, place, missed, abandoned, .. } = &**welcome;
                 (self.name, self.expects_past_events) = (name.clone(), *place == Place::Game);
                 let missed = missed.iter().map(|it| missed_game_text(it.game, name, &it.transcript));
                 missed.chain(abandoned.map(|game| tr!("game-was-abandoned", game))).collect()
@@ -129,7 +130,7 @@ impl PageView {
                     side: table.mode.side_of(seat),
                 };
                 return NoticeShown {
-                    lines: Vec::from_iter(clock_text(table)),
+                    lines: vec![clock_text(table)],
                     rules: rules_text(table.mode, &table.rules).lines().map(String::from).collect(),
                     seats: table.mode.seats().zip(&table.seats).map(seat).collect(),
                     games: Vec::new(),

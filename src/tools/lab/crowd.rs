@@ -11,8 +11,8 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep, timeout_at};
 
-use crate::protocol::lobby::to_line;
 use crate::sys::net::{LineSocket, MessageSocket, WebSocket, web_socket_limits};
+use crate::table::lobby::to_line;
 
 const THINK_TIME: Duration = Duration::from_secs(1);
 

@@ -4,9 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::chat::Speech;
-use super::{TurnMessage, write_line};
 use crate::game::{Mode, Reason, Rules, Seat, SeatEvent, Turn};
+use crate::protocol::{TurnMessage, write_line};
 use crate::text::named_enum;
 
 /// Any line from a server.
@@ -122,33 +121,12 @@ pub enum Notice {
         protocol: u32,
         /// The server's id. Two servers on one host have different ids, and separate accounts.
         server: String,
-        /// What it offers that the first servers did not.
-        #[serde(default)]
+        /// The same at every server.
         features: Vec<String>,
         /// When it started, since the Unix epoch. A new value tells a client that it has been restarted.
-        #[serde(default)]
         started_ms: u64,
     },
-    Welcome {
-        name: String,
-        /// Only for a new account, or in return for a `code`.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        token: Option<String>,
-        place: Place,
-        grace_ms: u64,
-        /// The time for a move at a public table.
-        #[serde(default)]
-        move_ms: Option<u64>,
-        /// A game that ended while the player was away.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        missed: Option<StoredGame>,
-        /// The number of a private game that was stopped because everyone had left.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        abandoned: Option<u64>,
-        /// The private table that the player is at.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        table: Option<Box<TableState>>,
-    },
+    Welcome(Box<Welcome>),
     Queued {
         mode: Mode,
         waiting: usize,
@@ -211,23 +189,70 @@ pub enum Notice {
     Other,
 }
 
+impl Notice {
+    pub fn hello(server: String, started_ms: u64) -> Self {
+        // Protocol 1 lets a client leave out the requests that these name, unless it finds them here.
+        let features = ["chat", "clock", "cover", "transfer", "who"].map(String::from).to_vec();
+        Self::Hello { protocol: 1, server, features, started_ms }
+    }
+}
+
+/// The answer to a login.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Welcome {
+    pub name: String,
+    /// Only for a new account, or in return for a `code`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub token: Option<String>,
+    pub place: Place,
+    pub grace_ms: u64,
+    /// The time for a move at a public table.
+    pub move_ms: u64,
+    /// A game that ended while the player was away.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub missed: Option<StoredGame>,
+    /// The number of a private game that was stopped because everyone had left.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub abandoned: Option<u64>,
+    /// The private table that the player is at.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub table: Option<TableState>,
+}
+
+pub const MAX_CHAT_CHARS: usize = 200;
+
+named_enum! {
+    /// A set phrase of chat. Each reader sees it in their own language.
+    pub enum Phrase as "phrase" {
+        Hello = "hello",
+        GoodLuck = "good_luck",
+        WellPlayed = "well_played",
+        Oops = "oops",
+        Thanks = "thanks",
+        GoodGame = "good_game",
+    }
+}
+
+/// A line of chat. It has one of the two fields.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Speech {
+    /// Only at a private table.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    /// The name of a set phrase. A later release may add some.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub phrase: Option<String>,
+}
+
 named_enum! {
     /// Where a player is after logging in.
+    #[derive(Default)]
     pub enum Place as "place" {
+        #[default]
         Lobby = "lobby",
         PrivateTable = "table",
         Game = "game",
     }
-}
-
-/// The names in `hello`'s `features`.
-pub mod feature {
-    pub const CHAT: &str = "chat";
-    pub const CLOCK: &str = "clock";
-    pub const COVER: &str = "cover";
-    pub const TRANSFER: &str = "transfer";
-    pub const WHO: &str = "who";
-    pub const ALL: [&str; 5] = [CHAT, CLOCK, COVER, TRANSFER, WHO];
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -239,14 +264,12 @@ pub struct TableState {
     /// The players who have not yet asked for a rematch.
     pub undecided: Vec<String>,
     /// Those who have lost their connection.
-    #[serde(default)]
     pub gone: Vec<String>,
-    pub host: Option<String>,
+    pub host: String,
     /// The longest that a move may take. With no clock, it is the server's limit.
-    pub move_ms: Option<u64>,
+    pub move_ms: u64,
     /// False if the host chose to have none.
-    pub clock: Option<bool>,
-    #[serde(default)]
+    pub clock: bool,
     pub cover: bool,
 }
 
