@@ -161,10 +161,10 @@ fn no_files_import_each_other() {
 #[test]
 fn both_checks_catch_a_wrong_import_through_a_re_export() {
     let mut sources = sources();
-    let pip = sources.get_mut(&vec!["game".to_owned(), "pip".to_owned()]).unwrap();
-    *pip = format!("use super::{{Pip, Tile}};\nuse crate::sys::Error;\n{pip}");
-    assert!(upward_imports(&sources).contains("game/pip uses sys/error"));
-    assert!(files_in_cycles(&sources).contains(&"game/tile".to_owned()));
+    let tile = sources.get_mut(&vec!["game".to_owned(), "tile".to_owned()]).unwrap();
+    *tile = format!("use super::{{Mode, TileSet}};\nuse crate::sys::Error;\n{tile}");
+    assert!(upward_imports(&sources).contains("game/tile uses sys/error"));
+    assert!(files_in_cycles(&sources).contains(&"game/tile_set".to_owned()));
 }
 
 #[test]

@@ -38,8 +38,13 @@ impl MoveComparison {
     pub fn new(moves: Vec<Move>) -> Self {
         let count = moves.len();
         let sums = |count| vec![Moments::default(); count];
-        let (values, round_wins, differences) = (sums(count), sums(count), sums(count * count));
-        Self { moves, remaining: (0..count).collect(), values, round_wins, differences }
+        Self {
+            moves,
+            remaining: (0..count).collect(),
+            values: sums(count),
+            round_wins: sums(count),
+            differences: sums(count * count),
+        }
     }
 
     /// Adds one deal's result. `values` has an entry for each of `moves`.
@@ -63,24 +68,18 @@ impl MoveComparison {
     }
 
     fn leader(&self) -> usize {
-        self.remaining
-            .iter()
-            .copied()
-            .reduce(|a, b| if self.difference(b, a).mean > 0.0 { b } else { a })
-            .unwrap_or(0)
+        let better = |a, b| if self.difference(b, a).mean > 0.0 { b } else { a };
+        self.remaining.iter().copied().reduce(better).unwrap_or(0)
     }
 
     /// Drops every move that is unlikely to beat the leader by more than a `negligible` amount.
     pub fn drop_worse_moves(&mut self, negligible: f64) {
         let leader = self.leader();
-        let is_close =
-            |difference: Estimate| difference.mean + negligible < DROP_MARGIN * difference.standard_error;
-        self.remaining = self
-            .remaining
-            .iter()
-            .copied()
-            .filter(|&it| it == leader || is_close(self.difference(leader, it)))
-            .collect();
+        let is_close = |index: usize| {
+            let gap = self.difference(leader, index);
+            index == leader || gap.mean + negligible < DROP_MARGIN * gap.standard_error
+        };
+        self.remaining = self.remaining.iter().copied().filter(|&index| is_close(index)).collect();
     }
 
     /// The remaining moves, best first.
@@ -112,11 +111,9 @@ impl Moments {
         self.weight += weight;
         self.weighted_value += weight * value;
         let squared = weight * weight;
-        self.squared = [
-            self.squared[0] + squared,
-            self.squared[1] + squared * value,
-            self.squared[2] + squared * value * value,
-        ];
+        self.squared[0] += squared;
+        self.squared[1] += squared * value;
+        self.squared[2] += squared * value * value;
     }
 
     fn estimate(&self) -> Estimate {

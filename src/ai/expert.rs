@@ -99,12 +99,14 @@ impl Search<'_> {
 
     fn try_moves_on_deals(&mut self, sampler: &Sampler, goal: Goal) -> Option<()> {
         let mut model = OpponentModel::new(self.turn, sampler);
-        let (mut samples, mut total_weight, mut deals) = (0.0, 0.0, 0);
+        // Deals that were sampled, and those of them that were played out.
+        let (mut samples, mut deals) = (0.0, 0);
+        let mut total_weight = 0.0;
         let payoffs = self.payoffs.distinct_values(self.turn.mode());
         // Error falls with the square root of the work, so this much more effort can tell a gap this much smaller.
         let extra_effort = (f64::from(self.effort) / f64::from(USUAL_EFFORT)).max(1.0);
-        let negligible = negligible_share(self.turn.mode()) * (payoffs[payoffs.len() - 1] - payoffs[0])
-            / extra_effort.sqrt();
+        let payoff_range = payoffs[payoffs.len() - 1] - payoffs[0];
+        let negligible = negligible_share(self.turn.mode()) * payoff_range / extra_effort.sqrt();
         let deals_before_drops = (f64::from(DEALS_BEFORE_DROPS) * extra_effort) as u32;
         let mut values = vec![0.0; self.comparison.moves.len()];
         while self.work_left > 0 && !(self.should_stop)() {

@@ -2,9 +2,7 @@
 //!
 //! Changing a table, or their order, moves the cells, so the weights must then be tuned again.
 
-use super::knowledge::CommonKnowledge;
-use super::pip_counts::PipCounts;
-use super::simulation::Simulation;
+use super::simulation::{CommonKnowledge, PipCounts, Simulation};
 use crate::game::{DekabesRule, Mode, Move, Pip, PipSet, Rules, Seat, TeamBlockRule, Tile, TileSet};
 
 /// At least the number of cells in all the tables together.
@@ -50,7 +48,9 @@ impl<'a> Features<'a> {
         hand_counts: PipCounts,
     ) -> Self {
         let (unseen, unseen_counts) = (common.unplayed - hand, common.unplayed_counts - hand_counts);
-        let (mode, mut others, mut other) = (common.mode, [OtherSeat::default(); 3], seat);
+        let mode = common.mode;
+        let mut others = [OtherSeat::default(); 3];
+        let mut other = seat;
         for slot in &mut others[..mode.seat_count() - 1] {
             other = mode.after(other);
             *slot = OtherSeat {
@@ -87,7 +87,8 @@ impl<'a> Features<'a> {
     /// Calls `visit` with each cell that describes `candidate`.
     #[inline(always)]
     pub fn describe(&self, candidate: Move, visit: impl FnMut(usize)) {
-        let (tile, [next, across, last]) = (candidate.tile, self.others);
+        let tile = candidate.tile;
+        let [next, across, last] = self.others;
         // The hand and the ends as they will be after the move.
         let (kept, kept_counts) = (self.hand.without(tile), self.hand_counts - PipCounts::of(tile));
         let kept_size = self.hand_size - 1;
@@ -98,7 +99,8 @@ impl<'a> Features<'a> {
         let has_double =
             |tiles: TileSet, pip: Pip| !(tiles & TileSet::DOUBLES & TileSet::carrying(pip)).is_empty();
         let stage = usize::from(kept_size > 1) + usize::from(kept_size > 3) + usize::from(kept_size > 6);
-        let (stage, is_double) = (Axis::up_to(3, stage), Axis::flag(tile.is_double()));
+        let stage = Axis::up_to(3, stage);
+        let is_double = Axis::flag(tile.is_double());
         let mut tables = Tables { start: 0, visit };
 
         // The tile played: its weight, and what the hand keeps of its numbers.

@@ -87,9 +87,15 @@ pub struct Graded {
 
 impl Graded {
     fn new(Assessment { candidate, value, round_chance, loss }: Assessment, scale: f64) -> Self {
-        let (margin, loss_margin) = (Z * value.standard_error, Z * loss.standard_error);
-        let [value, round_chance] = [value, round_chance].map(|chance| chance.mean.clamp(0.0, 1.0));
-        Self { candidate, value, margin, loss: loss.mean.abs(), loss_margin, round_chance, scale }
+        Self {
+            candidate,
+            value: value.mean.clamp(0.0, 1.0),
+            margin: Z * value.standard_error,
+            loss: loss.mean.abs(),
+            loss_margin: Z * loss.standard_error,
+            round_chance: round_chance.mean.clamp(0.0, 1.0),
+            scale,
+        }
     }
 
     /// What the same error would lose with two sides and the usual target.
@@ -118,11 +124,8 @@ fn grade_with_seed(turn: &Turn, seed: u32, effort: u32, should_stop: StopCheck) 
     turn.own.seed = seed;
     let usual = Payoffs::worth_of_first_round(Mode::Draw, Rules::default());
     let scale = (usual / Payoffs::worth_of_first_round(turn.mode(), *turn.rules())).max(1.0);
-    expert::assess(&turn, effort, should_stop)
-        .into_iter()
-        .flatten()
-        .map(|it| Graded::new(it, scale))
-        .collect()
+    let assessments = expert::assess(&turn, effort, should_stop).unwrap_or_default();
+    assessments.into_iter().map(|assessment| Graded::new(assessment, scale)).collect()
 }
 
 impl Choice {
@@ -152,13 +155,15 @@ impl Choice {
         if best == self.played {
             return MeasuredLoss::default();
         }
-        let again = grade_with_seed(&self.position, !self.turn, effort, should_stop);
+        let other_seed = !self.turn;
+        let again = grade_with_seed(&self.position, other_seed, effort, should_stop);
         let find = |candidate: Move| again.iter().find(|graded| graded.candidate == candidate);
-        find(self.played).zip(find(best)).map_or_else(MeasuredLoss::default, |(played, best)| {
-            let loss = played.loss - best.loss;
-            let is_confirmed = loss * played.scale > MIN_MISTAKE_LOSS && played.loss > played.loss_margin;
-            MeasuredLoss { loss, is_mistake: self.mistake && is_confirmed }
-        })
+        let (Some(played), Some(best)) = (find(self.played), find(best)) else {
+            return MeasuredLoss::default();
+        };
+        let loss = played.loss - best.loss;
+        let is_confirmed = loss * played.scale > MIN_MISTAKE_LOSS && played.loss > played.loss_margin;
+        MeasuredLoss { loss, is_mistake: self.mistake && is_confirmed }
     }
 
     /// A test that a bot fails only by a mistake: `best` has every move that is not clearly worse than the first.

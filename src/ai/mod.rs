@@ -1,18 +1,15 @@
 //! The built-in strategies, and the search tools that they share with bots. All work from a turn, never from the
 //! real deal.
 
-mod bot_rng;
 mod builtin;
 mod comparison;
 pub mod expert;
 pub mod features;
 mod grade;
-pub mod knowledge;
 #[cfg(any(all(test, feature = "cli"), feature = "python"))]
 pub mod observation;
 mod opponents;
 pub mod payoffs;
-mod pip_counts;
 pub mod policy;
 pub mod position;
 mod possible_deal;
@@ -20,12 +17,10 @@ pub mod reasons;
 pub mod sampler;
 pub mod simulation;
 pub mod solver;
-mod stop;
 
-pub use bot_rng::BotRng;
 pub use builtin::{Builtin, Shortcut};
 pub use grade::{Choice, Graded, MeasuredLoss, Severity, grade};
 pub use position::PositionError;
-pub use possible_deal::{MoveError, PossibleDeal};
+pub use possible_deal::{BotRng, MoveError, PossibleDeal};
 pub use sampler::{SampleError, Sampler};
-pub use stop::{NEVER_STOP, StopCheck};
+pub use solver::{NEVER_STOP, StopCheck};

@@ -70,18 +70,21 @@ pub fn write_observation(turn: &Turn, out: &mut [u8; SIZE]) {
     let mut places = [0; SEATS];
     for (place, seat) in mode.seats_from(turn.seat()).enumerate() {
         places[seat.index()] = place;
-        turn.lacks(seat).iter().for_each(|pip| out[LACKS][place * NUMBERS + pip.index()] = 1);
+        for pip in turn.lacks(seat).iter() {
+            out[LACKS][place * NUMBERS + pip.index()] = 1;
+        }
         out[HAND_SIZES][place] = turn.hand_size(seat) as u8;
         out[STREAKS][place] = capped(turn.streak(mode.side_of(seat)));
         out[FORFEITED][place] = turn.has_forfeited(seat).into();
     }
     let place = |seat: Seat| places[seat.index()];
-    turn.hand().iter().for_each(|tile| out[HAND][tile.index()] = 1);
-    turn.ends()
-        .into_iter()
-        .flatten()
-        .enumerate()
-        .for_each(|(end, pip)| out[ENDS][end * NUMBERS + pip.index()] = 1);
+    for tile in turn.hand().iter() {
+        out[HAND][tile.index()] = 1;
+    }
+    if let Some([left, right]) = turn.ends() {
+        out[ENDS][left.index()] = 1;
+        out[ENDS][NUMBERS + right.index()] = 1;
+    }
     out[MODE][mode as usize] = 1;
     let named = [rules.opener as u8, rules.dekabes as u8, rules.team_block as u8, rules.ties as u8];
     out[RULES][0] = capped(rules.target);
@@ -99,6 +102,7 @@ pub fn write_observation(turn: &Turn, out: &mut [u8; SIZE]) {
             Action::Pass { .. } => PASS,
             Action::Draw { tile, .. } => tile.map_or(HIDDEN_DRAW, |tile| OWN_DRAW + tile.index()),
         };
-        out[HISTORY][2 * index..][..2].copy_from_slice(&[1 + place(action.seat()) as u8, what as u8]);
+        out[HISTORY][2 * index] = 1 + place(action.seat()) as u8;
+        out[HISTORY][2 * index + 1] = what as u8;
     }
 }

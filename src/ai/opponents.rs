@@ -2,8 +2,8 @@
 
 use super::policy;
 use super::policy::Policy;
-use super::sampler::{SampledDeal, Sampler};
-use super::simulation::Simulation;
+use super::sampler::Sampler;
+use super::simulation::{SampledDeal, Simulation};
 use crate::game::{Move, Random, Rules, Turn};
 
 /// How a seat chooses its moves.
@@ -56,7 +56,8 @@ impl<'a> OpponentModel<'a> {
     /// Replays the round on `deal`, adding 1 to `work` for each play. The weight can only fall, so this
     /// returns `None` as soon as it is below `min_weight`.
     pub fn weigh(&mut self, deal: &SampledDeal, min_weight: f32, work: &mut u64) -> Option<WeightedDeal> {
-        let (turn, sampler, mut posteriors) = (self.turn, self.sampler, PRIORS);
+        let Self { turn, sampler, .. } = *self;
+        let mut posteriors = PRIORS;
         let weight_of = |posteriors: &StyleProbabilities| {
             posteriors.iter().map(|it| it.iter().sum::<f32>()).product::<f32>() * deal.weight
         };
@@ -71,7 +72,8 @@ impl<'a> OpponentModel<'a> {
                 f32::from(policy::heaviest(legal) == played),
                 0.0,
             ];
-            let by_style = &mut posteriors[usize::from(turn.mode().side_of(seat) != turn.side())];
+            let is_rival = turn.mode().side_of(seat) != turn.side();
+            let by_style = &mut posteriors[usize::from(is_rival)];
             for style in 0..INFERRED.len() {
                 by_style[style] *= (1.0 - RANDOM_SHARE[style]) * on_purpose[style]
                     + RANDOM_SHARE[style] / legal.len() as f32;
@@ -86,15 +88,22 @@ impl<'a> OpponentModel<'a> {
     fn skilled_likelihood(&mut self, simulation: &Simulation, played: Move) -> f32 {
         let hand = simulation.round.hand(simulation.round.to_move());
         let key = u64::from(hand.packed()) << 5 | played.tile.index() as u64;
-        let slot = &mut self.cache[(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS)) as usize];
-        if slot.0 != key {
-            let mut preferences = self.policy.preferences_in(simulation, self.turn.rules());
-            // Nobody plays exactly as our policy would, so the square root evens out its preferences.
-            preferences.iter_mut().for_each(|(_, preference)| *preference = preference.sqrt());
-            let for_played = preferences.iter().find(|(it, _)| *it == played).map_or(0.0, |found| found.1);
-            *slot = (key, for_played / preferences.iter().map(|(_, preference)| preference).sum::<f32>());
+        let hash = key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS);
+        let (cached_key, likelihood) = &mut self.cache[hash as usize];
+        if *cached_key != key {
+            let (mut for_played, mut for_all) = (0.0, 0.0);
+            for &(candidate, preference) in &self.policy.preferences_in(simulation, self.turn.rules()) {
+                // Nobody plays exactly as our policy would, so the square root evens out its preferences.
+                let preference = preference.sqrt();
+                for_all += preference;
+                if candidate == played {
+                    for_played = preference;
+                }
+            }
+            *cached_key = key;
+            *likelihood = for_played / for_all;
         }
-        slot.1
+        *likelihood
     }
 
     /// A random style for each seat, in proportion to the deal's posteriors.

@@ -40,9 +40,9 @@ impl Payoffs {
     /// How much of the chance to win the game lies between winning and losing its first round.
     pub fn worth_of_first_round(mode: Mode, rules: Rules) -> f64 {
         let rules = Rules { max_rounds: u32::MAX, ..rules };
-        let Self { wins: [[ours, _], [theirs, _], ..], .. } =
-            Self::in_win_chance(&PublicState::new(mode, rules, 1), Side::default());
-        ours - theirs
+        let payoffs = Self::in_win_chance(&PublicState::new(mode, rules, 1), Side::default());
+        let (ours, rival) = (Seat::default(), mode.after(Seat::default()));
+        payoffs.of(won(ours, Finish::Domino)) - payoffs.of(won(rival, Finish::Domino))
     }
 
     fn new(mode: Mode, rules: Rules, side: Side, value: impl Fn(Outcome) -> f64) -> Self {
@@ -55,9 +55,10 @@ impl Payoffs {
 
     #[inline]
     pub fn of(&self, outcome: Outcome) -> f64 {
-        outcome
-            .winner
-            .map_or(self.tie, |seat| self.wins[seat.index()][usize::from(outcome.finish == Finish::Dekabes)])
+        match outcome.winner {
+            Some(seat) => self.wins[seat.index()][usize::from(outcome.finish == Finish::Dekabes)],
+            None => self.tie,
+        }
     }
 
     /// The payoff of a round that is over.
@@ -115,7 +116,8 @@ impl WinChance {
         }
         // A side with a new streak has a chance of `fair + edge`, and each rival has `fair - edge / (sides - 1)`.
         // A side that loses its streak becomes such a rival, which gives one linear equation for `edge`.
-        let (fair, unbeaten_from_a_win) = (1.0 / sides_left, after_a_win(&unbeaten_chance));
+        let fair = 1.0 / sides_left;
+        let unbeaten_from_a_win = after_a_win(&unbeaten_chance);
         let edge = unbeaten_from_a_win * (1.0 - fair) / (1.0 + (1.0 - unbeaten_from_a_win) / (sides - 1.0));
         Self {
             mode,

@@ -7,9 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use super::features::{CELLS, Features};
-use super::knowledge::CommonKnowledge;
-use super::pip_counts::PipCounts;
-use super::simulation::Simulation;
+use super::simulation::{CommonKnowledge, PipCounts, Simulation};
 use crate::game::{Mode, Move, Moves, Random, Rules, Turn};
 
 /// The weights file holds each factor as a whole power of this.
@@ -23,18 +21,24 @@ pub type Preferences = tinyvec::ArrayVec<[(Move, f32); MAX_MOVES]>;
 static TUNED: LazyLock<Vec<Policy>> = LazyLock::new(|| {
     let powers: BTreeMap<Mode, Vec<i16>> =
         serde_json::from_str(include_str!("weights.json")).expect("the weights file is valid");
-    let factor = |power: i16| {
-        (0..power.abs()).fold(1.0, |it, _| if power > 0 { it * FACTOR_BASE } else { it / FACTOR_BASE })
-    };
-    let policy =
-        |powers: &Vec<i16>| Policy(std::array::from_fn(|cell| powers.get(cell).copied().map_or(1.0, factor)));
-    powers.values().map(policy).collect()
+    powers.values().map(|powers| Policy::from_powers(powers)).collect()
 });
 
 /// A factor for each cell of the feature tables.
 pub struct Policy(pub [f32; CELLS]);
 
 impl Policy {
+    fn from_powers(powers: &[i16]) -> Self {
+        let mut factors = [1.0; CELLS];
+        for (factor, &power) in factors.iter_mut().zip(powers) {
+            // Not `powi`, whose rounding may differ between systems.
+            for _ in 0..power.abs() {
+                *factor = if power > 0 { *factor * FACTOR_BASE } else { *factor / FACTOR_BASE };
+            }
+        }
+        Self(factors)
+    }
+
     pub fn tuned(mode: Mode) -> &'static Self {
         &TUNED[mode as usize]
     }
@@ -64,23 +68,34 @@ impl Policy {
 
 /// `smart`'s move: the most preferred, and among equals the first.
 pub fn choose(turn: &Turn) -> Move {
-    turn.legal().only().unwrap_or_else(|| {
-        let (common, hand) = (CommonKnowledge::of(turn), turn.hand());
-        let features = Features::new(&common, turn.rules(), turn.seat(), hand, PipCounts::of_all(hand));
-        let preferences = Policy::tuned(turn.mode()).preferences(&features, turn.legal());
-        preferences.iter().fold(preferences[0], |best, &next| if next.1 > best.1 { next } else { best }).0
-    })
+    if let Some(forced) = turn.legal().only() {
+        return forced;
+    }
+    let common = CommonKnowledge::of(turn);
+    let hand = turn.hand();
+    let features = Features::new(&common, turn.rules(), turn.seat(), hand, PipCounts::of_all(hand));
+    let preferences = Policy::tuned(turn.mode()).preferences(&features, turn.legal());
+    let (mut best, mut highest) = preferences[0];
+    for &(candidate, preference) in &preferences[1..] {
+        if preference > highest {
+            (best, highest) = (candidate, preference);
+        }
+    }
+    best
 }
 
 /// One of the choices at random, each in proportion to its weight.
 #[inline]
 pub fn pick_weighted<T: Copy>(weighted: &[(T, f32)], random: &mut Random) -> T {
     let mut remaining = random.fraction() * weighted.iter().map(|(_, weight)| weight).sum::<f32>();
-    let found = weighted.iter().find(|(_, weight)| {
+    for &(choice, weight) in weighted {
         remaining -= weight;
-        remaining < 0.0
-    });
-    found.unwrap_or(&weighted[0]).0
+        if remaining < 0.0 {
+            return choice;
+        }
+    }
+    // Only rounding leads here.
+    weighted[0].0
 }
 
 /// `greedy`'s move: the heaviest tile, and among equals the first.

@@ -1,4 +1,4 @@
-//! A sampled deal that a bot can search.
+//! A sampled deal that a bot can search, and the random numbers to do it with.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use super::payoffs::Payoffs;
 use super::policy::Policy;
 use super::simulation::Simulation;
 use super::solver::Solver;
-use super::{BotRng, NEVER_STOP, StopCheck};
+use super::{NEVER_STOP, StopCheck};
 use crate::game::{Attempt, Illegal, Move, Moves, Pip, Random, Seat, TileSet};
 
 /// One way that the round may stand, with every hand filled in. [`Sampler::sample`](crate::Sampler::sample) makes it.
@@ -130,7 +130,8 @@ impl PossibleDeal {
     }
 
     pub(crate) fn playout_using(&self, random: &mut Random) -> i32 {
-        let (mut simulation, policy) = (self.simulation, Policy::tuned(self.simulation.round.mode()));
+        let mut simulation = self.simulation;
+        let policy = Policy::tuned(simulation.round.mode());
         simulation.play_out(|simulation| policy.sample_move(simulation, &self.points.rules, random));
         self.points.of_round(&simulation.round) as i32
     }
@@ -184,5 +185,43 @@ impl fmt::Debug for PossibleDeal {
             .field("hands", &self.simulation.round.hands())
             .field("ends", &self.ends())
             .finish_non_exhaustive()
+    }
+}
+
+/// Random numbers for a bot. Seed it with [`Turn::seed`](crate::Turn::seed), and seeded games repeat exactly.
+///
+/// ```
+/// use dekabes::{BotRng, Turn};
+///
+/// let turn = Turn::from_position("teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-0; moves 6-6 6-2l pass")?;
+/// let mut rng = BotRng::new(turn.seed());
+/// let index = rng.rand_below(turn.legal().len() as u32);
+/// assert!(turn.legal().iter().nth(index as usize).is_some());
+/// assert!((0.0..1.0).contains(&rng.rand()));
+/// # Ok::<(), dekabes::PositionError>(())
+/// ```
+#[derive(Clone)]
+pub struct BotRng(pub(super) Random);
+
+impl BotRng {
+    /// The same seed always gives the same numbers.
+    pub fn new(seed: u32) -> Self {
+        Self(Random::for_strategy(seed))
+    }
+
+    /// A number from 0.0 up to, but not including, 1.0.
+    pub fn rand(&mut self) -> f64 {
+        self.0.fraction().into()
+    }
+
+    /// A whole number from 0 up to, but not including, `bound`. A `bound` of 0 gives 0.
+    pub fn rand_below(&mut self, bound: u32) -> u32 {
+        self.0.below(bound)
+    }
+}
+
+impl fmt::Debug for BotRng {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BotRng").finish_non_exhaustive()
     }
 }

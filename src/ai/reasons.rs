@@ -1,5 +1,7 @@
 //! Things that are plainly true of a move, from what its seat knows, and that speak for it.
 
+use std::mem::discriminant;
+
 use crate::game::{Move, Pip, PipSet, Seat, TileSet, Turn};
 
 /// The weightiest come first.
@@ -27,45 +29,39 @@ pub enum MoveReason {
 /// The weightiest thing that is true of `better` and not of `worse`, if there is one.
 pub fn reason_to_prefer(turn: &Turn, better: Move, worse: Move) -> Option<MoveReason> {
     let of_worse = reasons(turn, worse);
-    let is_matched = |reason: &MoveReason| of_worse.iter().any(|other| other.is_as_good_as(*reason));
-    reasons(turn, better).into_iter().find(|reason| !is_matched(reason))
-}
-
-impl MoveReason {
-    /// Two of a kind do not tell moves apart, even if they are about different numbers.
-    fn is_as_good_as(self, other: Self) -> bool {
-        std::mem::discriminant(&self) == std::mem::discriminant(&other)
-    }
+    // Two of a kind do not tell moves apart, even if they are about different numbers.
+    let is_shared = |reason: &MoveReason| of_worse.iter().any(|it| discriminant(it) == discriminant(reason));
+    reasons(turn, better).into_iter().find(|reason| !is_shared(reason))
 }
 
 fn reasons(turn: &Turn, candidate: Move) -> Vec<MoveReason> {
-    let (rest, ends) = (turn.hand().without(candidate.tile), candidate.leaves(turn.ends()));
-    let (open, next_lacks) = (PipSet::from_iter(ends), turn.lacks(turn.next()));
+    let rest = turn.hand().without(candidate.tile);
+    let ends @ [left, right] = candidate.leaves(turn.ends());
+    let open = PipSet::from_iter(ends);
+    let next_lacks = turn.lacks(turn.next());
     let holds = |tiles: TileSet, pip: Pip| !(tiles & TileSet::carrying(pip)).is_empty();
-    let last_tile = rest.iter().next().filter(|_| rest.len() == 1);
-    let mut partners = turn.mode().seats_of(turn.side()).filter(|&seat| seat != turn.seat());
+
+    let last_tile = rest.first().filter(|_| rest.len() == 1);
+    let keeps_dekabes = last_tile.is_some_and(|tile| turn.rules().dekabes.rewards(tile, Some(ends)));
+    let last_tile_fits = last_tile.is_some_and(|tile| tile.carries(left) || tile.carries(right));
+    let stops_next_seat = next_lacks.contains(left) && next_lacks.contains(right);
+    let keeps_both_ends = left != right && holds(rest, left) && holds(rest, right);
+    let is_heaviest = !rest.is_empty() && rest.iter().all(|tile| tile.weight() < candidate.tile.weight());
     let covered_for = |partner: Seat| {
         turn.ends()?.into_iter().find(|&pip| turn.lacks(partner).contains(pip) && !open.contains(pip))
     };
-    let is_heaviest = !rest.is_empty() && rest.iter().all(|tile| tile.weight() < candidate.tile.weight());
-    [
-        last_tile
-            .filter(|&tile| turn.rules().dekabes.rewards(tile, Some(ends)))
-            .map(|_| MoveReason::KeepsDekabes),
-        open.iter().all(|pip| next_lacks.contains(pip)).then_some(MoveReason::StopsNextSeat(open)),
-        last_tile
-            .filter(|tile| ends.iter().any(|&pip| tile.carries(pip)))
-            .map(|_| MoveReason::KeepsLastTilePlayable),
+    let reasons = [
+        keeps_dekabes.then_some(MoveReason::KeepsDekabes),
+        stops_next_seat.then_some(MoveReason::StopsNextSeat(open)),
+        last_tile_fits.then_some(MoveReason::KeepsLastTilePlayable),
         open.iter().find(|&pip| holds(rest, pip) && !holds(turn.unseen(), pip)).map(MoveReason::OwnsEnd),
         open.iter().find(|&pip| next_lacks.contains(pip)).map(MoveReason::NextSeatLacks),
-        partners.next().and_then(covered_for).map(MoveReason::CoversForPartner),
-        (ends[0] != ends[1] && ends.iter().all(|&pip| holds(rest, pip))).then_some(MoveReason::KeepsBothEnds),
+        turn.partner().and_then(covered_for).map(MoveReason::CoversForPartner),
+        keeps_both_ends.then_some(MoveReason::KeepsBothEnds),
         candidate.tile.is_double().then_some(MoveReason::ShedsDouble),
         is_heaviest.then_some(MoveReason::ShedsHeaviest),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+    ];
+    reasons.into_iter().flatten().collect()
 }
 
 #[cfg(test)]
@@ -126,7 +122,7 @@ mod tests {
                         "{reason:?}: {}",
                         turn.position()
                     );
-                    kinds.insert(std::mem::discriminant(&reason));
+                    kinds.insert(discriminant(&reason));
                 }
                 game.play(legal.pick(game.turn_seed()).into(), |_| {}).unwrap();
             }

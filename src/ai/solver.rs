@@ -5,7 +5,6 @@
 
 use tinyvec::ArrayVec;
 
-use super::StopCheck;
 use super::payoffs::Payoffs;
 use super::policy::MAX_MOVES;
 use crate::game::{Mode, Move, Moves, Round, TileSet};
@@ -43,9 +42,9 @@ impl<'a> Solver<'a> {
     pub fn new(round: &Round, payoffs: Payoffs, should_stop: StopCheck<'a>) -> Self {
         // Clearing a table that is too large would cost more than a small search does.
         let tiles: usize = round.hands().iter().map(|hand| hand.len()).sum::<usize>() + round.boneyard_len();
-        let bits = if round.mode().seat_count() == 2 { 2 * tiles / 3 } else { tiles / 2 - 1.min(tiles / 2) };
-        let table = vec![Entry::default(); 1 << bits.min(16)];
         let mode = round.mode();
+        let bits = if mode.seat_count() == 2 { 2 * tiles / 3 } else { (tiles / 2).saturating_sub(1) };
+        let table = vec![Entry::default(); 1 << bits.min(16)];
         Self { mode, payoffs, levels: payoffs.distinct_values(mode), table, nodes_left: 0, should_stop }
     }
 
@@ -104,7 +103,8 @@ impl<'a> Solver<'a> {
             next.play(moves.swap_remove(index).0);
             let found = self.search(next, threshold)?;
             bound = if is_ours { bound.max(found) } else { bound.min(found) };
-            if (bound >= threshold) == is_ours {
+            let is_cutoff = if is_ours { bound >= threshold } else { bound < threshold };
+            if is_cutoff {
                 break;
             }
         }
@@ -139,11 +139,14 @@ impl<'a> Solver<'a> {
 /// Within one deal, this and the boneyard's size identify a position. Swapping the two ends gives the same key.
 fn position_key(round: &Round) -> u64 {
     let [a, b, c, d] = round.hands().into_inner();
-    let ends = round
-        .ends()
-        .map_or(63, |[left, right]| left.index().min(right.index()) * 8 + left.index().max(right.index()));
+    let ends = round.ends().map_or(63, |[left, right]| 8 * left.min(right).index() + left.max(right).index());
     u64::from((a | c).packed())
         | u64::from((b | d).packed()) << 28
         | (ends as u64) << 56
         | (round.to_move().index() as u64) << 62
 }
+
+/// A long search calls this now and then, and gives up once it returns true.
+pub type StopCheck<'a> = &'a dyn Fn() -> bool;
+
+pub const NEVER_STOP: StopCheck = &|| false;

@@ -68,7 +68,8 @@ impl Deal {
 
     /// Like [`Deal::checked`], for hands that are already sets.
     pub fn from_sets(mode: Mode, hands: Hands, boneyard: Boneyard) -> Result<Self, String> {
-        let all = hands.iter().fold(boneyard.iter().copied().collect(), |all: TileSet, &hand| all | hand);
+        let undealt: TileSet = boneyard.iter().copied().collect();
+        let all = hands.iter().fold(undealt, |all, &hand| all | hand);
         let is_possible = hands.len() == mode.seat_count()
             && hands.iter().all(|hand| hand.len() == mode.hand_size())
             && boneyard.len() == mode.boneyard_size()

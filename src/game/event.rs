@@ -1,12 +1,15 @@
 //! What happens in a game, hidden tiles included. Transcripts, statistics and replays are made from these.
 
+use std::fmt;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Action, Boneyard, End, Finish, Hands, Mode, PerSeat, Reason, Rules, Seat, Seed, Side, Tile, TileSet,
+    Action, Boneyard, End, Finish, Hands, Illegal, Mode, Moves, PerSeat, Rules, Seat, Seed, Side, Tile,
+    TileSet,
 };
-use crate::text::named_enum;
+use crate::text::{named_enum, shortened, without_folders};
 
 /// The version of the transcript format that we write, and the newest that we read.
 pub const FORMAT: u32 = 1;
@@ -117,4 +120,44 @@ pub struct GameEnd {
     pub reason: GameEndReason,
     /// Rounds started.
     pub rounds: u32,
+}
+
+named_enum! {
+    /// Why a seat forfeited.
+    pub enum Reason as "reason" {
+        IllegalMove = "illegal_move",
+        BadReply = "bad_reply",
+        Timeout = "timeout",
+        Crash = "crash",
+        ScriptError = "script_error",
+        Resigned = "resigned",
+        Disconnect = "disconnect",
+    }
+}
+
+/// What a player did to lose by forfeit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub reason: Reason,
+    /// Short, printable and free of folder names, so that it can go in a transcript.
+    pub detail: String,
+}
+
+impl Fault {
+    pub fn new(reason: Reason, detail: impl fmt::Display) -> Self {
+        Self { reason, detail: shortened(&without_folders(&detail.to_string()), 400) }
+    }
+
+    pub fn illegal(rule: Illegal, legal: Moves) -> Self {
+        let reason = match rule {
+            // The move may well be legal; the reply does not say what it is.
+            Illegal::WhichEnd(_) => Reason::BadReply,
+            _ => Reason::IllegalMove,
+        };
+        Self::new(reason, format_args!("{rule}; legal: {legal}"))
+    }
+
+    pub fn resigned() -> Self {
+        Self::new(Reason::Resigned, "resigned")
+    }
 }

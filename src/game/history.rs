@@ -41,6 +41,11 @@ impl Default for Action {
 }
 
 impl Action {
+    /// The move, if this is a play.
+    pub(crate) fn played(self) -> Option<Move> {
+        if let Self::Play { tile, end, .. } = self { Some(Move { tile, end }) } else { None }
+    }
+
     /// The seat that acted.
     pub fn seat(self) -> Seat {
         let (Self::Play { seat, .. } | Self::Draw { seat, .. } | Self::Pass { seat }) = self;
@@ -48,11 +53,23 @@ impl Action {
     }
 }
 
+/// Each of a round's `actions`, with the ends as they were before it.
+pub fn with_ends(actions: impl Iterator<Item = Action>) -> impl Iterator<Item = (Action, Ends)> {
+    let mut ends = None;
+    actions.map(move |action| {
+        let before = ends;
+        if let Some(played) = action.played() {
+            ends = Some(played.leaves(before));
+        }
+        (action, before)
+    })
+}
+
 /// Room for 28 plays with three passes after each, and every draw.
 pub const MAX_ACTIONS: usize = 128;
 
 /// What everyone at the table can work out about the round. The referee, a seat's view and the search all
-/// keep it with this one fold.
+/// keep it with [`RoundState::record`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RoundState {
     pub ends: Ends,
@@ -99,7 +116,8 @@ impl RoundState {
     #[inline(always)]
     pub fn record_play(&mut self, seat: Seat, ends_after: Ends) {
         self.hand_sizes[seat.index()] = self.hand_sizes[seat.index()].wrapping_sub(1);
-        (self.ends, self.is_drawing) = (ends_after, false);
+        self.ends = ends_after;
+        self.is_drawing = false;
     }
 }
 
@@ -123,9 +141,7 @@ impl RoundHistory {
 
     /// The tiles on the table.
     pub fn played(&self) -> TileSet {
-        let tile_of =
-            |action: &Action| if let Action::Play { tile, .. } = *action { Some(tile) } else { None };
-        self.actions.iter().filter_map(tile_of).collect()
+        self.actions.iter().filter_map(|action| action.played()).map(|played| played.tile).collect()
     }
 
     /// See [`RoundState::record_play`].

@@ -82,6 +82,7 @@ impl Moves {
 
     /// Those of these moves whose tile is in `hand`.
     pub(crate) fn within(self, hand: TileSet) -> Self {
+        // Multiplying sets the bits of both ends for each tile.
         Self(self.0 & (hand.bits() * 0b11))
     }
 
@@ -127,17 +128,23 @@ impl Moves {
     #[inline(always)]
     pub(crate) fn skip_fraction(self, fraction: u32) -> Self {
         let index = |count: usize| ((u64::from(fraction) * count as u64) >> 32) as usize;
-        let (second, third, fourth) = (self.tail(), self.tail().tail(), self.tail().tail().tail());
+        let second = self.tail();
+        let third = second.tail();
+        let fourth = third.tail();
         if !fourth.tail().is_empty() {
             return (0..index(self.len())).fold(self, |moves, _| moves.tail());
         }
-        // There are seldom more than four moves, and picking for each count is faster than waiting for the count.
-        let pick_of = |count| {
+        // There are seldom more than four moves. Picking for every count and then selecting one, with no branch,
+        // is faster than waiting for the count.
+        let pick_among = |count| {
             let index = index(count);
-            select(index < 2, select(index == 0, self, second), select(index == 2, third, fourth))
+            let early = select(index == 0, self, second);
+            let late = select(index == 2, third, fourth);
+            select(index < 2, early, late)
         };
-        let up_to_two = select(second.is_empty(), self, pick_of(2));
-        select(fourth.is_empty(), select(third.is_empty(), up_to_two, pick_of(3)), pick_of(4))
+        let up_to_two = select(second.is_empty(), self, pick_among(2));
+        let up_to_three = select(third.is_empty(), up_to_two, pick_among(3));
+        select(fourth.is_empty(), up_to_three, pick_among(4))
     }
 
     /// These moves without the first.
@@ -156,7 +163,8 @@ impl Moves {
         if !hand.contains(tile) {
             return Err(Illegal::NotInHand(tile));
         }
-        let Some(first) = self.within(tile.into()).first() else {
+        let of_tile = self.within(tile.into());
+        let Some(first) = of_tile.first() else {
             return Err(match ends {
                 Some(ends) => Illegal::FitsNeither { tile, ends },
                 None => Illegal::WrongOpening { tile, required: self.tiles().first().unwrap_or(tile) },
@@ -165,12 +173,13 @@ impl Moves {
         match (ends, end) {
             (Some(ends), Some(end)) if ends[0] != ends[1] => {
                 let open = ends[end as usize];
-                let fits = tile.carries(open);
-                fits.then_some(Move { tile, end }).ok_or(Illegal::WrongEnd { tile, end, open })
+                if tile.carries(open) {
+                    Ok(Move { tile, end })
+                } else {
+                    Err(Illegal::WrongEnd { tile, end, open })
+                }
             }
-            (_, None) if self.within(tile.into()).len() == 2 && hand.len() > 1 => {
-                Err(Illegal::WhichEnd(tile))
-            }
+            (_, None) if of_tile.len() == 2 && hand.len() > 1 => Err(Illegal::WhichEnd(tile)),
             _ => Ok(first),
         }
     }
@@ -196,20 +205,25 @@ pub(super) struct Line(u64);
 /// The row before the opening. An open line's row is `8 * left + right`.
 const UNOPENED: usize = 63;
 
-/// `[row][move]`: the line that a move leaves. Each turn waits for this, and one look-up is the shortest wait.
+/// `[row][move]`: the line that a move leaves. The next turn cannot start without it, so it is one look-up.
 static NEXT_LINE: [[Line; 64]; 64] = {
     let mut next = [[Line(0); 64]; 64];
-    let mut entry = 0;
-    while entry < 64 * 64 {
-        let (row, index) = (entry / 64, entry % 64);
-        let (left, right, [high, low]) = (row as u8 / 8, row as u8 % 8, HALVES[index / 2]);
-        // XOR with both halves turns the half that matches into the other.
-        next[row][index] = match (row, index % 2) {
-            (UNOPENED, _) => Line::showing(high, low),
-            (_, 0) => Line::showing(left ^ high ^ low, right),
-            (_, _) => Line::showing(left, right ^ high ^ low),
-        };
-        entry += 1;
+    let mut row = 0;
+    while row < 64 {
+        let (left, right) = (row as u8 / 8, row as u8 % 8);
+        let mut tile = 0;
+        while tile < HALVES.len() {
+            let [high, low] = HALVES[tile];
+            // XOR with both halves turns the half that matches into the other.
+            let [on_left, on_right] = match row {
+                UNOPENED => [Line::showing(high, low); 2],
+                _ => [Line::showing(left ^ high ^ low, right), Line::showing(left, right ^ high ^ low)],
+            };
+            next[row][2 * tile] = on_left;
+            next[row][2 * tile + 1] = on_right;
+            tile += 1;
+        }
+        row += 1;
     }
     next
 };
@@ -220,8 +234,10 @@ impl Line {
     }
 
     const fn showing(left: u8, right: u8) -> Self {
+        let row = (8 * left + right) as u64;
+        let on_left = CARRYING[left as usize];
         let on_right = if left == right { 0 } else { CARRYING[right as usize] << 1 };
-        Self(((8 * left + right) as u64) << 56 | CARRYING[left as usize] | on_right)
+        Self(row << 56 | on_left | on_right)
     }
 
     pub fn ends(self) -> Ends {

@@ -1,14 +1,18 @@
-//! Deals and turn seeds from a key.
+//! A run's seed, and the deals and turn seeds that follow from it.
 //!
 //! The mapping is frozen: people keep seeds to get their games back. So it uses nothing but raw
 //! ChaCha8 words, whose values no release of any crate can change.
 
+use std::fmt;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::{Deal, Mode, Seed, Tile};
+use super::{Deal, Mode, Tile};
 
 /// What a stream is for. Each purpose has its own key, so one stream says nothing about another.
 #[derive(Clone, Copy)]
@@ -110,7 +114,8 @@ pub struct GameRng {
 impl GameRng {
     /// Games with the same key and `sequence` get the same deals: the `given` ones, then shuffled ones.
     pub fn new(key: RngKey, sequence: u64, game: u64, given: Option<Arc<[Deal]>>) -> Self {
-        let (deals, turns) = (key.stream(Purpose::Deals, sequence), key.stream(Purpose::Turns, game));
+        let deals = key.stream(Purpose::Deals, sequence);
+        let turns = key.stream(Purpose::Turns, game);
         Self { given, dealt: 0, deals, turns }
     }
 
@@ -127,5 +132,39 @@ impl GameRng {
     #[inline]
     pub fn next_turn_seed(&mut self) -> u32 {
         self.turns.word()
+    }
+}
+
+/// A run's seed. It is a string in JSON, because JavaScript and jq round big integers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(into = "String", try_from = "String")]
+pub struct Seed(pub u64);
+
+impl fmt::Display for Seed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl FromStr for Seed {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let number = text.trim().parse();
+        number.map(Self).map_err(|_| format!("a seed is a whole number from 0 to {}", u64::MAX))
+    }
+}
+
+impl From<Seed> for String {
+    fn from(seed: Seed) -> Self {
+        seed.to_string()
+    }
+}
+
+impl TryFrom<String> for Seed {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
     }
 }

@@ -204,7 +204,9 @@ impl Round {
         let mode = self.mode;
         let own = self.hands.map(TileSet::weight);
         let counted = match rule {
-            TeamBlockRule::TeamTotal if mode == Mode::Teams => [0, 1, 2, 3].map(|i| own[i] + own[i ^ 2]),
+            TeamBlockRule::TeamTotal if mode == Mode::Teams => {
+                [0, 1, 0, 1].map(|side| own[side] + own[side + 2])
+            }
             _ => own,
         };
         let best =

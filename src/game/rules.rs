@@ -125,11 +125,9 @@ impl Rules {
 
     /// The `KEY=VALUE` settings that lead from the defaults to these rules.
     pub(crate) fn changes(&self) -> Vec<String> {
-        let pairs = KEYS.iter().zip(self.values()).zip(Self::default().values());
-        pairs
-            .filter(|((_, value), default)| value != default)
-            .map(|((key, value), _)| format!("{key}={value}"))
-            .collect()
+        let (values, defaults) = (self.values(), Self::default().values());
+        let changed = (0..KEYS.len()).filter(|&index| values[index] != defaults[index]);
+        changed.map(|index| format!("{}={}", KEYS[index], values[index])).collect()
     }
 
     /// The mode's name, followed by [`Rules::changes`].

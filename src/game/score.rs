@@ -56,6 +56,9 @@ impl Score {
     /// The side that is left when every other has forfeited.
     pub fn survivor(&self, mode: Mode) -> Option<Side> {
         let mut standing = mode.sides().filter(|side| !self.forfeited[side.index()]);
-        standing.next().filter(|_| standing.next().is_none())
+        match (standing.next(), standing.next()) {
+            (Some(only), None) => Some(only),
+            _ => None,
+        }
     }
 }

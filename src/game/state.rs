@@ -90,7 +90,8 @@ impl Game {
     /// A game that is about to deal the round of `public`, with its score, which must have no forfeit.
     pub fn before_round(public: &PublicState, opener: Seat) -> Self {
         let mut game = Self::new(public.mode, public.rules, public.game);
-        (game.public.round, game.public.score) = (public.round - 1, public.score);
+        game.public.round = public.round - 1;
+        game.public.score = public.score;
         Self { opening: public.opening(opener), ..game }
     }
 

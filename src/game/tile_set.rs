@@ -1,4 +1,4 @@
-//! Sets of tiles, as bits.
+//! Sets of tiles and sets of numbers, as bits.
 
 use std::fmt;
 use std::ops::{BitAnd, BitOr, Sub};
@@ -31,9 +31,10 @@ const WEIGHTS: [[u8; 128]; 4] = {
     while entry < 4 * 128 {
         let (part, bits) = (entry / 128, entry % 128);
         if bits > 0 {
-            let bit = 7 * part + bits.trailing_zeros() as usize;
-            let [high, low] = HALVES[bit / 2 + bit % 2 * 14];
-            weights[part][bits] = weights[part][bits & (bits - 1)] + high + low;
+            let lowest = 7 * part + bits.trailing_zeros() as usize;
+            let others = bits & (bits - 1);
+            let [high, low] = HALVES[lowest / 2 + lowest % 2 * 14];
+            weights[part][bits] = high + low + weights[part][others];
         }
         entry += 1;
     }
@@ -55,7 +56,8 @@ impl TileSet {
     pub fn len(self) -> usize {
         // A population count without its first step, which is not needed as the odd bits are clear.
         let fours = (self.0 + (self.0 >> 2)) & 0x3333_3333_3333_3333;
-        (((fours + (fours >> 4)) & 0x0f0f_0f0f_0f0f_0f0f).wrapping_mul(0x0101_0101_0101_0101) >> 56) as usize
+        let bytes = (fours + (fours >> 4)) & 0x0f0f_0f0f_0f0f_0f0f;
+        (bytes.wrapping_mul(0x0101_0101_0101_0101) >> 56) as usize
     }
 
     /// Whether there is no tile.
@@ -79,7 +81,8 @@ impl TileSet {
 
     /// The sum of the tiles' weights.
     pub fn weight(self) -> u32 {
-        (0..4).map(|part| u32::from(WEIGHTS[part][(self.packed() >> (7 * part) & 127) as usize])).sum()
+        let bits_of = |part: usize| (self.packed() >> (7 * part) & 127) as usize;
+        (0..4).map(|part| u32::from(WEIGHTS[part][bits_of(part)])).sum()
     }
 
     /// The tiles of the even bits; the odd ones are ignored.
@@ -154,6 +157,56 @@ impl Sub for TileSet {
 impl fmt::Debug for TileSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.iter()).finish()
+    }
+}
+
+/// For each set of numbers, the tiles that carry one of them. The search reads this at every imagined move.
+const CARRYING_ANY: [TileSet; 128] = {
+    let mut tiles = [TileSet::EMPTY; 128];
+    let mut set: usize = 1;
+    while set < 128 {
+        let lowest = set.trailing_zeros() as usize;
+        let others = set & (set - 1);
+        tiles[set] = TileSet(CARRYING[lowest] | tiles[others].0);
+        set += 1;
+    }
+    tiles
+};
+
+/// A set of numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct PipSet(u8);
+
+impl PipSet {
+    /// Whether `pip` is in the set.
+    pub fn contains(self, pip: Pip) -> bool {
+        self.0 >> pip.number() & 1 == 1
+    }
+
+    /// The numbers, ascending.
+    pub fn iter(self) -> impl Iterator<Item = Pip> {
+        Pip::all().filter(move |&pip| self.contains(pip))
+    }
+
+    /// Every tile that carries one of these numbers.
+    pub fn tiles(self) -> TileSet {
+        CARRYING_ANY[usize::from(self.0 & 127)]
+    }
+
+    pub(crate) fn with(self, pip: Pip) -> Self {
+        Self(self.0 | 1 << pip.number())
+    }
+}
+
+impl Extend<Pip> for PipSet {
+    fn extend<I: IntoIterator<Item = Pip>>(&mut self, pips: I) {
+        *self = pips.into_iter().fold(*self, Self::with);
+    }
+}
+
+impl FromIterator<Pip> for PipSet {
+    fn from_iter<I: IntoIterator<Item = Pip>>(pips: I) -> Self {
+        pips.into_iter().fold(Self::default(), Self::with)
     }
 }
 

@@ -11,8 +11,11 @@ pub fn check_some_deal_fits(turn: &Turn) -> Result<(), String> {
 
 /// Refuses an opening tile that is outranked by one that is known to have been dealt.
 fn check_opening(turn: &Turn) -> Result<(), String> {
-    let (mode, not_dealt, (_, opened)) = (turn.mode(), turn.not_dealt(), turn.first_play());
-    let (mut dealt, mut has_drawn) = ([TileSet::EMPTY; 4], [false; 4]);
+    let mode = turn.mode();
+    let not_dealt = turn.not_dealt();
+    let (_, opened) = turn.first_play();
+    let mut dealt = [TileSet::EMPTY; 4];
+    let mut has_drawn = [false; 4];
     for action in turn.history() {
         match action {
             Action::Play { seat, tile, .. } if seat == turn.seat() || !has_drawn[seat.index()] => {

@@ -1,16 +1,17 @@
 //! A position: one line of text that says what a seat knows when it must play.
 
+use std::fmt;
+use std::num::NonZeroU32;
+use std::str::FromStr;
+
+use self::parts::Parts;
+use self::score::earliest_round;
+use crate::game::{Action, Attempt, End, Ends, Move, Moves, Turn, with_ends};
+
 mod hidden;
-mod line;
 mod moves;
 mod parts;
 mod score;
-
-use std::str::FromStr;
-
-pub use self::line::position_line;
-use self::parts::Parts;
-use crate::game::{Attempt, Move, Moves, Turn};
 
 /// A position that some deal could give. It prints as its line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -114,8 +115,8 @@ fn read(line: &str) -> Result<Position, String> {
     let mut turn = moves::replay(&parts, score::state_at_deal(&parts)?)?;
     turn.own.seed = parts.seed;
     hidden::check_some_deal_fits(&turn)?;
-    let (best, avoid) =
-        (legal_moves(&turn, "best", &parts.best)?, legal_moves(&turn, "avoid", &parts.avoid)?);
+    let best = legal_moves(&turn, "best", &parts.best)?;
+    let avoid = legal_moves(&turn, "avoid", &parts.avoid)?;
     match best.iter().find(|&it| avoid.contains(it)) {
         Some(both) => Err(format!("{both} is in both `best` and `avoid`")),
         None => Ok(Position { turn, best, avoid }),
@@ -128,4 +129,58 @@ fn legal_moves(turn: &Turn, part: &str, attempts: &[Attempt]) -> Result<Moves, S
     let moves: Moves = judged.collect::<Result<_, _>>()?;
     // A last tile ends the round in the same way on either end.
     Ok(if turn.hand().len() == 1 && !moves.is_empty() { turn.legal() } else { moves })
+}
+
+/// The line for `turn`. It leaves out each part that has its default, and each `l` or `r` that is the only choice.
+pub fn position_line(turn: &Turn) -> String {
+    let mode = turn.mode();
+    let score = turn.public.score;
+    let (opener, _) = turn.first_play();
+    let has_streak = score.streaks.iter().any(|&streak| streak > 0);
+    let is_earliest_round = turn.round() == earliest_round(turn.rules(), &score);
+    let parts = [
+        part("hand", turn.hand().iter()),
+        part("moves", steps(turn)),
+        part("opener", (opener.index() != 0).then_some(opener)),
+        part("streaks", score.streaks.iter().filter(|_| has_streak)),
+        part("stake", (score.stake != 1).then_some(score.stake)),
+        part("round", (!is_earliest_round).then_some(turn.round())),
+        part("forfeited", mode.seats().filter(|&seat| turn.has_forfeited(seat))),
+        turn.rules().changes().iter().map(|rule| part("rule", [rule])).collect(),
+    ];
+    format!("{mode}{}", parts.concat())
+}
+
+/// A move as a position has it: `6-3`, or `6-3l` if the tile could go on either of `ends`.
+fn move_word(Move { tile, end }: Move, ends: Ends) -> String {
+    let fits_both = ends.is_some_and(|ends| Moves::fitting(ends).within(tile.into()).len() == 2);
+    match end {
+        _ if !fits_both => tile.to_string(),
+        End::Left => format!("{tile}l"),
+        End::Right => format!("{tile}r"),
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words = |moves: Moves| moves.iter().map(|it| move_word(it, self.turn.ends()));
+        let (best, avoid) = (part("best", words(self.best)), part("avoid", words(self.avoid)));
+        let seed = part("seed", NonZeroU32::new(self.turn.seed()));
+        write!(f, "{}{seed}{best}{avoid}", position_line(&self.turn))
+    }
+}
+
+/// `; NAME VALUE...`, or nothing if there is no value.
+fn part(name: &str, values: impl IntoIterator<Item: fmt::Display>) -> String {
+    let values: String = values.into_iter().map(|value| format!(" {value}")).collect();
+    if values.is_empty() { values } else { format!("; {name}{values}") }
+}
+
+fn steps(turn: &Turn) -> impl Iterator<Item = String> {
+    with_ends(turn.history()).map(|(action, ends)| match action {
+        Action::Play { tile, end, .. } => move_word(Move { tile, end }, ends),
+        Action::Draw { tile: Some(tile), .. } => format!("draw:{tile}"),
+        Action::Draw { tile: None, .. } => "draw".to_owned(),
+        Action::Pass { .. } => "pass".to_owned(),
+    })
 }

@@ -26,7 +26,8 @@ struct Replay {
 
 /// The turn after the moves. It may still be one that no deal of the unseen tiles fits.
 pub fn replay(parts: &Parts, at_deal: PublicState) -> Result<Turn<'static>, String> {
-    let (mode, mut seat) = (parts.mode, parts.opener);
+    let mode = parts.mode;
+    let mut seat = parts.opener;
     let mut steps = Vec::new();
     for &step in &parts.moves {
         steps.push((seat, step));
@@ -95,7 +96,8 @@ impl Replay {
         } else if let Some(pip) = lacked.filter(|_| !has_just_drawn) {
             return Err(format!("it cannot hold {tile}, as it could not play on a {pip} earlier"));
         }
-        (self.own_hand, self.played) = (self.own_hand.without(tile), self.played.with(tile));
+        self.own_hand = self.own_hand.without(tile);
+        self.played = self.played.with(tile);
         self.passes_in_a_row = 0;
         Ok(Action::Play { seat, tile, end: chosen.end })
     }

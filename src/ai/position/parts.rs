@@ -40,7 +40,8 @@ impl Parts {
         let mode = mode
             .parse()
             .map_err(|problem| format!("a position starts with its mode and a `;`: {problem}"))?;
-        let (mut parts, mut seen) = (Self { mode, ..Self::default() }, Vec::new());
+        let mut parts = Self { mode, ..Self::default() };
+        let mut seen = Vec::new();
         for text in texts {
             let (name, values) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
             if !PART_NAMES.contains(&name) {
@@ -64,7 +65,7 @@ impl Parts {
 
     fn set(&mut self, name: &str, words: &[String]) -> Result<(), String> {
         let mode = self.mode;
-        let seat = |number: u32| mode.seat(number as usize).map_err(|problem| problem.to_string());
+        let seat = |number: u32| mode.seat(number as usize);
         match name {
             "hand" => self.hand = hand(words)?,
             "moves" => self.moves = each(words, step)?,
@@ -72,7 +73,7 @@ impl Parts {
             "streaks" => self.streaks = Some(each(words, number)?),
             "stake" => self.stake = Some(one_number(words)?),
             "rule" if words.is_empty() => return Err("it takes KEY=VALUE, like target=6".to_owned()),
-            "rule" => self.rules = self.rules.with(words).map_err(|problem| problem.to_string())?,
+            "rule" => self.rules = self.rules.with(words)?,
             "round" => self.round = Some(one_number(words)?),
             "forfeited" => self.forfeited = each(words, |word| seat(number(word)?))?,
             "seed" if one_number(words)? == 0 => return Err("it takes a number from 1".to_owned()),
@@ -121,9 +122,14 @@ fn each<T>(words: &[String], read: impl Fn(&str) -> Result<T, String>) -> Result
 }
 
 fn hand(words: &[String]) -> Result<TileSet, String> {
-    each(words, str::parse::<Tile>)?.into_iter().try_fold(TileSet::EMPTY, |hand, tile| {
-        if hand.contains(tile) { Err(format!("{tile} is listed twice")) } else { Ok(hand.with(tile)) }
-    })
+    let mut hand = TileSet::EMPTY;
+    for tile in each(words, str::parse::<Tile>)? {
+        if hand.contains(tile) {
+            return Err(format!("{tile} is listed twice"));
+        }
+        hand = hand.with(tile);
+    }
+    Ok(hand)
 }
 
 fn step(word: &str) -> Result<Step, String> {

@@ -2,7 +2,7 @@
 
 use tinyvec::ArrayVec;
 
-use super::deal::SampledDeal;
+use crate::ai::simulation::SampledDeal;
 use crate::game::{Boneyard, Random, Seat, Tile, TileSet, Turn};
 
 pub struct Counted {
@@ -27,7 +27,9 @@ struct Holder {
 impl Counted {
     /// `played` and `not_dealt` are per seat. `None` if no deal fits.
     pub fn new(turn: &Turn, played: [TileSet; 4], not_dealt: [TileSet; 4]) -> Option<Self> {
-        let (mode, unseen, mut known) = (turn.mode(), turn.unseen(), played);
+        let mode = turn.mode();
+        let unseen = turn.unseen();
+        let mut known = played;
         known[turn.seat().index()] = known[turn.seat().index()] | turn.hand();
         let mut holders = [Holder::default(); 3];
         for (holder, seat) in holders.iter_mut().zip(mode.seats_from(turn.seat()).skip(1)) {
@@ -90,10 +92,10 @@ impl Counted {
             given[holder] = given[holder].with(tile);
         }
         let mut hands = self.known;
-        for (seat, tiles) in
-            self.holders.iter().zip(given).filter_map(|(holder, tiles)| Some((holder.seat?, tiles)))
-        {
-            hands[seat.index()] = hands[seat.index()] | tiles;
+        for (holder, tiles) in self.holders.iter().zip(given) {
+            if let Some(seat) = holder.seat {
+                hands[seat.index()] = hands[seat.index()] | tiles;
+            }
         }
         SampledDeal { hands, boneyard: Boneyard::new(), weight: 1.0 }
     }

@@ -1,9 +1,9 @@
 //! Sampling with draws. What the rival cannot hold depends on when it got each tile, so each tile that it was
 //! dealt or drew is a slot with its own constraints, and the slots are filled one by one.
 
-use tinyvec::ArrayVec;
+use tinyvec::{Array, ArrayVec};
 
-use super::deal::SampledDeal;
+use crate::ai::simulation::SampledDeal;
 use crate::game::{Action, Boneyard, Ends, Moves, Random, Seat, Tile, TileSet, Turn};
 
 /// How often to try random slots for the rival's plays, before giving each play the oldest slot that it fits.
@@ -36,42 +36,38 @@ impl Drawn {
         };
         for (index, &(action, ends)) in steps.iter().enumerate() {
             let open = ends.map_or(TileSet::EMPTY, |ends| Moves::fitting(ends).tiles());
-            let overflows = match action {
+            match action {
                 Action::Play { seat, tile, .. } if seat == rival => {
                     let slots =
-                        drawn.excluded.iter().enumerate().filter(|(_, excluded)| !excluded.contains(tile));
-                    drawn.plays.try_push((tile, slots.map(|(slot, _)| 1 << slot).sum())).is_some()
+                        (0..drawn.excluded.len()).filter(|&slot| !drawn.excluded[slot].contains(tile));
+                    push(&mut drawn.plays, (tile, slots.map(|slot| 1 << slot).sum()))?;
                 }
-                Action::Play { tile, .. } => {
-                    drawn.own_deal = drawn.own_deal.with(tile);
-                    false
-                }
-                Action::Draw { seat, tile } if seat != rival => drawn.draws.try_push(Some(tile?)).is_some(),
-                Action::Draw { .. } => {
-                    drawn.excluded.iter_mut().for_each(|excluded| *excluded = *excluded | open);
+                Action::Draw { seat, .. } if seat == rival => {
+                    drawn.exclude_from_every_slot(open);
+                    // A drawn tile is played at once if it fits.
                     let excluded = match steps.get(index + 1) {
                         Some(&(Action::Play { seat, tile, .. }, _)) if seat == rival => {
                             TileSet::ALL.without(tile)
                         }
                         _ => open,
                     };
-                    drawn.draws.try_push(None).is_some() || drawn.excluded.try_push(excluded).is_some()
+                    push(&mut drawn.draws, None)?;
+                    push(&mut drawn.excluded, excluded)?;
                 }
-                Action::Pass { seat } => {
-                    drawn
-                        .excluded
-                        .iter_mut()
-                        .filter(|_| seat == rival)
-                        .for_each(|excluded| *excluded = *excluded | open);
-                    false
-                }
-            };
-            if overflows {
-                return None;
+                Action::Pass { seat } if seat == rival => drawn.exclude_from_every_slot(open),
+                Action::Play { tile, .. } => drawn.own_deal = drawn.own_deal.with(tile),
+                Action::Draw { tile, .. } => push(&mut drawn.draws, Some(tile?))?,
+                Action::Pass { .. } => {}
             }
         }
         drawn.own_deal = drawn.own_deal - drawn.draws.iter().flatten().copied().collect();
         (drawn.own_deal.len() == Self::DEALT).then_some(drawn)
+    }
+
+    fn exclude_from_every_slot(&mut self, tiles: TileSet) {
+        for excluded in &mut self.excluded {
+            *excluded = *excluded | tiles;
+        }
     }
 
     /// Older slots have more constraints, so a try can fail by using up the newer ones on plays. The last try
@@ -82,22 +78,31 @@ impl Drawn {
 
     /// Each step picks uniformly, so the weight is the product of how many choices each step had.
     fn try_deal(&self, unseen: TileSet, takes_oldest: bool, random: &mut Random) -> Option<SampledDeal> {
-        let (mut slots, mut free, mut weight) =
-            ([Tile::default(); 21], (1_u32 << self.excluded.len()) - 1, 1.0);
+        let mut slots = [Tile::default(); 21];
+        // One bit for each slot that has no tile yet.
+        let mut free = (1_u32 << self.excluded.len()) - 1;
+        let mut weight = 1.0;
         let mut pick = |choices: usize| {
             weight *= choices as f32;
             (choices > 0).then(|| random.below(choices as u32) as usize)
         };
         for &(tile, sources) in &self.plays {
-            let open = sources & free;
-            let open = if takes_oldest { open & open.wrapping_neg() } else { open };
-            let later = (0..pick(open.count_ones() as usize)?).fold(open, |bits, _| bits & (bits - 1));
-            let slot = later.trailing_zeros() as usize;
-            (slots[slot], free) = (tile, free & !(1 << slot));
+            let mut choices = sources & free;
+            if takes_oldest {
+                // Keeps only the lowest bit.
+                choices &= choices.wrapping_neg();
+            }
+            for _skipped in 0..pick(choices.count_ones() as usize)? {
+                choices &= choices - 1;
+            }
+            let slot = choices.trailing_zeros() as usize;
+            slots[slot] = tile;
+            free &= !(1 << slot);
         }
         let mut unplaced = unseen;
         for (slot, &excluded) in self.excluded.iter().enumerate().filter(|(slot, _)| free >> slot & 1 == 1) {
-            slots[slot] = (unplaced - excluded).iter().nth(pick((unplaced - excluded).len())?)?;
+            let choices = unplaced - excluded;
+            slots[slot] = choices.iter().nth(pick(choices.len())?)?;
             unplaced = unplaced.without(slots[slot]);
         }
         let (dealt, drawn) = slots.split_at(Self::DEALT);
@@ -109,4 +114,9 @@ impl Drawn {
         random.shuffle(&mut boneyard[self.draws.len()..]);
         Some(SampledDeal { hands, boneyard, weight })
     }
+}
+
+/// `None` if the list is full, which only a turn typed by hand can cause.
+fn push<A: Array>(list: &mut ArrayVec<A>, item: A::Item) -> Option<()> {
+    list.try_push(item).is_none().then_some(())
 }

@@ -1,7 +1,6 @@
 //! Deals that fit all that a seat has seen: its hand, the plays, the passes, the draws and the opening.
 
 mod counted;
-mod deal;
 mod drawn;
 
 use std::fmt;
@@ -10,14 +9,12 @@ use std::sync::OnceLock;
 use tinyvec::ArrayVec;
 
 use self::counted::Counted;
-pub use self::deal::SampledDeal;
 use self::drawn::Drawn;
-use super::knowledge::CommonKnowledge;
 use super::payoffs::Payoffs;
 use super::policy::pick_weighted;
-use super::simulation::Simulation;
+use super::simulation::{CommonKnowledge, SampledDeal, Simulation};
 use super::{BotRng, PossibleDeal};
-use crate::game::{Action, Move, Moves, Opening, Random, Round, Seat, Tile, TileSet, Turn};
+use crate::game::{Action, Move, Moves, Opening, Random, Round, Seat, Tile, TileSet, Turn, with_ends};
 
 /// With draws, a sample is picked by weight from this many weighted deals.
 const DEALS_PER_SAMPLE: usize = 8;
@@ -80,22 +77,22 @@ impl Sampler {
     /// # Errors
     /// If no deal fits.
     pub fn new(turn: &Turn) -> Result<Self, SampleError> {
-        let (mut plays, mut ends) = (ArrayVec::new(), None);
+        let steps: Vec<_> = with_ends(turn.history()).collect();
+        let mut plays = ArrayVec::new();
         let mut played = [TileSet::EMPTY; 4];
-        let mut steps = Vec::new();
-        for action in turn.history() {
-            steps.push((action, ends));
+        for &(action, ends) in &steps {
             if let Action::Play { seat, tile, end } = action {
                 let is_new = !played.iter().any(|tiles| tiles.contains(tile)) && !turn.hand().contains(tile);
-                if !is_new || !ends.is_none_or(|ends: [_; 2]| tile.carries(ends[end as usize])) {
+                let fits = ends.is_none_or(|ends| tile.carries(ends[end as usize]));
+                if !(is_new && fits) {
                     return Err(SampleError);
                 }
                 played[seat.index()] = played[seat.index()].with(tile);
                 plays.push(Move { tile, end });
-                ends = Some(Move { tile, end }.leaves(ends));
             }
         }
-        let ((opener, first_tile), not_dealt) = (turn.first_play(), turn.not_dealt());
+        let (opener, first_tile) = turn.first_play();
+        let not_dealt = turn.not_dealt();
         let method = match turn.mode().boneyard_size() {
             0 => Counted::new(turn, played, not_dealt).map(|it| Method::Counted(Box::new(it))),
             _ => Drawn::new(turn, &steps, not_dealt).map(|it| Method::Drawn(Box::new(it))),
@@ -206,7 +203,8 @@ impl Sampler {
         if let Method::Counted(counted) = &self.method {
             counted.fill_chances(&mut chances);
         } else {
-            let (mut random, mut total) = (Random::for_strategy(0), 0.0);
+            let mut random = Random::for_strategy(0);
+            let mut total = 0.0;
             let rivals_chances = &mut chances[self.turn.next().index()];
             for deal in (0..DEALS_FOR_CHANCES).filter_map(|_| self.deal(&mut random)) {
                 let undrawn = deal.boneyard.iter().rev().take(self.turn.boneyard()).copied().collect();

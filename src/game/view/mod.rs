@@ -1,6 +1,5 @@
 //! What one seat may know. Every secret is removed here, or was never put in the `PublicState`.
 
-mod deduce;
 mod events;
 mod seat_state;
 mod turn;

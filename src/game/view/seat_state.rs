@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::{SeatEvent, Turn};
 use crate::game::{
-    Action, End, Ends, Mode, Move, Pip, PipSet, PublicState, Rules, Seat, Side, Tile, TileSet,
+    Action, End, Ends, Mode, Pip, PipSet, PublicState, Rules, Seat, Side, Tile, TileSet, with_ends,
 };
 
 /// No sequence of events makes it panic, since a client records whatever a server sends.
@@ -33,9 +33,12 @@ impl SeatState {
 
     /// The state of the seat that must play `turn`.
     pub fn at(turn: &Turn) -> Self {
-        let mut state =
-            Self { hand: turn.hand(), to_move: turn.seat(), ..Self::new(*turn.public, turn.seat()) };
-        turn.mode().seats().for_each(|seat| state.forfeited[seat.index()] = turn.has_forfeited(seat));
+        let mut state = Self::new(*turn.public, turn.seat());
+        state.hand = turn.hand();
+        state.to_move = turn.seat();
+        for seat in turn.mode().seats() {
+            state.forfeited[seat.index()] = turn.has_forfeited(seat);
+        }
         state
     }
 
@@ -50,10 +53,14 @@ impl SeatState {
             }
             SeatEvent::RoundStart { round, stake, opener, hand } => {
                 history.reset(mode);
-                (score.stake, self.public.round, self.to_move, self.hand) = (stake, round, opener, hand);
+                score.stake = stake;
+                self.public.round = round;
+                self.to_move = opener;
+                self.hand = hand;
             }
             SeatEvent::Play { seat, tile, .. } => {
-                (self.hand, self.to_move) = (self.hand.without(tile), mode.after(seat));
+                self.hand = self.hand.without(tile);
+                self.to_move = mode.after(seat);
             }
             SeatEvent::Draw { seat, tile } => self.hand.extend(tile.filter(|_| seat == self.seat)),
             SeatEvent::Pass { seat } => self.to_move = mode.after(seat),
@@ -109,10 +116,7 @@ impl SeatState {
     }
 
     pub fn last_played(&self) -> Option<Tile> {
-        self.public.history.actions.iter().rev().find_map(|action| match *action {
-            Action::Play { tile, .. } => Some(tile),
-            _ => None,
-        })
+        self.public.history.actions.iter().rev().find_map(|action| Some(action.played()?.tile))
     }
 
     /// The tiles that are neither on the table nor in this seat's hand.
@@ -128,15 +132,8 @@ impl SeatState {
             .collect()
     }
 
-    /// This round's actions, each with the ends as they were before it.
     fn actions(&self) -> impl Iterator<Item = (Action, Ends)> {
-        self.public.history.actions.iter().scan(None, |ends: &mut Ends, &action| {
-            let before = *ends;
-            if let Action::Play { tile, end, .. } = action {
-                *ends = Some(Move { tile, end }.leaves(before));
-            }
-            Some((action, before))
-        })
+        with_ends(self.public.history.actions.iter().copied())
     }
 }
 

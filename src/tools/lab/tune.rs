@@ -10,10 +10,9 @@
 use std::collections::BTreeMap;
 
 use crate::ai::features::{CELLS, Features};
-use crate::ai::knowledge::CommonKnowledge;
 use crate::ai::payoffs::Payoffs;
 use crate::ai::policy::{FACTOR_BASE, Policy, pick_weighted};
-use crate::ai::simulation::Simulation;
+use crate::ai::simulation::{CommonKnowledge, Simulation};
 use crate::game::{Mode, Opening, Purpose, Random, RngKey, Round, Rules, Seed};
 
 const WEIGHTS_FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/ai/weights.json");
