@@ -5,6 +5,7 @@ use std::fmt;
 use super::policy::Policy;
 use super::{StopCheck, expert, policy};
 use crate::game::{Mode, Move, Moves, Turn};
+use crate::text::{list, shortened};
 
 const ONLINE_SUFFIX: &str = " (built-in)";
 
@@ -34,6 +35,13 @@ impl Builtin {
                 return Some(effort.map(Self::Expert).ok_or_else(|| advice.to_owned()));
             }
         }))
+    }
+
+    /// For a `name` that must be a built-in's.
+    pub fn named(name: &str) -> Result<Self, String> {
+        Self::parse(name).unwrap_or_else(|| {
+            Err(format!("`{}` is not a built-in; they are {}", shortened(name, 64), list(Self::NAMES, "and")))
+        })
     }
 
     /// The built-in's own name, if `player` is what an online table calls one.

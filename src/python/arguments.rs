@@ -13,7 +13,6 @@ use crate::ai::{Builtin, StopCheck};
 use crate::arena::fresh_seed;
 use crate::game::{Mode, Move, Rules, Seat, Seed, Turn};
 use crate::sys::Error;
-use crate::text::{list, shortened};
 
 /// Each check takes the GIL, which another thread may hold.
 const CHECK_SIGNALS_EVERY: Duration = Duration::from_millis(100);
@@ -52,15 +51,17 @@ pub fn seat(mode: Mode, seat: i64) -> PyResult<Seat> {
 }
 
 pub fn builtin(name: &str) -> PyResult<Builtin> {
-    let unknown =
-        || format!("`{}` is not a built-in; they are {}", shortened(name, 64), list(Builtin::NAMES, "and"));
-    Builtin::parse(name).unwrap_or_else(|| Err(unknown())).map_err(value_error)
+    Builtin::named(name).map_err(value_error)
+}
+
+pub fn action(action: i64) -> Result<Move, String> {
+    let chosen = action.try_into().ok().and_then(move_of);
+    chosen.ok_or_else(|| format!("an action is from 0 to {}, not {action}", ACTIONS - 1))
 }
 
 /// The move for an action of the turn's mask. For any other, the reason that it is not there.
 pub fn legal_action(turn: &Turn, action: i64) -> Result<Move, String> {
-    let chosen = action.try_into().ok().and_then(move_of);
-    let chosen = chosen.ok_or_else(|| format!("an action is from 0 to {}, not {action}", ACTIONS - 1))?;
+    let chosen = self::action(action)?;
     if turn.legal().contains(chosen) {
         return Ok(chosen);
     }
@@ -76,10 +77,13 @@ pub fn legal_action(turn: &Turn, action: i64) -> Result<Move, String> {
 /// Runs a search without the GIL, but so that Ctrl-C can stop it.
 pub fn interruptibly<T: Send>(py: Python, search: impl FnOnce(StopCheck) -> T + Send) -> PyResult<T> {
     py.detach(|| {
-        let (raised, checked) = (OnceCell::new(), Cell::new(Instant::now()));
+        let raised = OnceCell::new();
+        let checked = Cell::new(Instant::now());
         let found = search(&|| {
             if raised.get().is_none() && checked.get().elapsed() > CHECK_SIGNALS_EVERY {
-                Python::attach(|py| py.check_signals()).unwrap_or_else(|error| _ = raised.set(error));
+                if let Err(error) = Python::attach(|py| py.check_signals()) {
+                    raised.get_or_init(|| error);
+                }
                 checked.set(Instant::now());
             }
             raised.get().is_some()

@@ -35,7 +35,8 @@ impl Speaker {
 
     /// The line that answers this one, or nothing if it needs no answer.
     fn answer<'py>(&self, py: Python<'py>, line: &[u8]) -> PyResult<Bound<'py, PyBytes>> {
-        let (mut call, mut reply) = (Call { speaker: self, py, raised: None }, Vec::new());
+        let mut call = Call { speaker: self, py, raised: None };
+        let mut reply = Vec::new();
         if !trimmed(line).is_empty() {
             answer(trimmed(line), self.ready.name.as_deref(), &mut call, &mut Vec::new(), &mut reply)
                 .map_err(value_error)?;
@@ -83,10 +84,8 @@ impl Bot for Call<'_, '_> {
             return Err(Fault::resigned());
         }
         if self.speaker.takes_batches {
-            return self
-                .choose_together(std::slice::from_ref(turn))
-                .map_err(|error| self.fault_for(error))?
-                .remove(0);
+            let answers = self.choose_together(std::slice::from_ref(turn));
+            return answers.map_err(|error| self.fault_for(error))?.remove(0);
         }
         let chosen = self.speaker.choose.bind(self.py).call1((PyTurn::from(turn.to_owned()),));
         chosen.and_then(|chosen| attempt_from(&chosen)).map_err(|error| self.fault_for(error))

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use super::arguments::{interruptibly, value_error};
 use super::tile::{PyMove, PyTile, attempt_from, ends, tiles};
 use crate::ai::PossibleDeal;
-use crate::game::Random;
+use crate::game::{Random, TileSet};
 use crate::sys::lock;
 
 /// One way that the unseen tiles could lie. Draws and passes are made for you, so it is over or waits for a move.
@@ -84,11 +84,8 @@ impl PyDeal {
     }
 
     fn __repr__(&self) -> String {
-        let hands: Vec<String> = self
-            .deal
-            .hands()
-            .map(|hand| Vec::from_iter(hand.iter().map(|tile| tile.to_string())).join(" "))
-            .collect();
+        let written = |hand: TileSet| Vec::from_iter(hand.iter().map(|tile| tile.to_string())).join(" ");
+        let hands: Vec<String> = self.deal.hands().map(written).collect();
         format!("<Deal with seat {} to play: {}>", self.seat(), hands.join("; "))
     }
 }

@@ -4,8 +4,8 @@ use pyo3::exceptions::{PyIndexError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList, PyString, PyTuple, PyType};
 
-use super::arguments::value_error;
-use crate::ai::observation::{ACTIONS, action_of, move_of};
+use super::arguments::{self, value_error};
+use crate::ai::observation::action_of;
 use crate::game::{Attempt, End, Move, Pip, Tile, TileSet};
 
 /// One of the 28 tiles, as `Tile(6, 3)`. It prints as `6-3`, and equals `"6-3"` and `(6, 3)`.
@@ -19,10 +19,10 @@ impl PyTile {
     #[new]
     fn new(a: i64, b: i64) -> PyResult<Self> {
         let pip = |number: i64| number.try_into().ok().and_then(Pip::new);
-        let halves = pip(a)
-            .zip(pip(b))
-            .ok_or_else(|| value_error(format_args!("a tile's numbers are 0 to 6, not {a} and {b}")))?;
-        Ok(Self(Tile::new(halves.0, halves.1)))
+        match (pip(a), pip(b)) {
+            (Some(a), Some(b)) => Ok(Self(Tile::new(a, b))),
+            _ => Err(value_error(format_args!("a tile's numbers are 0 to 6, not {a} and {b}"))),
+        }
     }
 
     /// The larger number.
@@ -102,10 +102,7 @@ impl PyMove {
     /// The move that an environment's action stands for.
     #[classmethod]
     fn from_action(_: &Bound<PyType>, action: i64) -> PyResult<Self> {
-        let chosen = action.try_into().ok().and_then(move_of);
-        chosen
-            .map(Self)
-            .ok_or_else(|| value_error(format_args!("an action is from 0 to {}, not {action}", ACTIONS - 1)))
+        arguments::action(action).map(Self).map_err(value_error)
     }
 
     /// The tile.

@@ -21,7 +21,6 @@ pub struct PyTurn {
     turn: Turn<'static>,
     // These are made when first asked for.
     sampler: OnceLock<Option<Box<Sampler>>>,
-    chances: OnceLock<Box<[[f64; 28]; 4]>>,
     random: OnceLock<Box<Mutex<TurnRandom>>>,
 }
 
@@ -194,8 +193,12 @@ impl PyTurn {
             let entry = PyDict::new(py);
             entry.set_item("type", kind)?;
             entry.set_item("seat", action.seat().index())?;
-            tile.map_or(Ok(()), |tile| entry.set_item("tile", PyTile(tile)))?;
-            end.map_or(Ok(()), |end| entry.set_item("end", end.name()))?;
+            if let Some(tile) = tile {
+                entry.set_item("tile", PyTile(tile))?;
+            }
+            if let Some(end) = end {
+                entry.set_item("end", end.name())?;
+            }
             Ok(entry)
         };
         self.turn.history().map(entry).collect()
@@ -213,9 +216,9 @@ impl PyTurn {
 
     /// The share of possible deals in which that seat holds that tile. In `draw` it is an estimate.
     fn chance(&self, seat: i64, tile: &Bound<PyAny>) -> PyResult<f64> {
-        let (seat, tile, sampler) =
-            (arguments::seat(self.turn.mode(), seat)?, tile_from(tile)?, self.sampler()?);
-        Ok(self.chances.get_or_init(|| sampler.chances().into())[seat.index()][tile.index()])
+        let seat = arguments::seat(self.turn.mode(), seat)?;
+        let tile = tile_from(tile)?;
+        Ok(self.sampler()?.chance(seat, tile))
     }
 
     /// A possible deal. All that fit what the seat has seen are equally likely.
@@ -304,6 +307,6 @@ impl PyTurn {
 
 impl From<Turn<'static>> for PyTurn {
     fn from(turn: Turn<'static>) -> Self {
-        Self { turn, sampler: OnceLock::new(), chances: OnceLock::new(), random: OnceLock::new() }
+        Self { turn, sampler: OnceLock::new(), random: OnceLock::new() }
     }
 }

@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, Engine, FuncRegistration, INT, ImmutableString, Scope};
 
-use super::comparison::pieces_are_equal;
 use super::convert::{Fallible, array, ends, message, number, pip, pips, tiles};
 use crate::ai::sampler::Sampler;
 use crate::game::{End, Move, Tile, Turn};
@@ -24,7 +23,6 @@ pub struct SharedTurn {
     pub turn: Turn<'static>,
     /// Worked out when first asked for, and boxed so that a turn stays quick to allocate.
     pub sampler: OnceCell<Option<Box<Sampler>>>,
-    pub chances: OnceCell<Box<[[f64; 28]; 4]>>,
 }
 
 /// A copy changes apart from its original, as a map's does.
@@ -46,7 +44,7 @@ impl ScriptTurn {
 }
 
 pub fn turn(turn: &Turn) -> Dynamic {
-    let shared = SharedTurn { turn: turn.to_owned(), sampler: OnceCell::new(), chances: OnceCell::new() };
+    let shared = SharedTurn { turn: turn.to_owned(), sampler: OnceCell::new() };
     Dynamic::from(ScriptTurn { shared: Rc::new(shared), changed: OnceCell::new() })
 }
 
@@ -137,25 +135,17 @@ fn register_tile(engine: &mut Engine) {
             pip(number).is_ok_and(|pip| tile.carries(pip))
         })
         .register_fn("tile", |a: INT, b: INT| -> Fallible<Tile> { Ok(Tile::new(pip(a)?, pip(b)?)) });
-    register_value::<Tile>(engine);
+    register_printing::<Tile>(engine);
 }
 
 fn register_move(engine: &mut Engine) {
     let ends = [End::Left, End::Right].map(|end| ImmutableString::from(end.name()));
     engine.register_type_with_name::<Move>("Move").register_get("tile", |it: &mut Move| it.tile);
     register_fixed_field(engine, "end", move |it: &Move| ends[it.end as usize].clone().into());
-    register_value::<Move>(engine);
+    register_printing::<Move>(engine);
 }
 
-/// Lets a type be printed, and be compared when Rhai compares two arrays or maps that hold it.
-fn register_value<T: Copy + ToString + 'static>(engine: &mut Engine) {
-    for (operator, when_equal) in [("==", true), ("!=", false)] {
-        let compare = move |it: T, other: Dynamic| {
-            pieces_are_equal(&Dynamic::from(it), &other).unwrap_or(false) == when_equal
-        };
-        engine.register_fn(operator, compare);
-        engine.register_fn(operator, move |other: Dynamic, it: T| compare(it, other));
-    }
+fn register_printing<T: Copy + ToString + 'static>(engine: &mut Engine) {
     engine
         .register_fn("to_string", |it: &mut T| it.to_string())
         .register_fn("to_debug", |it: &mut T| it.to_string());
@@ -172,9 +162,8 @@ fn register_turn(engine: &mut Engine) {
         ("seat", |turn| number(turn.seat().index())),
         ("side", |turn| number(turn.side().index())),
         ("forfeited", |turn| {
-            array(
-                turn.mode().seats().filter(|&seat| turn.has_forfeited(seat)).map(|seat| number(seat.index())),
-            )
+            let forfeited = turn.mode().seats().filter(|&seat| turn.has_forfeited(seat));
+            array(forfeited.map(|seat| number(seat.index())))
         }),
         ("hand", |turn| tiles(turn.hand())),
         ("ends", |turn| ends(turn.ends())),

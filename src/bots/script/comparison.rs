@@ -4,10 +4,11 @@ use std::any::TypeId;
 use std::cmp::Ordering;
 
 use rhai::{
-    Dynamic, Engine, EvalAltResult, EvalContext, Expr, FLOAT, ImmutableString, OP_EQUALS, Position, Token,
+    Array, Dynamic, Engine, EvalAltResult, EvalContext, Expr, FLOAT, ImmutableString, Map, NativeCallContext,
+    OP_EQUALS, Position, Token,
 };
 
-use super::convert::{Fallible, attempt, tile_from};
+use super::convert::{Fallible, attempt, pure, tile_from};
 use super::syntax::{Rewrite, native};
 use crate::ai::PossibleDeal;
 use crate::game::{Move, Tile};
@@ -70,8 +71,8 @@ impl Operator {
             return Err(unordered(context.engine(), a, b).into());
         }
         match equal(a, b, |pair| context.call_native_fn_raw(OP_EQUALS, true, pair))? {
-            Some(is_equal) => Ok(is_equal == (self == Self::Equal)),
-            None => Err(unlike(context.engine(), a, b).into()),
+            Ok(is_equal) => Ok(is_equal == (self == Self::Equal)),
+            Err(unlike) => Err(unlike.message(context.engine()).into()),
         }
     }
 
@@ -124,30 +125,100 @@ pub fn as_number(value: &Dynamic) -> Option<FLOAT> {
     value.as_int().map(|whole| whole as FLOAT).or_else(|_| value.as_float()).ok()
 }
 
-/// `None` if the two are so unlike that to ask is a mistake. Rhai is asked about two arrays, two maps and the like.
+/// Two values whose types are so different that comparing them is a mistake.
+#[derive(Clone, Copy)]
+pub struct Unlike {
+    types: [&'static str; 2],
+    advice: &'static str,
+}
+
+impl Unlike {
+    pub fn of(a: &Dynamic, b: &Dynamic) -> Self {
+        let advice = if a.is_unit() || b.is_unit() {
+            "; check for `()` first, or give a default with `??`"
+        } else if [a, b].iter().any(|value| value.is::<Tile>() || value.is::<Move>()) {
+            "; a tile is written like \"6-3\" or [6, 3]"
+        } else {
+            ""
+        };
+        Self { types: [a.type_name(), b.type_name()], advice }
+    }
+
+    pub fn message(self, engine: &Engine) -> String {
+        let [a, b] = self.types.map(|name| engine.map_type_name(name));
+        format!("cannot compare {a} with {b}{}", self.advice)
+    }
+}
+
+/// Whether two values are equal, if they can be compared.
+pub type Equality = Result<bool, Unlike>;
+
+/// `call_equals` calls the engine's `==`, which is asked about two arrays, two maps and the like.
 pub fn equal(
     a: &mut Dynamic,
     b: &mut Dynamic,
-    ask_rhai: impl FnOnce(&mut [&mut Dynamic]) -> Fallible<Dynamic>,
-) -> Fallible<Option<bool>> {
+    call_equals: impl FnOnce(&mut [&mut Dynamic]) -> Fallible<Dynamic>,
+) -> Fallible<Equality> {
     if a.is_unit() || b.is_unit() {
-        return Ok(Some(a.is_unit() && b.is_unit()));
+        return Ok(Ok(a.is_unit() && b.is_unit()));
     }
     if let Some(lead) = lead(a, b) {
-        return Ok(Some(Operator::Equal.holds_for(lead)));
+        return Ok(Ok(Operator::Equal.holds_for(lead)));
     }
     if let Some(is_equal) = pieces_are_equal(a, b) {
-        return Ok(Some(is_equal));
+        return Ok(Ok(is_equal));
     }
     if Dynamic::type_id(a) != Dynamic::type_id(b) {
-        return Ok(None);
+        return Ok(Err(Unlike::of(a, b)));
     }
-    // It may use up the second.
-    Ok(ask_rhai(&mut [a, &mut b.clone()])?.as_bool().ok())
+    // The call may use up its second argument.
+    let answer = call_equals(&mut [a, &mut b.clone()])?;
+    Ok(answer.as_bool().map_err(|_| answer.try_cast().unwrap_or_else(|| Unlike::of(a, b))))
+}
+
+/// [`equal`], for a function that a script has called.
+pub fn equal_in(context: &NativeCallContext, a: &mut Dynamic, b: &mut Dynamic) -> Fallible<Equality> {
+    equal(a, b, |pair| context.call_native_fn_raw(OP_EQUALS, true, pair))
+}
+
+/// Gives the engine an `==` for arrays and for maps that answers with a bool or an [`Unlike`]. Each level of
+/// nesting is a call through the engine, so the limits on time and stack apply to it.
+pub fn register(engine: &mut Engine) {
+    pure(OP_EQUALS).register_into_engine(engine, arrays_are_equal);
+    pure(OP_EQUALS).register_into_engine(engine, maps_are_equal);
+}
+
+/// The items come before the lengths, so that a mistake shows however many there are.
+fn arrays_are_equal(context: NativeCallContext, a: &mut Array, mut b: Array) -> Fallible<Dynamic> {
+    let difference = first_difference(&context, a.iter_mut().zip(&mut b))?;
+    Ok(difference.unwrap_or(Dynamic::from_bool(a.len() == b.len())))
+}
+
+fn maps_are_equal(context: NativeCallContext, a: &mut Map, mut b: Map) -> Fallible<Dynamic> {
+    if !a.keys().eq(b.keys()) {
+        return Ok(Dynamic::FALSE);
+    }
+    let difference = first_difference(&context, a.values_mut().zip(b.values_mut()))?;
+    Ok(difference.unwrap_or(Dynamic::TRUE))
+}
+
+/// `false` or an [`Unlike`], for the first pair that is not equal.
+fn first_difference<'a>(
+    context: &NativeCallContext,
+    pairs: impl Iterator<Item = (&'a mut Dynamic, &'a mut Dynamic)>,
+) -> Fallible<Option<Dynamic>> {
+    for (a, b) in pairs {
+        match equal_in(context, a, b)? {
+            Ok(true) => {}
+            Ok(false) => return Ok(Some(Dynamic::FALSE)),
+            Err(unlike) => return Ok(Some(Dynamic::from(unlike))),
+        }
+    }
+    Ok(None)
 }
 
 /// `None` unless one is a tile or a move, and the other is a way of writing one.
-pub fn pieces_are_equal(a: &Dynamic, b: &Dynamic) -> Option<bool> {
+fn pieces_are_equal(a: &Dynamic, b: &Dynamic) -> Option<bool> {
     let either_way = [(a, b), (b, a)];
     for (piece, other) in either_way {
         if let Some(it) = piece.read_lock::<Move>() {
@@ -163,18 +234,6 @@ pub fn pieces_are_equal(a: &Dynamic, b: &Dynamic) -> Option<bool> {
     None
 }
 
-pub fn unlike(engine: &Engine, a: &Dynamic, b: &Dynamic) -> String {
-    let advice = if a.is_unit() || b.is_unit() {
-        "; check for `()` first, or give a default with `??`"
-    } else if [a, b].iter().any(|value| value.is::<Tile>() || value.is::<Move>()) {
-        "; a tile is written like \"6-3\" or [6, 3]"
-    } else {
-        ""
-    };
-    let [a, b] = [a, b].map(|value| engine.map_type_name(value.type_name()));
-    format!("cannot compare {a} with {b}{advice}")
-}
-
 fn unordered(engine: &Engine, a: &Dynamic, b: &Dynamic) -> String {
     let has = |kind: TypeId| Dynamic::type_id(a) == kind || Dynamic::type_id(b) == kind;
     if has(TypeId::of::<Tile>()) {
@@ -184,6 +243,6 @@ fn unordered(engine: &Engine, a: &Dynamic, b: &Dynamic) -> String {
     } else if has(TypeId::of::<PossibleDeal>()) {
         "a deal has no order; compare its `playout()` or `solve()`".to_owned()
     } else {
-        unlike(engine, a, b)
+        Unlike::of(a, b).message(engine)
     }
 }

@@ -56,7 +56,10 @@ fn from_json(value: Value, holds_tiles: bool) -> Dynamic {
         Value::String(text) => text.into(),
         Value::Array(items) => {
             let items = array(items.into_iter().map(|item| from_json(item, holds_tiles)));
-            holds_tiles.then(|| tile_from(&items)).flatten().map_or(items, Dynamic::from)
+            match tile_from(&items) {
+                Some(tile) if holds_tiles => Dynamic::from(tile),
+                _ => items,
+            }
         }
         Value::Object(fields) => {
             Dynamic::from_map(Map::from_iter(fields.into_iter().map(|(name, value)| {
@@ -89,8 +92,9 @@ pub fn tile_from(value: &Dynamic) -> Option<Tile> {
     if let Some(text) = value.read_lock::<ImmutableString>() {
         return text.parse().ok();
     }
+    let half = |number: &Dynamic| pip(number.as_int().ok()?).ok();
     match &value.read_lock::<Array>()?[..] {
-        [a, b] => Some(Tile::new(pip(a.as_int().ok()?).ok()?, pip(b.as_int().ok()?).ok()?)),
+        [a, b] => Some(Tile::new(half(a)?, half(b)?)),
         _ => None,
     }
 }

@@ -1,4 +1,4 @@
-//! A compiled script, and all of its values.
+//! A compiled script and all of its values, in an engine that can compute and nothing else.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -9,16 +9,15 @@ use super::comparison::StrictComparisons;
 use super::constants::Lender;
 use super::convert::{self, Fallible};
 use super::error::ScriptError;
+use super::inspect::{apply_options, holds_captured_variable, mentions_this};
 use super::limits::Limits;
 use super::linker::{Files, TopLevel, link};
 use super::locator::{Locator, WatchLoops, watch_function};
-use super::options::apply_options;
-use super::rng::ScriptRng;
 use super::source::{Source, SourceFile};
-use super::state::{holds_captured_variable, mentions_this};
 use super::switch::StrictSwitches;
 use super::syntax::Rewrite;
-use super::{api, engine, toolkit};
+use super::toolkit::ScriptRng;
+use super::{api, comparison, standard, syntax, toolkit};
 use crate::bots::script_imports::plain_parser;
 use crate::bots::stderr_log::StderrLog;
 use crate::game::{Attempt, SeatEvent, Turn};
@@ -45,8 +44,9 @@ impl Interpreter {
         limits: &Rc<Limits>,
         stderr_log: &Rc<RefCell<StderrLog>>,
     ) -> Result<Self> {
-        let (rng, locator) = (ScriptRng::default(), Rc::new(Locator::new(Rc::clone(limits))));
-        let mut engine = engine::restricted(source, &locator, stderr_log);
+        let rng = ScriptRng::default();
+        let locator = Rc::new(Locator::new(Rc::clone(limits)));
+        let mut engine = restricted_engine(source, &locator, stderr_log);
         api::register(&mut engine);
         toolkit::register(&mut engine, &rng, &locator);
         let load_error = |error| Error::Input(source.report(&error));
@@ -146,7 +146,8 @@ impl Interpreter {
 
     /// A script that was told to stop has failed, even if the error was caught or dropped on its way out.
     fn outcome<T>(&self, result: Fallible<T>) -> Result<T, ScriptError> {
-        let (stopped_at, limits) = (self.locator.take(), &self.locator.limits);
+        let stopped_at = self.locator.take();
+        let limits = &self.locator.limits;
         let (mut failure, error) = match (limits.stop(), result) {
             (None, Ok(value)) => return Ok(value),
             (None, Err(error)) if !error.unwrap_inner().is_system_exception() => {
@@ -172,4 +173,39 @@ fn defines(program: &AST, function: &str, source: &Source) -> Result<bool> {
 
 pub fn parse(file: &SourceFile) -> Result<AST, ScriptError> {
     plain_parser().compile(file.text()).map_err(|error| ScriptError::of(&error.into()))
+}
+
+fn restricted_engine(
+    source: &Rc<Source>,
+    locator: &Rc<Locator>,
+    stderr_log: &Rc<RefCell<StderrLog>>,
+) -> Engine {
+    // A raw engine cannot import from the disk.
+    let mut engine = Engine::new_raw();
+    standard::register(&mut engine, locator);
+    comparison::register(&mut engine);
+    syntax::register(&mut engine);
+
+    // Rhai's defaults differ between debug and release builds, so none is relied on. Its limits on the size of
+    // a value are off: any one of them makes it measure the whole value at every change.
+    engine
+        .set_max_operations(1_000_000_000)
+        .set_max_call_levels(64)
+        .set_max_string_size(0)
+        .set_max_array_size(0)
+        .set_max_map_size(0)
+        .set_max_variables(1000)
+        .set_max_strings_interned(256)
+        .set_fail_on_invalid_map_property(true)
+        .disable_symbol("eval");
+
+    let limits = Rc::clone(&locator.limits);
+    engine.on_progress(move |_| limits.must_stop().then_some(Dynamic::UNIT));
+    let (printed, debugged) = (Rc::clone(stderr_log), Rc::clone(stderr_log));
+    engine.on_print(move |text| printed.borrow_mut().append(format!("{text}\n").as_bytes()));
+    let source = Rc::clone(source);
+    engine.on_debug(move |text, _, place| {
+        debugged.borrow_mut().append(format!("{}: {text}\n", source.place(place)).as_bytes())
+    });
+    engine
 }

@@ -1,4 +1,4 @@
-//! The time and memory that one copy of a script may use.
+//! The time and memory that one running script may use.
 
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
@@ -55,19 +55,17 @@ impl Limits {
             Host::MeasuredProcess => i64::MAX,
             Host::Referee(_) | Host::OwnProcess => memory_limit.try_into().unwrap_or(i64::MAX),
         };
-        let (held, not_held, allowance, spent, operations_until_check, stop) = Default::default();
-        let stopwatch = RefCell::new(Stopwatch::start());
         Self {
             host,
             memory_limit,
             max_bytes,
-            held,
-            not_held,
-            allowance,
-            stopwatch,
-            spent,
-            operations_until_check,
-            stop,
+            held: Cell::default(),
+            not_held: Cell::default(),
+            allowance: Cell::default(),
+            stopwatch: RefCell::new(Stopwatch::start()),
+            spent: Cell::default(),
+            operations_until_check: Cell::default(),
+            stop: Cell::default(),
         }
     }
 

@@ -58,7 +58,8 @@ impl Locator {
         let mut result = run();
         match &mut result {
             Err(error) if error.unwrap_inner().is_system_exception() => {
-                self.note(block, began * 2 <= self.limits.spent(), error);
+                let has_run_long = began <= self.limits.spent() / 2;
+                self.note(block, has_run_long, error);
             }
             // A few of Rhai's errors never get a position, and the start of the block is better than none.
             Err(error) if error.is_catchable() && position_of(error).is_none() => {

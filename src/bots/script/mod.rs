@@ -4,17 +4,14 @@ mod api;
 mod comparison;
 mod constants;
 mod convert;
-mod engine;
 mod error;
+mod inspect;
 mod interpreter;
 mod limits;
 mod linker;
 mod locator;
-mod options;
-mod rng;
 mod source;
 mod standard;
-mod state;
 mod switch;
 mod syntax;
 mod toolkit;
@@ -39,9 +36,9 @@ use crate::sys::{Error, Result, interrupt};
 /// A script's memory limit unless another is given.
 pub const DEFAULT_MEMORY: u64 = 512 << 20;
 
-/// What copies that are gone have left in this process. Rhai never frees a value that holds itself.
+/// What dropped scripts have left in this process. Rhai never frees a value that holds itself.
 static LEAKED_BYTES: AtomicU64 = AtomicU64::new(0);
-/// Less than this is what a copy made for us, such as its messages.
+/// Less than this is what a script made for us, such as its messages.
 const SMALLEST_LEAK: u64 = 64 << 10;
 
 #[derive(Clone, Copy)]
@@ -85,7 +82,8 @@ impl Script {
         stderr_log: StderrLog,
         hosting: ScriptHosting,
     ) -> Result<Self> {
-        let (source, stderr_log) = (Rc::new(Source::of(file)), Rc::new(RefCell::new(stderr_log)));
+        let source = Rc::new(Source::of(file));
+        let stderr_log = Rc::new(RefCell::new(stderr_log));
         let limits = Rc::new(Limits::new(hosting.host, hosting.memory_limit));
         let loaded =
             limits.enforce(hosting.start_time, || Interpreter::load(&source, options, &limits, &stderr_log));
@@ -109,13 +107,13 @@ impl Script {
         let source = Source::of(file);
         let program =
             interpreter::parse(source.script()).map_err(|error| Error::Input(source.report(&error)))?;
-        Ok(options::apply_options(&program, &BotOptions::new()).1)
+        Ok(inspect::apply_options(&program, &BotOptions::new()).1)
     }
 
     /// The benchmark's baseline: a function that calls `choose` on each of the turns, and does nothing else.
     pub fn bare_caller(file: &ScriptFile, turns: &[Turn]) -> Result<impl FnMut() -> Result<()> + use<>> {
-        let (source, limits) =
-            (Rc::new(Source::of(file)), Rc::new(Limits::new(Host::OwnProcess, DEFAULT_MEMORY)));
+        let source = Rc::new(Source::of(file));
+        let limits = Rc::new(Limits::new(Host::OwnProcess, DEFAULT_MEMORY));
         let turns: Vec<_> = turns.iter().map(api::turn).collect();
         let mut interpreter = limits
             .enforce(None, || Interpreter::load(&source, &BotOptions::new(), &limits, &Rc::default()))?;
@@ -248,7 +246,7 @@ impl Drop for Script {
     }
 }
 
-/// For a copy whose values have all been dropped.
+/// For a script whose values have all been dropped.
 fn note_leak(limits: &Limits) {
     if limits.held_bytes() >= SMALLEST_LEAK {
         LEAKED_BYTES.fetch_add(limits.held_bytes(), Ordering::Relaxed);

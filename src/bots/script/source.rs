@@ -32,9 +32,11 @@ impl SourceFile {
 
 impl Source {
     pub fn of(ScriptFile { path, text, imports }: &ScriptFile) -> Self {
-        let own = (path.file_name().unwrap_or_default().to_string_lossy().into_owned(), &**text);
-        let (mut files, mut lines_before) = (Vec::new(), 0);
-        for (name, text) in [own].into_iter().chain(imports.iter().map(|it| (it.name.clone(), &*it.text))) {
+        let own_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let imported = imports.iter().map(|import| (import.name.clone(), &*import.text));
+        let mut files = Vec::new();
+        let mut lines_before = 0;
+        for (name, text) in std::iter::once((own_name, &**text)).chain(imported) {
             files.push(SourceFile { name, text: without_shebang(text), lines_before });
             lines_before += text.lines().count() + 1;
         }

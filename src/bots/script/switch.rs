@@ -3,16 +3,15 @@
 use std::any::TypeId;
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::rc::Rc;
 
 use rhai::{
     Dynamic, EvalContext, Expr, FLOAT, INT, ImmutableString, OP_EQUALS, Stmt, SwitchCasesCollection, Token,
 };
 
-use super::comparison::{as_number, equal, placed_at, unlike};
+use super::comparison::{Unlike, as_number, equal, placed_at};
 use super::convert::Fallible;
 use super::source::SourceFile;
-use super::syntax::{Rewrite, native};
+use super::syntax::{Rewrite, native, tokens_of};
 use crate::bots::script_imports::plain_parser;
 
 /// Rhai keeps only the hash of each case, so the values are read again from the file.
@@ -21,7 +20,7 @@ pub struct StrictSwitches(HashMap<u64, Dynamic>);
 impl StrictSwitches {
     pub fn of(file: &SourceFile) -> Self {
         let text = file.text();
-        let tokens = if text.contains("switch") { tokens_of(&text) } else { Vec::new() };
+        let tokens = if text.contains("switch") { tokens_of(&text).unwrap_or_default() } else { Vec::new() };
         let mut by_hash = HashMap::new();
         let mut open_brackets = Vec::new();
         for (index, pair) in tokens.windows(2).enumerate() {
@@ -42,19 +41,6 @@ impl StrictSwitches {
         }
         Self(by_hash)
     }
-}
-
-fn tokens_of(text: &str) -> Vec<Token> {
-    let tokens = Rc::new(RefCell::new(Vec::new()));
-    let seen = Rc::clone(&tokens);
-    let mut parser = plain_parser();
-    #[allow(deprecated, reason = "Rhai's mark for an API that may change; it is not going away")]
-    parser.on_parse_token(move |token, _, _| {
-        seen.borrow_mut().push(token.clone());
-        token
-    });
-    let _ = parser.compile(text);
-    tokens.take()
 }
 
 /// The hash and the value that the tokens would have as a case, found by parsing `switch CASE { CASE => () }`.
@@ -134,15 +120,17 @@ impl Cases {
             return Ok(value);
         }
         if self.has_ranges && value.is_unit() {
-            return Err(unlike(context.engine(), &value, &Dynamic::ZERO).into());
+            return Err(Unlike::of(&value, &Dynamic::ZERO).message(context.engine()).into());
         }
         let mut is_comparable = self.has_ranges && as_number(&value).is_some();
         let mut found: Option<&Literal> = None;
+        let mut first_unlike = None;
         for literal in &self.literals {
-            let ask_rhai = |pair: &mut [&mut Dynamic]| context.call_native_fn_raw(OP_EQUALS, true, pair);
-            let answer = equal(&mut value, &mut literal.value.clone(), ask_rhai)?;
-            is_comparable |= answer.is_some();
-            if answer != Some(true) {
+            let call_equals = |pair: &mut [&mut Dynamic]| context.call_native_fn_raw(OP_EQUALS, true, pair);
+            let equality = equal(&mut value, &mut literal.value.clone(), call_equals)?;
+            is_comparable |= equality.is_ok();
+            first_unlike = first_unlike.or(equality.err());
+            if !equality.unwrap_or(false) {
                 continue;
             }
             if !literal.is_guarded && found.is_none() {
@@ -153,10 +141,10 @@ impl Cases {
                 return Err("two cases fit this value, and the first has an `if`; write them alike".into());
             }
         }
-        let example = self.literals.first().map(|literal| literal.value.clone());
-        match (found, example.or(self.has_ranges.then_some(Dynamic::ZERO))) {
+        let unlike_a_range = self.has_ranges.then(|| Unlike::of(&value, &Dynamic::ZERO));
+        match (found, first_unlike.or(unlike_a_range)) {
             (Some(literal), _) => Ok(literal.value.clone()),
-            (None, Some(example)) if !is_comparable => Err(unlike(context.engine(), &value, &example).into()),
+            (None, Some(unlike)) if !is_comparable => Err(unlike.message(context.engine()).into()),
             (None, _) => Ok(value),
         }
     }

@@ -1,13 +1,15 @@
 //! Tools for changing a parsed script, which is how we change what Rhai gives no hook for.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use rhai::{
     AST, ASTNode, CustomExpr, Dynamic, Engine, EvalContext, Expr, Expression, Module, ParseError,
-    ParseErrorType, Position, ScriptFuncDef, Stmt, StmtBlock,
+    ParseErrorType, Position, ScriptFuncDef, Stmt, StmtBlock, Token,
 };
 
 use super::convert::Fallible;
+use crate::bots::script_imports::plain_parser;
 
 /// The name of the custom syntax behind every [`native`] expression. No script can write it.
 const KEYWORD: &str = "native";
@@ -41,6 +43,21 @@ pub fn native(
         self_terminated: false,
     };
     Expr::Custom(custom.into(), position)
+}
+
+/// Unlike a search of the text, this skips comments and strings, and looks inside `${...}`. `None` if the text does
+/// not parse.
+pub fn tokens_of(text: &str) -> Option<Vec<Token>> {
+    let tokens = Rc::new(RefCell::new(Vec::new()));
+    let seen = Rc::clone(&tokens);
+    let mut parser = plain_parser();
+    #[allow(deprecated, reason = "Rhai's mark for an API that may change; it is not going away")]
+    parser.on_parse_token(move |token, _, _| {
+        seen.borrow_mut().push(token.clone());
+        token
+    });
+    parser.compile(text).ok()?;
+    Some(tokens.take())
 }
 
 pub fn block_of(statements: impl IntoIterator<Item = Stmt>) -> Expr {

@@ -1,5 +1,6 @@
 //! Deduction, sampling and search for scripts. All of it uses only the turn, never the real deal.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use rhai::{Dynamic, Engine, EvalAltResult, FLOAT, INT, NativeCallContext, Position};
@@ -8,10 +9,8 @@ use super::api::{self, Field, ScriptTurn};
 use super::convert::{self, Fallible, array, changing, number, tiles};
 use super::limits::Limits;
 use super::locator::{Block, Locator};
-use super::rng::ScriptRng;
 use crate::ai::{Builtin, PossibleDeal, SampleError, Sampler};
 use crate::game::{Attempt, Move, Random, Turn};
-use crate::text::{list, shortened};
 
 pub fn register(engine: &mut Engine, rng: &ScriptRng, locator: &Rc<Locator>) {
     register_deductions(engine);
@@ -39,14 +38,10 @@ fn register_deductions(engine: &mut Engine) {
             Ok(it.shared.turn.is_dekabes(it.legal(&candidate)?))
         })
         .register_fn("chance", |it: &mut ScriptTurn, seat: INT, tile: Dynamic| -> Fallible<FLOAT> {
-            let seat = it
-                .shared
-                .turn
-                .mode()
-                .seat(usize::try_from(seat).map_err(|_| "seats are numbered from 0")?)?;
+            let seat = usize::try_from(seat).map_err(|_| "seats are numbered from 0")?;
+            let seat = it.shared.turn.mode().seat(seat)?;
             let tile = convert::tile_from(&tile).ok_or("`chance` takes a seat and a tile")?;
-            let sampler = it.sampler()?;
-            Ok(it.shared.chances.get_or_init(|| sampler.chances().into())[seat.index()][tile.index()])
+            Ok(it.sampler()?.chance(seat, tile))
         });
 }
 
@@ -108,15 +103,10 @@ fn register_solve(engine: &mut Engine, locator: Rc<Locator>) {
 
 fn register_choice_of(engine: &mut Engine, locator: Rc<Locator>) {
     engine.register_fn("choice_of", move |context: NativeCallContext, it: &mut ScriptTurn, name: &str| {
-        let unknown = || {
-            format!("`{}` is not a built-in; they are {}", shortened(name, 64), list(Builtin::NAMES, "and"))
-        };
-        let builtin = Builtin::parse(name).ok_or_else(unknown)??;
+        let builtin = Builtin::named(name)?;
         locator.watch(Block::Whole(context.call_position()), || {
-            unless_stopped(
-                Dynamic::from(builtin.choose(&it.shared.turn, &|| locator.limits.check())),
-                &locator.limits,
-            )
+            let chosen = builtin.choose(&it.shared.turn, &|| locator.limits.check());
+            unless_stopped(Dynamic::from(chosen), &locator.limits)
         })
     });
 }
@@ -147,4 +137,19 @@ impl ScriptTurn {
 fn play(deal: &mut PossibleDeal, chosen: &Dynamic) -> Fallible<()> {
     deal.check_not_over().map_err(|error| error.to_string())?;
     Ok(deal.play_attempt(attempt(chosen)?).map_err(|error| error.to_string())?)
+}
+
+/// A script's random numbers. Each turn reseeds them, so that seeded games repeat. The generator is built only if the script uses it.
+#[derive(Clone, Default)]
+pub struct ScriptRng(Rc<RefCell<(u32, Option<Random>)>>);
+
+impl ScriptRng {
+    pub fn seed(&self, seed: u32) {
+        *self.0.borrow_mut() = (seed, None);
+    }
+
+    pub fn with<T>(&self, draw: impl FnOnce(&mut Random) -> T) -> T {
+        let (seed, stream) = &mut *self.0.borrow_mut();
+        draw(stream.get_or_insert_with(|| Random::for_strategy(*seed)))
+    }
 }

@@ -59,13 +59,10 @@ impl Tables {
         gives_hands: bool,
         log: Option<PathBuf>,
     ) -> PyResult<Self> {
-        let within = |name: &str, number: i64, most: i64| match (1..=most).contains(&number) {
-            true => Ok(number as usize),
-            false => Err(value_error(format_args!("the number of {name} is from 1 to {most}, not {number}"))),
-        };
-        let (count, threads) =
-            (within("tables", count, MAX_TABLES)?, within("threads", threads, MAX_THREADS)?);
-        let ((mode, rules), mut builtins) = (mode_and_rules(mode, rules)?, [None; SEATS]);
+        let count = count_of("tables", count, MAX_TABLES)?;
+        let threads = count_of("threads", threads, MAX_THREADS)?;
+        let (mode, rules) = mode_and_rules(mode, rules)?;
+        let mut builtins = [None; SEATS];
         for (seat, name) in seats {
             builtins[arguments::seat(mode, seat)?.index()] = Some(arguments::builtin(&name)?);
         }
@@ -144,7 +141,8 @@ impl Tables {
     }
 
     fn turn(&self, table: i64) -> PyResult<PyTurn> {
-        let (slots, index) = (self.started()?, usize::try_from(table).unwrap_or(usize::MAX));
+        let slots = self.started()?;
+        let index = usize::try_from(table).unwrap_or(usize::MAX);
         let slot = slots.get(index).ok_or_else(|| {
             value_error(format_args!("the tables are 0 to {}, not {table}", self.count - 1))
         })?;
@@ -169,7 +167,7 @@ impl Drop for Tables {
 }
 
 impl Tables {
-    /// A fork copies the tables. With no seed given, each copy must go on to games of its own.
+    /// A fork copies the tables. With no seed given, each process must go on to games of its own.
     fn notice_fork(&mut self) -> PyResult<()> {
         if self.process == std::process::id() {
             return Ok(());
@@ -218,7 +216,8 @@ impl Tables {
     ) -> Result<()> {
         // Only this thread can ask Python about signals, so it tells the others.
         let is_stopped = &AtomicBool::new(false);
-        let (settings, share) = (&self.settings, self.count.div_ceil(self.threads));
+        let settings = &self.settings;
+        let share = self.count.div_ceil(self.threads);
         let work = move |slots: &mut [Slot],
                          moves: &[Option<Move>],
                          mut columns: [&mut [u8]; COLUMNS],
@@ -226,12 +225,8 @@ impl Tables {
             for (slot, &chosen) in slots.iter_mut().zip(moves) {
                 let [reward, observation, mask, seat, done, truncated, hands] =
                     take_rows(&mut columns, widths, 1);
-                slot.advance(
-                    settings,
-                    chosen,
-                    Row { reward, observation, mask, seat, done, truncated, hands },
-                    should_stop,
-                );
+                let row = Row { reward, observation, mask, seat, done, truncated, hands };
+                slot.advance(settings, chosen, row, should_stop);
             }
         };
         let mut shares = self.slots.chunks_mut(share).zip(moves.chunks(share));
@@ -270,6 +265,13 @@ impl Tables {
         }
         if text.is_empty() { Ok(()) } else { log.append(&text) }
     }
+}
+
+fn count_of(things: &str, number: i64, most: i64) -> PyResult<usize> {
+    if !(1..=most).contains(&number) {
+        return Err(value_error(format_args!("the number of {things} is from 1 to {most}, not {number}")));
+    }
+    Ok(number as usize)
 }
 
 /// Splits the next `rows` off each column.

@@ -123,14 +123,13 @@ impl Slot {
 
     /// Plays the `chosen` move, which must be legal, and goes on to the caller's next choice.
     pub fn advance(&mut self, settings: &Settings, chosen: Option<Move>, row: Row, should_stop: StopCheck) {
+        let outcome = self.play_to_choice(settings, chosen, should_stop);
         // An episode that ends before the caller has a choice in it is not reported.
-        if let Some(Outcome { winner, points, is_truncated }) =
-            self.play_to_choice(settings, chosen, should_stop).filter(|_| chosen.is_some())
-        {
-            let cells = row.reward.as_chunks_mut().0.iter_mut();
-            cells
-                .zip(rewards(settings.mode, winner, points))
-                .for_each(|(cell, reward)| *cell = reward.to_ne_bytes());
+        if let Some(Outcome { winner, points, is_truncated }) = outcome.filter(|_| chosen.is_some()) {
+            let (cells, _) = row.reward.as_chunks_mut();
+            for (cell, reward) in cells.iter_mut().zip(rewards(settings.mode, winner, points)) {
+                *cell = reward.to_ne_bytes();
+            }
             row.done[0] = 1;
             row.truncated[0] = is_truncated.into();
         }

@@ -1,13 +1,11 @@
 //! The functions that ask a callback for true or false. Rhai's own take any other answer for false, and its
 //! `dedup` drops errors too.
 
-use rhai::{
-    Array, Dynamic, Engine, EvalAltResult, FnPtr, INT, ImmutableString, Map, NativeCallContext, OP_EQUALS,
-};
+use rhai::{Array, Dynamic, Engine, EvalAltResult, FnPtr, INT, ImmutableString, Map, NativeCallContext};
 
 use super::readers::offset;
 use super::sorting::call_with_pair;
-use crate::bots::script::comparison::{equal, unlike};
+use crate::bots::script::comparison::equal_in;
 use crate::bots::script::convert::{Fallible, changing, number, pure};
 
 type Context<'a> = NativeCallContext<'a>;
@@ -52,9 +50,7 @@ fn register_for_arrays(engine: &mut Engine) {
         );
     }
     changing("dedup").register_into_engine(engine, |context: Context, array: &mut Array| {
-        dedup(&context, array, |mut a, mut b| {
-            context.call_native_fn_raw(OP_EQUALS, false, &mut [&mut a, &mut b])
-        })
+        dedup(&context, array, |mut a, mut b| Ok(are_equal(&context, &mut a, &mut b)?.into()))
     });
 }
 
@@ -160,6 +156,11 @@ fn index_or_minus_one(index: Option<usize>) -> Dynamic {
     index.map_or(number(-1), number)
 }
 
+/// For the items of one array, which may be of any mix of types.
+fn are_equal(context: &Context, a: &mut Dynamic, b: &mut Dynamic) -> Fallible<bool> {
+    Ok(equal_in(context, a, b)?.unwrap_or(false))
+}
+
 /// An array may mix types, but `6 in turn.hand`, where no item could be equal, is a mistake.
 fn index_of_value(
     context: &Context,
@@ -169,16 +170,14 @@ fn index_of_value(
 ) -> Fallible<Option<usize>> {
     let mut is_comparable = false;
     let mut first_unlike = None;
-    let found = search(array, start, |item, index| {
-        let answer = equal(item, &mut sought, |pair| context.call_native_fn_raw(OP_EQUALS, true, pair))?;
-        match answer {
-            Some(_) => is_comparable = true,
-            None => first_unlike = first_unlike.or(Some(index)),
-        }
-        Ok(answer == Some(true))
+    let found = search(array, start, |item, _| {
+        let equality = equal_in(context, &mut sought, item)?;
+        is_comparable |= equality.is_ok();
+        first_unlike = first_unlike.or(equality.err());
+        Ok(equality.unwrap_or(false))
     })?;
     match first_unlike {
-        Some(index) if !is_comparable => Err(unlike(context.engine(), &sought, &array[index]).into()),
+        Some(unlike) if !is_comparable => Err(unlike.message(context.engine()).into()),
         _ => Ok(found),
     }
 }
@@ -193,12 +192,7 @@ fn index_of_text(
     let Ok(test) = FnPtr::new(text.clone()) else {
         return index_of_value(context, array, text.into(), start);
     };
-    let found = search(array, start, |item, _| {
-        as_truth(
-            context,
-            &context.call_native_fn_raw(OP_EQUALS, true, &mut [item, &mut text.clone().into()])?,
-        )
-    })?;
+    let found = search(array, start, |item, _| are_equal(context, item, &mut text.clone().into()))?;
     if found.is_some() {
         return Ok(found);
     }

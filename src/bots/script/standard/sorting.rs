@@ -124,11 +124,14 @@ fn merge_sort(
     let middle = items.len() / 2;
     merge_sort(&mut items[..middle], is_before)?;
     merge_sort(&mut items[middle..], is_before)?;
-    let (first_half, mut next, mut filled) = (items[..middle].to_vec(), middle, 0);
+    let first_half = items[..middle].to_vec();
+    let mut next = middle;
+    let mut filled = 0;
     for earlier in first_half {
         while next < items.len() && is_before(items[next], earlier)? {
             items[filled] = items[next];
-            (next, filled) = (next + 1, filled + 1);
+            next += 1;
+            filled += 1;
         }
         items[filled] = earlier;
         filled += 1;
