@@ -9,6 +9,7 @@ use crate::protocol::{Answer, MovesMessage, write_turns};
 use crate::sys::Result;
 use crate::text::shortened;
 
+const NAME: &str = "a batch of turns";
 const TURNS: usize = 120;
 const ADVICE: &str =
     r#"Answer `turns` with one line, {"moves":[...]}, that has a reply for each turn, in their order."#;
@@ -16,36 +17,41 @@ const ADVICE: &str =
 /// Asks turns of many games, in batches that grow as they do in a run.
 pub fn check_batches(program: &mut Program, time: TimeControl) -> Result<Check> {
     let clock = Clock::for_batch(time);
-    let (turns, history) = (sample_turns(clock.time_ms()), program.ready().history());
-    let mut check = Check { name: "a batch of turns".to_owned(), passed: true, warning: None, failing: None };
-    let (mut size, mut left) = (BatchSize::new(program.batching().largest(), time.per_move), &turns[..]);
-    while let Some(batch) = left.split_off(..size.turns().min(left.len())).filter(|batch| !batch.is_empty()) {
-        let (mut sent, mut reply, mut clock) = (Vec::new(), None, clock);
-        write_turns(&mut sent, batch, history);
-        let answered = program.ask(|out| out.extend_from_slice(&sent), &mut clock).and_then(|line| {
-            reply = Some(shortened(&String::from_utf8_lossy(line), 300));
-            Ok(judge_each(batch, MovesMessage::parse(line, batch)?)?)
-        });
-        let fault = match answered {
-            Ok(()) => {
-                size.note_answer(batch.len(), clock.thinking.total);
-                continue;
-            }
-            Err(Failure::Fault(fault)) => fault,
-            Err(Failure::Stop(error)) => return Err(error),
-        };
-        check.passed = false;
-        check.failing = Some(Failing {
+    let turns = sample_turns(clock.time_ms());
+    let mut size = BatchSize::new(program.batching().largest(), time.per_move);
+    let mut left = &turns[..];
+    while !left.is_empty() {
+        let batch;
+        (batch, left) = left.split_at(size.turns().min(left.len()));
+        let mut clock = clock;
+        if let Some(failing) = ask_batch(program, batch, &mut clock)? {
+            return Ok(Check::new(NAME, Some(failing)));
+        }
+        size.note_answer(batch.len(), clock.thinking.total);
+    }
+    Ok(Check::new(NAME, None))
+}
+
+fn ask_batch(program: &mut Program, batch: &[Turn], clock: &mut Clock) -> Result<Option<Failing>> {
+    let mut sent = Vec::new();
+    write_turns(&mut sent, batch, program.ready().history());
+    let mut reply = None;
+    let answered = program.ask(|out| out.extend_from_slice(&sent), clock).and_then(|line| {
+        reply = Some(shortened(&String::from_utf8_lossy(line), 300));
+        Ok(judge_each(batch, MovesMessage::parse(line, batch)?)?)
+    });
+    match answered {
+        Ok(()) => Ok(None),
+        Err(Failure::Stop(error)) => Err(error),
+        Err(Failure::Fault(fault)) => Ok(Some(Failing {
             problem: format!("{}: {}", fault.reason, fault.detail),
             position: None,
             sent: text(&sent),
             reply,
             stderr: program.stderr_tail(),
             advice: ADVICE.to_owned(),
-        });
-        break;
+        })),
     }
-    Ok(check)
 }
 
 fn judge_each(turns: &[Turn], answers: Vec<Answer>) -> Result<(), Fault> {

@@ -28,15 +28,13 @@ const TIME_TO_EXIT: Duration = Duration::from_secs(3);
 /// A bot that skips forced moves may never be asked the turn that a trial wants, so a trial ends after this many.
 const MAX_GAMES: u64 = 500;
 
-/// Runs every check, each on a new copy of the bot, and reports each as it ends.
+/// Runs every check, each on a new process of the bot, and reports each as it ends.
 pub fn check_bot(
     spec: &BotSpec,
     hosting: &Hosting,
     mut report: impl FnMut(Check) -> Result<()>,
 ) -> Result<()> {
-    let mut note = |name: &str, failing: Option<Failing>| {
-        report(Check { name: name.to_owned(), passed: failing.is_none(), warning: None, failing })
-    };
+    let mut note = |name: &str, failing: Option<Failing>| report(Check::new(name, failing));
     let spec = &*hosting.built(spec).map_err(|it| it.into_error(spec))?;
     let mut tester = BotTester { spec, hosting, failures: Vec::new() };
     let mut first = match tester.start()? {
@@ -64,9 +62,10 @@ fn check_exit(program: &mut Program) -> Result<Check> {
     let start = Instant::now();
     let Exit::TooLate(exit_time) = end_copy(program) else {
         interrupt::check()?;
-        return Ok(Check { name: EXIT_CHECK.to_owned(), passed: true, warning: None, failing: None });
+        return Ok(Check::new(EXIT_CHECK, None));
     };
-    let (link, longest) = (program.link(), exit_time.max(TIME_TO_EXIT));
+    let link = program.link();
+    let longest = exit_time.max(TIME_TO_EXIT);
     let passed = link.ending_by(start + longest).is_some();
     let taken = start.elapsed();
     interrupt::check()?;
@@ -87,7 +86,7 @@ fn check_exit(program: &mut Program) -> Result<Check> {
         advice: "Leave the loop when reading gives nothing. If it needs longer, as to save a file, raise --exit-time."
             .to_owned(),
     });
-    Ok(Check { name: EXIT_CHECK.to_owned(), passed, warning, failing })
+    Ok(Check { warning, ..Check::new(EXIT_CHECK, failing) })
 }
 
 struct BotTester<'a> {
@@ -172,7 +171,7 @@ impl BotTester<'_> {
         Ok(Failing { problem, position: Some(position), sent, reply: subject.reply.clone(), stderr, advice })
     }
 
-    /// Whether a new copy, sent nothing else, plays the turn legally.
+    /// Whether a new process, sent nothing else, plays the turn legally.
     fn answers_alone(&self, turn: &Turn, trial: Trial) -> Result<bool> {
         let Ok(program) = self.start()? else { return Ok(false) };
         match Subject::new(program, trial).ask(turn, &mut Clock::new(self.hosting.time)) {
@@ -183,10 +182,10 @@ impl BotTester<'_> {
     }
 }
 
-const AN_EVENT: &str = "A new copy answers that turn, so look at the events before it. They need no answer, \
+const AN_EVENT: &str = "A new process answers that turn, so look at the events before it. They need no answer, \
                         and debug text belongs on stderr. A rival's `draw` has no `tile`, and `winner` and `seat` may be null.";
-const KEPT_FROM_EARLIER: &str = "A new copy answers that turn, so look at what it keeps from earlier ones. \
-                                 One copy plays many games, and in `check` not every turn of them.";
+const KEPT_FROM_EARLIER: &str = "A new process answers that turn, so look at what it keeps from earlier ones. \
+                                 One process plays many games, and in `check` not every turn of them.";
 
 fn general_advice(reason: Reason) -> &'static str {
     match reason {

@@ -13,6 +13,12 @@ pub struct Check {
     pub failing: Option<Failing>,
 }
 
+impl Check {
+    pub fn new(name: &str, failing: Option<Failing>) -> Self {
+        Self { name: name.to_owned(), passed: failing.is_none(), warning: None, failing }
+    }
+}
+
 #[derive(Serialize)]
 pub struct Failing {
     pub problem: String,

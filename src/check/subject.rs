@@ -29,8 +29,16 @@ pub struct Subject {
 
 impl Subject {
     pub fn new(program: Program, trial: Trial) -> Self {
-        let (asked, events_since_turn, turn, events, question, reply) = Default::default();
-        Self { program, trial, asked, events_since_turn, turn, events, question, reply }
+        Self {
+            program,
+            trial,
+            asked: 0,
+            events_since_turn: Vec::new(),
+            turn: None,
+            events: Vec::new(),
+            question: Vec::new(),
+            reply: None,
+        }
     }
 
     /// Plays one game in `seat`, with random moves for every turn that it is not asked, until it forfeits.
@@ -52,7 +60,8 @@ impl Subject {
 
     pub fn ask(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
         let Self { program, trial, question, .. } = self;
-        (self.turn, self.reply) = (Some(turn.to_owned()), None);
+        self.turn = Some(turn.to_owned());
+        self.reply = None;
         self.events = std::mem::take(&mut self.events_since_turn);
         *question = if trial.extra == Extra::Message { UNKNOWN_MESSAGE.to_vec() } else { Vec::new() };
         write_turn(question, turn, program.ready().history());

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::decode::Cursor;
-use super::encode::{History, write_turn_object};
+use super::encode::{History, write_list, write_turn_object};
 use super::reply::{Answer, write_reply_object};
 use super::{Reply, TurnMessage};
 use crate::game::{Fault, Reason, Turn};
@@ -14,7 +14,7 @@ use crate::text::{count, excerpt, json_problem};
 /// The most turns in a batch. No turn takes 4 KiB, so a batch is a line of less than 1 MiB.
 pub const MAX_BATCH: usize = 256;
 
-const TURNS_START: &str = r#"{"type":"turns","turns":["#;
+const TURNS_START: &str = r#"{"type":"turns","turns":"#;
 
 /// Turns of different games, for a bot that asked for batches.
 #[derive(Deserialize, JsonSchema)]
@@ -33,20 +33,16 @@ pub struct MovesMessage<'a> {
 
 pub fn write_turns(out: &mut Vec<u8>, turns: &[Turn], history: History) {
     out.extend_from_slice(TURNS_START.as_bytes());
-    for (index, turn) in turns.iter().enumerate() {
-        out.extend((index > 0).then_some(b','));
-        write_turn_object(out, turn, history);
-    }
-    out.extend_from_slice(b"]}\n");
+    write_list(out, turns, |out, turn| write_turn_object(out, turn, history));
+    out.extend_from_slice(b"}\n");
 }
 
 pub fn write_moves(out: &mut Vec<u8>, turns: &[Turn], answers: &[Answer]) {
-    out.extend_from_slice(br#"{"moves":["#);
-    for (index, (turn, answer)) in turns.iter().zip(answers).enumerate() {
-        out.extend((index > 0).then_some(b','));
-        write_reply_object(out, turn.own.id, answer);
-    }
-    out.extend_from_slice(b"]}\n");
+    out.extend_from_slice(br#"{"moves":"#);
+    write_list(out, turns.iter().zip(answers), |out, (turn, answer)| {
+        write_reply_object(out, turn.own.id, answer)
+    });
+    out.extend_from_slice(b"}\n");
 }
 
 impl TurnsMessage {
@@ -58,7 +54,7 @@ impl TurnsMessage {
     /// Much faster than [`TurnsMessage::parse`], but `None` unless the line is valid and spelled as we write it.
     pub fn parse_exact(line: &[u8], turns: &mut Vec<Turn<'static>>) -> Option<()> {
         let mut line = Cursor(line);
-        line.after(TURNS_START)?;
+        line.after(TURNS_START)?.after("[")?;
         turns.clear();
         loop {
             turns.push(TurnMessage::as_we_write_it(&mut line)?.into_turn().ok()?);

@@ -41,11 +41,14 @@ impl Cursor<'_> {
     ) -> Option<C> {
         self.after("[")?;
         let mut count = 0;
+        // The outer `None` ends the list, and the inner one refuses it.
         let next = || {
+            if self.after("]").is_some() {
+                return None;
+            }
             count += 1;
-            let is_over = self.after("]").is_some();
-            (!is_over)
-                .then(|| (count <= most && (count == 1 || self.after(",").is_some())).then(|| item(self))?)
+            let is_separated = count == 1 || self.after(",").is_some();
+            Some(if is_separated && count <= most { item(self) } else { None })
         };
         std::iter::from_fn(next).collect()
     }
@@ -72,17 +75,18 @@ impl Cursor<'_> {
     #[inline]
     pub fn rest_of_move(&mut self) -> Option<Move> {
         let tile = self.after(r#""tile":"#)?.tile()?;
-        let is_left = self.after(r#","end":"left"}"#).is_some();
-        Some(Move {
-            tile,
-            end: if is_left { End::Left } else { self.after(r#","end":"right"}"#).map(|_| End::Right)? },
-        })
+        if self.after(r#","end":"left"}"#).is_some() {
+            return Some(Move { tile, end: End::Left });
+        }
+        self.after(r#","end":"right"}"#)?;
+        Some(Move { tile, end: End::Right })
     }
 
     #[inline]
     pub fn action(&mut self) -> Option<Action> {
         if self.after(r#"{"type":"play","seat":"#).is_some() {
-            let (seat, Move { tile, end }) = (self.seat()?, self.after(",")?.rest_of_move()?);
+            let seat = self.seat()?;
+            let Move { tile, end } = self.after(",")?.rest_of_move()?;
             return Some(Action::Play { seat, tile, end });
         }
         let action = if self.after(r#"{"type":"pass","seat":"#).is_some() {

@@ -39,15 +39,8 @@ fn write_round_start(out: &mut Vec<u8>, start: &RoundStart) {
 
 fn write_round_end(out: &mut Vec<u8>, end: &RoundEnd) {
     name(out, r#"{"type":"round_end","result":"#, end.result.name());
-    for (text, index) in
-        [(r#","winner":"#, end.winner.map(Side::index)), (r#","seat":"#, end.seat.map(Seat::index))]
-    {
-        key(out, text);
-        match index {
-            Some(index) => write_number(out, index),
-            None => key(out, "null"),
-        }
-    }
+    number_or_null(out, r#","winner":"#, end.winner.map(Side::index));
+    number_or_null(out, r#","seat":"#, end.seat.map(Seat::index));
     number(out, r#","points":"#, end.points.into());
     key(out, r#","hands":"#);
     write_list(out, end.hands, |out, hand| write_list(out, hand.iter(), write_tile));
@@ -160,6 +153,15 @@ fn number(out: &mut Vec<u8>, text: &str, value: u64) {
 }
 
 #[inline]
+fn number_or_null(out: &mut Vec<u8>, text: &str, value: Option<usize>) {
+    key(out, text);
+    match value {
+        Some(value) => write_number(out, value),
+        None => key(out, "null"),
+    }
+}
+
+#[inline]
 fn name(out: &mut Vec<u8>, text: &str, value: &str) {
     key(out, text);
     out.push(b'"');
@@ -179,7 +181,11 @@ pub(super) fn write_number(out: &mut Vec<u8>, number: impl itoa::Integer) {
     out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }
 
-fn write_list<T>(out: &mut Vec<u8>, items: impl IntoIterator<Item = T>, write: impl Fn(&mut Vec<u8>, T)) {
+pub(super) fn write_list<T>(
+    out: &mut Vec<u8>,
+    items: impl IntoIterator<Item = T>,
+    write: impl Fn(&mut Vec<u8>, T),
+) {
     out.push(b'[');
     for (index, item) in items.into_iter().enumerate() {
         if index > 0 {

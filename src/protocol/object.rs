@@ -62,10 +62,9 @@ pub fn parse_object<T: DeserializeOwned>(line: &[u8]) -> Result<T, ObjectError> 
     // A `Value` has a depth limit, which skipping an unknown field does not.
     match serde_json::from_slice(line) {
         Ok(Value::Object(mut object)) => {
-            object
-                .iter_mut()
-                .filter(|(key, _)| *key != "options")
-                .for_each(|(_, value)| make_integers(value));
+            for (_, value) in object.iter_mut().filter(|(key, _)| *key != "options") {
+                make_integers(value);
+            }
             from_object(&object)
         }
         Err(_) if line.starts_with(b"{'") => Err(ObjectError::SingleQuotes),
@@ -80,7 +79,8 @@ pub fn parse_object<T: DeserializeOwned>(line: &[u8]) -> Result<T, ObjectError> 
 /// Deserializes a struct, and names the field that fails.
 pub fn from_object<T: DeserializeOwned>(object: &Object) -> Result<T, ObjectError> {
     // Serde reads the fields in order, so an error belongs to the last that it took, or to none if it took them all.
-    let (mut fields, current) = (object.iter(), Cell::new(None));
+    let mut fields = object.iter();
+    let current = Cell::new(None);
     let noted = std::iter::from_fn(|| {
         let field = fields.next().map(|(name, value)| (name.as_str(), value));
         current.set(field.map(|(name, _)| name));

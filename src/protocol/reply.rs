@@ -52,12 +52,7 @@ struct PlainMove {
 impl Reply {
     /// What `line` asks for, as the answer to `turn`.
     pub fn parse(line: &[u8], turn: &Turn) -> Answer {
-        let mut cursor = Cursor(line);
-        let has_right_id = match cursor.after("{").and_then(|rest| rest.after(r#""id":"#)) {
-            Some(rest) => rest.number() == Some(turn.own.id) && rest.after(",").is_some(),
-            None => line.starts_with(b"{"),
-        };
-        if let Some(chosen) = cursor.rest_of_move().filter(|_| has_right_id && cursor.0.is_empty()) {
+        if let Some(chosen) = as_we_write_it(line, turn.own.id) {
             return Ok(chosen.into());
         }
         let bad = |problem: &str| Fault::new(Reason::BadReply, format_args!("{problem}: {}", excerpt(line)));
@@ -81,12 +76,12 @@ impl Reply {
             (Some("draw"), _) => Err(Fault::illegal(Illegal::Draw, turn.legal())),
             (_, Some(TypedTile(tile))) => {
                 let attempt = Attempt { tile, end: reply.end };
-                let needs_end =
-                    reply.end.is_none() && matches!(turn.judge(attempt), Err(Illegal::WhichEnd(_)));
-                match needs_end.then(|| misplaced::<End>("end", line)).flatten() {
-                    Some(hint) => Err(bad(&format!("no \"end\", which {tile} needs ({hint})"))),
-                    None => Ok(attempt),
+                if let Err(Illegal::WhichEnd(_)) = turn.judge(attempt)
+                    && let Some(hint) = misplaced::<End>("end", line)
+                {
+                    return Err(bad(&format!("no \"end\", which {tile} needs ({hint})")));
                 }
+                Ok(attempt)
             }
             (kind, None) => {
                 let meant = kind.and_then(|kind| closest(kind, ["resign", "error"]));
@@ -98,6 +93,18 @@ impl Reply {
             }
         }
     }
+}
+
+/// The move, if the line is spelled exactly as we write it, with this `id` or with none.
+#[inline]
+fn as_we_write_it(line: &[u8], id: u32) -> Option<Move> {
+    let mut line = Cursor(line);
+    line.after("{")?;
+    if line.after(r#""id":"#).is_some() {
+        line.number().filter(|&given: &u32| given == id)?;
+        line.after(",")?;
+    }
+    line.rest_of_move().filter(|_| line.0.is_empty())
 }
 
 /// Where a reply that lacks `field`, whose value is a `T`, seems to have put it.

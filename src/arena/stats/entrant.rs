@@ -77,7 +77,8 @@ impl Entrant {
             }
         }
         for entrant in entrants.iter_mut().filter(|entrant| !entrant.has_decided_games) {
-            (entrant.elo_interval, entrant.los) = ([-ELO_LIMIT, ELO_LIMIT], 0.5);
+            entrant.elo_interval = [-ELO_LIMIT, ELO_LIMIT];
+            entrant.los = 0.5;
         }
         entrants
     }
@@ -139,7 +140,8 @@ impl Entrant {
     }
 
     fn rate(&mut self, Rating { group, elo, margin }: Rating) {
-        (self.group, self.elo) = (group, elo);
+        self.group = group;
+        self.elo = elo;
         self.elo_interval = margin.map_or([-ELO_LIMIT, ELO_LIMIT], |margin| [elo - margin, elo + margin]);
         self.los = margin.map_or(0.5, |margin| normal_share_below(Z * elo / margin));
     }

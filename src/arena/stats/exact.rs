@@ -32,12 +32,14 @@ impl RotationTest {
         if self.sets.values().sum::<u64>() > MOST_SETS_TO_COUNT {
             return self.approximate(won as f64);
         }
+        // By the number of wins in the sets so far.
         let mut chances = vec![1.0];
         for wins in self.sets.iter().flat_map(|(wins, &sets)| std::iter::repeat_n(wins, sets as usize)) {
             let mut next = vec![0.0; chances.len() + wins.iter().copied().max().unwrap_or(0) as usize];
             for &more in wins {
-                let shifted = next[more as usize..].iter_mut().zip(&chances);
-                shifted.for_each(|(next, chance)| *next += chance / wins.len() as f64);
+                for (so_far, chance) in chances.iter().enumerate() {
+                    next[so_far + more as usize] += chance / wins.len() as f64;
+                }
             }
             chances = next;
         }

@@ -4,8 +4,6 @@ mod cross_table;
 mod elo;
 mod entrant;
 mod exact;
-pub mod groups;
-mod points;
 mod ratings;
 mod record;
 mod sample;
@@ -18,7 +16,7 @@ mod verdict;
 pub use cross_table::CrossTable;
 pub use elo::{ELO_LIMIT, Sprt, SprtVerdict};
 pub use entrant::{Entrant, ThinkTime};
-pub use groups::{group_count, groups};
+pub use ratings::{group_count, groups};
 pub use record::{GameRecord, SeatRecord, SideRecord};
 #[cfg(feature = "lab")]
 pub use sample::Z;

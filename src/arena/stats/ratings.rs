@@ -85,7 +85,7 @@ pub fn ratings(sets: &Sets, entrants: usize) -> Vec<Rating> {
     let (strengths, fit) = likeliest_strengths(sets, entrants);
     let seats: u64 = sets.iter().map(|(result, times)| times * result.teams.len() as u64).sum();
     let prior_share = (PRIOR_SETS * entrants as f64 / seats.max(1) as f64).min(1.0);
-    let groups = super::groups(entrants, sets.keys().map(SetResult::entrants));
+    let groups = groups(entrants, sets.keys().map(SetResult::entrants));
     let mut sizes = vec![0_usize; entrants];
     let mut totals = vec![0.0; entrants];
     for (&group, strength) in groups.iter().zip(&strengths) {
@@ -168,11 +168,8 @@ impl Fit {
                 for other in &members {
                     let weight = times as f64 * own.share * other.share;
                     let covariance = own.chance * (f64::from(own.side == other.side) - other.chance);
-                    fit.curvature.add(
-                        own.entrant,
-                        other.entrant,
-                        weight * f64::from(result.games) * covariance,
-                    );
+                    let games = f64::from(result.games);
+                    fit.curvature.add(own.entrant, other.entrant, weight * games * covariance);
                     fit.scatter.add(own.entrant, other.entrant, weight * own.residual * other.residual);
                 }
             }
@@ -208,4 +205,36 @@ fn members(result: &SetResult, strengths: &[f64]) -> Vec<Member> {
         members.extend(partners.iter().map(|&entrant| Member { entrant, side, share, chance, residual }));
     }
     members
+}
+
+/// The groups of entrants that games link, and so can be compared. For each entrant, this gives the first of those
+/// that it is linked to by some chain of `tables`.
+pub fn groups<T: IntoIterator<Item = usize>>(
+    entrants: usize,
+    tables: impl IntoIterator<Item = T>,
+) -> Vec<usize> {
+    // Union-find: each entrant points to an earlier one of its group, and the first to itself.
+    let mut links: Vec<usize> = (0..entrants).collect();
+    for table in tables {
+        let mut seated = table.into_iter();
+        let Some(first) = seated.next() else { continue };
+        for other in seated {
+            let [a, b] = [first, other].map(|entrant| first_of(&mut links, entrant));
+            links[a.max(b)] = a.min(b);
+        }
+    }
+    (0..entrants).map(|entrant| first_of(&mut links, entrant)).collect()
+}
+
+/// It halves the path on its way, which keeps later searches short.
+fn first_of(links: &mut [usize], mut entrant: usize) -> usize {
+    while links[entrant] != entrant {
+        links[entrant] = links[links[entrant]];
+        entrant = links[entrant];
+    }
+    entrant
+}
+
+pub fn group_count(groups: &[usize]) -> usize {
+    groups.iter().enumerate().filter(|&(entrant, &first)| entrant == first).count()
 }

@@ -1,4 +1,4 @@
-//! Set scores between 0 and 1, and what they say about their mean.
+//! What a run's sets say about a mean: of scores between 0 and 1, or of points per round.
 
 use std::collections::BTreeMap;
 
@@ -58,9 +58,10 @@ impl Sample {
         if self.counts.is_empty() || mean >= 1.0 {
             return 0.5;
         }
-        normal_share_below(
-            self.plain_error().map_or_else(|| self.z_score(mean), |error| (self.mean() - mean) / error),
-        )
+        normal_share_below(match self.plain_error() {
+            Some(error) => (self.mean() - mean) / error,
+            None => self.z_score(mean),
+        })
     }
 
     /// The log-likelihood of the likeliest distribution with this `mean`, up to a constant.
@@ -107,7 +108,55 @@ impl Sample {
 fn bisect(mut inside: f64, mut outside: f64, holds: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..48 {
         let middle = inside.midpoint(outside);
-        *(if holds(middle) { &mut inside } else { &mut outside }) = middle;
+        if holds(middle) {
+            inside = middle;
+        } else {
+            outside = middle;
+        }
     }
     inside.midpoint(outside)
+}
+
+/// About the variance of one round's points.
+const ROUND_VARIANCE: f64 = 1.0;
+/// A prior worth this many sets of ordinary variance, so that a short or mirrored match does not look exact.
+const PRIOR_SETS: f64 = 2.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PerRound {
+    sets: f64,
+    points: f64,
+    rounds: f64,
+    points_squared: f64,
+    points_times_rounds: f64,
+    rounds_squared: f64,
+}
+
+impl PerRound {
+    pub fn add(&mut self, points: f64, rounds: f64) {
+        self.sets += 1.0;
+        self.points += points;
+        self.rounds += rounds;
+        self.points_squared += points * points;
+        self.points_times_rounds += points * rounds;
+        self.rounds_squared += rounds * rounds;
+    }
+
+    pub fn mean(&self) -> f64 {
+        self.points / self.rounds.max(1.0)
+    }
+
+    /// 95%, by the delta method for a ratio.
+    pub fn interval(&self) -> [f64; 2] {
+        let mean = self.mean();
+        let rounds = self.rounds.max(1.0);
+        // The sum over sets of (points - mean * rounds) squared.
+        let scatter =
+            self.points_squared - 2.0 * mean * self.points_times_rounds + mean * mean * self.rounds_squared;
+        let scatter = scatter.max(0.0);
+        let prior = PRIOR_SETS * ROUND_VARIANCE * rounds / self.sets.max(1.0);
+        // A small sample understates its variance. This factor approximates Student's t correction.
+        let margin = (1.0 + 1.7 / self.sets.max(1.0)) * Z * (scatter + prior).sqrt() / rounds;
+        [mean - margin, mean + margin]
+    }
 }

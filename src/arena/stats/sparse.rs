@@ -87,8 +87,8 @@ impl<'a> Solver<'a> {
                 matrix.rows[row].iter().partition(|&&(column, _)| pivots[column] > 0.0);
             let eliminated: f64 = earlier.iter().map(|&(column, value)| value * value / pivots[column]).sum();
             let diagonal = matrix.diagonal[row];
-            pivots[row] =
-                Some(diagonal - eliminated).filter(|&it| it > LEAST_PIVOT * diagonal).unwrap_or(diagonal);
+            let pivot = diagonal - eliminated;
+            pivots[row] = if pivot > LEAST_PIVOT * diagonal { pivot } else { diagonal };
             for (_, value) in earlier.iter_mut().chain(&mut later) {
                 *value /= -pivots[row];
             }

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use super::GameRecord;
 use super::exact::{RotationTest, WinsByPlace};
-use super::points::PerRound;
 use super::ratings::{SetResult, Sets};
-use super::sample::Sample;
+use super::sample::{PerRound, Sample};
 use crate::game::Reason;
 
 #[derive(Clone, Debug, Default)]
@@ -78,21 +77,26 @@ impl Totals {
         let sides = record.mode.side_count() as u32;
         let (mut own_sides, mut points) = (0, 0);
         for side in record.sides_of(entrant) {
-            let (has_won, its) = (record.winner == Some(side), record.sides[side.index()]);
+            let has_won = record.winner == Some(side);
+            let its = record.sides[side.index()];
             self.wins += u64::from(has_won);
             self.rounds_won += u64::from(its.rounds_won);
             self.dekabes += u64::from(its.dekabes);
             self.blocks_won += u64::from(its.blocks_won);
             if let Some(winner) = record.winner {
-                self.open_set.wins[(winner.index() + sides as usize - side.index()) % sides as usize] += 1;
+                let sides_further_on = (winner.index() + sides as usize - side.index()) % sides as usize;
+                self.open_set.wins[sides_further_on] += 1;
             }
             self.open_set.shares += if has_won { sides } else { u32::from(record.winner.is_none()) };
-            (own_sides, points) = (own_sides + 1, points + its.points);
+            own_sides += 1;
+            points += its.points;
         }
         for seat in record.seats_of(entrant).map(|seat| record.seats[seat.index()]) {
             self.plays += u64::from(seat.plays);
             self.passes += u64::from(seat.passes);
-            seat.forfeit.into_iter().for_each(|reason| *self.forfeits.entry(reason).or_default() += 1);
+            if let Some(reason) = seat.forfeit {
+                *self.forfeits.entry(reason).or_default() += 1;
+            }
         }
         let rival_points = record.sides.iter().map(|side| side.points).sum::<u32>() - points;
         self.games += 1;
@@ -126,7 +130,9 @@ pub struct Standings {
 impl Standings {
     pub fn new(names: &[String]) -> Self {
         let mut standings = Self::default();
-        names.iter().for_each(|name| _ = standings.entrant(name));
+        for name in names {
+            standings.entrant(name);
+        }
         standings
     }
 
@@ -168,10 +174,8 @@ impl Standings {
 
     /// Returns how many games its set now has.
     fn add_to_set(&mut self, record: &GameRecord) -> u32 {
-        if self
-            .open_set
-            .as_ref()
-            .is_some_and(|(first, result)| first.set != record.set || !result.is_table_of(record))
+        if let Some((first, result)) = &self.open_set
+            && (first.set != record.set || !result.is_table_of(record))
         {
             self.close_set();
         }
@@ -180,8 +184,8 @@ impl Standings {
         self.decisions += record.seats.iter().map(|seat| u64::from(seat.plays)).sum::<u64>();
         self.games_without_winner += u64::from(record.winner.is_none());
         record.present().for_each(|entrant| self.entrants[entrant].add(record, entrant));
-        if let Some((first, _)) =
-            self.open_set.as_ref().filter(|(first, _)| first.entrants != record.entrants)
+        if let Some((first, _)) = &self.open_set
+            && first.entrants != record.entrants
         {
             self.later_games += 1;
             self.mirrored_games += u64::from(record.mirrors(first));

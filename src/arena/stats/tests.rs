@@ -1,9 +1,8 @@
 //! Known values, edge cases, and seeded simulations of coverage and error rates.
 
 use super::elo::{elo, score};
-use super::points::PerRound;
 use super::ratings::ratings;
-use super::sample::Sample;
+use super::sample::{PerRound, Sample};
 use super::sparse::{Solver, SparseMatrix};
 use super::*;
 use crate::game::{Mode, Random, Side};
@@ -17,11 +16,13 @@ fn sample(counts: [u32; 3]) -> Sample {
 
 fn draw(chances: &[f64], random: &mut Random) -> usize {
     let mut left = f64::from(random.fraction()) * chances.iter().sum::<f64>();
-    let mut running = chances.iter().map(|chance| {
+    for (index, chance) in chances.iter().enumerate() {
         left -= chance;
-        left
-    });
-    running.position(|left| left < 0.0).unwrap_or(0)
+        if left < 0.0 {
+            return index;
+        }
+    }
+    0
 }
 
 #[test]
@@ -97,10 +98,8 @@ fn intervals_cover_about_95_percent() {
 fn the_sprt_keeps_its_error_rates() {
     const TRIALS: u32 = 400;
     let mut random = Random::for_strategy(2);
-    for (split, (truth, wrong)) in [0.5, 0.8]
-        .into_iter()
-        .flat_map(|split| [(split, (0.0, SprtVerdict::H1)), (split, (40.0, SprtVerdict::H0))])
-    {
+    let (h0, h1) = (SprtVerdict::H0, SprtVerdict::H1);
+    for (split, truth, wrong) in [(0.5, 0.0, h1), (0.5, 40.0, h0), (0.8, 0.0, h1), (0.8, 40.0, h0)] {
         let won = score(truth, 0.5) - split / 2.0;
         let mut errors = 0;
         for _ in 0..TRIALS {
@@ -139,12 +138,9 @@ fn rating_intervals_cover_about_95_percent() {
         let mut covered = 0.0;
         for _ in 0..200 {
             let rated = ratings(&simulated(mode, &elos, 100, &mut random).sets, elos.len());
-            covered += rated
-                .iter()
-                .zip(elos)
-                .filter(|(rating, truth)| (rating.elo - truth).abs() <= rating.margin.unwrap())
-                .count() as f64
-                / 1000.0;
+            for (rating, truth) in rated.iter().zip(elos) {
+                covered += f64::from((rating.elo - truth).abs() <= rating.margin.unwrap()) / 1000.0;
+            }
         }
         println!("{mode}: ratings {covered:.3}");
         assert!((0.93..0.975).contains(&covered));

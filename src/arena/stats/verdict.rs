@@ -95,10 +95,13 @@ fn leader(entrants: &[Entrant], played: &[usize], best: usize) -> Verdict {
 
 fn too_close(best: &Entrant, standings: &Standings) -> Verdict {
     let [low, high] = best.elo_interval;
-    let (gap, games) = (best.elo.max(LEAST_GAP_ELO), standings.games as f64);
+    let gap = best.elo.max(LEAST_GAP_ELO);
+    let games = standings.games as f64;
     let score = |elo: f64| score(elo, best.fair_score);
-    let needed =
-        GAMES_FOR_POWER * games * ((score(high) - score(low)) / 2.0 / (score(gap) - best.fair_score)).powi(2);
+    let margin = (score(high) - score(low)) / 2.0;
+    let lead = score(gap) - best.fair_score;
+    // A margin shrinks with the square root of the games.
+    let needed = GAMES_FOR_POWER * games * (margin / lead).powi(2);
     let more = (needed - games).max(games).max(2.0);
     // Two significant digits.
     let step = 10_f64.powf(more.log10().floor() - 1.0).max(1.0);

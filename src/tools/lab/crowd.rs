@@ -51,7 +51,8 @@ pub fn run(&Args { tables, seconds, ref binary, web }: &Args) {
         address.trim_start_matches("listening on ").trim_start_matches("open http://").trim_end_matches('/');
 
     let ramp_up = Duration::from_millis(2) * 4 * tables;
-    let (start, end) = (Instant::now() + ramp_up, Instant::now() + ramp_up + Duration::from_secs(seconds));
+    let start = Instant::now() + ramp_up;
+    let end = start + Duration::from_secs(seconds);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().expect("it starts");
     let players: Vec<_> = (0..4 * tables)
         .map(|number| runtime.spawn(join(address.to_owned(), web, number, [start, end])))
@@ -61,13 +62,15 @@ pub fn run(&Args { tables, seconds, ref binary, web }: &Args) {
         let Measurements { delays, games, forfeits } =
             runtime.block_on(player).expect("no player panics").expect("no connection fails");
         all.delays.extend(delays);
-        (all.games, all.forfeits) = (all.games + games, all.forfeits + forfeits);
+        all.games += games;
+        all.forfeits += forfeits;
     }
     let peak = crate::sys::peak_memory(server.id()).unwrap_or(0) as f64 / 1e6;
     server.kill().and_then(|()| server.wait()).expect("it is ours to stop");
     all.delays.sort();
     let [median, p99] = [50, 99].map(|percent| all.delays[all.delays.len() * percent / 100]);
-    let (rate, games) = (all.delays.len() as f64 / seconds as f64, all.games / 4);
+    let rate = all.delays.len() as f64 / seconds as f64;
+    let games = all.games / 4;
     println!(
         "{tables} tables: {rate:.0} moves a second, delay {median:.2?} (p99 {p99:.2?}), {peak:.0} MB, {games} games, {} forfeits",
         all.forfeits
@@ -105,7 +108,8 @@ async fn play(
     number: u32,
     [start, end]: [Instant; 2],
 ) -> std::io::Result<Measurements> {
-    let (mut measured, mut sent) = (Measurements::default(), None);
+    let mut measured = Measurements::default();
+    let mut sent = None;
     let queue = to_line(&json!({"type": "queue", "mode": "teams"}));
     socket
         .send(&[to_line(&json!({"type": "ready", "name": format!("p{number}")})), queue.clone()].concat())

@@ -16,7 +16,7 @@ use clap::Parser;
 enum Lab {
     /// Tune `smart` by self-play, and rewrite its weights
     Tune(tune::Args),
-    /// Measure one strategy against copies of another
+    /// Measure one strategy against another, which has every other seat
     Strength(strength::Args),
     /// Time the solver against plain alpha-beta
     Solver(solver::Args),

@@ -33,7 +33,8 @@ pub fn run(&Args { deals, mode }: &Args) {
         rounds.iter().map(|&round| alpha_beta(mode, &payoffs, round, -2.0, 2.0)).collect();
     let plain = start.elapsed() / deals as u32;
     assert!(solved == by_alpha_beta, "the two disagree");
-    let (ratio, nodes) = (plain.as_secs_f64() / by_solver.as_secs_f64(), (u64::MAX - nodes) / deals as u64);
+    let ratio = plain.as_secs_f64() / by_solver.as_secs_f64();
+    let nodes = (u64::MAX - nodes) / deals as u64;
     println!(
         "{mode}, a deal: solver {by_solver:.0?} ({nodes} choices), plain alpha-beta {plain:.0?}: {ratio:.1} times faster"
     );

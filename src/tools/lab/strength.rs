@@ -49,13 +49,16 @@ type Timing = Rc<Cell<ChoiceTimes>>;
 
 pub fn run(args: &Args) {
     for &mode in if args.modes.is_empty() { Mode::ALL } else { &args.modes } {
-        let (timing, mut sets, mut rounds) = (Timing::default(), Vec::new(), 0.0);
+        let timing = Timing::default();
+        let mut sets = Vec::new();
+        let mut rounds = 0.0;
         while rounds < f64::from(args.rounds) {
-            sets.push(play_set(mode, &args.first, args, sets.len(), &timing));
-            rounds += sets[sets.len() - 1].rounds[1];
+            let set = play_set(mode, &args.first, args, sets.len(), &timing);
+            rounds += set.rounds[1];
+            sets.push(set);
         }
-        let (won_rounds, won_games) =
-            (Share::of(sets.iter().map(|it| it.rounds)), Share::of(sets.iter().map(|it| it.games)));
+        let won_rounds = Share::of(sets.iter().map(|set| set.rounds));
+        let won_games = Share::of(sets.iter().map(|set| set.games));
         let ChoiceTimes { choices, total, longest } = timing.get();
         print!(
             "{mode:<9}  rounds {won_rounds}  games {won_games}  {:.2?} a choice, at most {longest:.0?}",
@@ -88,11 +91,10 @@ fn play_set(mode: Mode, first: &str, args: &Args, nth: usize, timing: &Timing) -
             .play_on(&mut players)
             .expect("nothing can stop it");
         let side = record.sides_of(0).next().expect("it is seated");
-        score.rounds = [
-            score.rounds[0] + f64::from(record.sides[side.index()].rounds_won),
-            score.rounds[1] + f64::from(record.rounds),
-        ];
-        score.games = [score.games[0] + f64::from(record.winner == Some(side)), score.games[1] + 1.0];
+        score.rounds[0] += f64::from(record.sides[side.index()].rounds_won);
+        score.rounds[1] += f64::from(record.rounds);
+        score.games[0] += f64::from(record.winner == Some(side));
+        score.games[1] += 1.0;
     }
     score
 }
@@ -112,7 +114,8 @@ impl Player for Timed {
         let start = Instant::now();
         let attempt = self.0.choose(turn, clock);
         if turn.is_real_choice() {
-            let (ChoiceTimes { choices, total, longest }, spent) = (self.1.get(), start.elapsed());
+            let spent = start.elapsed();
+            let ChoiceTimes { choices, total, longest } = self.1.get();
             self.1.set(ChoiceTimes {
                 choices: choices + 1,
                 total: total + spent,

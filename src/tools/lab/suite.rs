@@ -88,10 +88,11 @@ pub fn run(args: &Args) {
     }
 }
 
-/// The real choices in the first rounds of a game between copies of `smart`.
+/// The real choices in the first rounds of a game between `smart` players.
 fn choices(mode: Mode, seed: Seed, number: u64) -> Vec<Turn<'static>> {
     let mut rng = GameRng::new(seed.into(), number, number, None);
-    let (mut game, mut turns) = (Game::new(mode, Rules::default(), number), Vec::new());
+    let mut game = Game::new(mode, Rules::default(), number);
+    let mut turns = Vec::new();
     while game.advance(&mut rng, |_| {}).is_some() && game.public().round <= ROUNDS_PER_GAME {
         let turn = Turn::of(&game, 0).to_owned();
         game.play(Builtin::Smart.choose(&turn, NEVER_STOP).into(), |_| {}).expect("its moves are legal");

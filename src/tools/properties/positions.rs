@@ -73,10 +73,12 @@ proptest! {
 
 #[test]
 fn a_changed_position_is_accepted_only_if_a_deal_gives_it() {
-    let (mut random, mut accepted, mut refused) = (Random::for_strategy(6), 0, 0);
+    let mut random = Random::for_strategy(6);
+    let (mut accepted, mut refused) = (0, 0);
     for (mode, seed) in Mode::ALL.iter().flat_map(|&mode| (0..10).map(move |seed| (mode, seed))) {
         let mut setup = Setup::with_usual_rules(mode, seed);
-        (setup.rules.max_rounds, setup.rules.opener) = (4, OpenerRule::ALL[seed as usize % 2]);
+        setup.rules.max_rounds = 4;
+        setup.rules.opener = OpenerRule::ALL[seed as usize % 2];
         for real in setup.random_game(200).1.iter().map(Turn::position) {
             for line in (0..20).map(|_| mutated(&real, &mut random)).filter(|line| *line != real) {
                 match Turn::from_position(&line) {
@@ -108,7 +110,8 @@ fn best_and_avoid_are_kept() {
 fn a_line_with_changed_characters_is_refused_or_prints_as_it_reads() {
     const CHARACTERS: &str = "0123456789 ;,-|:=[]#lrLè\t\u{1b}";
     let characters: Vec<char> = CHARACTERS.chars().collect();
-    let (mut random, mut accepted, mut refused) = (Random::for_strategy(7), 0, 0);
+    let mut random = Random::for_strategy(7);
+    let (mut accepted, mut refused) = (0, 0);
     for &mode in Mode::ALL {
         for turn in Setup::with_usual_rules(mode, 1).random_game(200).1.into_iter().take(100) {
             let best = turn.legal().iter().take(1).collect();

@@ -87,7 +87,8 @@ fn rearranging_hidden_tiles_changes_no_byte_sent_before_the_round_ends() {
     let outcome = TestRunner::new(seeded(1500)).run(
         &(any_setup(), 0..4usize, 0..2usize),
         |(mut setup, seat, round)| {
-            (setup.rules.target, setup.rules.max_rounds) = (20, round as u32 + 1);
+            setup.rules.target = 20;
+            setup.rules.max_rounds = round as u32 + 1;
             let viewer = setup.mode.seat(seat % setup.mode.seat_count()).unwrap();
             let mut rng = setup.rng();
             let mut deals = [(); 2].map(|()| rng.next_deal(setup.mode));
@@ -113,7 +114,8 @@ fn lacks_is_never_false() {
     let mut claims_after_draws = 0;
     for (mode, seed) in Mode::ALL.iter().flat_map(|&mode| (0..60).map(move |seed| (mode, seed))) {
         let (events, turns) = Setup::with_usual_rules(mode, seed).random_game(u32::MAX);
-        let (mut hands, mut turns) = ([TileSet::EMPTY; 4], turns.iter());
+        let mut turns = turns.iter();
+        let mut hands = [TileSet::EMPTY; 4];
         for event in events {
             match event {
                 Event::RoundStart(start) => hands = start.hands.into_inner(),

@@ -112,19 +112,17 @@ fn fitting_deals_are_sampled_equally_often_and_chances_agree() {
 fn chances_after_draws_match_rejection_sampling() {
     let draws =
         |turn: &Turn| turn.history().filter(|it| matches!(it, Action::Draw { tile: None, .. })).count();
-    let turns = (0..40).flat_map(|seed| Setup::with_usual_rules(Mode::Draw, seed).random_game(u32::MAX).1);
-    let turn = { turns }
-        .find(|turn| {
-            turn.history().count() == 7 && draws(turn) == 2 && turn.boneyard() == 12 && turn.stake() == 1
-        })
-        .unwrap();
-    let (seat, rival) = (turn.seat(), Mode::Draw.after(turn.seat()));
-    let own_plays = turn.history().filter_map(|it| {
-        if let Action::Play { seat: by, tile, .. } = it { (by == seat).then_some(tile) } else { None }
-    });
-    let own_deal = turn.hand() | own_plays.collect();
-    let (mut others, mut random) =
-        ((TileSet::ALL - own_deal).iter().collect::<Vec<_>>(), Random::for_strategy(4));
+    let mut turns =
+        (0..40).flat_map(|seed| Setup::with_usual_rules(Mode::Draw, seed).random_game(u32::MAX).1);
+    let has_two_rival_draws = |turn: &Turn| {
+        turn.history().count() == 7 && draws(turn) == 2 && turn.boneyard() == 12 && turn.stake() == 1
+    };
+    let turn = turns.find(has_two_rival_draws).unwrap();
+    let (seat, rival) = (turn.seat(), turn.next());
+    let own_plays = turn.history().filter(|it| it.seat() == seat).filter_map(Action::played);
+    let own_deal = turn.hand() | own_plays.map(|played| played.tile).collect();
+    let mut others: Vec<_> = (TileSet::ALL - own_deal).iter().collect();
+    let mut random = Random::for_strategy(4);
     let (mut held, mut kept) = ([0.0; 28], 0.0);
     while kept < 1000.0 {
         random.shuffle(&mut others);
