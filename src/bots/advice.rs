@@ -11,7 +11,7 @@ use super::{BotSpec, FaultCause, ForfeitReport};
 use crate::ai::Builtin;
 use crate::game::Reason;
 use crate::protocol::{NotReady, ObjectError};
-use crate::sys::{Ending, FileFormat, Foreign, find_program, has_execute_bit};
+use crate::sys::{Ending, FileFormat, find_program, has_execute_bit};
 use crate::text::{closest, list, shortened};
 
 const CRLF: &str = "ends in CRLF; save it with Unix line endings";
@@ -101,33 +101,24 @@ pub fn on_label(spec: &BotSpec) -> Option<String> {
 /// Why `program` cannot run from `folder`, if its contents show that.
 pub fn on_contents(program: &Path, folder: &Path) -> Option<String> {
     let file = find_program(program, folder, None).unwrap_or_else(|| folder.join(program));
-    let (format, shown) = (FileFormat::of(&file)?, shortened(&program.to_string_lossy(), 200));
-    let missing = format.missing_interpreter(folder).map(|path| path.to_string_lossy());
-    if let (FileFormat::Foreign(_), Some(language)) = (&format, Language::of(&file)) {
-        return Some(language.how_to_run(&program.to_string_lossy(), &[]));
+    let shown = shortened(&program.to_string_lossy(), 200);
+    match FileFormat::of(&file)? {
+        FileFormat::Foreign => Some(match Language::of(&file) {
+            Some(language) => language.how_to_run(&program.to_string_lossy(), &[]),
+            None => format!(
+                "{shown} is not a program for this machine; build it here, or give the command that runs it"
+            ),
+        }),
+        FileFormat::Shebang { interpreter, .. } if !folder.join(&interpreter).exists() => {
+            let interpreter = interpreter.to_string_lossy();
+            Some(if interpreter.ends_with('\r') {
+                format!("the #! line of {shown} {CRLF}")
+            } else {
+                format!("the #! line of {shown} names {}, which does not exist", shortened(&interpreter, 200))
+            })
+        }
+        _ => None,
     }
-    let rebuild = "build it on this machine";
-    Some(match (&format, missing) {
-        (FileFormat::Foreign(Foreign::MacOs), _) => format!("{shown} is a program for macOS; {rebuild}"),
-        (FileFormat::Foreign(Foreign::Windows), _) => format!("{shown} is a program for Windows; {rebuild}"),
-        (FileFormat::Foreign(Foreign::Linux { processor }), _) => {
-            format!("{shown} is a program for Linux on {processor}; {rebuild}")
-        }
-        (FileFormat::Foreign(Foreign::NotAProgram), _) => {
-            format!("{shown} is not a program, or is damaged; {rebuild}, or give the command that runs it")
-        }
-        (FileFormat::Native { .. }, Some(loader)) => format!(
-            "{shown} was built for a system that has the loader {}; {rebuild}, or link it statically",
-            shortened(&loader, 200)
-        ),
-        (_, Some(interpreter)) if interpreter.ends_with('\r') => {
-            format!("the #! line of {shown} {CRLF}")
-        }
-        (_, Some(interpreter)) => {
-            format!("the #! line of {shown} names {}, which does not exist", shortened(&interpreter, 200))
-        }
-        (_, None) => return None,
-    })
 }
 
 /// Why we may not execute `program` from `folder`, and how to fix it.
@@ -147,7 +138,7 @@ pub fn on_missing_program(program: &Path, folder: &Path) -> String {
     let word = program.to_string_lossy();
     let shown = shortened(&word, 200);
     if folder.join(program).is_file() {
-        return format!("an interpreter that {shown} needs is missing");
+        return format!("the loader or interpreter that {shown} needs is missing; build it on this machine");
     }
     if word.contains(['/', '.']) {
         return format!("there is no file {shown}");

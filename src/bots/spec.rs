@@ -269,7 +269,7 @@ fn runs_by_itself(file: &Path, language: Language) -> bool {
                     && ["usr/", "bin/"].iter().any(|it| first_line.trim_start_matches('/').starts_with(it))
             }
             // The kernel may have been taught to run a `.jar`, but a `.py` like this is only UTF-16.
-            Some(FileFormat::Foreign(_)) => !matches!(language, Language::RunBy(_)),
+            Some(FileFormat::Foreign) => !matches!(language, Language::RunBy(_)),
             _ => true,
         }
 }

@@ -18,6 +18,15 @@ pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
     written.map_err(|cause| Error::host("write to stdout", &cause))
 }
 
+/// Prints a result, on stderr if stdout is taken by a log or a page.
+pub fn print_unless_taken(text: &str, is_stdout_taken: bool) -> Result<()> {
+    if !is_stdout_taken {
+        return print(text);
+    }
+    note(text.trim_end());
+    Ok(())
+}
+
 pub fn json_line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("our results are valid JSON") + "\n"
 }

@@ -1,9 +1,6 @@
 //! Reading a line as a JSON object.
 
-use std::cell::Cell;
-
 use serde::de::DeserializeOwned;
-use serde::de::value::MapDeserializer;
 use serde_json::{Map, Value};
 
 use crate::text::json_problem;
@@ -29,8 +26,9 @@ pub enum ObjectError {
     SingleQuotes,
     #[error("{0}")]
     NotJson(String),
-    #[error("\"{field}\": {problem}")]
-    BadField { field: String, problem: String },
+    /// The `path` begins with the `field`, and may lead into it.
+    #[error("\"{path}\": {problem}")]
+    BadField { field: String, path: String, problem: String },
     #[error("\"{field}\" must be {expected}")]
     Expected { field: &'static str, expected: &'static str },
     /// The object as a whole is wrong, as when it lacks a field.
@@ -78,17 +76,14 @@ pub fn parse_object<T: DeserializeOwned>(line: &[u8]) -> Result<T, ObjectError> 
 
 /// Deserializes a struct, and names the field that fails.
 pub fn from_object<T: DeserializeOwned>(object: &Object) -> Result<T, ObjectError> {
-    // Serde reads the fields in order, so an error belongs to the last that it took, or to none if it took them all.
-    let mut fields = object.iter();
-    let current = Cell::new(None);
-    let noted = std::iter::from_fn(|| {
-        let field = fields.next().map(|(name, value)| (name.as_str(), value));
-        current.set(field.map(|(name, _)| name));
-        field
-    });
-    T::deserialize(MapDeserializer::new(noted)).map_err(|error| match current.get() {
-        Some(field) => ObjectError::BadField { field: field.to_owned(), problem: json_problem(&error) },
-        None => ObjectError::Incomplete(json_problem(&error)),
+    serde_path_to_error::deserialize(object).map_err(|error| {
+        let problem = json_problem(error.inner());
+        match error.path().iter().next() {
+            Some(field) => {
+                ObjectError::BadField { field: field.to_string(), path: error.path().to_string(), problem }
+            }
+            None => ObjectError::Incomplete(problem),
+        }
     })
 }
 

@@ -7,7 +7,6 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{Access, access};
 use sha2::{Digest, Sha256};
 
 use crate::text::hex;
@@ -22,11 +21,6 @@ pub fn has_execute_bit(file: &Metadata) -> bool {
     file.mode() & 0o111 != 0
 }
 
-/// Fails unless this user may execute the file.
-fn check_executable(path: &Path) -> io::Result<()> {
-    Ok(access(path, Access::EXEC_OK)?)
-}
-
 /// The executable file that the `PATH` gives for `program`.
 pub fn search_path(program: &Path) -> Option<PathBuf> {
     find_program(program, Path::new(""), None)
@@ -34,12 +28,8 @@ pub fn search_path(program: &Path) -> Option<PathBuf> {
 
 /// The executable file that `program` names for a process that runs in `folder`, with our `PATH` or the given one.
 pub fn find_program(program: &Path, folder: &Path, path: Option<&OsStr>) -> Option<PathBuf> {
-    let is_executable = |file: &PathBuf| file.is_file() && check_executable(file).is_ok();
-    if program.components().count() > 1 {
-        return Some(folder.join(program)).filter(is_executable);
-    }
-    let path = path.map(OsStr::to_owned).or_else(|| std::env::var_os("PATH"))?;
-    std::env::split_paths(&path).map(|listed| folder.join(listed).join(program)).find(is_executable)
+    let path = path.map(OsStr::to_owned).or_else(|| std::env::var_os("PATH"));
+    which::which_in(program, path, folder).ok()
 }
 
 /// `path` with a leading `~` as the home folder, unless it means something that is really named `~` in `folder`.

@@ -6,25 +6,25 @@ use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+use etcetera::{BaseStrategy, choose_base_strategy};
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 use rustix::io::Errno;
 use serde::de::DeserializeOwned;
 use tempfile::{NamedTempFile, TempDir};
-use xdg::BaseDirectories;
 
 use super::{Error, Result, read_text, shown_path};
 use crate::language::tr;
 
 pub fn config() -> PathBuf {
-    BaseDirectories::new().config_home.unwrap_or(".config".into()).join("dekabes")
+    choose_base_strategy().map_or(".config".into(), |user| user.config_dir()).join("dekabes")
 }
 
 pub fn data() -> PathBuf {
-    BaseDirectories::new().data_home.unwrap_or(".local/share".into()).join("dekabes")
+    choose_base_strategy().map_or(".local/share".into(), |user| user.data_dir()).join("dekabes")
 }
 
 pub fn cache() -> PathBuf {
-    BaseDirectories::new().cache_home.unwrap_or(".cache".into()).join("dekabes")
+    choose_base_strategy().map_or(".cache".into(), |user| user.cache_dir()).join("dekabes")
 }
 
 /// Makes two folders change places in one step, so that a reader always finds one of them whole.

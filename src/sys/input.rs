@@ -1,14 +1,13 @@
-//! Reads any input file as UTF-8, even if it is compressed or in UTF-16.
+//! Reads any input file as UTF-8, even if it is compressed, or is UTF-16 with a byte-order mark.
 
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::{Codec, Error, Result};
-use crate::text::{LineReader, MAX_TEXT, printable};
+use crate::text::{BYTE_ORDER_MARK, LineReader, MAX_TEXT, printable};
 
 /// The name to show for a path that may be `-`.
 pub fn shown_path(path: &Path) -> String {
@@ -29,7 +28,7 @@ pub fn read_text(path: &Path) -> Result<String> {
         let line = 1 + memchr::memchr_iter(b'\n', &bytes[..error.valid_up_to()]).count();
         Error::Input(format!("{name}:{line}: this is not UTF-8 or UTF-16 text; save it as UTF-8"))
     })?;
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(text.trim_start_matches(BYTE_ORDER_MARK).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The lines of a file, or of stdin for `-`.
@@ -50,14 +49,11 @@ fn lines_of(name: String, source: Box<dyn Read + Send>) -> LineReader {
 }
 
 fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
-    let source: io::Result<Box<dyn Read + Send>> = if path == Path::new("-") {
-        Ok(Box::new(io::stdin()))
-    } else {
-        File::open(path)
-            .and_then(|file| if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { Ok(file) })
-            .map(|file| Box::new(file) as _)
-    };
-    source.map_err(|cause| Error::reading(shown_path(path), &cause))
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin()));
+    }
+    let file = if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { File::open(path) };
+    Ok(Box::new(file.map_err(|cause| Error::reading(shown_path(path), &cause))?))
 }
 
 /// The first bytes of `source`, and a reader that still yields all of it.
@@ -73,15 +69,15 @@ fn as_utf8(source: Box<dyn Read + Send>) -> io::Result<Box<dyn Read + Send>> {
         Some(codec) => peek(codec.reader(source)?)?,
         None => (head, source),
     };
-    let encoding = match head[..] {
-        // UTF-16 with no byte-order mark.
-        [1..=127, 0] => Some(UTF_16LE),
-        [0, 1..=127] => Some(UTF_16BE),
-        // Never UTF-8, so the decoder looks for a mark.
-        [0xfe..=0xff, _] => None,
+    match head[..] {
+        [0xff, 0xfe] | [0xfe, 0xff] => {
+            Ok(Box::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(source)))
+        }
+        [1.., 0] | [0, 1..] => {
+            Err(io::Error::other("it is not text, or is UTF-16 with no byte-order mark; save it as UTF-8"))
+        }
         // UTF-8 keeps its mark, since `--resume` counts the file's bytes. The decoder would also wait for a third
         // byte, which a driver that has piped `1\n` to a prompt never sends.
-        _ => return Ok(source),
-    };
-    Ok(Box::new(DecodeReaderBytesBuilder::new().encoding(encoding).strip_bom(true).build(source)))
+        _ => Ok(source),
+    }
 }

@@ -31,19 +31,27 @@ pub struct CoreClaim {
 /// that no other worker on this machine has, or else the `nth`.
 pub fn pin_to_free_core(nth: usize) -> CoreClaim {
     let allowed = sched_getaffinity(None).unwrap_or_default();
-    let cores = (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core));
-    let mut cores =
-        cores.cycle().skip(nth % allowed.count().max(1) as usize).take(allowed.count() as usize).peekable();
-    let usual = cores.peek().copied().unwrap_or(0);
-    // Only one socket can have a name, and an abstract name needs no file and goes when its process does.
-    let claim =
-        |core| UnixDatagram::bind_addr(&SocketAddr::from_abstract_name(format!("dekabes-core-{core}"))?);
-    let (core, name) = cores.find_map(|core| Some((core, claim(core).ok()?))).unzip();
+    let cores = (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect();
+    let (core, claim) = claim_core("dekabes-core", cores, nth);
     let mut chosen = CpuSet::new();
-    chosen.set(core.unwrap_or(usual));
+    chosen.set(core);
     // If this fails, the thread only runs slower.
     let _ = sched_setaffinity(None, &chosen);
-    CoreClaim { _name: name }
+    claim
+}
+
+/// Claims with the same `prefix` exclude each other, across the machine.
+fn claim_core(prefix: &str, mut cores: Vec<usize>, nth: usize) -> (usize, CoreClaim) {
+    let first = nth.checked_rem(cores.len()).unwrap_or(0);
+    cores.rotate_left(first);
+    for &core in &cores {
+        // Only one socket can have a name, and an abstract name needs no file and goes when its process does.
+        let name = SocketAddr::from_abstract_name(format!("{prefix}-{core}"));
+        if let Ok(socket) = name.and_then(|name| UnixDatagram::bind_addr(&name)) {
+            return (core, CoreClaim { _name: Some(socket) });
+        }
+    }
+    (cores.first().copied().unwrap_or(0), CoreClaim { _name: None })
 }
 
 pub fn children(parent: Pid) -> Vec<Pid> {
@@ -140,13 +148,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_claimed_core_is_passed_over() {
-        let pin =
-            || std::thread::spawn(|| (pin_to_free_core(0), sched_getaffinity(None).unwrap())).join().unwrap();
-        let [(first_claim, first), (second_claim, second)] = [pin(), pin()];
-        assert_eq!((first.count(), second.count()), (1, 1));
-        // The machine may have no second core that is free.
-        assert!(first != second || first_claim._name.is_none() || second_claim._name.is_none());
+    fn a_claimed_core_is_passed_over_until_all_are_taken() {
+        let prefix = format!("dekabes-test-{}", std::process::id());
+        let claims = [1, 1, 4, 2].map(|nth| claim_core(&prefix, vec![2, 3, 7], nth));
+        assert_eq!(claims.each_ref().map(|(core, _)| *core), [3, 7, 2, 7]);
+    }
+
+    #[test]
+    fn a_pinned_thread_keeps_to_one_of_its_cores() {
+        let allowed = sched_getaffinity(None).unwrap();
+        let pin = || {
+            let _claim = pin_to_free_core(1);
+            sched_getaffinity(None).unwrap()
+        };
+        let pinned = std::thread::spawn(pin).join().unwrap();
+        let cores: Vec<usize> = (0..CpuSet::MAX_CPU).filter(|&core| pinned.is_set(core)).collect();
+        assert!(matches!(cores[..], [core] if allowed.is_set(core)), "{cores:?}");
     }
 
     #[test]

@@ -31,7 +31,7 @@ pub use allocator::{CountingAllocator, HeapUse};
 pub use checksum::checksum;
 pub use compression::{Codec, length_without_zeros};
 pub use error::{Error, Result};
-pub use executable::{FileFormat, Foreign};
+pub use executable::FileFormat;
 pub use files::{
     FileStamp, copy_entry, create_new, expand_home, file_hash, find_program, has_execute_bit, is_same_file,
     make_link, search_path, stdout_file,

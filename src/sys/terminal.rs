@@ -3,9 +3,7 @@
 use std::io::{IsTerminal, stdin, stdout};
 use std::time::Duration;
 
-use rustix::termios::{
-    LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcgetwinsize, tcsetattr,
-};
+use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcsetattr};
 
 pub fn is_screen() -> bool {
     stdout().is_terminal()
@@ -23,8 +21,8 @@ pub fn is_dumb() -> bool {
 
 /// The columns and rows of the terminal on stdout, if it is one and knows them.
 pub fn size() -> Option<(usize, usize)> {
-    let size = tcgetwinsize(stdout()).ok().filter(|size| size.ws_col > 0)?;
-    Some((size.ws_col.into(), size.ws_row.into()))
+    let (width, height) = terminal_size::terminal_size_of(stdout())?;
+    Some((width.0.into(), height.0.into()))
 }
 
 /// Throws away what has been typed, whole line or not, waiting up to `time` for a key. Returns whether there was any.

@@ -6,7 +6,7 @@ use super::io_problem;
 
 /// The longest line of a file, and the largest script or settings file, in bytes.
 pub const MAX_TEXT: usize = 1 << 20;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// Why the next line could not be read.
 #[derive(Debug, thiserror::Error)]
@@ -96,5 +96,5 @@ impl LineReader {
 /// A line without its byte-order mark and the white space around it.
 pub fn trimmed(line: &[u8]) -> &[u8] {
     let line = line.trim_ascii();
-    line.strip_prefix(BYTE_ORDER_MARK).map_or(line, <[u8]>::trim_ascii)
+    line.strip_prefix(BYTE_ORDER_MARK.as_bytes()).map_or(line, <[u8]>::trim_ascii)
 }

@@ -13,7 +13,7 @@ mod suggest;
 pub use apart::shortened_apart;
 pub use errors::{io_problem, json_problem};
 pub use format::{count, hex, list};
-pub use lines::{LineReader, MAX_TEXT, trimmed};
+pub use lines::{BYTE_ORDER_MARK, LineReader, MAX_TEXT, trimmed};
 pub(crate) use named_enum::named_enum;
 pub use quote::{excerpt, printable, shortened, without_folders};
 pub use suggest::{closest, unknown};

@@ -17,8 +17,7 @@ fn encodings_of(text: &str) -> Vec<Vec<u8>> {
         format!("\n \n{}", text.replace('\n', "\n\n").trim_end()).into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        gzip(&windows.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>()),
+        gzip(&marked.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>()),
         pzstd(text.as_bytes()),
     ]
 }
@@ -65,6 +64,30 @@ fn every_kind_of_file_reads_the_same_however_it_was_saved() {
             desk.write(name, saved);
             assert!(run() == expected, "{sample}");
         }
+    }
+}
+
+#[test]
+fn utf_16_with_no_mark_is_refused_with_the_remedy() {
+    let desk = Desk::new();
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        for (sample, name) in [("scripts/blocker.rhai", "bot.rhai"), ("fixtures/deals/typed.jsonl", "deals")]
+        {
+            desk.write(name, desk.read(sample).encode_utf16().flat_map(to_bytes).collect::<Vec<u8>>());
+        }
+        for command in ["match bot.rhai greedy", "match smart greedy --deals deals"] {
+            assert_has!(desk.run(command).refused(), "UTF-16 with no byte-order mark; save it as UTF-8");
+        }
+    }
+}
+
+#[test]
+fn stored_files_lie_in_the_xdg_folders_on_every_unix() {
+    let desk = Desk::new();
+    let play = "dekabes play --seed 1 --save-defaults";
+    desk.run_shell(&format!("{play}; unset XDG_CONFIG_HOME XDG_DATA_HOME; HOME=$PWD/home {play}")).ok();
+    for folder in ["config", "data", "home/.config", "home/.local/share"] {
+        assert!(desk.path(folder).join("dekabes").is_dir(), "{folder}");
     }
 }
 

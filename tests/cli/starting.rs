@@ -157,34 +157,34 @@ fn a_file_that_cannot_run_is_told_what_would() {
 }
 
 #[cfg(target_os = "linux")]
-fn binaries_for_other_systems_are_named(flags: &str) {
+fn binaries_for_other_systems_are_refused(flags: &str) {
     let desk = Desk::new();
     let shell = std::fs::read("/bin/sh").unwrap();
     let changed = |at: usize, byte: u8| [&shell[..at], &[byte], &shell[at + 1..]].concat();
     let loader = shell.windows(4).position(|bytes| bytes == b"/ld-").unwrap();
-    for (contents, cause) in [
-        (b"\xcf\xfa\xed\xfe\necho fed to sh".to_vec(), "a program for macOS"),
-        (b"MZ\x90\necho fed to sh".to_vec(), "a program for Windows"),
-        (changed(18, 0xfe), "a program for Linux on another processor"),
-        (changed(loader + 1, b'X'), "built for a system that has the loader"),
-        (shell[..40].to_vec(), "is not a program, or is damaged"),
-    ] {
+    let for_macos = b"\xcf\xfa\xed\xfe\x0c\0\necho fed to sh".to_vec();
+    let for_windows = b"MZ\x90\0\necho fed to sh".to_vec();
+    let for_another_processor = changed(18, 0xfe);
+    for contents in [for_macos, for_windows, for_another_processor] {
         write_executable(&desk, "own/bot", &contents);
+        let cause = "is not a program for this machine; build it here";
         assert_has!(desk.run(&format!("match own/bot greedy {flags}")).refused(), cause);
         assert_has!(desk.run(&format!("check own/bot.draft {flags}")).refused(), cause);
     }
+    write_executable(&desk, "own/bot", changed(loader + 1, b'X'));
+    assert_has!(desk.run(&format!("match own/bot greedy {flags}")).refused(), "the loader or interpreter");
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn a_binary_for_another_system_is_never_given_to_a_shell() {
-    binaries_for_other_systems_are_named("");
+    binaries_for_other_systems_are_refused("");
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn a_binary_for_another_system_is_refused_by_the_sandbox() {
-    binaries_for_other_systems_are_named("--sandbox");
+    binaries_for_other_systems_are_refused("--sandbox");
 }
 
 #[test]

@@ -314,15 +314,17 @@ fn a_field_too_large_to_list_its_tables_plays_a_balanced_subset() {
 }
 
 #[test]
-fn the_csv_has_a_mark_for_excel_only_when_asked_and_output_errors_name_their_flags() {
+fn the_csv_has_a_mark_for_excel_only_in_a_file_and_output_errors_name_their_flags() {
     let desk = Desk::new();
-    let csv = |flags: &str| {
-        desk.run(&format!("match Dédé=smart greedy --games 2 --seed 1 --csv c {flags}")).ok();
-        desk.read("c")
-    };
-    let plain = csv("");
-    assert!(plain.starts_with("name,"));
-    assert_eq!((csv("--csv-bom"), csv("")), (format!("\u{feff}{plain}"), plain));
+    desk.run("match Dédé=smart greedy --games 2 --seed 1 --log g").ok();
+    let plain = desk.run("report g --csv").ok();
+    assert!(plain.starts_with("name,") && plain.contains("Dédé"), "{plain}");
+    // An older table is replaced, whether it has the mark or not.
+    desk.write("c", &plain);
+    for _ in 0..2 {
+        desk.run("report g --csv c").ok();
+        assert_eq!(desk.read("c"), format!("\u{feff}{plain}"));
+    }
     assert_has!(desk.run("match smart greedy --csv x --html ./x").refused(), "--csv and --html both name x");
     assert!(!desk.path("x").exists());
     let full = desk.run("match smart greedy --games 2 --html - >/dev/full");

@@ -86,7 +86,7 @@ impl Child {
 fn is_foreign(command: &Command) -> bool {
     let folder = command.get_current_dir().unwrap_or(Path::new(""));
     let file = find_program(command.get_program().as_ref(), folder, None);
-    matches!(file.and_then(|file| FileFormat::of(&file)), Some(FileFormat::Foreign(_)))
+    file.and_then(|file| FileFormat::of(&file)) == Some(FileFormat::Foreign)
 }
 
 impl Drop for Child {
