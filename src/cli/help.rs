@@ -1,8 +1,8 @@
-//! `dekabes --help`, with the commands grouped by what people come to do.
+//! The help: `--help` lists everything, and `-h` fits on one screen.
 
 use std::fmt::Write;
 
-use clap::Command;
+use clap::{Arg, Command};
 
 const GROUPS: [(&str, &[&str]); 5] = [
     ("Play", &["play", "join", "ladder", "serve"]),
@@ -11,27 +11,68 @@ const GROUPS: [(&str, &[&str]); 5] = [
     ("Study games", &["replay", "review", "verify"]),
     ("Other", &["bench", "completions"]),
 ];
+const USUAL_COMMANDS: [&str; 10] =
+    ["play", "join", "new", "check", "ask", "match", "tournament", "league", "replay", "review"];
+/// The flags that `-h` shows, for the commands that have more than will fit.
+const USUAL_FLAGS: [(&str, &[&str]); 11] = [
+    ("play", &["resume", "web", "stats", "mode", "rule", "lang"]),
+    ("join", &["name", "bot", "private", "table", "fill", "mode", "lang"]),
+    ("ladder", &["mode", "json", "name", "log", "lang"]),
+    ("serve", &["listen", "web", "data", "tls-cert", "tls-key", "fill-after"]),
+    ("check", &["positions", "json", "set", "move-time", "trace"]),
+    ("ask", &["from", "game", "round", "turn", "seat", "json"]),
+    ("tune", &["param", "against", "games", "resume", "mode", "html"]),
+    ("match", &["games", "seed", "mode", "move-time", "set", "sprt", "log", "json"]),
+    ("tournament", &["games", "gauntlet", "knockout", "first-to", "mode", "move-time", "log", "html"]),
+    ("league", &["games", "tables", "mode", "move-time", "allow-read"]),
+    ("review", &["bot", "game", "seat", "round", "save-mistakes", "json"]),
+];
 
 const SUGGESTIONS: &str = "Try:
   dekabes play                  Sit down with three bots
   dekabes match smart greedy    Find out which of two bots is stronger
   dekabes help COMMAND          See a command's options";
 
-/// Clap has only one heading for all commands, so the list is written here.
-pub fn with_grouped_commands(parser: Command) -> Command {
-    let (heading, literal) = (parser.get_styles().get_header(), parser.get_styles().get_literal());
-    let mut listing = String::new();
-    for (title, names) in GROUPS {
-        let _ = writeln!(listing, "{heading}{title}:{heading:#}");
-        // A build without the `online` feature lacks some.
-        for command in names.iter().filter_map(|name| parser.find_subcommand(name)) {
-            let (name, about) = (command.get_name(), command.get_about().unwrap_or_default());
-            let _ = writeln!(listing, "  {literal}{name:<13}{literal:#}{about}");
-        }
-        listing.push('\n');
-    }
-    let template = format!(
-        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{listing}{heading}Options:{heading:#}\n{{options}}{{after-help}}"
-    );
+/// Clap has only one heading for all commands, so the groups are written here.
+pub fn in_full(parser: Command) -> Command {
+    let groups: String = GROUPS.iter().map(|(title, names)| command_list(&parser, title, names)).collect();
+    let heading = parser.get_styles().get_header();
+    let template = template(&format!("{groups}{heading}Options:{heading:#}\n{{options}}{{after-help}}"));
     parser.help_template(template).after_help(SUGGESTIONS)
+}
+
+/// The same parser, with the help that `-h` prints.
+pub fn in_brief(parser: Command) -> Command {
+    let commands = command_list(&parser, "Usual commands", &USUAL_COMMANDS);
+    let template =
+        template(&format!("{commands}{SUGGESTIONS}\n  dekabes --help                See every command"));
+    parser.help_template(template).max_term_width(80).mut_subcommands(with_usual_flags)
+}
+
+fn template(body: &str) -> String {
+    format!("{{about}}\n\n{{usage-heading}} {{usage}}\n\n{body}")
+}
+
+fn command_list(parser: &Command, title: &str, names: &[&str]) -> String {
+    let heading = parser.get_styles().get_header();
+    let literal = parser.get_styles().get_literal();
+    let mut list = format!("{heading}{title}:{heading:#}\n");
+    // A build without the `online` feature lacks some.
+    for command in names.iter().filter_map(|name| parser.find_subcommand(name)) {
+        let about = command.get_about().unwrap_or_default();
+        let _ = writeln!(list, "  {literal}{:<13}{literal:#}{about}", command.get_name());
+    }
+    list + "\n"
+}
+
+fn with_usual_flags(command: Command) -> Command {
+    let command = command.mut_args(|flag| flag.help_heading(None));
+    let Some((name, usual)) = USUAL_FLAGS.iter().find(|(name, _)| *name == command.get_name()) else {
+        return command;
+    };
+    let hide_unusual = |flag: Arg| match flag.get_long() {
+        Some(long) if !usual.contains(&long) => flag.hide(true),
+        _ => flag,
+    };
+    command.mut_args(hide_unusual).after_help(format!("`dekabes {name} --help` lists every option."))
 }

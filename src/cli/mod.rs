@@ -146,7 +146,9 @@ pub fn main() -> ExitCode {
 /// Runs a command line, which starts with the program's name, and returns its exit code.
 pub fn run(words: Vec<OsString>) -> u8 {
     let program = words.first().map(|word| word.to_string_lossy().into_owned()).unwrap_or_default();
-    let mut parser = help::with_grouped_commands(Cli::command());
+    let wants_brief_help = words.len() == 1 || words.iter().any(|word| word == "-h");
+    let mut parser =
+        if wants_brief_help { help::in_brief(Cli::command()) } else { help::in_full(Cli::command()) };
     let matches = parser.try_get_matches_from_mut(words).unwrap_or_else(|error| error.exit());
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let (name, arguments) = matches.subcommand().expect("a command is required");

@@ -212,16 +212,41 @@ fn completions_know_the_flags() {
     }
 }
 
+/// Every command but `help`, as the completions offer them.
+fn commands(desk: &Desk) -> Vec<String> {
+    let completions = desk.run("completions fish").ok();
+    let offered = completions.lines().filter(|line| line.contains("needs_command"));
+    let names = offered.filter_map(|line| line.split("-a \"").nth(1)?.split('"').next());
+    let commands: Vec<String> = names.filter(|&name| name != "help").map(str::to_owned).collect();
+    assert!(commands.len() >= 15, "{commands:?}");
+    commands
+}
+
 #[test]
 fn the_help_lists_every_command_in_a_group() {
     let desk = Desk::new();
-    let (help, completions) = (desk.run("--help").ok(), desk.run("completions fish").ok());
-    let offered = completions.lines().filter(|line| line.contains("needs_command"));
-    let commands: Vec<&str> =
-        offered.filter_map(|line| line.split("-a \"").nth(1)?.split('"').next()).collect();
-    assert!(commands.len() >= 15, "{commands:?}");
-    for command in commands.into_iter().filter(|&command| command != "help") {
+    let help = desk.run("--help").ok();
+    for command in commands(&desk) {
         assert_has!(help, format!("\n  {command:<13}"));
     }
     assert_has!(help, "dekabes play ");
+}
+
+#[test]
+fn the_brief_help_fits_one_screen_and_says_when_there_is_more() {
+    let desk = Desk::new();
+    let entries = |help: &str| help.lines().filter(|line| line.trim_start().starts_with("--")).count();
+    for command in commands(&desk).into_iter().chain([String::new()]) {
+        let brief = desk.run(&format!("{command} -h")).ok();
+        // The last of the 24 rows is for the prompt.
+        assert!(brief.lines().count() < 24, "{brief}");
+        assert!(brief.lines().all(|line| line.chars().count() <= 80), "{brief}");
+        if entries(&brief) < entries(&desk.run(&format!("{command} --help")).ok()) {
+            assert_has!(brief, format!("dekabes {command} --help"));
+        }
+    }
+    let brief = desk.run("match -h").ok();
+    assert!(brief.contains("--games <N>") && !brief.contains("--shard"), "{brief}");
+    assert_has!(desk.run("match --help").ok(), "--shard");
+    assert_eq!(desk.run("").refused(), desk.run("-h").ok());
 }
