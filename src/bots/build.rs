@@ -14,7 +14,8 @@ use super::denials::explain_denials;
 use super::folder::{BotFolder, FolderContents};
 use super::{BotSpec, StartError};
 use crate::sys::{
-    Child, Ending, Error, file_size_limit, folders, free_bytes, interrupt, lock, wait_for_pipes,
+    Child, Ending, Error, entries_of, file_size_limit, folders, free_bytes, interrupt, lock, poll_until,
+    wait_for_pipes,
 };
 use crate::text::{hex, shortened};
 
@@ -141,9 +142,8 @@ impl<'a> Build<'a> {
     fn wait_for_turn(&self) -> io::Result<File> {
         folders::make_private(&self.home)?;
         let file = File::create(self.home.join("lock"))?;
-        while matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) && !interrupt::is_requested() {
-            std::thread::sleep(Duration::from_millis(20));
-        }
+        let is_taken = || matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
+        poll_until(|| !is_taken() || interrupt::is_requested());
         Ok(file)
     }
 
@@ -166,8 +166,11 @@ impl<'a> Build<'a> {
         }
         let copy = self.path("files");
         fs::create_dir_all(&copy)?;
-        let is_secret = |path: &Path| self.confinement.is_secret(path);
-        Ok(self.contents.listing.copy(&self.source.path, &copy, is_secret, |_| false)?.bytes)
+        Ok(self
+            .contents
+            .listing
+            .copy(&self.source.path, &copy, &self.confinement.secrets(), |_| false)?
+            .bytes)
     }
 
     fn execute(&self, limits: BuildLimits, source_bytes: u64) -> io::Result<Option<Failed>> {
@@ -237,6 +240,5 @@ impl<'a> Build<'a> {
 }
 
 fn folders_in(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    entries.map(|entry| entry.path()).filter(|path| path.is_dir()).collect()
+    entries_of(folder).filter(|path| path.is_dir()).collect()
 }

@@ -1,16 +1,17 @@
 //! What could change a game's result, besides its rules, its deals and the versions of its bots.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::listing::Listing;
 use super::spec::Kind;
-use super::{BotSpec, Limits, PlayerOptions};
+use super::{BotFolder, BotSpec, Limits, PlayerOptions};
 use crate::game::Reason;
-use crate::sys::checksum;
+use crate::sys::{checksum, expand_home, file_hash};
 use crate::text::list;
 
 /// The flags that the bots ran under. Each is left out if it has its default, or could not affect these bots.
@@ -31,7 +32,7 @@ pub struct Conditions {
     /// `true` with `--sandbox`, and `false` with `--no-sandbox`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sandbox: Option<bool>,
-    /// A hash of the paths given with `--allow-read`.
+    /// A hash of the paths given with `--allow-read`, and of what they hold.
     #[serde(default, skip_serializing_if = "is_default")]
     allow_read: Option<String>,
 }
@@ -80,9 +81,7 @@ impl Exposure {
 impl Conditions {
     /// The times to start and to build are not among them, since a bot that runs out of those loses no game.
     pub fn new(limits: Limits, readable: &[PathBuf]) -> Self {
-        let real =
-            |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone()).display().to_string();
-        let readable: BTreeSet<String> = readable.iter().map(real).collect();
+        let readable: BTreeSet<_> = readable.iter().map(|path| path_and_contents(path)).collect();
         Self {
             move_ms: limits.move_ms,
             bank_ms: if limits.move_ms.is_some() { limits.bank_ms } else { 0 },
@@ -159,11 +158,27 @@ impl Conditions {
                 None => "the default confinement".to_owned(),
             },
             match &self.allow_read {
-                Some(hash) => format!("other --allow-read paths (whose hash is {hash})"),
+                Some(hash) => format!("other --allow-read paths or files (whose hash is {hash})"),
                 None => "no --allow-read".to_owned(),
             },
         ]
     }
+}
+
+/// The real path, and the name and hash of each file that it holds. A folder is known by its path alone if it is too
+/// large for a bot's, or if we run in it, since our own results would then change it.
+fn path_and_contents(typed: &Path) -> (String, Vec<(String, String)>) {
+    let path = expand_home(typed, Path::new(""));
+    let real = path.canonicalize().unwrap_or(path);
+    let files = if real.is_file() {
+        vec![real.clone()]
+    } else if BotFolder::holds(&real, Path::new(".")) {
+        Vec::new()
+    } else {
+        Listing::of(&real).unwrap_or_default().paths.iter().map(|file| real.join(file)).collect()
+    };
+    let files = files.iter().filter(|file| file.is_file());
+    (real.display().to_string(), files.map(|file| (file.display().to_string(), file_hash(file))).collect())
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::Player;
 use super::exit_time::Exit;
-use crate::sys::interrupt;
+use crate::sys::{interrupt, poll_until};
 
 /// A bot that had not exited in time.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,7 +21,7 @@ pub fn end_copies<'a>(
 ) -> BTreeSet<KilledAtExit> {
     let mut copies = Vec::from_iter(copies);
     let mut killed = BTreeSet::new();
-    poll_until(|| {
+    unless_interrupted(|| {
         copies.retain_mut(|(name, copy)| {
             let exit = copy.wind_down();
             if let Exit::TooLate(waited) = exit {
@@ -37,7 +37,7 @@ pub fn end_copies<'a>(
 /// Ends one copy's input, and waits for it. It is still [`Exit::Running`] only after an interrupt.
 pub fn end_copy(copy: &mut dyn Player) -> Exit {
     let mut exit = Exit::Running;
-    poll_until(|| {
+    unless_interrupted(|| {
         exit = copy.wind_down();
         exit != Exit::Running
     });
@@ -45,12 +45,8 @@ pub fn end_copy(copy: &mut dyn Player) -> Exit {
 }
 
 /// After an interrupt no input is ended, since a bot would begin to save and have no time to finish.
-fn poll_until(mut is_done: impl FnMut() -> bool) {
-    let mut pause = Duration::from_micros(50);
-    while !interrupt::is_requested() && !is_done() {
-        std::thread::sleep(pause);
-        pause = (pause * 2).min(Duration::from_millis(5));
-    }
+fn unless_interrupted(mut has_ended: impl FnMut() -> bool) {
+    poll_until(|| interrupt::is_requested() || has_ended());
 }
 
 impl fmt::Display for KilledAtExit {

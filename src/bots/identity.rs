@@ -1,18 +1,16 @@
 //! Which version of a bot this is, and whether its files have changed since.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-
-use sha2::{Digest, Sha256};
 
 use super::BotSpec;
 use super::languages::{is_code, is_interpreter};
 use super::references::{References, UsedAs, own_file};
 use super::spec::Kind;
 use crate::protocol::BotOptions;
-use crate::sys::{FileStamp, file_hash, lock, search_path};
-use crate::text::{hex, without_folders};
+use crate::sys::{FileStamp, checksum, file_hash, lock, search_path};
+use crate::text::without_folders;
 
 /// Any other program from these folders is taken for an interpreter if its command names a file.
 const SYSTEM_FOLDERS: [&str; 3] = ["/usr/bin", "/bin", "/nix/store"];
@@ -72,7 +70,7 @@ impl Identity {
             }
         };
         let Some(contents) = spec.source.as_ref().and_then(|source| source.contents.as_ref()) else {
-            return Self { fingerprint: fingerprint_of(&parts), files: files.into() };
+            return Self { fingerprint: checksum(&parts), files: files.into() };
         };
         // A built bot runs in a copy, which no edit reaches.
         if spec.source.as_ref().is_some_and(|source| source.folder.build.is_none()) {
@@ -84,22 +82,25 @@ impl Identity {
             }));
         }
         // What a build makes may differ from machine to machine, so only the sources count.
-        Self { fingerprint: fingerprint_of(&["folder", &contents.hash]), files: files.into() }
+        Self { fingerprint: checksum(&["folder", &contents.hash]), files: files.into() }
     }
 
     /// Makes it cover the files that a program was seen to `read` as it started, but whose names its source does not
     /// spell out. A folder's are all covered already.
     pub fn add_files_read(&mut self, spec: &BotSpec, read: Vec<PathBuf>) {
-        let known: Vec<PathBuf> =
-            self.files.iter().filter_map(|file| file.path.canonicalize().ok()).collect();
+        if spec.source.is_some() {
+            return;
+        }
+        let program = self.files.iter().find_map(|file| file.path.canonicalize().ok());
         let mut homes = Vec::from_iter(Path::new(".").join(&spec.folder).canonicalize());
-        homes.extend(known.first().and_then(|program| Some(program.parent()?.to_owned())));
+        homes.extend(program.as_deref().and_then(Path::parent).map(Path::to_owned));
         let own: BTreeSet<PathBuf> = read.into_iter().filter_map(|file| own_file(file, &homes)).collect();
-        let unknown = own.into_iter().filter(|file| spec.source.is_none() && !known.contains(file));
+        let known = real_paths(&self.files);
+        let unknown = own.into_iter().filter(|file| !known.contains(file));
         let added: Vec<WatchedFile> = unknown.map(|file| WatchedFile::new(file, FileRole::Data)).collect();
         if !added.is_empty() {
             let hashes = BTreeSet::from_iter(added.iter().map(|file| &file.hash));
-            self.fingerprint = fingerprint_of(&(&self.fingerprint, hashes));
+            self.fingerprint = checksum(&(&self.fingerprint, hashes));
             self.files = self.files.iter().cloned().chain(added).collect();
         }
     }
@@ -107,7 +108,7 @@ impl Identity {
     /// Makes the fingerprint cover the options that differ from the bot's own.
     pub fn add_options(&mut self, options: &BotOptions) {
         if !options.is_empty() {
-            self.fingerprint = fingerprint_of(&(&self.fingerprint, options));
+            self.fingerprint = checksum(&(&self.fingerprint, options));
         }
     }
 
@@ -121,8 +122,8 @@ impl Identity {
     }
 }
 
-fn fingerprint_of(parts: &impl serde::Serialize) -> String {
-    hex(&Sha256::digest(serde_json::to_vec(parts).expect("they are valid JSON"))[..8])
+fn real_paths(files: &[WatchedFile]) -> HashSet<PathBuf> {
+    files.iter().filter_map(|file| file.path.canonicalize().ok()).collect()
 }
 
 /// Each word of the command but its interpreter, with a hash in place of each file, which is added to `files`.
@@ -170,7 +171,7 @@ fn describe_references(
     arguments: &[String],
     files: &mut Vec<WatchedFile>,
 ) -> Vec<String> {
-    let named: Vec<PathBuf> = files.iter().filter_map(|file| file.path.canonicalize().ok()).collect();
+    let named = real_paths(files);
     let mut references = References::new(&spec.folder);
     references
         .add_command(&[&[program.to_string_lossy().into_owned()], arguments].concat(), &spec.environment);

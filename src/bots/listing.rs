@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::protocol::{Object, parse_object};
+use crate::sys::confine::{Secrets, is_own_output};
 use crate::sys::{Error, Result, copy_entry, read_lines, shown_path};
 
 const MAX_FILES: usize = 20_000;
@@ -92,7 +93,7 @@ impl Listing {
         &self,
         from: &Path,
         to: &Path,
-        is_secret: impl Fn(&Path) -> bool,
+        secrets: &Secrets,
         is_linked: impl Fn(&Path) -> bool,
     ) -> io::Result<Copied> {
         const BLOCK: u64 = 4096;
@@ -104,7 +105,7 @@ impl Listing {
             }
             let (original, copy) = (from.join(path), to.join(path));
             // If it has gone, the run is about to find that the bot has changed.
-            let found = original.symlink_metadata().ok().filter(|_| !is_secret(&original));
+            let found = original.symlink_metadata().ok().filter(|_| !secrets.has(&original));
             not_entered = Some(path);
             let Some(found) = found else { continue };
             copied.bytes += found.len().next_multiple_of(BLOCK);
@@ -135,10 +136,15 @@ fn is_litter(path: &Path) -> bool {
         || LITTER_STARTS.iter().any(|start| name.starts_with(start))
         || LITTER_ENDS.iter().any(|end| name.ends_with(end))
         || path.join("league.json").exists()
-        || is_a_runs_log(path)
+        || is_a_runs_output(path)
 }
 
-pub fn is_a_runs_log(file: &Path) -> bool {
+/// Whether the file is a transcript, or takes what this process prints.
+pub fn is_a_runs_output(file: &Path) -> bool {
+    is_a_runs_log(file) || is_own_output(file)
+}
+
+fn is_a_runs_log(file: &Path) -> bool {
     let first_line = || parse_object::<Object>(read_lines(file).ok()?.next_line().ok()??).ok();
     file.file_name().is_some_and(|name| name.to_string_lossy().contains(".jsonl"))
         && !file.is_symlink()

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::languages::{is_code, is_interpreter};
-use super::listing::{is_a_runs_log, is_tool_folder};
+use super::listing::{is_a_runs_output, is_tool_folder};
 use super::source_text::{Mention, Syntax, Use};
 use crate::sys::{has_execute_bit, read_text};
 
@@ -250,7 +250,7 @@ pub fn own_file(read: PathBuf, homes: &[PathBuf]) -> Option<PathBuf> {
 }
 
 fn is_output(file: &Path) -> bool {
-    file.extension().is_some_and(|it| it == "log") || is_a_runs_log(file)
+    file.extension().is_some_and(|it| it == "log") || is_a_runs_output(file)
 }
 
 fn is_program(file: &Path) -> bool {

@@ -9,8 +9,8 @@ use super::output::refuse_to_overwrite;
 use crate::bots::{Conditions, Confinement, HandedIn, Hosting, Limits, Setting};
 use crate::game::{Mode, Rules, Seat};
 use crate::language::{Language, tr};
-use crate::sys::confine::{Secrets, check_support};
-use crate::sys::{Error, Result};
+use crate::sys::confine::{self, Secrets};
+use crate::sys::{Error, Result, entries_of};
 use crate::table::terminal::{Console, OutputStyle};
 use crate::transcript::Log;
 
@@ -116,8 +116,8 @@ impl HostFlags {
 
     /// Fails if this system cannot confine, unless it need not. `asker` is the command or the flag that needs it.
     pub fn require_sandbox(&self, asker: &str) -> Result<()> {
-        match check_support() {
-            Err(obstacle) if !self.no_sandbox => Err(Error::Input(format!(
+        match confine::obstacle() {
+            Some(obstacle) if !self.no_sandbox => Err(Error::Input(format!(
                 "{asker} needs the sandbox, which cannot work here: {obstacle}. If you trust the bots, use --no-sandbox"
             ))),
             _ => Ok(()),
@@ -164,8 +164,8 @@ impl HostFlags {
             self.require_sandbox("--sandbox")?;
         }
         if let Some(folder) = &self.bot_logs {
-            let mut files = folder.read_dir().into_iter().flatten().flatten();
-            let is_shared = files.any(|file| file.path().extension().is_none_or(|it| it != "log"));
+            let mut files = entries_of(folder);
+            let is_shared = files.any(|file| file.extension().is_none_or(|it| it != "log"));
             // Ours are named like `bot.1.2.log`, and a `train.log` beside a bot is its own.
             secrets.hide_all(folder, "log".as_ref(), if is_shared { 2 } else { 1 });
         }

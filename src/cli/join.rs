@@ -88,7 +88,8 @@ pub fn run(args: &Args) -> Result<()> {
     let log = args.log.claim(&spec.as_ref().map(BotSpec::files).unwrap_or_default())?;
     // Bots can be kept from the tokens' folder only if it exists. An error here is reported when a token is saved.
     let _ = folders::make_private(&folders::config());
-    let (hosting, mut console) = (args.host.prepare(&[folders::config()])?, args.screen.console());
+    let hosting = args.host.prepare(&[&[folders::config()], args.log.log.as_slice()].concat())?;
+    let mut console = args.screen.console();
     let name = name(args, &mut console)?;
     if args.transfer {
         return output::print(begin_transfer(&address, &name, console.style())? + "\n");

@@ -1,6 +1,6 @@
 //! The flags that `match` and `tournament` share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::value_parser;
 
@@ -13,7 +13,7 @@ use crate::arena::stats::Sprt;
 use crate::arena::{Knockout, MAX_GAMES, RunEnd, RunPlan, play_run};
 use crate::bots::{BotSpec, HandedIn};
 use crate::game::Seed;
-use crate::sys::confine::{Secrets, files_fed_by};
+use crate::sys::confine::Secrets;
 use crate::sys::{Result, core_count};
 use crate::transcript::{GivenDeals, Pairing, ResumableLog, Shard};
 
@@ -148,12 +148,10 @@ impl RunFlags {
 
     /// Whatever holds the seed or the deals, or will.
     fn secrets(&self, contest: &Contest) -> Secrets {
+        let log = self.log.log.as_slice();
         let mut secrets =
-            Secrets::of(&[self.games.deals.as_slice(), &contest.files, &self.results.files()].concat());
-        let Some(log) = self.log.log.as_deref() else { return secrets };
-        let log = if self.log.is_stdout() { Path::new("/dev/stdout") } else { log };
-        secrets.hide(log);
-        files_fed_by(log).iter().for_each(|file| secrets.hide(file));
+            Secrets::of(&[log, self.games.deals.as_slice(), &contest.files, &self.results.files()].concat());
+        let Some(log) = log.first() else { return secrets };
         // The other shards' logs have the same seed.
         if let (Some(_), Some(folder), Some(extension)) = (self.part.shard, log.parent(), log.extension()) {
             secrets.hide_all(folder, extension, 1);

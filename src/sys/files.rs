@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::os::fd::AsFd;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use sha2::{Digest, Sha256};
 
@@ -61,11 +62,28 @@ impl FileStamp {
     }
 }
 
+/// A file, whatever it is called. Its birth time tells it from a later file that is given its number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct FileId(u64, u64, Option<SystemTime>);
+
+impl FileId {
+    pub fn of(file: &Metadata) -> Self {
+        Self(file.dev(), file.ino(), file.created().ok())
+    }
+
+    pub fn at(path: &Path) -> Option<Self> {
+        path.metadata().ok().map(|file| Self::of(&file))
+    }
+}
+
 /// Whether both paths lead to one regular file.
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    let identity =
-        |path: &Path| path.metadata().ok().filter(|it| it.is_file()).map(|it| (it.dev(), it.ino()));
-    identity(a).is_some_and(|a| Some(a) == identity(b))
+    a.is_file() && FileId::at(a) == FileId::at(b)
+}
+
+/// The path of each entry of a folder. One that cannot be read has none.
+pub fn entries_of(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 /// Stdout without its buffer.

@@ -73,7 +73,7 @@ fn as_utf8(source: Box<dyn Read + Send>) -> io::Result<Box<dyn Read + Send>> {
         [0xff, 0xfe] | [0xfe, 0xff] => {
             Ok(Box::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(source)))
         }
-        [1.., 0] | [0, 1..] => {
+        [1..=127, 0] | [0, 1..=127] => {
             Err(io::Error::other("it is not text, or is UTF-16 with no byte-order mark; save it as UTF-8"))
         }
         // UTF-8 keeps its mark, since `--resume` counts the file's bytes. The decoder would also wait for a third

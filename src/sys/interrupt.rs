@@ -8,7 +8,7 @@ use rustix::termios::{OptionalActions, tcgetattr, tcgetpgrp, tcsetattr};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGURG, SIGXFSZ};
 use signal_hook::iterator::Signals;
 
-use super::{Error, Result};
+use super::{Error, Result, poll_until};
 
 /// How long an orderly stop may take before the process exits anyway.
 const STOP_TIMEOUT: Duration = Duration::from_millis(800);
@@ -29,9 +29,7 @@ pub fn check() -> Result<()> {
 /// Sleeps for `time`, unless an interrupt comes first.
 pub fn wait(time: Duration) -> Result<()> {
     let start = Instant::now();
-    while !is_requested() && start.elapsed() < time {
-        std::thread::sleep(Duration::from_millis(5));
-    }
+    poll_until(|| is_requested() || start.elapsed() >= time);
     check()
 }
 

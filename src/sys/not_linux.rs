@@ -28,6 +28,10 @@ pub fn children(_parent: Pid) -> Vec<Pid> {
     Vec::new()
 }
 
+pub fn parent_of(_process: Pid) -> Option<Pid> {
+    None
+}
+
 pub fn resident_bytes(_pid: Pid) -> u64 {
     0
 }

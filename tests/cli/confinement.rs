@@ -136,6 +136,36 @@ fn a_log_is_secret_at_the_end_of_a_pipeline() {
 }
 
 #[test]
+fn every_command_hides_where_its_output_is_redirected_or_piped() {
+    let position = "'teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-0; moves 6-6 6-2 pass'";
+    for command in [
+        "match 'sh own/spy.sh' greedy --games 1",
+        "tournament 'sh own/spy.sh' greedy --games 2",
+        "league cup 'sh own/spy.sh' greedy --games 2",
+        "tune 'sh own/spy.sh' --param X=0..1",
+        "check 'sh own/spy.sh'",
+        &format!("ask 'sh own/spy.sh' {position} --effort 10"),
+        "play 'sh own/spy.sh'",
+    ] {
+        for outputs in [">own/out 2>own/err", "2>own/err | cat >own/out", "2>&1 >own/out | cat >own/err"] {
+            let desk = Desk::new();
+            desk.write("own/open", "");
+            let peek =
+                "for file in out err open; do true <own/$file && echo \"could read $file\" >&2; done; exit 1";
+            desk.write("own/spy.sh", peek);
+            let once_open = "until [ -e own/out ] && [ -e own/err ]; do sleep 0.01; done";
+            desk.run_shell(&format!("{{ {once_open}; dekabes {command} {PATIENT}; }} {outputs}"));
+            let said = [desk.read("own/out"), desk.read("own/err")].concat();
+            assert_has!(said, "could read open");
+            assert!(
+                !said.contains("could read out") && !said.contains("could read err"),
+                "{command} {outputs}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_bot_that_fails_on_a_denial_is_told_the_cause_and_the_remedy() {
     let desk = Desk::new();
     let refusal = |code: &str| {

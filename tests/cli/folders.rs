@@ -159,3 +159,19 @@ fn a_build_that_the_host_may_have_failed_is_tried_again() {
         run_line(&desk, folder);
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn our_own_output_in_a_bots_folder_is_no_part_of_its_version() {
+    let desk = Desk::new();
+    desk.write("ana/dekabes.toml", "command = 'sh main.sh'");
+    desk.write("ana/main.sh", shell_bot(&desk, ""));
+    let once_open = "until [ -e ana/out ]; do sleep 0.01; done";
+    let run = format!("dekabes match ana greedy --games 1 --rule max_rounds=1 {PATIENT} --log -");
+    let version = run_line(&desk, "ana")["bots"].clone();
+    for output in [">ana/out 2>ana/err", "2>ana/err | cat >ana/out"] {
+        desk.run_shell(&format!("rm -f ana/out; {{ {once_open}; {run}; }} {output}")).ok();
+        assert_eq!(parse_lines(&desk.read("ana/out"))[0]["bots"], version, "{output}");
+        assert_has!(desk.read("ana/err"), "1 game");
+    }
+}

@@ -374,3 +374,24 @@ fn a_users_python_packages_are_found_once_they_are_allowed() {
         assert_eq!(sandboxed_stderr(&desk, &format!("{python} own/bot.py"), flags), is_found, "{flags}");
     }
 }
+
+#[test]
+fn a_change_to_what_bots_may_read_is_a_change_of_conditions() {
+    let desk = Desk::new();
+    desk.write("own/bot.sh", crate::folders::shell_bot(&desk, ""));
+    for (allowed, file) in [("models", "models/deep/weights"), ("weights", "weights")] {
+        let run = |games: u32| {
+            let flags =
+                format!("--sandbox --allow-read {allowed} --allow-read . --log {allowed}.gz --resume");
+            desk.run(&format!(
+                "match 'sh own/bot.sh' greedy --games {games} --rule max_rounds=1 {PATIENT} {flags}"
+            ))
+        };
+        desk.write(file, "1");
+        run(2).ok();
+        desk.write(file, "1");
+        run(4).ok();
+        desk.write(file, "2");
+        assert_has!(run(6).refused(), "other --allow-read paths or files");
+    }
+}

@@ -4,6 +4,7 @@ mod private_files;
 mod programs;
 mod sandbox;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -14,7 +15,7 @@ use self::private_files::Scratch;
 use self::sandbox::Sandbox;
 use super::BotSpec;
 use crate::sys::Result;
-use crate::sys::confine::{Restrictions, Rewritten, Secrets, check_support};
+use crate::sys::confine::{self, Restrictions, Rewritten, Secrets};
 
 /// What a bot may write in the sandbox, and what a build may.
 const PLAY_BYTES: u64 = 256 << 20;
@@ -36,7 +37,7 @@ pub struct Confinement {
     /// `None` if nothing is confined.
     secrets: Option<Secrets>,
     /// Why this system cannot confine, if it was asked to.
-    obstacle: Option<String>,
+    obstacle: Option<&'static str>,
     rewritten: Rewritten,
     /// The real path of each entrant's folder, or else of its first file.
     entrants: Arc<[PathBuf]>,
@@ -59,10 +60,10 @@ impl From<Command> for Launch {
 }
 
 impl Confinement {
-    /// Confines as far as the system can. The sandbox will also open what is `allowed`.
-    pub fn new(handed_in: HandedIn, mut secrets: Secrets, allowed: &[PathBuf]) -> Result<Self> {
-        secrets.hide_standard_streams();
-        let obstacle = check_support().err();
+    /// Confines as far as the system can. Our own streams are added to the `secrets`.
+    /// The sandbox will also open what is `allowed`.
+    pub fn new(handed_in: HandedIn, secrets: Secrets, allowed: &[PathBuf]) -> Result<Self> {
+        let obstacle = confine::obstacle();
         let secrets = obstacle.is_none().then_some(secrets);
         Ok(Self { secrets, obstacle, sandbox: Sandbox::new(allowed)?, ..Self::off(handed_in) })
     }
@@ -95,8 +96,11 @@ impl Confinement {
         self.sandbox.allowed()
     }
 
-    pub fn is_secret(&self, path: &Path) -> bool {
-        self.secrets.as_ref().is_some_and(|secrets| secrets.cover(path))
+    /// All that no process may reach. An unconfined run has nothing.
+    pub fn secrets(&self) -> Secrets {
+        let Some(mut secrets) = self.secrets.clone() else { return Secrets::default() };
+        secrets.hide_standard_streams();
+        secrets
     }
 
     /// Whether a change to this file may be a bot's own doing. Of unconfined bots we cannot tell.
@@ -119,17 +123,12 @@ impl Confinement {
         if is_sandboxed || (self.is_handed_in(spec) && spec.source.is_some()) {
             let mut files = PrivateFiles::new(&self.scratch)?;
             if let Some(listing) = spec.listing() {
-                let copy =
-                    files.copy_folder(&spec.folder, &listing, is_sandboxed, |path| self.is_secret(path))?;
+                let copy = files.copy_folder(&spec.folder, &listing, is_sandboxed, &self.secrets())?;
                 launch.command.current_dir(copy);
             }
             if is_sandboxed {
                 let readable = self.sandbox.readable_by(spec, program, arguments);
-                sandbox::enclose(&mut launch.command, &files);
-                if let Some(restrictions) = &mut launch.restrictions {
-                    self.hide_rivals(spec, &readable, &mut restrictions.secrets);
-                    files.wall_in(restrictions, readable, PLAY_BYTES);
-                }
+                self.put_in_sandbox(&mut launch, spec, &files, readable, PLAY_BYTES);
             }
             launch.private_files = Some(files);
         }
@@ -144,44 +143,57 @@ impl Confinement {
         if self.is_sandboxed(spec) {
             let mut files = PrivateFiles::new(&self.scratch)?;
             files.add_folder(copy.canonicalize()?, bytes);
-            let readable = self.sandbox.readable_by_build(script);
-            sandbox::enclose(&mut launch.command, &files);
+            self.put_in_sandbox(
+                &mut launch,
+                spec,
+                &files,
+                self.sandbox.readable_by_build(script),
+                BUILD_BYTES,
+            );
             sandbox::lend_crates(&mut launch.command, &files)?;
-            if let Some(restrictions) = &mut launch.restrictions {
-                self.hide_rivals(spec, &readable, &mut restrictions.secrets);
-                files.wall_in(restrictions, readable, BUILD_BYTES);
-            }
             launch.private_files = Some(files);
         }
         Ok(launch)
     }
 
-    fn hide_rivals(&self, spec: &BotSpec, readable: &[PathBuf], secrets: &mut Secrets) {
+    /// The process can then add `spare_bytes` to its `files`, and read what is `readable` but for its rivals.
+    fn put_in_sandbox(
+        &self,
+        launch: &mut Launch,
+        spec: &BotSpec,
+        files: &PrivateFiles,
+        readable: Vec<PathBuf>,
+        spare_bytes: u64,
+    ) {
+        sandbox::set_environment(&mut launch.command, files);
+        let restrictions = launch.restrictions.as_mut().expect("a sandboxed process is guarded");
         let own = places_of(spec);
         let open: Vec<PathBuf> = readable.iter().filter_map(|path| path.canonicalize().ok()).collect();
         for rival in self.entrants.iter() {
             let is_in_reach = open.iter().any(|folder| rival.starts_with(folder));
             if is_in_reach && !own.iter().any(|place| place.starts_with(rival)) {
-                secrets.hide(rival);
+                restrictions.secrets.hide(rival);
             }
         }
+        files.wall_in(restrictions, readable, spare_bytes);
     }
 
     /// The command with the user's rights, less the secrets and other processes.
     fn guarded(&self, mut command: Command) -> Launch {
         static WARNING: Once = Once::new();
-        if let Some(obstacle) = &self.obstacle {
+        if let Some(obstacle) = self.obstacle {
             let warning = format!("warning: bots run unconfined, and could read the deals: {obstacle}\n");
             WARNING.call_once(|| drop(io::stderr().write_all(warning.as_bytes())));
         }
-        let Some(secrets) = self.secrets.clone() else { return command.into() };
-        for (name, _) in std::env::vars_os().filter(|(_, value)| tells_the_seed(&value.to_string_lossy())) {
+        if self.secrets.is_none() {
+            return command.into();
+        }
+        for name in variables_with_the_seed() {
             command.env_remove(name);
         }
-        Launch {
-            restrictions: Some(Restrictions { secrets, walls: None, rewritten: self.rewritten.clone() }),
-            ..command.into()
-        }
+        let restrictions =
+            Restrictions { secrets: self.secrets(), walls: None, rewritten: self.rewritten.clone() };
+        Launch { restrictions: Some(restrictions), ..command.into() }
     }
 }
 
@@ -192,15 +204,14 @@ fn places_of(spec: &BotSpec) -> Vec<PathBuf> {
     folder.into_iter().chain(spec.files()).filter_map(|path| path.canonicalize().ok()).collect()
 }
 
-/// Whether a variable's `value` is our command line, as sudo keeps it, or a seed that was given there. A short number
-/// could be any setting, and is easy to guess anyway.
-fn tells_the_seed(value: &str) -> bool {
-    let words = || std::env::args_os().map(|word| word.to_string_lossy().into_owned());
-    let is_given = || {
-        let mut pairs = words().zip(words().skip(1));
-        pairs.any(|(flag, word)| {
-            (flag == "--seed" && word == value) || word.strip_prefix("--seed=") == Some(value)
-        })
-    };
-    value.contains("--seed") || (value.len() > 4 && value.parse::<u64>().is_ok() && is_given())
+/// Those that hold our command line, as sudo keeps it, or a seed that was given there. A short number could be any
+/// setting, and is easy to guess anyway.
+fn variables_with_the_seed() -> impl Iterator<Item = OsString> {
+    let typed: String = std::env::args_os().map(|word| format!("{} ", word.display())).collect();
+    let typed = typed.replace("--seed=", "--seed ");
+    std::env::vars_os().filter_map(move |(name, value)| {
+        let value = value.to_string_lossy();
+        let is_the_seed = value.len() > 4 && typed.contains(&format!("--seed {value} "));
+        (is_the_seed || value.contains("--seed")).then_some(name)
+    })
 }

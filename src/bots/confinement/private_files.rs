@@ -10,8 +10,8 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use crate::bots::listing::Listing;
-use crate::sys::confine::{Restrictions, Walls};
-use crate::sys::{folders, lock, make_link};
+use crate::sys::confine::{Restrictions, Secrets, Walls};
+use crate::sys::{entries_of, folders, lock, make_link};
 
 const PREFIX: &str = "dekabes-run-";
 /// In the sandbox, a larger file is copied only if the process opens it to write.
@@ -43,10 +43,8 @@ impl Scratch {
 impl Root {
     fn new() -> io::Result<Self> {
         let temporary = std::env::temp_dir().canonicalize()?;
-        for entry in temporary.read_dir().into_iter().flatten().flatten() {
-            if entry.file_name().to_string_lossy().starts_with(PREFIX) && is_abandoned(&entry.path()) {
-                let _ = fs::remove_dir_all(entry.path());
-            }
+        for abandoned in entries_of(&temporary).filter(|path| is_abandoned(path)) {
+            let _ = fs::remove_dir_all(abandoned);
         }
         let folder = folders::private_temporary(PREFIX, &temporary)?;
         let lock = File::create(folder.path().join("lock"))?;
@@ -65,8 +63,8 @@ impl Root {
             return Ok(place);
         }
         let draft = tempfile::tempdir_in(self.folder.path())?;
-        for entry in real.read_dir().into_iter().flatten().flatten() {
-            make_link(&entry.path(), &draft.path().join(entry.file_name()))?;
+        for entry in entries_of(real) {
+            make_link(&entry, &draft.path().join(entry.file_name().unwrap_or_default()))?;
         }
         // A running bot may be following the link that it replaces.
         if place.is_symlink() {
@@ -79,7 +77,11 @@ impl Root {
     }
 }
 
+/// Whether it is the folder of a run that was killed.
 fn is_abandoned(root: &Path) -> bool {
+    if !root.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PREFIX)) {
+        return false;
+    }
     let Ok(lock) = File::open(root.join("lock")) else { return false };
     // A new one is not locked yet.
     let age = lock.metadata().and_then(|file| file.modified()).ok().and_then(|time| time.elapsed().ok());
@@ -134,7 +136,7 @@ impl PrivateFiles {
         folder: &Path,
         listing: &Listing,
         is_sandboxed: bool,
-        is_secret: impl Fn(&Path) -> bool,
+        secrets: &Secrets,
     ) -> io::Result<PathBuf> {
         let real = folder.canonicalize()?;
         let beside = self.scratch.with_root(|root| root.mirror(real.parent().unwrap_or(&real)))?;
@@ -142,7 +144,7 @@ impl PrivateFiles {
         let is_large = |path: &Path| path.symlink_metadata().is_ok_and(|file| file.len() > LARGEST_COPIED);
         // Installed packages are many small files, which no bot writes.
         let is_linked = |path: &Path| path.ends_with("node_modules") || (is_sandboxed && is_large(path));
-        let copied = listing.copy(&real, &copy, is_secret, is_linked)?;
+        let copied = listing.copy(&real, &copy, secrets, is_linked)?;
         for path in copied.linked.iter().chain(&listing.tool_folders) {
             make_link(&real.join(path), &copy.join(path))?;
         }

@@ -92,7 +92,7 @@ impl Sandbox {
 }
 
 /// Gives the command the sandbox's environment.
-pub fn enclose(command: &mut Command, files: &PrivateFiles) {
+pub fn set_environment(command: &mut Command, files: &PrivateFiles) {
     command.env_clear();
     command.envs(KEPT_VARIABLES.iter().filter_map(|&name| Some((name, std::env::var_os(name)?))));
     command.env("HOME", files.temporary()).env("TMPDIR", files.temporary());

@@ -1,5 +1,11 @@
 //! Keeps a child process, and all that it starts, away from files and processes that are not its own.
 
+// What the restrictions say is read only where they can be applied.
+#![cfg_attr(
+    not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))),
+    allow(dead_code)
+)]
+
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 #[path = "linux/mod.rs"]
 mod system;
@@ -8,13 +14,14 @@ mod system;
 mod system;
 
 mod denial;
+mod pipelines;
 mod restrictions;
 mod secrets;
 mod trail;
 
 pub use denial::Denial;
 pub use restrictions::{Restrictions, Rewritten, Walls};
-pub use secrets::Secrets;
+pub use secrets::{Secrets, is_own_output};
 pub(super) use system::restrict;
-pub use system::{check_support, files_fed_by, seal_own_process};
+pub use system::{obstacle, seal_own_process};
 pub use trail::Trail;

@@ -23,7 +23,6 @@ impl Rewritten {
     /// Past this, we no longer know which.
     const MOST: usize = 100_000;
 
-    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     pub(super) fn add(&self, real: &Path) {
         let mut paths = lock(&self.0);
         if paths.len() < Self::MOST {

@@ -2,26 +2,24 @@
 
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
-use std::fs::Metadata;
-use std::os::unix::fs::{FileTypeExt, MetadataExt};
+use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
-use std::time::SystemTime;
+use std::sync::{Arc, LazyLock, Mutex};
 
-use crate::sys::lock;
+use super::pipelines::files_fed_by;
+use crate::sys::{FileId, lock};
 
-/// A file, whatever it is called. Its birth time tells it from a later file that is given its number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct FileId(u64, u64, Option<SystemTime>);
+/// Where our stdout and stderr end up. Following a pipe takes a moment, so it waits until a program needs it.
+static OWN_OUTPUT: LazyLock<Vec<(PathBuf, FileId)>> = LazyLock::new(|| {
+    let streams = ["/dev/stdout", "/dev/stderr"].map(PathBuf::from);
+    let piped = files_fed_by(&streams);
+    let identify = |path: &PathBuf| Some((path.canonicalize().ok()?, FileId::at(path)?));
+    streams.iter().chain(&piped).filter_map(identify).collect()
+});
 
-impl FileId {
-    pub fn of(file: &Metadata) -> Self {
-        Self(file.dev(), file.ino(), file.created().ok())
-    }
-
-    fn at(path: &Path) -> Option<Self> {
-        path.metadata().ok().map(|file| Self::of(&file))
-    }
+/// Whether our stdout or stderr is redirected or piped to this file.
+pub fn is_own_output(path: &Path) -> bool {
+    FileId::at(path).is_some_and(|file| OWN_OUTPUT.iter().any(|&(_, own)| own == file))
 }
 
 /// Some of a folder's files. Its others are no secret, since a bot may live there.
@@ -55,9 +53,12 @@ pub struct Secrets {
 }
 
 impl Secrets {
+    /// These files and folders, and if any is a pipe, the files that its text ends up in.
     pub fn of(paths: &[PathBuf]) -> Self {
         let mut secrets = Self::default();
-        paths.iter().for_each(|path| secrets.hide(path));
+        for path in paths.iter().chain(&files_fed_by(paths)) {
+            secrets.hide(path);
+        }
         secrets
     }
 
@@ -73,10 +74,11 @@ impl Secrets {
         }
     }
 
-    /// Our own streams may be files, as in `--log - >games.jsonl`.
+    /// Hides what our streams are redirected or piped to. They may carry a log, a trace or a person's hand.
     pub fn hide_standard_streams(&mut self) {
-        for stream in ["/dev/stdin", "/dev/stdout", "/dev/stderr"] {
-            self.hide(stream.as_ref());
+        self.hide(Path::new("/dev/stdin"));
+        for (path, _) in OWN_OUTPUT.iter() {
+            self.hide(path);
         }
     }
 
@@ -97,15 +99,15 @@ impl Secrets {
     }
 
     /// Whether `path` leads to a secret, or into one.
-    pub fn cover(&self, path: &Path) -> bool {
+    pub fn has(&self, path: &Path) -> bool {
         path.canonicalize().is_ok_and(|real| {
             let lineage: Vec<FileId> = real.ancestors().filter_map(FileId::at).collect();
-            self.include(&real, &lineage)
+            self.has_real(&real, &lineage)
         })
     }
 
     /// Whether the file at `real` is secret. `lineage` has that file, and the folders that it lies in.
-    pub(super) fn include(&self, real: &Path, lineage: &[FileId]) -> bool {
+    pub(super) fn has_real(&self, real: &Path, lineage: &[FileId]) -> bool {
         let added = lock(&self.added);
         lineage.iter().any(|id| self.ids.contains(id) || added.contains(id))
             || self.paths.iter().any(|secret| real.starts_with(secret))

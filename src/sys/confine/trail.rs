@@ -16,7 +16,6 @@ pub struct Trail {
     files_read: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
 
-#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 impl Trail {
     /// The latest, oldest first.
     pub fn denials(&self) -> Vec<Denial> {

@@ -9,10 +9,9 @@ use std::time::Instant;
 use rustix::io::Errno;
 use rustix::process::{Pid, getpid, setsid};
 
-use super::reaper::{self, wait_until};
-use super::{Ending, Pipes, ProcessTree};
+use super::{Ending, Pipes, ProcessTree, reaper};
 use crate::sys::confine::{Restrictions, Trail, restrict};
-use crate::sys::{FileFormat, find_program, interrupt, platform};
+use crate::sys::{FileFormat, find_program, interrupt, platform, poll_until};
 
 /// Killed and reaped on drop. It also dies with the thread that spawned it.
 pub struct Child {
@@ -78,7 +77,7 @@ impl Child {
 
     /// Waits for it to end by itself, until `deadline` or an interrupt.
     pub fn ending_by(&self, deadline: Instant) -> Option<Ending> {
-        wait_until(deadline, || self.ending().is_some() || interrupt::is_requested());
+        poll_until(|| self.ending().is_some() || Instant::now() >= deadline || interrupt::is_requested());
         self.ending()
     }
 }

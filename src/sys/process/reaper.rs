@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, kill_process_group, waitpid};
 
 use super::Ending;
-use crate::sys::{lock, platform};
+use crate::sys::{lock, platform, poll_until};
 
 /// How long to wait for a killed process to end, since it may be stuck in the kernel.
 const REAP_TIMEOUT: Duration = Duration::from_secs(5);
@@ -34,7 +34,8 @@ pub fn spawn(command: &mut Command) -> io::Result<std::process::Child> {
 
 pub fn kill_and_reap(child: Pid) {
     kill_with_group(child);
-    wait_until(Instant::now() + REAP_TIMEOUT, || Ending::of(child).is_some());
+    let start = Instant::now();
+    poll_until(|| Ending::of(child).is_some() || start.elapsed() > REAP_TIMEOUT);
     let mut owned = lock(&OWNED);
     try_reap(child);
     owned.retain(|&pid| pid != child);
@@ -57,25 +58,18 @@ pub fn kill_with_group(pid: Pid) {
 /// Killing an orphan makes its children ours, so this repeats until none is left.
 fn kill_orphans(owned: &[Pid]) {
     let Some(inherited) = INHERITED.get() else { return };
-    wait_until(Instant::now() + REAP_TIMEOUT, || {
+    let start = Instant::now();
+    poll_until(|| {
         let mut orphans = platform::children(getpid());
         orphans.retain(|pid| !owned.contains(pid) && !inherited.contains(pid));
         for &orphan in &orphans {
             kill_with_group(orphan);
             try_reap(orphan);
         }
-        orphans.is_empty()
+        orphans.is_empty() || start.elapsed() > REAP_TIMEOUT
     });
 }
 
 fn try_reap(pid: Pid) {
     let _ = waitpid(Some(pid), WaitOptions::NOHANG);
-}
-
-pub fn wait_until(deadline: Instant, mut is_done: impl FnMut() -> bool) {
-    let mut pause = Duration::from_micros(50);
-    while !is_done() && Instant::now() < deadline {
-        std::thread::sleep(pause);
-        pause = (pause * 2).min(Duration::from_millis(5));
-    }
 }

@@ -18,7 +18,7 @@ use super::calls::{Change, PathArgument};
 use super::kernel::Reply;
 use super::place::Place;
 use super::ruleset::Granted;
-use crate::sys::confine::secrets::FileId;
+use crate::sys::FileId;
 use crate::sys::confine::{Denial, Restrictions, Trail, Walls};
 use crate::sys::process::ProcessTree;
 
@@ -184,7 +184,7 @@ impl Files {
         if self.walls().is_some_and(|walls| walls.can_write(real)) {
             return Access::Kernel;
         }
-        if self.restrictions.secrets.include(real, &place.lineage) {
+        if self.restrictions.secrets.has_real(real, &place.lineage) {
             return Access::Denied(Denial::Secret(real.clone()));
         }
         if process_shown_by(real).is_some_and(|process| !self.tree.has(process)) {
@@ -216,7 +216,7 @@ impl Files {
     /// A secret may have been given this name since we looked.
     fn unless_secret(&self, file: OwnedFd) -> io::Result<OwnedFd> {
         let file = File::from(file);
-        if self.restrictions.secrets.include(Path::new(""), &[FileId::of(&file.metadata()?)]) {
+        if self.restrictions.secrets.has_real(Path::new(""), &[FileId::of(&file.metadata()?)]) {
             return Err(Errno::ACCESS.into());
         }
         Ok(file.into())

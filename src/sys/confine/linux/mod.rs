@@ -14,7 +14,6 @@ mod excess;
 mod files;
 mod filter;
 mod kernel;
-mod pipelines;
 mod place;
 mod ruleset;
 mod supervisor;
@@ -22,34 +21,40 @@ mod supervisor;
 use std::io;
 use std::os::unix::net::UnixStream;
 use std::process::Command;
+use std::sync::LazyLock;
 
 use rustix::io::Errno;
 
 use self::kernel::Lockdown;
-pub use self::pipelines::files_fed_by;
 use self::ruleset::Ruleset;
 use self::supervisor::Supervisor;
 use super::{Restrictions, Trail};
 use crate::text::io_problem;
 
-/// Fails with the reason, if this system cannot confine.
-pub fn check_support() -> Result<(), String> {
+/// Why this system cannot confine, if it cannot.
+pub fn obstacle() -> Option<&'static str> {
+    static OBSTACLE: LazyLock<Option<String>> = LazyLock::new(find_obstacle);
+    OBSTACLE.as_deref()
+}
+
+fn find_obstacle() -> Option<String> {
     if let Err(cause) = kernel::landlock_version() {
-        return Err(match Errno::from_io_error(&cause) {
+        let obstacle = match Errno::from_io_error(&cause) {
             Some(Errno::OPNOTSUPP) => "Landlock is turned off; add it to the kernel's `lsm=` list",
             _ => "this kernel or container has no Landlock, which came with Linux 5.13",
-        }
-        .to_owned());
+        };
+        return Some(obstacle.to_owned());
     }
     let scope = std::fs::read_to_string("/proc/sys/kernel/yama/ptrace_scope").unwrap_or_default();
     if matches!(scope.trim(), "2" | "3") {
-        return Err(
-            "kernel.yama.ptrace_scope is above 1, so we cannot see which file a bot asks for".to_owned()
+        return Some(
+            "kernel.yama.ptrace_scope is above 1, so we cannot see which file a bot asks for".to_owned(),
         );
     }
     // A filter binds only the thread that installs it.
-    let trial = std::thread::spawn(|| kernel::install_supervised(&filter::trial(), 0).map(drop));
-    trial.join().expect("it does not panic").map_err(|cause| match Errno::from_io_error(&cause) {
+    let trial = std::thread::spawn(|| kernel::install_supervised(&filter::trial(), 0));
+    let cause = trial.join().expect("it does not panic").err()?;
+    Some(match Errno::from_io_error(&cause) {
         Some(Errno::BUSY) => {
             "another program already supervises this one's system calls, as some containers and \
                               WSL's mirrored networking do"

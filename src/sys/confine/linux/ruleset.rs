@@ -14,7 +14,7 @@ use landlock::{
 };
 use rustix::fs::{Mode, OFlags};
 
-use crate::sys::confine::secrets::FileId;
+use crate::sys::FileId;
 use crate::sys::confine::{Restrictions, Secrets, Walls};
 
 const LEVEL: ABI = ABI::V2;
@@ -61,7 +61,7 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn allow_within(&mut self, walls: &Walls) -> io::Result<()> {
         for real in walls.readable.iter().filter_map(|path| path.canonicalize().ok()) {
-            if !self.secrets.cover(&real) {
+            if !self.secrets.has(&real) {
                 self.allow_around_secrets(&real, AccessFs::from_read(LEVEL))?;
             }
         }
@@ -87,7 +87,7 @@ impl Builder<'_> {
             let Some(file) = locate(&path)? else { continue };
             let Ok(found) = file.metadata() else { continue };
             let id = FileId::of(&found);
-            if found.is_symlink() || self.secrets.include(&path, &[id]) {
+            if found.is_symlink() || self.secrets.has_real(&path, &[id]) {
                 continue;
             }
             if path != Path::new("/") && above.iter().all(|&(_, folder)| folder != id) {
