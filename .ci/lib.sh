@@ -11,3 +11,29 @@ need() {
     "${sudo[@]}" apt-get update --quiet
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install --quiet --yes "${missing[@]}"
 }
+
+# For builds that prove only that a package is whole. They share one folder, and so their dependencies.
+build_unoptimized() {
+    export CARGO_TARGET_DIR=$PWD/target/unoptimized CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_PROFILE_DEV_DEBUG=false
+}
+
+declare -A started=()
+
+# start FUNCTION: runs it in the background, in a process group that is stopped if this script ends first.
+start() {
+    mkdir -p target
+    set -m
+    "$1" </dev/null >"target/$1.log" 2>&1 &
+    set +m
+    started[$1]=$!
+    trap 'for group in "${started[@]}"; do kill -- "-$group" 2>/dev/null || true; done' EXIT
+}
+
+# finish FUNCTION: waits for it, shows what it printed, and fails if it did.
+finish() {
+    local status=0
+    wait "${started[$1]}" || status=$?
+    unset "started[$1]"
+    cat "target/$1.log"
+    return $status
+}
