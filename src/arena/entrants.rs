@@ -1,12 +1,10 @@
 //! Before game 1: can each entrant start, and what is it called?
 
-use std::sync::Mutex;
-
 use super::names::entrant_names;
-use super::threads::spawn_worker;
-use crate::bots::{Batching, BotSpec, Exposure, Hosting, Identity, Setting, changed_options, end_copies};
+use super::pool::map_on_workers;
+use crate::bots::{Batching, BotSpec, Exposure, Hosting, Identity, Setting, changed_options, end_players};
 use crate::protocol::BotOptions;
-use crate::sys::{Error, Result, core_count, lock};
+use crate::sys::{Error, Result, core_count};
 use crate::transcript::RunHeader;
 
 /// An entrant that has started once.
@@ -51,17 +49,9 @@ pub fn start_each(
     hosting: &Hosting,
 ) -> Result<(Vec<ReadyEntrant>, Vec<BrokenEntrant>)> {
     let threads = core_count().min(listed.len());
-    let (waiting, results) = (Mutex::new(listed.into_iter()), Mutex::new(Vec::new()));
-    let start_some = || {
-        let next = || lock(&waiting).next();
-        while let Some((index, spec)) = next() {
-            let result = spec.and_then(|spec| start(spec, hosting));
-            lock(&results).push((index, result));
-        }
-    };
-    std::thread::scope(|scope| (0..threads).try_for_each(|_| spawn_worker(scope, start_some)))?;
-    let mut results = std::mem::take(&mut *lock(&results));
-    results.sort_by_key(|&(index, _)| index);
+    let results = map_on_workers(threads, listed.into_iter(), |(index, spec)| {
+        (index, spec.and_then(|spec| start(spec, hosting)))
+    })?;
     let (mut started, mut broken) = (Vec::new(), Vec::new());
     for (index, result) in results {
         match result {
@@ -110,14 +100,15 @@ pub fn configure(entrants: &mut [ReadyEntrant], names: Vec<String>, settings: &[
 fn start(spec: BotSpec, hosting: &Hosting) -> Result<ReadyEntrant> {
     let spec = hosting.built(&spec).map_err(|it| it.into_error(&spec))?.into_owned();
     let mut identity = Identity::of(&spec);
-    let copy =
+    let started =
         hosting.start(&spec, &format!("{}.start", spec.name(None))).map_err(|it| it.into_error(&spec))?;
-    let (declared, batching) = (copy.player.declared_options(), copy.player.batching());
-    let exposure = Exposure::of(&spec, copy.player.options());
-    identity.add_files_read(&spec, copy.player.files_read());
-    // If it does not exit in time, neither will the copies that play, and the summary tells of those.
-    end_copies([(copy.name.as_str(), copy.player)]);
-    Ok(ReadyEntrant { spec, identity, declared, batching, exposure, name: copy.name })
+    let declared = started.player.declared_options();
+    let batching = started.player.batching();
+    let exposure = Exposure::of(&spec, started.player.options());
+    identity.add_files_read(&spec, started.player.files_read());
+    // If it does not exit in time, neither will the processes that play, and the summary tells of those.
+    end_players([(started.name.as_str(), started.player)]);
+    Ok(ReadyEntrant { spec, identity, declared, batching, exposure, name: started.name })
 }
 
 pub fn exposure_of<'a>(entrants: impl Iterator<Item = &'a ReadyEntrant>) -> Exposure {

@@ -1,39 +1,41 @@
-//! Plays a knockout, a match at a time.
+//! The games of a knockout, where who plays depends on the matches before.
 
 use std::ops::ControlFlow;
 
-use super::bracket::Bracket;
+use super::bracket::{Bracket, DueMatch};
 use super::entrants::ReadyEntrant;
 use super::tables::seated;
-use super::{Chunk, Run, play_chunks};
+use super::{Run, Schedule, play_in_order};
 use crate::sys::{Error, Result};
 use crate::text::{list, shortened};
+use crate::transcript::RunHeader;
 
-/// Plays what is left of the `bracket`. `deliver` gets each chunk, and must break at a game that decides a match.
-pub fn play_bracket(
-    run: &mut Run,
-    mut bracket: Bracket,
-    mut deliver: impl FnMut(&Run, &Chunk) -> Result<ControlFlow<()>>,
-) -> Result<()> {
-    let (only_game, per_match) = (run.header.only_game, Bracket::games_per_match(bracket.first_to));
-    while let Some(due) = bracket.due() {
-        let seating = seated(run.header.mode, due.entrants.into_iter().collect());
-        run.schedule = run.schedule.at_table(due.number, seating, due.next_game);
-        // Who plays in one game depends on the matches before it, so those are played too, unseen.
-        if let Some(game) = only_game.filter(|game| (game - 1) / per_match == due.number as u64) {
-            run.schedule = run.schedule.clone().only(game);
-            return play_chunks(run, |chunk| deliver(run, &chunk));
+/// The games that the match may still need, out of the `whole` knockout's.
+pub fn games_of(due: &DueMatch, whole: &Schedule, header: &RunHeader) -> Schedule {
+    whole.at_table(due.number, seated(header.mode, due.entrants.into_iter().collect()), due.next_game)
+}
+
+/// Only this `game`. The matches before it are played now, unseen, to learn who plays in it.
+pub fn find_game(
+    game: u64,
+    first_to: u32,
+    run: &Run,
+    whole: &Schedule,
+    header: &RunHeader,
+) -> Result<Schedule> {
+    let wanted_match = (game - 1) / Bracket::games_per_match(first_to);
+    let mut bracket = Bracket::new(header.names.len(), first_to);
+    loop {
+        let due = bracket.due().expect("the schedule has the game, so its match comes");
+        let schedule = games_of(&due, whole, header);
+        if due.number as u64 == wanted_match {
+            return Ok(schedule.only(game));
         }
-        play_chunks(run, |chunk| {
-            let is_decided = chunk.games.iter().any(|game| bracket.add(&game.record));
-            match only_game {
-                None => deliver(run, &chunk),
-                Some(_) => Ok(if is_decided { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }),
-            }
+        play_in_order(run, schedule.game_count(), schedule.games(header), &mut |games| {
+            let is_decided = games.iter().any(|game| bracket.add(&game.record));
+            Ok(if is_decided { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
-        run.refuses_failed_starts = false;
     }
-    Ok(())
 }
 
 /// Puts the entrants in the order of `ranking`, which must have them all.

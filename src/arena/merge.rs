@@ -35,38 +35,22 @@ pub fn merge(
     let Some(ShardFile { header, shard: Shard { count, .. }, .. }) = shard_files.values().next() else {
         return Error::all(problems).map(|()| Merged::default());
     };
-    let (shards, mut whole) = (u64::from(*count), header.unsharded());
-    if shard_files.values().any(|other| other.header.bots != whole.bots) {
-        whole = whole.without_fingerprints();
-    }
-    let mut changed = BTreeSet::new();
-    for (shard_file, usual, names) in other_versions(&shard_files) {
-        problems.extend((!allows_changed).then(|| {
-            format!(
-                "{} was played by another version of {} than {} was; run it again, or add --allow-changed",
-                shard_file.file,
-                list(&names, "and"),
-                usual.file
-            )
-        }));
-        changed.extend(names);
-    }
-    if shard_files.values().any(|other| other.header.conditions != whole.conditions) {
-        whole.conditions = None;
-    }
-    for problem in other_conditions(&shard_files) {
-        problems.extend((!allows_changed).then_some(problem));
-        changed.insert("the conditions".to_owned());
-    }
+    let shards = u64::from(*count);
+    let whole = header_of_whole(header, &shard_files);
     let schedule = Schedule::of(&whole, header.games.unwrap_or_default()).map_err(Error::Input)?;
+    let (changed, complaints) = changes_among(&shard_files);
+    if !allows_changed {
+        problems.extend(complaints);
+    }
     let mut text = Vec::new();
     write_line(&mut text, &whole);
-    // A shard that fails is set aside and the rest are still read, so that every problem is named at once.
     for set in (0..schedule.set_count()).map(|nth| schedule.set(nth)) {
         let index = ((set.number - 1) % shards + 1) as u32;
-        if let Some(Err(problem)) = shard_files.get_mut(&index).map(|shard_file| {
-            set.games.into_iter().try_for_each(|number| shard_file.copy_game(number, &mut text))
-        }) {
+        // A shard that fails is set aside and the rest are still read, so that every problem is named at once.
+        if let Some(shard_file) = shard_files.get_mut(&index)
+            && let Err(problem) =
+                set.games.into_iter().try_for_each(|number| shard_file.copy_game(number, &mut text))
+        {
             problems.push(problem);
             shard_files.remove(&index);
         }
@@ -80,14 +64,46 @@ pub fn merge(
             text.clear();
         }
     }
-    for mut shard_file in shard_files.into_values() {
-        if !matches!(shard_file.transcript.next_game(), Ok(None)) {
-            problems
-                .push(format!("{} (shard {}) goes on past its last game", shard_file.file, shard_file.shard));
+    for ShardFile { file, shard, mut transcript, .. } in shard_files.into_values() {
+        if !matches!(transcript.next_game(), Ok(None)) {
+            problems.push(format!("{file} (shard {shard}) goes on past its last game"));
         }
     }
     Error::all(problems)?;
-    write(&text).map(|()| Merged { games: schedule.game_count(), changed })
+    write(&text)?;
+    Ok(Merged { games: schedule.game_count(), changed })
+}
+
+/// It records versions and conditions only if every shard has the same.
+fn header_of_whole(first: &RunHeader, shard_files: &BTreeMap<u32, ShardFile>) -> RunHeader {
+    let mut whole = first.unsharded();
+    if shard_files.values().any(|other| other.header.bots != whole.bots) {
+        whole = whole.without_fingerprints();
+    }
+    if shard_files.values().any(|other| other.header.conditions != whole.conditions) {
+        whole.conditions = None;
+    }
+    whole
+}
+
+/// What differs between the shards, as in [`Merged::changed`], and a complaint about each shard that differs.
+fn changes_among(shard_files: &BTreeMap<u32, ShardFile>) -> (BTreeSet<String>, Vec<String>) {
+    let mut changed = BTreeSet::new();
+    let mut complaints = Vec::new();
+    for (shard_file, usual, names) in other_versions(shard_files) {
+        complaints.push(format!(
+            "{} was played by another version of {} than {} was; run it again, or add --allow-changed",
+            shard_file.file,
+            list(&names, "and"),
+            usual.file
+        ));
+        changed.extend(names);
+    }
+    for complaint in other_conditions(shard_files) {
+        complaints.push(complaint);
+        changed.insert("the conditions".to_owned());
+    }
+    (changed, complaints)
 }
 
 /// Each shard with bots that differ from those of most shards, one of the latter, and the bots' names.
@@ -122,7 +138,8 @@ fn other_conditions(shard_files: &BTreeMap<u32, ShardFile>) -> Vec<String> {
 
 impl ShardFile {
     fn open(path: &std::path::Path) -> Result<Self> {
-        let (file, mut transcript) = (shown_path(path), Transcript::open(path)?.even_without_games());
+        let file = shown_path(path);
+        let mut transcript = Transcript::open(path)?.even_without_games();
         let header = transcript.read_header()?.cloned();
         match header.as_ref().and_then(|header| header.games.and(header.shard)).zip(header) {
             Some((shard, header)) => Ok(Self { file, header, shard, transcript }),
@@ -149,9 +166,10 @@ impl ShardFile {
 fn open_all(files: &[PathBuf]) -> (BTreeMap<u32, ShardFile>, Vec<String>) {
     let (mut opened, mut problems) = (Vec::new(), Vec::new());
     for file in files {
-        ShardFile::open(file)
-            .map(|shard_file| opened.push(shard_file))
-            .unwrap_or_else(|error| problems.push(error.to_string()));
+        match ShardFile::open(file) {
+            Ok(shard_file) => opened.push(shard_file),
+            Err(error) => problems.push(error.to_string()),
+        }
     }
     // The run is the one that most of the files belong to.
     let run_of = |shard_file: &ShardFile| RunHeader {

@@ -1,15 +1,13 @@
-//! Runs of many games: schedules, workers, resuming, shards and conformance checks.
+//! Playing many games: the referee, the pool of workers, and matches and tournaments with their statistics and reports.
 
-pub mod batch;
 pub mod bracket;
-mod chunk;
 mod config;
-pub mod entrants;
+mod entrants;
+mod games;
 mod knockout;
 mod merge;
-pub mod names;
-pub mod pool;
-mod queue;
+mod names;
+mod pool;
 mod referee;
 mod repeats;
 mod report;
@@ -17,32 +15,32 @@ mod results;
 mod run;
 mod schedule;
 mod scoreboard;
-pub mod seating;
-mod seed;
+mod seating;
 mod setup;
 pub mod standings;
 pub mod stats;
 mod summary;
-pub mod tables;
-pub mod threads;
+mod tables;
 mod warning;
-mod workers;
+mod worker;
 
-pub use chunk::{Chunk, PlayedGame};
 pub use config::read_entrants;
-pub use entrants::{ReadyEntrant, exposure_of, start_all, start_each, with_settings};
+pub use entrants::{
+    BrokenEntrant, ReadyEntrant, exposure_of, start_all, start_each, with_settings, with_versions,
+};
+pub use games::{PlannedGame, PlayedGame};
 pub use merge::{Merged, merge};
 pub use names::{distinct_names, entrant_names};
-pub use referee::{GameDiagnostics, NoPlayers, Observer, Players, Referee, Terms};
+pub use pool::{Lane, map_on_workers};
+pub use referee::{NoPlayers, Observer, Players, Referee, Terms};
 pub use report::report;
 pub use results::RunResults;
 pub use run::{Knockout, RunEnd, RunNotice, RunObserver, RunPlan, play_run};
 pub use schedule::{MAX_GAMES, Schedule};
 pub use scoreboard::Scoreboard;
 pub use seating::{Seating, match_lineup};
-pub use seed::fresh_seed;
-pub use setup::Run;
+pub use setup::{Keeps, Run, Setup, fresh_seed};
 pub use summary::{Evidence, Summary};
-pub use threads::spawn_worker;
-pub use warning::{Warning, public_reason};
-pub use workers::play_chunks;
+pub use tables::{every_group, fewer_tables};
+pub use warning::public_reason;
+pub use worker::{BatchSize, GamePool, MOST_KEPT, play_in_order, with_workers};

@@ -1,182 +1,328 @@
-//! One worker's running copies of the bots.
+//! The one pool of worker threads. It hands out jobs, and gives back their results in order.
 //!
-//! A copy belongs to one rotation and one of its entrant's seats. So it plays one game of a set,
-//! never sees a deal twice, and never holds two seats.
+//! Jobs come in lanes. The results of a lane are delivered in the order of its jobs, whoever did them, and lanes do
+//! not wait for each other.
 
-use std::collections::BTreeMap;
-use std::time::Duration;
+use std::collections::{BTreeMap, VecDeque};
+use std::iter::Peekable;
+use std::sync::{Condvar, Mutex, PoisonError};
 
-use super::Run;
-use super::seating::Seating;
-use super::setup::FailedStart;
-use crate::bots::{ForfeitReport, Player, StartError, end_copies};
-use crate::protocol::BotOptions;
-use crate::sys::{Result, interrupt, lock};
+use crate::sys::{Error, Result, lock};
 
-/// How often a bot may fail to start in a row, in mid-run, so that a passing fault does not stop the run.
-const START_TRIES: u32 = 3;
-const PAUSE_BETWEEN_TRIES: Duration = Duration::from_millis(200);
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Slot {
-    pub entrant: usize,
-    number: usize,
+pub struct Lane<'a, J> {
+    jobs: Peekable<Box<dyn Iterator<Item = J> + Send + 'a>>,
+    /// For a shared lane: about how many jobs it has left.
+    shared_jobs: Option<u64>,
 }
 
-impl Slot {
-    pub fn of(seating: Seating, rotation: usize, seat: usize) -> Self {
-        let entrant = seating[seat];
-        let earlier_seats = seating[..seat].iter().filter(|&&other| other == entrant).count();
-        Self { entrant, number: rotation * seating.len() + earlier_seats }
+impl<'a, J> Lane<'a, J> {
+    /// Every worker takes from these `count` jobs.
+    pub fn shared(count: u64, jobs: impl Iterator<Item = J> + Send + 'a) -> Self {
+        Self { shared_jobs: Some(count), ..Self::for_one_worker(jobs) }
+    }
+
+    /// The worker that takes the first job does them all.
+    pub fn for_one_worker(jobs: impl Iterator<Item = J> + Send + 'a) -> Self {
+        let jobs: Box<dyn Iterator<Item = J> + Send> = Box::new(jobs);
+        Self { jobs: jobs.peekable(), shared_jobs: None }
     }
 }
 
-pub struct Pool<'a> {
-    run: &'a Run,
-    worker: usize,
-    idle: Vec<(Slot, Box<dyn Player>)>,
-    slots: Vec<Slot>,
-    seated: Vec<Box<dyn Player>>,
-    options: BTreeMap<Slot, BotOptions>,
+/// Comes with a job, and goes back with its result.
+#[derive(Clone, Copy)]
+pub struct Ticket {
+    lane: u64,
+    place: u64,
 }
 
-impl<'a> Pool<'a> {
-    pub fn new(run: &'a Run, worker: usize) -> Self {
+pub struct Pool<'a, J, R> {
+    workers: usize,
+    /// No job is handed out while the results that are not yet delivered weigh this much. It bounds memory.
+    most_weight: usize,
+    weigh: fn(&R) -> usize,
+    state: Mutex<State<'a, J, R>>,
+    wakes_workers: Condvar,
+    wakes_caller: Condvar,
+}
+
+struct State<'a, J, R> {
+    unopened: VecDeque<Lane<'a, J>>,
+    open: BTreeMap<u64, OpenLane<'a, J, R>>,
+    lanes_opened: u64,
+    /// The results whose turn has come.
+    ready: Vec<R>,
+    weight: usize,
+    failure: Option<Error>,
+    is_closed: bool,
+}
+
+/// A lane that has a job left, or one whose result is not yet ready.
+struct OpenLane<'a, J, R> {
+    lane: Lane<'a, J>,
+    opener: usize,
+    /// How many of its results have been made ready.
+    done: u64,
+    /// A place for each later job that has been taken.
+    results: VecDeque<Option<R>>,
+}
+
+/// Applies `work` to each of the jobs, on several threads.
+pub fn map_on_workers<J: Send, R: Send>(
+    workers: usize,
+    jobs: impl Iterator<Item = J> + Send,
+    work: impl Fn(J) -> R + Sync,
+) -> Result<Vec<R>> {
+    let pool = Pool::new(workers, usize::MAX, |_| 0);
+    let do_jobs = |worker| {
+        let mut taken = VecDeque::new();
+        while pool.take(worker, Wait::Yes, &mut taken, |_| false) {
+            pool.give(taken.drain(..).map(|(ticket, job)| (ticket, work(job))).collect());
+        }
+        Ok(())
+    };
+    pool.run(&do_jobs, || {
+        pool.submit([Lane::shared(u64::MAX, jobs)]);
+        let mut all = Vec::new();
+        while let Some(results) = pool.next()? {
+            all.extend(results);
+        }
+        Ok(all)
+    })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wait {
+    Yes,
+    No,
+}
+
+impl<'a, J: Send, R: Send> Pool<'a, J, R> {
+    pub fn new(workers: usize, most_weight: usize, weigh: fn(&R) -> usize) -> Self {
+        let state = State {
+            unopened: VecDeque::new(),
+            open: BTreeMap::new(),
+            lanes_opened: 0,
+            ready: Vec::new(),
+            weight: 0,
+            failure: None,
+            is_closed: false,
+        };
         Self {
-            run,
-            worker,
-            idle: Vec::new(),
-            slots: Vec::new(),
-            seated: Vec::new(),
-            options: BTreeMap::new(),
+            workers,
+            most_weight,
+            weigh,
+            state: Mutex::new(state),
+            wakes_workers: Condvar::new(),
+            wakes_caller: Condvar::new(),
         }
     }
 
-    /// A copy for each seat. If a bot cannot start there is no game, and the error is of input if it `is_before_play`.
-    pub fn seat(
-        &mut self,
-        seating: Seating,
-        rotation: usize,
-        is_before_play: bool,
-    ) -> Result<&mut Vec<Box<dyn Player>>> {
-        for slot in (0..seating.len()).map(|seat| Slot::of(seating, rotation, seat)) {
-            let player = match self.find(slot) {
-                Some(index) => self.idle.swap_remove(index).1,
-                None if is_before_play => self
-                    .try_start(slot)?
-                    .map_err(|refusal| refusal.into_error(&self.run.entrants[slot.entrant]))?,
-                None => {
-                    let started = self.start(slot)?;
-                    self.run.check_startable(slot.entrant)?;
-                    started
+    /// Runs `work` on each worker, given its number, for as long as `lead` takes on this thread.
+    pub fn run<T>(
+        &self,
+        work: &(dyn Fn(usize) -> Result<()> + Sync),
+        lead: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        std::thread::scope(|scope| {
+            let _closing = CloseOnDrop(self);
+            for worker in 0..self.workers {
+                let spawned = std::thread::Builder::new().spawn_scoped(scope, move || {
+                    // A worker returns early only if it fails or panics.
+                    let _closing = CloseOnDrop(self);
+                    if let Err(error) = work(worker) {
+                        lock(&self.state).failure.get_or_insert(error);
+                    }
+                });
+                spawned.map_err(|cause| Error::host("start a worker (lower --concurrency)", &cause))?;
+            }
+            lead()
+        })
+    }
+
+    pub fn submit(&self, lanes: impl IntoIterator<Item = Lane<'a, J>>) {
+        lock(&self.state).unopened.extend(lanes);
+        self.wakes_workers.notify_all();
+    }
+
+    /// Waits for the next results. `None` once all the jobs that were submitted are done.
+    pub fn next(&self) -> Result<Option<Vec<R>>> {
+        let is_busy = |state: &State<J, R>| !state.open.is_empty() || !state.unopened.is_empty();
+        let must_wait =
+            |state: &mut State<J, R>| state.ready.is_empty() && is_busy(state) && !state.is_closed;
+        let state = self.wakes_caller.wait_while(lock(&self.state), must_wait);
+        let mut state = state.unwrap_or_else(PoisonError::into_inner);
+        if !state.ready.is_empty() {
+            let results = std::mem::take(&mut state.ready);
+            state.weight -= results.iter().map(self.weigh).sum::<usize>();
+            self.wakes_workers.notify_all();
+            return Ok(Some(results));
+        }
+        if !is_busy(&state) {
+            return Ok(None);
+        }
+        Err(state.failure.take().unwrap_or_else(|| Error::Host("a worker has failed".to_owned())))
+    }
+
+    /// Adds a job to `taken`, and those after it in its lane for as long as the worker `wants` them and they are its
+    /// fair share. `wants` is shown the first too. Returns whether there was any.
+    pub fn take(
+        &self,
+        worker: usize,
+        wait: Wait,
+        taken: &mut VecDeque<(Ticket, J)>,
+        mut wants: impl FnMut(&J) -> bool,
+    ) -> bool {
+        let mut state = lock(&self.state);
+        while !state.is_closed {
+            if state.weight < self.most_weight {
+                if let Some((number, open)) = state.lane_for(worker) {
+                    open.take(number, self.workers, taken, &mut wants);
+                    return true;
                 }
-            };
-            self.slots.push(slot);
-            self.seated.push(player);
+                // A lane may turn out to have no job left, and be the last that the caller was waiting for.
+                self.wakes_caller.notify_one();
+            }
+            if wait == Wait::No {
+                break;
+            }
+            state = self.wakes_workers.wait(state).unwrap_or_else(PoisonError::into_inner);
         }
-        Ok(&mut self.seated)
+        false
     }
 
-    /// Ends a game. A copy that forfeited is not kept, so its next game starts a new one.
-    pub fn unseat(&mut self, forfeits: &[ForfeitReport]) {
-        for (seat, copy) in self.slots.drain(..).zip(self.seated.drain(..)).enumerate() {
-            if forfeits.iter().all(|forfeit| forfeit.seat.index() != seat) {
-                self.idle.push(copy);
+    pub fn give(&self, results: Vec<(Ticket, R)>) {
+        let state = &mut *lock(&self.state);
+        for (Ticket { lane, place }, result) in results {
+            state.weight += (self.weigh)(&result);
+            let open = state.open.get_mut(&lane).expect("a lane is open until its last result");
+            open.results[(place - open.done) as usize] = Some(result);
+            while let Some(Some(_)) = open.results.front() {
+                state.ready.extend(open.results.pop_front().flatten());
+                open.done += 1;
+            }
+            if open.is_finished() {
+                state.open.remove(&lane);
             }
         }
-    }
-
-    /// The copy for a slot in a game that is about to begin. If the bot cannot start there is no game.
-    pub fn copy_for_new_game(&mut self, slot: Slot) -> Result<&mut dyn Player> {
-        let run = self.run;
-        let copy = self.copy(slot)?;
-        run.check_startable(slot.entrant)?;
-        Ok(copy)
-    }
-
-    /// The copy for a slot, which is started if it is not running. It can be in several games at once.
-    pub fn copy(&mut self, slot: Slot) -> Result<&mut dyn Player> {
-        let index = self.find(slot).unwrap_or(self.idle.len());
-        if index == self.idle.len() {
-            self.idle.push((slot, self.start(slot)?));
-        }
-        Ok(&mut *self.idle[index].1)
-    }
-
-    /// Kills a copy that has failed.
-    pub fn stop(&mut self, slot: Slot) {
-        self.idle.retain(|(idle, _)| *idle != slot);
-    }
-
-    /// Between games, gives these options to the slot's copy, and to any that replaces it.
-    pub fn set_options(&mut self, slot: Slot, options: &BotOptions) {
-        let is_new = self.options.insert(slot, options.clone()).as_ref() != Some(options);
-        if let Some(index) = self.find(slot).filter(|_| is_new) {
-            self.idle[index].1.set_options(options);
+        if !state.ready.is_empty() {
+            self.wakes_caller.notify_one();
         }
     }
 
-    /// If the run keeps it: what the copies of a game that has just ended have written to stderr, by entrant.
-    pub fn take_stderr(&mut self, seating: Seating, rotation: usize) -> Vec<(usize, String)> {
-        if !self.run.keeps_stderr {
-            return Vec::new();
-        }
-        let is_seated =
-            |slot: &Slot| (0..seating.len()).any(|seat| Slot::of(seating, rotation, seat) == *slot);
-        let copies = self.idle.iter_mut().filter(|(slot, _)| is_seated(slot));
-        copies
-            .map(|(slot, copy)| (slot.entrant, copy.take_stderr()))
-            .filter(|(_, text)| !text.is_empty())
-            .collect()
-    }
-
-    /// Ends every copy.
-    pub fn clear(&mut self) {
-        self.unseat(&[]);
-        let Run { header, killed_at_exit, .. } = self.run;
-        let copies = self.idle.drain(..).map(|(slot, copy)| (header.names[slot.entrant].as_str(), copy));
-        let killed = end_copies(copies);
-        lock(killed_at_exit).extend(killed);
-    }
-
-    fn find(&self, slot: Slot) -> Option<usize> {
-        self.idle.iter().position(|(idle, _)| *idle == slot)
-    }
-
-    /// For a bot that will not start, gives a player that forfeits. That is for the games in which its last copy
-    /// failed: were they played again, a bot could escape a loss by failing.
-    fn start(&self, slot: Slot) -> Result<Box<dyn Player>> {
-        let failed_start = &self.run.failed_starts[slot.entrant];
-        let mut tries = 0;
-        loop {
-            if let Some(failure) = failed_start.get() {
-                return StartError::from(failure).into_forfeiter();
-            }
-            tries += 1;
-            match self.try_start(slot)? {
-                Ok(player) => return Ok(player),
-                Err(StartError::Stop(error)) => return Err(error),
-                Err(StartError::Bot { .. }) if tries < START_TRIES => interrupt::wait(PAUSE_BETWEEN_TRIES)?,
-                Err(StartError::Bot { cause, stderr }) => _ = failed_start.set(FailedStart { cause, stderr }),
-            }
-        }
-    }
-
-    /// The outer error is that the bot's files have changed.
-    fn try_start(&self, slot: Slot) -> Result<Result<Box<dyn Player>, StartError>> {
-        let spec = &self.run.entrants[slot.entrant];
-        let tag = format!("{}.{}.{}", self.run.header.names[slot.entrant], self.worker + 1, slot.number + 1);
-        let mut started = self.run.hosting.start(spec, &tag).map(|started| started.player);
-        self.run.check_unchanged(slot.entrant)?;
-        if let (Ok(player), Some(options)) = (&mut started, self.options.get(&slot)) {
-            player.set_options(options);
-        }
-        Ok(started)
+    /// Whether nobody wants any more results.
+    pub fn is_closed(&self) -> bool {
+        lock(&self.state).is_closed
     }
 }
 
-impl Drop for Pool<'_> {
+impl<'a, J, R> State<'a, J, R> {
+    /// The earliest lane that has a job for this worker, with its number.
+    fn lane_for(&mut self, worker: usize) -> Option<(u64, &mut OpenLane<'a, J, R>)> {
+        let mut found =
+            self.open.iter_mut().find_map(|(&number, open)| open.has_job_for(worker).then_some(number));
+        while found.is_none() {
+            let mut open = OpenLane {
+                lane: self.unopened.pop_front()?,
+                opener: worker,
+                done: 0,
+                results: VecDeque::new(),
+            };
+            if open.has_job_for(worker) {
+                self.lanes_opened += 1;
+                self.open.insert(self.lanes_opened, open);
+                found = Some(self.lanes_opened);
+            }
+        }
+        let number = found?;
+        Some((number, self.open.get_mut(&number)?))
+    }
+}
+
+impl<J, R> OpenLane<'_, J, R> {
+    fn has_job_for(&mut self, worker: usize) -> bool {
+        (self.lane.shared_jobs.is_some() || self.opener == worker) && self.lane.jobs.peek().is_some()
+    }
+
+    fn is_finished(&mut self) -> bool {
+        self.results.is_empty() && self.lane.jobs.peek().is_none()
+    }
+
+    fn take(
+        &mut self,
+        lane: u64,
+        workers: usize,
+        taken: &mut VecDeque<(Ticket, J)>,
+        mut wants: impl FnMut(&J) -> bool,
+    ) {
+        let share = self.lane.shared_jobs.map_or(u64::MAX, |left| left.div_ceil(workers as u64));
+        let mut count = 0;
+        while let Some(job) = self.lane.jobs.next_if(|job| (wants(job) && count < share) || count == 0) {
+            taken.push_back((Ticket { lane, place: self.done + self.results.len() as u64 }, job));
+            self.results.push_back(None);
+            count += 1;
+        }
+        self.lane.shared_jobs = self.lane.shared_jobs.map(|left| left.saturating_sub(count));
+    }
+}
+
+/// Closes the pool when dropped, so that nobody waits for what will never come.
+struct CloseOnDrop<'p, 'a, J, R>(&'p Pool<'a, J, R>);
+
+impl<J, R> Drop for CloseOnDrop<'_, '_, J, R> {
     fn drop(&mut self) {
-        self.clear();
+        lock(&self.0.state).is_closed = true;
+        self.0.wakes_workers.notify_all();
+        self.0.wakes_caller.notify_all();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn take(pool: &Pool<u32, u32>, worker: usize) -> Vec<(Ticket, u32)> {
+        let mut taken = VecDeque::new();
+        pool.take(worker, Wait::No, &mut taken, |_| true);
+        taken.into()
+    }
+
+    fn jobs(taken: &[(Ticket, u32)]) -> Vec<u32> {
+        taken.iter().map(|&(_, job)| job).collect()
+    }
+
+    #[test]
+    fn a_lane_keeps_its_order_and_waits_for_no_other() {
+        let pool = Pool::new(2, usize::MAX, |_| 0);
+        pool.submit([Lane::shared(3, 0..3), Lane::for_one_worker(0..0), Lane::for_one_worker(10..13)]);
+        let [first, second, third] = [0, 1, 1].map(|worker| take(&pool, worker));
+        assert_eq!([jobs(&first), jobs(&second), jobs(&third)], [vec![0, 1], vec![2], vec![10, 11, 12]]);
+        pool.give(second);
+        pool.give(third);
+        assert_eq!(pool.next().unwrap().unwrap(), [10, 11, 12]);
+        pool.give(first);
+        assert_eq!(pool.next().unwrap().unwrap(), [0, 1, 2]);
+        assert_eq!(pool.next().unwrap(), None);
+    }
+
+    #[test]
+    fn no_job_is_handed_out_while_too_much_waits() {
+        let pool = Pool::new(2, 1, |_| 1);
+        pool.submit([Lane::shared(4, 0..4)]);
+        pool.give(take(&pool, 0));
+        assert!(take(&pool, 1).is_empty());
+        assert_eq!(pool.next().unwrap().unwrap(), [0, 1]);
+        assert_eq!(jobs(&take(&pool, 1)), [2]);
+    }
+
+    #[test]
+    fn a_workers_failure_reaches_the_caller() {
+        let pool = Pool::<u32, u32>::new(1, 1, |_| 0);
+        pool.submit([Lane::shared(1, 0..1)]);
+        assert!(matches!(pool.run(&|_| Err(Error::Interrupted), || pool.next()), Err(Error::Interrupted)));
+    }
+
+    #[test]
+    fn mapping_keeps_the_order() {
+        assert!(map_on_workers(3, 0..1000, |job| job * 2).unwrap().into_iter().eq((0..2000).step_by(2)));
     }
 }

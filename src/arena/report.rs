@@ -104,7 +104,8 @@ impl Report {
     }
 
     fn add(&mut self, source: &mut Source, may_overlap: bool) -> Result<()> {
-        let (file, header) = (shown_path(source.path), source.header.as_ref());
+        let file = shown_path(source.path);
+        let header = source.header.as_ref();
         let reopen = || Transcript::open(source.path).map(Transcript::even_without_games);
         let mut transcript = source.pipe.take().map_or_else(reopen, Ok)?;
         while let Some(game) = transcript.next_game().map_err(|error| with_advice(error, &transcript))? {

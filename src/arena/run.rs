@@ -1,27 +1,23 @@
 //! A match or a tournament, from its list of bots to its summary.
 
-use super::bracket::Bracket;
 use super::entrants::{
     BrokenEntrant, ReadyEntrant, configure, exposure_of, names_of, start_each, with_versions,
 };
-use super::knockout::{play_bracket, seed_by};
+use super::knockout::{find_game, games_of, seed_by};
 use super::names::distinct_names;
-use super::seed::fresh_seed;
-use super::stats::{GameRecord, Sprt};
+use super::setup::fresh_seed;
+use super::stats::Sprt;
 use super::summary::{Evidence, Summary};
 use super::warning::{Warning, public_reason};
-use super::workers::play_chunks;
-use super::{Chunk, Run, Schedule, Scoreboard};
-use crate::arena::referee::Terms;
-use crate::bots::{Batching, BotSpec, Conditions, ForfeitReport, Hosting, Setting};
-use crate::game::{Mode, Rules, Seed};
+use super::{Keeps, PlayedGame, Run, Schedule, Scoreboard, Setup, play_in_order};
+use crate::bots::{Batching, BotSpec, ForfeitReport, Setting};
+use crate::game::Seed;
 use crate::sys::{Error, Result, core_count};
 use crate::transcript::{GivenDeals, Log, Pairing, ResumableLog, RunHeader, Shard};
 
 /// What is to be played.
 pub struct RunPlan {
-    pub mode: Mode,
-    pub rules: Rules,
+    pub setup: Setup,
     /// An entrant that could not be parsed is reported along with those that cannot start.
     pub entrants: Vec<Result<BotSpec>>,
     pub settings: Vec<Setting>,
@@ -42,11 +38,6 @@ pub struct RunPlan {
     pub deals: Option<GivenDeals>,
     pub duplicate: bool,
     pub sprt: Option<Sprt>,
-    pub anonymous: bool,
-    /// For the log to record.
-    pub conditions: Option<Conditions>,
-    pub concurrency: usize,
-    pub pins: bool,
 }
 
 pub struct Knockout {
@@ -73,6 +64,8 @@ pub enum RunNotice {
         groups: usize,
         enough: usize,
     },
+    /// One worker plays, since the user named no number and a bot may keep state.
+    IdleCores(usize),
     /// Several sets start from the same given deals.
     RepeatedDeals,
     /// The bot asked for batches, but gets single turns against these rivals, which must play one game at a time.
@@ -86,11 +79,17 @@ pub enum RunNotice {
 pub trait RunObserver {
     fn notice(&mut self, notice: RunNotice);
 
-    /// Called before the first game and after each chunk of games. `total` includes those of a resumed log.
+    /// Called before the first game and after every few games. `total` includes those of a resumed log.
     fn progress(&mut self, scoreboard: &Scoreboard, total: u64);
 
-    /// How to reproduce a forfeit.
-    fn evidence(&self, run: &Run, record: &GameRecord, forfeit: &ForfeitReport) -> Option<Evidence>;
+    /// How to reproduce a forfeit. `left_out` has the places in the list, from 0, of the bots that are not playing.
+    fn evidence(
+        &self,
+        run: &Run,
+        left_out: &[usize],
+        game: &PlayedGame,
+        forfeit: &ForfeitReport,
+    ) -> Option<Evidence>;
 }
 
 pub struct RunEnd {
@@ -102,71 +101,93 @@ pub struct RunEnd {
 /// Plays the plan, going on from `earlier` if that is given.
 pub fn play_run(
     mut plan: RunPlan,
-    hosting: Hosting,
     mut log: Option<Log>,
     earlier: Option<ResumableLog>,
-    observer: &mut impl RunObserver,
+    observer: &mut dyn RunObserver,
 ) -> Result<RunEnd> {
-    if plan.concurrency > core_count() {
-        observer.notice(RunNotice::MoreWorkersThanCores { workers: plan.concurrency, cores: core_count() });
+    if let Some(workers) = plan.setup.concurrency.filter(|&workers| workers > core_count()) {
+        observer.notice(RunNotice::MoreWorkersThanCores { workers, cores: core_count() });
     }
-    let listed = std::mem::take(&mut plan.entrants).into_iter().enumerate();
-    let (mut started, broken) =
-        start_each(listed.filter(|(index, _)| !plan.left_out.contains(index)).collect(), &hosting)?;
-    plan.left_out.extend(broken.iter().map(|entrant| entrant.index));
-    let left_out: Vec<Warning> =
-        broken.iter().map(|entrant| Warning::LeftOut(public_reason(&entrant.problem))).collect();
-    plan.leave_out(broken, observer)?;
-    let seed =
-        plan.seed.or(earlier.as_ref().map(|earlier| earlier.header.seed)).map_or_else(fresh_seed, Ok)?;
-    let names = names_in_log(&started, earlier.as_ref().map(|earlier| &earlier.header));
-    configure(&mut started, names, &plan.settings)?;
-    if let Some(ranking) = plan.knockout.as_ref().and_then(|knockout| knockout.seeding.as_ref()) {
-        seed_by(&mut started, ranking)?;
-    }
-    let header = plan.header(seed, &started);
+    let earlier_header = earlier.as_ref().map(|earlier| &earlier.header);
+    let (entrants, left_out) = plan.start_entrants(earlier_header, observer)?;
+    let seed = plan.seed.or(earlier_header.map(|header| header.seed)).map_or_else(fresh_seed, Ok)?;
+    let header = plan.header(seed, &entrants);
     let mut schedule = Schedule::of(&header, plan.games).map_err(Error::Input)?;
     announce(&header, &schedule, observer);
-    let (mut scoreboard, total) = (Scoreboard::new(&header, plan.sprt), schedule.game_count());
+    let total = schedule.game_count();
+    let mut scoreboard = Scoreboard::new(&header, plan.sprt);
     if let Some((mut earlier, log)) = earlier.zip(log.as_mut()) {
         schedule = scoreboard.resume(&mut earlier, schedule, log, plan.allows_changed)?;
     }
-    let mut run = Run {
+    let run = Run {
         deals: plan.deals,
-        options: Terms { time: hosting.time, anonymous: plan.anonymous },
-        concurrency: plan.concurrency,
-        pins: plan.pins,
-        wants_text: log.is_some(),
-        left_out: plan.left_out,
-        ..Run::new(header.clone(), schedule, started, hosting)
+        keeps: Keeps { text: log.is_some(), ..Keeps::default() },
+        earlier_shards: plan.shard.map_or(0, |shard| shard.index as usize - 1),
+        ..Run::new(plan.setup, entrants)
     };
-
-    announce_single_turns(&run, observer);
+    announce_slow_play(&run, header.schedule, observer);
     observer.progress(&scoreboard, total);
-    let (is_decided, resumed_bracket) = (scoreboard.is_decided(), scoreboard.bracket.clone());
-    let mut deliver = |run: &Run, chunk: &Chunk| {
-        let evidence = |record: &_, forfeit: &_| observer.evidence(run, record, forfeit);
-        let flow = scoreboard.add_chunk(chunk, log.as_mut(), evidence);
-        observer.progress(&scoreboard, total);
-        flow
+
+    let mut contest =
+        Contest { run: &run, header: &header, left_out: &plan.left_out, total, scoreboard, log, observer };
+    let stopped_by = match contest.play_all(schedule) {
+        Ok(()) => None,
+        Err(error @ (Error::Interrupted | Error::Stopped(_))) => Some(error),
+        Err(error) => return Err(error),
     };
-    let played = match header.first_to {
-        Some(first_to) => {
-            let bracket = resumed_bracket.unwrap_or_else(|| Bracket::new(header.names.len(), first_to));
-            play_bracket(&mut run, bracket, deliver)
-        }
-        None if is_decided => Ok(()),
-        None => play_chunks(&run, |chunk| deliver(&run, &chunk)),
-    };
-    // A shard with no set of its own still writes its `run` line, for `merge`.
-    let stopped_by =
-        match played.and_then(|()| log.as_mut().map_or(Ok(()), |log| log.append_games(&header, &[]))) {
-            Ok(()) => None,
-            Err(error @ (Error::Interrupted | Error::Stopped(_))) => Some(error),
-            Err(error) => return Err(error),
-        };
-    scoreboard.warnings.extend(left_out.into_iter().chain(run.warnings()));
+    let mut scoreboard = contest.scoreboard;
+    let warnings = [left_out, run.data_warnings(), run.exit_warnings(), run.batch_warnings()];
+    scoreboard.warnings.extend(warnings.into_iter().flatten());
     Ok(RunEnd { summary: Summary { interrupted: stopped_by.is_some(), ..scoreboard.finish() }, stopped_by })
+}
+
+/// A match or a tournament that is being played.
+struct Contest<'a> {
+    run: &'a Run,
+    header: &'a RunHeader,
+    left_out: &'a [usize],
+    total: u64,
+    scoreboard: Scoreboard<'a>,
+    log: Option<Log>,
+    observer: &'a mut dyn RunObserver,
+}
+
+impl Contest<'_> {
+    fn play_all(&mut self, schedule: Schedule) -> Result<()> {
+        let header = self.header;
+        match (header.first_to, header.only_game) {
+            (Some(first_to), Some(game)) => {
+                self.play(find_game(game, first_to, self.run, &schedule, header)?, true)?
+            }
+            (Some(_), None) => {
+                let mut is_opening = true;
+                while let Some(due) = self.scoreboard.bracket.as_ref().and_then(|bracket| bracket.due()) {
+                    self.play(games_of(&due, &schedule, header), std::mem::take(&mut is_opening))?;
+                }
+            }
+            (None, _) if self.scoreboard.is_decided() => {}
+            (None, _) => self.play(schedule, true)?,
+        }
+        // A shard with no set of its own still writes its `run` line, for `merge`.
+        self.log.as_mut().map_or(Ok(()), |log| log.append_games(header, &[]))
+    }
+
+    /// Plays the schedule, or as much of it as the scoreboard wants.
+    fn play(&mut self, schedule: Schedule, is_opening: bool) -> Result<()> {
+        let Self { run, header, left_out, total, scoreboard, log, observer } = self;
+        let deliver = &mut |games: &[PlayedGame]| {
+            let evidence = |game: &_, forfeit: &_| observer.evidence(run, left_out, game, forfeit);
+            let flow = scoreboard.add_games(games, log.as_mut(), &evidence);
+            observer.progress(scoreboard, *total);
+            flow
+        };
+        let count = schedule.game_count();
+        if is_opening {
+            play_in_order(run, count, schedule.opening_games(header), deliver)
+        } else {
+            play_in_order(run, count, schedule.games(header), deliver)
+        }
+    }
 }
 
 /// A log without fingerprints only numbered its namesakes, so a run that resumes one keeps those names.
@@ -180,11 +201,10 @@ fn names_in_log(entrants: &[ReadyEntrant], resumed: Option<&RunHeader>) -> Vec<S
 }
 
 impl RunPlan {
-    /// A whole match on duplicate deals, with one worker.
-    pub fn of_match(mode: Mode, rules: Rules, entrants: Vec<Result<BotSpec>>, games: u64) -> Self {
+    /// A whole match on duplicate deals.
+    pub fn of_match(setup: Setup, entrants: Vec<Result<BotSpec>>, games: u64) -> Self {
         Self {
-            mode,
-            rules,
+            setup,
             entrants,
             settings: Vec::new(),
             left_out: Vec::new(),
@@ -200,15 +220,32 @@ impl RunPlan {
             deals: None,
             duplicate: true,
             sprt: None,
-            anonymous: false,
-            conditions: None,
-            concurrency: 1,
-            pins: false,
         }
     }
 
+    /// Starts, names and seeds the entrants. Also returns a warning for each that is left out because it is broken.
+    fn start_entrants(
+        &mut self,
+        resumed: Option<&RunHeader>,
+        observer: &mut dyn RunObserver,
+    ) -> Result<(Vec<ReadyEntrant>, Vec<Warning>)> {
+        let listed = std::mem::take(&mut self.entrants).into_iter().enumerate();
+        let wanted = listed.filter(|(index, _)| !self.left_out.contains(index)).collect();
+        let (mut started, broken) = start_each(wanted, &self.setup.hosting)?;
+        self.left_out.extend(broken.iter().map(|entrant| entrant.index));
+        let warnings =
+            broken.iter().map(|entrant| Warning::LeftOut(public_reason(&entrant.problem))).collect();
+        self.leave_out(broken, observer)?;
+        let names = names_in_log(&started, resumed);
+        configure(&mut started, names, &self.settings)?;
+        if let Some(ranking) = self.knockout.as_ref().and_then(|knockout| knockout.seeding.as_ref()) {
+            seed_by(&mut started, ranking)?;
+        }
+        Ok((started, warnings))
+    }
+
     /// Fails with every one of the `broken`, unless the run may go on without them.
-    fn leave_out(&self, broken: Vec<BrokenEntrant>, observer: &mut impl RunObserver) -> Result<()> {
+    fn leave_out(&self, broken: Vec<BrokenEntrant>, observer: &mut dyn RunObserver) -> Result<()> {
         let is_needed = |entrant: &BrokenEntrant| entrant.index == 0 && self.pairing == Pairing::Gauntlet;
         let may_go_on = self.skips_broken && !broken.iter().any(is_needed);
         let mut problems: Vec<String> = broken.into_iter().map(|entrant| entrant.problem).collect();
@@ -228,7 +265,7 @@ impl RunPlan {
     fn header(&self, seed: Seed, entrants: &[ReadyEntrant]) -> RunHeader {
         let names = entrants.iter().map(|entrant| entrant.name.clone()).collect();
         RunHeader {
-            conditions: self.conditions.as_ref().and_then(|all| all.felt_by(exposure_of(entrants.iter()))),
+            conditions: self.setup.conditions.felt_by(exposure_of(entrants.iter())),
             schedule: self.pairing,
             duplicate: self.duplicate,
             deals: self.deals.as_ref().map(|given| given.hash.clone()),
@@ -238,13 +275,17 @@ impl RunPlan {
             only_game: self.only_game,
             shard: self.shard,
             games: self.shard.map(|_| self.games),
-            ..with_versions(RunHeader::of_match(self.mode, self.rules, seed, names), entrants.iter())
+            ..with_versions(
+                RunHeader::of_match(self.setup.mode, self.setup.rules, seed, names),
+                entrants.iter(),
+            )
         }
     }
 }
 
-fn announce(header: &RunHeader, schedule: &Schedule, observer: &mut impl RunObserver) {
-    let (bots, tables) = (header.names.len(), schedule.table_count());
+fn announce(header: &RunHeader, schedule: &Schedule, observer: &mut dyn RunObserver) {
+    let bots = header.names.len();
+    let tables = schedule.table_count();
     if header.schedule == Pairing::Knockout {
         return;
     }
@@ -262,12 +303,14 @@ fn announce(header: &RunHeader, schedule: &Schedule, observer: &mut impl RunObse
     }
 }
 
-fn announce_single_turns(run: &Run, observer: &mut impl RunObserver) {
-    let named = || run.header.names.iter().zip(&run.batching);
-    let asking = named().find(|(_, batching)| matches!(batching, Batching::Asked(2..)));
-    let rivals: Vec<String> =
-        named().filter(|(_, it)| **it == Batching::OneGameAtATime).map(|(name, _)| name.clone()).collect();
-    if let Some((bot, _)) = asking.filter(|_| !rivals.is_empty() && run.header.schedule == Pairing::Match) {
-        observer.notice(RunNotice::NoBatches { bot: bot.clone(), rivals });
+fn announce_slow_play(run: &Run, pairing: Pairing, observer: &mut dyn RunObserver) {
+    if run.setup.concurrency.is_none() && run.workers() < core_count() {
+        observer.notice(RunNotice::IdleCores(core_count() - run.workers()));
+    }
+    let asking = run.entrants.iter().find(|entrant| matches!(entrant.batching, Batching::Asked(2..)));
+    let rivals = run.entrants.iter().filter(|entrant| entrant.batching == Batching::OneGameAtATime);
+    let rivals: Vec<String> = rivals.map(|entrant| entrant.name.clone()).collect();
+    if let Some(bot) = asking.filter(|_| !rivals.is_empty() && pairing == Pairing::Match) {
+        observer.notice(RunNotice::NoBatches { bot: bot.name.clone(), rivals });
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 
+use super::games::PlannedGame;
 use super::seating::{Seating, in_set};
 use crate::game::Mode;
 use crate::transcript::{Pairing, RunHeader, Shard};
@@ -98,15 +99,44 @@ impl Schedule {
         (0..self.set_count()).flat_map(|nth| self.set(nth).games)
     }
 
+    /// The games to be played, with the deals of the run that `header` describes.
+    pub fn games(self, header: &RunHeader) -> impl Iterator<Item = PlannedGame> + use<> {
+        let RunHeader { seed, duplicate, .. } = *header;
+        // With given deals every game has new processes anyway.
+        let rotates = duplicate && header.deals.is_none();
+        (0..self.set_count()).map(move |nth| self.set(nth)).flat_map(move |set| {
+            set.games.clone().map(move |game| PlannedGame {
+                table: set.table,
+                seed,
+                number: game,
+                set: duplicate.then_some(set.number),
+                seating: set.seating(game),
+                rotation: if rotates { set.rotation(game) } else { 0 },
+                opening_rotations: 0,
+                options: None,
+            })
+        })
+    }
+
+    /// As [`Schedule::games`], for those that begin a run.
+    pub fn opening_games(self, header: &RunHeader) -> impl Iterator<Item = PlannedGame> + use<> {
+        let rotates = header.duplicate && header.deals.is_none();
+        let mut rotations = if rotates && self.set_count() > 0 { self.set(0).games.count() } else { 1 };
+        self.games(header)
+            .map(move |game| PlannedGame { opening_rotations: std::mem::take(&mut rotations), ..game })
+    }
+
     /// How many games are to be played.
     pub fn game_count(&self) -> u64 {
         let Some(last) = self.set_count().checked_sub(1) else { return 0 };
         // Every set is whole, but perhaps for the first and the last to be played, and each table's last.
-        let (first_index, shards) = (self.first_set_index(), u64::from(self.shard.count));
-        let table_ends = (1..=self.tables.len() as u64)
-            .filter_map(|tables| (tables * self.sets_per_table() - 1).checked_sub(first_index))
-            .filter(|later| later % shards == 0 && later / shards <= last);
-        let edges: BTreeSet<u64> = table_ends.map(|later| later / shards).chain([0, last]).collect();
+        let shards = u64::from(self.shard.count);
+        let place_among_ours = |index: u64| {
+            let later = index.checked_sub(self.first_set_index())?;
+            (later % shards == 0 && later / shards <= last).then_some(later / shards)
+        };
+        let table_ends = (1..=self.tables.len() as u64).map(|tables| tables * self.sets_per_table() - 1);
+        let edges: BTreeSet<u64> = table_ends.filter_map(place_among_ours).chain([0, last]).collect();
         let missing = edges.into_iter().map(|nth| self.set_size() - self.set(nth).games.count() as u64);
         self.set_count() * self.set_size() - missing.sum::<u64>()
     }
@@ -121,13 +151,11 @@ impl Schedule {
             .div_ceil(self.shard.count.into())
     }
 
+    /// The first in the window that is this shard's, counted from 0 across the run.
     fn first_set_index(&self) -> u64 {
-        let (first, own, count) = (
-            self.set_index_of(*self.window.start()),
-            u64::from(self.shard.index - 1),
-            u64::from(self.shard.count),
-        );
-        first.saturating_sub(own).next_multiple_of(count) + own
+        let first_in_window = self.set_index_of(*self.window.start());
+        let own_first = u64::from(self.shard.index - 1);
+        first_in_window.saturating_sub(own_first).next_multiple_of(self.shard.count.into()) + own_first
     }
 
     /// The `nth` set to be played, from 0.
@@ -143,12 +171,6 @@ impl Schedule {
             first_game,
             seating: in_set(self.mode, self.tables[table as usize], within),
         }
-    }
-
-    /// How many of the sets to be played, from the `nth` on, are at its table. The last table's may be overstated.
-    pub fn sets_left_at_table(&self, nth: u64) -> u64 {
-        let (shards, per_table) = (u64::from(self.shard.count), self.sets_per_table());
-        (per_table - (self.first_set_index() + nth * shards) % per_table).div_ceil(shards)
     }
 
     fn set_size(&self) -> u64 {

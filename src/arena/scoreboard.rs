@@ -4,14 +4,17 @@ use std::ops::ControlFlow;
 
 use super::bracket::Bracket;
 use super::results::RunResults;
-use super::stats::{GameRecord, Sprt, SprtVerdict, Standings, ThinkTime};
+use super::stats::{Sprt, SprtVerdict, Standings, ThinkTime};
 use super::summary::{Evidence, Summary};
 use super::warning::Warning;
-use super::{Chunk, PlayedGame, Schedule};
+use super::{PlayedGame, Schedule};
 use crate::bots::{ForfeitReport, ThinkTotals};
-use crate::sys::{Error, Result};
+use crate::sys::{Error, Result, interrupt};
 use crate::text::list;
 use crate::transcript::{Log, Pairing, ResumableLog, RunHeader};
+
+/// Games are written in pieces of about this size, each a frame of a compressed log.
+const WRITE_BYTES: usize = 1 << 18;
 
 pub struct Scoreboard<'a> {
     header: &'a RunHeader,
@@ -44,10 +47,17 @@ impl<'a> Scoreboard<'a> {
         log: &mut Log,
         allows_changed: bool,
     ) -> Result<Schedule> {
-        if let Some(difference) = earlier.header.difference_from(self.header) {
+        self.accept_changes(&earlier.header, allows_changed)?;
+        let last = self.count_logged_games(earlier, &schedule)?;
+        log.keep(earlier.length()?)?;
+        Ok(schedule.after(last))
+    }
+
+    fn accept_changes(&mut self, logged: &RunHeader, allows_changed: bool) -> Result<()> {
+        if let Some(difference) = logged.difference_from(self.header) {
             return Err(Error::Input(format!("cannot resume: the log is of another run: {difference}")));
         }
-        let mut changed = earlier.header.changed_bots(self.header);
+        let mut changed = logged.changed_bots(self.header);
         if !changed.is_empty() && !allows_changed {
             return Err(Error::Input(format!(
                 "cannot resume: the log's games were played by another version of {}. Restore it, start a new log, \
@@ -55,7 +65,7 @@ impl<'a> Scoreboard<'a> {
                 list(changed, "and")
             )));
         }
-        if let Some(flags) = earlier.header.other_conditions(self.header) {
+        if let Some(flags) = logged.other_conditions(self.header) {
             if !allows_changed {
                 return Err(Error::Input(format!(
                     "cannot resume: the log's games were played with {flags}. Do the same, start a new log, or add \
@@ -64,19 +74,27 @@ impl<'a> Scoreboard<'a> {
             }
             changed.push("the conditions".to_owned());
         }
-        self.warnings.extend((!changed.is_empty()).then_some(Warning::ChangedBots(changed)));
-        let (mut due, mut last) = (schedule.game_numbers(), 0);
+        if !changed.is_empty() {
+            self.warnings.push(Warning::ChangedBots(changed));
+        }
+        Ok(())
+    }
+
+    /// Returns the number of the last, or 0.
+    fn count_logged_games(&mut self, earlier: &mut ResumableLog, schedule: &Schedule) -> Result<u64> {
+        let mut scheduled = schedule.game_numbers();
+        let mut last = 0;
         while let Some(game) = earlier.next_game()? {
-            crate::sys::interrupt::check()?;
+            interrupt::check()?;
             last = game.start.game;
-            match self.bracket.as_ref().map_or_else(|| due.next(), |bracket| Some(bracket.due()?.next_game)) {
-                Some(number) if number == last => {}
-                Some(number) => {
-                    return Err(Error::Input(format!("cannot resume: the log lacks game {number}")));
-                }
-                None => {
-                    return Err(Error::input("cannot resume: the log has more games than --games asks for"));
-                }
+            let due = match &self.bracket {
+                Some(bracket) => bracket.due().map(|due| due.next_game),
+                None => scheduled.next(),
+            };
+            let due = due
+                .ok_or_else(|| Error::input("cannot resume: the log has more games than --games asks for"))?;
+            if due != last {
+                return Err(Error::Input(format!("cannot resume: the log lacks game {due}")));
             }
             let entrants =
                 game.start.players.iter().map(|name| self.results.standings.entrant(name)).collect();
@@ -91,50 +109,52 @@ impl<'a> Scoreboard<'a> {
                 self.update_sprt();
             }
         }
-        drop(due);
-        log.keep(earlier.length()?)?;
-        Ok(schedule.after(last))
+        Ok(last)
     }
 
     pub fn is_decided(&self) -> bool {
         self.sprt.is_some_and(|sprt| sprt.verdict != SprtVerdict::Undecided)
     }
 
-    /// `evidence` is called for each entrant's first forfeit for each reason.
-    pub fn add_chunk(
+    /// Counts and logs the games, up to any that decides the test or a knockout's match. `evidence` is called for each
+    /// entrant's first forfeit for each reason.
+    pub fn add_games(
         &mut self,
-        chunk: &Chunk,
-        log: Option<&mut Log>,
-        evidence: impl Fn(&GameRecord, &ForfeitReport) -> Option<Evidence>,
+        games: &[PlayedGame],
+        mut log: Option<&mut Log>,
+        evidence: &dyn Fn(&PlayedGame, &ForfeitReport) -> Option<Evidence>,
     ) -> Result<ControlFlow<()>> {
-        let (mut text_end, mut is_over) = (0, false);
-        for played in &chunk.games {
-            text_end = played.text_end;
-            self.add_game(played, &evidence);
-            is_over =
-                self.is_decided() || self.bracket.as_mut().is_some_and(|bracket| bracket.add(&played.record));
+        let mut text = Vec::new();
+        for (index, game) in games.iter().enumerate() {
+            self.add_game(game, evidence);
+            text.extend_from_slice(&game.text);
+            let is_over =
+                self.is_decided() || self.bracket.as_mut().is_some_and(|bracket| bracket.add(&game.record));
+            let is_last = is_over || index + 1 == games.len();
+            if let Some(log) = log.as_mut().filter(|_| is_last || text.len() >= WRITE_BYTES) {
+                log.append_games(self.header, &text)?;
+                text.clear();
+            }
             if is_over {
-                break;
+                return Ok(ControlFlow::Break(()));
             }
         }
-        if let Some(log) = log.filter(|_| text_end > 0) {
-            log.append_games(self.header, &chunk.text[..text_end])?;
-        }
-        Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        Ok(ControlFlow::Continue(()))
     }
 
     fn add_game(
         &mut self,
-        PlayedGame { record, diagnostics, .. }: &PlayedGame,
-        evidence: impl Fn(&GameRecord, &ForfeitReport) -> Option<Evidence>,
+        game: &PlayedGame,
+        evidence: &dyn Fn(&PlayedGame, &ForfeitReport) -> Option<Evidence>,
     ) {
+        let PlayedGame { record, diagnostics, .. } = game;
         for (&entrant, thinking) in record.entrants.iter().zip(diagnostics.thinking) {
             self.thinking[entrant].add(thinking);
         }
         for forfeit in &diagnostics.forfeits {
             let position = || forfeit.position.clone();
             self.results
-                .note_forfeit(record, forfeit.seat, &forfeit.fault, position, || evidence(record, forfeit));
+                .note_forfeit(record, forfeit.seat, &forfeit.fault, position, || evidence(game, forfeit));
         }
         if self.results.standings.add(record) {
             self.update_sprt();

@@ -31,8 +31,9 @@ pub fn in_set(mode: Mode, seating: Seating, nth: u64) -> Seating {
     (0..seating.len()).map(|seat| seating[order[seat]]).collect()
 }
 
+/// In how many ways the sides can sit around the table, if turning it changes nothing.
 fn order_count(mode: Mode) -> usize {
-    [1, 1, 1, 2, 6][mode.side_count()]
+    (1..mode.side_count()).product()
 }
 
 /// Arranges each table of a tournament so that seats and neighbours even out over the tables too,
@@ -71,19 +72,24 @@ impl SeatBalancer {
         });
         let best = orders.min_by_key(|&order| self.unevenness(sides, order, &excess)).unwrap_or(indices);
         let chosen: Seating = best.iter().map(|&index| sides[index]).collect();
-        chosen.iter().enumerate().for_each(|(side, &entrant)| self.places[entrant][side] += 1);
-        for (set, seated) in uneven_sets(mode, chosen) {
+        self.count_seats(chosen);
+        chosen
+    }
+
+    fn count_seats(&mut self, order: Seating) {
+        for (side, &entrant) in order.iter().enumerate() {
+            self.places[entrant][side] += 1;
+        }
+        for (set, seated) in uneven_sets(self.mode, order) {
             // Adds to the next seat's excess, and takes as much from the other seats' together.
-            let shares = [sides.len() as i64 - 2, -1, -1];
-            for (ahead, share) in (1..sides.len()).zip(shares) {
+            let shares = [order.len() as i64 - 2, -1, -1];
+            for (ahead, share) in (1..order.len()).zip(shares) {
                 for pair in pairs(seated, ahead) {
-                    self.excess.entry(pair).or_default()[set..]
-                        .iter_mut()
-                        .for_each(|excess| *excess += share);
+                    let from_this_set_on = &mut self.excess.entry(pair).or_default()[set..];
+                    from_this_set_on.iter_mut().for_each(|excess| *excess += share);
                 }
             }
         }
-        chosen
     }
 
     fn unevenness(&self, sides: Seating, order: Seating, excess: &[[Excess; 4]; 4]) -> i64 {

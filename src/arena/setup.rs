@@ -1,189 +1,198 @@
-//! What the workers of a run share.
+//! The one description of a run, which a match, a tournament, a league and a tuning each fill in.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Mutex, OnceLock};
 
-use super::Schedule;
 use super::entrants::ReadyEntrant;
-use super::schedule::Set;
 use super::seating::Seating;
 use super::warning::Warning;
-use crate::arena::referee::Terms;
-use crate::bots::{Batching, BotSpec, FileChange, FileRole, Hosting, Identity, KilledAtExit, StartError};
-use crate::game::{Fault, GameRng, GameStart};
-use crate::protocol::BotOptions;
-use crate::sys::{CoreClaim, Error, Result, lock, pin_to_free_core, shown_path};
-use crate::transcript::{GivenDeals, RunHeader};
+use crate::bots::{Batching, Conditions, FileChange, FileRole, Hosting, KilledAtExit, StartError};
+use crate::game::{Fault, Mode, Rules, Seed};
+use crate::sys::{Error, Result, core_count, lock, random_bytes, shown_path};
+use crate::transcript::GivenDeals;
 
-/// A run that is ready to be played.
-pub struct Run {
-    pub header: RunHeader,
-    /// In the order of the header's names.
-    pub entrants: Vec<BotSpec>,
-    pub identities: Vec<Identity>,
-    /// Each entrant's options, with their defaults.
-    pub declared: Vec<BotOptions>,
-    pub batching: Vec<Batching>,
-    pub schedule: Schedule,
-    pub deals: Option<GivenDeals>,
+/// How games are to be played, as the user asked.
+#[derive(Clone)]
+pub struct Setup {
+    pub mode: Mode,
+    pub rules: Rules,
     pub hosting: Hosting,
-    pub options: Terms,
-    pub concurrency: usize,
+    /// Those of the hosting, and whether names are hidden, in the form that a log records.
+    pub conditions: Conditions,
+    /// How many workers play. Without it, every core does if that can change no result, and otherwise one.
+    pub concurrency: Option<usize>,
     /// Whether each worker keeps to one core.
     pub pins: bool,
-    /// Whether the workers must write transcripts.
-    pub wants_text: bool,
-    /// Whether each game comes with what its bots wrote to stderr.
-    pub keeps_stderr: bool,
-    /// Whether a copy that cannot start for the first set is refused as bad input. Later, it stops the run.
-    pub refuses_failed_starts: bool,
-    /// By entrant: why it could not be started in mid-run. It is then tried no more.
-    pub failed_starts: Vec<OnceLock<FailedStart>>,
-    /// Whether a change to a bot's other files stops the run, as one to its program does.
+}
+
+/// For a run that was given none.
+pub fn fresh_seed() -> Result<Seed> {
+    random_bytes().map(|bytes| Seed(u64::from_le_bytes(bytes)))
+}
+
+/// What comes back with each game, besides its record.
+#[derive(Clone, Copy, Default)]
+pub struct Keeps {
+    pub text: bool,
+    pub rounds: bool,
+    pub stderr: bool,
+}
+
+/// A run whose entrants are ready.
+pub struct Run {
+    pub setup: Setup,
+    pub entrants: Vec<ReadyEntrant>,
+    pub keeps: Keeps,
+    pub deals: Option<GivenDeals>,
+    /// Whether a change to a bot's data stops it even if the bot may have written that itself.
     pub stops_for_any_file: bool,
-    /// The places in the list of the bots that were listed but are not playing, from 0.
-    pub left_out: Vec<usize>,
-    pub killed_at_exit: Mutex<BTreeSet<KilledAtExit>>,
-    /// By entrant: the first failure of a batch that no single turn explains, and how many there were.
-    pub failed_batches: Mutex<BTreeMap<usize, (Fault, u64)>>,
-    /// The turns that games in flight have played. Those games end in bursts, so only this gives a steady speed.
-    pub turns_in_flight: AtomicU64,
+    /// How many runs before this one share the machine, each with as many workers to pin.
+    pub earlier_shards: usize,
+    pub troubles: Troubles,
+    /// The turns that have been played in batches. Those games end in bursts, so only this gives a steady speed.
+    pub batched_turns: AtomicU64,
 }
 
-pub struct FailedStart {
-    pub cause: String,
-    pub stderr: String,
+/// What has gone wrong with the bots, apart from forfeits.
+pub struct Troubles {
+    by_entrant: Vec<EntrantTroubles>,
+    killed_at_exit: Mutex<BTreeSet<KilledAtExit>>,
 }
 
-impl From<&FailedStart> for StartError {
-    fn from(failure: &FailedStart) -> Self {
-        Self::Bot { cause: failure.cause.clone(), stderr: failure.stderr.clone() }
+#[derive(Default)]
+struct EntrantTroubles {
+    /// The cause and the stderr. It is then tried no more.
+    failed_start: OnceLock<(String, String)>,
+    /// It stays, even if the file changes back.
+    changed_file: OnceLock<(FileChange, FileRole)>,
+    /// The first failure of a batch that no single turn explains, and how many there were.
+    failed_batches: Mutex<Option<(Fault, u64)>>,
+}
+
+impl Troubles {
+    pub fn note_failed_start(&self, entrant: usize, cause: String, stderr: String) {
+        _ = self.by_entrant[entrant].failed_start.set((cause, stderr));
+    }
+
+    pub fn note_failed_batch(&self, entrant: usize, fault: Fault) {
+        lock(&self.by_entrant[entrant].failed_batches).get_or_insert((fault, 0)).1 += 1;
+    }
+
+    pub fn note_killed(&self, killed: BTreeSet<KilledAtExit>) {
+        lock(&self.killed_at_exit).extend(killed);
+    }
+
+    pub fn failed_start(&self, entrant: usize) -> Option<StartError> {
+        let (cause, stderr) = self.by_entrant[entrant].failed_start.get()?.clone();
+        Some(StartError::Bot { cause, stderr })
+    }
+
+    pub fn changed_file(&self, entrant: usize) -> Option<&(FileChange, FileRole)> {
+        self.by_entrant[entrant].changed_file.get()
+    }
+
+    /// Whether the entrant can begin no more games.
+    pub fn has_dropped_out(&self, entrant: usize) -> bool {
+        let EntrantTroubles { failed_start, changed_file, .. } = &self.by_entrant[entrant];
+        failed_start.get().is_some() || changed_file.get().is_some()
     }
 }
 
 impl Run {
-    /// With one worker, and no log.
-    pub fn new(header: RunHeader, schedule: Schedule, entrants: Vec<ReadyEntrant>, hosting: Hosting) -> Self {
-        let declared = entrants.iter().map(|entrant| entrant.declared.clone()).collect();
-        let batching = entrants.iter().map(|entrant| entrant.batching).collect();
-        let failed_starts = entrants.iter().map(|_| OnceLock::new()).collect();
-        let (entrants, identities) =
-            entrants.into_iter().map(|entrant| (entrant.spec, entrant.identity)).unzip();
+    pub fn new(setup: Setup, entrants: Vec<ReadyEntrant>) -> Self {
+        let by_entrant = entrants.iter().map(|_| EntrantTroubles::default()).collect();
         Self {
-            header,
+            setup,
             entrants,
-            identities,
-            declared,
-            batching,
-            schedule,
+            keeps: Keeps::default(),
             deals: None,
-            options: Terms { time: hosting.time, anonymous: false },
-            hosting,
-            concurrency: 1,
-            pins: false,
-            wants_text: false,
-            keeps_stderr: false,
-            refuses_failed_starts: true,
-            failed_starts,
             stops_for_any_file: false,
-            left_out: Vec::new(),
-            killed_at_exit: Mutex::default(),
-            failed_batches: Mutex::default(),
-            turns_in_flight: AtomicU64::default(),
+            earlier_shards: 0,
+            troubles: Troubles { by_entrant, killed_at_exit: Mutex::default() },
+            batched_turns: AtomicU64::default(),
         }
     }
 
-    /// With `--pin`, keeps the calling thread on a core of its own for as long as the claim is held.
-    pub fn pin_worker(&self, number: usize) -> Option<CoreClaim> {
-        let earlier_shards = self.header.shard.map_or(0, |shard| shard.index as usize - 1);
-        self.pins.then(|| pin_to_free_core(earlier_shards * self.concurrency + number))
+    /// A program may keep state, which would make its games depend on the worker, or use several cores itself.
+    pub fn workers(&self) -> usize {
+        let is_safe = self.entrants.iter().all(|entrant| entrant.batching.is_stateless());
+        // Several workers' traces would be shuffled together.
+        self.setup.concurrency.unwrap_or(if is_safe && !self.setup.hosting.trace { core_count() } else { 1 })
     }
 
-    /// Whether these entrants should play many games at once. With given deals, no copy may play a second game.
+    /// Whether these entrants should play many games at once. With given deals, no process may play a second game.
     pub fn plays_in_batches(&self, seating: Seating) -> bool {
-        let each = || seating.iter().map(|&entrant| self.batching[entrant]);
+        let each = || seating.iter().map(|&entrant| self.entrants[entrant].batching);
         self.deals.is_none()
             && each().all(|batching| batching != Batching::OneGameAtATime)
             && each().any(|batching| batching.largest() > 1)
     }
 
-    /// Which copies play one of the set's games: games that have the same deals must have different copies.
-    pub fn rotation(&self, set: &Set, game: u64) -> usize {
-        if self.header.duplicate && self.deals.is_none() { set.rotation(game) } else { 0 }
-    }
-
-    /// The first event of one of the set's games, and its deals.
-    pub fn begin_game(&self, set: &Set, game: u64) -> (GameStart, GameRng) {
-        let header = &self.header;
-        let players = set.seating(game).iter().map(|&entrant| header.names[entrant].clone()).collect();
-        let set = header.duplicate.then_some(set.number);
-        let given = self.deals.as_ref().map(|given| given.deals.clone());
-        (
-            GameStart {
-                set,
-                seed: Some(header.seed),
-                ..GameStart::new(game, header.mode, header.rules, players)
-            },
-            GameRng::new(header.seed.into(), set.unwrap_or(game), game, given),
-        )
-    }
-
-    /// What went wrong with the bots, apart from forfeits.
-    pub fn warnings(&self) -> Vec<Warning> {
-        let changed = self.identities.iter().zip(&self.header.names).filter_map(|(identity, name)| {
-            Some(Warning::DataFileChanged {
-                name: name.clone(),
-                change: identity.changed_file(FileRole::Data)?,
-            })
-        });
-        let killed = Vec::from_iter(lock(&self.killed_at_exit).iter().cloned().map(Warning::KilledAtExit));
-        changed.chain(killed).chain(self.batch_warnings()).collect()
-    }
-
-    pub fn batch_warnings(&self) -> Vec<Warning> {
-        let warning = |(&entrant, (first, count)): (&usize, &(Fault, u64))| Warning::FailedBatches {
-            name: self.header.names[entrant].clone(),
-            count: *count,
-            first: first.clone(),
-        };
-        lock(&self.failed_batches).iter().map(warning).collect()
-    }
-
     /// Why the entrant cannot be started any more, if that is so.
     pub fn failed_start(&self, entrant: usize) -> Option<String> {
-        let failure = self.failed_starts[entrant].get()?;
-        Some(StartError::from(failure).into_error(&self.entrants[entrant]).to_string())
+        Some(self.troubles.failed_start(entrant)?.into_error(&self.entrants[entrant].spec).to_string())
     }
 
-    /// Fails if the entrant cannot be started any more. We cannot tell whether the bot or the host is to blame, so its
-    /// games are neither lost nor skipped.
-    pub fn check_startable(&self, entrant: usize) -> Result<()> {
-        let Some(problem) = self.failed_start(entrant) else { return Ok(()) };
+    /// Fails if the entrant has dropped out. We cannot tell whether the bot or the host is to blame for a failed start,
+    /// so its games are neither lost nor skipped.
+    pub fn check_can_begin(&self, entrant: usize) -> Result<()> {
+        if !self.troubles.has_dropped_out(entrant) {
+            return Ok(());
+        }
+        self.check_unchanged(entrant)?;
         Err(Error::Stopped(format!(
-            "{problem}\nThe run stops before the first game that {} could not begin. Once it starts again, a logged run \
+            "{}\nThe run stops before the first game that {} could not begin. Once it starts again, a logged run \
              can go on with --resume; or start a new run without it",
-            self.header.names[entrant]
+            self.failed_start(entrant).unwrap_or_default(),
+            self.entrants[entrant].name
         )))
     }
 
     /// Fails if the entrant's files are no longer those that the run began with.
     pub fn check_unchanged(&self, entrant: usize) -> Result<()> {
-        let identity = &self.identities[entrant];
-        // A bot that saves what it learns is still the same bot.
-        let is_foreign = |change: &FileChange| {
-            self.stops_for_any_file || !self.hosting.confinement.may_have_written(&change.path)
-        };
-        let program = identity.changed_file(FileRole::Program).map(|change| (change, "the program"));
-        let data =
-            || identity.changed_files(FileRole::Data).find(is_foreign).map(|change| (change, "a file"));
-        let Some((change, role)) = program.or_else(data) else { return Ok(()) };
+        let seen = &self.troubles.by_entrant[entrant].changed_file;
+        let found = || self.find_change(entrant).map(|found| seen.get_or_init(|| found));
+        let Some((change, role)) = seen.get().or_else(found) else { return Ok(()) };
         Err(Error::Stopped(format!(
-            "{}, {role} of {}, {} during the run, which stops at the last whole game before that. A logged run can go \
+            "{}, {} of {}, {} during the run, which stops at the last whole game before that. A logged run can go \
              on with --resume once it is put back, or start a new run",
             shown_path(&change.path),
-            self.header.names[entrant],
+            if *role == FileRole::Program { "the program" } else { "a file" },
+            self.entrants[entrant].name,
             if change.is_gone { "vanished" } else { "changed" }
         )))
+    }
+
+    fn find_change(&self, entrant: usize) -> Option<(FileChange, FileRole)> {
+        let identity = &self.entrants[entrant].identity;
+        if let Some(change) = identity.changed_file(FileRole::Program) {
+            return Some((change, FileRole::Program));
+        }
+        // A bot that saves what it learns is still the same bot.
+        let is_foreign = |change: &FileChange| {
+            self.stops_for_any_file || !self.setup.hosting.confinement.may_have_written(&change.path)
+        };
+        Some((identity.changed_files(FileRole::Data).find(is_foreign)?, FileRole::Data))
+    }
+
+    pub fn data_warnings(&self) -> Vec<Warning> {
+        let warning = |entrant: &ReadyEntrant| {
+            let change = entrant.identity.changed_file(FileRole::Data)?;
+            Some(Warning::DataFileChanged { name: entrant.name.clone(), change })
+        };
+        self.entrants.iter().filter_map(warning).collect()
+    }
+
+    pub fn exit_warnings(&self) -> Vec<Warning> {
+        lock(&self.troubles.killed_at_exit).iter().cloned().map(Warning::KilledAtExit).collect()
+    }
+
+    pub fn batch_warnings(&self) -> Vec<Warning> {
+        let warning = |(entrant, troubles): (&ReadyEntrant, &EntrantTroubles)| {
+            let (first, count) = lock(&troubles.failed_batches).clone()?;
+            Some(Warning::FailedBatches { name: entrant.name.clone(), count, first })
+        };
+        self.entrants.iter().zip(&self.troubles.by_entrant).filter_map(warning).collect()
     }
 }

@@ -81,8 +81,8 @@ impl Summary {
         let entrants = Entrant::all(&standings, is_tournament);
         let cross_table = is_tournament.then(|| CrossTable::new(&standings.sets, entrants.len()));
         let Standings { games, rounds, decisions, games_without_winner, .. } = standings;
-        let (has_given_deals, sprt, first_forfeits, interrupted) = Default::default();
         let has_few_winners = standings.has_few_winners() && games > games_without_winner;
+        let few_winners = Warning::FewWinners { without_winner: games_without_winner, games };
         let verdict = Verdict::of(&entrants, &standings, is_tournament);
         Self {
             mode,
@@ -94,14 +94,18 @@ impl Summary {
             games_without_winner,
             entrants,
             cross_table,
-            sprt,
+            sprt: None,
             bracket: None,
             verdict,
-            has_given_deals,
-            first_forfeits,
-            interrupted,
-            warnings: Vec::from_iter(has_few_winners.then_some(Warning::FewWinners)),
+            has_given_deals: false,
+            first_forfeits: Vec::new(),
+            interrupted: false,
+            warnings: Vec::from_iter(has_few_winners.then_some(few_winners)),
         }
+    }
+
+    pub fn warning_sentences(&self) -> Vec<String> {
+        self.warnings.iter().map(Warning::sentence).collect()
     }
 
     /// The entrants with their indices: in a tournament by group and then best first, and otherwise as they were given.

@@ -9,7 +9,7 @@ use super::stats::group_count;
 use crate::game::{Mode, Purpose, Random, RngKey};
 use crate::transcript::{Pairing, RunHeader};
 
-pub const MAX_TABLES: f64 = 1e6;
+const MAX_TABLES: f64 = 1e6;
 /// Each bot's interval takes a pass over all the tables, and the JSON's cross table has a cell for each pair.
 const MAX_SAMPLED_ENTRANTS: usize = 2000;
 const ENTRANT_BITS: usize = MAX_SAMPLED_ENTRANTS.ilog2() as usize + 1;
@@ -17,7 +17,8 @@ const ENTRANT_BITS: usize = MAX_SAMPLED_ENTRANTS.ilog2() as usize + 1;
 const CANDIDATES: usize = 200;
 
 pub fn tables(header: &RunHeader) -> Result<Vec<Seating>, String> {
-    let (mode, entrants) = (header.mode, header.names.len());
+    let mode = header.mode;
+    let entrants = header.names.len();
     if header.schedule == Pairing::Match {
         return Ok(vec![match_lineup(mode, entrants)?]);
     }
@@ -31,26 +32,11 @@ pub fn tables(header: &RunHeader) -> Result<Vec<Seating>, String> {
     }
     // In a gauntlet the first entrant sits at every table.
     let fixed = usize::from(header.schedule == Pairing::Gauntlet);
-    let possible: f64 =
-        (fixed..sides).map(|taken| (entrants - taken) as f64 / (taken + 1 - fixed) as f64).product();
-    let wanted =
-        header.tables.map(|wanted| wanted as usize).filter(|&wanted| (wanted as f64) < possible.round());
-    if wanted.map_or(possible, |wanted| wanted as f64) > MAX_TABLES {
-        return Err(format!(
-            "{entrants} bots make more than a million tables in {mode}; play fewer with --tables, or run a gauntlet"
-        ));
-    }
-    let groups = match wanted {
+    let groups = match fewer_tables(mode, fixed..entrants, header.tables, ", or run a gauntlet")? {
         None => every_group(fixed..entrants, sides),
         Some(wanted) => {
-            let least = (entrants - fixed).div_ceil(sides - fixed);
-            if wanted < least {
-                return Err(format!(
-                    "--tables {wanted} would leave a bot out: {entrants} bots need at least {least}"
-                ));
-            }
             let random = &mut RngKey::from(header.seed).stream(Purpose::Tables, 0);
-            let candidates = if possible <= MAX_TABLES {
+            let candidates = if possible_tables(fixed..entrants, sides) <= MAX_TABLES {
                 every_group(fixed..entrants, sides)
             } else if entrants <= MAX_SAMPLED_ENTRANTS {
                 random_groups(fixed..entrants, sides, (wanted * CANDIDATES).min(MAX_TABLES as usize), random)
@@ -66,6 +52,37 @@ pub fn tables(header: &RunHeader) -> Result<Vec<Seating>, String> {
     };
     let mut balancer = SeatBalancer::new(mode, entrants);
     Ok(groups.into_iter().map(|group| seated(mode, balancer.arrange(group))).collect())
+}
+
+/// How many tables `--tables` asks for, unless that is all of them. The entrants before the `movable` ones sit at
+/// every table. `other_remedy` ends the advice for a field that is too large.
+pub fn fewer_tables(
+    mode: Mode,
+    movable: Range<usize>,
+    asked: Option<u32>,
+    other_remedy: &str,
+) -> Result<Option<usize>, String> {
+    let entrants = movable.end;
+    let least = movable.len().div_ceil(mode.side_count() - movable.start);
+    let possible = possible_tables(movable, mode.side_count());
+    let wanted = asked.filter(|&asked| f64::from(asked) < possible.round());
+    if wanted.map_or(possible, f64::from) > MAX_TABLES {
+        return Err(format!(
+            "{entrants} bots make more than a million tables in {mode}; play fewer with --tables{other_remedy}"
+        ));
+    }
+    match wanted.map(|wanted| wanted as usize) {
+        Some(wanted) if wanted < least => {
+            Err(format!("--tables {wanted} would leave a bot out: {entrants} bots need at least {least}"))
+        }
+        wanted => Ok(wanted),
+    }
+}
+
+/// How many [`every_group`] would give: a binomial coefficient, which may be too large for an integer.
+fn possible_tables(movable: Range<usize>, sides: usize) -> f64 {
+    let free_places = sides - movable.start;
+    (0..free_places).map(|taken| (movable.len() - taken) as f64 / (taken + 1) as f64).product()
 }
 
 /// Every table that has all the entrants before the `movable` ones.
@@ -148,10 +165,8 @@ fn balanced(
     // Moves tables from the busiest entrant to the least busy. While they are two apart, some move makes no repeat.
     loop {
         let by_tables = |&entrant: &usize| met[entrant][entrant];
-        let (busy, idle) = (
-            movable.clone().max_by_key(by_tables).unwrap_or(0),
-            movable.clone().min_by_key(by_tables).unwrap_or(0),
-        );
+        let busy = movable.clone().max_by_key(by_tables).unwrap_or(0);
+        let idle = movable.clone().min_by_key(by_tables).unwrap_or(0);
         let handed_over = |group: &Seating| {
             let mut swapped: Seating =
                 group.iter().map(|&entrant| if entrant == busy { idle } else { entrant }).collect();

@@ -2,7 +2,8 @@
 
 use crate::bots::{FileChange, KilledAtExit};
 use crate::game::Fault;
-use crate::text::{shortened, without_folders};
+use crate::sys::shown_path;
+use crate::text::{count, list, printable, shortened, without_folders};
 
 #[derive(Clone, Debug)]
 pub enum Warning {
@@ -32,28 +33,42 @@ pub enum Warning {
         versions: usize,
     },
     /// Most games had no winner.
-    FewWinners,
+    FewWinners {
+        without_winner: u64,
+        games: u64,
+    },
 }
 
 impl Warning {
-    /// Adds it to those of other tables, so that each thing is said once about each bot.
-    pub fn add_to(self, all: &mut Vec<Self>) {
-        for earlier in &mut *all {
-            match (earlier, &self) {
-                (
-                    Self::FailedBatches { name: a, count, .. },
-                    Self::FailedBatches { name: b, count: more, .. },
-                ) if a == b => {
-                    return *count += more;
-                }
-                (Self::DataFileChanged { name: a, .. }, Self::DataFileChanged { name: b, .. }) if a == b => {
-                    return;
-                }
-                (Self::KilledAtExit(a), Self::KilledAtExit(b)) if a == b => return,
-                _ => {}
+    pub fn sentence(&self) -> String {
+        match self {
+            Self::ChangedBots(names) => format!(
+                "--allow-changed accepted a change to {}, so these figures mix games from before and after it.",
+                list(names, "and")
+            ),
+            Self::DataFileChanged { name, change } => format!(
+                "{}, on the command line of {name} or in its folder, {} during the run, so not all its games may have used the same data.",
+                shown_path(&change.path),
+                if change.is_gone { "vanished" } else { "changed" }
+            ),
+            Self::LeftOut(problem) => format!("A bot was left out: {problem}"),
+            Self::KilledAtExit(killed) => killed.to_string(),
+            Self::FailedBatches { name, count: failed, first } => format!(
+                "{name} failed {failed} of its batches, and then answered their turns singly. It lost no game for that, but its \
+                 batches were made smaller. The first was a {}: {}",
+                first.reason, first.detail
+            ),
+            Self::RepeatedGames { file, games } => {
+                format!("{file} repeats {} that came earlier; each is counted once.", count(games, "game"))
             }
+            Self::Versions { name, versions } => format!(
+                "{} played in {versions} versions. They are listed apart, with the start of each fingerprint after `@`.",
+                printable(name)
+            ),
+            Self::FewWinners { without_winner, games } => format!(
+                "{without_winner} of {games} games had no winner. Each counts as shared, which pulls Elo toward 0; net points say more."
+            ),
         }
-        all.push(self);
     }
 }
 

@@ -7,32 +7,35 @@ use crate::ai::{Builtin, Shortcut};
 use crate::game::{Attempt, Turn};
 use crate::sys::interrupt;
 
-/// A strategy that does not search moves faster than the clock can be read, so one game in this many is timed.
-const GAMES_PER_TIMED_GAME: u64 = 256;
+/// A strategy that does not search moves faster than the clock can be read, so only one move in this many is timed,
+/// or with a shortcut, one game.
+const TIMED_ONE_IN: u64 = 256;
 
 pub struct BuiltinPlayer {
     strategy: Builtin,
     games: u64,
-    is_timed: bool,
+    moves: u64,
+    times_every_move: bool,
 }
 
 impl BuiltinPlayer {
     pub fn boxed(strategy: Builtin) -> Box<dyn Player> {
         strategy.prepare();
-        Box::new(Self { strategy, games: 0, is_timed: true })
+        let times_every_move = matches!(strategy, Builtin::Expert(_)) || strategy.shortcut().is_some();
+        Box::new(Self { strategy, games: 0, moves: 0, times_every_move })
     }
 }
 
 impl Player for BuiltinPlayer {
     fn begin_game(&mut self) -> Option<Shortcut> {
-        self.is_timed =
-            matches!(self.strategy, Builtin::Expert(_)) || self.games.is_multiple_of(GAMES_PER_TIMED_GAME);
+        let is_timed = self.games.is_multiple_of(TIMED_ONE_IN);
         self.games += 1;
-        self.strategy.shortcut().filter(|_| !self.is_timed)
+        self.strategy.shortcut().filter(|_| !is_timed)
     }
 
     fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
-        let start = self.is_timed.then(Instant::now);
+        let start = (self.times_every_move || self.moves.is_multiple_of(TIMED_ONE_IN)).then(Instant::now);
+        self.moves += 1;
         let chosen = self.strategy.choose(turn, &interrupt::is_requested);
         if let Some(start) = start {
             clock.charge(start.elapsed());
@@ -44,5 +47,9 @@ impl Player for BuiltinPlayer {
 
     fn batching(&self) -> Batching {
         Batching::SingleTurns
+    }
+
+    fn holds_little_memory(&self) -> bool {
+        true
     }
 }

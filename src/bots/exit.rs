@@ -1,4 +1,4 @@
-//! Ending copies that have no more games to play.
+//! Ending players that have no more games to play.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -15,30 +15,30 @@ pub struct KilledAtExit {
     waited: Duration,
 }
 
-/// Ends the input of each copy, given with its bot's name, and waits for them all together.
-pub fn end_copies<'a>(
-    copies: impl IntoIterator<Item = (&'a str, Box<dyn Player>)>,
+/// Ends the input of each player, given with its bot's name, and waits for them all together.
+pub fn end_players<'a>(
+    players: impl IntoIterator<Item = (&'a str, Box<dyn Player>)>,
 ) -> BTreeSet<KilledAtExit> {
-    let mut copies = Vec::from_iter(copies);
+    let mut players = Vec::from_iter(players);
     let mut killed = BTreeSet::new();
     unless_interrupted(|| {
-        copies.retain_mut(|(name, copy)| {
-            let exit = copy.wind_down();
+        players.retain_mut(|(name, player)| {
+            let exit = player.wind_down();
             if let Exit::TooLate(waited) = exit {
                 killed.insert(KilledAtExit { name: (*name).to_owned(), waited });
             }
             exit == Exit::Running
         });
-        copies.is_empty()
+        players.is_empty()
     });
     killed
 }
 
-/// Ends one copy's input, and waits for it. It is still [`Exit::Running`] only after an interrupt.
-pub fn end_copy(copy: &mut dyn Player) -> Exit {
+/// Ends one player's input, and waits for it. It is still [`Exit::Running`] only after an interrupt.
+pub fn end_player(player: &mut dyn Player) -> Exit {
     let mut exit = Exit::Running;
     unless_interrupted(|| {
-        exit = copy.wind_down();
+        exit = player.wind_down();
         exit != Exit::Running
     });
     exit

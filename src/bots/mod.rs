@@ -41,7 +41,7 @@ pub use clock::{Clock, ThinkTotals, TimeControl};
 pub use conditions::{Conditions, Exposure};
 pub use confinement::{Confinement, HandedIn};
 pub use denials::is_denial_note;
-pub use exit::{KilledAtExit, end_copies, end_copy};
+pub use exit::{KilledAtExit, end_player, end_players};
 pub use exit_time::Exit;
 pub use folder::BotFolder;
 pub use forfeit::ForfeitReport;

@@ -52,6 +52,11 @@ pub enum Batching {
 }
 
 impl Batching {
+    /// Whether we know that it keeps no state. Of a program we have only its word.
+    pub fn is_stateless(self) -> bool {
+        matches!(self, Self::SingleTurns | Self::Script)
+    }
+
     /// The most turns that it is asked at once.
     pub fn largest(self) -> usize {
         match self {
@@ -78,6 +83,11 @@ pub trait Player {
 
     fn batching(&self) -> Batching {
         Batching::default()
+    }
+
+    /// Even a script that keeps no state can leak memory, which must not count against it at another table.
+    fn holds_little_memory(&self) -> bool {
+        false
     }
 
     fn options(&self) -> PlayerOptions {
@@ -128,4 +138,9 @@ pub trait Player {
     fn wind_down(&mut self) -> Exit {
         Exit::Done
     }
+}
+
+/// Whether `bytes` leave a player nearly all of its memory `limit`.
+pub fn is_little_memory(bytes: u64, limit: u64) -> bool {
+    bytes < limit / 16
 }

@@ -1,7 +1,7 @@
 //! The check of a bot that asked for batches.
 
 use super::outcome::{Check, Failing, text};
-use crate::arena::batch::BatchSize;
+use crate::arena::BatchSize;
 use crate::bots::program::Program;
 use crate::bots::{Clock, Failure, Player, TimeControl};
 use crate::game::{Fault, Game, GameRng, Mode, Rules, Seed, Turn};

@@ -16,7 +16,7 @@ use self::subject::Subject;
 use self::trials::{PLAIN, SPECIAL_CASES, Trial};
 use crate::bots::program::Program;
 use crate::bots::{
-    Batching, BotSpec, Clock, Exit, Failure, ForfeitReport, Hosting, Player, StartError, end_copy,
+    Batching, BotSpec, Clock, Exit, Failure, ForfeitReport, Hosting, Player, StartError, end_player,
 };
 use crate::game::{GameRng, GameStart, Mode, Reason, Rules, Seed, Turn};
 use crate::protocol::HELLO;
@@ -52,7 +52,7 @@ pub fn check_bot(
         && let Ok(mut program) = tester.start()?
     {
         report(check_batches(&mut program, hosting.time)?)?;
-        end_copy(&mut program);
+        end_player(&mut program);
     }
     report(check_exit(&mut first)?)
 }
@@ -60,7 +60,7 @@ pub fn check_bot(
 /// A bot that exits late passes with a warning, since a busy machine may be the cause.
 fn check_exit(program: &mut Program) -> Result<Check> {
     let start = Instant::now();
-    let Exit::TooLate(exit_time) = end_copy(program) else {
+    let Exit::TooLate(exit_time) = end_player(program) else {
         interrupt::check()?;
         return Ok(Check::new(EXIT_CHECK, None));
     };
@@ -141,7 +141,7 @@ impl BotTester<'_> {
                 return self.explain(forfeit, &subject, trial).map(Some);
             }
         }
-        end_copy(&mut subject.program);
+        end_player(&mut subject.program);
         Ok(None)
     }
 

@@ -1,7 +1,5 @@
 //! `dekabes bench`.
 
-use std::time::Duration;
-
 use super::output;
 use crate::sys::{Error, Result};
 use crate::tools::bench::{Bench, Row, answer_at_once, answer_batches_at_once};
@@ -34,14 +32,18 @@ pub fn run(args: &Args) -> Result<()> {
         output::warn("this is a debug build, so the figures say little; build with --release");
     }
     crate::sys::interrupt::watch()?;
-    let (repeats, millis, log_bytes) = if args.quick { (1, 20, 1 << 20) } else { (9, 300, 100_000_000) };
+    let bench = match args {
+        Args { quick: true, .. } => Bench::QUICK,
+        Args { full: true, .. } => Bench::FULL,
+        _ => Bench::USUAL,
+    };
     let show = |text: String| if args.json { Ok(()) } else { output::print(text) };
     show(format!(
         "{:<22}{:>10}{:>10}  {:<9}{:>6}  {:<12}target\n",
-        "in teams", "measured", "floor", "", "ratio", "spread"
+        "in teams", "measured", "baseline", "", "ratio", "spread"
     ))?;
     let (mut rows, mut skipped) = (Vec::new(), Vec::new());
-    Bench { repeats, time: Duration::from_millis(millis), log_bytes, is_full: args.full }.run(|row| {
+    bench.run(&mut |row| {
         match row {
             Ok(row) => show(line(&row)).map(|()| rows.push(row))?,
             Err(why) => show(format!("skipped {why}\n")).map(|()| skipped.push(why))?,
@@ -56,10 +58,11 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn line(&Row { name, unit, value, floor, ratio, spread: [low, high], target, met }: &Row) -> String {
-    let (digits, spread) = (usize::from(value < 1000.0), format!("{low:.2}-{high:.2}"));
+fn line(&Row { name, unit, value, baseline, ratio, spread: [low, high], target, met }: &Row) -> String {
+    let digits = usize::from(value < 1000.0);
+    let spread = format!("{low:.2}-{high:.2}");
     let finding = if met { "met" } else { "MISSED" };
     format!(
-        "{name:<22}{value:>10.digits$}{floor:>10.digits$}  {unit:<9}{ratio:>6.2}  {spread:<12}{target:.2} {finding}\n"
+        "{name:<22}{value:>10.digits$}{baseline:>10.digits$}  {unit:<9}{ratio:>6.2}  {spread:<12}{target:.2} {finding}\n"
     )
 }

@@ -1,13 +1,13 @@
 //! `dekabes league`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 
 use super::flags::{HostFlags, OptionFlags, TableFlags, parse_concurrency};
 use super::output;
 use super::run_display::new_bar;
-use crate::arena::{fresh_seed, read_entrants};
+use crate::arena::{Setup, fresh_seed, read_entrants};
 use crate::bots::{BotFolder, BotSpec, Conditions, HandedIn, Limits};
 use crate::game::Seed;
 use crate::league::site::write_site;
@@ -63,11 +63,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut entrants: Vec<Listed> = args.bots.iter().map(|bot| named(bot)).collect();
     let listed = args.config.as_deref().map(read_entrants).transpose()?.unwrap_or_default();
     entrants.extend(listed.into_iter().map(|(name, spec)| Listed { name, folder: own_folder(&spec), spec }));
-    let files = entrants
-        .iter()
-        .filter_map(|entrant| entrant.spec.as_ref().ok())
-        .flat_map(|spec| spec.files().into_iter().chain(spec.owns_folder.then(|| spec.folder.clone())));
-    let holds_a_bot = { files }.any(|file| BotFolder::holds(&args.folder, &file));
+    let holds_a_bot = entrants.iter().any(|entrant| lies_in(&args.folder, entrant));
     let folder = LeagueFolder::open(&args.folder, holds_a_bot)?;
     let limits = args.host.limits_over(folder.settings.as_ref().and_then(|it| it.limits).unwrap_or_default());
     let mut conditions = args.host.conditions(limits, args.anonymous);
@@ -79,18 +75,26 @@ pub fn run(args: &Args) -> Result<()> {
     let secrets = Secrets::of(&[&folder.secrets(), args.config.as_slice()].concat());
     let mut hosting = args.host.prepare_for(HandedIn::Everyone, limits, secrets)?;
     hosting.confinement.keep_apart(entrants.iter().filter_map(|entrant| entrant.spec.as_ref().ok()));
+    let wants_bar = !hosting.trace;
+    let setup = Setup {
+        mode: settings.mode,
+        rules: settings.rules,
+        hosting,
+        conditions,
+        concurrency: Some(args.concurrency.unwrap_or_else(core_count)),
+        pins: false,
+    };
     let plan = LeaguePlan {
+        setup,
         settings,
         entrants,
         options: args.options.settings.clone(),
-        concurrency: args.concurrency.unwrap_or_else(core_count),
         compresses: args.compress,
-        conditions,
         has_given_clock: args.host.move_time.is_some(),
     };
     let mut bar = None;
-    let played = play_league(plan, &folder, &mut history, &hosting, output::warn, |games, total| {
-        if !hosting.trace && total > 0 {
+    let played = play_league(plan, &folder, &mut history, output::warn, |games, total| {
+        if wants_bar && total > 0 {
             bar.get_or_insert_with(|| new_bar(0, total, false)).set_position(games);
         }
     });
@@ -119,6 +123,12 @@ fn named(bot: &str) -> Listed {
     Listed { name: BotSpec::name_in(bot), folder: own_folder(&spec).or_else(unusable), spec }
 }
 
+fn lies_in(folder: &Path, entrant: &Listed) -> bool {
+    let Ok(spec) = &entrant.spec else { return false };
+    let mut own_paths = spec.files().into_iter().chain(own_folder(&entrant.spec));
+    own_paths.any(|path| BotFolder::holds(folder, &path))
+}
+
 fn own_folder(spec: &Result<BotSpec>) -> Option<PathBuf> {
     spec.as_ref().ok().filter(|spec| spec.owns_folder).map(|spec| spec.folder.clone())
 }
@@ -131,19 +141,18 @@ fn settings(
     conditions: &Conditions,
 ) -> Result<LeagueSettings> {
     let Some(stored) = stored else {
-        let (mode, rules, seed) =
-            (args.table.mode(), args.table.rules()?, args.seed.map_or_else(fresh_seed, Ok)?);
         return Ok(LeagueSettings {
-            mode,
-            rules,
-            seed,
+            mode: args.table.mode(),
+            rules: args.table.rules()?,
+            seed: args.seed.map_or_else(fresh_seed, Ok)?,
             games: args.games.unwrap_or(100),
             tables: args.tables,
             limits: Some(limits),
             assumed_conditions: None,
         });
     };
-    let (mode, rules) = (args.table.mode.unwrap_or(stored.mode), args.table.rules_over(stored.rules)?);
+    let mode = args.table.mode.unwrap_or(stored.mode);
+    let rules = args.table.rules_over(stored.rules)?;
     let folder = shown_path(&args.folder);
     if (mode, rules) != (stored.mode, stored.rules) {
         let [was, asked] =

@@ -3,28 +3,31 @@
 use std::path::Path;
 
 use super::command_line::CommandLine;
-use crate::arena::stats::GameRecord;
-use crate::arena::{Evidence, Run};
+use crate::arena::{Evidence, PlayedGame, ReadyEntrant, Run};
 use crate::bots::{BotSpec, Confinement, ForfeitReport};
 use crate::protocol::{BotOptions, HELLO, OptionsMessage, overlaid};
 use crate::sys::shell_line;
 
-pub fn evidence(typed: &CommandLine, run: &Run, record: &GameRecord, forfeit: &ForfeitReport) -> Evidence {
-    let entrant = record.entrants[forfeit.seat.index()];
-    let bot = &run.entrants[entrant];
+pub fn evidence(
+    typed: &CommandLine,
+    run: &Run,
+    left_out: &[usize],
+    game: &PlayedGame,
+    forfeit: &ForfeitReport,
+) -> Evidence {
+    let ReadyEntrant { spec: bot, declared, .. } = &run.entrants[game.plan.seating[forfeit.seat.index()]];
     // A bot that was skipped must stay out once it is fixed, or the game's number would mean another table.
-    let same_field =
-        run.left_out.iter().fold(typed.clone(), |line, index| line.with("--leave-out", index + 1));
-    let confinement = &run.hosting.confinement;
+    let same_field = left_out.iter().fold(typed.clone(), |line, index| line.with("--leave-out", index + 1));
+    let confinement = &run.setup.hosting.confinement;
     let turn_command = if confinement.is_sandboxed(bot) && !bot.is_builtin_or_script() {
         ask_in_sandbox(typed.program(), bot, confinement, &forfeit.position)
     } else {
-        one_turn(typed.program(), bot, &run.declared[entrant], &forfeit.turn)
+        one_turn(typed.program(), bot, declared, &forfeit.turn)
     };
     Evidence {
         stderr: forfeit.stderr.clone(),
         turn: forfeit.turn.clone(),
-        replay_command: same_field.with("--seed", run.header.seed).with("--game", record.game).text(),
+        replay_command: same_field.with("--seed", game.plan.seed).with("--game", game.plan.number).text(),
         turn_command,
         advice: forfeit.advice(bot),
     }

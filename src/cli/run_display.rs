@@ -6,8 +6,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::command_line::CommandLine;
 use super::{output, rerun};
-use crate::arena::stats::{GameRecord, Sprt};
-use crate::arena::{Evidence, Run, RunNotice, RunObserver, Scoreboard};
+use crate::arena::stats::Sprt;
+use crate::arena::{Evidence, PlayedGame, Run, RunNotice, RunObserver, Scoreboard};
 use crate::bots::ForfeitReport;
 use crate::text::{count, list};
 
@@ -26,8 +26,8 @@ pub struct RunDisplay {
 }
 
 impl RunDisplay {
-    pub fn new(typed: CommandLine, wants_bar: bool, idle_cores: usize) -> Self {
-        Self { typed, wants_bar, bar: None, idle_cores, start: None }
+    pub fn new(typed: CommandLine, wants_bar: bool) -> Self {
+        Self { typed, wants_bar, bar: None, idle_cores: 0, start: None }
     }
 
     fn suggest_cores(&mut self, games: u64, total: u64) {
@@ -49,6 +49,7 @@ impl RunObserver for RunDisplay {
                     [count(bots, "bot"), count(tables, "table"), count(games, "game")];
                 return output::note(format_args!("{bots}, {tables}, {games} to play"));
             }
+            RunNotice::IdleCores(cores) => return self.idle_cores = cores,
             RunNotice::NoBatches { bot, rivals } => {
                 return output::note(format_args!(
                     "{bot} gets one turn at a time: a bot that may keep state must play its games one by one, and {} may",
@@ -88,8 +89,14 @@ impl RunObserver for RunDisplay {
         bar.set_message(llr.into_iter().chain(forfeits).collect::<String>());
     }
 
-    fn evidence(&self, run: &Run, record: &GameRecord, forfeit: &ForfeitReport) -> Option<Evidence> {
-        Some(rerun::evidence(&self.typed, run, record, forfeit))
+    fn evidence(
+        &self,
+        run: &Run,
+        left_out: &[usize],
+        game: &PlayedGame,
+        forfeit: &ForfeitReport,
+    ) -> Option<Evidence> {
+        Some(rerun::evidence(&self.typed, run, left_out, game, forfeit))
     }
 }
 

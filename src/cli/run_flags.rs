@@ -10,11 +10,11 @@ use super::results::ResultFlags;
 use super::run_display::RunDisplay;
 use crate::arena::bracket::Bracket;
 use crate::arena::stats::Sprt;
-use crate::arena::{Knockout, MAX_GAMES, RunEnd, RunPlan, play_run};
+use crate::arena::{Knockout, MAX_GAMES, RunEnd, RunPlan, Setup, play_run};
 use crate::bots::{BotSpec, HandedIn};
 use crate::game::Seed;
+use crate::sys::Result;
 use crate::sys::confine::Secrets;
-use crate::sys::{Result, core_count};
 use crate::transcript::{GivenDeals, Pairing, ResumableLog, Shard};
 
 #[derive(clap::Args)]
@@ -72,7 +72,7 @@ struct PartFlags {
     /// Resume even if a bot, a clock or a limit has changed since the log was begun
     #[arg(long, requires = "resume")]
     allow_changed: bool,
-    /// How many workers play games, or `auto` for one on each core [default: 1]
+    /// How many workers play games, or `auto` for one on each core [default: auto if no bot can keep state, or else 1]
     #[arg(long, value_name = "N", value_parser = parse_concurrency)]
     concurrency: Option<usize>,
     /// Keep each worker and its bots on one core (Linux): faster for quick bots, if the cores are free
@@ -97,11 +97,13 @@ impl RunFlags {
     /// A forfeit's report builds the command that replays its game from `typed`.
     pub fn run(&self, contest: Contest, typed: CommandLine) -> Result<()> {
         let Self { games: GameFlags { games, deals: deals_file, no_duplicate, anonymous }, part, .. } = self;
-        let (mode, rules) = (self.table.mode(), self.table.rules()?);
+        let mode = self.table.mode();
+        let rules = self.table.rules()?;
         let deals = deals_file.as_deref().map(|path| GivenDeals::read(path, mode)).transpose()?;
         let bot_files = contest.entrants.iter().flatten().flat_map(BotSpec::files);
         let inputs: Vec<PathBuf> = bot_files.chain(deals_file.clone()).chain(contest.files.clone()).collect();
-        let (log_file, log) = (self.log.log.as_slice(), self.log.claim_to_resume(&inputs, part.resume)?);
+        let log_file = self.log.log.as_slice();
+        let log = self.log.claim_to_resume(&inputs, part.resume)?;
         let earlier =
             log_file.first().filter(|_| part.resume).map(|path| ResumableLog::open(path)).transpose()?;
         let outputs =
@@ -109,9 +111,18 @@ impl RunFlags {
         let secrets = self.secrets(&contest);
         let handed_in = if contest.pairing == Pairing::Match { HandedIn::Nobody } else { HandedIn::Folders };
         let hosting = self.host.prepare_for(handed_in, self.host.limits(), secrets)?;
-        let plan = RunPlan {
+        let wants_bar = !hosting.trace;
+        let setup = Setup {
             mode,
             rules,
+            hosting,
+            conditions: self.host.conditions(self.host.limits(), *anonymous),
+            // Whoever runs shards has other plans for the cores.
+            concurrency: part.concurrency.or(part.shard.map(|_| 1)),
+            pins: part.pin,
+        };
+        let plan = RunPlan {
+            setup,
             entrants: contest.entrants,
             settings: self.options.settings.clone(),
             left_out: contest.left_out,
@@ -130,17 +141,10 @@ impl RunFlags {
             deals,
             duplicate: !no_duplicate,
             sprt: contest.sprt,
-            anonymous: *anonymous,
-            conditions: Some(self.host.conditions(self.host.limits(), *anonymous)),
-            concurrency: part.concurrency.unwrap_or(1),
-            pins: part.pin,
         };
         let typed = typed.without::<PartFlags>().without::<LogFlags>().without::<ResultFlags>();
-        // Whoever runs shards has other plans for the cores.
-        let idle_cores =
-            if part.concurrency.is_none() && part.shard.is_none() { core_count() - 1 } else { 0 };
-        let mut display = RunDisplay::new(typed, !hosting.trace, idle_cores);
-        let RunEnd { summary, stopped_by } = play_run(plan, hosting, log, earlier.flatten(), &mut display)?;
+        let mut display = RunDisplay::new(typed, wants_bar);
+        let RunEnd { summary, stopped_by } = play_run(plan, log, earlier.flatten(), &mut display)?;
         drop(display);
         outputs.publish(&summary)?;
         stopped_by.map_or(Ok(()), Err)

@@ -8,8 +8,9 @@ use sha2::{Digest, Sha256};
 use super::flags::{HostFlags, OptionFlags, TableFlags, parse_concurrency};
 use super::output;
 use super::run_display::new_bar;
+use crate::arena::Setup;
 use crate::bots::BotSpec;
-use crate::game::Seed;
+use crate::game::{Mode, Rules, Seed};
 use crate::html::PAGE_MARK;
 use crate::sys::{Error, Result, core_count, folders};
 use crate::text::hex;
@@ -61,21 +62,18 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let mode = args.table.mode();
+    let rules = args.table.rules()?;
     let plan = TuningPlan {
         bot: BotSpec::parse(&args.bot)?,
         rival: args.against.as_deref().map(BotSpec::parse).transpose()?,
         settings: args.options.settings.clone(),
         ranges: args.ranges.clone(),
-        mode: args.table.mode(),
-        rules: args.table.rules()?,
         games: args.games,
         seed: args.seed,
-        conditions: args.host.conditions(args.host.limits(), false),
-        concurrency: args.concurrency.unwrap_or_else(core_count),
-        pins: args.pin,
     };
     let mut inputs: Vec<PathBuf> = plan.rival.iter().chain([&plan.bot]).flat_map(BotSpec::files).collect();
-    let log_file = args.log.clone().unwrap_or_else(|| own_log_file(&plan));
+    let log_file = args.log.clone().unwrap_or_else(|| own_log_file(&plan, mode, rules));
     output::refuse_to_overwrite(&log_file, &inputs)?;
     let log = open_log(args, &log_file)?;
     let is_resumable = log.is_some();
@@ -86,10 +84,19 @@ pub fn run(args: &Args) -> Result<()> {
         .map(|path| output::claim_file(path, PAGE_MARK, args.force, &inputs))
         .transpose()?;
     let hosting = args.host.prepare(std::slice::from_ref(&log_file))?;
+    let wants_bar = !hosting.trace;
+    let setup = Setup {
+        mode,
+        rules,
+        hosting,
+        conditions: args.host.conditions(args.host.limits(), false),
+        concurrency: Some(args.concurrency.unwrap_or_else(core_count)),
+        pins: args.pin,
+    };
 
     let mut bar = None;
-    let tuned = tune(&plan, &hosting, log, |games| {
-        if !hosting.trace {
+    let tuned = tune(&plan, setup, log, |games| {
+        if wants_bar {
             bar.get_or_insert_with(|| new_bar(games, plan.games, false)).set_position(games);
         }
     });
@@ -113,8 +120,8 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 /// A file in the data folder that only the same command, in the same folder, would choose.
-fn own_log_file(plan: &TuningPlan) -> PathBuf {
-    let TuningPlan { bot, rival, settings, ranges, mode, rules, games, seed, .. } = plan;
+fn own_log_file(plan: &TuningPlan, mode: Mode, rules: Rules) -> PathBuf {
+    let TuningPlan { bot, rival, settings, ranges, games, seed } = plan;
     let bots = [Some(bot), rival.as_ref()].map(|spec| spec.map(BotSpec::typed));
     let settings: Vec<String> = settings.iter().map(ToString::to_string).collect();
     let folder = std::env::current_dir().unwrap_or_default().to_string_lossy().into_owned();

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::arena::entrants::{BrokenEntrant, ReadyEntrant, start_each};
-use crate::arena::names::{distinct_names, entrant_names};
+use crate::arena::{BrokenEntrant, ReadyEntrant, distinct_names, entrant_names, start_each};
 use crate::bots::{BotSpec, Hosting, Setting};
 use crate::protocol::BotOptions;
 use crate::sys::Result;
@@ -36,34 +35,40 @@ pub fn start_field(listed: Vec<Listed>, settings: &[Setting], hosting: &Hosting)
             specs[index].as_ref().and_then(|spec| hosting.built(spec).ok()?.check_syntax().err());
         started.insert(index, Err(syntax_error.map_or(problem, |error| error.to_string())));
     }
+    name_all(&mut names, &specs, &started);
 
-    // The broken are named too, so that no bot's name depends on whether another works.
-    let own_name = |index: usize, spec: &BotSpec| {
-        started[index].as_ref().map_or_else(|_| spec.name(None), |it| it.name.clone())
+    let first_options = match started.first() {
+        Some(Ok(first)) => first.declared.clone(),
+        _ => BotOptions::new(),
     };
-    let usable: Vec<(usize, &BotSpec, String)> = specs
-        .iter()
-        .enumerate()
-        .filter_map(|(index, spec)| spec.as_ref().map(|spec| (index, spec, own_name(index, spec))))
-        .collect();
-    let named =
-        entrant_names(&usable.iter().map(|(_, spec, name)| (*spec, name.as_str())).collect::<Vec<_>>());
-    usable.iter().zip(named).for_each(|((index, ..), name)| names[*index] = name);
-    let names = distinct_names(&names);
-
-    let first_options = started
-        .first()
-        .and_then(|it| it.as_ref().ok())
-        .map_or_else(BotOptions::new, |it| it.declared.clone());
     for setting in settings {
         let (index, setting) = setting.assign(&names, &first_options)?;
-        started[index].iter_mut().for_each(|entrant| entrant.spec.settings.push(setting.clone()));
+        if let Ok(entrant) = &mut started[index] {
+            entrant.spec.settings.push(setting);
+        }
     }
-    let entry = |((name, started), spec): ((String, Result<ReadyEntrant, String>), Option<BotSpec>)| Entry {
-        started: started
-            .and_then(|mut it| it.configure(name.clone()).map(|()| it).map_err(|error| error.to_string())),
-        build_output: spec.as_ref().and_then(|spec| hosting.build_output(spec)),
-        name,
-    };
-    Ok(names.into_iter().zip(started).zip(specs).map(entry).collect())
+    let mut field = Vec::new();
+    for ((name, started), spec) in names.into_iter().zip(started).zip(specs) {
+        let started = started.and_then(|mut entrant| {
+            entrant.configure(name.clone()).map_err(|error| error.to_string())?;
+            Ok(entrant)
+        });
+        field.push(Entry { name, build_output: spec.and_then(|spec| hosting.build_output(&spec)), started });
+    }
+    Ok(field)
+}
+
+/// The broken are named too, so that no bot's name depends on whether another works. One with no spec keeps its name.
+fn name_all(names: &mut Vec<String>, specs: &[Option<BotSpec>], started: &[Result<ReadyEntrant, String>]) {
+    let mut usable = Vec::new();
+    for (index, spec) in specs.iter().enumerate() {
+        let Some(spec) = spec else { continue };
+        let own_name = started[index].as_ref().map_or_else(|_| spec.name(None), |it| it.name.clone());
+        usable.push((index, spec, own_name));
+    }
+    let own_names: Vec<_> = usable.iter().map(|(_, spec, name)| (*spec, name.as_str())).collect();
+    for ((index, ..), name) in usable.iter().zip(entrant_names(&own_names)) {
+        names[*index] = name;
+    }
+    *names = distinct_names(names);
 }

@@ -1,10 +1,10 @@
 //! `dekabes league`: its entrants, its folder, its tables and its site.
 
-mod absences;
 mod field;
 mod folder;
 mod history;
 mod lineage;
+mod play;
 mod private;
 mod results;
 mod settings;

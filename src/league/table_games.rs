@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::arena::stats::{GameRecord, SeatRecord, SideRecord};
 use crate::bots::Conditions;
-use crate::game::{Mode, PerSeat, Reason, Seat, Side};
+use crate::game::{Fault, Mode, PerSeat, Reason, Seat, Side};
 use crate::transcript::{RecordedGame, RunHeader};
 
 /// Entrants are given by their place in the table's `run` line.
@@ -38,30 +38,9 @@ impl TableGames {
         self.games.len() as u64
     }
 
-    /// Each forfeit is its seat, reason, detail and position.
-    pub fn add(
-        &mut self,
-        record: &GameRecord,
-        forfeits: impl Iterator<Item = (Seat, Reason, String, String)>,
-    ) {
-        let seats = record.seats.map(|seat| [seat.plays, seat.passes]);
-        let sides = record.sides.map(|side| [side.rounds_won, side.points, side.dekabes, side.blocks_won]);
-        self.games.push(CachedGame(
-            record.entrants,
-            record.winner,
-            record.rounds,
-            record.moves,
-            seats,
-            sides,
-        ));
-        let game = record.game;
-        self.forfeits.extend(forfeits.map(|(seat, reason, detail, position)| CachedForfeit {
-            game,
-            seat,
-            reason,
-            detail,
-            position,
-        }));
+    pub fn add(&mut self, record: &GameRecord, forfeits: impl Iterator<Item = CachedForfeit>) {
+        self.games.push(CachedGame::of(record));
+        self.forfeits.extend(forfeits);
     }
 
     /// Adds a game of the transcript with this `header`, unless it cannot be the table's next.
@@ -74,9 +53,9 @@ impl TableGames {
         if game.start.game != self.count() + 1 || !entrants.iter().all(has_its_share) {
             return None;
         }
-        let forfeits =
-            game.forfeits().map(|(seat, it)| (seat, it.reason, it.detail, game.position_of_forfeit(seat)));
-        self.add(&game.record(entrants), forfeits);
+        let cached =
+            |(seat, fault)| CachedForfeit::new(game.start.game, seat, fault, game.position_of_forfeit(seat));
+        self.add(&game.record(entrants), game.forfeits().map(cached));
         Some(())
     }
 
@@ -87,31 +66,49 @@ impl TableGames {
         entrants: &[usize],
     ) -> impl Iterator<Item = (GameRecord, &[CachedForfeit])> {
         let mut later = &self.forfeits[..];
-        (1_u64..).zip(&self.games).map(
-            move |(game, CachedGame(seating, winner, rounds, moves, seats, sides))| {
-                let forfeits;
-                (forfeits, later) = later.split_at(later.partition_point(|forfeit| forfeit.game <= game));
-                let mut record = GameRecord {
-                    game,
-                    set: Some(game.div_ceil(mode.side_count() as u64)),
-                    mode,
-                    entrants: seating.iter().map(|&place| entrants[place]).collect(),
-                    winner: *winner,
-                    rounds: *rounds,
-                    moves: *moves,
-                    seats: seats.map(|[plays, passes]| SeatRecord { plays, passes, forfeit: None }),
-                    sides: sides.map(|[rounds_won, points, dekabes, blocks_won]| SideRecord {
-                        rounds_won,
-                        points,
-                        dekabes,
-                        blocks_won,
-                    }),
-                };
-                forfeits
-                    .iter()
-                    .for_each(|forfeit| record.seats[forfeit.seat.index()].forfeit = Some(forfeit.reason));
-                (record, forfeits)
-            },
-        )
+        (1_u64..).zip(&self.games).map(move |(game, cached)| {
+            let forfeits;
+            (forfeits, later) = later.split_at(later.partition_point(|forfeit| forfeit.game <= game));
+            let mut record = cached.record(game, mode, entrants);
+            for forfeit in forfeits {
+                record.seats[forfeit.seat.index()].forfeit = Some(forfeit.reason);
+            }
+            (record, forfeits)
+        })
+    }
+}
+
+impl CachedGame {
+    fn of(record: &GameRecord) -> Self {
+        let seats = record.seats.map(|seat| [seat.plays, seat.passes]);
+        let sides = record.sides.map(|side| [side.rounds_won, side.points, side.dekabes, side.blocks_won]);
+        Self(record.entrants, record.winner, record.rounds, record.moves, seats, sides)
+    }
+
+    fn record(&self, game: u64, mode: Mode, entrants: &[usize]) -> GameRecord {
+        let Self(seating, winner, rounds, moves, seats, sides) = *self;
+        let side = |[rounds_won, points, dekabes, blocks_won]: [u32; 4]| SideRecord {
+            rounds_won,
+            points,
+            dekabes,
+            blocks_won,
+        };
+        GameRecord {
+            game,
+            set: Some(game.div_ceil(mode.side_count() as u64)),
+            mode,
+            entrants: seating.iter().map(|&place| entrants[place]).collect(),
+            winner,
+            rounds,
+            moves,
+            seats: seats.map(|[plays, passes]| SeatRecord { plays, passes, forfeit: None }),
+            sides: sides.map(side),
+        }
+    }
+}
+
+impl CachedForfeit {
+    pub fn new(game: u64, seat: Seat, Fault { reason, detail }: Fault, position: String) -> Self {
+        Self { game, seat, reason, detail, position }
     }
 }

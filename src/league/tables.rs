@@ -5,35 +5,21 @@ use std::collections::BTreeSet;
 use sha2::{Digest, Sha256};
 
 use super::settings::LeagueSettings;
-use crate::arena::seating::Seating;
-use crate::arena::tables::{MAX_TABLES, every_group};
+use crate::arena::{Seating, every_group, fewer_tables};
 
 /// The entrants at each table, in the order of their names. The tables are in that order too.
 pub fn league_tables(settings: &LeagueSettings, names: &[&str]) -> Result<Vec<Seating>, String> {
-    let (count, sides) = (names.len(), settings.mode.side_count());
+    let count = names.len();
+    let sides = settings.mode.side_count();
     if count < sides {
         return Ok(Vec::new());
     }
     let mut by_name: Vec<usize> = (0..count).collect();
     by_name.sort_by_key(|&entrant| names[entrant]);
     let sorted: Vec<&str> = by_name.iter().map(|&entrant| names[entrant]).collect();
-    let possible: f64 = (0..sides).map(|taken| (count - taken) as f64 / (taken + 1) as f64).product();
-    let wanted =
-        settings.tables.map(|wanted| wanted as usize).filter(|&wanted| (wanted as f64) < possible.round());
-    if wanted.map_or(possible, |wanted| wanted as f64) > MAX_TABLES {
-        return Err(format!(
-            "{count} bots make more than a million tables in {}; play fewer with --tables",
-            settings.mode
-        ));
-    }
-    let tables = match (wanted, count.div_ceil(sides)) {
-        (None, _) => every_group(0..count, sides),
-        (Some(wanted), least) if wanted < least => {
-            return Err(format!(
-                "--tables {wanted} would leave a bot out: {count} bots need at least {least}"
-            ));
-        }
-        (Some(wanted), _) => from_circles(settings, &sorted, wanted),
+    let tables = match fewer_tables(settings.mode, 0..count, settings.tables, "")? {
+        None => every_group(0..count, sides),
+        Some(wanted) => from_circles(settings, &sorted, wanted),
     };
     Ok(tables.into_iter().map(|table| table.iter().map(|&place| by_name[place]).collect()).collect())
 }
@@ -41,7 +27,8 @@ pub fn league_tables(settings: &LeagueSettings, names: &[&str]) -> Result<Vec<Se
 /// Stands the entrants in a circle, in an order that the seed gives each name, and seats each with the next few.
 /// Each whole circle gives everyone as many tables, and a newcomer changes only those around its own place.
 fn from_circles(settings: &LeagueSettings, names: &[&str], wanted: usize) -> Vec<Seating> {
-    let (count, mut tables) = (names.len(), BTreeSet::new());
+    let count = names.len();
+    let mut tables = BTreeSet::new();
     for circle in 0_u64.. {
         let lot = |purpose: &str, entrant: usize| {
             Sha256::digest(format!("{} {circle} {purpose} {}", settings.seed, names[entrant]))

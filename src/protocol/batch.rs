@@ -4,7 +4,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::decode::Cursor;
 use super::encode::{History, write_list, write_turn_object};
 use super::reply::{Answer, write_reply_object};
 use super::{Reply, TurnMessage};
@@ -13,8 +12,6 @@ use crate::text::{count, excerpt, json_problem};
 
 /// The most turns in a batch. No turn takes 4 KiB, so a batch is a line of less than 1 MiB.
 pub const MAX_BATCH: usize = 256;
-
-const TURNS_START: &str = r#"{"type":"turns","turns":"#;
 
 /// Turns of different games, for a bot that asked for batches.
 #[derive(Deserialize, JsonSchema)]
@@ -32,7 +29,7 @@ pub struct MovesMessage<'a> {
 }
 
 pub fn write_turns(out: &mut Vec<u8>, turns: &[Turn], history: History) {
-    out.extend_from_slice(TURNS_START.as_bytes());
+    out.extend_from_slice(br#"{"type":"turns","turns":"#);
     write_list(out, turns, |out, turn| write_turn_object(out, turn, history));
     out.extend_from_slice(b"}\n");
 }
@@ -49,19 +46,6 @@ impl TurnsMessage {
     pub fn parse(line: &[u8]) -> Result<Vec<Turn<'static>>, String> {
         let message: Self = serde_json::from_slice(line).map_err(|error| json_problem(&error))?;
         message.turns.into_iter().map(TurnMessage::into_turn).collect()
-    }
-
-    /// Much faster than [`TurnsMessage::parse`], but `None` unless the line is valid and spelled as we write it.
-    pub fn parse_exact(line: &[u8], turns: &mut Vec<Turn<'static>>) -> Option<()> {
-        let mut line = Cursor(line);
-        line.after(TURNS_START)?.after("[")?;
-        turns.clear();
-        loop {
-            turns.push(TurnMessage::as_we_write_it(&mut line)?.into_turn().ok()?);
-            if line.after(",").is_none() {
-                return (line.0 == b"]}").then_some(());
-            }
-        }
     }
 }
 

@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 use std::num::NonZeroU64;
 
+use serde::Deserialize;
+
 use super::batch::write_moves;
 use super::{
     Answer, BotOptions, OptionsMessage, Ready, TurnMessage, TurnsMessage, parse_object, write_line,
@@ -56,9 +58,9 @@ pub trait Bot {
         turns.iter().map(|turn| self.choose(turn)).collect()
     }
 
-    /// Reads a batch that needs no general parser into `turns`, or gives `None`.
-    fn read_batch(&self, line: &[u8], turns: &mut Vec<Turn<'static>>) -> Option<()> {
-        TurnsMessage::parse_exact(line, turns)
+    /// Reads a batch in a form of the bot's own into `turns`, or gives `None`.
+    fn read_batch(&self, _line: &[u8], _turns: &mut Vec<Turn<'static>>) -> Option<()> {
+        None
     }
 
     /// Its answer to `hello`, without the name.
@@ -117,7 +119,8 @@ pub fn serve(
     mut input: LineReader,
     mut output: impl Write,
 ) -> Result<(), ServeError> {
-    let (mut reply, mut turns) = (Vec::new(), Vec::new());
+    let mut reply = Vec::new();
+    let mut turns = Vec::new();
     loop {
         reply.clear();
         let answered = match input.next_line() {
@@ -142,40 +145,27 @@ pub fn answer(
         write_moves(reply, batch, &bot.choose_each(batch));
         return Ok(());
     }
-    match ToBot::parse(line)? {
-        ToBot::Hello => write_line(reply, &Ready { name: name.map(str::to_owned), ..bot.ready() }),
-        ToBot::Turns(turns) => write_moves(reply, &turns, &bot.choose_each(&turns)),
-        ToBot::Turn(turn) => write_reply(reply, turn.own.id, &bot.choose(&turn)),
-        ToBot::Event(event) => bot.observe(&event),
-        ToBot::Options(message) => bot.set_options(&message.options),
-        ToBot::Unknown => {}
+    let kind = serde_json::from_slice(line).map(|Head { kind }| kind).unwrap_or_default();
+    match kind.as_str() {
+        "hello" => write_line(reply, &Ready { name: name.map(str::to_owned), ..bot.ready() }),
+        "options" => bot.set_options(&parse_object::<OptionsMessage>(line)?.options),
+        "turn" => {
+            let turn = TurnMessage::parse(line)?;
+            write_reply(reply, turn.own.id, &bot.choose(&turn));
+        }
+        "turns" => {
+            let turns = TurnsMessage::parse(line)?;
+            write_moves(reply, &turns, &bot.choose_each(&turns));
+        }
+        // An object that is no event is from a later protocol, and is ignored.
+        _ => serde_json::from_value(parse_object(line)?).iter().for_each(|event| bot.observe(event)),
     }
     Ok(())
 }
 
-#[allow(clippy::large_enum_variant, reason = "nearly every message is a turn, which a box would slow down")]
-enum ToBot {
-    Hello,
-    Turn(Turn<'static>),
-    Turns(Vec<Turn<'static>>),
-    Event(SeatEvent),
-    Options(OptionsMessage),
-    /// From a later protocol, and to be ignored.
-    Unknown,
-}
-
-impl ToBot {
-    fn parse(line: &[u8]) -> Result<Self, String> {
-        if let Some(turn) = TurnMessage::parse_exact(line) {
-            return turn.map(Self::Turn);
-        }
-        let message: serde_json::Value = parse_object(line)?;
-        Ok(match message["type"].as_str() {
-            Some("options") => Self::Options(parse_object(line)?),
-            Some("turn") => Self::Turn(TurnMessage::parse(line)?),
-            Some("turns") => Self::Turns(TurnsMessage::parse(line)?),
-            Some("hello") => Self::Hello,
-            _ => serde_json::from_value(message).map_or(Self::Unknown, Self::Event),
-        })
-    }
+/// A line's `type`. Reading only that is much quicker than reading all of it as a `Value`.
+#[derive(Deserialize)]
+struct Head {
+    #[serde(rename = "type")]
+    kind: String,
 }

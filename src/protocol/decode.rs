@@ -1,8 +1,8 @@
-//! Reads lines in exactly the form that we write them, several times faster than serde can.
+//! Reads replies and transcripts in exactly the form that we write them, several times faster than serde can.
 //!
 //! Anything else gives `None`, and the caller falls back on serde, which also explains the errors.
 
-use crate::game::{Action, End, Event, Move, Pip, Seat, Tile};
+use crate::game::{Action, End, Event, Move, Seat, Tile};
 
 pub struct Cursor<'a>(pub &'a [u8]);
 
@@ -24,48 +24,15 @@ impl Cursor<'_> {
         digits.iter().fold(0, |number, digit| 10 * number + u64::from(digit - b'0')).try_into().ok()
     }
 
-    /// One of `all`, by its name in quotes.
-    pub fn name<T: Copy>(&mut self, all: &[T], names: &[&str]) -> Option<T> {
-        let text = self.after("\"")?.0;
-        let (name, rest) = text.split_at(text.iter().position(|&byte| byte == b'"')?);
-        self.0 = &rest[1..];
-        Some(all[names.iter().position(|known| known.as_bytes() == name)?])
-    }
-
-    /// A list of at most `most` items.
     #[inline]
-    pub fn list<T, C: FromIterator<T>>(
-        &mut self,
-        most: usize,
-        item: impl Fn(&mut Self) -> Option<T>,
-    ) -> Option<C> {
-        self.after("[")?;
-        let mut count = 0;
-        // The outer `None` ends the list, and the inner one refuses it.
-        let next = || {
-            if self.after("]").is_some() {
-                return None;
-            }
-            count += 1;
-            let is_separated = count == 1 || self.after(",").is_some();
-            Some(if is_separated && count <= most { item(self) } else { None })
-        };
-        std::iter::from_fn(next).collect()
-    }
-
-    pub fn pip(&mut self) -> Option<Pip> {
-        Pip::new(self.number()?)
-    }
-
-    #[inline]
-    pub fn seat(&mut self) -> Option<Seat> {
+    fn seat(&mut self) -> Option<Seat> {
         let (digit, rest) = self.0.split_first()?;
         self.0 = rest;
         Seat::new(digit.wrapping_sub(b'0').into())
     }
 
     #[inline]
-    pub fn tile(&mut self) -> Option<Tile> {
+    fn tile(&mut self) -> Option<Tile> {
         let [b'[', high, b',', low, b']', ref rest @ ..] = *self.0 else { return None };
         self.0 = rest;
         Tile::from_numbers(high.wrapping_sub(b'0'), low.wrapping_sub(b'0')).filter(|_| high >= low)
@@ -83,7 +50,7 @@ impl Cursor<'_> {
     }
 
     #[inline]
-    pub fn action(&mut self) -> Option<Action> {
+    fn action(&mut self) -> Option<Action> {
         if self.after(r#"{"type":"play","seat":"#).is_some() {
             let seat = self.seat()?;
             let Move { tile, end } = self.after(",")?.rest_of_move()?;

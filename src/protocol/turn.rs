@@ -5,11 +5,9 @@ use std::borrow::Cow;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::decode::Cursor;
 use crate::game::{
-    Action, Boneyard, DekabesRule, Ends, MAX_ACTIONS, Mode, Move, Moves, OpenerRule, PerSeat, PipSet,
-    PrivateState, PublicState, RoundHistory, RoundState, Rules, Score, Seat, Side, TeamBlockRule, TiesRule,
-    TileSet, Turn,
+    Action, Boneyard, Ends, MAX_ACTIONS, Mode, Move, Moves, PerSeat, PipSet, PrivateState, PublicState,
+    RoundHistory, RoundState, Rules, Score, Seat, Side, TileSet, Turn,
 };
 use crate::text::json_problem;
 
@@ -53,59 +51,7 @@ pub struct TurnMessage {
 
 impl TurnMessage {
     pub fn parse(line: &[u8]) -> Result<Turn<'static>, String> {
-        let by_serde = || serde_json::from_slice::<Self>(line).map_err(|error| json_problem(&error));
-        Self::parse_exact(line).unwrap_or_else(|| by_serde()?.into_turn())
-    }
-
-    /// Much faster than [`TurnMessage::parse`], but `None` unless the line is spelled exactly as we write it.
-    pub fn parse_exact(line: &[u8]) -> Option<Result<Turn<'static>, String>> {
-        let mut line = Cursor(line);
-        Self::as_we_write_it(&mut line).filter(|_| line.0.trim_ascii().is_empty()).map(Self::into_turn)
-    }
-
-    pub(super) fn as_we_write_it(line: &mut Cursor) -> Option<Self> {
-        let message = Self {
-            id: line.after(r#"{"type":"turn","id":"#)?.number()?,
-            mode: line.after(r#","mode":"#)?.name(Mode::ALL, Mode::NAMES)?,
-            rules: Rules {
-                target: line
-                    .after(r#","rules":{"target":"#)?
-                    .number()
-                    .filter(|it| Rules::TARGETS.contains(it))?,
-                opener: line.after(r#","opener":"#)?.name(OpenerRule::ALL, OpenerRule::NAMES)?,
-                dekabes: line.after(r#","dekabes":"#)?.name(DekabesRule::ALL, DekabesRule::NAMES)?,
-                team_block: line
-                    .after(r#","team_block":"#)?
-                    .name(TeamBlockRule::ALL, TeamBlockRule::NAMES)?,
-                ties: line.after(r#","ties":"#)?.name(TiesRule::ALL, TiesRule::NAMES)?,
-                max_rounds: line
-                    .after(r#","max_rounds":"#)?
-                    .number()
-                    .filter(|it| Rules::MAX_ROUNDS.contains(it))?,
-            },
-            game: line.after(r#"},"game":"#)?.number()?,
-            round: line.after(r#","round":"#)?.number()?,
-            seat: line.after(r#","seat":"#)?.seat()?,
-            side: Side::new(line.after(r#","side":"#)?.number()?)?,
-            forfeited: line.after(r#","forfeited":"#)?.list(4, Cursor::seat)?,
-            hand: line.after(r#","hand":"#)?.list(28, Cursor::tile)?,
-            ends: match line.after(r#","ends":"#)?.after("null") {
-                Some(_) => None,
-                None => Some([line.after("[")?.pip()?, line.after(",")?.pip()?])
-                    .filter(|_| line.after("]").is_some())
-                    .map(Some)?,
-            },
-            legal: line.after(r#","legal":"#)?.list(28, |line| line.after("{")?.rest_of_move())?,
-            history: line.after(r#","history":"#)?.list(MAX_ACTIONS, Cursor::action)?,
-            hand_sizes: line.after(r#","hand_sizes":"#)?.list(4, Cursor::number)?,
-            lacks: line.after(r#","lacks":"#)?.list(4, |line| line.list(7, Cursor::pip))?,
-            boneyard: line.after(r#","boneyard":"#)?.number()?,
-            streaks: line.after(r#","streaks":"#)?.list(4, Cursor::number)?,
-            stake: line.after(r#","stake":"#)?.number()?,
-            time_ms: line.after(r#","time_ms":"#)?.number()?,
-            seed: line.after(r#","seed":"#)?.number()?,
-        };
-        line.after("}").map(|_| message)
+        serde_json::from_slice::<Self>(line).map_err(|error| json_problem(&error))?.into_turn()
     }
 
     /// Turns are also typed by hand, so this refuses any that could make a strategy panic.

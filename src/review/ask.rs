@@ -4,7 +4,7 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use crate::arena::{entrant_names, start_each};
-use crate::bots::{BotSpec, Clock, Failure, ForfeitReport, Hosting, Player, end_copy, is_denial_note};
+use crate::bots::{BotSpec, Clock, Failure, ForfeitReport, Hosting, Player, end_player, is_denial_note};
 use crate::game::{Action, FORMAT, Fault, GameEnd, GameEndReason, Move, Reason, SeatEvent, TileSet, Turn};
 use crate::sys::{Error, Result, interrupt};
 use crate::text::printable;
@@ -138,7 +138,7 @@ impl Question {
         match choice {
             Ok(chosen) => {
                 // Some programs flush their stderr only as they exit.
-                end_copy(player);
+                end_player(player);
                 Ok(Answer { chosen: Some(chosen), forfeit: None, prints: player.stderr_tail() })
             }
             Err(Failure::Fault(fault)) => {

@@ -1,8 +1,6 @@
 //! Where a bot loses, over a sample of its games.
 
 use std::collections::BTreeSet;
-use std::sync::Mutex;
-use std::thread;
 
 use serde::Serialize;
 
@@ -10,8 +8,9 @@ use super::kind::MoveKind;
 use super::losses::Losses;
 use super::sample::{DealsId, GameSample, SampledGame};
 use crate::ai::{Choice, MeasuredLoss, NEVER_STOP};
+use crate::arena::map_on_workers;
 use crate::game::{Move, Seat, Seed, Turn};
-use crate::sys::{Error, Result};
+use crate::sys::Result;
 
 #[derive(Serialize)]
 pub struct BotReview {
@@ -99,23 +98,10 @@ fn grade_all(
     workers: usize,
     on_choice: &(dyn Fn() + Sync),
 ) -> Result<Vec<GradedChoice>> {
-    let queue = Mutex::new(sample.choices().enumerate());
-    let work = || -> Vec<(usize, GradedChoice)> {
-        std::iter::from_fn(|| queue.lock().expect("no worker panics").next())
-            .filter_map(|(index, (game, turn, played))| {
-                Some((index, grade(sample, game, &turn, played, effort)?))
-            })
-            .inspect(|_| on_choice())
-            .collect()
-    };
-    let mut graded = thread::scope(|scope| {
-        let threads = (0..workers).map(|_| thread::Builder::new().spawn_scoped(scope, work));
-        let threads =
-            threads.collect::<Result<Vec<_>, _>>().map_err(|cause| Error::host("start a thread", &cause))?;
-        Ok::<Vec<_>, Error>(threads.into_iter().flat_map(|it| it.join().expect("no worker panics")).collect())
+    let graded = map_on_workers(workers, sample.choices(), |(game, turn, played)| {
+        grade(sample, game, &turn, played, effort).inspect(|_| on_choice())
     })?;
-    graded.sort_by_key(|&(index, _)| index);
-    Ok(graded.into_iter().map(|(_, graded)| graded).collect())
+    Ok(graded.into_iter().flatten().collect())
 }
 
 fn grade(
@@ -126,7 +112,8 @@ fn grade(
     effort: u32,
 ) -> Option<GradedChoice> {
     let choice = Choice::of(turn, played, effort, NEVER_STOP)?;
-    let (kind, measured) = (MoveKind::of(turn, played), choice.measure_again(effort, NEVER_STOP));
+    let kind = MoveKind::of(turn, played);
+    let measured = choice.measure_again(effort, NEVER_STOP);
     let mistake = measured.is_mistake.then(|| {
         let file = sample.files[game.file].clone();
         Box::new(Mistake { file, game: turn.game(), seat: turn.seat(), kind, choice })

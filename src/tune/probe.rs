@@ -2,7 +2,7 @@
 
 use super::log::TuningHeader;
 use super::param::Param;
-use super::trials::{TrialWorkers, Trials};
+use super::trials::{TrialPlayer, Trials};
 use crate::game::{Purpose, RngKey};
 use crate::protocol::BotOptions;
 use crate::sys::Result;
@@ -20,12 +20,12 @@ pub struct IdleOptions {
 }
 
 /// Changes one option at a time from the `start`, until each has changed a move. It plays the sets that come after
-/// the `search_trials`, so that no copy of the bot sees a deal twice.
+/// the `search_trials`, so that no process of the bot sees a deal twice.
 pub fn idle_options(
     header: &TuningHeader,
     start: &BotOptions,
     search_trials: u64,
-    workers: &TrialWorkers,
+    player: &mut TrialPlayer,
 ) -> Result<IdleOptions> {
     let allowance = (search_trials / SEARCH_TRIALS_PER_TRIAL).min(ENOUGH_TRIALS);
     let mut idle: Vec<&Param> = header.params.iter().collect();
@@ -37,18 +37,19 @@ pub fn idle_options(
         // Most options show in their first trial. Doubling keeps the workers busy with the rest.
         let more = trials_each.max(1);
         let first_number = next_number;
+        let mut groups = Vec::new();
         for param in &idle {
             for nth in trials_each..trials_each + more {
                 let options = compared(header, start, param, nth, next_number);
-                workers.submit(Trials { numbers: next_number..next_number + 1, options });
+                groups.push(Trials { numbers: next_number..next_number + 1, options });
                 next_number += 1;
             }
         }
         let mut matters = vec![false; idle.len()];
-        for _ in first_number..next_number {
-            let result = workers.next_result()?;
+        player.play(groups, |result| {
             matters[((result.number - first_number) / more) as usize] |= result.differs;
-        }
+            Ok(())
+        })?;
         idle = idle
             .into_iter()
             .zip(matters)

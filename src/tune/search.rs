@@ -5,18 +5,16 @@ use super::param::{Param, ParamRange};
 use super::probe::{IdleOptions, idle_options};
 use super::result::TuningResult;
 use super::spsa::{Spsa, split};
-use super::trials::{TUNED, TrialForfeit, TrialWorkers, Trials};
-use crate::arena::stats::GameRecord;
+use super::trials::{TUNED, TrialForfeit, TrialPlayer, Trials, with_trials};
 use crate::arena::{
-    Evidence, MAX_GAMES, ReadyEntrant, Run, RunEnd, RunNotice, RunObserver, RunPlan, Schedule, Scoreboard,
-    Summary, exposure_of, fresh_seed, play_run, start_all,
+    Evidence, Keeps, MAX_GAMES, PlayedGame, ReadyEntrant, Run, RunEnd, RunNotice, RunObserver, RunPlan,
+    Schedule, Scoreboard, Setup, Summary, exposure_of, fresh_seed, match_lineup, play_run, start_all,
 };
-use crate::bots::{BotSpec, Conditions, ForfeitReport, Hosting, Setting, declared_option, shown_options};
-use crate::game::{Mode, Rules, Seed};
+use crate::bots::{BotSpec, ForfeitReport, Setting, declared_option, shown_options};
+use crate::game::Seed;
 use crate::protocol::BotOptions;
 use crate::sys::{Error, Result};
 use crate::text::{count, list, printable};
-use crate::transcript::RunHeader;
 
 const MAX_PARAMS: usize = 50;
 /// One game in this many is kept for the check.
@@ -31,24 +29,20 @@ pub struct TuningPlan {
     pub rival: Option<BotSpec>,
     pub settings: Vec<Setting>,
     pub ranges: Vec<ParamRange>,
-    pub mode: Mode,
-    pub rules: Rules,
     /// The whole budget.
     pub games: u64,
     pub seed: Option<Seed>,
-    pub conditions: Conditions,
-    pub concurrency: usize,
-    pub pins: bool,
 }
 
 /// Tunes, going on from whatever the `log` has. `progress` is told how many games of the budget have been played.
 pub fn tune(
     plan: &TuningPlan,
-    hosting: &Hosting,
+    setup: Setup,
     mut log: Option<TuningLog>,
     mut progress: impl FnMut(u64),
 ) -> Result<TuningResult> {
-    let games_per_trial = 2 * plan.mode.side_count() as u64;
+    let Setup { mode, rules, .. } = setup;
+    let games_per_trial = 2 * mode.side_count() as u64;
     let trials = (plan.games - plan.games.div_ceil(GAMES_PER_CHECK_GAME)) / games_per_trial;
     if trials == 0 {
         return Err(Error::Input(format!(
@@ -57,7 +51,7 @@ pub fn tune(
         )));
     }
     let listed = [Some(&plan.bot), plan.rival.as_ref()].into_iter().flatten().cloned().collect();
-    let mut entrants = start_all(listed, &plan.settings, hosting)?;
+    let mut entrants = start_all(listed, &plan.settings, &setup.hosting)?;
     if plan.rival.is_none() {
         entrants.push(entrants[TUNED].again("start"));
     }
@@ -69,41 +63,36 @@ pub fn tune(
     }
     let seed = plan.seed.or(earlier_seed).map_or_else(fresh_seed, Ok)?;
     let bots = [0, 1].map(|entrant| entrants[entrant].identity.fingerprint.clone());
-    let conditions = plan.conditions.felt_by(exposure_of(entrants.iter()));
-    let mut header = TuningHeader::new(plan.mode, plan.rules, seed, plan.games, params, bots, conditions);
+    let conditions = setup.conditions.felt_by(exposure_of(entrants.iter()));
+    let mut header = TuningHeader::new(mode, rules, seed, plan.games, params, bots, conditions);
     log.as_mut().map_or(Ok(()), |log| log.begin(&mut header))?;
 
-    let (declared, names) =
-        (entrants[TUNED].declared.clone(), entrants.iter().map(|it| it.name.clone()).collect());
-    let run_header = RunHeader::of_match(plan.mode, plan.rules, seed, names);
-    let schedule = Schedule::of(&run_header, MAX_GAMES).map_err(Error::Input)?;
-    let run = Run {
-        concurrency: plan.concurrency,
-        pins: plan.pins,
-        ..Run::new(run_header, schedule, entrants, hosting.clone())
-    };
+    let schedule = Schedule::new(mode, vec![match_lineup(mode, 2).map_err(Error::Input)?], MAX_GAMES);
+    let run = Run { keeps: Keeps { rounds: true, ..Keeps::default() }, ..Run::new(setup, entrants) };
+    let bot = &run.entrants[TUNED];
     let mut search = Search::new(&header, &run, trials);
     for step in log.as_ref().map_or(&[][..], |log| &log.steps) {
         search.take(step)?;
     }
-    TrialWorkers::run(&run, |workers| {
-        let idle = idle_options(&header, &run.entrants[TUNED].options, trials, workers)?;
+    with_trials(&run, &schedule, seed, |player| {
+        let idle = idle_options(&header, &bot.spec.options, trials, player)?;
         if idle.keys.len() == header.params.len() {
-            return Err(nothing_to_tune(&run.header.names[TUNED], &idle, games_per_trial));
+            return Err(nothing_to_tune(&bot.name, &idle, games_per_trial));
         }
         search.idle = idle.keys;
         while !search.spsa.next_trials().is_empty() {
-            let step = search.play_step(workers, |trials| progress(trials * games_per_trial))?;
+            let step = search.play_step(player, |trials| progress(trials * games_per_trial))?;
             log.as_mut().map_or(Ok(()), |log| log.append(&step))?;
             search.take(&step)?;
         }
         Ok(())
     })?;
 
-    let (tuned, spent) = (search.values_at(&search.spsa.answer()), trials * games_per_trial);
+    let tuned = search.values_at(&search.spsa.answer());
+    let spent = trials * games_per_trial;
     let mut changed = search.options_with(tuned.clone());
-    changed.retain(|key, value| declared.get(key) != Some(value));
-    let mut check = check(&run, &changed, plan.games - spent, |games| progress(spent + games))?;
+    changed.retain(|key, value| bot.declared.get(key) != Some(value));
+    let mut check = check(&run, seed, &changed, plan.games - spent, |games| progress(spent + games))?;
     check.warnings.extend(run.batch_warnings());
     let path = search
         .spsa
@@ -111,8 +100,8 @@ pub fn tune(
         .iter()
         .map(|(trials, shares)| (trials * games_per_trial, shares.clone()))
         .collect();
-    let (name, rival) =
-        (run.header.names[TUNED].clone(), plan.rival.as_ref().map(|_| run.header.names[1].clone()));
+    let name = bot.name.clone();
+    let rival = plan.rival.as_ref().map(|_| run.entrants[1].name.clone());
     let Search { idle, forfeits, .. } = search;
     Ok(TuningResult { name, rival, tuned, idle, changed, path, forfeits, check, header })
 }
@@ -175,34 +164,37 @@ impl<'a> Search<'a> {
 
     /// The bot's starting options, with these `values` over them.
     fn options_with(&self, values: BotOptions) -> BotOptions {
-        self.run.entrants[TUNED].options.clone().into_iter().chain(values).collect()
+        self.run.entrants[TUNED].spec.options.clone().into_iter().chain(values).collect()
     }
 
     /// `progress` is told how many trials have been played in all.
-    fn play_step(&self, workers: &TrialWorkers, mut progress: impl FnMut(u64)) -> Result<StepScores> {
+    fn play_step(&self, player: &mut TrialPlayer, mut progress: impl FnMut(u64)) -> Result<StepScores> {
         let trials = self.spsa.next_trials();
         // A group is kept whole for its batches, as far as that leaves every worker something to do.
         let parts = match self.run.plays_in_batches([0, 1].into_iter().collect()) {
-            true => self.run.concurrency.div_ceil(self.spsa.next_groups().count()) as u64,
+            true => self.run.workers().div_ceil(self.spsa.next_groups().count()) as u64,
             false => trials.end - trials.start,
         };
+        let mut groups = Vec::new();
         for group in self.spsa.next_groups() {
             let options =
                 self.spsa.values_of(&group).map(|shares| self.options_with(self.values_at(&shares)));
-            split(group, parts)
-                .for_each(|numbers| workers.submit(Trials { numbers, options: options.clone() }));
+            groups.extend(split(group, parts).map(|numbers| Trials { numbers, options: options.clone() }));
         }
-        let games = 2 * self.run.header.mode.side_count() as u64 * (trials.end - trials.start);
+        let games = 2 * self.run.setup.mode.side_count() as u64 * (trials.end - trials.start);
         let mut step = StepScores { scores: vec![0; trials.clone().count()], forfeits: 0 };
-        for played in trials.clone() {
+        let mut played = trials.start;
+        progress(played);
+        player.play(groups, |result| {
+            played += 1;
             progress(played);
-            let result = workers.next_result()?;
             step.scores[(result.number - trials.start) as usize] = result.score;
             step.forfeits += result.forfeits.len() as u64;
             if step.forfeits >= LEAST_FORFEITS_TO_STOP.max(games / GAMES_PER_TOLERATED_FORFEIT) {
                 return Err(self.keeps_forfeiting(&result.forfeits[0], step.forfeits, games));
             }
-        }
+            Ok(())
+        })?;
         Ok(step)
     }
 
@@ -228,11 +220,10 @@ impl<'a> Search<'a> {
         times: u64,
         games: u64,
     ) -> Error {
-        let spec = &self.run.entrants[*entrant];
+        let ReadyEntrant { spec, name, .. } = &self.run.entrants[*entrant];
         let options = shown_options(if *entrant == TUNED { options } else { &spec.options });
         let mut message = format!(
-            "{} keeps forfeiting, so tuning has stopped: {} among {games} games.\n  {}{}: {}",
-            self.run.header.names[*entrant],
+            "{name} keeps forfeiting, so tuning has stopped: {} among {games} games.\n  {}{}: {}",
             count(times, "forfeit"),
             report.fault.reason,
             if options.is_empty() { String::new() } else { format!(", with {}", options.join(" ")) },
@@ -245,19 +236,22 @@ impl<'a> Search<'a> {
 }
 
 /// Plays the `tuned` options against the starting ones. `progress` is told how many games have been played.
-fn check(run: &Run, tuned: &BotOptions, games: u64, progress: impl FnMut(u64)) -> Result<Summary> {
+fn check(
+    run: &Run,
+    seed: Seed,
+    tuned: &BotOptions,
+    games: u64,
+    progress: impl FnMut(u64),
+) -> Result<Summary> {
     let start =
-        BotSpec { label: Some("start".to_owned()), settings: Vec::new(), ..run.entrants[TUNED].clone() };
+        BotSpec { label: Some("start".to_owned()), settings: Vec::new(), ..run.entrants[TUNED].spec.clone() };
     let tuned = BotSpec { label: Some("tuned".to_owned()), options: tuned.clone(), ..start.clone() };
     let plan = RunPlan {
         // Another seed, so that none of its deals was tuned on.
-        seed: Some(Seed(!run.header.seed.0)),
-        concurrency: run.concurrency,
-        pins: run.pins,
-        ..RunPlan::of_match(run.header.mode, run.header.rules, vec![Ok(tuned), Ok(start)], games)
+        seed: Some(Seed(!seed.0)),
+        ..RunPlan::of_match(run.setup.clone(), vec![Ok(tuned), Ok(start)], games)
     };
-    let RunEnd { summary, stopped_by } =
-        play_run(plan, run.hosting.clone(), None, None, &mut CheckObserver(progress))?;
+    let RunEnd { summary, stopped_by } = play_run(plan, None, None, &mut CheckObserver(progress))?;
     stopped_by.map_or_else(|| run.check_unchanged(TUNED), Err).map(|()| summary)
 }
 
@@ -270,7 +264,7 @@ impl<F: FnMut(u64)> RunObserver for CheckObserver<F> {
         self.0(scoreboard.results.standings.games);
     }
 
-    fn evidence(&self, _: &Run, _: &GameRecord, _: &ForfeitReport) -> Option<Evidence> {
+    fn evidence(&self, _: &Run, _: &[usize], _: &PlayedGame, _: &ForfeitReport) -> Option<Evidence> {
         None
     }
 }

@@ -1,19 +1,14 @@
 //! Plays a tuning's trials: the same set of deals with each of two lists of values, against the rival.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, mpsc};
+use std::sync::Arc;
 
-use crate::arena::batch::{Flight, GameObserver};
-use crate::arena::pool::{Pool, Slot};
-use crate::arena::seating::Seating;
-use crate::arena::stats::GameRecord;
-use crate::arena::threads::spawn_worker;
-use crate::arena::{GameDiagnostics, Referee, Run};
+use crate::arena::{GamePool, Lane, PlannedGame, PlayedGame, Run, Schedule, with_workers};
 use crate::bots::ForfeitReport;
-use crate::game::{Event, Mode, RoundEnd, Side};
+use crate::game::{Mode, Seed, Side};
 use crate::protocol::BotOptions;
-use crate::sys::{Error, Result, lock};
+use crate::sys::Result;
 
 /// The entrant that is being tuned. The other is its rival.
 pub const TUNED: usize = 0;
@@ -43,163 +38,105 @@ pub struct TrialForfeit {
     pub report: ForfeitReport,
 }
 
-/// Takes trials, and gives back their results in the order that they finish.
-pub struct TrialWorkers {
-    trials: mpsc::Sender<Trials>,
-    results: mpsc::Receiver<Result<TrialResult>>,
-}
-
-impl TrialWorkers {
-    /// Keeps the workers, and their copies of the bots, running for as long as `work` takes.
-    pub fn run<T>(run: &Run, work: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
-        let ((trials, waiting), (finished, results)) = (mpsc::channel(), mpsc::channel());
-        let (waiting, is_over) = (Mutex::new(waiting), &AtomicBool::new(false));
-        std::thread::scope(|scope| {
-            let workers = Self { trials, results };
-            for number in 0..run.concurrency {
-                let (waiting, finished) = (&waiting, finished.clone());
-                spawn_worker(scope, move || {
-                    let _core = run.pin_worker(number);
-                    let mut worker = Worker { run, pool: Pool::new(run, number), flight: Flight::new(run) };
-                    let next = || lock(waiting).recv().ok();
-                    while let Some(trials) = next().filter(|_| !is_over.load(Ordering::Relaxed)) {
-                        // The receiver is gone only once the tuning has ended.
-                        match worker.play(&trials) {
-                            Ok(results) => {
-                                results.into_iter().for_each(|result| _ = finished.send(Ok(result)))
-                            }
-                            Err(error) => return drop(finished.send(Err(error))),
-                        }
-                    }
-                })?;
-            }
-            drop(finished);
-            let outcome = work(&workers);
-            is_over.store(true, Ordering::Relaxed);
-            outcome
-        })
-    }
-
-    pub fn submit(&self, trials: Trials) {
-        // If the workers have gone, waiting for the result says so.
-        let _ = self.trials.send(trials);
-    }
-
-    pub fn next_result(&self) -> Result<TrialResult> {
-        self.results.recv().map_err(|_| Error::Host("a worker has failed".to_owned()))?
-    }
-}
-
-/// The tuned bot's results in one game.
-struct GameScore {
-    /// The trial, the game, and which of the two lists of values it had.
-    place: (u64, u64, usize),
-    mode: Mode,
-    seating: Seating,
-    side: Side,
-    /// Its net points in each round.
-    rounds: Vec<i64>,
-    record: GameRecord,
-}
-
-impl GameObserver for GameScore {
-    fn observe(&mut self, event: &Event) {
-        self.record.observe(event);
-        if let Event::RoundEnd(end) = event {
-            self.rounds.push(net_points(self.mode, end, self.side));
-        }
-    }
-
-    fn bytes(&self) -> usize {
-        size_of_val(&*self.rounds)
-    }
-}
-
-struct Worker<'a> {
+/// Plays trials on the run's workers, which keep their processes from one step to the next.
+pub struct TrialPlayer<'p, 'a> {
     run: &'a Run,
-    pool: Pool<'a>,
-    flight: Flight<'a, GameScore>,
+    schedule: &'a Schedule,
+    seed: Seed,
+    pool: &'p GamePool<'a>,
+    has_begun: bool,
 }
 
-impl Worker<'_> {
-    fn play(&mut self, trials: &Trials) -> Result<Vec<TrialResult>> {
-        let (run, mut played) = (self.run, Vec::new());
-        for number in trials.numbers.clone() {
-            for game in run.schedule.set(number).games {
-                for variant in 0..2 {
-                    played.extend(self.begin(trials, (number, game, variant))?);
+/// Keeps the workers running for as long as `work` takes. Each trial has one set of the `schedule`.
+pub fn with_trials<T>(
+    run: &Run,
+    schedule: &Schedule,
+    seed: Seed,
+    work: impl FnOnce(&mut TrialPlayer) -> Result<T>,
+) -> Result<T> {
+    with_workers(run, u64::MAX, |pool| work(&mut TrialPlayer { run, schedule, seed, pool, has_begun: false }))
+}
+
+impl<'a> TrialPlayer<'_, 'a> {
+    /// Plays each of the `groups` on one worker, and hands over each trial's result as it ends.
+    pub fn play(
+        &mut self,
+        groups: Vec<Trials>,
+        mut on_result: impl FnMut(TrialResult) -> Result<()>,
+    ) -> Result<()> {
+        let lanes: Vec<_> = groups.into_iter().map(|group| self.lane_of(group)).collect();
+        self.pool.submit(lanes);
+        let games_per_trial = 2 * self.run.setup.mode.side_count();
+        let mut unfinished: BTreeMap<u64, Vec<PlayedGame>> = BTreeMap::new();
+        while let Some(games) = self.pool.next()? {
+            for game in games {
+                let game = game?;
+                let number = game.plan.set.expect("a trial is a set") - 1;
+                let trial = unfinished.entry(number).or_default();
+                trial.push(game);
+                if trial.len() == games_per_trial {
+                    on_result(self.result_of(number, trial))?;
+                    unfinished.remove(&number);
                 }
             }
         }
-        while self.flight.game_count() > 0 {
-            self.flight.sweep(&mut self.pool)?;
-        }
-        played.extend(self.flight.take_finished());
-        (0..run.entrants.len()).try_for_each(|entrant| run.check_unchanged(entrant))?;
-        played.sort_by_key(|(score, _)| score.place);
-        let by_trial = played.chunk_by(|(a, _), (b, _)| a.place.0 == b.place.0);
-        Ok(by_trial.map(|games| self.result_of(games, &trials.options)).collect())
+        Ok(())
     }
 
-    /// Puts a game in flight, or without batches plays it at once.
-    fn begin(
-        &mut self,
-        trials: &Trials,
-        place: (u64, u64, usize),
-    ) -> Result<Option<(GameScore, GameDiagnostics)>> {
-        let (run, (number, game, variant)) = (self.run, place);
-        let (mode, set) = (run.header.mode, run.schedule.set(number));
-        // Each variant has copies of its own, so that no copy sees a deal twice.
-        let (seating, rotation) = (set.seating(game), variant * mode.side_count() + set.rotation(game));
-        if number == 0 {
-            self.pool.seat(seating, rotation, true)?;
-            self.pool.unseat(&[]);
+    /// Each game of each trial, with the first values and then with the second.
+    fn lane_of(&mut self, Trials { numbers, options }: Trials) -> Lane<'a, PlannedGame> {
+        let sides = self.run.setup.mode.side_count();
+        let options = options.map(Arc::new);
+        let mut games = Vec::new();
+        for set in numbers.map(|number| self.schedule.set(number)) {
+            for game in set.games.clone() {
+                games.extend(options.iter().enumerate().map(|(variant, options)| PlannedGame {
+                    table: 0,
+                    seed: self.seed,
+                    number: game,
+                    set: Some(set.number),
+                    seating: set.seating(game),
+                    // Each list of values has processes of its own, so that none sees a deal twice.
+                    rotation: variant * sides + set.rotation(game),
+                    opening_rotations: 0,
+                    options: Some(Arc::clone(options)),
+                }));
+            }
         }
-        let (start, rng) = run.begin_game(&set, game);
-        let record = GameRecord::new(&start, seating);
-        let mut score = GameScore { place, mode, seating, side: Side::default(), rounds: Vec::new(), record };
-        for seat in mode.seats().filter(|seat| seating[seat.index()] == TUNED) {
-            self.pool.set_options(Slot::of(seating, rotation, seat.index()), &trials.options[variant]);
-            score.side = mode.side_of(seat);
+        if !std::mem::replace(&mut self.has_begun, true) {
+            games[0].opening_rotations = 2 * sides;
         }
-        if run.plays_in_batches(seating) {
-            return self
-                .flight
-                .begin(&mut self.pool, (start, rng), (seating, rotation), score)
-                .map(|()| None);
-        }
-        let players = self.pool.seat(seating, rotation, false)?;
-        let mut referee =
-            Referee::start(start, rng, run.options, players, |event: &Event| score.observe(event));
-        referee.play_on(players)?;
-        let diagnostics = referee.finish().1;
-        self.pool.unseat(&diagnostics.forfeits);
-        Ok(Some((score, diagnostics)))
+        Lane::for_one_worker(games.into_iter())
     }
 
-    /// `games` has each game of one trial, with the first values and then with the second.
-    fn result_of(&self, games: &[(GameScore, GameDiagnostics)], options: &[BotOptions; 2]) -> TrialResult {
-        let mut result = TrialResult { number: games[0].0.place.0, ..TrialResult::default() };
-        for [(first, _), (second, _)] in games.as_chunks().0 {
+    fn result_of(&self, number: u64, games: &[PlayedGame]) -> TrialResult {
+        let mode = self.run.setup.mode;
+        let mut result = TrialResult { number, ..TrialResult::default() };
+        for [first, second] in games.as_chunks().0 {
             // Rounds that only one of the two games had are left out, since they have no partner to cancel their luck.
-            result.score += first.rounds.iter().zip(&second.rounds).map(|(a, b)| a - b).sum::<i64>();
+            let rounds = net_points(mode, first).zip(net_points(mode, second));
+            result.score += rounds.map(|(first, second)| first - second).sum::<i64>();
             result.differs |= !first.record.mirrors(&second.record);
         }
-        let whole_game = i64::from(self.run.header.rules.target);
-        for (GameScore { place: (_, _, variant), mode, seating, .. }, diagnostics) in games {
-            let Some(report) = diagnostics.forfeits.first().cloned() else { continue };
-            let entrant = seating[report.seat.index()];
+        let whole_game = i64::from(self.run.setup.rules.target);
+        for (game, sign) in games.iter().zip([1, -1].into_iter().cycle()) {
+            let Some(report) = game.diagnostics.forfeits.first().cloned() else { continue };
+            let entrant = game.plan.seating[report.seat.index()];
             let worth =
                 if entrant == TUNED { -whole_game * (mode.side_count() as i64 - 1) } else { whole_game };
-            result.score += if *variant == 0 { worth } else { -worth };
-            result.forfeits.push(TrialForfeit { entrant, options: options[*variant].clone(), report });
+            result.score += sign * worth;
+            let options = game.plan.options.as_deref().cloned().unwrap_or_default();
+            result.forfeits.push(TrialForfeit { entrant, options, report });
         }
         result
     }
 }
 
-/// The points of `side`, less the average of the other sides', times their number so that it is whole.
-fn net_points(mode: Mode, end: &RoundEnd, side: Side) -> i64 {
-    let share = if end.winner == Some(side) { mode.side_count() as i64 - 1 } else { -1 };
-    share * i64::from(end.points)
+/// For each round: the tuned bot's points, less the average of the other sides', times their number so that it is whole.
+fn net_points(mode: Mode, game: &PlayedGame) -> impl Iterator<Item = i64> {
+    let own: Option<Side> = game.record.sides_of(TUNED).next();
+    game.rounds.iter().map(move |&(winner, points)| {
+        let share = if winner == own { mode.side_count() as i64 - 1 } else { -1 };
+        share * i64::from(points)
+    })
 }

@@ -157,14 +157,38 @@ fn an_interrupt_does_not_make_a_bot_begin_to_save() {
     assert!(!desk.path("model").exists());
 }
 
+const KEEPS_STATE: &str = "fn choose(turn) { this.last = turn.id; print(1); turn.legal[0] }";
+
+#[test]
+fn every_core_plays_unless_a_bot_may_keep_state() {
+    let desk = Desk::new();
+    desk.write("stateless.rhai", "fn choose(turn) { print(1); turn.legal[0] }");
+    desk.write("stateful.rhai", KEEPS_STATE);
+    // A process's log is named for its bot, its worker and its place.
+    let has_second_worker = |command: &str, bot: &str| {
+        let logs = format!("{command}-{bot}");
+        let flags = format!("--games 400 --rule target=1 --bot-logs {logs} {PATIENT}");
+        desk.run(&format!("{command} {bot}.rhai greedy {flags}")).ok();
+        desk.run_shell(&format!("ls {logs}")).ok().contains(&format!("{bot}.2."))
+    };
+    let has_cores = std::thread::available_parallelism().unwrap().get() > 1;
+    for command in ["match", "tournament"] {
+        assert_eq!(has_second_worker(command, "stateless"), has_cores);
+        assert!(!has_second_worker(command, "stateful"));
+    }
+}
+
 #[test]
 fn a_long_run_on_one_of_several_cores_suggests_the_rest() {
     if std::thread::available_parallelism().unwrap().get() == 1 {
         return;
     }
     let desk = Desk::new();
-    let mut running =
-        desk.shell("exec dekabes match expert:10 smart --games 1000000 2>said").spawn().unwrap();
+    desk.write("bot.rhai", KEEPS_STATE);
+    let mut running = desk
+        .shell(&format!("exec dekabes match bot.rhai smart --games 100000000 {PATIENT} 2>said"))
+        .spawn()
+        .unwrap();
     wait_for(|| std::fs::read_to_string(desk.path("said")).is_ok_and(|said| said.ends_with('\n')));
     running.kill().and_then(|()| running.wait()).unwrap();
     assert!(desk.read("said").starts_with("tip: --concurrency auto"));

@@ -1,6 +1,6 @@
 //! `dekabes league`, and its site.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
@@ -58,6 +58,48 @@ fn it_plays_only_what_is_new_and_equals_a_fresh_league() {
     assert_has!(desk.run("report cup/games/*").ok(), "jo played in 2 versions");
     let page = desk.read("cup/site/bots/jo.html");
     assert_eq!(page.split_once("<h2>Versions").unwrap().1.matches("<code>").count(), 3);
+}
+
+#[test]
+fn a_script_with_no_state_keeps_its_processes_and_none_sees_a_deal_twice() {
+    let desk = class(&["ana", "jo", "max", "zoe"]);
+    let flags = format!("--games 4 --rule target=1 --concurrency 1 --trace {PATIENT}");
+    let trace = desk.run(&format!("league cup subs/* {flags}")).stderr;
+    let mut deal_with_hand = BTreeMap::new();
+    for start in lines_of_type(&all_text(&desk, "cup/games"), "round_start") {
+        for hand in start["hands"].as_array().unwrap() {
+            deal_with_hand.insert(hand.to_string(), start["hands"].to_string());
+        }
+    }
+
+    let mut started = 0;
+    let mut seen = BTreeSet::new();
+    for (process, line) in trace.lines().filter_map(|line| line.split_once(" < ")) {
+        let message: Value = serde_json::from_str(line).unwrap();
+        started += usize::from(message["type"] == "hello" && process.contains(".1."));
+        let turns = message["turns"].as_array().cloned().unwrap_or(vec![message]);
+        for deal in turns.iter().filter_map(|turn| deal_with_hand.get(&turn["hand"].to_string())) {
+            assert!(seen.insert((process, deal)), "{process} saw {deal} twice");
+        }
+    }
+    assert!(seen.len() > 80, "{}", seen.len());
+    assert_eq!(started, 4 * 4);
+}
+
+#[test]
+fn a_table_is_played_as_if_there_were_no_other() {
+    let desk = class(&["ana", "jo", "max"]);
+    let counter =
+        "fn choose(turn) { this.n = (this.get(\"n\") ?? 0) + 1; turn.legal[this.n % turn.legal.len()] }";
+    desk.write("subs/zoe/bot.rhai", counter);
+    league(&desk, "all subs/* --games 6 --seed 1");
+    for pair in ["subs/max subs/zoe", "subs/jo subs/max"] {
+        desk.run_shell("rm -rf pair").ok();
+        league(&desk, &format!("pair {pair} --games 6 --seed 1"));
+        let [table] = &files_in(desk.path("pair/games"))[..] else { panic!("a pair has one table") };
+        let in_league = desk.path("all/games").join(table.file_name().unwrap());
+        assert!(std::fs::read(table).unwrap() == std::fs::read(in_league).unwrap(), "{pair}");
+    }
 }
 
 #[test]

@@ -5,7 +5,6 @@ mod csv;
 pub mod page;
 mod text;
 mod verdict;
-mod warnings;
 
 pub use csv::CSV_HEADER;
 pub use text::{NAME_CHARS, signed};

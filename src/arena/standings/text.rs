@@ -128,51 +128,37 @@ impl Summary {
     }
 
     pub fn results(&self, name_chars: usize) -> Rows {
-        self.rows(
-            name_chars,
-            &["wins", "win rate", "95% interval", "Elo", "95% interval", "LOS", "forfeits"],
-            |_, it| {
-                let wins = format!("{}/{}", it.wins, it.games);
-                vec![
-                    wins,
-                    percent(it.win_rate),
-                    win_interval(it),
-                    if it.has_decided_games { signed(it.elo) } else { "-".to_owned() },
-                    elo_interval(it.elo_interval),
-                    if it.has_decided_games { percent(it.los) } else { "-".to_owned() },
-                    it.forfeits.to_string(),
-                ]
-            },
-        )
+        let titles = ["wins", "win rate", "95% interval", "Elo", "95% interval", "LOS", "forfeits"];
+        self.rows(name_chars, &titles, |_, it| {
+            let if_decided = |figure: String| if it.has_decided_games { figure } else { "-".to_owned() };
+            vec![
+                format!("{}/{}", it.wins, it.games),
+                percent(it.win_rate),
+                win_interval(it),
+                if_decided(signed(it.elo)),
+                elo_interval(it.elo_interval),
+                if_decided(percent(it.los)),
+                it.forfeits.to_string(),
+            ]
+        })
     }
 
     pub fn style(&self, name_chars: usize) -> Rows {
-        self.rows(
-            name_chars,
-            &["points a round", "net of rivals", "dekabès", "block", "pass", "think", "longest"],
-            |_, it| {
-                let margin = |mean: f64, [_, high]: [f64; 2]| (high - mean).max(0.001);
-                let think =
-                    |pick: fn(ThinkTime) -> f64| it.think_ms.map(pick).map_or("-".to_owned(), short_time);
-                vec![
-                    format!(
-                        "{:.3} ±{:.3}",
-                        it.points_per_round,
-                        margin(it.points_per_round, it.points_interval)
-                    ),
-                    format!(
-                        "{:+.3} ±{:.3}",
-                        it.net_points_per_round,
-                        margin(it.net_points_per_round, it.net_points_interval)
-                    ),
-                    percent(it.dekabes_rate),
-                    percent(it.block_rate),
-                    percent(it.pass_rate),
-                    think(|time| time.mean),
-                    think(|time| time.longest),
-                ]
-            },
-        )
+        let titles = ["points a round", "net of rivals", "dekabès", "block", "pass", "think", "longest"];
+        let margin = |mean: f64, [_, high]: [f64; 2]| (high - mean).max(0.001);
+        self.rows(name_chars, &titles, |_, it| {
+            let (points, net) = (it.points_per_round, it.net_points_per_round);
+            let think = |pick: fn(ThinkTime) -> f64| it.think_ms.map(pick).map_or("-".to_owned(), short_time);
+            vec![
+                format!("{points:.3} ±{:.3}", margin(points, it.points_interval)),
+                format!("{net:+.3} ±{:.3}", margin(net, it.net_points_interval)),
+                percent(it.dekabes_rate),
+                percent(it.block_rate),
+                percent(it.pass_rate),
+                think(|time| time.mean),
+                think(|time| time.longest),
+            ]
+        })
     }
 
     pub(super) fn head_to_head(&self) -> Option<HeadToHead> {

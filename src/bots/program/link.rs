@@ -166,6 +166,10 @@ impl Link {
         self.child.ending_by(deadline)
     }
 
+    pub fn holds_little_memory(&self) -> bool {
+        self.monitor.holds_little_memory()
+    }
+
     pub fn is_traced(&self) -> bool {
         self.trace.is_some()
     }

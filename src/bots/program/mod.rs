@@ -104,6 +104,10 @@ impl Player for Program {
         }
     }
 
+    fn holds_little_memory(&self) -> bool {
+        self.link.as_ref().is_some_and(Link::holds_little_memory)
+    }
+
     fn options(&self) -> PlayerOptions {
         PlayerOptions { events: self.ready.events, skip_forced: self.ready.skip_forced }
     }

@@ -4,8 +4,9 @@ use std::io::{self, PipeReader, Read};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use crate::bots::player::is_little_memory;
 use crate::bots::stderr_log::StderrLog;
-use crate::sys::{ProcessTree, Result, lock, wait_for_pipes};
+use crate::sys::{CAN_MEASURE_MEMORY, ProcessTree, Result, lock, wait_for_pipes};
 
 const SAMPLE_EVERY: Duration = Duration::from_millis(25);
 /// A slow sample is followed by a pause this many times as long, so that sampling takes little from the bot.
@@ -22,6 +23,8 @@ struct State {
     stderr: Option<Arc<PipeReader>>,
     stderr_log: StderrLog,
     exceeded_memory: bool,
+    /// At the last sample, for a process that cannot fork.
+    resident_bytes: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -45,8 +48,13 @@ impl ProcessMonitor {
         memory_limit: Option<MemoryLimit>,
     ) -> io::Result<Self> {
         let stderr = Some(Arc::new(stderr));
-        let state =
-            Arc::new(Mutex::new(State { tree: Some(tree), stderr, stderr_log, exceeded_memory: false }));
+        let state = Arc::new(Mutex::new(State {
+            tree: Some(tree),
+            stderr,
+            stderr_log,
+            exceeded_memory: false,
+            resident_bytes: 0,
+        }));
         let shared = Arc::clone(&state);
         std::thread::Builder::new().stack_size(256 << 10).spawn(move || run(&shared, memory_limit))?;
         Ok(Self { state, memory_limit })
@@ -62,6 +70,12 @@ impl ProcessMonitor {
         let mut state = lock(&self.state);
         state.drain();
         state.stderr_log.take_new()
+    }
+
+    pub fn holds_little_memory(&self) -> bool {
+        let resident_bytes = lock(&self.state).resident_bytes;
+        CAN_MEASURE_MEMORY
+            && self.memory_limit.is_some_and(|limit| is_little_memory(resident_bytes, limit.bytes))
     }
 
     /// The limit in bytes, if the copy was killed for exceeding it.
@@ -116,8 +130,12 @@ fn run(state: &Mutex<State>, memory_limit: Option<MemoryLimit>) {
         if let Some(MemoryLimit { bytes, may_fork }) = memory_limit.filter(|_| Instant::now() >= next_sample)
         {
             let start = Instant::now();
-            let is_over =
-                if may_fork { tree.uses_more_than(bytes) } else { tree.root_resident_bytes() > bytes };
+            let is_over = if may_fork {
+                tree.uses_more_than(bytes)
+            } else {
+                state.resident_bytes = tree.root_resident_bytes();
+                state.resident_bytes > bytes
+            };
             if is_over {
                 state.exceeded_memory = true;
                 tree.kill();

@@ -27,6 +27,7 @@ pub use self::limits::Host;
 use self::limits::{Limits, Stop};
 use self::source::Source;
 use super::cause::{Crash, CrashKind};
+use super::player::is_little_memory;
 use super::stderr_log::StderrLog;
 use super::{Batching, Clock, Failure, FaultCause, Player, PlayerOptions, ScriptFile};
 use crate::game::{Attempt, Fault, Reason, SeatEvent, Turn};
@@ -195,6 +196,10 @@ impl Player for Script {
     fn batching(&self) -> Batching {
         let is_stateless = self.interpreter.as_ref().is_some_and(|it| !it.may_keep_state);
         if is_stateless { Batching::SingleTurns } else { Batching::OneGameAtATime }
+    }
+
+    fn holds_little_memory(&self) -> bool {
+        is_little_memory(self.limits.held_bytes(), self.limits.memory_limit)
     }
 
     fn options(&self) -> PlayerOptions {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::arena::Players;
-use crate::bots::{Hosting, KilledAtExit, Player, end_copies};
+use crate::bots::{Hosting, KilledAtExit, Player, end_players};
 use crate::game::{Mode, Seat};
 use crate::sys::Result;
 use crate::table::stored::SeatHolder;
@@ -45,7 +45,7 @@ impl Bots {
     pub fn stop(self) -> BTreeSet<KilledAtExit> {
         let (names, copies): (Vec<_>, Vec<_>) =
             self.0.into_values().map(|bot| (bot.name, bot.player)).unzip();
-        end_copies(names.iter().map(String::as_str).zip(copies))
+        end_players(names.iter().map(String::as_str).zip(copies))
     }
 
     /// The seats whose bots do not want to be asked when they have only one move.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::bots::{BotSpec, Clock, Failure, Hosting, Player, TimeControl, end_copies};
+use crate::bots::{BotSpec, Clock, Failure, Hosting, Player, TimeControl, end_players};
 use crate::game::{Attempt, Fault, Seat, SeatEvent, Side, Turn};
 use crate::sys::Result;
 use crate::table::terminal::Console;
@@ -32,7 +32,7 @@ impl LocalBot {
 
     pub fn stop(self, console: &mut Console) {
         let name = self.spec.name(None);
-        for killed in end_copies(self.running.map(|copy| (name.as_str(), copy))) {
+        for killed in end_players(self.running.map(|copy| (name.as_str(), copy))) {
             console.say(&killed.to_string());
         }
     }

@@ -21,9 +21,10 @@ pub fn rows() -> Result<Vec<Result<Row, String>>> {
     };
     let (short, long) = (all("100000")?, all("1000000")?);
     let row = |(index, name): (usize, &'static str)| {
-        let (value, floor, ratio) = (long[index], short[index], long[index] / short[index]);
+        let (value, baseline) = (long[index], short[index]);
+        let ratio = value / baseline;
         let met = ratio <= MOST_GROWTH && value < MOST_MEGABYTES;
-        Ok(Row { name, unit: "MB", value, floor, ratio, spread: [ratio; 2], target: MOST_GROWTH, met })
+        Ok(Row { name, unit: "MB", value, baseline, ratio, spread: [ratio; 2], target: MOST_GROWTH, met })
     };
     Ok(["memory of match", "memory of verify", "memory of report"].into_iter().enumerate().map(row).collect())
 }

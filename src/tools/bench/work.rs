@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use crate::arena::{Chunk, MAX_GAMES, Run, Schedule, Scoreboard, play_chunks, start_all};
-use crate::bots::{BotSpec, Hosting};
+use crate::arena::{
+    Keeps, MAX_GAMES, PlayedGame, Run, Schedule, Scoreboard, Setup, play_in_order, start_all,
+};
+use crate::bots::{BotSpec, Conditions, Hosting};
 use crate::game::{Mode, Rules, Seed};
 use crate::sys::{Error, Result};
 use crate::transcript::{Log, RunHeader, Transcript};
@@ -23,24 +25,33 @@ pub struct Workload {
 }
 
 /// Per second.
-pub struct Rates {
-    pub rounds: f64,
-    pub moves: f64,
+struct Rates {
+    rounds: f64,
+    moves: f64,
 }
 
 impl Workload {
-    /// The clock starts after the first chunk, once the bots are running.
-    pub fn rates(&self) -> Result<Rates> {
-        let (mut first, mut rates) = (None, Rates { rounds: 0.0, moves: 0.0 });
-        let (mut rounds, mut moves_in_order) = (0, 0);
-        self.play_until(|run, chunk| {
-            let records = || chunk.games.iter().map(|game| &game.record);
-            rounds += records().map(|record| u64::from(record.rounds)).sum::<u64>();
-            moves_in_order +=
-                records().flat_map(|record| record.seats).map(|seat| u64::from(seat.plays)).sum::<u64>();
-            let moves = match run.turns_in_flight.load(Ordering::Relaxed) {
-                0 => moves_in_order,
-                in_flight => in_flight,
+    pub fn rounds(&self) -> Result<f64> {
+        Ok(self.rates()?.rounds)
+    }
+
+    pub fn moves(&self) -> Result<f64> {
+        Ok(self.rates()?.moves)
+    }
+
+    /// The clock starts after the first games, once the bots are running.
+    fn rates(&self) -> Result<Rates> {
+        let mut rates = Rates { rounds: 0.0, moves: 0.0 };
+        let mut first = None;
+        let (mut rounds, mut moves_of_finished_games) = (0, 0);
+        self.play_until(|run, games| {
+            for PlayedGame { record, .. } in games {
+                rounds += u64::from(record.rounds);
+                moves_of_finished_games += record.seats.iter().map(|seat| u64::from(seat.plays)).sum::<u64>();
+            }
+            let moves = match run.batched_turns.load(Ordering::Relaxed) {
+                0 => moves_of_finished_games,
+                batched => batched,
             };
             let (start, rounds_before, moves_before) = *first.get_or_insert((Instant::now(), rounds, moves));
             let per_second = |count: u64| count as f64 / start.elapsed().as_secs_f64();
@@ -53,32 +64,41 @@ impl Workload {
 
     pub fn write_log(&self, path: &Path, bytes: u64) -> Result<()> {
         let mut written = 0;
-        Self { log: Some(path.to_owned()), ..self.clone() }.play_until(|_, chunk| {
-            written += chunk.text.len() as u64;
+        Self { log: Some(path.to_owned()), ..self.clone() }.play_until(|_, games| {
+            written += games.iter().map(|game| game.text.len() as u64).sum::<u64>();
             written >= bytes
         })
     }
 
-    fn play_until(&self, mut is_enough: impl FnMut(&Run, &Chunk) -> bool) -> Result<()> {
+    fn setup(&self) -> Setup {
+        Setup {
+            mode: Mode::Teams,
+            rules: Rules::default(),
+            hosting: self.hosting.clone(),
+            conditions: Conditions::default(),
+            concurrency: Some(self.workers),
+            pins: self.pins,
+        }
+    }
+
+    fn play_until(&self, mut is_enough: impl FnMut(&Run, &[PlayedGame]) -> bool) -> Result<()> {
         let header =
             RunHeader::of_match(Mode::Teams, Rules::default(), Seed(1), vec!["a".into(), "b".into()]);
         let mut log = self.log.as_deref().map(|path| Log::claim(path, true)).transpose()?;
         let schedule = Schedule::of(&header, MAX_GAMES).map_err(Error::Input)?;
         let entrants = start_all(vec![self.bot.clone(); 2], &[], &self.hosting)?;
         let run = Run {
-            concurrency: self.workers,
-            pins: self.pins,
-            wants_text: log.is_some(),
-            ..Run::new(header, schedule, entrants, self.hosting.clone())
+            keeps: Keeps { text: log.is_some(), ..Keeps::default() },
+            ..Run::new(self.setup(), entrants)
         };
-        let mut scoreboard = Scoreboard::new(&run.header, None);
-        play_chunks(&run, |chunk| {
-            if let Some(forfeit) = chunk.games.iter().find_map(|game| game.diagnostics.forfeits.first()) {
+        let mut scoreboard = Scoreboard::new(&header, None);
+        play_in_order(&run, MAX_GAMES, schedule.games(&header), &mut |games| {
+            if let Some(forfeit) = games.iter().find_map(|game| game.diagnostics.forfeits.first()) {
                 return Err(Error::Input(format!("the bot forfeited: {}", forfeit.fault.detail)));
             }
-            let is_last = is_enough(&run, &chunk);
+            let is_last = is_enough(&run, games);
             scoreboard
-                .add_chunk(&chunk, log.as_mut(), |_, _| None)
+                .add_games(games, log.as_mut(), &|_, _| None)
                 .map(|flow| if is_last { ControlFlow::Break(()) } else { flow })
         })
     }

@@ -13,7 +13,7 @@ pub fn reply(line: &[u8]) {
     let mut game = Game::new(Mode::Block14, Rules::default(), 1);
     game.deal(&GameRng::new(Seed(1).into(), 1, 1, None).next_deal(Mode::Block14));
     let _ = MovesMessage::parse(line, &[Turn::of(&game, 1000), Turn::of(&game, 1000)]);
-    let _ = (TurnsMessage::parse_exact(line, &mut Vec::new()), TurnsMessage::parse(line));
+    let _ = TurnsMessage::parse(line);
     match Reply::parse(line, &Turn::of(&game, 1000)) {
         Ok(attempt) => drop(game.play(attempt, |_| {})),
         Err(fault) => {

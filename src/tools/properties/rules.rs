@@ -111,8 +111,6 @@ proptest! {
             write_turn(&mut again, &TurnMessage::parse(&sent).unwrap(), History::Sent);
             prop_assert_eq!(&sent, &again);
             prop_assert!(sent.len() < MAX_LINE / MAX_BATCH);
-            // A leading space makes the fast parser give up, so serde reads the line.
-            prop_assert_eq!(TurnMessage::parse(&[b" ", &sent[..]].concat()), TurnMessage::parse(&sent));
         }
     }
 

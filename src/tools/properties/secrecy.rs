@@ -19,12 +19,15 @@ use crate::text::hex;
 type Recording = Rc<RefCell<Vec<(String, Vec<u8>)>>>;
 
 /// Records what it is sent. It plays its first legal move, so that most rearrangements leave its plays as they were.
-struct RecordingPlayer(Option<Recording>);
+struct RecordingPlayer {
+    recording: Option<Recording>,
+    events_told: usize,
+}
 
 impl RecordingPlayer {
     fn record(&self, write: impl FnOnce(&mut Vec<u8>)) {
-        if let Some(recording) = &self.0 {
-            write(&mut recording.borrow_mut().last_mut().unwrap().1);
+        if let Some(recording) = &self.recording {
+            write(&mut recording.borrow_mut()[self.events_told - 1].1);
         }
     }
 }
@@ -43,16 +46,16 @@ impl Player for RecordingPlayer {
     }
 
     fn observe(&mut self, event: &SeatEvent) {
+        self.events_told += 1;
         self.record(|out| write_line(out, event));
     }
 }
 
 fn record_game(setup: Setup, turn_seeds: u64, deals: &[Deal], viewer: Seat) -> Vec<(String, Vec<u8>)> {
     let recording = Recording::default();
-    let players = setup
-        .mode
-        .seats()
-        .map(|seat| Box::new(RecordingPlayer((seat == viewer).then(|| recording.clone()))) as _);
+    let player =
+        |seat| RecordingPlayer { recording: (seat == viewer).then(|| recording.clone()), events_told: 0 };
+    let players = setup.mode.seats().map(|seat| Box::new(player(seat)) as _);
     let rng = GameRng::new(Seed(turn_seeds).into(), 1, 1, Some(deals.into()));
     setup.play(rng, players.collect(), |event| {
         let visible = match event {

@@ -1,4 +1,4 @@
-//! How many turns to send a copy at once, so that it answers them all within one move's time.
+//! How many turns to send a process at once, so that it answers them all within one move's time.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! The floors: each does one row's work with no rule, deadline or secrecy, as plainly as it can be done.
+//! The baselines: each does one row's work with no rule, deadline or secrecy, as plainly as it can be done.
 
 use std::hint::black_box;
 use std::io::{self, BufRead, BufReader, Write};
@@ -12,8 +12,8 @@ use crate::game::{Event, Game, GameRng, Mode, Pip, Random, Rules, Seed, TileSet,
 use crate::protocol::{HELLO, History, write_turn};
 use crate::sys::{Error, Result};
 
-/// A match in `teams` runs this many copies, and half of them play each game.
-const COPIES: usize = 8;
+/// A match in `teams` runs this many processes, and half of them play each game.
+const PROCESSES: usize = 8;
 /// About as many as in a real game.
 const MOVES_A_GAME: usize = 232;
 
@@ -30,10 +30,8 @@ fn rate<E>(time: Duration, mut work: impl FnMut() -> Result<usize, E>) -> Result
 pub fn sample_turns() -> Result<Vec<Turn<'static>>> {
     let mut turns = Vec::new();
     for number in 1..=10 {
-        let (mut game, mut rng) = (
-            Game::new(Mode::Teams, Rules::default(), number),
-            GameRng::new(Seed(1).into(), number, number, None),
-        );
+        let mut game = Game::new(Mode::Teams, Rules::default(), number);
+        let mut rng = GameRng::new(Seed(1).into(), number, number, None);
         while game.advance(&mut rng, |_| {}).is_some() {
             let turn = Turn::of(&game, 1000).to_owned();
             game.play(Builtin::Greedy.choose(&turn, NEVER_STOP).into(), |_| {}).map_err(Error::input)?;
@@ -49,8 +47,8 @@ pub fn bare_rounds(time: Duration) -> f64 {
         TileSet::ALL.iter().map(|tile| tile.high().index() ^ tile.low().index()).collect();
     let carrying: Vec<u32> =
         Pip::all().map(|pip| TileSet::carrying(pip).iter().map(|tile| 1 << tile.index()).sum()).collect();
-    let (mut random, mut order) =
-        (Random::for_strategy(1), std::array::from_fn::<u32, 28, _>(|index| 1 << index));
+    let mut random = Random::for_strategy(1);
+    let mut order: [u32; 28] = std::array::from_fn(|index| 1 << index);
     let mut round = || {
         random.shuffle(&mut order);
         let mut hands: [u32; 4] = std::array::from_fn(|seat| order[7 * seat..7 * seat + 7].iter().sum());
@@ -77,7 +75,7 @@ pub fn bare_rounds(time: Duration) -> f64 {
     rounds
 }
 
-/// Blocking round trips of mid-round turns, on one core, with as many copies as a match has.
+/// Blocking round trips of mid-round turns, on one core, with as many processes as a match has.
 pub fn round_trips(bot: &BotSpec, turns: &[Turn], time: Duration) -> Result<f64> {
     let mut lines: Vec<Vec<u8>> = vec![Vec::new(); turns.len()];
     lines.iter_mut().zip(turns).for_each(|(line, turn)| write_turn(line, turn, History::Sent));
@@ -90,25 +88,32 @@ pub fn round_trips(bot: &BotSpec, turns: &[Turn], time: Duration) -> Result<f64>
         let _core = crate::sys::pin_to_free_core(0);
         let spawn =
             |_| Command::new(program).args(&arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-        let mut copies = (0..COPIES).map(spawn).collect::<io::Result<Vec<_>>>()?;
-        let mut pipes: Vec<_> = copies
+        let mut processes = (0..PROCESSES).map(spawn).collect::<io::Result<Vec<_>>>()?;
+        let mut pipes: Vec<_> = processes
             .iter_mut()
-            .filter_map(|copy| copy.stdin.take().zip(copy.stdout.take().map(BufReader::new)))
+            .filter_map(|process| process.stdin.take().zip(process.stdout.take().map(BufReader::new)))
             .collect();
         let mut reply = Vec::new();
-        let mut trip = |copy: usize, line: &[u8]| {
+        let mut trip = |process: usize, line: &[u8]| {
             reply.clear();
-            pipes[copy].0.write_all(line).and_then(|()| pipes[copy].1.read_until(b'\n', &mut reply)).map(drop)
+            pipes[process]
+                .0
+                .write_all(line)
+                .and_then(|()| pipes[process].1.read_until(b'\n', &mut reply))
+                .map(drop)
         };
-        (0..COPIES).try_for_each(|copy| trip(copy, HELLO))?;
+        (0..PROCESSES).try_for_each(|process| trip(process, HELLO))?;
+        // Each of a set's two games has four processes of its own.
         let set = || {
-            (0..2 * MOVES_A_GAME)
-                .try_for_each(|nth| trip(nth / MOVES_A_GAME * 4 + nth % 4, &typical[nth % typical.len()]))
-                .map(|()| 2 * MOVES_A_GAME)
+            let turns = 2 * MOVES_A_GAME;
+            for turn in 0..turns {
+                trip(turn / MOVES_A_GAME * 4 + turn % 4, &typical[turn % typical.len()])?;
+            }
+            io::Result::Ok(turns)
         };
         let trips = rate(time, set);
         drop(pipes);
-        copies.iter_mut().try_for_each(|copy| copy.wait().map(drop))?;
+        processes.iter_mut().try_for_each(|process| process.wait().map(drop))?;
         trips
     };
     let measured = std::thread::scope(|scope| scope.spawn(measure).join().expect("it does not panic"));
@@ -118,7 +123,8 @@ pub fn round_trips(bot: &BotSpec, turns: &[Turn], time: Duration) -> Result<f64>
 /// The compiled bot: it copies the first legal move out of each turn, and parses nothing.
 pub fn answer_at_once() -> io::Result<()> {
     let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
-    let (legal, mut line) = (memchr::memmem::Finder::new(r#""legal":["#), Vec::new());
+    let legal = memchr::memmem::Finder::new(r#""legal":["#);
+    let mut line = Vec::new();
     while input.read_until(b'\n', &mut line)? > 0 {
         match legal.find(&line).map(|at| at + legal.needle().len()) {
             Some(start) => {
@@ -136,7 +142,8 @@ pub fn answer_at_once() -> io::Result<()> {
 /// The same bot, with batches.
 pub fn answer_batches_at_once() -> io::Result<()> {
     let (mut input, mut output) = (BufReader::with_capacity(1 << 16, io::stdin()), io::stdout().lock());
-    let (legal, mut line) = (memchr::memmem::Finder::new(r#""legal":["#), Vec::new());
+    let legal = memchr::memmem::Finder::new(r#""legal":["#);
+    let mut line = Vec::new();
     while input.read_until(b'\n', &mut line)? > 0 {
         let first_move = |at: usize| {
             let rest = &line[at + legal.needle().len()..];
@@ -164,8 +171,9 @@ pub fn bare_calls(script: &Path, turns: &[Turn], time: Duration) -> Result<f64> 
 /// Each line into the event type by serde, in megabytes a second.
 pub fn bare_parse(log: &Path) -> Result<f64> {
     let parse = || -> io::Result<f64> {
-        let (start, mut file, mut line) =
-            (Instant::now(), BufReader::with_capacity(1 << 16, std::fs::File::open(log)?), Vec::new());
+        let start = Instant::now();
+        let mut file = BufReader::with_capacity(1 << 16, std::fs::File::open(log)?);
+        let mut line = Vec::new();
         let mut bytes = file.skip_until(b'\n')?;
         while file.read_until(b'\n', &mut line)? > 0 {
             black_box(serde_json::from_slice::<Event>(&line)?);
