@@ -2,6 +2,12 @@
 //!
 //! The mapping is frozen: people keep seeds to get their games back. So it uses nothing but raw
 //! ChaCha8 words, whose values no release of any crate can change.
+//!
+//! The key is the seed in little-endian order, padded with zeros, with the [`Purpose`] as its last byte.
+//!
+//! - Deals: the stream's number is the set's, or the game's if it has no set. Each deal is a Fisher-Yates shuffle of
+//!   the sorted tiles.
+//! - Turn seeds: the stream's number is the game's. Each play takes one 32-bit word.
 
 use std::fmt;
 use std::str::FromStr;
