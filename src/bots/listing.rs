@@ -146,7 +146,10 @@ pub fn is_a_runs_output(file: &Path) -> bool {
 
 fn is_a_runs_log(file: &Path) -> bool {
     let first_line = || parse_object::<Object>(read_lines(file).ok()?.next_line().ok()??).ok();
+    let is_run_line = |line: Object| line.get("type").is_some_and(|kind| kind == "run");
+    // A log is empty until its first game has ended.
+    let is_empty = || file.metadata().is_ok_and(|found| found.len() == 0);
     file.file_name().is_some_and(|name| name.to_string_lossy().contains(".jsonl"))
         && !file.is_symlink()
-        && first_line().is_some_and(|line| line.get("type").is_some_and(|kind| kind == "run"))
+        && (is_empty() || first_line().is_some_and(is_run_line))
 }

@@ -32,7 +32,8 @@ impl Error {
     }
 
     /// Fails with every one of the `problems`, if there are any.
-    pub fn all(problems: Vec<String>) -> Result<()> {
+    pub fn all(mut problems: Vec<String>) -> Result<()> {
+        problems.dedup();
         if problems.is_empty() { Ok(()) } else { Err(Self::Input(problems.join("\nerror: "))) }
     }
 

@@ -82,11 +82,11 @@ impl Workload {
     }
 
     fn play_until(&self, mut is_enough: impl FnMut(&Run, &[PlayedGame]) -> bool) -> Result<()> {
-        let header =
-            RunHeader::of_match(Mode::Teams, Rules::default(), Seed(1), vec!["a".into(), "b".into()]);
+        let entrants = start_all(vec![self.bot.clone(); 2], &[], &self.hosting)?;
+        let names = entrants.iter().map(|entrant| entrant.name.clone()).collect();
+        let header = RunHeader::of_match(Mode::Teams, Rules::default(), Seed(1), names);
         let mut log = self.log.as_deref().map(|path| Log::claim(path, true)).transpose()?;
         let schedule = Schedule::of(&header, MAX_GAMES).map_err(Error::Input)?;
-        let entrants = start_all(vec![self.bot.clone(); 2], &[], &self.hosting)?;
         let run = Run {
             keeps: Keeps { text: log.is_some(), ..Keeps::default() },
             ..Run::new(self.setup(), entrants)
