@@ -10,9 +10,9 @@ use crate::game::Seat;
 use crate::language::tr;
 use crate::sys::{Error, Result, folders};
 use crate::table::lobby::{Login, Request, name_key};
-use crate::table::online::{GameRequest, LocalBot, LocalPlayer, OnlineClient, Visit, begin_transfer};
+use crate::table::online::{GameRequest, LocalBot, OnlineTable, Visit, begin_transfer};
 use crate::table::stored::builtin_at_level;
-use crate::table::terminal::Console;
+use crate::table::terminal::{Console, play_online};
 use crate::text::shortened;
 
 #[derive(clap::Args)]
@@ -77,7 +77,8 @@ pub fn run(args: &Args) -> Result<()> {
     if !is_bot || args.screen.text.lang.is_some() {
         args.screen.text.use_language();
     }
-    let (address, wanted) = (args.server.address(is_bot)?, game_request(args)?);
+    let address = args.server.address(is_bot)?;
+    let wanted = game_request(args)?;
     if args.log.is_stdout() {
         return Err(Error::Input(tr!("log-needs-a-file")));
     }
@@ -92,23 +93,25 @@ pub fn run(args: &Args) -> Result<()> {
     let mut console = args.screen.console();
     let name = name(args, &mut console)?;
     if args.transfer {
-        return output::print(begin_transfer(&address, &name, console.style())? + "\n");
+        let transfer = begin_transfer(&address, &name)?;
+        return output::print(format!(
+            "{}\n  {}\n",
+            console.style().wrap(&transfer.explanation),
+            transfer.command
+        ));
     }
+    let code = args.transfer_code.clone();
+    let login = Login { name, code, chat: args.mute.then_some(false), ..Login::default() };
+    let Some(spec) = with_settings(Vec::from_iter(spec), &args.options.settings, &hosting)?.pop() else {
+        let mut table = OnlineTable::connect(address, Login { person: true, ..login }, wanted, log)?;
+        play_online(&mut console, &mut table)?;
+        table.close();
+        return Ok(());
+    };
     let games = args.games.unwrap_or(if matches!(wanted.request, Request::Queue { .. }) { 100 } else { 1 });
-    let player = match with_settings(Vec::from_iter(spec), &args.options.settings, &hosting)?.pop() {
-        Some(spec) => LocalPlayer::Bot(Box::new(LocalBot::new(spec, hosting, games))),
-        None => {
-            console.expect_typing();
-            LocalPlayer::Person(Box::default())
-        }
-    };
-    let login = Login {
-        name,
-        code: args.transfer_code.clone(),
-        chat: args.mute.then_some(false),
-        ..Login::default()
-    };
-    OnlineClient::connect(address, login, player, wanted, console, log)?.run()
+    let mut bot = LocalBot::new(spec, hosting);
+    let login = Login { skip_forced: bot.prepare()?.skip_forced, ..login };
+    bot.play(OnlineTable::connect(address, login, wanted, log)?, games, &mut console)
 }
 
 /// The one given, or the last one used, or else the one that a person at the keyboard types.
@@ -134,7 +137,9 @@ fn game_request(args: &Args) -> Result<GameRequest> {
     // A bot's `--move-time` is its own clock, and not the table's.
     let clock = args.clock.or(args.host.move_time.filter(|_| args.bot.is_none()));
     let move_ms = clock.map(|Limit(time)| time.map_or(0, |time| time.as_millis() as u64));
-    let (mode, rules, seat) = (args.table.mode(), args.table.rules()?.changes(), args.seat);
+    let mode = args.table.mode();
+    let rules = args.table.rules()?.changes();
+    let seat = args.seat;
     let request = match args.code.clone() {
         Some(code) => Request::Join { code, seat, partner: args.partner.clone() },
         None if args.private => {
@@ -146,25 +151,26 @@ fn game_request(args: &Args) -> Result<GameRequest> {
     if args.fill.len() >= mode.seat_count() {
         return Err(Error::Input(tr!("too-many-fills", mode, seats = mode.seat_count())));
     }
-    let fill = |text: &String| {
-        let (seat, bot) = text.split_once('=').map_or((None, &**text), |(seat, bot)| (Some(seat), bot));
-        let bot = builtin_at_level(bot).unwrap_or(bot);
-        if Builtin::parse(bot).is_none() {
-            return Err(Error::Input(tr!("no-such-built-in", typed = shortened(bot, 40))));
-        }
-        Ok(Request::Fill {
-            bot: bot.to_owned(),
-            seat: seat.map(parse_seat).transpose().map_err(Error::Input)?,
-        })
-    };
     let is_default =
         args.bot.is_none() && args.table.mode.is_none() && matches!(request, Request::Queue { .. });
     Ok(GameRequest {
         request,
-        fills: args.fill.iter().map(fill).collect::<Result<_>>()?,
+        fills: args.fill.iter().map(|text| parse_fill(text)).collect::<Result<_>>()?,
         is_default,
-        is_rematch: false,
     })
+}
+
+/// `BOT` or `SEAT=BOT`.
+fn parse_fill(text: &str) -> Result<Request> {
+    let (seat, bot) = match text.split_once('=') {
+        Some((seat, bot)) => (Some(parse_seat(seat).map_err(Error::Input)?), bot),
+        None => (None, text),
+    };
+    let bot = builtin_at_level(bot).unwrap_or(bot);
+    if Builtin::parse(bot).is_none() {
+        return Err(Error::Input(tr!("no-such-built-in", typed = shortened(bot, 40))));
+    }
+    Ok(Request::Fill { bot: bot.to_owned(), seat })
 }
 
 fn parse_seat(text: &str) -> Result<Seat, String> {

@@ -6,8 +6,8 @@ use super::server_flags::ServerFlags;
 use crate::game::Mode;
 use crate::language::tr;
 use crate::sys::{Error, Result};
-use crate::table::online::{fetch_games, fetch_ladder, ladder_text};
-use crate::table::terminal::OutputStyle;
+use crate::table::online::{fetch_games, fetch_ladder};
+use crate::table::terminal::{OutputStyle, texts};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,7 +45,7 @@ pub fn run(args: &Args) -> Result<()> {
         false => {
             let style = args.text.style();
             let width = if style.height.is_some() { style.width } else { usize::MAX };
-            ladder_text(&standings, standings.len(), OutputStyle { width, ..style })
+            texts::ladder(&standings, standings.len(), OutputStyle { width, ..style })
         }
     })
 }

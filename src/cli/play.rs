@@ -10,12 +10,12 @@ use crate::game::{Mode, Seed};
 use crate::language::{is_word_for, tr};
 use crate::protocol::BotOptions;
 use crate::sys::{Error, Result, folders, shown_path};
-use crate::table::offline::OfflineGame;
+use crate::table::offline::{OfflineGame, OfflineTable};
 use crate::table::stored::{
     OwnRecord, Save, SaveSlot, SeatHolder, StartPosition, TableSetup, is_own_save, kept_games, newest_saves,
     remember_lineup, saves_folder,
 };
-use crate::table::terminal::{Console, PlaySession, stats};
+use crate::table::terminal::{Console, play_offline, stats};
 use crate::text::printable;
 use crate::transcript::GivenDeals;
 
@@ -108,12 +108,12 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(advice) = older_save {
         console.show(&advice);
     }
-    let game = OfflineGame::start(save, slot, seats, hosting)?;
+    let table = OfflineTable::new(OfflineGame::start(save, slot, seats, hosting)?, log);
     #[cfg(feature = "online")]
     if args.web {
-        return crate::table::web::play_in_browser(&mut console, game, log, args.screen.pace);
+        return crate::table::web::play_in_browser(&mut console, table, args.screen.pace);
     }
-    PlaySession::run(&mut console, game, log)
+    play_offline(&mut console, table)
 }
 
 /// As they were typed. A built-in or a script can do nothing but play, so those are left out.

@@ -11,7 +11,7 @@ use crate::sys::{Codec, Error, Result, folders, interrupt};
 use crate::table::narration::Narrator;
 use crate::table::replay::ReplayPage;
 use crate::table::stored::{last_finished_game, own_seat, recorded_seat};
-use crate::table::terminal::story;
+use crate::table::terminal::texts;
 use crate::text::printable;
 use crate::transcript::{Transcript, check_round};
 
@@ -56,7 +56,7 @@ pub fn run(args: &Args) -> Result<()> {
         let viewer = viewer(args, game.start.mode)?;
         // A run's names are those of its results, so they stay as they are.
         let south = (!game.is_of_a_run).then(|| viewer.seat().or(own_seat(&file, &game)).unwrap_or_default());
-        return output::print(story::story(
+        return output::print(texts::story(
             &game,
             args.round,
             viewer,

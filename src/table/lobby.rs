@@ -273,6 +273,17 @@ pub struct TableState {
     pub cover: bool,
 }
 
+impl TableState {
+    pub fn has_room(&self) -> bool {
+        self.seats.contains(&None)
+    }
+
+    /// Those who had a seat `before`, and have none now.
+    pub fn leavers_since(&self, before: &Self) -> Vec<String> {
+        before.seats.iter().filter(|name| !self.seats.contains(name)).flatten().cloned().collect()
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct OnlinePlayer {
     pub name: String,

@@ -236,6 +236,41 @@ fn a_digit_typed_before_a_turn_is_no_part_of_its_move() {
 }
 
 #[test]
+fn a_held_enter_plays_no_forced_move_and_a_later_press_does() {
+    let desk = Desk::new();
+    let real = Server::start(&desk, "");
+    // The opening is forced.
+    let ([(recorded, _), _other], turn) = real.pair(true);
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let mut ana = Terminal::run(
+        &desk,
+        &format!("dekabes join {} --name ana --pace 0s", listener.local_addr().unwrap()),
+    );
+    let mut mock = Peer::over(listener.accept().unwrap().0);
+    for message in &recorded.seen {
+        match message["type"].as_str().unwrap() {
+            "welcome" => drop(mock.until(&["ready"])),
+            "game_start" => {
+                ana.enter(&format!("score{}", "\r".repeat(200)));
+                ana.expect("The game has not begun");
+            }
+            _ => {}
+        }
+        mock.write(message);
+    }
+    // This comes after every Enter, and is answered only while the turn is open.
+    ana.answer("Enter plays", "position");
+    ana.expect("block14; hand");
+    let playing = std::thread::spawn(move || while mock.receive()["tile"] != turn["legal"][0]["tile"] {});
+    wait_for(|| {
+        std::thread::sleep(std::time::Duration::from_secs(1));
+        ana.press("\r");
+        playing.is_finished()
+    });
+    playing.join().unwrap();
+}
+
+#[test]
 fn no_name_is_taken_while_its_token_cannot_be_saved() {
     let desk = Desk::new();
     let server = Server::start(&desk, "--fill-after 0s");

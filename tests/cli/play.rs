@@ -124,6 +124,18 @@ fn a_new_game_leaves_an_older_save_alone() {
 }
 
 #[test]
+fn a_copy_of_the_folder_resumes_the_same_game() {
+    let desk = Desk::new();
+    play(&desk, "play --mode draw", "");
+    play(&desk, KNOWN, "66\n");
+    let newest = std::fs::File::open(desk.path("data/dekabes/saves/2.json")).unwrap();
+    newest.set_modified(std::time::UNIX_EPOCH).unwrap();
+    let screen = play(&desk, "play --resume", "");
+    assert_has!(screen, "[4|6][6|6]");
+    assert_has!(screen, "before this one: --resume ~/data/dekabes/saves/1.json");
+}
+
+#[test]
 fn save_replaces_only_a_save_of_the_same_game() {
     let desk = Desk::new();
     let screen = play(&desk, KNOWN, "save g.json\n66\nsave g.json\n");

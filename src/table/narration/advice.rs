@@ -5,7 +5,7 @@ use crate::ai::reasons::{MoveReason, reason_to_prefer};
 use crate::ai::{Choice, Graded, Severity};
 use crate::game::{Mode, Move, Turn};
 use crate::language::{listed, percentage, tr};
-use crate::table::game_review::Review;
+use crate::table::review::Review;
 
 /// `moves` are best first.
 pub fn hint(turn: &Turn, moves: &[Graded]) -> String {

@@ -10,7 +10,7 @@ pub use facts::Fact;
 use names::SeatNames;
 pub use names::easy_names;
 pub use rules::rules_text;
-pub use wording::{Emphasis, end_name, move_name, outcome_name, tiles};
+pub use wording::{Emphasis, explain, move_name, outcome_name, tiles};
 
 use crate::game::{Mode, PerSeat, Seat, SeatEvent, SeatState, Side, Turn};
 use crate::language::tr;

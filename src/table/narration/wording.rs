@@ -2,7 +2,7 @@
 
 use super::facts::{Fact, OpeningReason};
 use super::names::SeatNames;
-use crate::game::{End, Mode, Move, Reason, Seat, Side, Tile, TileSet};
+use crate::game::{End, Illegal, Mode, Move, Reason, Seat, Side, Tile, TileSet};
 use crate::language::{listed, tr};
 use crate::table::stored::PlayerOutcome;
 use crate::text::shortened;
@@ -104,6 +104,19 @@ pub fn end_name(end: End) -> String {
 /// `6-3 left`, which can be typed as it stands.
 pub fn move_name(Move { tile, end }: Move) -> String {
     format!("{tile} {}", end_name(end))
+}
+
+/// The broken rule, as a sentence for the person.
+pub fn explain(rule: Illegal) -> String {
+    match rule {
+        Illegal::NotInHand(tile) => tr!("illegal-not-in-hand", tile),
+        Illegal::WrongOpening { tile, required } => tr!("illegal-opening", tile, required),
+        Illegal::FitsNeither { tile, ends: [left, right] } => tr!("illegal-fits-neither", tile, left, right),
+        Illegal::WrongEnd { tile, end, open } => tr!("illegal-wrong-end", tile, end = end_name(end), open),
+        Illegal::WhichEnd(tile) => tr!("illegal-which-end", tile),
+        Illegal::Pass => tr!("illegal-pass"),
+        Illegal::Draw => tr!("illegal-draw"),
+    }
 }
 
 /// The start of a sentence: "You win", "ana wins" or "ana and jo win".

@@ -11,12 +11,11 @@ use tokio::net::TcpStream;
 use tokio::time::timeout;
 use tokio_rustls::TlsConnector;
 
-use super::lobby_text::{refusal_error, refusal_text};
-use super::tokens::TokenStore;
 use crate::language::{io_cause, tr};
 use crate::sys::net::{LineSocket, MessageSocket, tls};
 use crate::sys::{Error, Result, shell_line};
-use crate::table::lobby::{Notice, Request, to_line};
+use crate::table::client::lobby_text::refusal_text;
+use crate::table::lobby::{Notice, Refusal, RefusalCode, Request, to_line};
 use crate::text::{printable, shortened};
 
 pub const DEFAULT_PORT: u16 = 1804;
@@ -45,14 +44,15 @@ pub struct Server {
 impl Server {
     /// `dekabes join` for this server, with `more` words.
     pub fn join_command(&self, more: &[&str]) -> String {
-        let security = match &self.security {
-            Security::Default => vec![],
-            Security::Tls(None) => vec!["--tls".to_owned()],
-            Security::Tls(Some(file)) => vec!["--tls-ca".to_owned(), file.to_string_lossy().into_owned()],
-            Security::None => vec!["--insecure".to_owned()],
-        };
-        let start = ["dekabes", "join", &self.address].map(String::from).to_vec();
-        printable(&shell_line(&[start, security, more.iter().map(ToString::to_string).collect()].concat()))
+        let mut words = vec!["dekabes".to_owned(), "join".to_owned(), self.address.clone()];
+        match &self.security {
+            Security::Default => {}
+            Security::Tls(None) => words.push("--tls".to_owned()),
+            Security::Tls(Some(file)) => words.extend(["--tls-ca".to_owned(), file.display().to_string()]),
+            Security::None => words.push("--insecure".to_owned()),
+        }
+        words.extend(more.iter().map(ToString::to_string));
+        printable(&shell_line(&words))
     }
 }
 
@@ -63,7 +63,7 @@ pub struct ServerId(pub String);
 #[derive(Clone)]
 pub struct ServerAddress {
     pub typed: Server,
-    host: String,
+    pub host: String,
     port: u16,
     tls: Option<TlsConnector>,
 }
@@ -71,14 +71,16 @@ pub struct ServerAddress {
 impl ServerAddress {
     pub fn new(typed: Server) -> Result<Self> {
         let address = typed.address.as_str();
-        let (host, port) =
-            match address.rsplit_once(':').filter(|(host, _)| !host.contains(':') || host.ends_with(']')) {
-                Some((host, port)) => (host, port.parse().ok()),
-                None => (address, Some(DEFAULT_PORT)),
-            };
+        let not_an_address = || Error::Input(tr!("not-an-address", typed = shortened(address, 80)));
+        let (host, port) = match address.rsplit_once(':') {
+            // An IPv6 address has colons of its own, so it needs brackets before a port.
+            Some((host, port)) if !host.contains(':') || host.ends_with(']') => {
+                (host, port.parse().map_err(|_| not_an_address())?)
+            }
+            _ => (address, DEFAULT_PORT),
+        };
         let host = host.trim_matches(['[', ']']).to_lowercase();
-        let port = port.filter(|_| ServerName::try_from(&*host).is_ok());
-        let port = port.ok_or_else(|| Error::Input(tr!("not-an-address", typed = shortened(address, 80))))?;
+        ServerName::try_from(&*host).map_err(|_| not_an_address())?;
         let tls = match &typed.security {
             Security::Tls(trusted) => Some(tls::connector(trusted.as_deref())?),
             Security::Default if !is_this_machine(&host) => Some(tls::connector(None)?),
@@ -151,14 +153,19 @@ impl ServerAddress {
     pub fn is_this_machine(&self) -> bool {
         is_this_machine(&self.host)
     }
-
-    pub fn tokens(&self, server: &ServerId, name: &str) -> Result<TokenStore> {
-        TokenStore::new(name, if self.is_this_machine() { "localhost" } else { &self.host }, &server.0)
-    }
 }
 
 fn is_this_machine(host: &str) -> bool {
     host == "localhost" || host.parse().is_ok_and(|ip: std::net::IpAddr| ip.is_loopback())
+}
+
+pub fn refusal_error(refusal: &Refusal) -> Error {
+    match refusal.code {
+        RefusalCode::ServerFailed | RefusalCode::Limit | RefusalCode::Idle | RefusalCode::Replaced => {
+            Error::Host(refusal_text(refusal))
+        }
+        _ => Error::Input(refusal_text(refusal)),
+    }
 }
 
 pub fn unexpected_answer() -> Error {

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use super::address::{ServerAddress, ServerId, unexpected_answer};
-use super::lobby_text::time_text;
+use super::identity::TokenStore;
 use crate::game::Mode;
 use crate::language::tr;
 use crate::sys::net::runtime;
 use crate::sys::{Error, Result};
+use crate::table::client::lobby_text::time_text;
 use crate::table::lobby::{Notice, Request, Standing};
-use crate::table::terminal::OutputStyle;
 use crate::text::shortened;
 
 pub fn fetch_ladder(address: &ServerAddress, mode: Option<Mode>) -> Result<Vec<Standing>> {
@@ -28,7 +28,8 @@ pub fn fetch_games(
 ) -> Result<()> {
     wait_for(async {
         let (mut socket, server) = address.connect().await?;
-        let (token, mut after) = (token_of(address, &server, name)?, 0);
+        let token = token_of(address, &server, name)?;
+        let mut after = 0;
         loop {
             let request = Request::Games { name: name.to_owned(), token: token.clone(), after, before: None };
             let Notice::Games { games } = address.ask(&mut socket, &request).await? else {
@@ -41,22 +42,29 @@ pub fn fetch_games(
     })
 }
 
-/// Gets a code for `name`, and returns the command to run with it on the other device.
-pub fn begin_transfer(address: &ServerAddress, name: &str, style: OutputStyle) -> Result<String> {
+/// How to use a name on another device.
+pub struct Transfer {
+    pub explanation: String,
+    /// To be run there.
+    pub command: String,
+}
+
+pub fn begin_transfer(address: &ServerAddress, name: &str) -> Result<Transfer> {
     wait_for(async {
         let (mut socket, server) = address.connect().await?;
         let request = Request::Transfer { name: name.to_owned(), token: token_of(address, &server, name)? };
         let Notice::Transfer { code, valid_ms } = address.ask(&mut socket, &request).await? else {
             return Err(unexpected_answer());
         };
-        let (code, time) = (shortened(&code, 40), time_text(Duration::from_millis(valid_ms)));
+        let code = shortened(&code, 40);
+        let time = time_text(Duration::from_millis(valid_ms));
         let command = address.typed.join_command(&["--name", name, "--code", &code]);
-        Ok(format!("{}\n  {command}", style.wrap(&tr!("transfer-code", name, code, time))))
+        Ok(Transfer { explanation: tr!("transfer-code", name, code, time), command })
     })
 }
 
 fn token_of(address: &ServerAddress, server: &ServerId, name: &str) -> Result<String> {
-    address.tokens(server, name)?.load()?.ok_or_else(|| Error::Input(tr!("no-token", name)))
+    TokenStore::new(address, server, name)?.load()?.ok_or_else(|| Error::Input(tr!("no-token", name)))
 }
 
 fn wait_for<T>(work: impl Future<Output = Result<T>>) -> Result<T> {

@@ -63,7 +63,7 @@ pub fn keep_game(name: &str, transcript: &[u8], seats: Vec<Seat>) -> Result<Path
     let name = name_to_keep(name, transcript, game_file);
     let file = game_file(&name);
     if !folders::has_contents(&file) {
-        let people = People { seats: Some(seats), finished_ms: Some(milliseconds(SystemTime::now())) };
+        let people = People { seats: Some(seats), finished_ms: Some(now_ms()) };
         versioned::write(&people_file(&name), &people)?;
         folders::replace(&file, transcript)?;
     }
@@ -85,17 +85,25 @@ pub fn kept_games() -> Vec<KeptGame> {
 
 /// A game that has no date gets that of its file, and has it from then on.
 fn finished_ms(file: &Path) -> u64 {
-    let of_file = || file.metadata().and_then(|it| it.modified()).map_or(0, milliseconds);
-    let Some((people_file, mut people)) = people_of(file) else { return of_file() };
+    let Some((people_file, mut people)) = people_of(file) else { return modified_ms(file) };
     if let Some(recorded) = people.finished_ms {
         return recorded;
     }
-    let finished_ms = *people.finished_ms.insert(of_file());
+    let finished_ms = *people.finished_ms.insert(modified_ms(file));
     // If it cannot be written, the next listing tries again.
     let _ = versioned::write(&people_file, &people);
     finished_ms
 }
 
+pub fn modified_ms(file: &Path) -> u64 {
+    file.metadata().and_then(|metadata| metadata.modified()).map_or(0, milliseconds)
+}
+
+pub fn now_ms() -> u64 {
+    milliseconds(SystemTime::now())
+}
+
+/// Since the Unix epoch.
 fn milliseconds(time: SystemTime) -> u64 {
     time.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64
 }

@@ -9,11 +9,12 @@ mod start_position;
 mod table_setup;
 
 pub use kept_games::{
-    keep_online_game, kept_games, last_finished_game, only_person, own_seat, plain_name, recorded_seat,
+    keep_online_game, kept_games, last_finished_game, now_ms, only_person, own_seat, plain_name,
+    recorded_seat,
 };
 pub use own_lineups::{is_own_save, remember_lineup};
-pub use own_record::{OwnGame, OwnRecord, PlayerOutcome};
-pub use save::Save;
+pub use own_record::{OwnGame, OwnRecord, PlayerOutcome, own_game};
+pub use save::{Save, save_copy};
 pub use save_slot::{SaveSlot, newest_saves, saves_folder};
 pub use start_position::StartPosition;
 pub use table_setup::{SeatHolder, TableSetup, builtin_at_level};

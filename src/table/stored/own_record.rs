@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use super::kept_games::{KeptGame, own_seat, plain_name};
 use crate::ai::Builtin;
 use crate::game::{Event, Mode, Seat};
-use crate::sys::{Error, Result, file_hash, folders, interrupt, versioned};
-use crate::table::accuracy::Accuracy;
-use crate::table::game_review::{PLAYERS_EFFORT, Review};
-use crate::transcript::RecordedGame;
+use crate::sys::{Error, Result, file_hash, folders, interrupt, lines_of_bytes, versioned};
+use crate::table::lobby::name_key;
+use crate::table::review::{Accuracy, PLAYERS_EFFORT, Review};
+use crate::transcript::{RecordedGame, Transcript};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PlayerOutcome {
@@ -30,6 +30,15 @@ impl PlayerOutcome {
         });
         outcome.unwrap_or(Self::NoWinner)
     }
+}
+
+/// A server's game, and the player's seat in it. `None` unless it is a legal game with this player in it.
+pub fn own_game(name: &str, transcript: &str) -> Option<(RecordedGame, Seat)> {
+    let key = name_key(name).ok()?;
+    let lines = lines_of_bytes("the server's transcript", transcript.into());
+    let game = Transcript::new(lines).next_game().ok()??;
+    let seat = game.start.players.iter().position(|player| name_key(player).is_ok_and(|it| it == key))?;
+    Some((game, Seat::new(seat)?))
 }
 
 pub struct OwnGame {

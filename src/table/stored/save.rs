@@ -30,6 +30,9 @@ pub struct Save {
     /// Those given with `--deals`, or the one that was made to fit `position`.
     deals: Vec<(Hands, Boneyard)>,
     pub events: Vec<Event>,
+    /// When it was last autosaved, since the Unix epoch. The first releases did not write it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub saved_ms: Option<u64>,
 }
 
 impl versioned::Contents for Save {
@@ -40,7 +43,16 @@ impl versioned::Contents for Save {
 impl Save {
     pub fn new(setup: TableSetup, seed: Seed, deals: &[Deal]) -> Self {
         let deals = deals.iter().take(MAX_DEALS).map(|deal| (deal.hands(), deal.boneyard())).collect();
-        Self { setup, seed, game: 1, position: None, options: Vec::new(), deals, events: Vec::new() }
+        Self {
+            setup,
+            seed,
+            game: 1,
+            position: None,
+            options: Vec::new(),
+            deals,
+            events: Vec::new(),
+            saved_ms: None,
+        }
     }
 
     /// `setup` must have the position's mode and rules.
@@ -167,5 +179,23 @@ impl Save {
         } else {
             Err(Error::input("its game number is out of range"))
         }
+    }
+}
+
+/// Has `write` put a copy of a game where the person asked. Returns what to tell the person.
+pub fn save_copy(path: &Path, may_replace: bool, write: impl FnOnce(&Path) -> Result<()>) -> String {
+    let file = shown_path(path);
+    if path == Path::new("-") {
+        return tr!("save-needs-a-file");
+    }
+    if path.symlink_metadata().is_ok() && !may_replace {
+        return tr!("save-exists", file);
+    }
+    if let Some(folder) = path.parent().filter(|folder| *folder != Path::new("") && !folder.is_dir()) {
+        return tr!("save-no-folder", folder = shown_path(folder));
+    }
+    match write(path) {
+        Ok(()) => tr!("saved-to", file),
+        Err(error) => tr!("save-failed", error),
     }
 }

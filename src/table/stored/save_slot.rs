@@ -1,10 +1,11 @@
 //! Where `play` keeps its autosaves and finished games.
 
+use std::cmp::Reverse;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::kept_games::{game_file, keep_game, name_to_keep};
+use super::kept_games::{game_file, keep_game, modified_ms, name_to_keep};
 use super::save::Save;
 use crate::language::tr;
 use crate::sys::{Error, Result, folders, shown_path, versioned};
@@ -81,16 +82,32 @@ fn is_unused(name: &str) -> bool {
 }
 
 fn keep_position_game(name: &str, save: &Save) -> Result<PathBuf> {
-    let text = versioned::text(&position_game_file(name), save)?;
+    // Without its date, a game that is kept twice has one file.
+    let mut undated = save.clone();
+    undated.saved_ms = None;
+    let text = versioned::text(&position_game_file(name), &undated)?;
     let path = position_game_file(&name_to_keep(name, &text, position_game_file));
     folders::replace(&path, &text).map(|()| path)
 }
 
-/// The newest autosave, and the newest of the others that is not damaged.
+/// The newest autosave, and the newest of the others that is not damaged. They go by the time that each records, as
+/// a copy of the folder has other dates on its files.
 pub fn newest_saves() -> Result<(PathBuf, Option<PathBuf>)> {
-    let mut saves = folders::newest_first(&saves_folder());
-    let newest = saves.next().ok_or_else(|| Error::Input(tr!("no-game-to-resume")))?;
-    Ok((newest, saves.find(|path| Save::read(path).is_ok())))
+    let files: Vec<PathBuf> = folders::newest_first(&saves_folder()).collect();
+    let mut sound = Vec::new();
+    for file in &files {
+        if let Ok(save) = Save::read(file) {
+            sound.push((save.saved_ms.unwrap_or_else(|| modified_ms(file)), file.clone()));
+        }
+    }
+    sound.sort_by_key(|&(saved_ms, _)| Reverse(saved_ms));
+    let mut newest_first: Vec<PathBuf> = sound.into_iter().map(|(_, file)| file).collect();
+    // A damaged save records no time. If it was the last to be written, it may be the game that is wanted.
+    let last_written = files.first().ok_or_else(|| Error::Input(tr!("no-game-to-resume")))?;
+    if !newest_first.contains(last_written) {
+        newest_first.insert(0, last_written.clone());
+    }
+    Ok((newest_first[0].clone(), newest_first.get(1).cloned()))
 }
 
 pub fn saves_folder() -> PathBuf {

@@ -6,11 +6,12 @@ use super::board::board;
 use super::style::OutputStyle;
 use crate::ai::position::position_line;
 use crate::ai::{Choice, Graded};
-use crate::game::{Move, Turn};
+use crate::game::Move;
 use crate::language::{decimal, percentage, tr};
 use crate::sys::shell_line;
-use crate::table::game_review::Review;
+use crate::table::client::Hint;
 use crate::table::narration::{Narrator, advice, move_name};
+use crate::table::review::Review;
 
 /// How a review offers to play a position again.
 #[derive(Clone, Copy)]
@@ -21,28 +22,31 @@ pub enum RetryBy {
     Shell,
 }
 
-/// `moves` are best first.
-pub fn hint(turn: &Turn, moves: &[Graded], style: OutputStyle) -> String {
-    format!("{}\n{}", style.wrap(&advice::hint(turn, moves)), ranking(moves, None, style).trim_end())
+/// The position comes last, and is not wrapped, so that it can be copied as one line.
+pub fn hint(hint: &Hint, style: OutputStyle) -> String {
+    format!(
+        "{}\n{}{}",
+        style.wrap(&hint.advice),
+        ranking(&hint.moves, None, style),
+        position_line(&hint.turn)
+    )
 }
 
 /// `narrator` gives the seats' names.
 pub fn review(review: &Review, narrator: &Narrator, retry_by: RetryBy, style: OutputStyle) -> String {
-    let (mistakes, mut lead) =
-        (review.mistakes(), advice::review_summary(review, &narrator.name(review.seat)));
+    let good_choices = review.good_choices();
+    let mut lead = advice::review_summary(review, &narrator.name(review.seat));
     if !review.choices.is_empty() {
-        lead = format!("{lead}\n{}", tr!("review-legend"));
+        lead += &format!("\n{}", tr!("review-legend"));
     }
     let mut parts = vec![style.wrap(&lead)];
-    parts.extend(
-        (1..).zip(mistakes).map(|(number, choice)| mistake(number, choice, narrator, retry_by, style)),
-    );
-    if let rest @ [_, ..] = &review.choices[mistakes.len()..] {
-        let rows: String = rest
-            .iter()
-            .map(|choice| format!("\n{}", style.hang("  ", &advice::good_choice(choice), 4)))
-            .collect();
-        parts.push(format!("{}{rows}", style.wrap(&tr!("review-good-choices"))));
+    for (number, choice) in (1..).zip(review.mistakes()) {
+        parts.push(mistake(number, choice, narrator, retry_by, style));
+    }
+    if !good_choices.is_empty() {
+        let mut rows = vec![style.wrap(&tr!("review-good-choices"))];
+        rows.extend(good_choices.iter().map(|choice| style.hang("  ", &advice::good_choice(choice), 4)));
+        parts.push(rows.join("\n"));
     }
     // A terminal shows only the end of a long text, so there the summary and the worst mistake come last.
     if style.height.is_some() {
@@ -60,7 +64,8 @@ fn mistake(
 ) -> String {
     let Choice { position, played, moves, .. } = choice;
     let heading = style.paint(Style::new().bold(), &advice::mistake_title(number, choice));
-    let (advice, line) = (advice::mistake_advice(choice), position_line(position));
+    let advice = advice::mistake_advice(choice);
+    let line = position_line(position);
     // Small tiles keep a review short enough to read.
     let table =
         board(&narrator.at(position), position.legal().tiles(), OutputStyle { height: None, ..style });
@@ -78,7 +83,7 @@ fn mistake(
 
 /// A row for each move: its chances, and how far its chance of the game is behind the first's.
 fn ranking(moves: &[Graded], played: Option<Move>, style: OutputStyle) -> String {
-    let titles = ["column-round", "column-game", "column-loss"].map(|id| tr!(id));
+    let titles = vec![String::new(), tr!("column-round"), tr!("column-game"), tr!("column-loss")];
     let row = |(place, graded): (usize, &Graded)| {
         let points = |chance: f64| decimal(100.0 * chance, 1);
         let (loss, margin) = match place {
@@ -91,7 +96,7 @@ fn ranking(moves: &[Graded], played: Option<Move>, style: OutputStyle) -> String
         let name = format!("{star} {}", move_name(graded.candidate));
         vec![name, percentage(graded.round_chance, 0), percentage(graded.value, 1), loss, margin]
     };
-    let rows =
-        std::iter::once([&[String::new()], &titles[..]].concat()).chain(moves.iter().enumerate().map(row));
-    style.table(&rows.collect::<Vec<_>>(), 1, &[4, 2])
+    let mut rows = vec![titles];
+    rows.extend(moves.iter().enumerate().map(row));
+    style.table(&rows, 1, &[4, 2])
 }

@@ -2,10 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::typed_move::{explain, parse_move};
-use crate::game::{Attempt, Ends, Illegal, Tile};
-use crate::language::{is_word_for, tr};
+use crate::ai::Builtin;
+use crate::game::{Attempt, End, Ends, Illegal, Mode, Pip, Seat, Tile};
+use crate::language::{is_word_for, listed, tr};
+use crate::table::lobby::Request;
+use crate::table::narration::explain;
+use crate::table::stored::builtin_at_level;
 use crate::text::{closest, named_enum, shortened};
+
+const NUMBERS: [&str; 7] = ["word-0", "word-1", "word-2", "word-3", "word-4", "word-5", "word-6"];
 
 named_enum! {
     /// A command's first word. The catalogues have it as `command-NAME`, and its line of help as `help-NAME`.
@@ -101,24 +106,116 @@ pub fn is_for_the_lobby(line: &str) -> bool {
 }
 
 /// No shell has handled the quotes and `~` in a typed line.
-pub fn typed_path(text: &str) -> PathBuf {
+pub fn parse_path(text: &str) -> PathBuf {
     let file = Path::new(text.trim_matches(['"', '\'']));
-    let at_home = file.strip_prefix("~").ok().zip(std::env::home_dir());
-    at_home.map_or(file.to_owned(), |(rest, home)| home.join(rest))
+    match (file.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => file.to_owned(),
+    }
+}
+
+pub fn parse_mode(typed: &str) -> Result<Mode, String> {
+    typed
+        .parse()
+        .map_err(|_| tr!("not-a-mode", typed = shortened(typed, 30), modes = listed(Mode::NAMES, "or")))
+}
+
+/// `[SEAT] [BOT]`, in either order.
+pub fn parse_fill(typed: &str) -> Result<Request, String> {
+    let mut seat = None;
+    let mut bot = "smart";
+    for word in typed.split([' ', '=']).filter(|word| !word.is_empty()) {
+        match (word.parse().ok().and_then(Seat::new), builtin_at_level(word)) {
+            (Some(number), _) => seat = Some(number),
+            (None, Some(builtin)) => bot = builtin,
+            (None, None) if Builtin::NAMES.contains(&word) => bot = word,
+            (None, None) => return Err(tr!("how-to-fill")),
+        }
+    }
+    Ok(Request::Fill { bot: bot.to_owned(), seat })
 }
 
 fn not_understood(text: &str) -> String {
-    let (typed, words) = (shortened(text, 30), Keyword::ALL.iter().map(|it| it.word()).collect::<Vec<_>>());
+    let typed = shortened(text, 30);
+    let words: Vec<String> = Keyword::ALL.iter().map(|keyword| keyword.word()).collect();
     match closest(split_first_word(&typed).0, words.iter().map(String::as_str)) {
         Some(meant) => tr!("did-you-mean", typed, meant),
         None => tr!("not-understood", typed),
     }
 }
 
+/// A move in figures, or in the words of any of our languages. `None` if the text does not start as a move does. An error is a sentence for the person. `waiting` is the tile
+/// whose end they have just been asked for.
+fn parse_move(text: &str, ends: Ends, waiting: Option<Tile>) -> Option<Result<Attempt, String>> {
+    let figures = in_figures(text);
+    let (tile, place) = figures.split_at(figures.find(char::is_alphabetic).unwrap_or(figures.len()));
+    let (tile, place) = match (waiting, tile.trim()) {
+        (Some(waiting), "") if place.split_whitespace().all(is_part_of_a_place) => (Ok(waiting), place),
+        (Some(waiting), number) if number.len() == 1 && place.is_empty() => (Ok(waiting), number),
+        (_, "") => return None,
+        (_, tile) => (tile.parse().map_err(|_| tr!("not-a-tile", typed = shortened(tile, 40))), place),
+    };
+    Some(tile.and_then(|tile| Ok(Attempt { tile, end: parse_place(place, ends)? })))
+}
+
+/// `text` with each number that is spelt out as a figure, and "double six" as `6 6`.
+fn in_figures(text: &str) -> String {
+    let spaced = if text.starts_with(char::is_alphabetic) { text.replace('-', " ") } else { text.to_owned() };
+    let mut words = Vec::new();
+    let mut is_double = false;
+    // "le six-quatre" starts with a word that says nothing.
+    for word in spaced.split_whitespace().skip_while(|word| is_word_for("word-the", word)) {
+        if is_word_for("word-double", word) {
+            is_double = true;
+            continue;
+        }
+        let figure = match NUMBERS.iter().position(|id| is_word_for(id, word)) {
+            Some(number) => number.to_string(),
+            None => word.to_owned(),
+        };
+        if std::mem::take(&mut is_double) {
+            words.push(figure.clone());
+        }
+        words.push(figure);
+    }
+    words.join(" ")
+}
+
+fn is_filler(word: &str) -> bool {
+    is_word_for("word-on", word) || is_word_for("word-the", word)
+}
+
+fn is_part_of_a_place(word: &str) -> bool {
+    is_filler(word) || named_end(word).is_some() || word.parse::<u8>().is_ok()
+}
+
+fn named_end(word: &str) -> Option<End> {
+    [End::Left, End::Right].into_iter().find(|end| is_word_for(end.name(), word))
+}
+
+fn parse_place(place: &str, ends: Ends) -> Result<Option<End>, String> {
+    let not_an_end = || tr!("not-an-end", typed = shortened(place, 30));
+    match place.split_whitespace().filter(|word| !is_filler(word)).collect::<Vec<_>>()[..] {
+        [] => Ok(None),
+        [word] if word.parse::<u8>().is_ok() => end_showing(word, ends).map(Some),
+        [word] => named_end(word).map(Some).ok_or_else(not_an_end),
+        _ => Err(not_an_end()),
+    }
+}
+
+fn end_showing(number: &str, ends: Ends) -> Result<End, String> {
+    let pip = number.parse().ok().and_then(Pip::new);
+    match ends {
+        None => Ok(End::Left),
+        Some([left, _]) if Some(left) == pip => Ok(End::Left),
+        Some([_, right]) if Some(right) == pip => Ok(End::Right),
+        Some([left, right]) => Err(tr!("no-end-shows", number = shortened(number, 30), left, right)),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{End, Pip};
     use crate::language::Language;
 
     #[test]

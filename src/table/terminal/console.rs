@@ -1,17 +1,18 @@
 //! The screen and the keyboard, or pipes in their place.
 
 use std::io::{self, Write};
+use std::path::Path;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::Duration;
 
 use anstyle::Style;
 
 use super::command::is_for_the_lobby;
 use super::keyboard::{Key, Keyboard};
-use super::piped::PipedLines;
 use super::style::OutputStyle;
 use crate::language::tr;
 use crate::sys::terminal::{self, HiddenTyping};
-use crate::sys::{Error, Result, interrupt};
+use crate::sys::{Error, Result, interrupt, read_lines};
 use crate::text::printable;
 
 pub const PLAIN_PROMPT: &str = "> ";
@@ -41,7 +42,6 @@ enum Source {
 }
 
 /// What a person is asked.
-#[derive(Default)]
 pub struct Question {
     /// `None` if nothing is asked, though they may still type a command.
     pub prompt: Option<String>,
@@ -52,8 +52,8 @@ pub struct Question {
 }
 
 impl Question {
-    pub fn new(prompt: String) -> Self {
-        Self { prompt: Some(prompt), ..Self::default() }
+    pub fn new(question: &str, choices: Vec<String>) -> Self {
+        Self { prompt: Some(format!("{question} ")), choices, space_enters: false }
     }
 }
 
@@ -99,6 +99,12 @@ impl Console {
     /// Prints text, wrapped to fit the screen.
     pub fn say(&mut self, text: &str) {
         self.show(&self.style().wrap(text));
+    }
+
+    pub fn say_each(&mut self, texts: &[String]) {
+        for text in texts {
+            self.say(text);
+        }
     }
 
     /// Prints lines as they are.
@@ -174,7 +180,7 @@ impl Console {
     /// The answer to `prompt`, or `None` at the end of input.
     pub fn ask_line(&mut self, prompt: &str) -> Result<Option<String>> {
         loop {
-            match self.ask(&Question::new(format!("{prompt} ")))? {
+            match self.ask(&Question::new(prompt, Vec::new()))? {
                 Input::Line(line) => return Ok(Some(line)),
                 Input::End => return Ok(None),
                 Input::Resized => {}
@@ -203,7 +209,9 @@ impl Console {
         moment: Duration,
         is_fixed: bool,
     ) -> Result<Option<Input>> {
-        self.write_error.take().map_or(Ok(()), Err)?;
+        if let Some(error) = self.write_error.take() {
+            return Err(error);
+        }
         interrupt::check()?;
         if self.source.is_none() {
             self.source = Some(match self.has_keyboard() {
@@ -231,7 +239,9 @@ impl Console {
         let asked = self.style.transliterate(question.prompt.as_deref().unwrap_or(PLAIN_PROMPT));
         // An open prompt cannot be changed or wrapped, so a question that may need that gets a line of its own.
         let is_own_line = asked != PLAIN_PROMPT && (!is_fixed || !self.style.fits(&format!("{asked}yes")));
-        if self.shown_prompt.replace(asked.clone()).as_ref() != Some(&asked) && is_own_line {
+        let is_new = self.shown_prompt.as_ref() != Some(&asked);
+        self.shown_prompt = Some(asked.clone());
+        if is_new && is_own_line {
             self.say(asked.trim_end());
         }
         let Some(Source::Keyboard(keyboard)) = &mut self.source else { return Ok(None) };
@@ -239,10 +249,19 @@ impl Console {
         let Some(key) = keyboard.poll(prompt, &question.choices, question.space_enters, moment) else {
             return Ok(None);
         };
+        // Between fixed questions, a key that is held down is discarded. Here the editor reads all the time, so we
+        // know a held Enter by its empty lines, which each come as soon as the last is done.
+        if let Key::Line { text, is_early, typed_in } = &key
+            && !is_fixed
+            && text.is_empty()
+            && (*is_early || *typed_in < RELEASE_TIME)
+        {
+            return Ok(None);
+        }
         self.shown_prompt = None;
         let is_second_ctrl_c = std::mem::replace(&mut self.has_had_ctrl_c, matches!(key, Key::CtrlC));
         match key {
-            Key::Line { text, is_early } => {
+            Key::Line { text, is_early, .. } => {
                 self.was_typed_early = is_early;
                 return Ok(Some(Input::Line(text)));
             }
@@ -254,7 +273,9 @@ impl Console {
     }
 
     fn read_pipe(&mut self, question: &Question, moment: Duration) -> Result<Option<Input>> {
-        if let Some(prompt) = question.prompt.as_ref().filter(|&it| self.shown_prompt.as_ref() != Some(it)) {
+        if let Some(prompt) = &question.prompt
+            && self.shown_prompt != question.prompt
+        {
             let gap = if self.shown_prompt.replace(prompt.clone()).is_some() { "\n" } else { "" };
             self.write(&format!("{gap}{} ", self.style.wrap(prompt.trim_end())));
         }
@@ -272,6 +293,53 @@ impl Console {
             self.write_error.get_or_insert(Error::host("write to stdout", &cause));
         }
     }
+}
+
+/// Lines piped in place of a keyboard. A thread reads them, so that waiting for one holds up nothing else.
+struct PipedLines {
+    lines: Receiver<Result<String>>,
+    /// What has been read and not yet taken. The inner `None` is the end of input.
+    next: Option<Result<Option<String>>>,
+}
+
+impl PipedLines {
+    fn open() -> Result<Self> {
+        let (sender, lines) = sync_channel(0);
+        let read = move || {
+            if let Err(error) = read_stdin(|line| sender.send(Ok(line)).is_ok()) {
+                let _ = sender.send(Err(error));
+            }
+        };
+        std::thread::Builder::new().spawn(read).map_err(|cause| Error::host("read stdin", &cause))?;
+        Ok(Self { lines, next: None })
+    }
+
+    /// Waits a `moment` for the next line, and takes it if it `is_wanted`.
+    fn take_if(
+        &mut self,
+        moment: Duration,
+        is_wanted: impl FnOnce(Option<&str>) -> bool,
+    ) -> Option<Result<Option<String>>> {
+        if self.next.is_none() {
+            self.next = match self.lines.recv_timeout(moment) {
+                Ok(line) => Some(line.map(Some)),
+                Err(RecvTimeoutError::Timeout) => None,
+                Err(RecvTimeoutError::Disconnected) => Some(Ok(None)),
+            };
+        }
+        self.next.take_if(|next| is_wanted(next.as_ref().ok().and_then(Option::as_deref)))
+    }
+}
+
+/// Goes on for as long as `take` returns true.
+fn read_stdin(take: impl Fn(String) -> bool) -> Result<()> {
+    let mut reader = read_lines(Path::new("-"))?;
+    while let Some(line) = reader.next_line().map_err(|cause| Error::Input(format!("<stdin>: {cause}")))? {
+        if !take(String::from_utf8_lossy(line).into_owned()) {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// Waits up to `first_wait` for a key. If one comes it may be held down, so this goes on until they stop coming.

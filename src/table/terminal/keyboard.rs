@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
@@ -25,6 +25,8 @@ pub enum Key {
         text: String,
         /// See [`Keyboard::mark_line_as_early`].
         is_early: bool,
+        /// The time from its prompt to its Enter.
+        typed_in: Duration,
     },
     CtrlC,
     /// Ctrl-D, or the terminal has gone.
@@ -33,8 +35,9 @@ pub enum Key {
 
 pub struct Keyboard {
     prompts: Sender<String>,
-    keys: Receiver<Key>,
-    line: SharedLine,
+    /// Each line, with the time that it took.
+    typed: Receiver<(rustyline::Result<String>, Duration)>,
+    line: Arc<Mutex<Line>>,
     /// Whether a prompt has been sent whose answer has not been taken.
     is_asking: bool,
 }
@@ -53,7 +56,10 @@ struct Line {
 
 /// What the editor calls back.
 #[derive(Clone)]
-struct SharedLine(Arc<Mutex<Line>>, SignalHandlers);
+struct Hooks {
+    line: Arc<Mutex<Line>>,
+    signal_handlers: SignalHandlers,
+}
 
 impl Keyboard {
     pub fn open() -> Result<Self> {
@@ -61,33 +67,29 @@ impl Keyboard {
         // We add no colour, but only with it on does the editor tell us of each change to the line.
         let config = Config::builder().auto_add_history(true).color_mode(ColorMode::Forced);
         let config = config.completion_type(CompletionType::List).build();
-        let (mut editor, line) = (
-            Editor::with_history(config, MemHistory::new()).map_err(failed)?,
-            SharedLine(Arc::default(), SignalHandlers::save()),
-        );
-        editor.set_helper(Some(line.clone()));
-        editor.bind_sequence(KeyEvent::from(' '), EventHandler::Conditional(Box::new(line.clone())));
+        let mut editor = Editor::with_history(config, MemHistory::new()).map_err(failed)?;
+        let line = Arc::new(Mutex::new(Line::default()));
+        let hooks = Hooks { line: Arc::clone(&line), signal_handlers: SignalHandlers::save() };
+        editor.set_helper(Some(hooks.clone()));
+        editor.bind_sequence(KeyEvent::from(' '), EventHandler::Conditional(Box::new(hooks.clone())));
         // Pasted text is then read as if typed, so each of its lines counts.
         for mark in [KeyCode::BracketedPasteStart, KeyCode::BracketedPasteEnd] {
             editor.bind_sequence(KeyEvent(mark, Modifiers::NONE), Cmd::Noop);
         }
-        let ((prompts, to_ask), (typed, keys), shared) = (channel::<String>(), channel(), line.clone());
+        let (prompts, to_ask) = channel::<String>();
+        let (sender, typed) = channel();
         let read_lines = move || {
             for prompt in to_ask {
-                let key = match editor.readline(&prompt) {
-                    Ok(text) => Key::Line { text, is_early: lock(&shared.0).is_early },
-                    Err(ReadlineError::Interrupted) => Key::CtrlC,
-                    Err(ReadlineError::Io(cause)) if cause.kind() == io::ErrorKind::InvalidData => Key::CtrlC,
-                    Err(_) => Key::End,
-                };
-                *lock(&shared.0) = Line::default();
-                let _ = typed.send(key);
+                let asked_at = Instant::now();
+                let text = editor.readline(&prompt);
+                lock(&hooks.line).prompt = None;
+                let _ = sender.send((text, asked_at.elapsed()));
             }
         };
         std::thread::Builder::new()
             .spawn(read_lines)
             .map_err(|cause| Error::host("read the keyboard", &cause))?;
-        Ok(Self { prompts, keys, line, is_asking: false })
+        Ok(Self { prompts, typed, line, is_asking: false })
     }
 
     /// Waits a `moment` for a line. `prompt` is shown unless one is open already. Tab completes the `choices`.
@@ -99,39 +101,48 @@ impl Keyboard {
         moment: Duration,
     ) -> Option<Key> {
         {
-            let mut line = lock(&self.line.0);
-            (line.choices, line.space_enters) = (choices.to_vec(), space_enters);
+            let mut line = lock(&self.line);
+            line.choices = choices.to_vec();
+            line.space_enters = space_enters;
             if !std::mem::replace(&mut self.is_asking, true) {
                 line.prompt = Some(prompt.to_owned());
                 let _ = self.prompts.send(prompt.to_owned());
             }
         }
-        let key = match self.keys.recv_timeout(moment) {
+        let (text, typed_in) = match self.typed.recv_timeout(moment) {
+            Ok(typed) => typed,
             Err(RecvTimeoutError::Timeout) => return None,
-            received => received.unwrap_or(Key::End),
+            Err(RecvTimeoutError::Disconnected) => return Some(Key::End),
         };
         self.is_asking = false;
-        Some(key)
+        let Line { is_early, .. } = std::mem::take(&mut *lock(&self.line));
+        Some(match text {
+            Ok(text) => Key::Line { text, is_early, typed_in },
+            Err(ReadlineError::Interrupted) => Key::CtrlC,
+            Err(ReadlineError::Io(cause)) if cause.kind() == io::ErrorKind::InvalidData => Key::CtrlC,
+            Err(_) => Key::End,
+        })
     }
 
-    /// Marks the line that is half typed, if there is one. Erasing it takes the mark away.
+    /// Marks the line that is half typed, or entered and not yet taken. Erasing it takes the mark away.
     pub fn mark_line_as_early(&self) {
-        let mut line = lock(&self.line.0);
-        line.is_early = !line.text.is_empty();
+        let mut line = lock(&self.line);
+        let is_entered = self.is_asking && line.prompt.is_none();
+        line.is_early = is_entered || !line.text.is_empty();
     }
 
     /// What to write so that `text`, which ends a line, appears above an open prompt and leaves that as it was.
     // The editor's own printer is not used, as with it the editor overlooks keys that arrive together.
     pub fn above_prompt(&self, text: &str, width: usize) -> String {
-        let line = lock(&self.line.0);
+        let line = lock(&self.line);
         let Some(prompt) = &line.prompt else { return text.to_owned() };
         if is_dumb() {
             return format!("\n{text}{prompt}");
         }
         let up = |rows: usize| if rows > 0 { format!("\x1b[{rows}A") } else { String::new() };
         let before_cursor = format!("{prompt}{}", &line.text[..line.cursor]);
-        let (cursor_row, last_row) =
-            (before_cursor.width() / width, (prompt.width() + line.text.width()) / width);
+        let cursor_row = before_cursor.width() / width;
+        let last_row = (prompt.width() + line.text.width()) / width;
         // The space moves a cursor at the right edge on to the next row, where the editor expects it.
         let redrawn = format!("{prompt}{} \r{}", line.text, up(last_row - cursor_row));
         format!("\r{}\x1b[J{text}{redrawn}\x1b[{}G", up(cursor_row), before_cursor.width() % width + 1)
@@ -140,13 +151,13 @@ impl Keyboard {
 
 impl Drop for Keyboard {
     fn drop(&mut self) {
-        if lock(&self.line.0).prompt.is_some() && !is_dumb() {
+        if lock(&self.line).prompt.is_some() && !is_dumb() {
             let _ = write!(io::stdout(), "\r\x1b[J{END_BRACKETED_PASTE}").and_then(|()| io::stdout().flush());
         }
     }
 }
 
-impl Completer for SharedLine {
+impl Completer for Hooks {
     type Candidate = String;
 
     fn complete(
@@ -157,30 +168,31 @@ impl Completer for SharedLine {
     ) -> rustyline::Result<(usize, Vec<String>)> {
         let typed = text[..cursor].to_ascii_lowercase();
         let word = typed.trim_start().trim_start_matches("play ");
-        let choices = &lock(&self.0).choices;
+        let choices = &lock(&self.line).choices;
         Ok((cursor - word.len(), choices.iter().filter(|choice| choice.starts_with(word)).cloned().collect()))
     }
 }
 
-impl Highlighter for SharedLine {
+impl Highlighter for Hooks {
     fn highlight_char(&self, text: &str, cursor: usize, _: CmdKind) -> bool {
         // This is first called as the prompt is drawn.
-        self.1.restore();
-        let mut line = lock(&self.0);
-        (line.text, line.cursor) = (text.to_owned(), cursor);
+        self.signal_handlers.restore();
+        let mut line = lock(&self.line);
+        text.clone_into(&mut line.text);
+        line.cursor = cursor;
         line.is_early &= !text.is_empty();
         false
     }
 }
 
-impl ConditionalEventHandler for SharedLine {
+impl ConditionalEventHandler for Hooks {
     fn handle(&self, _: &Event, _: RepeatCount, _: bool, context: &EventContext) -> Option<Cmd> {
-        (context.line().is_empty() && lock(&self.0).space_enters).then_some(Cmd::AcceptLine)
+        (context.line().is_empty() && lock(&self.line).space_enters).then_some(Cmd::AcceptLine)
     }
 }
 
-impl rustyline::hint::Hinter for SharedLine {
+impl rustyline::hint::Hinter for Hooks {
     type Hint = String;
 }
-impl rustyline::validate::Validator for SharedLine {}
-impl rustyline::Helper for SharedLine {}
+impl rustyline::validate::Validator for Hooks {}
+impl rustyline::Helper for Hooks {}

@@ -5,8 +5,8 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use super::style::OutputStyle;
 use crate::language::{percentage, tr};
-use crate::table::accuracy::Accuracy;
 use crate::table::narration::outcome_name;
+use crate::table::review::Accuracy;
 use crate::table::stored::{OwnGame, OwnRecord, PlayerOutcome};
 use crate::text::shortened;
 

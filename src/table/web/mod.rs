@@ -3,11 +3,10 @@
 mod assets;
 mod guard;
 mod http;
-mod local_session;
-mod local_site;
+mod local;
 mod messages;
 mod page_socket;
 mod page_view;
 
 pub use http::{BrowserSocket, Room, Site, Ticket, WebListener};
-pub use local_session::play_in_browser;
+pub use local::play_in_browser;

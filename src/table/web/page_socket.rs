@@ -16,12 +16,19 @@ impl<S> PageSocket<S> {
     pub fn new(socket: S, language: Option<Language>) -> Self {
         Self { socket, view: language.map(|language| (language, PageView::default())) }
     }
+
+    /// From now on the caller draws the messages, with a view of its own.
+    pub fn stop_drawing(&mut self) {
+        self.view = None;
+    }
 }
 
 impl<S: MessageSocket> MessageSocket for PageSocket<S> {
     async fn receive(&mut self) -> io::Result<Vec<u8>> {
         let line = self.socket.receive().await?;
-        self.view.iter_mut().for_each(|(_, view)| view.note_request(&line));
+        if let Some((_, view)) = &mut self.view {
+            view.note_request(&line);
+        }
         Ok(line)
     }
 

@@ -1,171 +1,211 @@
-//! Gives each message for the page a field `shown`, with its sentences and its scene, so that the page needs no rules.
-//! It works from the messages alone, so it cannot show more than the seat is sent.
+//! Draws a client for the page. Each message gets a field `shown`, with its sentences and its scene, so that the page
+//! needs no rules. The client knows only what its seat is sent, so the page cannot show more.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::messages::{Choice, EventShown, NoticeShown, PastGame, RoomSeat, TurnShown};
-use crate::game::{Attempt, RoundEnd, Seat, SeatEvent, Side, Turn};
-use crate::language::tr;
-use crate::protocol::write_line;
+use super::messages::{Choice, EventShown, LocalNotice, Mistake, NoticeShown, PastGame, RoomSeat, TurnShown};
+use crate::game::{Attempt, Seat, SeatEvent, Turn};
+use crate::protocol::{History, write_turn};
+use crate::table::client::lobby_text::seated_name;
+use crate::table::client::{Client, Message, News, Screen};
 use crate::table::drawing::Scene;
-use crate::table::lobby::{Notice, Place, Request, ServerMessage, StoredGame, Welcome};
-use crate::table::narration::{Narrator, outcome_name, rules_text};
-use crate::table::online::{
-    clock_text, missed_game_text, own_game, rating_text, refusal_sentence, said, seated_name, tally_text,
-};
+use crate::table::lobby::{Notice, Place, Request, ServerMessage, StoredGame, TableState, to_line};
+use crate::table::narration::{Narrator, advice, outcome_name, rules_text};
 use crate::table::replay::served_game;
-use crate::table::stored::PlayerOutcome;
+use crate::table::stored::{PlayerOutcome, own_game};
 
 pub struct PageView {
-    narrator: Narrator,
-    /// The player's name, as it was last given or welcomed.
-    name: String,
-    ending: Option<RoundEnd>,
-    champion: Option<Side>,
-    /// Whether the next events are those of a game under way, which are all sent at once after `welcome`.
+    pub client: Client,
+    /// The player whose past games were last asked for. That needs no login.
+    name_of_past_games: String,
+    /// Whether the server's next events are those of a game under way, which it sends all at once after `welcome`.
     expects_past_events: bool,
 }
 
 impl Default for PageView {
     fn default() -> Self {
-        let (name, ending, champion, expects_past_events) = Default::default();
-        Self { narrator: Narrator::in_second_person(), name, ending, champion, expects_past_events }
+        Self {
+            client: Client::new(Screen::Page, Narrator::in_second_person()),
+            name_of_past_games: String::new(),
+            expects_past_events: false,
+        }
     }
 }
 
 impl PageView {
-    /// Past games are asked for without logging in, and the request says whose they are.
+    /// Call it with each line that the page sends to a server.
     pub fn note_request(&mut self, line: &[u8]) {
         if let Ok(Request::Games { name, .. }) = serde_json::from_slice(line) {
-            self.name = name;
+            self.name_of_past_games = name;
         }
     }
 
+    /// A server's lines, as the page gets them.
     pub fn add_to(&mut self, lines: &[u8]) -> Vec<u8> {
-        let (mut out, mut has_events) = (Vec::new(), false);
+        let mut out = Vec::new();
+        let mut has_past_events = false;
         for line in lines.split_inclusive(|&byte| byte == b'\n') {
-            let mut message: Value = serde_json::from_slice(line).unwrap_or_default();
-            let shown = match ServerMessage::parse(line) {
-                Ok(ServerMessage::Event(event)) => {
-                    has_events = true;
-                    json!(self.about_event(&event))
+            let message = match ServerMessage::parse(line) {
+                Ok(ServerMessage::Event(event)) if self.expects_past_events => {
+                    has_past_events = true;
+                    Message::Past(event)
                 }
-                Ok(ServerMessage::Turn(turn)) => json!(self.about_turn(&turn)),
-                Ok(ServerMessage::Notice(Notice::Other)) | Err(_) => Value::Null,
-                Ok(ServerMessage::Notice(notice)) => {
-                    has_events &= !matches!(notice, Notice::Welcome(_));
-                    json!(self.about_notice(&notice))
+                Ok(ServerMessage::Notice(Notice::Welcome(welcome))) => {
+                    self.expects_past_events = welcome.place == Place::Game;
+                    Message::Notice(Notice::Welcome(welcome))
                 }
+                Ok(message) => message.into(),
+                Err(_) => Message::Notice(Notice::Other),
             };
-            if !shown.is_null() {
-                message["shown"] = shown;
-            }
-            write_line(&mut out, &message);
+            let news = self.client.receive(&message);
+            out.extend(self.with_shown(line, &message, news));
         }
-        self.expects_past_events &= !has_events;
+        if has_past_events {
+            self.expects_past_events = false;
+        }
         out
     }
 
-    fn scene(&self) -> Scene {
-        Scene::new(&self.narrator, self.ending, self.champion)
-    }
-
-    fn about_event(&mut self, event: &SeatEvent) -> EventShown {
-        let facts = self.narrator.observe(event);
-        let lines = |has_hands: bool| -> Vec<String> {
-            facts
-                .iter()
-                .filter(|fact| has_hands || !fact.is_hand())
-                .map(|fact| self.narrator.line(fact))
-                .collect()
-        };
-        let mut shown = EventShown {
-            lines: lines(false),
-            spoken: lines(true).join(" "),
-            past: self.expects_past_events,
-            scene: None,
-            rules: Vec::new(),
-        };
-        match *event {
-            SeatEvent::GameStart { mode, rules, .. } => {
-                (self.ending, self.champion) = (None, None);
-                shown.rules = rules_text(mode, &rules).lines().map(String::from).collect();
-                return shown;
+    /// The lines for a message of an offline table, in the form that a server's would have.
+    pub fn draw(&mut self, message: &Message) -> Vec<u8> {
+        let news = self.client.receive(message);
+        match message {
+            Message::Event(event) | Message::Past(event) => self.with_shown(&to_line(event), message, news),
+            Message::Notice(notice) => self.with_shown(&to_line(notice), message, news),
+            Message::Turn(turn) => {
+                let mut line = Vec::new();
+                write_turn(&mut line, turn, History::Sent);
+                let coach = LocalNotice::Coach { can_undo: self.client.game().has_played() };
+                [to_line(&coach), self.with_shown(&line, message, news)].concat()
             }
-            SeatEvent::RoundStart { .. } => self.ending = None,
-            SeatEvent::RoundEnd(end) => self.ending = Some(end),
-            SeatEvent::GameEnd(end) => self.champion = end.winner,
-            _ => {}
+            Message::HandOver { name } => to_line(&LocalNotice::HandOver { name: name.clone() }),
+            Message::Finished { .. } => {
+                to_line(&LocalNotice::Result { shown: NoticeShown::saying(news.lines) })
+            }
+            Message::Note(_) | Message::NotSaved(_) => {
+                to_line(&LocalNotice::Notice { shown: NoticeShown::saying(news.lines) })
+            }
+            _ => Vec::new(),
         }
-        shown.scene = Some(self.scene());
-        shown
     }
 
-    fn about_turn(&mut self, turn: &Turn) -> TurnShown {
-        // Only a turn tells the streaks of a game that started from a position.
-        self.narrator.set_streaks(turn.public.score.streaks);
+    /// `None` unless it is the person's turn.
+    pub fn hint(&self) -> Option<LocalNotice> {
+        let hint = self.client.hint()?;
+        Some(LocalNotice::Hint {
+            id: hint.turn.own.id,
+            best: hint.moves.first().map(|best| best.candidate),
+            shown: NoticeShown::saying(vec![hint.advice]),
+        })
+    }
+
+    pub fn review(&mut self) -> LocalNotice {
+        let review = match self.client.review() {
+            Ok(review) => review,
+            Err(summary) => return LocalNotice::Review { summary, mistakes: Vec::new(), others: Vec::new() },
+        };
+        let narrator = self.client.game().narrator();
+        let mistakes = (1..).zip(review.mistakes()).map(|(number, choice)| Mistake {
+            title: advice::mistake_title(number, choice),
+            advice: advice::mistake_advice(choice),
+            scene: Scene::new(&narrator.at(&choice.position), None, None),
+            played: choice.played,
+            best: choice.moves[0].candidate,
+        });
+        LocalNotice::Review {
+            summary: advice::review_summary(&review, &review.name),
+            mistakes: mistakes.collect(),
+            others: review.good_choices().iter().map(advice::good_choice).collect(),
+        }
+    }
+
+    /// `line` is the `message` in JSON.
+    fn with_shown(&self, line: &[u8], message: &Message, news: News) -> Vec<u8> {
+        match message {
+            Message::Event(event) => with_field(line, self.about_event(event, &news, false)),
+            Message::Past(event) => with_field(line, self.about_event(event, &news, true)),
+            Message::Turn(turn) => with_field(line, self.about_turn(turn)),
+            Message::Notice(notice) => with_field(line, self.about_notice(notice, news.lines)),
+            _ => line.to_vec(),
+        }
+    }
+
+    fn scene(&self) -> Scene {
+        let game = self.client.game();
+        Scene::new(game.narrator(), game.round_result(), game.winner())
+    }
+
+    fn about_event(&self, event: &SeatEvent, news: &News, past: bool) -> EventShown {
+        let narrator = self.client.game().narrator();
+        // The page draws the hands, so only a screen reader is told them.
+        let captions = news.facts.iter().filter(|fact| !fact.is_hand());
+        let spoken: Vec<String> = news.facts.iter().map(|fact| narrator.line(fact)).collect();
+        let (scene, rules) = match event {
+            SeatEvent::GameStart { mode, rules, .. } => (None, lines_of(&rules_text(*mode, rules))),
+            _ => (Some(self.scene()), Vec::new()),
+        };
+        EventShown {
+            lines: captions.map(|fact| narrator.line(fact)).collect(),
+            spoken: spoken.join(" "),
+            past,
+            scene,
+            rules,
+        }
+    }
+
+    fn about_turn(&self, turn: &Turn) -> TurnShown {
         let choice = |tile| Choice {
             tile,
-            ends: turn.legal().iter().filter(|it| it.tile == tile).map(|it| it.end).collect(),
+            ends: turn.legal().iter().filter(|legal| legal.tile == tile).map(|legal| legal.end).collect(),
             end_matters: turn.judge(Attempt { tile, end: None }).is_err(),
         };
         TurnShown { scene: self.scene(), choices: turn.legal().tiles().iter().map(choice).collect() }
     }
 
-    fn about_notice(&mut self, notice: &Notice) -> NoticeShown {
-        let name_of = |seat| self.narrator.name(seat);
-        let lines: Vec<String> = match notice {
-            Notice::Welcome(welcome) => {
-                let Welcome { name, place, missed, abandoned, .. } = &**welcome;
-                (self.name, self.expects_past_events) = (name.clone(), *place == Place::Game);
-                let missed = missed.iter().map(|it| missed_game_text(it.game, name, &it.transcript));
-                missed.chain(abandoned.map(|game| tr!("game-was-abandoned", game))).collect()
-            }
-            &Notice::Queued { mode, waiting } => {
-                vec![tr!("players-here", count = waiting, seats = mode.seat_count())]
-            }
+    fn about_notice(&self, notice: &Notice, lines: Vec<String>) -> NoticeShown {
+        let mut shown = NoticeShown::saying(lines);
+        match notice {
             Notice::PrivateTable(table) => {
-                let seat = |(seat, name): (Seat, &Option<String>)| RoomSeat {
-                    name: name.as_deref().map(seated_name),
-                    side: table.mode.side_of(seat),
-                };
-                return NoticeShown {
-                    lines: vec![clock_text(table)],
-                    rules: rules_text(table.mode, &table.rules).lines().map(String::from).collect(),
-                    seats: table.mode.seats().zip(&table.seats).map(seat).collect(),
-                    games: Vec::new(),
-                };
-            }
-            &Notice::Presence { seat, connected } => {
-                vec![tr!(if connected { "is-back" } else { "is-gone" }, name = name_of(seat))]
-            }
-            &Notice::Cover { seat, covered } if seat != self.narrator.state().seat => {
-                vec![tr!(if covered { "cover-begins" } else { "cover-ends" }, name = name_of(seat))]
-            }
-            &Notice::Cover { covered, .. } => {
-                vec![tr!(if covered { "you-are-covered" } else { "cover-ends.you" })]
-            }
-            Notice::Chat { speech, .. } => Vec::from_iter(said(speech)),
-            Notice::Result { standing, rating_change, tally, .. } => {
-                let rating = standing.iter().map(|standing| rating_text(standing, *rating_change, false));
-                rating.chain(tally.iter().map(|wins| tally_text(wins, &self.narrator))).collect()
+                shown.rules = lines_of(&rules_text(table.mode, &table.rules));
+                shown.seats = room_seats(table);
             }
             Notice::Games { games } => {
-                let games = games.iter().filter_map(|it| self.past_game(it)).collect();
-                return NoticeShown { games, ..NoticeShown::default() };
+                shown.games = games.iter().filter_map(|game| self.past_game(game)).collect()
             }
-            Notice::Error(refusal) => vec![refusal_sentence(refusal)],
-            _ => Vec::new(),
-        };
-        NoticeShown::saying(lines)
+            _ => {}
+        }
+        shown
     }
 
     fn past_game(&self, stored: &StoredGame) -> Option<PastGame> {
-        let (game, seat) = own_game(&self.name, &stored.transcript)?;
+        let (game, seat) = own_game(&self.name_of_past_games, &stored.transcript)?;
         let mut narrator = Narrator::in_second_person();
         narrator.observe(&SeatEvent::of(&game.events[0], seat));
-        let (mode, outcome) = (game.start.mode, outcome_name(PlayerOutcome::of(&game, seat)));
-        let replay = served_game(game, seat).ok()?;
-        Some(PastGame { game: stored.game, mode, sides: narrator.sides(), outcome, replay })
+        Some(PastGame {
+            game: stored.game,
+            mode: game.start.mode,
+            sides: narrator.sides(),
+            outcome: outcome_name(PlayerOutcome::of(&game, seat)),
+            replay: served_game(game, seat).ok()?,
+        })
     }
+}
+
+fn with_field(line: &[u8], shown: impl Serialize) -> Vec<u8> {
+    let mut message: Value = serde_json::from_slice(line).unwrap_or_default();
+    message["shown"] = json!(shown);
+    to_line(&message)
+}
+
+fn room_seats(table: &TableState) -> Vec<RoomSeat> {
+    let room_seat = |(seat, name): (Seat, &Option<String>)| RoomSeat {
+        name: name.as_deref().map(seated_name),
+        side: table.mode.side_of(seat),
+    };
+    table.mode.seats().zip(&table.seats).map(room_seat).collect()
+}
+
+fn lines_of(text: &str) -> Vec<String> {
+    text.lines().map(String::from).collect()
 }

@@ -13,19 +13,15 @@ pub struct TurnClock {
 }
 
 impl TurnClock {
-    pub fn new(arrived: Instant, allowed: Duration) -> Self {
+    pub fn new(start: Instant, allowed: Duration) -> Self {
         let mut warnings = vec![WARNING_TIME.min(allowed / 2)];
         warnings.extend((allowed > 2 * EARLY_WARNING_TIME).then_some(EARLY_WARNING_TIME));
-        Self { deadline: arrived + allowed, warnings }
-    }
-
-    pub fn left(&self, now: Instant) -> Duration {
-        self.deadline.saturating_duration_since(now)
+        Self { deadline: start + allowed, warnings }
     }
 
     /// The time left, once for each warning that is due.
     pub fn take_warning(&mut self, now: Instant) -> Option<Duration> {
-        let left = self.left(now);
+        let left = self.deadline.saturating_duration_since(now);
         self.warnings.pop_if(|warning| left <= *warning).map(|_| left)
     }
 }

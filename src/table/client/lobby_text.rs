@@ -1,0 +1,178 @@
+//! What a server says besides a game's events, in the player's language.
+
+use std::time::Duration;
+
+use crate::ai::Builtin;
+use crate::language::{Language, decimal, listed, tr};
+use crate::table::lobby::{
+    OnlinePlayer, Place, QueueLength, Refusal, RefusalCode, Standing, StoredGame, TableState,
+};
+use crate::table::narration::Narrator;
+use crate::table::stored::{PlayerOutcome, own_game};
+use crate::text::shortened;
+
+/// In English, the server's own words, which are the most exact.
+pub fn refusal_text(refusal: &Refusal) -> String {
+    match Language::current() {
+        Language::English => tr!("server-says", detail = shortened(&refusal.detail, 300)),
+        _ => refusal_sentence(refusal),
+    }
+}
+
+/// Our words for its code, with the server's English after them if the code says too little.
+pub fn refusal_sentence(refusal: &Refusal) -> String {
+    let detail = shortened(&refusal.detail, 300);
+    let id = match refusal.code {
+        RefusalCode::BadName => "bad-name",
+        RefusalCode::NameTaken => "refusal-name-taken",
+        RefusalCode::WrongCode => "refusal-wrong-code",
+        RefusalCode::SeatTaken => "refusal-seat-taken",
+        RefusalCode::InGame => "refusal-in-game",
+        RefusalCode::Abandoned => "refusal-abandoned",
+        RefusalCode::ClockTooLong => "refusal-clock-too-long",
+        RefusalCode::TooFast => "refusal-too-fast",
+        RefusalCode::Idle => "refusal-idle",
+        RefusalCode::Replaced => "refusal-replaced",
+        RefusalCode::Limit => "refusal-limit",
+        RefusalCode::ServerFailed => "refusal-server-failed",
+        RefusalCode::BadRequest | RefusalCode::Unknown(_) => "server-says",
+    };
+    tr!(id, detail)
+}
+
+/// Why the server would not take a move.
+pub fn rejection_text(detail: &str) -> String {
+    shortened(detail, 400)
+}
+
+/// In whole seconds, or from two minutes in whole minutes.
+pub fn time_text(time: Duration) -> String {
+    match time.as_secs_f64().round() as u64 {
+        count @ ..120 => tr!("seconds", count),
+        seconds => tr!("minutes", count = seconds / 60),
+    }
+}
+
+/// What has changed at a private table, or all about it if it is not the one from `before`.
+pub fn table_changes(before: Option<&TableState>, table: &TableState, own_name: &str) -> Vec<String> {
+    let before = before.filter(|before| before.code == table.code);
+    let mut lines = Vec::new();
+    match before.map(|before| table.leavers_since(before)) {
+        None => lines.push(clock_text(table)),
+        Some(leavers) if leavers.is_empty() => {}
+        Some(leavers) => {
+            lines.push(tr!("left-the-table", names = seated_names(&leavers), count = leavers.len()))
+        }
+    }
+    for name in table.seats.iter().flatten() {
+        let was_gone = before.is_some_and(|before| before.gone.contains(name));
+        match (was_gone, table.gone.contains(name)) {
+            (false, true) => lines.push(tr!("is-gone", name = seated_name(name))),
+            (true, false) if name != own_name => lines.push(tr!("is-back", name = seated_name(name))),
+            _ => {}
+        }
+    }
+    if before.is_none_or(|before| before.seats != table.seats) {
+        lines.push(seats_text(table));
+    }
+    if !table.undecided.is_empty() && table.undecided.iter().all(|name| name != own_name) {
+        lines.push(tr!("waiting-for-rematch", names = seated_names(&table.undecided)));
+    }
+    lines
+}
+
+fn seats_text(table: &TableState) -> String {
+    let describe = |(seat, name): (usize, &Option<String>)| match name {
+        Some(name) => format!("{seat} {}", seated_name(name)),
+        None => format!("{seat} {}", tr!("free-seat")),
+    };
+    let seats: Vec<String> = table.seats.iter().enumerate().map(describe).collect();
+    tr!("seats", seats = seats.join(", "))
+}
+
+pub fn clock_text(table: &TableState) -> String {
+    let time = time_text(Duration::from_millis(table.move_ms));
+    let clock = tr!(if table.clock { "table-clock" } else { "table-has-no-clock" }, time);
+    let cover = tr!(if table.cover { "table-has-cover" } else { "table-has-no-cover" });
+    format!("{clock} {cover}")
+}
+
+pub fn seated_name(name: &str) -> String {
+    match Builtin::name_within(name) {
+        Some(builtin) => bot_name(builtin),
+        None => shortened(name, 30),
+    }
+}
+
+fn seated_names(names: &[String]) -> String {
+    listed(names.iter().map(|name| seated_name(name)), "and")
+}
+
+fn bot_name(name: &str) -> String {
+    format!("{} ({})", shortened(name, 30), tr!("a-bot"))
+}
+
+pub fn missed_game_text(missed: &StoredGame, own_name: &str) -> String {
+    let outcome = own_game(own_name, &missed.transcript).map(|(game, seat)| PlayerOutcome::of(&game, seat));
+    let id = match outcome {
+        Some(PlayerOutcome::Won) => "missed-and-won",
+        Some(PlayerOutcome::Forfeited) => "missed-and-forfeited",
+        _ => "missed-and-did-not-win",
+    };
+    tr!(id, game = missed.game)
+}
+
+/// `wins` has an entry for each side.
+pub fn tally_text(wins: &[u32], narrator: &Narrator) -> String {
+    let sides = narrator.state().public.mode.sides().zip(wins);
+    let parts: Vec<String> =
+        sides.map(|(side, wins)| format!("{} {wins}", narrator.side_name(side))).collect();
+    tr!("tally", tally = parts.join(", "))
+}
+
+/// The message `id`, and what the game did to the rating.
+pub fn new_rating_text(id: &str, standing: &Standing, change: Option<f64>) -> String {
+    let Standing { mode, rating, uncertainty, wins, games, .. } = *standing;
+    let text = tr!(id, mode, rating = decimal(rating, 1), uncertainty = decimal(uncertainty, 1), wins, games);
+    let Some(change) = change else { return text };
+    let sign = if change < 0.0 { '-' } else { '+' };
+    let change = format!("{sign}{}", decimal(change.abs(), 2));
+    format!("{text} {}", tr!("rating-change", change))
+}
+
+/// The ratings of the `players` at a table.
+pub fn ratings_text(players: &[String], standings: &[Standing]) -> String {
+    let with_rating = |name: &String| {
+        let standing = standings.iter().find(|standing| standing.name == *name);
+        format!("{} {}", shortened(name, 24), standing.map_or_else(|| tr!("unrated"), rating_text))
+    };
+    let ratings: Vec<String> = players.iter().map(with_rating).collect();
+    tr!("ratings", ratings = ratings.join(" | "))
+}
+
+pub fn rating_text(standing: &Standing) -> String {
+    format!("{} ±{}", decimal(standing.rating, 1), decimal(standing.uncertainty, 1))
+}
+
+pub fn who_text(players: &[OnlinePlayer], online: usize) -> String {
+    let groups =
+        [(Place::Lobby, "who-waiting"), (Place::PrivateTable, "who-at-tables"), (Place::Game, "who-playing")];
+    let name =
+        |player: &OnlinePlayer| if player.bot { bot_name(&player.name) } else { shortened(&player.name, 24) };
+    let mut text = tr!("who-online", count = online);
+    for (place, id) in groups {
+        let names: Vec<String> = players.iter().filter(|player| player.place == place).map(name).collect();
+        if !names.is_empty() {
+            text += &format!("\n  {}", tr!(id, names = listed(names, "and")));
+        }
+    }
+    text
+}
+
+pub fn queues_text(queues: &[QueueLength]) -> String {
+    let mut text = tr!("queues");
+    for &QueueLength { mode, waiting } in queues {
+        text += &format!("\n  {}", tr!("queue-length", mode, waiting, seats = mode.seat_count()));
+    }
+    text
+}
