@@ -13,19 +13,20 @@ const GROUPS: [(&str, &[&str]); 5] = [
 ];
 const USUAL_COMMANDS: [&str; 10] =
     ["play", "join", "new", "check", "ask", "match", "tournament", "league", "replay", "review"];
-/// The flags that `-h` shows, for the commands that have more than will fit.
-const USUAL_FLAGS: [(&str, &[&str]); 11] = [
-    ("play", &["resume", "web", "stats", "mode", "rule", "lang"]),
-    ("join", &["name", "bot", "private", "table", "fill", "mode", "lang"]),
+/// The flags that `-h` shows, in order, for the commands that have more than will fit.
+const USUAL_FLAGS: [(&str, &[&str]); 12] = [
+    ("play", &["web", "resume", "mode", "stats", "lang"]),
+    ("join", &["name", "private", "table", "fill", "mode", "bot"]),
     ("ladder", &["mode", "json", "name", "log", "lang"]),
     ("serve", &["listen", "web", "data", "tls-cert", "tls-key", "fill-after"]),
-    ("check", &["positions", "json", "set", "move-time", "trace"]),
+    ("check", &["positions", "move-time", "set", "trace", "json"]),
     ("ask", &["from", "game", "round", "turn", "seat", "json"]),
-    ("tune", &["param", "against", "games", "resume", "mode", "html"]),
-    ("match", &["games", "seed", "mode", "move-time", "set", "sprt", "log", "json"]),
-    ("tournament", &["games", "gauntlet", "knockout", "first-to", "mode", "move-time", "log", "html"]),
+    ("tune", &["param", "against", "games", "mode", "resume", "html"]),
+    ("match", &["games", "mode", "seed", "move-time", "sprt", "log", "json"]),
+    ("tournament", &["games", "mode", "move-time", "gauntlet", "log", "html", "json"]),
     ("league", &["games", "tables", "mode", "move-time", "allow-read"]),
-    ("review", &["bot", "game", "seat", "round", "save-mistakes", "json"]),
+    ("replay", &["game", "bot", "round", "seat", "html", "lang"]),
+    ("review", &["game", "seat", "round", "bot", "save-mistakes", "json"]),
 ];
 
 const SUGGESTIONS: &str = "Try:
@@ -70,9 +71,10 @@ fn with_usual_flags(command: Command) -> Command {
     let Some((name, usual)) = USUAL_FLAGS.iter().find(|(name, _)| *name == command.get_name()) else {
         return command;
     };
-    let hide_unusual = |flag: Arg| match flag.get_long() {
-        Some(long) if !usual.contains(&long) => flag.hide(true),
-        _ => flag,
+    let hide_unusual = |flag: Arg| match usual.iter().position(|&long| flag.get_long() == Some(long)) {
+        Some(place) => flag.display_order(place),
+        None if flag.is_positional() => flag,
+        None => flag.hide(true),
     };
     command.mut_args(hide_unusual).after_help(format!("`dekabes {name} --help` lists every option."))
 }
