@@ -12,6 +12,7 @@ use sha2::{Digest, Sha256};
 use super::confinement::Confinement;
 use super::denials::explain_denials;
 use super::folder::{BotFolder, FolderContents};
+use super::spec::Source;
 use super::{BotSpec, StartError};
 use crate::sys::{
     Child, Ending, Error, entries_of, file_size_limit, folders, free_bytes, interrupt, lock, poll_until,
@@ -73,8 +74,8 @@ struct Failed {
 impl<'a> Build<'a> {
     /// `None` unless the bot is a folder with a `build`.
     pub fn of(spec: &'a BotSpec, confinement: &'a Confinement) -> Option<Self> {
-        let (source, contents) =
-            spec.source.as_ref().and_then(|it| Some((&it.folder, it.contents.as_ref()?)))?;
+        let Source { folder: source, contents } = spec.source.as_deref()?;
+        let contents = contents.as_ref()?;
         let place = source.path.canonicalize().unwrap_or_default();
         let name = hex(&Sha256::digest(place.as_os_str().as_encoded_bytes())[..8]);
         let home = folders::cache().join("builds").join(name);
@@ -90,7 +91,8 @@ impl<'a> Build<'a> {
     pub fn run(&self, limits: BuildLimits) -> Result<PathBuf, StartError> {
         let _turn = self.wait_for_turn().map_err(|cause| self.host_failure(&cause))?;
         interrupt::check().map_err(StartError::Stop)?;
-        let (allowed, path) = (self.confinement.allowed(), std::env::var_os("PATH"));
+        let allowed = self.confinement.allowed();
+        let path = std::env::var_os("PATH");
         let conditions = format!("{limits:?} {allowed:?} {path:?} {:?}", file_size_limit());
         let earlier =
             fs::read(self.path("outcome.json")).ok().and_then(|text| serde_json::from_slice(&text).ok());
@@ -178,7 +180,9 @@ impl<'a> Build<'a> {
         let launch = self.confinement.for_build(self.spec, &script, &self.path("files"), source_bytes)?;
         let (child, mut pipes) = Child::spawn(launch.command, launch.restrictions)?;
         let most_memory = MEMORY_BYTES.max(limits.memory_bytes.unwrap_or(0));
-        let (start, mut output, mut bytes) = (Instant::now(), Vec::new(), vec![0; 1 << 16]);
+        let start = Instant::now();
+        let mut output = Vec::new();
+        let mut bytes = vec![0; 1 << 16];
         let cause = loop {
             let ending = child.ending();
             let is_readable = wait_for_pipes(&pipes.stdout, None, Duration::from_millis(20))?;

@@ -29,9 +29,25 @@ pub struct BotFolder {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FolderContents {
     pub listing: Listing,
-    /// Each file as it was found, with its stamp and its hash. Those that it uses from elsewhere come last.
-    pub files: Vec<(PathBuf, Option<FileStamp>, String)>,
+    /// Those that it uses from elsewhere come last.
+    pub files: Vec<HashedFile>,
     pub hash: String,
+}
+
+/// A file as it was at one moment.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HashedFile {
+    pub path: PathBuf,
+    pub stamp: Option<FileStamp>,
+    pub hash: String,
+}
+
+impl HashedFile {
+    pub fn read(path: PathBuf) -> Self {
+        // The stamp comes first, so that a write during the hashing is noticed later.
+        let stamp = FileStamp::of(&path);
+        Self { stamp, hash: file_hash(&path), path }
+    }
 }
 
 #[derive(Deserialize)]
@@ -56,9 +72,8 @@ impl BotFolder {
     /// The folder's own name, even if it was typed as `.`.
     pub fn name_of(path: &Path) -> String {
         let named = if path.file_name().is_some() { Some(path.to_owned()) } else { path.canonicalize().ok() };
-        named
-            .and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()))
-            .unwrap_or("bot".to_owned())
+        let name = named.as_deref().and_then(Path::file_name);
+        name.map_or("bot".into(), |name| name.to_string_lossy().into_owned())
     }
 
     /// Whether `file`, with its links followed, lies in this folder.
@@ -70,25 +85,26 @@ impl BotFolder {
     /// Hashes the folder's files, and any others that its manifest leads to.
     pub fn contents(&self) -> Result<FolderContents> {
         let listing = Listing::of(&self.path)?;
-        let (mut hasher, mut files) = (Sha256::new(), Vec::new());
+        let mut hasher = Sha256::new();
+        let mut files = Vec::new();
         for path in &listing.paths {
             let found = self.path.join(path);
             // An empty folder is no change: git would not keep it.
             if let Some(file) = found.metadata().ok().filter(|file| file.is_file()) {
-                let (stamp, hash) = (FileStamp::of(&found), file_hash(&found));
-                hasher.update(format!("{path:?} {hash} {}\n", has_execute_bit(&file)));
-                files.push((found, stamp, hash));
+                let hashed = HashedFile::read(found);
+                hasher.update(format!("{path:?} {} {}\n", hashed.hash, has_execute_bit(&file)));
+                files.push(hashed);
             }
         }
         let listed: HashSet<PathBuf> =
-            files.iter().filter_map(|(path, ..)| path.canonicalize().ok()).collect();
+            files.iter().filter_map(|file| file.path.canonicalize().ok()).collect();
         for path in self.files_in_use(&listing) {
             // A build makes its own products, whatever its author's has left here.
             let is_unused = self.build.is_some() && Self::holds(&self.path, &path);
             if !is_unused && path.canonicalize().is_ok_and(|real| !listed.contains(&real)) {
-                let (stamp, hash) = (FileStamp::of(&path), file_hash(&path));
-                hasher.update(format!("uses {hash}\n"));
-                files.push((path, stamp, hash));
+                let hashed = HashedFile::read(path);
+                hasher.update(format!("uses {}\n", hashed.hash));
+                files.push(hashed);
             }
         }
         Ok(FolderContents { listing, files, hash: hex(&hasher.finalize()[..16]) })
@@ -109,7 +125,9 @@ impl BotFolder {
                 references.add_packages(&virtualenv);
             }
         }
-        self.build.iter().for_each(|script| references.add_build(script));
+        if let Some(script) = &self.build {
+            references.add_build(script);
+        }
         let used = references.finish().into_iter().filter(|&(_, used_as)| used_as != UsedAs::State);
         used.map(|(path, _)| path).collect()
     }
@@ -131,8 +149,8 @@ fn read_manifest(folder: &Path, file: &Path) -> Result<Manifest> {
 fn entry_file(folder: &Path) -> Result<&'static str> {
     let is_executable = |name| folder.join(name).metadata().is_ok_and(|file| has_execute_bit(&file));
     let present = ENTRY_FILES.into_iter().filter(|name| folder.join(name).is_file());
-    let (found, shown) =
-        (Vec::from_iter(present.filter(|&it| it != "bot" || is_executable(it))), shown_path(folder));
+    let found: Vec<&str> = present.filter(|&name| name != "bot" || is_executable(name)).collect();
+    let shown = shown_path(folder);
     Err(Error::Input(match found[..] {
         [only] => return Ok(only),
         [] if folder.join("bot").is_file() => {

@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::script_imports::Import;
+use super::script_file::Import;
 use super::{BotSpec, ScriptFile};
 use crate::protocol::BotOptions;
 

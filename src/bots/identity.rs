@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::BotSpec;
+use super::folder::HashedFile;
 use super::languages::{is_code, is_interpreter};
 use super::references::{References, UsedAs, own_file};
 use super::spec::Kind;
@@ -74,12 +75,10 @@ impl Identity {
         };
         // A built bot runs in a copy, which no edit reaches.
         if spec.source.as_ref().is_some_and(|source| source.folder.build.is_none()) {
-            files.extend(contents.files.iter().cloned().map(|(path, stamp, hash)| WatchedFile {
-                role: if is_code(&path) { FileRole::Program } else { FileRole::Data },
-                path,
-                hash,
-                stamp: Arc::new(stamp.into()),
-            }));
+            for file in &contents.files {
+                let role = if is_code(&file.path) { FileRole::Program } else { FileRole::Data };
+                files.push(WatchedFile::since(file.clone(), role));
+            }
         }
         // What a build makes may differ from machine to machine, so only the sources count.
         Self { fingerprint: checksum(&["folder", &contents.hash]), files: files.into() }
@@ -144,11 +143,14 @@ fn describe_command(
     let is_system_program = |file: &Path| SYSTEM_FOLDERS.iter().any(|system| file.starts_with(system));
     let executable =
         if program.components().count() == 1 { search_path(program) } else { Some(folder.join(program)) };
-    let own = executable.filter(|file| !(is_interpreter(program) || names_a_file && is_system_program(file)));
+    let only_runs_the_bot =
+        |file: &Path| is_interpreter(program) || (names_a_file && is_system_program(file));
+    let own = executable.filter(|file| !only_runs_the_bot(file));
     let mut parts = Vec::from_iter(own.map(&mut watch));
     for (index, word) in arguments.iter().enumerate() {
         // As in `python3 -m bot`.
-        let module = (index > 0 && arguments[index - 1] == "-m").then(|| module_file(word, folder)).flatten();
+        let is_a_module = index > 0 && arguments[index - 1] == "-m";
+        let module = if is_a_module { module_file(word, folder) } else { None };
         let value_start = if word.starts_with('-') { word.find('=').map_or(0, |sign| sign + 1) } else { 0 };
         let (flag, value) = word.split_at(value_start);
         parts.push(match module.unwrap_or_else(|| folder.join(value)) {
@@ -198,12 +200,16 @@ fn module_file(module: &str, folder: &Path) -> Option<PathBuf> {
 
 impl WatchedFile {
     fn new(path: PathBuf, role: FileRole) -> Self {
-        let stamp = Arc::new(FileStamp::of(&path).into());
-        Self { hash: file_hash(&path), path, role, stamp }
+        Self::since(HashedFile::read(path), role)
+    }
+
+    fn since(HashedFile { path, stamp, hash }: HashedFile, role: FileRole) -> Self {
+        Self { path, role, hash, stamp: Arc::new(Mutex::new(stamp)) }
     }
 
     fn change(&self) -> Option<FileChange> {
-        let (now, mut known) = (FileStamp::of(&self.path), lock(&self.stamp));
+        let now = FileStamp::of(&self.path);
+        let mut known = lock(&self.stamp);
         if now == *known || (now.is_some() && file_hash(&self.path) == self.hash) {
             *known = now;
             return None;

@@ -74,7 +74,12 @@ impl Language {
 
 pub fn is_interpreter(program: &Path) -> bool {
     let name = program.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    INTERPRETERS.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
+    INTERPRETERS.contains(&without_version(&name))
+}
+
+/// `python` for `python3.12`.
+pub fn without_version(program: &str) -> &str {
+    program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
 }
 
 /// Judged by the file's extension.

@@ -1,4 +1,4 @@
-//! Starts a copy of a bot: one running instance, which plays one seat at a time.
+//! Starts a player for a bot, in a process of its own or in ours.
 
 use std::borrow::Cow;
 use std::io;
@@ -12,8 +12,7 @@ use super::handover::{HANDOVER_FLAG, Handover};
 use super::program::{HandshakeFailure, Link, MemoryLimit, Program, TIME_TO_STOP, handshake};
 use super::script::{DEFAULT_MEMORY, Host, Script, ScriptHosting};
 use super::spec::Kind;
-use super::stderr_log::StderrLog;
-use super::trace::Trace;
+use super::stderr_log::{StderrLog, Trace};
 use super::{
     BotFolder, BotSpec, BuiltinPlayer, FaultCause, Player, ScriptFile, StartError, TimeControl, advice,
 };
@@ -25,7 +24,7 @@ use crate::sys::{Error, LargeStack, own_binary};
 pub struct Hosting {
     pub time: TimeControl,
     pub start_time: Option<Duration>,
-    /// How long a copy has to exit after its input ends. Without this, that depends on the bot.
+    /// How long a process has to exit after its input ends. Without this, that depends on the bot.
     pub exit_time: Option<Duration>,
     pub build_time: Option<Duration>,
     pub trust_scripts: bool,
@@ -41,7 +40,7 @@ pub struct Started {
 }
 
 impl Hosting {
-    /// Starts a copy, which `tag` names in the trace and among the bot logs.
+    /// Starts a player, which `tag` names in the trace and among the bot logs.
     pub fn start(&self, spec: &BotSpec, tag: &str) -> Result<Started, StartError> {
         let spec = &*self.built(spec)?;
         let player: Box<dyn Player> = match &spec.kind {
@@ -60,23 +59,16 @@ impl Hosting {
 
     /// The bot as it can be run: a folder with a `build` is built first, unless this version has been.
     pub fn built<'a>(&self, spec: &'a BotSpec) -> Result<Cow<'a, BotSpec>, StartError> {
-        let spec =
-            match Build::of(spec, &self.confinement).zip(spec.source.as_ref()).filter(|_| spec.needs_build) {
-                None => Cow::Borrowed(spec),
-                Some((build, source)) => {
-                    let built = BotSpec {
-                        folder: build
-                            .run(BuildLimits { time: self.build_time, memory_bytes: self.memory_limit })?,
-                        needs_build: false,
-                        ..spec.clone()
-                    };
-                    Cow::Owned(
-                        built
-                            .running(&source.folder.command)
-                            .map_err(|error| StartError::bot(error.to_string()))?,
-                    )
-                }
-            };
+        let spec = match (Build::of(spec, &self.confinement), &spec.source) {
+            (Some(build), Some(source)) if spec.needs_build => {
+                let folder =
+                    build.run(BuildLimits { time: self.build_time, memory_bytes: self.memory_limit })?;
+                let built =
+                    BotSpec { folder, needs_build: false, ..spec.clone() }.running(&source.folder.command);
+                Cow::Owned(built.map_err(|error| StartError::bot(error.to_string()))?)
+            }
+            _ => Cow::Borrowed(spec),
+        };
         // We read a script ourselves, so the sandbox cannot keep a folder from naming a rival's.
         if let (Kind::Script(file), Some(_)) = (&spec.kind, &spec.source)
             && self.confinement.is_sandboxed(&spec)
@@ -207,7 +199,9 @@ impl Hosting {
         let log =
             self.bot_logs.as_ref().map(|folder| folder.join(format!("{}.log", stem.trim_start_matches('.'))));
         let stderr_log = StderrLog::new(log.as_deref(), self.trace(tag)).map_err(StartError::Stop)?;
-        log.iter().for_each(|file| self.confinement.hide_new_file(file));
+        if let Some(file) = &log {
+            self.confinement.hide_new_file(file);
+        }
         Ok(stderr_log)
     }
 

@@ -55,7 +55,8 @@ impl Listing {
     pub fn of(folder: &Path) -> Result<Self> {
         let shown = shown_path(folder);
         let mut walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
-        let (mut listing, mut bytes) = (Self::default(), 0_u64);
+        let mut listing = Self::default();
+        let mut bytes = 0_u64;
         while let Some(entry) = walk.next() {
             let (path, is_folder) = match entry {
                 Ok(entry) if entry.file_type().is_dir() => (entry.into_path(), true),
@@ -71,7 +72,9 @@ impl Listing {
             if is_tools || is_litter(&path) {
                 let is_behind_link =
                     relative.ancestors().skip(1).any(|outer| folder.join(outer).is_symlink());
-                listing.tool_folders.extend((is_tools && !is_behind_link).then_some(relative));
+                if is_tools && !is_behind_link {
+                    listing.tool_folders.push(relative);
+                }
                 if is_folder {
                     walk.skip_current_dir();
                 }
@@ -103,7 +106,7 @@ impl Listing {
             if not_entered.is_some_and(|outer| path.starts_with(outer)) {
                 continue;
             }
-            let (original, copy) = (from.join(path), to.join(path));
+            let original = from.join(path);
             // If it has gone, the run is about to find that the bot has changed.
             let found = original.symlink_metadata().ok().filter(|_| !secrets.has(&original));
             not_entered = Some(path);
@@ -113,7 +116,7 @@ impl Listing {
                 copied.linked.push(path.clone());
                 continue;
             }
-            match copy_entry(&original, &copy) {
+            match copy_entry(&original, &to.join(path)) {
                 // The bot could not have read it either.
                 Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied && found.is_file() => continue,
                 copied => copied?,
@@ -145,10 +148,13 @@ pub fn is_a_runs_output(file: &Path) -> bool {
 }
 
 fn is_a_runs_log(file: &Path) -> bool {
-    let first_line = || parse_object::<Object>(read_lines(file).ok()?.next_line().ok()??).ok();
     let is_run_line = |line: Object| line.get("type").is_some_and(|kind| kind == "run");
     // A log is empty until its first game has ended.
     let is_empty = || file.metadata().is_ok_and(|found| found.len() == 0);
+    let first_line = || -> Option<Object> {
+        let mut lines = read_lines(file).ok()?;
+        parse_object(lines.next_line().ok()??).ok()
+    };
     file.file_name().is_some_and(|name| name.to_string_lossy().contains(".jsonl"))
         && !file.is_symlink()
         && (is_empty() || first_line().is_some_and(is_run_line))

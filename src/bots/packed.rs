@@ -49,9 +49,11 @@ pub fn read_packed(line: &[u8], turns: &mut Vec<Turn<'static>>) -> Option<()> {
 }
 
 fn read_turn(numbers: &mut Numbers) -> Option<Turn<'static>> {
-    let (mode, opener, dekabes) =
-        (numbers.one_of(Mode::ALL)?, numbers.one_of(OpenerRule::ALL)?, numbers.one_of(DekabesRule::ALL)?);
-    let (team_block, ties) = (numbers.one_of(TeamBlockRule::ALL)?, numbers.one_of(TiesRule::ALL)?);
+    let mode = numbers.one_of(Mode::ALL)?;
+    let opener = numbers.one_of(OpenerRule::ALL)?;
+    let dekabes = numbers.one_of(DekabesRule::ALL)?;
+    let team_block = numbers.one_of(TeamBlockRule::ALL)?;
+    let ties = numbers.one_of(TiesRule::ALL)?;
     let [target, max_rounds, round, stake, seat, id, time_ms, seed] =
         [(); 8].map(|()| numbers.next().unwrap_or(0) as u32);
     let mut public = PublicState::new(
@@ -59,17 +61,20 @@ fn read_turn(numbers: &mut Numbers) -> Option<Turn<'static>> {
         Rules { target, opener, dekabes, team_block, ties, max_rounds },
         numbers.next()?,
     );
-    (public.round, public.score.stake) = (round, stake);
+    public.round = round;
+    public.score.stake = stake;
     for (streak, has_forfeited) in public.score.streaks.iter_mut().zip(&mut public.score.forfeited) {
         let number = numbers.next()?;
-        (*streak, *has_forfeited) = ((number / 2) as u32, number % 2 == 1);
+        *streak = (number / 2) as u32;
+        *has_forfeited = number % 2 == 1;
     }
     // The ends, the hands' sizes and what each seat lacks all follow from the actions.
     for number in numbers.list() {
         public.history.record(action_of(number)?);
     }
     let tile = |number: u64| Tile::from_index(number as usize);
-    let (hand, drawn) = (numbers.list().map(tile).collect(), numbers.list().map(tile).collect());
+    let hand = numbers.list().map(tile).collect();
+    let drawn = numbers.list().map(tile).collect();
     let own = PrivateState {
         seat: Seat::new(seat as usize)?,
         hand,

@@ -1,11 +1,19 @@
-//! A script's text. It is read once, so that saving the file cannot change a run in progress.
+//! A script's text, and the files that it imports. The referee reads them, since a script can open nothing.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::script_imports::{Import, read_imports};
-use crate::sys::{Result, read_text};
+use rhai::{ASTNode, Engine, Expr, OptimizationLevel, Position, Stmt};
+use serde::{Deserialize, Serialize};
 
+use crate::sys::{Error, Result, read_text};
+use crate::text::{io_problem, shortened};
+
+const MAX_IMPORTS: usize = 100;
+/// A script and its imports share one numbering of lines, and Rhai counts no further than this.
+const MAX_LINES: usize = 65_000;
+
+/// It is read once, so that saving the file cannot change a run in progress.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ScriptFile {
     /// Relative to the bot's folder.
@@ -17,7 +25,8 @@ pub struct ScriptFile {
 impl ScriptFile {
     pub fn read(folder: &Path, path: PathBuf) -> Result<Self> {
         let text = read_text(&folder.join(&path))?;
-        Ok(Self { imports: read_imports(&folder.join(&path), &text)?.into(), text: text.into(), path })
+        let imports = read_imports(&folder.join(&path), &text)?;
+        Ok(Self { path, text: text.into(), imports: imports.into() })
     }
 
     /// Its own file, and then those that it imports.
@@ -25,4 +34,126 @@ impl ScriptFile {
         let imported = self.imports.iter().map(|import| self.path.with_file_name(&import.name));
         [self.path.clone()].into_iter().chain(imported).collect()
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Import {
+    /// As [`import_name`] gives it.
+    pub name: String,
+    pub text: String,
+}
+
+/// The file that `import "path"` means, from the script's folder; `None` if it may lie outside.
+pub fn import_name(path: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for component in Path::new(path).components() {
+        match component {
+            Component::Normal(part) => parts.push(part.to_str()?),
+            Component::CurDir => {}
+            _ => return None,
+        }
+    }
+    let name = parts.join("/");
+    Some(if name.ends_with(".rhai") { name } else { format!("{name}.rhai") })
+}
+
+/// A parser that changes nothing in the program, with the limits that keep it within the stack.
+pub fn plain_parser() -> Engine {
+    let mut engine = Engine::new_raw();
+    engine
+        .set_optimization_level(OptimizationLevel::None)
+        .set_max_expr_depths(128, 128)
+        .set_max_functions(1000)
+        .disable_symbol("eval");
+    engine
+}
+
+/// All that the script at `path` imports, each after those that it imports itself.
+fn read_imports(path: &Path, text: &str) -> Result<Vec<Import>> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
+    let mut reader = Reader { folder, open: Vec::new(), done: Vec::new(), lines: text.lines().count() };
+    reader.follow(&name, text)?;
+    Ok(reader.done)
+}
+
+struct Reader {
+    folder: PathBuf,
+    /// The chain of files that led to the one being read.
+    open: Vec<String>,
+    done: Vec<Import>,
+    lines: usize,
+}
+
+impl Reader {
+    fn follow(&mut self, importer: &str, text: &str) -> Result<()> {
+        self.open.push(importer.to_owned());
+        for (path, place) in import_statements(text) {
+            let line = place.line().unwrap_or(1);
+            let found = self.read(path.as_deref());
+            let found = found
+                .map_err(|problem| Error::Input(format!("{}:{line}: {problem}", shortened(importer, 200))))?;
+            if let Some(import) = found {
+                self.follow(&import.name, &import.text)?;
+                self.done.push(import);
+            }
+        }
+        self.open.pop();
+        Ok(())
+    }
+
+    /// `None` if it has been read already.
+    fn read(&mut self, path: Option<&str>) -> Result<Option<Import>, String> {
+        let path =
+            path.ok_or("`import` takes a path in quotes, since files are loaded before the script runs")?;
+        let refusal = |reason: &str| format!("cannot import \"{}\": {reason}", shortened(path, 200));
+        let outside = || refusal("a script may import only from its own folder and below");
+        let name = import_name(path).ok_or_else(outside)?;
+        if self.done.iter().any(|import| import.name == name) {
+            return Ok(None);
+        }
+        if self.open.contains(&name) {
+            return Err(refusal("files may not import each other in a circle"));
+        }
+        if self.open.len() + self.done.len() > MAX_IMPORTS {
+            return Err(refusal(&format!("a script may import at most {MAX_IMPORTS} files")));
+        }
+        let unreadable = |cause| refusal(&format!("{}: {}", shortened(&name, 200), io_problem(&cause)));
+        let file = self.folder.join(&name).canonicalize().map_err(unreadable)?;
+        if !file.starts_with(self.folder.canonicalize().map_err(unreadable)?) {
+            return Err(outside());
+        }
+        if !file.is_file() {
+            return Err(refusal("it is not a file"));
+        }
+        let text = read_text(&self.folder.join(&name)).map_err(|error| refusal(&error.to_string()))?;
+        self.lines += text.lines().count() + 1;
+        if self.lines > MAX_LINES {
+            return Err(refusal(&format!("a script and its imports may have {MAX_LINES} lines in all")));
+        }
+        Ok(Some(Import { name, text }))
+    }
+}
+
+/// The path of each, if that is a literal. A file that does not parse has none, and fails when it is loaded.
+fn import_statements(text: &str) -> Vec<(Option<String>, Position)> {
+    let mut found = Vec::new();
+    if text.contains("import")
+        && let Ok(program) = plain_parser().compile(without_shebang(text))
+    {
+        program.walk(&mut |path: &[ASTNode]| {
+            if let [.., ASTNode::Stmt(Stmt::Import(parts, place))] = path {
+                let literal =
+                    if let Expr::StringConstant(text, _) = &parts.0 { Some(text.to_string()) } else { None };
+                found.push((literal, *place));
+            }
+            true
+        });
+    }
+    found
+}
+
+/// With a `#!` line made a comment.
+pub fn without_shebang(text: &str) -> String {
+    text.strip_prefix("#!").map_or_else(|| text.to_owned(), |rest| format!("//{rest}"))
 }

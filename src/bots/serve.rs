@@ -25,11 +25,19 @@ const CLOCK_MARGIN: Duration = Duration::from_millis(250);
 pub fn serve_spec(spec: &BotSpec, settings: &[Setting]) -> Result<()> {
     let name = spec.name(None);
     let options_for = |declared: &BotOptions| {
-        let own = settings.iter().map(|setting| Ok(setting.assign(std::slice::from_ref(&name), declared)?.1));
-        changed_options(&name, declared, &own.collect::<Result<Vec<_>>>()?)
+        let mut own = Vec::new();
+        for setting in settings {
+            let (_, without_name) = setting.assign(std::slice::from_ref(&name), declared)?;
+            own.push(without_name);
+        }
+        changed_options(&name, declared, &own)
     };
     let player = match &spec.kind {
-        Kind::Builtin(builtin) => options_for(&BotOptions::new()).map(|_| BuiltinPlayer::boxed(*builtin))?,
+        Kind::Builtin(builtin) => {
+            // It has no options, so this refuses any setting.
+            options_for(&BotOptions::new())?;
+            BuiltinPlayer::boxed(*builtin)
+        }
         Kind::Script(file) => {
             let values = options_for(&Script::options_of(file)?)?;
             Box::new(Script::load(file, &values, StderrLog::to_stderr(), ScriptHosting::default())?)

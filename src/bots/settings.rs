@@ -41,20 +41,19 @@ impl Setting {
         let key_after =
             |(index, name): (usize, &String)| Some((index, self.key.strip_prefix(name)?.strip_prefix('.')?));
         // One name may begin with another, so the longest wins.
-        match (
-            names.iter().enumerate().filter_map(key_after).min_by_key(|(_, key)| key.len()),
-            self.key.rsplit_once('.'),
-        ) {
-            (Some((index, key)), _) => Ok((index, Self { key: key.to_owned(), ..self.clone() })),
-            (None, Some((name, _))) if !first_bots_options.contains_key(&self.key) => {
-                Err(Error::Input(format!(
-                    "--set {}: no bot is called `{}`. The bots are {}",
-                    shortened(&self.key, 100),
-                    shortened(name, 64),
-                    list(names, "and")
-                )))
-            }
-            (None, _) => Ok((0, self.clone())),
+        if let Some((index, key)) =
+            names.iter().enumerate().filter_map(key_after).min_by_key(|(_, key)| key.len())
+        {
+            return Ok((index, Self { key: key.to_owned(), ..self.clone() }));
+        }
+        match self.key.rsplit_once('.') {
+            Some((name, _)) if !first_bots_options.contains_key(&self.key) => Err(Error::Input(format!(
+                "--set {}: no bot is called `{}`. The bots are {}",
+                shortened(&self.key, 100),
+                shortened(name, 64),
+                list(names, "and")
+            ))),
+            _ => Ok((0, self.clone())),
         }
     }
 }
@@ -84,7 +83,8 @@ pub fn declared_option<'a>(name: &str, declared: &'a BotOptions, key: &str) -> R
         let meant = closest(key, lower.iter().map(String::as_str))
             .and_then(|meant| declared.keys().find(|key| key.to_lowercase() == meant))
             .map(|meant| format!(" Did you mean `{}`?", shortened(meant, 64)));
-        let (key, meant) = (shortened(key, 64), meant.unwrap_or_default());
+        let meant = meant.unwrap_or_default();
+        let key = shortened(key, 64);
         Error::Input(format!("{name} has no option `{key}`.{meant} {}", listing(declared)))
     })
 }
@@ -124,10 +124,11 @@ impl GivenValue {
             (_, Float(_)) => "a number",
             (_, String(_)) => "a string",
         };
-        Err((
-            wanted,
-            if let Self::Typed(String(text)) = self { format!("{text:?}") } else { given.to_string() },
-        ))
+        let shown = match self {
+            Self::Typed(String(text)) => format!("{text:?}"),
+            _ => given.to_string(),
+        };
+        Err((wanted, shown))
     }
 }
 

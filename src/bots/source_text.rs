@@ -173,7 +173,8 @@ fn assigned_by(left: &str) -> Option<&str> {
 }
 
 fn quoted(line: &str) -> Vec<&str> {
-    let (mut names, mut rest) = (Vec::new(), line);
+    let mut names = Vec::new();
+    let mut rest = line;
     while let Some(start) = rest.find(['"', '\'', '`']) {
         let Some((text, after)) = rest[start + 1..].split_once(&rest[start..=start]) else { break };
         // As in `here + "/weights.json"` or f"{here}/weights.json".
@@ -196,7 +197,8 @@ fn python_imports(statement: &str) -> Vec<&str> {
 }
 
 fn shell_names(line: &str) -> Vec<(&str, Use)> {
-    let (mut names, mut next_use) = (Vec::new(), Use::Unknown);
+    let mut names = Vec::new();
+    let mut next_use = Use::Unknown;
     for piece in line.split_inclusive(|c: char| c.is_whitespace() || "\"'`;|&<>=".contains(c)) {
         let word = piece.trim_end_matches(|c: char| c.is_whitespace() || "\"'`;|&<>=)".contains(c));
         // As in `$HERE/lib.sh`, `${0%/*}/lib.sh` or `$(dirname "$0")/lib.sh`.

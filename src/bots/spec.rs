@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::folder::{BotFolder, FolderContents};
-use super::label::split_label;
 use super::languages::Language;
 use super::listing::Listing;
-use super::words::Words;
+use super::words::{Words, split_label};
 use super::{Script, ScriptFile, Setting};
 use crate::ai::Builtin;
 use crate::protocol::{BotOptions, MAX_NAME_CHARS};
@@ -62,23 +61,20 @@ impl BotSpec {
     }
 
     pub fn new(label: Option<&str>, text: &str, folder: PathBuf) -> Result<Self> {
-        let (path, is_builtin) =
-            (folder.join(expand_home(text.as_ref(), &folder)), Builtin::parse(text.trim()).is_some());
-        let (source, needs_build, environment, settings, options) = Default::default();
-        let (label, kind) =
-            (label.map(printable), Kind::Program { program: path.clone(), arguments: Vec::new() });
+        let path = folder.join(expand_home(text.as_ref(), &folder));
         let spec = Self {
-            label,
+            label: label.map(printable),
             text: text.to_owned(),
-            kind,
+            kind: Kind::Program { program: path.clone(), arguments: Vec::new() },
             folder,
             owns_folder: false,
-            source,
-            needs_build,
-            environment,
-            settings,
-            options,
+            source: None,
+            needs_build: false,
+            environment: Vec::new(),
+            settings: Vec::new(),
+            options: BotOptions::new(),
         };
+        let is_builtin = Builtin::parse(text.trim()).is_some();
         if is_builtin || text.is_empty() || !path.is_dir() {
             return spec.running(text);
         }
@@ -130,9 +126,8 @@ impl BotSpec {
 
     /// Its name, given the one that it announced.
     pub fn name(&self, announced: Option<&str>) -> String {
-        if let Some(name) =
-            self.label.as_deref().or(self.source.as_ref().map(|it| &*it.folder.name)).or(announced)
-        {
+        let folders_name = self.source.as_ref().map(|source| source.folder.name.as_str());
+        if let Some(name) = self.label.as_deref().or(folders_name).or(announced) {
             return shortened(name, MAX_NAME_CHARS);
         }
         let file = match &self.kind {
@@ -171,7 +166,8 @@ impl BotSpec {
         let unbuilt = self.source.as_ref().filter(|source| source.folder.build.is_none());
         match unbuilt.and_then(|source| source.contents.as_ref()) {
             Some(contents) => Some(Cow::Borrowed(&contents.listing)),
-            None => self.owns_folder.then(|| Listing::of(&self.folder).ok()).flatten().map(Cow::Owned),
+            None if self.owns_folder => Listing::of(&self.folder).ok().map(Cow::Owned),
+            None => None,
         }
     }
 
@@ -212,8 +208,9 @@ impl Kind {
         };
         let on_path = find_program(program.as_ref(), folder, None).filter(|_| !program.contains('/'));
         let is_on_path = on_path.is_some();
-        let needs_interpreter = on_path.filter(|file| {
-            Language::of(file).is_some_and(|it| matches!(it, Language::RunBy(_)) && !runs_by_itself(file, it))
+        let needs_interpreter = on_path.filter(|file| match Language::of(file) {
+            Some(language @ Language::RunBy(_)) => !runs_by_itself(file, language),
+            _ => false,
         });
         let kind = match (Builtin::parse(program), needs_interpreter) {
             (_, Some(file)) => Self::of_file(&file.to_string_lossy(), arguments.to_vec(), folder)?,
@@ -260,16 +257,17 @@ impl Kind {
 
 /// Whether a file with a language's extension is executable, and says how it is run.
 fn runs_by_itself(file: &Path, language: Language) -> bool {
-    let is_executable = file.metadata().is_ok_and(|file| has_execute_bit(&file));
-    is_executable
-        && match FileFormat::of(file) {
-            // A comment like `//usr/bin/env go run "$0"` is a command to the shell that is given the file.
-            Some(FileFormat::Text { first_line }) => {
-                first_line.starts_with("//")
-                    && ["usr/", "bin/"].iter().any(|it| first_line.trim_start_matches('/').starts_with(it))
-            }
-            // The kernel may have been taught to run a `.jar`, but a `.py` like this is only UTF-16.
-            Some(FileFormat::Foreign) => !matches!(language, Language::RunBy(_)),
-            _ => true,
+    if !file.metadata().is_ok_and(|file| has_execute_bit(&file)) {
+        return false;
+    }
+    match FileFormat::of(file) {
+        // A comment like `//usr/bin/env go run "$0"` is a command to the shell that is given the file.
+        Some(FileFormat::Text { first_line }) => {
+            let command = first_line.trim_start_matches('/');
+            first_line.starts_with("//") && (command.starts_with("usr/") || command.starts_with("bin/"))
         }
+        // The kernel may have been taught to run a `.jar`, but a `.py` like this is only UTF-16.
+        Some(FileFormat::Foreign) => !matches!(language, Language::RunBy(_)),
+        _ => true,
+    }
 }

@@ -1,4 +1,4 @@
-//! Where one copy's stderr goes: a short tail for reports, a capped file, and the trace.
+//! Where one process's stderr goes: a short tail for reports, a capped file, and the trace.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -6,13 +6,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::trace::Trace;
 use crate::sys::{Error, Result, lock};
-use crate::text::shortened;
+use crate::text::{printable, shortened};
 
 const TAIL_BYTES: usize = 4096;
 const TAIL_LINES: usize = 12;
-/// The most that is kept, or traced, of one copy's stderr.
+/// The most that is kept, or traced, of one process's stderr.
 const CAP_BYTES: u64 = 1 << 20;
 const CAP_NOTICE: &[u8] = b"\n[dekabes: 1 MiB reached; the rest is dropped]\n";
 
@@ -33,7 +32,7 @@ pub struct StderrLog {
 }
 
 impl StderrLog {
-    /// Appends to `log`, so that a restarted copy adds to its predecessor's, under the same cap.
+    /// Appends to `log`, so that a restarted process adds to its predecessor's, under the same cap.
     pub fn new(log: Option<&Path>, trace: Option<Trace>) -> Result<Self> {
         let mut stderr_log = Self { trace, ..Self::default() };
         if let Some(path) = log {
@@ -95,5 +94,24 @@ impl StderrLog {
         let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
         let last = &lines[lines.len().saturating_sub(TAIL_LINES)..];
         last.iter().map(|line| shortened(line, 200)).collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// `--trace`: every line to and from a process, shown on stderr after this name.
+#[derive(Clone)]
+pub struct Trace(pub String);
+
+impl Trace {
+    pub const SENT: char = '<';
+    pub const RECEIVED: char = '>';
+    pub const STDERR: char = '!';
+
+    pub fn show(&self, mark: char, bytes: &[u8]) {
+        let mut shown = String::new();
+        for line in String::from_utf8_lossy(bytes).lines() {
+            shown += &format!("{} {mark} {}\n", self.0, printable(line));
+        }
+        // A trace that nobody reads must not stop the game.
+        let _ = io::stderr().write_all(shown.as_bytes());
     }
 }

@@ -1,8 +1,14 @@
-//! A command, split into words as a shell would: with quotes, `~/` and leading `NAME=VALUE` words.
+//! The words of `[LABEL=]SPEC`. A command is split as a shell would: with quotes, `~/` and leading `NAME=VALUE` words.
 
 use std::path::Path;
 
-use crate::sys::expand_home;
+use super::languages::{Language, without_version};
+use crate::sys::{expand_home, find_program};
+
+/// Programs on every PATH that no bot is run by, and that are common values of variables.
+const NOT_PROGRAMS: [&str; 4] = ["true", "false", "yes", "test"];
+/// A value that starts like this is an interpreter, even on a machine that lacks it.
+const INTERPRETERS: [&str; 3] = ["python", "pypy", "node"];
 
 pub struct Words {
     /// The variables that it sets for its program.
@@ -42,7 +48,8 @@ pub fn assignment(word: &str) -> Option<(&str, &str)> {
 
 /// Each word with its quotes still on.
 fn typed_words(text: &str) -> Vec<&str> {
-    let (mut words, mut start) = (Vec::new(), 0);
+    let mut words = Vec::new();
+    let mut start = 0;
     for end in text.match_indices([' ', '\t', '\n']).map(|(at, _)| at).chain([text.len()]) {
         if shlex::split(&text[start..end]).is_some_and(|words| words.len() == 1) {
             words.push(text[start..end].trim_start_matches([' ', '\t', '\n']));
@@ -69,6 +76,48 @@ fn list_with_home(typed: &str, value: &str, folder: &Path) -> String {
         if is_quoted { part.to_owned() } else { with_home(typed_part, part, folder) }
     });
     parts.collect::<Vec<_>>().join(":")
+}
+
+/// The label, if `text` has one, and the spec.
+pub fn split_label<'a>(text: &'a str, folder: &Path) -> (Option<&'a str>, &'a str) {
+    let is_label =
+        |label: &str| !label.is_empty() && label.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c));
+    match text.split_once('=') {
+        Some((label, spec))
+            if is_label(label) && !folder.join(text).is_file() && !sets_a_variable(text, folder) =>
+        {
+            (Some(label), spec)
+        }
+        _ => (None, text),
+    }
+}
+
+/// A label wins whenever what follows it can run, or may be a program that is missing. Otherwise `new=pypy3 bot.py`
+/// would quietly run under another Python.
+fn sets_a_variable(text: &str, folder: &Path) -> bool {
+    let Some((name, rest)) = assignment(text) else { return false };
+    let Some(Words { assignments, command }) = Words::split(text, folder) else { return false };
+    let (Some((_, value)), Some(next)) = (assignments.first(), command.first()) else { return false };
+    let can_run =
+        |word: &str| !NOT_PROGRAMS.contains(&word) && find_program(word.as_ref(), folder, None).is_some();
+    // `X= ./bot` has always been a label, but `X="" ./bot` names no program.
+    let is_spec = rest.starts_with(char::is_whitespace)
+        || can_run(value)
+        || assignment(rest).is_some()
+        || folder.join(expand_home(rest.as_ref(), folder)).is_file();
+    if is_spec || next.starts_with('-') {
+        return false;
+    }
+    let file = folder.join(value);
+    let is_data = !value.contains(char::is_alphabetic)
+        || NOT_PROGRAMS.contains(&value.as_str())
+        || file.is_dir()
+        || (file.is_file()
+            && Language::of(&file).is_none()
+            && find_program(&Path::new(".").join(value), folder, None).is_none());
+    let program = file.file_name().unwrap_or_default().to_string_lossy();
+    let is_interpreter = INTERPRETERS.contains(&without_version(&program));
+    is_data || (!name.contains(char::is_lowercase) && !is_interpreter && can_run(next))
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::flags::{HostFlags, OptionFlags};
 use super::output;
-use super::status::Status;
+use super::output::Status;
 use crate::ai::{Graded, grade};
 use crate::arena::with_settings;
 use crate::bots::{BotSpec, HandedIn, Hosting};
@@ -26,7 +26,7 @@ const EXAMPLE: &str = "dekabes ask smart 'teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-
 
 #[derive(clap::Args)]
 #[command(override_usage = "dekabes ask [OPTIONS] BOT... POSITION\n       \
-                            dekabes ask [OPTIONS] BOT... --from LOG --game N [--seat S] --round R --turn T")]
+                            dekabes ask [OPTIONS] BOT... --from LOG --game N --round R --turn T")]
 #[command(after_help = format!("Example:\n  {EXAMPLE}"))]
 pub struct Args {
     /// Each bot (a built-in, a file, a folder, or a command in quotes), and then the position, in quotes
@@ -88,21 +88,18 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let ranking = grade(&question.turn, args.effort, &interrupt::is_requested);
     interrupt::check()?;
-    output::print(if args.json {
-        output::json_line(&as_json(&question.turn, &answers, &ranking))
+    if args.json {
+        output::print(output::json_line(&as_json(&question.turn, &answers, &ranking)))?;
     } else {
-        let deeds = answers.iter().map(|(name, answer)| {
-            format!("{name} {}\n{}", shown::deed(answer), shown::details(answer, "  "))
-        });
-        let (table, ranking) = (shown::question(&question), shown::ranking_with_bots(&ranking, &answers));
-        let text = format!("{table}{origin}\n{}\n{ranking}", deeds.collect::<String>());
-        OutputStyle { is_ascii: args.ascii, ..OutputStyle::default() }.transliterate(&text)
-    })?;
-    Ok(if answers.iter().all(|(_, answer)| answer.forfeit.is_none()) {
-        Status::Success
-    } else {
-        Status::Fault
-    })
+        let mut text = format!("{}{origin}\n", shown::question(&question));
+        for (name, answer) in &answers {
+            text += &format!("{name} {}\n{}", shown::deed(answer), shown::details(answer, "  "));
+        }
+        text += &format!("\n{}", shown::ranking_with_bots(&ranking, &answers));
+        output::print(OutputStyle { is_ascii: args.ascii, ..OutputStyle::default() }.transliterate(&text))?;
+    }
+    let has_forfeit = answers.iter().any(|(_, answer)| answer.forfeit.is_some());
+    Ok(if has_forfeit { Status::Fault } else { Status::Success })
 }
 
 fn split_off_position(words: &[String]) -> Result<(&[String], Source)> {
@@ -131,16 +128,22 @@ impl Source {
             Self::Position(turn) => return (Question::of_position(*turn, hosting), String::new()),
             Self::Log(game, turns) => (game, turns),
         };
-        let (person, players) = (only_person(&game), game.start.players);
+        let person = only_person(&game);
+        let players = game.start.players;
         // `review` prints only real choices, so of a bot's two seats, that is the one meant.
         turns.sort_by_key(|it| players[it.turn.seat().index()] == first_bot && !it.turn.is_real_choice());
         let own = turns.iter().position(|it| players[it.turn.seat().index()] == first_bot);
         let place = own.or_else(|| turns.iter().position(|it| Some(it.turn.seat()) == person));
         let RecordedTurn { turn, played } = turns.remove(place.unwrap_or(0));
-        let (seat, id) = (turn.seat(), turn.own.id);
+        let seat = turn.seat();
+        let id = turn.own.id;
         let deed = played.map_or("forfeited".to_owned(), |played| format!("played {played}"));
-        let (game, round, name) = (turn.game(), turn.round(), printable(&players[seat.index()]));
-        let mut origin = format!("In game {game}, round {round}, turn {id}, seat {seat} ({name}) {deed}.\n");
+        let name = printable(&players[seat.index()]);
+        let mut origin = format!(
+            "In game {}, round {}, turn {id}, seat {seat} ({name}) {deed}.\n",
+            turn.game(),
+            turn.round()
+        );
         if !turns.is_empty() {
             let others = list(BTreeSet::from_iter(turns.iter().map(|it| it.turn.seat())), "or");
             origin += &format!("For another seat's turn {id}, add --seat {others}.\n");

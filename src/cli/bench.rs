@@ -42,7 +42,8 @@ pub fn run(args: &Args) -> Result<()> {
         "{:<22}{:>10}{:>10}  {:<9}{:>6}  {:<12}target\n",
         "in teams", "measured", "baseline", "", "ratio", "spread"
     ))?;
-    let (mut rows, mut skipped) = (Vec::new(), Vec::new());
+    let mut rows = Vec::new();
+    let mut skipped = Vec::new();
     bench.run(&mut |row| {
         match row {
             Ok(row) => show(line(&row)).map(|()| rows.push(row))?,

@@ -8,7 +8,7 @@ use super::check_positions::Suite;
 use super::command_line::CommandLine;
 use super::flags::{HostFlags, OptionFlags};
 use super::output;
-use super::status::Status;
+use super::output::Status;
 use crate::arena::with_settings;
 use crate::bots::{BotSpec, HandedIn, Hosting};
 use crate::check::{Check, check_bot};
@@ -46,37 +46,40 @@ struct CheckFlags {
 }
 
 pub fn run(args: &Args, typed: CommandLine) -> Result<Status> {
-    let (CheckFlags { bots, positions, tries, json }, options) = (&args.own, &args.options);
+    let CheckFlags { bots, positions, tries, json } = &args.own;
     let specs: Vec<BotSpec> = bots.iter().map(|bot| BotSpec::parse(bot)).collect::<Result<_>>()?;
+    let listed = positions.as_deref().map(read_positions).transpose()?.unwrap_or_default();
+    // That file has the answers, so no bot may read it.
+    let secrets = Secrets::of(positions.as_slice());
+    let hosting = args.host.prepare_for(HandedIn::Folders, args.host.limits(), secrets)?;
+    let specs = with_settings(specs, &args.options.settings, &hosting)?;
     let Some(file) = positions else {
-        let hosting = args.host.prepare_for(HandedIn::Folders, args.host.limits(), Secrets::default())?;
-        let specs = with_settings(specs, &options.settings, &hosting)?;
         return check_each(&args.own, |index| check_protocol(&specs[index], &hosting, *json));
     };
-    // The file has the answers, so no bot may read it.
-    let (listed, hosting) = (
-        read_positions(file)?,
-        args.host.prepare_for(HandedIn::Folders, args.host.limits(), Secrets::of(positions.as_slice()))?,
-    );
     let flags = typed.without::<CheckFlags>().without::<OptionFlags>();
     let suite = Suite { file, positions: &listed, tries: *tries, hosting: &hosting, flags, is_quiet: *json };
-    let started = start_bots(&with_settings(specs, &options.settings, &hosting)?, &hosting)?;
+    let started = start_bots(&specs, &hosting)?;
     check_each(&args.own, |index| suite.check(&started[index]))
 }
 
 /// `check` takes a bot's place in the list, and returns whether it passed and the fields of its `--json`.
 fn check_each(flags: &CheckFlags, check: impl Fn(usize) -> Result<(bool, Value)>) -> Result<Status> {
     let has_headings = flags.bots.len() > 1 && !flags.json;
-    let (mut reports, mut failed) = (Vec::new(), Vec::new());
+    let mut reports = Vec::new();
+    let mut failed = Vec::new();
     for (index, bot) in flags.bots.iter().enumerate() {
         if has_headings {
             output::print(format!("{}== {}\n", if index == 0 { "" } else { "\n" }, printable(bot)))?;
         }
         let (ok, fields) = check(index)?;
         let mut report = json!({"bot": bot, "ok": ok});
-        fields.as_object().into_iter().flatten().for_each(|(key, value)| report[key] = value.clone());
+        for (key, value) in fields.as_object().into_iter().flatten() {
+            report[key] = value.clone();
+        }
         reports.push(report);
-        failed.extend((!ok).then(|| printable(bot)));
+        if !ok {
+            failed.push(printable(bot));
+        }
     }
     output::print(match (&reports[..], failed.len()) {
         ([only], _) if flags.json => output::json_line(only),

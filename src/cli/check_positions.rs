@@ -51,7 +51,8 @@ impl Suite<'_> {
         };
         let outcomes: Vec<Outcome> =
             self.positions.iter().map(|it| self.ask(bot, it)).collect::<Result<_>>()?;
-        let (passed, all) = (outcomes.iter().filter(|it| it.passed).count(), outcomes.len());
+        let passed = outcomes.iter().filter(|outcome| outcome.passed).count();
+        let all = outcomes.len();
         let gap = if passed == all { "" } else { "\n" };
         let unjudged = match self.positions.iter().filter(|it| !it.position.judges_moves()).count() {
             0 => String::new(),
@@ -70,7 +71,9 @@ impl Suite<'_> {
         let is_right = |chosen| position.accepts(chosen);
         let (answer, turn) = question.ask_until_miss(bot, self.hosting, self.tries, is_right)?;
         let passed = answer.chosen.is_some_and(is_right);
-        let (tries, seed) = (turn.game(), turn.seed());
+        // Each try is another game.
+        let tries = turn.game();
+        let seed = turn.seed();
         if !passed {
             let (why, details) = match answer.chosen {
                 None => (String::new(), shown::details(&answer, "      ")),
@@ -80,20 +83,24 @@ impl Suite<'_> {
             let when = if tries == 1 { String::new() } else { format!("on try {tries}, ") };
             // The first try's seed is the one that `ask` gives this line anyway.
             let command = self.ask_command(bot, if tries == 1 { position.turn.clone() } else { turn });
-            let (file, deed) = (shown_path(self.file), shown::deed(&answer));
+            let file = shown_path(self.file);
+            let deed = shown::deed(&answer);
             self.print(format!(
                 "FAIL  {file}:{line}: {when}{} {deed}{why}\n{details}      {command}\n",
                 bot.name
             ))?;
         }
-        let (best, avoid) = (position.best.iter().collect(), position.avoid.iter().collect());
+        let best = position.best.iter().collect();
+        let avoid = position.avoid.iter().collect();
         Ok(Outcome { line, position: position.turn.position(), best, avoid, passed, tries, seed, answer })
     }
 
     fn ask_command(&self, bot: &NamedBot, turn: Turn<'static>) -> String {
         let line = Position { turn, best: Moves::default(), avoid: Moves::default() }.to_string();
-        let set = |flags: CommandLine, (key, value)| flags.with("--set", format_args!("{key}={value}"));
-        let flags = bot.spec.options.iter().fold(self.flags.clone(), set);
+        let mut flags = self.flags.clone();
+        for (key, value) in &bot.spec.options {
+            flags = flags.with("--set", format_args!("{key}={value}"));
+        }
         flags.for_command("ask", [bot.spec.typed(), line]).text()
     }
 

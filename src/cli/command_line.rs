@@ -7,8 +7,8 @@ use crate::sys::shell_line;
 
 #[derive(Clone)]
 pub struct CommandLine {
-    /// The program and the subcommand.
-    start: [String; 2],
+    program: String,
+    subcommand: String,
     /// In the order typed.
     arguments: Vec<Argument>,
 }
@@ -40,14 +40,15 @@ impl CommandLine {
         }
         arguments.sort_by_key(|&(place, _)| place);
         Self {
-            start: [program, subcommand.get_name().to_owned()],
+            program,
+            subcommand: subcommand.get_name().to_owned(),
             arguments: arguments.into_iter().map(|(_, argument)| argument).collect(),
         }
     }
 
     /// How `dekabes` was called.
     pub fn program(&self) -> &str {
-        &self.start[0]
+        &self.program
     }
 
     /// Drops every flag that the struct `Flags` declares.
@@ -70,7 +71,7 @@ impl CommandLine {
     pub fn for_command(mut self, name: &str, positional: impl IntoIterator<Item = String>) -> Self {
         let argument = |value| Argument { groups: Vec::new(), flag: None, value: Some(value) };
         self.arguments.splice(..0, positional.into_iter().map(argument));
-        name.clone_into(&mut self.start[1]);
+        self.subcommand = name.to_owned();
         self
     }
 
@@ -79,7 +80,8 @@ impl CommandLine {
         let looks_like_a_flag =
             |it: &Argument| it.value.as_ref().is_some_and(|value| value.len() > 1 && value.starts_with('-'));
         let needs_separator = self.arguments.iter().any(|it| it.flag.is_none() && looks_like_a_flag(it));
-        let (mut words, mut after_separator) = (self.start.to_vec(), Vec::new());
+        let mut words = vec![self.program.clone(), self.subcommand.clone()];
+        let mut after_separator = Vec::new();
         for argument in &self.arguments {
             match (argument.flag.clone(), argument.value.clone()) {
                 (None, value) if needs_separator => after_separator.extend(value),
@@ -89,7 +91,10 @@ impl CommandLine {
                 (flag, value) => words.extend(flag.into_iter().chain(value)),
             }
         }
-        words.extend(needs_separator.then(|| "--".to_owned()).into_iter().chain(after_separator));
+        if needs_separator {
+            words.push("--".to_owned());
+            words.append(&mut after_separator);
+        }
         shell_line(&words)
     }
 }

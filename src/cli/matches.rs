@@ -56,11 +56,10 @@ pub fn run(args: &Args, typed: CommandLine) -> Result<()> {
 
 fn parse_bounds(text: &str) -> Result<[f64; 2], String> {
     let elo = |text: &str| text.trim().parse().ok().filter(|elo| (-1000.0..=1000.0).contains(elo));
-    let bounds =
-        text.split_once(',').and_then(|(low, high)| elo(low).zip(elo(high))).filter(|(low, high)| low < high);
-    bounds
-        .map(Into::into)
-        .ok_or_else(|| "give two Elo differences from -1000 to 1000, the smaller first, like 0,10".to_owned())
+    match text.split_once(',').map(|(low, high)| (elo(low), elo(high))) {
+        Some((Some(low), Some(high))) if low < high => Ok([low, high]),
+        _ => Err("give two Elo differences from -1000 to 1000, the smaller first, like 0,10".to_owned()),
+    }
 }
 
 fn parse_error_rate(text: &str) -> Result<f64, String> {

@@ -29,7 +29,8 @@ pub fn run(args: &Args) -> Result<()> {
     output::refuse_to_overwrite(&args.log, &args.files)?;
     let mut log = Log::claim(&args.log, args.force)?;
     // A dry run first, so that a bad shard leaves nothing half written. A pipe can be read only once.
-    if args.files.iter().all(|file| file.is_file() || (!file.exists() && file.as_os_str() != "-")) {
+    let is_a_pipe = |file: &PathBuf| file.as_os_str() == "-" || (file.exists() && !file.is_file());
+    if !args.files.iter().any(is_a_pipe) {
         merge(&args.files, args.allow_changed, |_| Ok(()))?;
     }
     let Merged { games, changed } = merge(&args.files, args.allow_changed, |text| log.append(text))?;

@@ -30,7 +30,6 @@ mod schema;
 mod serve;
 #[cfg(feature = "online")]
 mod server_flags;
-mod status;
 mod tournament;
 mod tune;
 mod verify;
@@ -41,7 +40,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::command_line::CommandLine;
-use self::status::Status;
+use self::output::Status;
 use crate::language::tr;
 use crate::sys::{Error, Result};
 
@@ -77,7 +76,7 @@ enum Command {
     Verify(verify::Args),
     /// Show a game in words, or as an animated page
     Replay(replay::Args),
-    /// Grade a seat's moves in a game, or find where a bot loses in whole logs
+    /// Grade a seat's moves in a game, or find where a bot loses
     Review(review::Args),
     /// Compute standings from transcripts
     Report(report::Args),

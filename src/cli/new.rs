@@ -96,7 +96,8 @@ pub fn run(Args { language, path }: &Args) -> Result<()> {
             (String::new(), if is_taken { Path::new(".").join(path) } else { path.clone() })
         }
     };
-    let (path, bot) = (path.display(), quoted(&bot));
+    let path = path.display();
+    let bot = quoted(&bot);
     output::print(format!(
         "Wrote {path}. Next:\n{build}  dekabes check {bot}\n  dekabes match {bot} random\n"
     ))

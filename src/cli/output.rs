@@ -69,3 +69,11 @@ pub fn refuse_to_overwrite(output: &Path, inputs: &[PathBuf]) -> Result<()> {
     }
     Ok(())
 }
+
+/// A finished command's exit status.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Success,
+    /// It found a fault in what it was checking.
+    Fault,
+}

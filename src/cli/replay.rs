@@ -71,9 +71,10 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn open_at_first(args: &Args, file: &Path) -> Result<(Transcript, GameStart)> {
-    args.bot
-        .as_ref()
-        .map_or_else(|| Transcript::open_at(file, args.game), |name| Transcript::open_at_player(file, name))
+    match &args.bot {
+        Some(name) => Transcript::open_at_player(file, name),
+        None => Transcript::open_at(file, args.game),
+    }
 }
 
 fn viewer(args: &Args, mode: Mode) -> Result<Viewer> {
@@ -83,7 +84,8 @@ fn viewer(args: &Args, mode: Mode) -> Result<Viewer> {
 /// The page, and a note on any games of the file that it lacks.
 fn build_page(args: &Args, file: &Path) -> Result<(String, Option<String>)> {
     let (mut transcript, first) = open_at_first(args, file)?;
-    let (number, first_viewer) = (first.game, viewer(args, first.mode)?);
+    let number = first.game;
+    let first_viewer = viewer(args, first.mode)?;
     let south =
         (!transcript.has_header()).then(|| first_viewer.seat().or(recorded_seat(file)).unwrap_or_default());
     let mut page = ReplayPage::new(args.round, first_viewer).with_south(south);
@@ -94,7 +96,9 @@ fn build_page(args: &Args, file: &Path) -> Result<(String, Option<String>)> {
         other => other,
     })?;
     let is_one_game = args.games.is_none() && (args.game.is_some() || args.round.is_some());
-    let (limit, mut all, mut notes) = (u64::from(args.games.unwrap_or(USUAL_GAMES)), 1, Vec::new());
+    let limit = u64::from(args.games.unwrap_or(USUAL_GAMES));
+    let mut all = 1;
+    let mut notes = Vec::new();
     let mut add_the_rest = || -> Result<()> {
         while !is_one_game && let Some(start) = transcript.next_start()? {
             if args.bot.as_ref().is_none_or(|name| start.players.contains(name)) {

@@ -112,8 +112,8 @@ fn review_game(args: &Args, file: &Path) -> Result<Findings> {
     let seat = named.or_else(|| own_seat(file, &game)).unwrap_or_default();
     game.check_round(args.round)?;
     let review = Review::of(&game, seat, args.round, args.effort.unwrap_or(PLAYERS_EFFORT));
-    let (mut narrator, style) =
-        (Narrator::with_south((!game.is_of_a_run).then_some(seat)), args.text.style());
+    let style = args.text.style();
+    let mut narrator = Narrator::with_south((!game.is_of_a_run).then_some(seat));
     narrator.observe(&SeatEvent::of(&game.events[0], seat));
     let text = match args.json {
         true => output::json_line(&review),
@@ -137,8 +137,8 @@ fn review_bot(args: &Args, bot: &str, files: &[PathBuf]) -> Result<Findings> {
             sample.versions
         ));
     }
-    let (effort, workers) =
-        (args.effort.unwrap_or(WHOLE_LOG_EFFORT), args.concurrency.unwrap_or_else(core_count));
+    let effort = args.effort.unwrap_or(WHOLE_LOG_EFFORT);
+    let workers = args.concurrency.unwrap_or_else(core_count);
     let review =
         with_progress("{wide_bar} {pos}/{len} choices, {eta} left", sample.choices().count(), |bar| {
             BotReview::of(&sample, effort, workers, || bar.inc(1))
@@ -157,7 +157,8 @@ fn review_bot(args: &Args, bot: &str, files: &[PathBuf]) -> Result<Findings> {
 fn tests(mistakes: &[FoundMistake]) -> Vec<String> {
     let mut seen = BTreeSet::new();
     let test = |FoundMistake { game, seat, choice }: &FoundMistake| {
-        let (round, turn, loss) = (choice.round, choice.turn, 100.0 * choice.loss);
+        let Choice { round, turn, .. } = choice;
+        let loss = 100.0 * choice.loss;
         format!(
             "\n# game {game}, seat {seat}, round {round}, turn {turn}: {loss:.1} points lost\n{}\n",
             choice.to_test()

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::output;
-use super::status::Status;
+use super::output::Status;
 use crate::sys::{Error, Result, shown_path};
 use crate::text::count;
 use crate::transcript::Transcript;
@@ -32,7 +32,8 @@ struct FileReport {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (mut verdicts, mut unreadable) = (Vec::new(), Vec::new());
+    let mut verdicts = Vec::new();
+    let mut unreadable = Vec::new();
     for path in &args.files {
         match verify(path) {
             Ok(verdict) => {

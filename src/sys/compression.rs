@@ -12,6 +12,14 @@ pub enum Codec {
     Zstd,
 }
 
+/// The part of a file that is whole frames.
+#[derive(Clone, Copy, Default)]
+pub struct WholeFrames {
+    pub file_bytes: u64,
+    /// How much text they hold.
+    pub text_bytes: u64,
+}
+
 impl Codec {
     pub fn for_name(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
@@ -62,11 +70,11 @@ impl Codec {
         })
     }
 
-    /// How many bytes of the file are whole frames, and how much text those hold.
-    pub fn whole_frames(self, mut file: impl Read + Seek) -> io::Result<(u64, u64)> {
+    pub fn whole_frames(self, mut file: impl Read + Seek) -> io::Result<WholeFrames> {
         let length = length_without_zeros(&mut file)?;
         file.rewind()?;
-        let (mut source, mut whole) = (BufReader::new(file).take(length), (0, 0));
+        let mut source = BufReader::new(file).take(length);
+        let mut whole = WholeFrames::default();
         while !source.fill_buf()?.is_empty() {
             let copied = match self {
                 Self::Gzip => io::copy(&mut GzDecoder::new(&mut source), &mut io::sink()),
@@ -77,7 +85,10 @@ impl Codec {
             match copied {
                 // A skippable frame at the end describes frames that are lost, or about to be added to.
                 Ok(0) => {}
-                Ok(text) => whole = (length - source.limit(), whole.1 + text),
+                Ok(text_bytes) => {
+                    whole.file_bytes = length - source.limit();
+                    whole.text_bytes += text_bytes;
+                }
                 Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => break,
                 Err(cause) => return Err(cause),
             }
@@ -91,7 +102,8 @@ pub fn length_without_zeros(file: &mut (impl Read + Seek)) -> io::Result<u64> {
     // A whole frame may end in a few zeros, but not in this many.
     const MIN_ZEROS: u64 = 8;
     let length = file.seek(SeekFrom::End(0))?;
-    let (mut end, mut block) = (length, [0; 4096]);
+    let mut end = length;
+    let mut block = [0; 4096];
     while end > 0 {
         let block = &mut block[..end.min(4096) as usize];
         end = file.seek(SeekFrom::Start(end - block.len() as u64))?;

@@ -2,15 +2,11 @@
 
 use std::ffi::OsStr;
 use std::fs::{File, Metadata};
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self};
 use std::os::fd::AsFd;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
-
-use sha2::{Digest, Sha256};
-
-use crate::text::hex;
 
 /// Creates a file that must not exist yet.
 pub fn create_new(path: &Path, is_executable: bool) -> io::Result<File> {
@@ -35,7 +31,7 @@ pub fn find_program(program: &Path, folder: &Path, path: Option<&OsStr>) -> Opti
 
 /// `path` with a leading `~` as the home folder, unless it means something that is really named `~` in `folder`.
 pub fn expand_home(path: &Path, folder: &Path) -> PathBuf {
-    let Some((rest, mut expanded)) = path.strip_prefix("~").ok().zip(std::env::home_dir()) else {
+    let (Ok(rest), Some(mut expanded)) = (path.strip_prefix("~"), std::env::home_dir()) else {
         return path.to_owned();
     };
     expanded.extend(rest);
@@ -45,6 +41,12 @@ pub fn expand_home(path: &Path, folder: &Path) -> PathBuf {
     }
     let is_literal = folder.join(path).exists() || (folder.join("~").is_dir() && !expanded.exists());
     if is_literal { path.to_owned() } else { expanded }
+}
+
+/// `file` with the links in its folder resolved, but not one in its name.
+pub fn in_real_folder(file: &Path) -> Option<PathBuf> {
+    let folder = Path::new(".").join(file.parent()?).canonicalize().ok()?;
+    Some(folder.join(file.file_name()?))
 }
 
 /// Changes whenever a file is written or replaced, and costs much less to get than its contents.
@@ -89,22 +91,6 @@ pub fn entries_of(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 /// Stdout without its buffer.
 pub fn stdout_file() -> io::Result<File> {
     io::stdout().as_fd().try_clone_to_owned().map(File::from)
-}
-
-/// The SHA-256 of a file. One that may be run but not read is known by its size alone.
-pub fn file_hash(path: &Path) -> String {
-    let read = || -> io::Result<String> {
-        // Some of the kernel's files have a size of 0 and no end.
-        let file = File::open(path)?.take(path.metadata()?.len());
-        let (mut file, mut hasher) = (BufReader::with_capacity(1 << 16, file), Sha256::new());
-        while let bytes @ [_, ..] = file.fill_buf()? {
-            hasher.update(bytes);
-            let length = bytes.len();
-            file.consume(length);
-        }
-        Ok(hex(&hasher.finalize()))
-    };
-    read().unwrap_or_else(|_| path.metadata().map_or(0, |file| file.len()).to_string())
 }
 
 /// Copies a file, or makes a link or an empty folder like it. The copy's owner may write it.

@@ -12,8 +12,9 @@ use rustix::io::Errno;
 use serde::de::DeserializeOwned;
 use tempfile::{NamedTempFile, TempDir};
 
-use super::{Error, Result, read_text, shown_path};
+use super::{Error, Result, entries_of, read_text, shown_path};
 use crate::language::tr;
+use crate::text::json_problem;
 
 pub fn config() -> PathBuf {
     choose_base_strategy().map_or(".config".into(), |user| user.config_dir()).join("dekabes")
@@ -34,7 +35,9 @@ pub fn exchange(a: &Path, b: &Path) -> io::Result<()> {
         Err(Errno::INVAL | Errno::NOTSUP | Errno::NOSYS) => {
             let aside = tempfile::tempdir_in(folder_of(a))?;
             let between = aside.path().join("folder");
-            fs::rename(b, &between).and_then(|()| fs::rename(a, b)).and_then(|()| fs::rename(&between, a))
+            fs::rename(b, &between)?;
+            fs::rename(a, b)?;
+            fs::rename(&between, a)
         }
         exchanged => Ok(exchanged?),
     }
@@ -109,16 +112,16 @@ pub fn read_json<T: DeserializeOwned>(path: &Path, kind: &str, newest: u64) -> R
         Some(format) if format > newest => {
             Err(Error::Input(tr!("file-too-new", file = shown_path(path), format, newest)))
         }
-        _ => T::deserialize(value).map_err(|error| damaged(crate::text::json_problem(&error))),
+        _ => T::deserialize(value).map_err(|error| damaged(json_problem(&error))),
     }
 }
 
 /// The files in `folder` by when they were last written, without empty ones, or hidden ones such as drafts.
 pub fn newest_first(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let files = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut dated: BinaryHeap<_> = files
-        .filter(|file| !file.file_name().to_string_lossy().starts_with('.') && has_contents(&file.path()))
-        .filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path())))
-        .collect();
+    let is_hidden =
+        |path: &Path| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
+    let with_date = |path: PathBuf| Some((path.symlink_metadata().ok()?.modified().ok()?, path));
+    let files = entries_of(folder).filter(|path| !is_hidden(path) && has_contents(path));
+    let mut dated: BinaryHeap<_> = files.filter_map(with_date).collect();
     std::iter::from_fn(move || dated.pop().map(|(_, path)| path))
 }

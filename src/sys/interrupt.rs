@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use rustix::termios::{OptionalActions, tcgetattr, tcgetpgrp, tcsetattr};
+use rustix::termios::{OptionalActions, Termios, tcgetattr, tcgetpgrp, tcsetattr};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGURG, SIGXFSZ};
 use signal_hook::iterator::Signals;
 
@@ -58,14 +58,19 @@ pub fn watch() -> Result<()> {
         REQUESTED.store(true, Ordering::Relaxed);
         std::thread::sleep(STOP_TIMEOUT);
         super::process::kill_all();
-        // A prompt that is still waiting for input has the terminal in raw mode.
-        if let (Ok(before), Ok(now)) = (terminal, tcgetattr(std::io::stdin()))
-            && before.local_modes != now.local_modes
-            && tcgetpgrp(std::io::stdin()) == Ok(rustix::process::getpgrp())
-        {
-            let _ = tcsetattr(std::io::stdin(), OptionalActions::Now, &before);
+        if let Ok(modes) = terminal {
+            restore_terminal(&modes);
         }
         signal_hook::low_level::exit(Error::Interrupted.exit_code().into());
     };
     std::thread::Builder::new().spawn(watcher).map(drop).map_err(failed)
+}
+
+/// A prompt that is still waiting for input has the terminal in raw mode.
+fn restore_terminal(before: &Termios) {
+    let stdin = std::io::stdin();
+    let has_changed = tcgetattr(&stdin).is_ok_and(|now| now.local_modes != before.local_modes);
+    if has_changed && tcgetpgrp(&stdin) == Ok(rustix::process::getpgrp()) {
+        let _ = tcsetattr(&stdin, OptionalActions::Now, before);
+    }
 }

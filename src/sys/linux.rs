@@ -2,11 +2,13 @@
 
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use rustix::process::{Pid, Signal, getpid, getppid, set_child_subreaper, set_parent_process_death_signal};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+
+use super::entries_of;
 
 pub const CAN_MEASURE_MEMORY: bool = true;
 
@@ -55,47 +57,44 @@ fn claim_core(prefix: &str, mut cores: Vec<usize>, nth: usize) -> (usize, CoreCl
 }
 
 pub fn children(parent: Pid) -> Vec<Pid> {
-    let parent = parent.as_raw_nonzero();
-    if fs::metadata("/proc/thread-self/children").is_err() {
-        return children_by_scan(&parent.to_string());
+    if !Path::new("/proc/thread-self/children").exists() {
+        return children_by_scan(parent);
     }
-    let threads = fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten();
-    let lists = threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok());
-    lists.flat_map(|list| list.split_whitespace().filter_map(parse_pid).collect::<Vec<_>>()).collect()
+    let mut children = Vec::new();
+    for thread in entries_of(&folder_of(parent).join("task")) {
+        let list = fs::read_to_string(thread.join("children")).unwrap_or_default();
+        children.extend(list.split_whitespace().filter_map(parse_pid));
+    }
+    children
 }
 
 /// For kernels built without the `children` file.
-fn children_by_scan(parent: &str) -> Vec<Pid> {
-    let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
-    processes
-        .filter_map(|entry| parse_pid(entry.file_name().to_str()?))
-        .filter(|pid| status_field(&pid.as_raw_nonzero().to_string(), "PPid:").as_deref() == Some(parent))
-        .collect()
+fn children_by_scan(parent: Pid) -> Vec<Pid> {
+    let processes =
+        entries_of(Path::new("/proc")).filter_map(|folder| parse_pid(folder.file_name()?.to_str()?));
+    processes.filter(|&process| parent_of(process) == Some(parent)).collect()
 }
 
 /// The process that a thread belongs to.
 pub fn process_of(thread: Pid) -> Option<Pid> {
-    parse_pid(&status_field(&thread.as_raw_nonzero().to_string(), "Tgid:")?)
+    parse_pid(&field(thread, "status", "Tgid:")?)
 }
 
 pub fn parent_of(process: Pid) -> Option<Pid> {
-    parse_pid(&status_field(&process.as_raw_nonzero().to_string(), "PPid:")?)
+    parse_pid(&field(process, "status", "PPid:")?)
 }
 
 pub fn thread_count(process: Pid) -> usize {
-    status_field(&process.as_raw_nonzero().to_string(), "Threads:")
-        .and_then(|it| it.parse().ok())
-        .unwrap_or(0)
+    field(process, "status", "Threads:").and_then(|count| count.parse().ok()).unwrap_or(0)
 }
 
 pub fn umask_of(thread: Pid) -> Option<u32> {
-    u32::from_str_radix(&status_field(&thread.as_raw_nonzero().to_string(), "Umask:")?, 8).ok()
+    u32::from_str_radix(&field(thread, "status", "Umask:")?, 8).ok()
 }
 
 /// How much it has written to disks. Pipes do not count.
 pub fn written_bytes(pid: Pid) -> u64 {
-    let counts = fs::read_to_string(format!("/proc/{}/io", pid.as_raw_nonzero())).unwrap_or_default();
-    counts.lines().find_map(|line| line.strip_prefix("write_bytes: ")?.parse().ok()).unwrap_or(0)
+    field(pid, "io", "write_bytes:").and_then(|bytes| bytes.parse().ok()).unwrap_or(0)
 }
 
 pub fn resident_bytes(pid: Pid) -> u64 {
@@ -115,28 +114,35 @@ pub fn proportional_bytes(pid: Pid) -> u64 {
 /// The number that `find` picks from one of a process's files, unless it is 0.
 fn memory_figure(pid: Pid, file: &str, find: fn(&str) -> Option<&str>) -> Option<u64> {
     let read = |folder: PathBuf| {
-        find(&fs::read_to_string(folder.join(file)).ok()?)?.parse().ok().filter(|&figure| figure > 0)
+        let text = fs::read_to_string(folder.join(file)).ok()?;
+        find(&text)?.parse().ok().filter(|&figure| figure > 0)
     };
-    let process = PathBuf::from(format!("/proc/{}", pid.as_raw_nonzero()));
     // Once its first thread has ended, a process shows its memory only through the others.
-    read(process.clone())
-        .or_else(|| fs::read_dir(process.join("task")).ok()?.flatten().take(2).find_map(|it| read(it.path())))
+    read(folder_of(pid)).or_else(|| entries_of(&folder_of(pid).join("task")).take(2).find_map(read))
 }
 
 /// The peak resident memory of a running process, in bytes.
 pub fn peak_memory(process: u32) -> Option<u64> {
-    Some(status_field(&process.to_string(), "VmHWM:")?.trim_end_matches(" kB").parse::<u64>().ok()? * 1024)
+    let peak = field(Pid::from_raw(process as i32)?, "status", "VmHWM:")?;
+    let kilobytes: u64 = peak.trim_end_matches(" kB").parse().ok()?;
+    Some(kilobytes * 1024)
 }
 
 pub fn is_ignored(signal: i32) -> bool {
-    let mask = status_field("self", "SigIgn:").and_then(|mask| u64::from_str_radix(&mask, 16).ok());
-    mask.is_some_and(|mask| mask >> (signal - 1) & 1 == 1)
+    let mask = field(getpid(), "status", "SigIgn:").and_then(|mask| u64::from_str_radix(&mask, 16).ok());
+    mask.is_some_and(|mask| mask & (1 << (signal - 1)) != 0)
 }
 
-fn status_field(process: &str, key: &str) -> Option<String> {
-    let status = fs::read(format!("/proc/{process}/status")).ok()?;
-    let status = String::from_utf8_lossy(&status);
-    status.lines().find_map(|line| Some(line.strip_prefix(key)?.trim().to_owned()))
+/// What follows `key` in one of a process's files.
+fn field(process: Pid, file: &str, key: &str) -> Option<String> {
+    // A process's name need not be UTF-8.
+    let bytes = fs::read(folder_of(process).join(file)).ok()?;
+    let text = String::from_utf8_lossy(&bytes);
+    text.lines().find_map(|line| Some(line.strip_prefix(key)?.trim().to_owned()))
+}
+
+fn folder_of(process: Pid) -> PathBuf {
+    format!("/proc/{}", process.as_raw_nonzero()).into()
 }
 
 fn parse_pid(text: &str) -> Option<Pid> {
@@ -171,7 +177,7 @@ mod tests {
         let mut cat = std::process::Command::new("cat").stdin(std::process::Stdio::piped()).spawn().unwrap();
         let pid = Pid::from_child(&cat);
         assert!(children(getpid()).contains(&pid));
-        assert!(children_by_scan(&std::process::id().to_string()).contains(&pid));
+        assert!(children_by_scan(getpid()).contains(&pid));
         cat.wait().unwrap();
     }
 }

@@ -22,7 +22,10 @@ pub static LAUNCHER: OnceLock<(PathBuf, Vec<String>)> = OnceLock::new();
 
 /// The program and arguments that run our command, for as long as its files stay where they are.
 pub fn words() -> io::Result<(PathBuf, Vec<String>)> {
-    LAUNCHER.get().cloned().map_or_else(|| Ok((std::env::current_exe()?, Vec::new())), Ok)
+    match LAUNCHER.get() {
+        Some(launcher) => Ok(launcher.clone()),
+        None => Ok((std::env::current_exe()?, Vec::new())),
+    }
 }
 
 /// A command that runs it. On systems other than Linux, this fails once the file has changed.
@@ -44,7 +47,7 @@ pub fn command() -> io::Result<Command> {
     Ok(command)
 }
 
-/// Linux names a process for the last part of the path that started it, which for that path tells `top` nothing.
+/// Linux names a process for the last part of its path, so `top` would show ours as `exe`.
 pub fn restore_process_name() {
     #[cfg(target_os = "linux")]
     let _ = rustix::thread::set_name(c"dekabes");

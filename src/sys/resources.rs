@@ -1,8 +1,10 @@
-//! Cores, disk space and file descriptors.
+//! What the machine has to give: cores, disk space, file descriptors and randomness.
 
 use std::path::Path;
 
 use rustix::process::{Resource, getrlimit, setrlimit};
+
+use super::{Error, Result};
 
 pub fn core_count() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
@@ -23,7 +25,7 @@ pub fn free_bytes(folder: &Path) -> Option<u64> {
     rustix::fs::statvfs(folder).ok().map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize))
 }
 
-/// Each copy of a bot takes several file descriptors, and the usual soft limit is low.
+/// Each process of a bot takes several file descriptors, and the usual soft limit is low.
 pub fn raise_file_limit() {
     // Some runtimes close every possible descriptor as they start, so more is not better.
     const ENOUGH: u64 = 10_240;
@@ -33,4 +35,11 @@ pub fn raise_file_limit() {
         // If this is refused, running out is reported when it happens.
         let _ = setrlimit(Resource::Nofile, limit);
     }
+}
+
+/// Bytes that nobody can guess.
+pub fn random_bytes<const N: usize>() -> Result<[u8; N]> {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).map_err(|cause| Error::Host(format!("cannot get randomness: {cause}")))?;
+    Ok(bytes)
 }

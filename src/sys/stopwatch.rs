@@ -37,7 +37,8 @@ impl Stopwatch {
             if gap >= LONG_GAP {
                 gap = gap.min(cpu_time.saturating_sub(self.cpu_time));
             }
-            (self.cpu_time, self.cpu_time_read_at) = (cpu_time, now);
+            self.cpu_time = cpu_time;
+            self.cpu_time_read_at = now;
         }
         self.elapsed += gap;
         self.elapsed
@@ -54,7 +55,8 @@ mod tests {
 
     #[test]
     fn a_long_gap_counts_only_while_the_thread_runs() {
-        let (mut stopwatch, start) = (Stopwatch::start(), thread_cpu_time());
+        let mut stopwatch = Stopwatch::start();
+        let start = thread_cpu_time();
         while thread_cpu_time() - start < 2 * LONG_GAP {}
         std::thread::sleep(10 * LONG_GAP);
         let elapsed = stopwatch.read();

@@ -1,7 +1,5 @@
 //! Text in aligned columns.
 
-use std::fmt::Write;
-
 use unicode_width::UnicodeWidthStr;
 
 /// The first `left_columns` are flush left, the rest flush right.
@@ -14,8 +12,7 @@ pub fn columns(rows: &[Vec<String>], left_columns: usize) -> String {
         let mut line = String::new();
         for (column, cell) in row.iter().enumerate() {
             let gap = " ".repeat(widths[column] - cell.width());
-            let (before, after) = if column < left_columns { ("", &*gap) } else { (&*gap, "") };
-            let _ = write!(line, "{before}{cell}{after}  ");
+            line += &if column < left_columns { format!("{cell}{gap}  ") } else { format!("{gap}{cell}  ") };
         }
         text += line.trim_end();
         text.push('\n');

@@ -1,4 +1,6 @@
-//! Untrusted text, made safe for a terminal or a log.
+//! Untrusted text, made safe and short for a terminal or a log.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 const EXCERPT_CHARS: usize = 80;
 
@@ -48,6 +50,58 @@ pub fn without_folders(text: &str) -> String {
         .collect()
 }
 
+/// Each name in at most `limit` printable characters. Names that differ still do, and show where if they can.
+pub fn shortened_apart(names: &[impl AsRef<str>], limit: usize) -> Vec<String> {
+    let mut by_short_form: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
+    for name in names.iter().map(AsRef::as_ref) {
+        by_short_form.entry(shortened(name, limit)).or_default().insert(name);
+    }
+    let mut taken: BTreeSet<String> = by_short_form.keys().cloned().collect();
+    let mut chosen = BTreeMap::new();
+    for (short, alike) in &by_short_form {
+        let shared = shared_start(alike);
+        for &name in alike {
+            let letters: Vec<char> = printable(name).chars().collect();
+            let form = if alike.len() == 1 || letters.len() <= limit {
+                short.clone()
+            } else {
+                untaken(&without_middle(&letters, shared, limit), &taken, limit)
+            };
+            taken.insert(form.clone());
+            chosen.insert(name, form);
+        }
+    }
+    names.iter().map(|name| chosen[name.as_ref()].clone()).collect()
+}
+
+/// How many printable characters all these names begin with.
+fn shared_start(names: &BTreeSet<&str>) -> usize {
+    let first = printable(names.first().unwrap_or(&""));
+    let last = printable(names.last().unwrap_or(&""));
+    first.chars().zip(last.chars()).take_while(|(a, b)| a == b).count()
+}
+
+/// The `form` itself, or else the form with a number at its end.
+fn untaken(form: &str, taken: &BTreeSet<String>, limit: usize) -> String {
+    let mut candidate = form.to_owned();
+    for number in 2.. {
+        if !taken.contains(&candidate) {
+            break;
+        }
+        let mark = format!("#{number}");
+        candidate = shortened(form, limit - mark.len()) + mark.as_str();
+    }
+    candidate
+}
+
+/// The start of the name, `...`, and as much as fits from just before the `shared` part ends.
+fn without_middle(letters: &[char], shared: usize, limit: usize) -> String {
+    let start = limit / 3;
+    let room = limit - start - "...".len();
+    let rest = shared.saturating_sub(2).min(letters.len() - room);
+    letters[..start].iter().chain(&['.'; 3]).chain(&letters[rest..rest + room]).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -64,5 +118,24 @@ mod tests {
     fn folders_are_dropped_but_fractions_are_not() {
         let text = r#"File "/home/x/bot.py", line 3: 1/2 of ~/a/b.txt"#;
         assert_eq!(without_folders(text), r#"File "bot.py", line 3: 1/2 of b.txt"#);
+    }
+
+    #[test]
+    fn names_that_differ_late_show_the_difference() {
+        let names = ["cs101_assignment3_dominoes_ana", "cs101_assignment3_dominoes_joseph", "smart", "smart"];
+        assert_eq!(
+            shortened_apart(&names, 20),
+            ["cs101_...ominoes_ana", "cs101_...noes_joseph", "smart", "smart"]
+        );
+        assert_eq!(shortened_apart(&names[..1], 20), ["cs101_assignment3..."]);
+    }
+
+    #[test]
+    fn names_that_differ_in_two_far_places_stay_distinct_and_short() {
+        let pad = "x".repeat(40);
+        let names = ["aa", "ab", "ba", "bb"].map(|it| format!("{pad}{}{pad}{}", &it[..1], &it[1..]));
+        let short = shortened_apart(&names, 16);
+        assert_eq!(BTreeSet::from_iter(&short).len(), 4, "{short:?}");
+        assert!(short.iter().all(|name| name.len() <= 16), "{short:?}");
     }
 }

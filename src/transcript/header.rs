@@ -135,14 +135,13 @@ impl RunHeader {
     /// The first difference between this run and the `other`, apart from versions and conditions, in words.
     pub fn difference_from(&self, other: &Self) -> Option<String> {
         let [own, other] = [self, other].map(|header| json!(header.only_its_games()));
-        let fields = [&own, &other].into_iter().filter_map(Value::as_object).flat_map(|fields| fields.keys());
-        let field = { fields }.find(|&field| own[field] != other[field])?;
+        let mut fields = own.as_object()?.keys().chain(other.as_object()?.keys());
+        let field = fields.find(|&field| own[field] != other[field])?;
         let shown = |value: &Value| {
             if value.is_null() { "not set".to_owned() } else { shortened(&value.to_string(), 300) }
         };
-        if let Some((rule, value)) = own[field]
-            .as_object()
-            .and_then(|rules| rules.iter().find(|(rule, value)| other[field][*rule] != **value))
+        if let Some(rules) = own[field].as_object()
+            && let Some((rule, value)) = rules.iter().find(|&(rule, value)| other[field][rule] != *value)
         {
             return Some(format!("its rules have {rule}={value}, not {}", other[field][rule]));
         }
@@ -169,12 +168,13 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let numbers =
-            text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
-        let shard = numbers
-            .filter(|&(index, count)| (1..=count).contains(&index))
-            .map(|(index, count)| Self { index, count });
-        shard.ok_or_else(|| "a shard is I/N with I from 1 to N and N under 2^32, like 2/8".to_owned())
+        if let Some((index, count)) = text.split_once('/')
+            && let (Ok(index), Ok(count)) = (index.parse(), count.parse())
+            && (1..=count).contains(&index)
+        {
+            return Ok(Self { index, count });
+        }
+        Err("a shard is I/N with I from 1 to N and N under 2^32, like 2/8".to_owned())
     }
 }
 

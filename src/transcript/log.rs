@@ -1,7 +1,7 @@
 //! The file that a run writes to. It holds whole games only.
 
 use std::fs::{File, TryLockError};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::RunHeader;
@@ -59,10 +59,9 @@ impl Log {
 
     /// Continues after the first `length` bytes of the file, which are a run's header and whole games.
     pub fn keep(&mut self, length: u64) -> Result<()> {
-        (self.length, self.has_header) = (Some(length), length > 0);
-        self.file
-            .set_len(length)
-            .map_err(|cause| Error::host(format_args!("write {}", self.path.display()), &cause))
+        self.length = Some(length);
+        self.has_header = length > 0;
+        self.file.set_len(length).map_err(|cause| self.write_failure(&cause))
     }
 
     /// Adds games of the run, after its `header` if they are the first.
@@ -78,11 +77,8 @@ impl Log {
     /// Adds whole games, as one frame if the file is compressed. If they cannot all be written, none is.
     pub fn append(&mut self, text: &[u8]) -> Result<()> {
         self.is_new_and_empty = false;
-        let frame = self
-            .codec
-            .map(|codec| codec.frame(text))
-            .transpose()
-            .map_err(|cause| Error::host(format_args!("compress {}", self.path.display()), &cause))?;
+        let frame = self.codec.map(|codec| codec.frame(text)).transpose();
+        let frame = frame.map_err(|cause| self.write_failure(&cause))?;
         let text = frame.as_deref().unwrap_or(text);
         let cleared = if self.length == Some(0) { self.file.set_len(0) } else { Ok(()) };
         if let Err(cause) = cleared.and_then(|()| self.file.write_all(text)) {
@@ -90,10 +86,14 @@ impl Log {
                 // The first failure is the one to report.
                 let _ = self.file.set_len(length);
             }
-            return Err(Error::host(format_args!("write {}", self.path.display()), &cause));
+            return Err(self.write_failure(&cause));
         }
         self.length = self.length.map(|length| length + text.len() as u64);
         Ok(())
+    }
+
+    fn write_failure(&self, cause: &io::Error) -> Error {
+        Error::host(format_args!("write {}", self.path.display()), cause)
     }
 }
 

@@ -141,7 +141,8 @@ impl Transcript {
         self.checker.accept(&event)?;
         if let Event::GameStart(start) = &event {
             self.check_against_header(start)?;
-            (self.games, self.last_game) = (self.games + 1, start.game);
+            self.games += 1;
+            self.last_game = start.game;
         }
         Ok(Some(Line::Event(event)))
     }

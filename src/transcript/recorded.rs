@@ -37,28 +37,33 @@ impl Transcript {
     /// Opens the file, and reads on to the start of the game with this number, or of its first.
     pub fn open_at(path: &Path, number: Option<u64>) -> Result<(Self, GameStart)> {
         let mut transcript = Self::open(path)?;
-        let mut numbers = None;
+        let mut first = None;
+        let mut last = 0;
         while let Some(start) = transcript.next_start()? {
             if number.is_none_or(|number| number == start.game) {
                 return Ok((transcript, start));
             }
-            numbers = Some((numbers.map_or(start.game, |(first, _)| first), start.game));
+            first.get_or_insert(start.game);
+            last = start.game;
         }
-        let (first, last) = numbers.unwrap_or_default();
-        let (file, number) = (shown_path(path), number.unwrap_or_default());
+        let file = shown_path(path);
+        let number = number.unwrap_or_default();
+        let first = first.unwrap_or_default();
         Err(Error::Input(tr!("no-such-game", file, number, first, last)))
     }
 
     /// Opens the file, and reads on to the start of the first game that has a player with this name.
     pub fn open_at_player(path: &Path, name: &str) -> Result<(Self, GameStart)> {
-        let (mut transcript, mut others) = (Self::open(path)?, BTreeSet::new());
+        let mut transcript = Self::open(path)?;
+        let mut others = BTreeSet::new();
         while let Some(start) = transcript.next_start()? {
             if start.players.iter().any(|player| player == name) {
                 return Ok((transcript, start));
             }
             others.extend(start.players);
         }
-        let (file, others) = (shown_path(path), shortened(&listed(others, "and"), 1000));
+        let file = shown_path(path);
+        let others = shortened(&listed(others, "and"), 1000);
         Err(Error::Input(tr!("no-such-player", file, name = shortened(name, 100), others)))
     }
 
@@ -66,7 +71,10 @@ impl Transcript {
     pub fn rest_of_game(&mut self) -> impl Iterator<Item = Result<Event>> {
         let mut is_over = false;
         std::iter::from_fn(move || {
-            let event = if is_over { None } else { self.next_event().transpose() }?;
+            if is_over {
+                return None;
+            }
+            let event = self.next_event().transpose()?;
             is_over = matches!(event, Ok(Event::GameEnd(_)) | Err(_));
             Some(event.map_err(Error::from))
         })
@@ -82,7 +90,7 @@ impl Transcript {
     }
 }
 
-/// Fails if a `round` is asked for that game number `game`, which has so many `rounds`, does not have.
+/// Fails unless the `round`, if one is given, is among the `rounds` of this `game`.
 pub fn check_round(round: Option<u32>, game: u64, rounds: u32) -> Result<()> {
     match round.filter(|round| !(1..=rounds).contains(round)) {
         Some(round) => Err(Error::Input(tr!("no-such-round", game, round, rounds))),

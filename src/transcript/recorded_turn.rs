@@ -75,9 +75,9 @@ impl RecordedTurn {
 
 /// The plays that the players chose, each with the turn that it answered, seed and all.
 pub fn plays_in(game: &RecordedGame) -> impl Iterator<Item = (Turn<'static>, Move)> {
-    let is_covered = |turn: &Turn| {
+    let is_for_a_stand_in = |turn: &Turn| {
         game.start.covered.get(turn.seat().index()).is_some_and(|ids| ids.contains(&turn.own.id))
     };
     let plays = RecordedTurn::all(game).filter_map(|RecordedTurn { turn, played }| Some((turn, played?)));
-    plays.filter(move |(turn, _)| !is_covered(turn))
+    plays.filter(move |(turn, _)| !is_for_a_stand_in(turn))
 }

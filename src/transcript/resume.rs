@@ -4,13 +4,13 @@ use std::fs::File;
 use std::path::Path;
 
 use super::{RecordedGame, RunHeader, Transcript};
-use crate::sys::{Codec, Error, Result, length_without_zeros, read_lines};
+use crate::sys::{Codec, Error, Result, WholeFrames, length_without_zeros, read_lines};
 
 pub struct ResumableLog {
     pub header: RunHeader,
     transcript: Transcript,
-    /// For a compressed log: how much of the file is whole frames, and how much text they hold.
-    frames: Option<(u64, u64)>,
+    /// For a compressed log.
+    frames: Option<WholeFrames>,
     /// How much of the text is the `run` line and the games given out so far.
     kept: u64,
     /// For a plain log: where the zeros begin that a power cut left at its end, or else its length.
@@ -34,18 +34,18 @@ impl ResumableLog {
         if head.contains(&0) || head.contains(&0xff) {
             return Err(refuse("it is not UTF-8, as dekabes writes it"));
         }
-        let frames =
-            codec.map(|codec| codec.whole_frames(File::open(path)?)).transpose().map_err(unreadable)?;
-        let zeros_start = File::open(path).and_then(|mut file| length_without_zeros(&mut file));
-        let zeros_start = Some(zeros_start.map_err(unreadable)?).filter(|_| codec.is_none());
+        let mut file = File::open(path).map_err(unreadable)?;
+        let (frames, zeros_start) = match codec {
+            Some(codec) => (Some(codec.whole_frames(file).map_err(unreadable)?), None),
+            None => (None, Some(length_without_zeros(&mut file).map_err(unreadable)?)),
+        };
         let mut transcript = Transcript::open(path)?.even_without_games();
         match transcript.read_header().map(|header| header.cloned()) {
             Ok(Some(header)) => {
-                let kept = transcript
-                    .complete_bytes()
-                    .filter(|&end| frames.is_none_or(|(_, text)| end <= text))
-                    .unwrap_or(0);
-                Ok(Some(Self { header, transcript, frames, kept, zeros_start }))
+                let mut log = Self { header, transcript, frames, kept: 0, zeros_start };
+                log.kept =
+                    log.transcript.complete_bytes().filter(|&end| log.is_in_whole_frames(end)).unwrap_or(0);
+                Ok(Some(log))
             }
             Err(_) if transcript.is_torn() && begins_like_a_run(path)? => Ok(None),
             Err(flaw) => Err(refuse(&flaw.to_string())),
@@ -55,11 +55,11 @@ impl ResumableLog {
 
     /// The next whole game. Damage anywhere but at the very end is an error.
     pub fn next_game(&mut self) -> Result<Option<RecordedGame>> {
-        if self.frames.is_some_and(|(_, text)| text == self.kept) {
+        if self.frames.is_some_and(|frames| frames.text_bytes == self.kept) {
             return Ok(None);
         }
         match (self.transcript.next_game(), self.transcript.complete_bytes()) {
-            (Ok(Some(game)), Some(end)) if self.frames.is_none_or(|(_, text)| end <= text) => {
+            (Ok(Some(game)), Some(end)) if self.is_in_whole_frames(end) => {
                 self.kept = end;
                 Ok(Some(game))
             }
@@ -75,11 +75,15 @@ impl ResumableLog {
         }
     }
 
+    fn is_in_whole_frames(&self, text_end: u64) -> bool {
+        self.frames.is_none_or(|frames| text_end <= frames.text_bytes)
+    }
+
     /// How many bytes of the file to keep, once every game has been read.
     pub fn length(&self) -> Result<u64> {
         match self.frames {
             None => Ok(self.kept),
-            Some((length, text)) if text == self.kept => Ok(length),
+            Some(frames) if frames.text_bytes == self.kept => Ok(frames.file_bytes),
             Some(_) => Err(Error::input(
                 "cannot resume: this log was compressed with a torn game in it; decompress it first",
             )),

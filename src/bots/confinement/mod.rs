@@ -109,7 +109,9 @@ impl Confinement {
     }
 
     pub fn hide_new_file(&self, file: &Path) {
-        self.secrets.iter().for_each(|secrets| secrets.add_file(file));
+        if let Some(secrets) = &self.secrets {
+            secrets.add_file(file);
+        }
     }
 
     /// How to start a bot's program. A failure is the host's.

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::sys::{FileFormat, find_program, search_path};
+use crate::sys::{FileFormat, entries_of, find_program, in_real_folder, search_path};
 
 /// What an interpreter needs from beside its `bin` or `shims`. The whole parent folder may be someone's home.
 const INSTALLATION_PARTS: [&str; 11] = [
@@ -22,13 +22,6 @@ const INSTALLATION_PARTS: [&str; 11] = [
     "pyenv.d",
 ];
 
-/// Resolves links in `file`'s folder but not in its name, since a virtualenv's `python` is a link that finds the
-/// virtualenv by its own path.
-fn in_real_folder(file: &Path) -> io::Result<PathBuf> {
-    let (folder, name) = file.parent().zip(file.file_name()).ok_or(io::ErrorKind::NotFound)?;
-    Ok(folder.canonicalize()?.join(name))
-}
-
 /// What runs a `script` with a `#!` line, for a process with this `folder` and, if it is not ours, this `path`.
 pub fn shebang_interpreter(script: &Path, folder: &Path, path: Option<&OsStr>) -> Option<PathBuf> {
     let FileFormat::Shebang { interpreter, arguments } = FileFormat::of(script)? else { return None };
@@ -44,7 +37,8 @@ pub fn files_needed_by(program: &Path) -> Vec<PathBuf> {
     let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
     let mut paths = Vec::new();
     for file in std::iter::successors(Some(program.to_owned()), follow).take(16) {
-        let Ok(real) = in_real_folder(&file) else { break };
+        // A virtualenv's `python` is a link that finds the virtualenv by its own path.
+        let Some(real) = in_real_folder(&file) else { break };
         paths.extend(installation_of(&real));
         paths.extend(base_python_of(&real).unwrap_or_default());
         paths.push(file);
@@ -62,7 +56,7 @@ pub fn needed_if_on_path(program: &Path) -> Vec<PathBuf> {
 fn installation_of(program: &Path) -> Vec<PathBuf> {
     let bin = program.parent().filter(|folder| folder.ends_with("bin") || folder.ends_with("shims"));
     let Some(root) = bin.and_then(Path::parent) else { return Vec::new() };
-    let on_path = program.file_name().and_then(|name| in_real_folder(&search_path(name.as_ref())?).ok());
+    let on_path = program.file_name().and_then(|name| in_real_folder(&search_path(name.as_ref())?));
     // A bot could bring a `lib` that is a link to anything. What is on our PATH is the user's own.
     let is_safe = |part: &PathBuf| {
         on_path.as_deref() == Some(program) || part.canonicalize().is_ok_and(|real| real.starts_with(root))
@@ -84,11 +78,12 @@ fn base_python_of(program: &Path) -> Option<Vec<PathBuf>> {
     let python =
         [&versioned, "python3", "python"].map(|name| home.join(name)).into_iter().find(|it| it.is_file())?;
     // The bot may have written that file, so it can ask for nothing but a real Python's libraries.
-    let root = python.canonicalize().ok()?.parent().filter(|it| it.ends_with("bin"))?.parent()?.to_owned();
+    let real_python = python.canonicalize().ok()?;
+    let root = real_python.parent().filter(|folder| folder.ends_with("bin"))?.parent()?;
     let libraries = ["lib", "lib64"].map(|name| root.join(name));
-    let is_inside = |path: &PathBuf| path.canonicalize().is_ok_and(|real| real.starts_with(&root));
+    let is_inside = |path: &PathBuf| path.canonicalize().is_ok_and(|real| real.starts_with(root));
     let libraries: Vec<PathBuf> = libraries.into_iter().filter(is_inside).collect();
-    let mut contents = libraries.iter().flat_map(|folder| folder.read_dir().into_iter().flatten().flatten());
-    let has_standard_library = contents.any(|entry| entry.path().join("os.py").is_file());
+    let mut contents = libraries.iter().flat_map(|folder| entries_of(folder));
+    let has_standard_library = contents.any(|entry| entry.join("os.py").is_file());
     has_standard_library.then(|| [vec![python], libraries].concat())
 }

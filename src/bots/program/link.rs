@@ -11,8 +11,7 @@ use crate::bots::cause::{BadOutput, Crash, CrashKind, FaultCause, Timeout};
 use crate::bots::confinement::{Launch, PrivateFiles};
 use crate::bots::denials::explain_denials;
 use crate::bots::exit_time::{Exit, ExitTime};
-use crate::bots::stderr_log::StderrLog;
-use crate::bots::trace::Trace;
+use crate::bots::stderr_log::{StderrLog, Trace};
 use crate::sys::{Child, Ending, Error, Pipes, interrupt, wait_for_pipes};
 use crate::text::excerpt;
 

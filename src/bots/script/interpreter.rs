@@ -18,7 +18,7 @@ use super::switch::StrictSwitches;
 use super::syntax::Rewrite;
 use super::toolkit::ScriptRng;
 use super::{api, comparison, standard, syntax, toolkit};
-use crate::bots::script_imports::plain_parser;
+use crate::bots::script_file::plain_parser;
 use crate::bots::stderr_log::StderrLog;
 use crate::game::{Attempt, SeatEvent, Turn};
 use crate::protocol::BotOptions;

@@ -15,7 +15,7 @@ use rhai::{
 use super::api::capture_turn;
 use super::constants::{Constant, Lender};
 use super::syntax::{Rewrite, block_of, native, statements_of};
-use crate::bots::script_imports::{import_name, plain_parser};
+use crate::bots::script_file::{import_name, plain_parser};
 
 /// The files that have run, by the names that [`import_name`] gives.
 pub type Files = BTreeMap<String, Rc<TopLevel>>;

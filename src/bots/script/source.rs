@@ -6,7 +6,7 @@ use rhai::Position;
 
 use super::error::ScriptError;
 use crate::bots::ScriptFile;
-use crate::bots::script_imports::without_shebang;
+use crate::bots::script_file::without_shebang;
 use crate::text::{printable, shortened};
 
 const SHOWN_COLUMNS: usize = 120;

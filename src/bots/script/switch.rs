@@ -12,7 +12,7 @@ use super::comparison::{Unlike, as_number, equal, placed_at};
 use super::convert::Fallible;
 use super::source::SourceFile;
 use super::syntax::{Rewrite, native, tokens_of};
-use crate::bots::script_imports::plain_parser;
+use crate::bots::script_file::plain_parser;
 
 /// Rhai keeps only the hash of each case, so the values are read again from the file.
 pub struct StrictSwitches(HashMap<u64, Dynamic>);

@@ -9,7 +9,7 @@ use rhai::{
 };
 
 use super::convert::Fallible;
-use crate::bots::script_imports::plain_parser;
+use crate::bots::script_file::plain_parser;
 
 /// The name of the custom syntax behind every [`native`] expression. No script can write it.
 const KEYWORD: &str = "native";

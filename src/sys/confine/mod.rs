@@ -13,15 +13,13 @@ mod system;
 #[path = "unsupported.rs"]
 mod system;
 
-mod denial;
 mod pipelines;
 mod restrictions;
 mod secrets;
 mod trail;
 
-pub use denial::Denial;
 pub use restrictions::{Restrictions, Rewritten, Walls};
 pub use secrets::{Secrets, is_own_output};
 pub(super) use system::restrict;
 pub use system::{obstacle, seal_own_process};
-pub use trail::Trail;
+pub use trail::{Denial, Trail};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::Secrets;
-use crate::sys::lock;
+use crate::sys::{in_real_folder, lock};
 
 /// A confined process never reaches the `secrets`, or a process that it did not start.
 pub struct Restrictions {
@@ -31,10 +31,9 @@ impl Rewritten {
     }
 
     pub fn may_have(&self, path: &Path) -> bool {
-        let in_real_folder =
-            || Some(Path::new(".").join(path).parent()?.canonicalize().ok()?.join(path.file_name()?));
+        // The file may have been removed.
+        let real = path.canonicalize().ok().or_else(|| in_real_folder(path));
         let paths = lock(&self.0);
-        let real = path.canonicalize().ok().or_else(in_real_folder);
         paths.len() == Self::MOST || real.is_some_and(|real| paths.contains(&real))
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex};
 
 use super::pipelines::files_fed_by;
-use crate::sys::{FileId, lock};
+use crate::sys::{FileId, entries_of, lock};
 
 /// Where our stdout and stderr end up. Following a pipe takes a moment, so it waits until a program needs it.
 static OWN_OUTPUT: LazyLock<Vec<(PathBuf, FileId)>> = LazyLock::new(|| {
@@ -64,9 +64,7 @@ impl Secrets {
 
     /// Hides a file, or a folder and all that it holds. A device such as `/dev/null` keeps nothing, and is left alone.
     pub fn hide(&mut self, path: &Path) {
-        let Ok((real, file)) = path.canonicalize().and_then(|real| Ok((real, path.metadata()?))) else {
-            return;
-        };
+        let (Ok(real), Ok(file)) = (path.canonicalize(), path.metadata()) else { return };
         if file.is_file() || file.is_dir() || file.file_type().is_fifo() {
             self.ids.insert(FileId::of(&file));
             self.add_above(real.parent().unwrap_or(&real));
@@ -87,7 +85,7 @@ impl Secrets {
     pub fn hide_all(&mut self, folder: &Path, extension: &OsStr, dots: usize) {
         let Ok(real_folder) = Path::new(".").join(folder).canonicalize() else { return };
         self.add_above(&real_folder);
-        let files = real_folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let files = entries_of(&real_folder);
         let pattern = Pattern { real_folder, extension: extension.to_owned(), dots };
         files.filter(|file| pattern.fits(file)).for_each(|file| self.add_file(&file));
         self.patterns.push(pattern);

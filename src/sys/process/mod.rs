@@ -4,13 +4,11 @@ mod child;
 mod ending;
 mod pipes;
 mod reaper;
-mod spawn_failure;
 mod tree;
 
-pub use child::Child;
+pub use child::{Child, SpawnFailure};
 pub use ending::Ending;
 pub use pipes::{Pipes, wait_for_pipes};
 pub use reaper::adopt_orphans;
 pub(super) use reaper::kill_all;
-pub use spawn_failure::SpawnFailure;
 pub use tree::ProcessTree;

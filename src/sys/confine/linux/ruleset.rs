@@ -14,8 +14,8 @@ use landlock::{
 };
 use rustix::fs::{Mode, OFlags};
 
-use crate::sys::FileId;
 use crate::sys::confine::{Restrictions, Secrets, Walls};
+use crate::sys::{FileId, entries_of};
 
 const LEVEL: ABI = ABI::V2;
 const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
@@ -94,7 +94,7 @@ impl Builder<'_> {
                 self.allow(&file, rights)?;
             } else if listed.insert(id) {
                 self.allow(&file, rights & AccessFs::ReadDir)?;
-                waiting.extend(path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()));
+                waiting.extend(entries_of(&path));
             }
         }
         Ok(())

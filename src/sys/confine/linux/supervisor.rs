@@ -47,7 +47,8 @@ impl Supervisor {
         granted: Granted,
         trail: Trail,
     ) -> io::Result<()> {
-        let (lifeline, keeps_rights) = (Lifeline::new()?, restrictions.walls.is_none());
+        let lifeline = Lifeline::new()?;
+        let keeps_rights = restrictions.walls.is_none();
         let supervise = move || {
             let Some((listener, root)) = Listener::receive(&socket) else { return };
             drop(socket);
@@ -102,7 +103,8 @@ impl Supervisor {
 
     /// `None` if another thread will answer.
     fn answer(self: &Arc<Self>, request: &Request) -> Option<Reply> {
-        let (files, caller) = (&self.files, Caller { thread: request.thread });
+        let files = &self.files;
+        let caller = Caller { thread: request.thread };
         let place = |argument| files.place(caller, argument).ok();
         let reply = match Call::decode(request.number, request.arguments) {
             None => Some(Reply::Fail(Errno::NOSYS)),
@@ -149,23 +151,23 @@ impl Supervisor {
     fn reach(&self, target: Target) -> Reply {
         let tree = self.files.tree;
         let positive = |id: i32| Pid::from_raw(id.max(0));
-        let (is_own, exists) = match target {
+        let exists = match target {
             Target::Harmless => return Reply::Proceed,
-            Target::Everyone => (false, true),
-            Target::Process(id) => positive(id)
-                .map_or((false, false), |id| (tree.has(id), test_kill_process(id) != Err(Errno::SRCH))),
-            Target::Group(id) => positive(id).map_or((false, false), |id| {
-                (tree.has_group(id), test_kill_process_group(id) != Err(Errno::SRCH))
-            }),
+            Target::Everyone => true,
+            Target::Process(id) => match positive(id) {
+                Some(process) if tree.has(process) => return Reply::Proceed,
+                other => other.is_some_and(|process| test_kill_process(process) != Err(Errno::SRCH)),
+            },
+            Target::Group(id) => match positive(id) {
+                Some(group) if tree.has_group(group) => return Reply::Proceed,
+                other => other.is_some_and(|group| test_kill_process_group(group) != Err(Errno::SRCH)),
+            },
         };
-        if is_own {
-            Reply::Proceed
-        } else if exists {
-            self.files.trail.add_denial(Denial::OtherProcess);
-            Reply::Fail(Errno::PERM)
-        } else {
-            Reply::Fail(Errno::SRCH)
+        if !exists {
+            return Reply::Fail(Errno::SRCH);
         }
+        self.files.trail.add_denial(Denial::OtherProcess);
+        Reply::Fail(Errno::PERM)
     }
 
     /// Sees to it that the new group dies with us too.
