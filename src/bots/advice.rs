@@ -31,7 +31,7 @@ impl ForfeitReport {
         match self.cause {
             Some(FaultCause::Crash(Crash { kind: CrashKind::Ended(Ending::Code(0)), unfinished: None })) => {
                 Some(
-                    "It quit by itself. One copy plays many games, so it must read on until its input ends."
+                    "It quit by itself. One process plays many games, so it must read on until its input ends."
                         .to_owned(),
                 )
             }
@@ -47,7 +47,7 @@ impl ForfeitReport {
 fn on_timeout(timeout: Timeout) -> &'static str {
     match timeout {
         Timeout::SilentAtFirstTurn => {
-            "This was that copy's first move. If it loads or warms up then, do that before `ready`, or allow for it \
+            "This was that process's first move. If it loads or warms up then, do that before `ready`, or allow for it \
              with --time-bank. If it did answer in time, flush stdout after each reply."
         }
         Timeout::Silent => {

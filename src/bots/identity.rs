@@ -84,8 +84,8 @@ impl Identity {
         Self { fingerprint: checksum(&["folder", &contents.hash]), files: files.into() }
     }
 
-    /// Makes it cover the files that a program was seen to `read` as it started, but whose names its source does not
-    /// spell out. A folder's are all covered already.
+    /// Adds the files that a program was seen to `read` as it started, but whose names its source does not
+    /// spell out. A folder's are all known already.
     pub fn add_files_read(&mut self, spec: &BotSpec, read: Vec<PathBuf>) {
         if spec.source.is_some() {
             return;
@@ -104,7 +104,7 @@ impl Identity {
         }
     }
 
-    /// Makes the fingerprint cover the options that differ from the bot's own.
+    /// Makes the fingerprint depend on the options that differ from the bot's own.
     pub fn add_options(&mut self, options: &BotOptions) {
         if !options.is_empty() {
             self.fingerprint = checksum(&(&self.fingerprint, options));

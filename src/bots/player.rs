@@ -37,7 +37,7 @@ pub struct PlayerOptions {
     pub skip_forced: bool,
 }
 
-/// Whether a copy can be in several games at once.
+/// Whether a player can be in several games at once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Batching {
     /// It may keep state between turns, so it must finish one game before it starts another.
@@ -94,7 +94,7 @@ pub trait Player {
         PlayerOptions::default()
     }
 
-    /// The options that `--set` may change, with the values that this copy started with.
+    /// The options that `--set` may change, with the values that this player started with.
     fn declared_options(&self) -> BotOptions {
         BotOptions::new()
     }

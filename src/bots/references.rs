@@ -1,4 +1,4 @@
-//! Finds the files that a program uses, by reading its command and its source, so that its version can cover them.
+//! Finds the files that a program uses, by reading its command and its source, so that its version can include them.
 //!
 //! It runs nothing, so it gives the same answer on every system, and it sees an import that runs late. When in doubt it
 //! counts a file: a false alarm costs less than games credited to the wrong code.

@@ -6,7 +6,7 @@ use clap::value_parser;
 
 use super::flags::{HostFlags, OptionFlags, TableFlags, parse_concurrency};
 use super::output;
-use super::run_display::new_bar;
+use super::progress::GamesBar;
 use crate::arena::{Setup, fresh_seed, read_entrants};
 use crate::bots::{BotFolder, BotSpec, Conditions, HandedIn, Limits};
 use crate::game::Seed;
@@ -65,7 +65,8 @@ pub fn run(args: &Args) -> Result<()> {
     entrants.extend(listed.into_iter().map(|(name, spec)| Listed { name, folder: own_folder(&spec), spec }));
     let holds_a_bot = entrants.iter().any(|entrant| lies_in(&args.folder, entrant));
     let folder = LeagueFolder::open(&args.folder, holds_a_bot)?;
-    let limits = args.host.limits_over(folder.settings.as_ref().and_then(|it| it.limits).unwrap_or_default());
+    let stored_limits = folder.settings.as_ref().and_then(|settings| settings.limits);
+    let limits = args.host.limits_over(stored_limits.unwrap_or_default());
     let mut conditions = args.host.conditions(limits, args.anonymous);
     // Asking for the sandbox changes nothing here.
     conditions.sandbox.take_if(|is_on| *is_on);
@@ -75,7 +76,7 @@ pub fn run(args: &Args) -> Result<()> {
     let secrets = Secrets::of(&[&folder.secrets(), args.config.as_slice()].concat());
     let mut hosting = args.host.prepare_for(HandedIn::Everyone, limits, secrets)?;
     hosting.confinement.keep_apart(entrants.iter().filter_map(|entrant| entrant.spec.as_ref().ok()));
-    let wants_bar = !hosting.trace;
+    let mut bar = GamesBar::new(!hosting.trace);
     let setup = Setup {
         mode: settings.mode,
         rules: settings.rules,
@@ -92,20 +93,17 @@ pub fn run(args: &Args) -> Result<()> {
         compresses: args.compress,
         has_given_clock: args.host.move_time.is_some(),
     };
-    let mut bar = None;
     let played = play_league(plan, &folder, &mut history, output::warn, |games, total| {
-        if wants_bar && total > 0 {
-            bar.get_or_insert_with(|| new_bar(0, total, false)).set_position(games);
+        if total > 0 {
+            bar.show(games, Some(total));
         }
     });
     drop(bar);
-    let results = played
-        .and_then(|results| write_site(&folder, &results, &history).map(|()| results))
-        .inspect_err(|error| {
-            if matches!(error, Error::Interrupted) {
-                output::note("Interrupted. The site is as it was, and the same command goes on from here.");
-            }
-        })?;
+    let published = played.and_then(|results| write_site(&folder, &results, &history).map(|()| results));
+    if matches!(published, Err(Error::Interrupted)) {
+        output::note("Interrupted. The site is as it was, and the same command goes on from here.");
+    }
+    let results = published?;
     for bot in &results.broken {
         output::warn(format_args!("{} is left out: {}", printable(&bot.name), bot.error));
     }
@@ -155,8 +153,8 @@ fn settings(
     let rules = args.table.rules_over(stored.rules)?;
     let folder = shown_path(&args.folder);
     if (mode, rules) != (stored.mode, stored.rules) {
-        let [was, asked] =
-            [stored.rules.describe(stored.mode), rules.describe(mode)].map(|parts| parts.join(" "));
+        let was = stored.rules.describe(stored.mode).join(" ");
+        let asked = rules.describe(mode).join(" ");
         return Err(Error::Input(format!(
             "the league in {folder} plays {was}, not {asked}; start another in a new folder"
         )));

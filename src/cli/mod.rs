@@ -18,6 +18,7 @@ mod merge;
 mod new;
 mod output;
 mod play;
+mod progress;
 mod replay;
 mod report;
 mod rerun;

@@ -4,9 +4,10 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 use serde::Serialize;
 
+use super::progress::new_bar;
 use crate::language::tr;
 use crate::sys::{Error, Result, is_same_file, read_lines};
 use crate::text::LineReader;
@@ -41,8 +42,7 @@ pub fn warn(message: impl Display) {
 
 /// The bar shows only on a terminal, and is cleared when `work` ends.
 pub fn with_progress<T>(template: &str, total: usize, work: impl FnOnce(&ProgressBar) -> T) -> T {
-    let style = ProgressStyle::with_template(template).expect("the template is valid");
-    work(&ProgressBar::new(total as u64).with_style(style).with_finish(ProgressFinish::AndClear))
+    work(&new_bar(template, total as u64))
 }
 
 /// Writes a page or a table. It replaces an older one, known by its first line, but nothing else unless forced.

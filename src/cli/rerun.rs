@@ -17,7 +17,10 @@ pub fn evidence(
 ) -> Evidence {
     let ReadyEntrant { spec: bot, declared, .. } = &run.entrants[game.plan.seating[forfeit.seat.index()]];
     // A bot that was skipped must stay out once it is fixed, or the game's number would mean another table.
-    let same_field = left_out.iter().fold(typed.clone(), |line, index| line.with("--leave-out", index + 1));
+    let mut same_field = typed.clone();
+    for index in left_out {
+        same_field = same_field.with("--leave-out", index + 1);
+    }
     let confinement = &run.setup.hosting.confinement;
     let turn_command = if confinement.is_sandboxed(bot) && !bot.is_builtin_or_script() {
         ask_in_sandbox(typed.program(), bot, confinement, &forfeit.position)
@@ -56,10 +59,14 @@ fn ask_in_sandbox(dekabes: &str, bot: &BotSpec, confinement: &Confinement, posit
 /// Its variables, its program and its arguments.
 fn command_words(dekabes: &str, bot: &BotSpec) -> Vec<String> {
     let (program, arguments) = bot.command(dekabes.as_ref());
-    let assignments = bot.environment.iter().map(|(name, value)| format!("{name}={value}"));
-    let launcher = (!bot.environment.is_empty()).then(|| "env".to_owned());
-    let program = program.to_string_lossy().into_owned();
-    launcher.into_iter().chain(assignments).chain([program]).chain(arguments).collect()
+    let mut words = Vec::new();
+    if !bot.environment.is_empty() {
+        words.push("env".to_owned());
+        words.extend(bot.environment.iter().map(|(name, value)| format!("{name}={value}")));
+    }
+    words.push(program.to_string_lossy().into_owned());
+    words.extend(arguments);
+    words
 }
 
 fn in_its_folder(bot: &BotSpec, words: &[String]) -> String {

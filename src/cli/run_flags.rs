@@ -6,6 +6,7 @@ use clap::value_parser;
 
 use super::command_line::CommandLine;
 use super::flags::{HostFlags, LogFlags, OptionFlags, TableFlags, parse_concurrency};
+use super::progress::GamesBar;
 use super::results::ResultFlags;
 use super::run_display::RunDisplay;
 use crate::arena::bracket::Bracket;
@@ -104,14 +105,16 @@ impl RunFlags {
         let inputs: Vec<PathBuf> = bot_files.chain(deals_file.clone()).chain(contest.files.clone()).collect();
         let log_file = self.log.log.as_slice();
         let log = self.log.claim_to_resume(&inputs, part.resume)?;
-        let earlier =
-            log_file.first().filter(|_| part.resume).map(|path| ResumableLog::open(path)).transpose()?;
+        let earlier = match &self.log.log {
+            Some(path) if part.resume => ResumableLog::open(path)?,
+            _ => None,
+        };
         let outputs =
             self.results.claim(&[&inputs, log_file].concat(), self.log.force, self.log.is_stdout())?;
         let secrets = self.secrets(&contest);
         let handed_in = if contest.pairing == Pairing::Match { HandedIn::Nobody } else { HandedIn::Folders };
         let hosting = self.host.prepare_for(handed_in, self.host.limits(), secrets)?;
-        let wants_bar = !hosting.trace;
+        let bar = GamesBar::new(!hosting.trace);
         let setup = Setup {
             mode,
             rules,
@@ -143,8 +146,8 @@ impl RunFlags {
             sprt: contest.sprt,
         };
         let typed = typed.without::<PartFlags>().without::<LogFlags>().without::<ResultFlags>();
-        let mut display = RunDisplay::new(typed, wants_bar);
-        let RunEnd { summary, stopped_by } = play_run(plan, log, earlier.flatten(), &mut display)?;
+        let mut display = RunDisplay::new(typed, bar);
+        let RunEnd { summary, stopped_by } = play_run(plan, log, earlier, &mut display)?;
         drop(display);
         outputs.publish(&summary)?;
         stopped_by.map_or(Ok(()), Err)
@@ -155,9 +158,11 @@ impl RunFlags {
         let log = self.log.log.as_slice();
         let mut secrets =
             Secrets::of(&[log, self.games.deals.as_slice(), &contest.files, &self.results.files()].concat());
-        let Some(log) = log.first() else { return secrets };
         // The other shards' logs have the same seed.
-        if let (Some(_), Some(folder), Some(extension)) = (self.part.shard, log.parent(), log.extension()) {
+        if self.part.shard.is_some()
+            && let [log] = log
+            && let (Some(folder), Some(extension)) = (log.parent(), log.extension())
+        {
             secrets.hide_all(folder, extension, 1);
         }
         secrets

@@ -1,13 +1,13 @@
 //! `dekabes tune`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 use sha2::{Digest, Sha256};
 
 use super::flags::{HostFlags, OptionFlags, TableFlags, parse_concurrency};
 use super::output;
-use super::run_display::new_bar;
+use super::progress::GamesBar;
 use crate::arena::Setup;
 use crate::bots::BotSpec;
 use crate::game::{Mode, Rules, Seed};
@@ -78,13 +78,10 @@ pub fn run(args: &Args) -> Result<()> {
     let log = open_log(args, &log_file)?;
     let is_resumable = log.is_some();
     inputs.push(log_file.clone());
-    let page = args
-        .html
-        .as_deref()
-        .map(|path| output::claim_file(path, PAGE_MARK, args.force, &inputs))
-        .transpose()?;
-    let hosting = args.host.prepare(std::slice::from_ref(&log_file))?;
-    let wants_bar = !hosting.trace;
+    let claim_page = |path| output::claim_file(path, PAGE_MARK, args.force, &inputs);
+    let page = args.html.as_deref().map(claim_page).transpose()?;
+    let hosting = args.host.prepare(&[std::slice::from_ref(&log_file), args.html.as_slice()].concat())?;
+    let mut bar = GamesBar::new(!hosting.trace);
     let setup = Setup {
         mode,
         rules,
@@ -94,11 +91,8 @@ pub fn run(args: &Args) -> Result<()> {
         pins: args.pin,
     };
 
-    let mut bar = None;
     let tuned = tune(&plan, setup, log, |games| {
-        if wants_bar {
-            bar.get_or_insert_with(|| new_bar(games, plan.games, false)).set_position(games);
-        }
+        bar.show(games, Some(plan.games));
     });
     drop(bar);
     if matches!(tuned, Err(Error::Interrupted)) && is_resumable {
@@ -106,12 +100,10 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let result = tuned?;
     let text = if args.json { output::json_line(&result.json()) } else { result.text() };
-    if args.html.as_deref().is_some_and(|path| path.as_os_str() == "-") {
-        output::note(text.trim_end());
-    } else {
-        output::print(text)?;
+    output::print_unless_taken(&text, args.html.as_deref() == Some(Path::new("-")))?;
+    if let Some(mut page) = page {
+        page.append(result.html().as_bytes())?;
     }
-    page.map_or(Ok(()), |mut page| page.append(result.html().as_bytes()))?;
     if args.log.is_none() && is_resumable {
         // If it stays, it only takes a little room.
         let _ = std::fs::remove_file(log_file);
@@ -130,7 +122,7 @@ fn own_log_file(plan: &TuningPlan, mode: Mode, rules: Rules) -> PathBuf {
 }
 
 /// Without `--log` or `--resume`, a log that cannot be kept is no reason to stop.
-fn open_log(args: &Args, path: &std::path::Path) -> Result<Option<TuningLog>> {
+fn open_log(args: &Args, path: &Path) -> Result<Option<TuningLog>> {
     if args.log.is_none() {
         // If this fails, opening the log will too, and say why.
         let _ = path.parent().map(folders::make_private);

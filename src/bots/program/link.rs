@@ -63,12 +63,11 @@ impl Link {
     ) -> io::Result<Self> {
         let (child, Pipes { stdin, stdout, stderr }) = Child::spawn(launch.command, launch.restrictions)?;
         let monitor = ProcessMonitor::start(child.tree(), stderr, stderr_log, memory_limit)?;
-        let (stdin, outbox, inbox) = (Some(stdin), Vec::new(), Inbox::default());
         Ok(Self {
-            stdin,
+            stdin: Some(stdin),
             stdout,
-            outbox,
-            inbox,
+            outbox: Vec::new(),
+            inbox: Inbox::default(),
             has_overflowed: false,
             answers: 0,
             exit_time,
@@ -229,7 +228,10 @@ impl Link {
             Ok(count) => drop(self.outbox.drain(..count)),
             Err(cause) if is_temporary(&cause) => {}
             // Whether it died or only closed its stdin shows when we wait for its answer.
-            Err(_) => (self.stdin, self.outbox) = (None, Vec::new()),
+            Err(_) => {
+                self.stdin = None;
+                self.outbox = Vec::new();
+            }
         }
     }
 

@@ -88,7 +88,8 @@ impl Player for Program {
 
     fn choose_each(&mut self, turns: &[Turn], clock: &mut Clock) -> Result<Vec<Answer>, Failure> {
         // A trace is for people to read.
-        let (is_packed, history) = (self.is_script && !self.link().is_traced(), self.ready.history());
+        let is_packed = self.is_script && !self.link().is_traced();
+        let history = self.ready.history();
         let write = |out: &mut _| {
             if is_packed { write_packed(out, turns) } else { protocol::write_turns(out, turns, history) }
         };

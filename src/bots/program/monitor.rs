@@ -1,4 +1,4 @@
-//! A thread per copy that drains its stderr and measures its memory, even when it is not its turn.
+//! A thread per process that drains its stderr and measures its memory, even when it is not its turn.
 
 use std::io::{self, PipeReader, Read};
 use std::sync::{Arc, Mutex};
@@ -17,9 +17,9 @@ const IDLE_WAIT: Duration = Duration::from_millis(500);
 const READ_BYTES: usize = 1 << 16;
 
 struct State {
-    /// `None` once the copy is gone.
+    /// `None` once the process is gone.
     tree: Option<ProcessTree>,
-    /// `None` once it has reached its end, or the copy is gone.
+    /// `None` once it has reached its end, or the process is gone.
     stderr: Option<Arc<PipeReader>>,
     stderr_log: StderrLog,
     exceeded_memory: bool,
@@ -78,12 +78,12 @@ impl ProcessMonitor {
             && self.memory_limit.is_some_and(|limit| is_little_memory(resident_bytes, limit.bytes))
     }
 
-    /// The limit in bytes, if the copy was killed for exceeding it.
+    /// The limit in bytes, if the process was killed for exceeding it.
     pub fn exceeded_memory_limit(&self) -> Option<u64> {
         self.memory_limit.filter(|_| lock(&self.state).exceeded_memory).map(|limit| limit.bytes)
     }
 
-    /// Fails if a write to the copy's log has failed. It never waits for the monitor's thread.
+    /// Fails if a write to the process's log has failed. It never waits for the monitor's thread.
     pub fn check(&self) -> Result<()> {
         self.state.try_lock().map_or(Ok(()), |mut state| state.stderr_log.check())
     }
@@ -93,7 +93,8 @@ impl Drop for ProcessMonitor {
     fn drop(&mut self) {
         let mut state = lock(&self.state);
         state.drain();
-        (state.tree, state.stderr) = (None, None);
+        state.tree = None;
+        state.stderr = None;
         state.stderr_log = StderrLog::default();
     }
 }
