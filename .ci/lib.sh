@@ -12,7 +12,7 @@ need() {
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install --quiet --yes "${missing[@]}"
 }
 
-# For builds that prove only that a package is whole. They share one folder, and so their dependencies.
+# For builds that play few games. They share one folder, and so their dependencies.
 build_unoptimized() {
     export CARGO_TARGET_DIR=$PWD/target/unoptimized CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_PROFILE_DEV_DEBUG=false
 }
@@ -26,7 +26,12 @@ start() {
     "$1" </dev/null >"target/$1.log" 2>&1 &
     set +m
     started[$1]=$!
-    trap 'for group in "${started[@]}"; do kill -- "-$group" 2>/dev/null || true; done' EXIT
+    trap stop_started EXIT
+}
+
+stop_started() {
+    local group
+    for group in "${started[@]}"; do kill -- "-$group" 2>/dev/null || true; done
 }
 
 # finish FUNCTION: waits for it, shows what it printed, and fails if it did.

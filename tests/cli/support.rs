@@ -54,6 +54,13 @@ impl Desk {
         command.env("XDG_CACHE_HOME", self.path("cache"));
         command.env("LANG", "C.UTF-8").env_remove("COLUMNS");
         command.env_remove("LANGUAGE").env_remove("LC_ALL").env_remove("LC_MESSAGES");
+        // Cargo sets these for a test. A `cargo` that inherited them would build ring again, and all that uses it.
+        for (name, _) in std::env::vars_os() {
+            if ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|start| name.to_string_lossy().starts_with(start))
+            {
+                command.env_remove(name);
+            }
+        }
         command.env_remove("RUST_BACKTRACE").stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
