@@ -2,20 +2,42 @@
 
 use std::collections::BTreeMap;
 
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde::Serialize;
+
+use crate::language::Language;
 
 /// The first line of every page that we write. A file that starts with it may be replaced without `--force`.
 pub const PAGE_MARK: &str = "<!-- A page from dekabes. -->";
 
-/// `text` as it can stand between tags.
-pub fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+pub fn document(language: Language, title: &str, head: Markup, body: Markup) -> String {
+    let page = html! {
+        (PreEscaped(PAGE_MARK)) "\n"
+        (DOCTYPE)
+        html lang=(language.name()) {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) }
+                // Otherwise a browser asks for `favicon.ico`.
+                link rel="icon" href="data:,";
+                (head)
+            }
+            body { (body) }
+        }
+        "\n"
+    };
+    page.into_string()
+}
+
+pub fn style(sheet: &'static str) -> Markup {
+    html! { style { (PreEscaped(sheet)) } }
 }
 
 /// `html` with each `{{id}}` replaced by that one of the `words`.
 pub fn with_words(html: &str, words: &BTreeMap<&str, String>) -> String {
     let fill = |html: String, (id, text): (&&str, &String)| {
-        html.replace(&format!("{{{{{id}}}}}"), &escaped(text).replace('"', "&quot;"))
+        html.replace(&format!("{{{{{id}}}}}"), &html! { (text) }.0)
     };
     words.iter().fold(html.to_owned(), fill)
 }

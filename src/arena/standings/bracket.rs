@@ -1,12 +1,12 @@
 //! A knockout's bracket as text, as JSON and on a page.
 
+use maud::{Markup, html};
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::text::NAME_CHARS;
 use crate::arena::bracket::{Bracket, Decision, Meeting};
 use crate::arena::summary::Summary;
-use crate::html::escaped;
 
 /// A text bracket has a column of names for each round.
 const BRACKET_NAME_CHARS: usize = 24;
@@ -62,29 +62,33 @@ impl Summary {
         format!("First to {}, with each bot's seed and wins:\n{drawing}{notes}\n", bracket.first_to)
     }
 
-    pub(super) fn bracket_html(&self, bracket: &Bracket) -> String {
+    pub(super) fn bracket_html(&self, bracket: &Bracket) -> Markup {
         let names = self.names(NAME_CHARS);
-        let column = |(round, meetings): (usize, &Vec<Meeting>)| {
-            let row = |meeting: &Meeting, place: usize| {
-                let [name, score] = label(meeting, place, round, &names);
-                let has_won =
-                    meeting.winner.is_some_and(|(winner, _)| meeting.entrants[place] == Some(winner));
-                let class = if has_won { r#" class="winner""# } else { "" };
-                format!("<p{class}><span>{}</span><b>{score}</b></p>", escaped(&name))
-            };
-            let cards: String =
-                meetings.iter().map(|it| format!("<li>{}{}</li>\n", row(it, 0), row(it, 1))).collect();
-            let title = if meetings.len() == 1 { "Final".to_owned() } else { format!("Round {}", round + 1) };
-            format!("<section><h3>{title}</h3><ol>{cards}</ol></section>")
-        };
-        let columns: String = bracket.rounds.iter().enumerate().map(column).collect();
-        let notes: String =
-            tie_breaks(bracket, &names).map(|note| format!("<p>{}</p>", escaped(&note))).collect();
-        format!(
-            "<h2>Bracket</h2><p>First to {}, with each bot's seed and wins.</p>\
-             <div class=\"scroll bracket\" tabindex=\"0\">{columns}</div>{notes}\n",
-            bracket.first_to
-        )
+        html! {
+            h2 { "Bracket" }
+            p { "First to " (bracket.first_to) ", with each bot's seed and wins." }
+            .scroll.bracket tabindex="0" {
+                @for (round, meetings) in bracket.rounds.iter().enumerate() {
+                    section {
+                        h3 { @if meetings.len() == 1 { "Final" } @else { "Round " (round + 1) } }
+                        ol { @for meeting in meetings { (card(meeting, round, &names)) } }
+                    }
+                }
+            }
+            @for note in tie_breaks(bracket, &names) { p { (note) } }
+        }
+    }
+}
+
+fn card(meeting: &Meeting, round: usize, names: &[String]) -> Markup {
+    html! {
+        li {
+            @for (place, &entrant) in meeting.entrants.iter().enumerate() {
+                @let [name, wins] = label(meeting, place, round, names);
+                @let has_won = meeting.winner.is_some_and(|(winner, _)| entrant == Some(winner));
+                p class=[has_won.then_some("winner")] { span { (name) } b { (wins) } }
+            }
+        }
     }
 }
 

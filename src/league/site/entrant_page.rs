@@ -1,19 +1,19 @@
 //! The site's page for each entrant.
 
+use maud::{Markup, Render, html};
+
 use super::history_chart::{history_chart, shown_time};
-use crate::arena::standings::page::{linked, page, table};
+use crate::arena::standings::page::{page, table};
 use crate::arena::standings::{NAME_CHARS, signed};
-use crate::html::escaped;
 use crate::league::folder::file_stem;
 use crate::league::history::{History, Standing, Update};
 use crate::league::results::{BrokenBot, Highlight, HighlightKind, LeagueResults};
 use crate::text::columns::percent;
-use crate::text::{count, list};
+use crate::text::count;
 
 /// How much of a fingerprint is shown.
 const VERSION_CHARS: usize = 8;
-const ASK_FOR_STDERR: &str =
-    "<p class=\"note\">Stderr and build output are not published. The organiser has them.</p>\n";
+const ASK_FOR_STDERR: &str = "Stderr and build output are not published. The organiser has them.";
 
 pub struct EntrantPages<'a> {
     results: &'a LeagueResults,
@@ -21,16 +21,16 @@ pub struct EntrantPages<'a> {
     /// The entrants, best first.
     order: Vec<usize>,
     places: Vec<String>,
-    /// The main table's heading, and then its rows in that order.
+    /// The main table's titles, and then its rows in that order.
     rows: Vec<Vec<String>>,
     /// By entrant: its name as a link.
-    links: Vec<String>,
+    links: Vec<Markup>,
 }
 
 impl<'a> EntrantPages<'a> {
     pub fn new(results: &'a LeagueResults, history: &'a History) -> Self {
         let summary = &results.summary;
-        let link = |name: &str| linked(&escaped(name), Some(format!("./{}.html", file_stem(name))));
+        let link = |name: &str| html! { a href={ "./" (file_stem(name)) ".html" } { (name) } };
         Self {
             results,
             history,
@@ -42,131 +42,146 @@ impl<'a> EntrantPages<'a> {
     }
 
     pub fn of_entrant(&self, index: usize) -> String {
-        let (figures, rank) = (
-            &self.results.summary.entrants[index],
-            self.order.iter().position(|&it| it == index).unwrap_or(0),
-        );
+        let entrant = &self.results.summary.entrants[index];
+        let rank = self.order.iter().position(|&it| it == index).unwrap_or(0);
         let version = shown_version(&self.results.entrants[index].fingerprint);
-        if figures.games == 0 {
-            return self
-                .page(&figures.name, &format!("<p>Version {version} is ready, and waits for rivals.</p>"));
-        }
-        // One figure to a line, so that a phone shows them all.
-        let row: Vec<_> = self.rows[0]
-            .iter()
-            .zip(&self.rows[rank + 1])
-            .skip(1)
-            .map(|(title, cell)| vec![escaped(title), escaped(cell)])
-            .collect();
-        let status = format!(
-            "<p>Playing as version {version}, in place {}.</p>{}",
-            self.places[rank],
-            table("", &row)
-        );
-        self.page(
-            &figures.name,
-            &[status, self.replays(index), self.rivals(index), self.forfeits(index)].concat(),
-        )
+        let body = html! {
+            @if entrant.games == 0 {
+                p { "Version " (version) " is ready, and waits for rivals." }
+            } @else {
+                p { "Playing as version " (version) ", in place " (self.places[rank]) "." }
+                (self.figures(rank))
+                (self.replays(index))
+                (self.rivals(index))
+                (self.forfeits(index))
+            }
+        };
+        self.page(&entrant.name, body)
     }
 
     pub fn of_broken(&self, bot: &BrokenBot) -> String {
-        self.page(
-            &bot.name,
-            &format!("<p><b>It could not play:</b> {}</p>{ASK_FOR_STDERR}", escaped(&bot.reason)),
-        )
+        let body = html! {
+            p { b { "It could not play:" } " " (bot.reason) }
+            p.note { (ASK_FOR_STDERR) }
+        };
+        self.page(&bot.name, body)
     }
 
-    fn page(&self, name: &str, body: &str) -> String {
-        let (chart, versions) = (history_chart(self.history, &[name]), self.versions(name));
-        let top = format!("<p><a href=\"../index.html\">All standings</a></p><h1>{}</h1>", escaped(name));
-        page(name, &format!("{top}{body}<h2>Versions</h2>{versions}<h2>Rating over time</h2>{chart}"))
+    fn page(&self, name: &str, body: Markup) -> String {
+        let body = html! {
+            p { a href="../index.html" { "All standings" } }
+            h1 { (name) }
+            (body)
+            h2 { "Versions" }
+            (self.versions(name))
+            h2 { "Rating over time" }
+            (history_chart(self.history, &[name]))
+        };
+        page(name, body)
     }
 
-    fn replays(&self, index: usize) -> String {
+    /// The entrant's row of the main table, with one figure to a line so that a phone shows them all.
+    fn figures(&self, rank: usize) -> Markup {
+        let titled = self.rows[0].iter().zip(&self.rows[rank + 1]).skip(1);
+        let lines: Vec<_> = titled.map(|(title, figure)| vec![title.render(), figure.render()]).collect();
+        table("", &lines[0], &lines[1..])
+    }
+
+    fn replays(&self, index: usize) -> Markup {
         let stem = file_stem(&self.results.summary.entrants[index].name);
-        let item = |(number, Highlight { kind, game, rivals, .. }): (usize, &Highlight)| {
-            let what = match kind {
-                HighlightKind::Forfeit => "A forfeit",
-                HighlightKind::Loss => "A loss",
-                HighlightKind::Win => "A win",
-            };
-            let replay = linked(what, Some(format!("../replays/{stem}/{number}.html")));
-            format!("<li>{replay}, in game {game} against {}</li>\n", self.named(rivals))
-        };
-        let items: String = (1..).zip(&self.results.entrants[index].highlights).map(item).collect();
-        if items.is_empty() { items } else { format!("<h2>Replays</h2><ul>{items}</ul>") }
-    }
-
-    fn rivals(&self, index: usize) -> String {
-        let Some(beat) = &self.results.summary.cross_table else { return String::new() };
-        let row = |&rival: &usize| {
-            let (games, won, lost) = (
-                self.results.entrants[index].meetings.get(&rival)?,
-                beat.wins(index, rival),
-                beat.wins(rival, index),
-            );
-            let share =
-                if won + lost == 0 { "-".to_owned() } else { percent(won as f64 / (won + lost) as f64) };
-            Some(vec![self.links[rival].clone(), games.to_string(), won.to_string(), lost.to_string(), share])
-        };
-        let heading = ["rival", "games", "won", "rival won", "share"].map(str::to_owned).to_vec();
-        let rows: Vec<_> = [heading].into_iter().chain(self.order.iter().filter_map(row)).collect();
-        format!("<h2>Results by rival</h2>{}", table("", &rows))
-    }
-
-    fn forfeits(&self, index: usize) -> String {
-        let (listed, all) =
-            (&self.results.entrants[index].forfeits, self.results.summary.entrants[index].forfeits);
-        if all == 0 {
-            return String::new();
+        let highlights = &self.results.entrants[index].highlights;
+        html! {
+            @if !highlights.is_empty() {
+                h2 { "Replays" }
+                ul {
+                    @for (nth, Highlight { kind, game, rivals, .. }) in highlights.iter().enumerate() {
+                        li {
+                            a href={ "../replays/" (stem) "/" (nth + 1) ".html" } {
+                                @match kind {
+                                    HighlightKind::Forfeit => "A forfeit",
+                                    HighlightKind::Loss => "A loss",
+                                    HighlightKind::Win => "A win",
+                                }
+                            }
+                            ", in game " (game) " against " (self.named(rivals))
+                        }
+                    }
+                }
+            }
         }
-        let items = listed.iter().map(|(it, rivals)| {
-            let (rivals, detail, position) = (self.named(rivals), escaped(&it.detail), escaped(&it.position));
-            format!(
-                "<li>Game {} against {rivals}: <b>{}</b>, {detail}<br><code>{position}</code></li>\n",
-                it.game, it.reason
-            )
-        });
-        let part = if all > listed.len() as u64 {
-            format!(", of which the first {} are here", listed.len())
-        } else {
-            String::new()
-        };
-        format!(
-            "<h2>Forfeits</h2><p>{}{part}. To try a position, run <code>dekabes ask BOT 'POSITION'</code>.</p>{ASK_FOR_STDERR}<ul>{}</ul>",
-            count(all, "forfeit"),
-            items.collect::<String>()
-        )
+    }
+
+    fn rivals(&self, index: usize) -> Markup {
+        let Some(cross_table) = &self.results.summary.cross_table else { return Markup::default() };
+        let mut rows = Vec::new();
+        for &rival in &self.order {
+            let Some(games) = self.results.entrants[index].meetings.get(&rival) else { continue };
+            let won = cross_table.wins(index, rival);
+            let lost = cross_table.wins(rival, index);
+            let share = if won + lost == 0 { "-".to_owned() } else { percent(won as f64 / (won + lost) as f64) };
+            rows.push(vec![self.links[rival].clone(), games.render(), won.render(), lost.render(), share.render()]);
+        }
+        html! {
+            h2 { "Results by rival" }
+            (table("", &["rival", "games", "won", "rival won", "share"], &rows))
+        }
+    }
+
+    fn forfeits(&self, index: usize) -> Markup {
+        let all = self.results.summary.entrants[index].forfeits;
+        let listed = &self.results.entrants[index].forfeits;
+        html! {
+            @if all > 0 {
+                h2 { "Forfeits" }
+                p {
+                    (count(all, "forfeit"))
+                    @if all > listed.len() as u64 { ", of which the first " (listed.len()) " are here" }
+                    ". To try a position, run " code { "dekabes ask BOT 'POSITION'" } "."
+                }
+                p.note { (ASK_FOR_STDERR) }
+                ul {
+                    @for (forfeit, rivals) in listed {
+                        li {
+                            "Game " (forfeit.game) " against " (self.named(rivals)) ": "
+                            b { (forfeit.reason.name()) } ", " (forfeit.detail)
+                            br;
+                            code { (forfeit.position) }
+                        }
+                    }
+                }
+            }
+        }
     }
 
     /// Newest first, each with the last rating that it had.
-    fn versions(&self, name: &str) -> String {
-        let entered: Vec<(&Update, &Standing)> = self
-            .history
-            .updates
-            .iter()
-            .filter_map(|update| Some((update, self.history.standing_at(update, name)?)))
-            .collect();
-        let row = |spell: &[(&Update, &Standing)]| {
-            let ((first, _), (_, last)) = (spell[0], spell[spell.len() - 1]);
-            let version = last.version.as_deref().map_or("could not play".to_owned(), shown_version);
-            vec![
-                version,
-                last.elo().map_or("-".to_owned(), signed),
-                last.games.to_string(),
-                shown_time(first),
-            ]
-        };
-        let heading = ["version", "Elo", "games", "since"].map(str::to_owned).to_vec();
-        let spells = entered.chunk_by(|(_, a), (_, b)| a.version == b.version).rev().map(row);
-        table("", &[heading].into_iter().chain(spells).collect::<Vec<_>>())
+    fn versions(&self, name: &str) -> Markup {
+        let with_standing = |update| Some((update, self.history.standing_at(update, name)?));
+        let entered: Vec<(&Update, &Standing)> = self.history.updates.iter().filter_map(with_standing).collect();
+        let mut rows = Vec::new();
+        for spell in entered.chunk_by(|(_, a), (_, b)| a.version == b.version).rev() {
+            let (first_update, _) = spell[0];
+            let (_, last) = spell[spell.len() - 1];
+            rows.push(vec![
+                last.version.as_deref().map_or("could not play".render(), shown_version),
+                last.elo().map_or("-".to_owned(), signed).render(),
+                last.games.render(),
+                shown_time(first_update).render(),
+            ]);
+        }
+        table("", &["version", "Elo", "games", "since"], &rows)
     }
 
-    fn named(&self, entrants: &[usize]) -> String {
-        list(entrants.iter().map(|&entrant| &self.links[entrant]), "and")
+    /// Like `a, b and c`, with links.
+    fn named(&self, entrants: &[usize]) -> Markup {
+        html! {
+            @for (nth, &entrant) in entrants.iter().enumerate() {
+                @if nth > 0 { @if nth + 1 == entrants.len() { " and " } @else { ", " } }
+                (self.links[entrant])
+            }
+        }
     }
 }
 
-fn shown_version(fingerprint: &str) -> String {
-    format!("<code>{}</code>", escaped(&fingerprint.chars().take(VERSION_CHARS).collect::<String>()))
+fn shown_version(fingerprint: &str) -> Markup {
+    html! { code { (fingerprint.chars().take(VERSION_CHARS).collect::<String>()) } }
 }
