@@ -4,5 +4,5 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { files: ["scripts/**", "tests/**"], languageOptions: { globals: globals.node } },
-  { files: ["src/**"], languageOptions: { globals: globals.browser, sourceType: "script" } },
+  { files: ["src/**"], languageOptions: { globals: globals.browser, sourceType: "module" } },
 ];

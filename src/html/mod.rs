@@ -1,7 +1,5 @@
 //! What all our pages have in common.
 
-use std::collections::BTreeMap;
-
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde::Serialize;
 
@@ -30,16 +28,14 @@ pub fn document(language: Language, title: &str, head: Markup, body: Markup) -> 
     page.into_string()
 }
 
-pub fn style(sheet: &'static str) -> Markup {
+/// `sheet` is our own, and is not escaped.
+pub fn style(sheet: &str) -> Markup {
     html! { style { (PreEscaped(sheet)) } }
 }
 
-/// `html` with each `{{id}}` replaced by that one of the `words`.
-pub fn with_words(html: &str, words: &BTreeMap<&str, String>) -> String {
-    let fill = |html: String, (id, text): (&&str, &String)| {
-        html.replace(&format!("{{{{{id}}}}}"), &html! { (text) }.0)
-    };
-    words.iter().fold(html.to_owned(), fill)
+/// Data for a page's script.
+pub fn embedded(id: &str, value: &impl Serialize) -> Markup {
+    html! { script id=(id) type="application/json" { (PreEscaped(script_json(value))) } }
 }
 
 /// JSON for a `<script>` element. Every `<` is escaped, so that a name such as `</script>` cannot end the element.

@@ -517,7 +517,6 @@ player-unmuted = Chat from { $name } is shown.
 
 first-games-of-log = This page holds the first { $limit } of the log's { $all } games.
 first-games-of-player = This page holds the first { $limit } of { $name }'s { $all } games.
-page-language-code = en
 page-replay-title = Dekabès replay
 page-needs-script = This page needs JavaScript.
 page-game-picker = Game

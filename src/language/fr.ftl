@@ -528,7 +528,6 @@ player-unmuted = Les messages de { $name } sont affichés.
 
 first-games-of-log = Parties de ce journal sur cette page : { $limit } sur { $all }, à partir de la première.
 first-games-of-player = Parties de { $name } sur cette page : { $limit } sur { $all }, à partir de la première.
-page-language-code = fr
 page-replay-title = Dekabès : revoir la partie
 page-needs-script = Cette page a besoin de JavaScript.
 page-game-picker = Partie

@@ -495,7 +495,6 @@ player-unmuted = Mesaj { $name } yo parèt ankò.
 
 first-games-of-log = Paj sa a gen { $limit } premye pati sou { $all } ki nan jounal la.
 first-games-of-player = Paj sa a gen { $limit } premye pati sou { $all } pati { $name } yo.
-page-language-code = ht
 page-replay-title = Dekabès: gade pati a ankò
 page-needs-script = Paj sa a bezwen JavaScript.
 page-game-picker = Pati

@@ -34,8 +34,11 @@ impl TuningResult {
         let all_games = self.path.last().map_or(1, |&(games, _)| games);
         let x = |games| LEFT + (RIGHT - LEFT) * games as f64 / all_games as f64;
         let y = |share: f64| TOP + (BOTTOM - TOP) * (1.0 - share);
-        let points: Vec<String> =
-            self.path.iter().map(|(games, shares)| format!("{:.1},{:.1}", x(*games), y(shares[index]))).collect();
+        let points: Vec<String> = self
+            .path
+            .iter()
+            .map(|(games, shares)| format!("{:.1},{:.1}", x(*games), y(shares[index])))
+            .collect();
         let caption = printable(&format!("{}: from {} to {tuned}", param.key, param.start));
         html! {
             figure {

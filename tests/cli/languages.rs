@@ -34,8 +34,7 @@ fn references<'a>(text: &'a str, kind: &str) -> BTreeSet<&'a str> {
 
 fn code_files() -> Vec<String> {
     let files = walkdir::WalkDir::new(format!("{PROJECT}/src")).into_iter().map(|it| it.unwrap().into_path());
-    let code =
-        files.filter(|path| path.extension().is_some_and(|it| it == "rs" || it == "js" || it == "html"));
+    let code = files.filter(|path| path.extension().is_some_and(|it| it == "rs" || it == "js"));
     code.map(|path| std::fs::read_to_string(path).unwrap()).collect()
 }
 
@@ -68,9 +67,7 @@ fn the_code_uses_every_message_gives_it_its_variables_and_names_no_other() {
     {
         let id = id.trim_end_matches(".you");
         let short = id.trim_start_matches("page-");
-        let is_user = |code: &&String| {
-            code.contains(&format!("\"{short}\"")) || code.contains(&format!("{{{{{short}}}}}"))
-        };
+        let is_user = |code: &&String| code.contains(&format!("\"{short}\""));
         let gives = |code: &String, name: &str| {
             [",", " =", ")", ":", " }"].iter().any(|it| code.contains(&format!(" {name}{it}")))
         };
@@ -148,7 +145,7 @@ fn errors_and_pages_are_in_the_players_language() {
     for part in ["<html lang=\"ht\">", "Gade manch lan", "manch lan nil."] {
         assert_has!(page, part);
     }
-    assert!(!page.contains("{{language") && !page.contains("Watch the"));
+    assert!(!page.contains("Watch the"));
 }
 
 #[test]

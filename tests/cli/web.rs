@@ -135,12 +135,7 @@ fn every_file_is_in_the_binary_and_comes_with_a_strict_policy() {
         );
         assert_has!(answer, "frame-ancestors 'none'");
         let rest = answer.replace("http://www.w3.org/2000/svg", "");
-        assert!(
-            ["unsafe-", "http://", "https://", "{{"]
-                .iter()
-                .all(|it| !rest.contains(it) || path.ends_with(".js") && *it == "{{"),
-            "{path}"
-        );
+        assert!(["unsafe-", "http://", "https://"].iter().all(|it| !rest.contains(it)), "{path}");
     }
     for path in ["/db/dekabes.sqlite", "/../Cargo.toml", "/ws"] {
         assert!(get(path).starts_with("HTTP/1.1 404"), "{path}");

@@ -162,7 +162,8 @@ struct Bar<'a> {
 
 /// Only the bars are drawn, in percentages, so that the text keeps its size on any screen.
 fn chart(bars: &[Bar]) -> Markup {
-    let elos = bars.iter().flat_map(|Bar { entrant, .. }| entrant.elo_interval.into_iter().chain([entrant.elo]));
+    let elos =
+        bars.iter().flat_map(|Bar { entrant, .. }| entrant.elo_interval.into_iter().chain([entrant.elo]));
     let furthest = elos.map(f64::abs).filter(|&elo| elo < ELO_LIMIT).fold(0.0, f64::max);
     let axis = EloAxis::reaching(furthest);
     let x = |elo: f64| format!("{:.1}%", axis.percent(elo));

@@ -118,8 +118,15 @@ impl<'a> EntrantPages<'a> {
             let Some(games) = self.results.entrants[index].meetings.get(&rival) else { continue };
             let won = cross_table.wins(index, rival);
             let lost = cross_table.wins(rival, index);
-            let share = if won + lost == 0 { "-".to_owned() } else { percent(won as f64 / (won + lost) as f64) };
-            rows.push(vec![self.links[rival].clone(), games.render(), won.render(), lost.render(), share.render()]);
+            let share =
+                if won + lost == 0 { "-".to_owned() } else { percent(won as f64 / (won + lost) as f64) };
+            rows.push(vec![
+                self.links[rival].clone(),
+                games.render(),
+                won.render(),
+                lost.render(),
+                share.render(),
+            ]);
         }
         html! {
             h2 { "Results by rival" }
@@ -156,7 +163,8 @@ impl<'a> EntrantPages<'a> {
     /// Newest first, each with the last rating that it had.
     fn versions(&self, name: &str) -> Markup {
         let with_standing = |update| Some((update, self.history.standing_at(update, name)?));
-        let entered: Vec<(&Update, &Standing)> = self.history.updates.iter().filter_map(with_standing).collect();
+        let entered: Vec<(&Update, &Standing)> =
+            self.history.updates.iter().filter_map(with_standing).collect();
         let mut rows = Vec::new();
         for spell in entered.chunk_by(|(_, a), (_, b)| a.version == b.version).rev() {
             let (first_update, _) = spell[0];

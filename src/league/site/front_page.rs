@@ -15,7 +15,8 @@ pub fn front_page(results: &LeagueResults, history: &History) -> String {
     let summary = &results.summary;
     let address = |name: &str| format!("bots/{}.html", file_stem(name));
     let link = &|entrant: usize| Some(address(&summary.entrants[entrant].name));
-    let leaders: Vec<&str> = summary.ranked().iter().take(CHARTED_ENTRANTS).map(|(_, it)| &*it.name).collect();
+    let leaders: Vec<&str> =
+        summary.ranked().iter().take(CHARTED_ENTRANTS).map(|(_, it)| &*it.name).collect();
     let body = html! {
         (summary.heading_html())
         @if let Some(last) = history.updates.last() { p.note { "Last changed " (shown_time(last)) "." } }

@@ -24,7 +24,8 @@ pub fn shown_time(update: &Update) -> String {
 pub fn history_chart(history: &History, names: &[&str]) -> Markup {
     let every = history.updates.len().div_ceil(MAX_POINTS).max(1);
     let updates: Vec<&Update> = history.updates.iter().rev().step_by(every).rev().collect();
-    let elos_of = |name: &&str| updates.iter().map(|update| history.standing_at(update, name)?.elo()).collect();
+    let elos_of =
+        |name: &&str| updates.iter().map(|update| history.standing_at(update, name)?.elo()).collect();
     let series: Vec<Vec<Option<f64>>> = names.iter().map(elos_of).collect();
     let Some(furthest) = series.iter().flatten().flatten().map(|elo| elo.abs()).reduce(f64::max) else {
         return html! { p { "There is no rating yet." } };

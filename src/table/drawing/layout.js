@@ -1,7 +1,7 @@
-/* exported boundsOf, fitScale, layOutLine, endMarks */
 // The shape of the line. Lengths are in cells: a tile is two cells by one, and y grows downwards.
 
-/** @typedef {[number, number]} Tile */
+/** @import { Tile } from "../types.js" */
+
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 /** @typedef {{width: number, height: number}} Size */
 /** @typedef {Box & {dx: number, dy: number}} Place A tile's box, and the line's direction there. */
@@ -10,7 +10,7 @@
  * @param {Box[]} boxes at least one
  * @returns {Box}
  */
-function boundsOf(boxes) {
+export function boundsOf(boxes) {
   const x = Math.min(...boxes.map((box) => box.x));
   const y = Math.min(...boxes.map((box) => box.y));
   const right = Math.max(...boxes.map((box) => box.x + box.width));
@@ -24,7 +24,7 @@ function boundsOf(boxes) {
  * @param {Size} room
  * @param {number} limit
  */
-function fitScale(bounds, room, limit) {
+export function fitScale(bounds, room, limit) {
   return Math.min(limit, room.width / bounds.width, room.height / bounds.height);
 }
 
@@ -53,14 +53,15 @@ function placeAfter(last, double, dx, dy) {
 }
 
 /**
- * Bends a line into rows, choosing the bends that leave the tiles largest. The opening tile is at the origin. It never bends at a double, so a double lies across both its neighbours.
+ * Bends a line into rows, choosing the bends that leave the tiles largest. The opening tile is at the origin.
+ * It never bends at a double, so a double lies across both its neighbours.
  * @param {Tile[]} line from its left end to its right end
  * @param {number} opener the index of the first tile played
  * @param {Size} room
  * @param {number} limit the largest size of a cell
  * @returns {Place[]}
  */
-function layOutLine(line, opener, room, limit) {
+export function layOutLine(line, opener, room, limit) {
   if (line.length === 0) return [];
   const doubles = line.map(([a, b]) => a === b);
   /** @type {Place[]} */
@@ -78,7 +79,8 @@ function layOutLine(line, opener, room, limit) {
     if (score <= bestScore) return;
     const index = places.length;
     if (index === line.length) {
-      [best, bestScore] = [places, score];
+      best = places;
+      bestScore = score;
       return;
     }
     const last = places[index - 1];
@@ -95,7 +97,8 @@ function layOutLine(line, opener, room, limit) {
     }
   }
 
-  extend([placeAfter({ x: 0, y: 0, width: 0, height: 0, dx: 1, dy: 0 }, doubles[0], 1, 0)], 1, 0);
+  const origin = { x: 0, y: 0, width: 0, height: 0, dx: 1, dy: 0 };
+  extend([placeAfter(origin, doubles[0], 1, 0)], 1, 0);
   // Beside the opening tile, the left end should be on the left.
   if (best[opener].dx < 0) best = best.map((place) => ({ ...place, x: -place.x - place.width, dx: -place.dx }));
   return best.map((place) => ({ ...place, x: place.x - best[opener].x, y: place.y - best[opener].y }));
@@ -106,15 +109,14 @@ function layOutLine(line, opener, room, limit) {
  * @param {Place[]} places at least one
  * @returns {Box[]}
  */
-function endMarks(places) {
+export function endMarks(places) {
   const size = 0.8;
-  const reach = 2 * (size / 2 - 0.1);
-  /** @type {(place: Place, way: number) => Box} */
-  const mark = ({ x, y, width, height, dx, dy }, way) => ({
-    x: x + (width - size + way * dx * (width + reach)) / 2,
-    y: y + (height - size + way * dy * (height + reach)) / 2,
-    width: size,
-    height: size,
-  });
+  const overlap = 0.1;
+  /** @type {(place: Place, way: 1 | -1) => Box} `way` is 1 in the line's direction, and -1 against it. */
+  const mark = ({ x, y, width, height, dx, dy }, way) => {
+    const middleX = x + width / 2 + way * dx * (width / 2 + size / 2 - overlap);
+    const middleY = y + height / 2 + way * dy * (height / 2 + size / 2 - overlap);
+    return { x: middleX - size / 2, y: middleY - size / 2, width: size, height: size };
+  };
   return [mark(places[0], -1), mark(places[places.length - 1], 1)];
 }

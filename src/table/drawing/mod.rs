@@ -1,17 +1,70 @@
-//! The table that the replay page and the live page share: its tiles, layout, motion and sound.
+//! The table that the replay page and the live page share: its markup, tiles, layout, motion and sound.
 
+mod bundle;
 #[cfg(feature = "online")]
 mod scene;
 
+pub use bundle::Module;
+pub(crate) use bundle::modules;
+use maud::{Markup, html};
 #[cfg(feature = "online")]
 pub use scene::Scene;
 
-pub const SCRIPT: &str = concat!(
-    include_str!("base.js"),
-    include_str!("layout.js"),
-    include_str!("tiles.js"),
-    include_str!("sound.js"),
-    include_str!("table.js"),
-    include_str!("motion.js"),
-);
-pub const STYLE: &str = include_str!("table.css");
+use crate::html::embedded;
+use crate::language::{Language, translate};
+
+const MODULES: &[Module] =
+    modules![".": "dom.js", "storage.js", "layout.js", "tiles.js", "sound.js", "motion.js", "table.js"];
+/// The start of the id of each message that a page has.
+const WORDS_PREFIX: &str = "page-";
+
+/// The whole script of a page with these modules of its own.
+pub fn script(own: &[Module]) -> String {
+    bundle::bundle(&[MODULES, own].concat())
+}
+
+/// The whole style sheet of a page with this one of its own.
+pub fn style_sheet(own: &str) -> String {
+    [include_str!("table.css"), own].concat()
+}
+
+/// One of the page's messages, as `say` in `dom.js` gives it.
+pub fn say(id: &str) -> String {
+    translate(&format!("{WORDS_PREFIX}{id}"), &[])
+}
+
+/// All of those messages, for the script.
+pub fn words() -> Markup {
+    embedded("words", &Language::current().templates(WORDS_PREFIX))
+}
+
+/// What `table.js` draws the line in. `own` is what else the page puts there.
+pub fn table(own: Markup) -> Markup {
+    html! {
+        #table {
+            #line role="group" aria-label=(say("line")) {}
+            #banner aria-hidden="true" {}
+            (own)
+            .facts { span #stake {} span #boneyard {} }
+        }
+    }
+}
+
+/// A round button. `shapes` are SVG, in a square of 24.
+pub fn icon_button(id: &str, label: &str, key: Option<&str>, shapes: Markup) -> Markup {
+    let title = key.map_or(label.to_owned(), |key| format!("{label} ({key})"));
+    html! {
+        button.icon id=(id) type="button" aria-label=(label) title=(title) {
+            svg viewBox="0 0 24 24" { (shapes) }
+        }
+    }
+}
+
+pub fn sound_button() -> Markup {
+    let shapes = html! {
+        path d="M3 9h4l5-4v14l-5-4H3z" {}
+        path.off.stroke d="M16 9.5l5 5m0-5l-5 5" {}
+        path.on.stroke d="M15 9a4 4 0 010 6m3-9a8 8 0 010 12" {}
+    };
+    icon_button("sound", &say("sound"), Some("M"), shapes)
+}

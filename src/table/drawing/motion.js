@@ -1,13 +1,10 @@
-/* global byId, allOf, say, playClick, playKnock, playShuffle, playSlide, playSlam, playChime, playFanfare */
-/* global tileKey */
-/* exported animateStep */
 // The motion and sound of one step.
 
-/**
- * @typedef {{type: "play", seat: number, tile: Tile} | {type: "draw", seat: number, tile?: Tile | null}
- *   | {type: "pass", seat: number} | {type: "round_end", result: Ending["result"]}
- *   | {type: "round_start" | "forfeit" | "game_end"}} Happening
- */
+import { allOf, byId, say } from "./dom.js";
+import { playChime, playClick, playFanfare, playKnock, playShuffle, playSlam, playSlide } from "./sound.js";
+import { tileKey } from "./tiles.js";
+
+/** @import { Finish, ReplayStep, SeatEvent, Tile } from "../types.js" */
 
 const SLIDE_MS = 450;
 const SLAM_MS = 420;
@@ -64,16 +61,17 @@ function tileInHand(seat, tile) {
 function dealTiles(duration) {
   const middle = byId("table").getBoundingClientRect();
   const tiles = allOf(".seat .hand").flatMap((hand) => allOf(".tile", hand).map((tile, index) => ({ tile, index })));
+  // All are measured before any moves, so the page is laid out only once.
   const starts = tiles.map(({ tile }) => `${shiftTo(tile, middle)} rotate(${Math.random() * 180 - 90}deg)`);
   tiles.forEach(({ tile, index }, nth) => {
-    const timing = { duration, delay: (index * duration) / 12, easing: "ease-out" };
-    move(tile, [{ transform: starts[nth], opacity: 0 }, { transform: "none", opacity: 1 }], { ...timing, fill: "backwards" });
+    const frames = [{ transform: starts[nth], opacity: 0 }, { transform: "none", opacity: 1 }];
+    move(tile, frames, { duration, delay: (index * duration) / 12, easing: "ease-out", fill: "backwards" });
   });
   playShuffle();
 }
 
 /**
- * @param {Ending["result"]} result
+ * @param {Finish} result
  * @param {number} speed
  */
 function announceResult(result, speed) {
@@ -100,6 +98,10 @@ function announceResult(result, speed) {
   ], { duration: (isDekabes ? 2600 : 1600) / speed, delay });
 }
 
+export function cancelBanner() {
+  for (const animation of byId("banner").getAnimations()) animation.cancel();
+}
+
 /**
  * Glides the tiles of a line that has been bent anew from where they were.
  * @param {HTMLElement[]} before
@@ -107,21 +109,24 @@ function announceResult(result, speed) {
  */
 function glideLine(before, duration) {
   for (const tile of allOf("#line .tile")) {
-    const { left, top } = (before.find((old) => old.dataset.tile === tile.dataset.tile) ?? tile).style;
-    const [x, y] = [parseFloat(left) - parseFloat(tile.style.left), parseFloat(top) - parseFloat(tile.style.top)];
+    const old = before.find((it) => it.dataset.tile === tile.dataset.tile);
+    if (!old) continue;
+    const x = parseFloat(old.style.left) - parseFloat(tile.style.left);
+    const y = parseFloat(old.style.top) - parseFloat(tile.style.top);
     if (x !== 0 || y !== 0) move(tile, [{ transform: `translate(${x}px, ${y}px)` }, { transform: "none" }], duration);
   }
 }
 
 /**
- * @param {Happening} step
+ * @param {SeatEvent | ReplayStep | {type: "round_start"}} step
  * @param {number} speed
  * @param {() => void} advance draws the table as it is after the step
  */
-function animateStep(step, speed, advance) {
+export function animateStep(step, speed, advance) {
   const duration = SLIDE_MS / Math.max(1, speed);
-  const from = (step.type === "play" && tileInHand(step.seat, step.tile)) || byId("boneyard");
-  const [origin, lineBefore] = [from.getBoundingClientRect(), allOf("#line .tile")];
+  const played = step.type === "play" ? tileInHand(step.seat, step.tile) : undefined;
+  const origin = (played ?? byId("boneyard")).getBoundingClientRect();
+  const lineBefore = allOf("#line .tile");
   advance();
   if (step.type === "round_start") {
     dealTiles(duration);

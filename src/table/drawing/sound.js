@@ -1,7 +1,7 @@
-/* global byId, onDevice */
-/* exported switchSound, setUpSound, playClick, playKnock, playShuffle, playSlide, playSlam, playBell, playChime */
-/* exported playFanfare */
 // Every sound is synthesized, so the page carries no audio files.
+
+import { byId } from "./dom.js";
+import { onDevice } from "./storage.js";
 
 /** @type {AudioContext | null} Made at the first sound, as a browser allows none before the page is touched. */
 let audio = null;
@@ -15,18 +15,22 @@ function setSound(isOn) {
 }
 
 /** The choice is remembered. */
-function switchSound() {
+export function switchSound() {
   setSound(!isSoundOn);
   onDevice.set("sound", isSoundOn);
   playClick(0);
 }
 
 /** @param {boolean} byDefault whether it is on for someone who has never chosen */
-function setUpSound(byDefault) {
+export function setUpSound(byDefault) {
   setSound(onDevice.get("sound") ?? byDefault);
   byId("sound").onclick = switchSound;
   // A phone lets sound start, or start again after a sleep, only during a tap.
-  document.addEventListener("click", () => isSoundOn && (audio ??= new AudioContext()).resume());
+  document.addEventListener("click", () => {
+    if (!isSoundOn) return;
+    audio ??= new AudioContext();
+    audio.resume();
+  });
 }
 
 /**
@@ -55,40 +59,40 @@ function playNote(type, frequency, delay, length, volume) {
  * A tile hitting the table: three short high notes over a low one, at a slightly random pitch.
  * @param {number} delay seconds until the tile lands
  */
-function playClick(delay) {
+export function playClick(delay) {
   const pitch = 0.92 + Math.random() * 0.16;
   playNote("sine", 190, delay, 0.08, 0.3);
   for (const frequency of [1250, 2130, 3370]) playNote("triangle", frequency * pitch, delay, 0.035, 0.16);
 }
 
 /** Two knocks on the table, for a pass. */
-function playKnock() {
+export function playKnock() {
   for (const delay of [0, 0.14]) playNote("triangle", 150, delay, 0.09, 0.45);
 }
 
 /** Tiles stirred on the table. */
-function playShuffle() {
+export function playShuffle() {
   for (let nth = 0; nth < 9; nth += 1) playNote("triangle", 900 + Math.random() * 1800, nth * 0.055, 0.04, 0.1);
 }
 
 /** A tile pulled from the boneyard. */
-function playSlide() {
+export function playSlide() {
   playNote("triangle", 620, 0, 0.06, 0.12);
   playNote("triangle", 830, 0.07, 0.06, 0.1);
 }
 
 /** @param {number} delay seconds until the tile is slammed down */
-function playSlam(delay) {
+export function playSlam(delay) {
   playNote("sine", 70, delay, 0.35, 0.6);
   playClick(delay);
 }
 
 /** The player's turn has come, or is about to run out. */
-function playBell() {
+export function playBell() {
   playNote("sine", 988, 0, 0.3, 0.14);
 }
 
-function playChime() {
+export function playChime() {
   playNote("sine", 659, 0, 0.4, 0.18);
   playNote("sine", 880, 0.12, 0.7, 0.18);
 }
@@ -97,7 +101,7 @@ function playChime() {
  * Five quick notes, then a long major chord.
  * @param {number} delay
  */
-function playFanfare(delay) {
+export function playFanfare(delay) {
   [392, 523, 659, 784, 659].forEach((note, index) => playNote("sawtooth", note, delay + index * 0.13, 0.35, 0.12));
   for (const note of [262, 523, 659, 784, 1047]) playNote("sawtooth", note, delay + 0.7, 1.8, 0.07);
 }

@@ -1,36 +1,20 @@
-/* global byId, allOf, say, element, boundsOf, fitScale, layOutLine, endMarks, drawTile */
-/* exported showCaption, drawTable, followTableSize */
 // Draws a scene. It knows no rules: the referee says what is where.
 
-/** @typedef {(Tile | null)[]} Hand */
-/** @typedef {{result: "domino" | "dekabes" | "blocked" | "tie", seat: number | null, weights: number[]}} Ending */
+import { allOf, byId, element, say } from "./dom.js";
+import { boundsOf, endMarks, fitScale, layOutLine } from "./layout.js";
+import { cancelBanner } from "./motion.js";
+import { drawTile } from "./tiles.js";
+
+/** @import { Scene, Tile } from "../types.js" */
+/** @import { Box, Place } from "./layout.js" */
+
 /**
- * @typedef {object} SeatView
- * @property {string} name
- * @property {number} side
- * @property {Hand} hand with a null for each tile that is face down
- * @property {boolean} forfeited
- * @property {string} [note] a few words under the name
- * @property {string} [aside] a word or a figure beside it
- * @property {string | null} [bot] the bot at a seat that is named for its place
- */
-/**
- * @typedef {object} Scene
- * @property {SeatView[]} seats
- * @property {number} viewer the seat at the bottom
- * @property {Tile[]} line from its left end to its right end
+ * @typedef {object} PageAdditions
+ * @property {string[]} asides for each seat, a word or a number beside its name
  * @property {{line: Tile[], before: number}} [finished] the line as it will end, with `before` more tiles on the left.
  *   Laying that out means that no tile has to move later.
- * @property {number} opener the index in `line` of the first tile played
- * @property {number | null} latest that of the last
- * @property {number[]} streaks
- * @property {number} target
- * @property {number} stake
- * @property {number | null} boneyard
- * @property {number | null} acting
- * @property {Ending | null} ending
- * @property {number | null} champion
  */
+/** @typedef {Scene & PageAdditions} Picture */
 
 /** For two, three and four seats: where each is drawn, counterclockwise from the viewed seat. */
 const SEAT_POSITIONS = [["bottom", "top"], ["bottom", "right", "left"], ["bottom", "right", "top", "left"]];
@@ -44,7 +28,7 @@ const HAND_GAP = 2;
 const MAX_STREAK_DOTS = 6;
 
 const drawn = {
-  scene: /** @type {Scene | null} */ (null),
+  picture: /** @type {Picture | null} */ (null),
   /** That of the table when the line was drawn. */
   size: "",
   /** What `places` was worked out for. */
@@ -59,23 +43,37 @@ const drawn = {
  */
 function drawName(name, others) {
   const letters = [...name];
-  const sharedWith = (/** @type {string} */ other) => letters.findIndex((letter, at) => letter !== [...other][at]);
-  const cut = Math.max(...others.map(sharedWith)) - 2;
+  const firstDifferences = others.map((other) => letters.findIndex((letter, at) => letter !== [...other][at]));
+  const cut = Math.max(...firstDifferences) - 2;
   if (cut < 4) return element("span", "name", name);
-  const [start, rest] = [letters.slice(0, cut), letters.slice(cut)].map((part) => element("span", "", part.join("")));
+  const start = element("span", "", letters.slice(0, cut).join(""));
+  const rest = element("span", "", letters.slice(cut).join(""));
   return element("span", "name split", start, rest);
+}
+
+/**
+ * @param {number} streak
+ * @param {number} target
+ */
+function drawStreak(streak, target) {
+  const node = element("span", "streak");
+  if (target > MAX_STREAK_DOTS) node.append(`${streak}/${target}`);
+  else node.append(...Array.from({ length: target }, (_, index) => element("i", index < streak ? "won" : "")));
+  node.setAttribute("role", "img");
+  node.title = say("streak", { streak, target });
+  return node;
 }
 
 /** @param {Scene} scene */
 function drawScore({ seats, streaks, target, champion }) {
   const names = seats.map(({ name }) => name);
   const rows = streaks.map((streak, side) => {
-    const members = seats.filter((seat) => seat.side === side).flatMap(({ name }) => [" & ", drawName(name, names)]);
-    const dots = Array.from({ length: target }, (_, index) => element("i", index < streak ? "won" : ""));
-    const tally = element("span", "streak", ...(target > MAX_STREAK_DOTS ? [`${streak}/${target}`] : dots));
-    tally.setAttribute("role", "img");
-    tally.title = say("streak", { streak, target });
-    const row = element("li", side === champion ? "champion" : "", element("span", "names", ...members.slice(1)), tally);
+    const members = element("span", "names");
+    for (const { name } of seats.filter((seat) => seat.side === side)) {
+      if (members.hasChildNodes()) members.append(" & ");
+      members.append(drawName(name, names));
+    }
+    const row = element("li", side === champion ? "champion" : "", members, drawStreak(streak, target));
     row.dataset.side = String(side);
     return row;
   });
@@ -83,24 +81,50 @@ function drawScore({ seats, streaks, target, champion }) {
 }
 
 /**
- * @param {Scene} scene
+ * A seat's name, and under it its note or what its hand came to.
+ * @param {Picture} picture
+ * @param {number} seat
+ */
+function drawHeading({ seats, asides, ending }, seat) {
+  const { name, bot, hand, note } = seats[seat];
+  const names = seats.map((it) => it.name);
+  const label = element("div", "label", drawName(name, names), element("span", "aside", asides[seat]));
+  label.title = say("seat", { seat, name: bot ? `${name} (${bot})` : name });
+  if (!ending) return element("div", "heading", label, element("span", "note", note));
+  const result = hand.length === 0 ? say(`result-${ending.result}`) : say("weight", { weight: ending.weights[seat] });
+  return element("div", "heading", label, element("span", "note badge", result));
+}
+
+/**
+ * @param {(Tile | null)[]} tiles
+ * @param {(tile: Tile) => Element} drawFaceUp
+ */
+function drawHand(tiles, drawFaceUp) {
+  const hand = element("div", "hand", ...tiles.map((tile) => (tile ? drawFaceUp(tile) : drawTile(null, true))));
+  if (tiles.includes(null)) {
+    // A screen reader is better told the count than "hidden tile" seven times.
+    hand.setAttribute("role", "img");
+    hand.setAttribute("aria-label", say("tiles-held", { tiles: tiles.length }));
+  }
+  return hand;
+}
+
+/** @param {Tile} tile */
+const drawUpright = (tile) => drawTile(tile, true);
+
+/**
+ * @param {Picture} picture
  * @param {(tile: Tile) => Element} drawOwnTile
  */
-function drawSeats({ seats, viewer, acting, ending }, drawOwnTile) {
-  const names = seats.map(({ name }) => name);
+function drawSeats(picture, drawOwnTile) {
+  const { seats, viewer, acting, ending } = picture;
+  const positions = SEAT_POSITIONS[seats.length - 2];
   for (const old of allOf(".seat")) old.remove();
   byId("felt").dataset.seats = String(seats.length);
-  seats.forEach(({ name, side, hand, forfeited, note, aside, bot }, seat) => {
-    const label = element("div", "label", drawName(name, names), element("span", "aside", aside ?? ""));
-    label.title = say("seat", { seat, name: bot ? `${name} (${bot})` : name });
-    const hasGoneOut = ending !== null && hand.length === 0;
-    const remark = ending && (hasGoneOut ? say(`result-${ending.result}`) : say("weight", { weight: ending.weights[seat] }));
-    const heading = element("div", "heading", label, element("span", ending ? "note badge" : "note", remark ?? note ?? ""));
-    const tiles = element("div", "hand", ...hand.map((tile) => (tile && seat === viewer ? drawOwnTile(tile) : drawTile(tile, true))));
-    // A screen reader is better told the count than "hidden tile" seven times.
-    if (hand.includes(null)) Object.assign(tiles, { role: "img", ariaLabel: say("tiles-held", { tiles: hand.length }) });
-    const position = SEAT_POSITIONS[seats.length - 2][(seat - viewer + seats.length) % seats.length];
-    const node = element("div", `seat ${position}`, heading, tiles);
+  seats.forEach(({ side, hand, forfeited }, seat) => {
+    const position = positions[(seat - viewer + seats.length) % seats.length];
+    const tiles = drawHand(hand, seat === viewer ? drawOwnTile : drawUpright);
+    const node = element("div", `seat ${position}`, drawHeading(picture, seat), tiles);
     node.id = `seat-${seat}`;
     node.dataset.side = String(side);
     node.classList.toggle("acting", acting === seat);
@@ -110,18 +134,24 @@ function drawSeats({ seats, viewer, acting, ending }, drawOwnTile) {
   });
 }
 
-/** Gives each hand the number of rows that leaves its tiles largest. Its box stays the same, so nothing jumps. */
-function fitHands() {
-  const fits = allOf(".seat .hand").map((hand) => {
-    const { clientWidth, clientHeight, childElementCount } = hand;
-    const largest = parseFloat(getComputedStyle(hand).getPropertyValue("--largest"));
-    const inRows = (/** @type {number} */ rows) => {
-      const columns = Math.max(1, Math.ceil(childElementCount / rows));
-      return { hand, columns, width: Math.min(largest, clientWidth / columns - HAND_GAP, ((clientHeight + HAND_GAP) / rows - HAND_GAP) / 2) };
-    };
-    return [1, 2, 3].map(inRows).reduce((best, next) => (next.width > best.width ? next : best));
+/**
+ * The number of columns that leaves a hand's tiles largest, and their width then.
+ * @param {HTMLElement} hand
+ */
+function bestFit(hand) {
+  const largest = parseFloat(getComputedStyle(hand).getPropertyValue("--largest"));
+  const fits = [1, 2, 3].map((rows) => {
+    const columns = Math.max(1, Math.ceil(hand.childElementCount / rows));
+    const roomAcross = hand.clientWidth / columns - HAND_GAP;
+    const roomDown = (hand.clientHeight + HAND_GAP) / rows - HAND_GAP;
+    return { hand, columns, width: Math.min(largest, roomAcross, roomDown / 2) };
   });
-  for (const { hand, columns, width } of fits) {
+  return fits.reduce((best, next) => (next.width > best.width ? next : best));
+}
+
+/** A hand's box stays the same however many tiles it has, so nothing jumps. */
+function fitHands() {
+  for (const { hand, columns, width } of allOf(".seat .hand").map(bestFit)) {
     hand.style.setProperty("--tile", `${Math.floor(width)}px`);
     hand.style.setProperty("--columns", String(columns));
   }
@@ -138,21 +168,27 @@ function setBox(node, { x, y, width, height }) {
   return node;
 }
 
+/** The line bends, so the end that the caption calls left may lie anywhere. */
+const ENDS = [
+  { end: "left", letter: say("left-mark"), title: say("left-end") },
+  { end: "right", letter: say("right-mark"), title: say("right-end") },
+];
+
 /**
- * The line bends, so the end that the caption calls left may lie anywhere.
  * @param {Box} box
- * @param {number} index
+ * @param {number} index into `ENDS`
  */
 function drawEndMark(box, index) {
-  const mark = element("span", "end", [say("left-mark"), say("right-mark")][index]);
-  mark.title = [say("left-end"), say("right-end")][index];
-  mark.dataset.end = ["left", "right"][index];
+  const { end, letter, title } = ENDS[index];
+  const mark = element("span", "end", letter);
+  mark.title = title;
+  mark.dataset.end = end;
   return setBox(mark, box);
 }
 
 /**
  * Draws the tiles laid so far, and zooms to fit them and the marks of their ends.
- * @param {Scene} scene
+ * @param {Picture} picture
  */
 function drawLine({ line, finished = { line, before: 0 }, opener, latest, ending }) {
   const { clientWidth, clientHeight } = byId("table");
@@ -164,7 +200,8 @@ function drawLine({ line, finished = { line, before: 0 }, opener, latest, ending
   if (line.length === 0) return byId("line").replaceChildren();
   const layout = JSON.stringify([finished.line, room]);
   if (drawn.layout !== layout) {
-    Object.assign(drawn, { layout, places: layOutLine(finished.line, finished.before + opener, room, CELL) });
+    drawn.layout = layout;
+    drawn.places = layOutLine(finished.line, finished.before + opener, room, CELL);
   }
   const places = drawn.places.slice(finished.before, finished.before + line.length);
   const tiles = line.map(([a, b], index) => {
@@ -183,38 +220,42 @@ function drawLine({ line, finished = { line, before: 0 }, opener, latest, ending
 }
 
 /** @param {string[]} lines the first is the most important */
-function showCaption(lines) {
-  const spans = lines.map((line, index) => element("span", line.includes("\n") ? "report" : "", index < lines.length - 1 ? `${line}\n` : line));
+export function showCaption(lines) {
+  const spans = lines.map((line, index) => {
+    const isLast = index === lines.length - 1;
+    return element("span", line.includes("\n") ? "report" : "", isLast ? line : `${line}\n`);
+  });
   byId("caption").replaceChildren(...spans);
 }
 
 /**
  * Call it after the caption is set, as that takes its room from the table.
- * @param {Scene} scene
+ * @param {Picture} picture
  * @param {boolean} easing whether the zoom eases to its new setting
  * @param {(tile: Tile) => Element} [drawOwnTile] for the hand at the bottom
  */
-function drawTable(scene, easing, drawOwnTile = (tile) => drawTile(tile, true)) {
-  drawn.scene = scene;
-  if (!scene.ending) byId("banner").getAnimations().forEach((animation) => animation.cancel());
-  byId("line").classList.toggle("easing", easing && scene.line.length > 1);
-  byId("stake").textContent = scene.stake > 1 ? say("stake", { stake: scene.stake }) : "";
-  byId("boneyard").textContent = scene.boneyard === null ? "" : say("boneyard", { tiles: scene.boneyard });
-  drawScore(scene);
-  drawSeats(scene, drawOwnTile);
+export function drawTable(picture, easing, drawOwnTile = drawUpright) {
+  const { ending, line, stake, boneyard } = picture;
+  drawn.picture = picture;
+  if (!ending) cancelBanner();
+  byId("line").classList.toggle("easing", easing && line.length > 1);
+  byId("stake").textContent = stake > 1 ? say("stake", { stake }) : "";
+  byId("boneyard").textContent = boneyard === null ? "" : say("boneyard", { tiles: boneyard });
+  drawScore(picture);
+  drawSeats(picture, drawOwnTile);
   fitHands();
-  drawLine(scene);
+  drawLine(picture);
 }
 
 /** @param {() => void} [afterwards] called when the line has been drawn again */
-function followTableSize(afterwards) {
+export function followTableSize(afterwards) {
   new ResizeObserver(() => {
     const { clientWidth, clientHeight } = byId("table");
     // A change that drawing has already allowed for must not cut its motion short.
-    if (!drawn.scene || drawn.size === `${clientWidth} ${clientHeight}`) return;
+    if (!drawn.picture || drawn.size === `${clientWidth} ${clientHeight}`) return;
     byId("line").classList.remove("easing");
     fitHands();
-    drawLine(drawn.scene);
+    drawLine(drawn.picture);
     afterwards?.();
   }).observe(byId("table"));
 }

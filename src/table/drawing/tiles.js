@@ -1,6 +1,8 @@
-/* global say */
-/* exported tileKey, drawTile */
 // Draws a tile.
+
+import { say } from "./dom.js";
+
+/** @import { Tile } from "../types.js" */
 
 /** Where each number's pips are on an upright half, as cells of a 3 by 3 grid in reading order. */
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
@@ -19,13 +21,13 @@ function shape(tag, attributes) {
  * The same for a tile whichever way it lies, like `6-3`.
  * @param {Tile} tile
  */
-const tileKey = ([a, b]) => `${Math.max(a, b)}-${Math.min(a, b)}`;
+export const tileKey = ([a, b]) => `${Math.max(a, b)}-${Math.min(a, b)}`;
 
 /**
  * @param {Tile | null} tile its top or left half first, or null for a tile face down
  * @param {boolean} upright
  */
-function drawTile(tile, upright) {
+export function drawTile(tile, upright) {
   const [width, height] = upright ? [100, 200] : [200, 100];
   const svg = shape("svg", {
     class: tile ? "tile" : "tile back",

@@ -58,7 +58,8 @@ mod tests {
 
     #[test]
     fn the_first_item_past_the_limit_is_refused() {
-        let (mut json, item) = (EmbeddedJson::new(1), "x".repeat(997));
+        let mut json = EmbeddedJson::new(1);
+        let item = "x".repeat(997);
         (0..1000).for_each(|_| json.push(&item).unwrap());
         assert!(json.push(&item).unwrap_err().to_string().contains("the limit of 1 MB"));
     }

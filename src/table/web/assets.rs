@@ -9,39 +9,30 @@ use http_body_util::Full;
 use hyper::body::Bytes;
 use hyper::header::{ACCEPT_ENCODING, CONTENT_ENCODING, CONTENT_TYPE, ETAG, HeaderName, IF_NONE_MATCH, VARY};
 use hyper::{HeaderMap, StatusCode};
-use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use crate::html::{script_json, with_words};
+use super::markup;
 use crate::language::Language;
-use crate::table::{drawing, replay};
+use crate::table::replay;
 use crate::text::hex;
 
 const HTML: &str = "text/html; charset=utf-8";
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
 const CSS: &str = "text/css; charset=utf-8";
 
-const SCRIPT: &str = concat!(
-    include_str!("page/screen.js"),
-    include_str!("page/connection.js"),
-    include_str!("page/hand.js"),
-    include_str!("page/game.js"),
-    include_str!("page/coach.js"),
-    include_str!("page/chat.js"),
-    include_str!("page/records.js"),
-    include_str!("page/names.js"),
-    include_str!("page/home.js"),
-    include_str!("page/invitation.js"),
-    include_str!("page/room.js"),
-    include_str!("page/visit.js"),
-);
-
 pub type Response = hyper::Response<Full<Bytes>>;
 
-/// The files of each language, by their paths.
-pub struct Assets(BTreeMap<Language, BTreeMap<&'static str, File>>);
+pub struct Assets {
+    live: Page,
+    replay: Page,
+}
 
-#[derive(Clone)]
+struct Page {
+    html: BTreeMap<Language, File>,
+    script: File,
+    style_sheet: File,
+}
+
 pub struct File {
     media_type: &'static str,
     plain: Bytes,
@@ -52,23 +43,33 @@ pub struct File {
 
 impl Assets {
     pub fn new(is_offline: bool) -> Self {
-        let wordless = BTreeMap::from([
-            ("/live.js", File::new(JAVASCRIPT, [drawing::SCRIPT, SCRIPT].concat())),
-            ("/live.css", File::new(CSS, [drawing::STYLE, include_str!("page/page.css")].concat())),
-            ("/replay.js", File::new(JAVASCRIPT, [drawing::SCRIPT, replay::SCRIPT].concat())),
-            ("/replay.css", File::new(CSS, [drawing::STYLE, replay::STYLE].concat())),
-        ]);
-        let files = || {
-            let mut files = wordless.clone();
-            files.insert("/", File::new(HTML, live_page(is_offline)));
-            files.insert("/replay", File::new(HTML, replay::served_page()));
-            files
-        };
-        Self(Language::ALL.iter().map(|&language| (language, language.use_in(files))).collect())
+        Self {
+            live: Page::new(|| markup::page(is_offline), markup::script(), markup::style_sheet()),
+            replay: Page::new(replay::served_page, replay::script(), replay::style_sheet()),
+        }
     }
 
     pub fn find(&self, path: &str, language: Language) -> Option<&File> {
-        self.0.get(&language)?.get(path)
+        match path {
+            "/" => self.live.html.get(&language),
+            "/live.js" => Some(&self.live.script),
+            "/live.css" => Some(&self.live.style_sheet),
+            "/replay" => self.replay.html.get(&language),
+            "/replay.js" => Some(&self.replay.script),
+            "/replay.css" => Some(&self.replay.style_sheet),
+            _ => None,
+        }
+    }
+}
+
+impl Page {
+    fn new(html: impl Fn() -> String, script: String, style_sheet: String) -> Self {
+        let translated = |&language: &Language| (language, File::new(HTML, language.use_in(&html)));
+        Self {
+            html: Language::ALL.iter().map(translated).collect(),
+            script: File::new(JAVASCRIPT, script),
+            style_sheet: File::new(CSS, style_sheet),
+        }
     }
 }
 
@@ -87,17 +88,15 @@ impl File {
             .header(ETAG, format!("W/{}", self.tag))
             .header(VARY, "accept-encoding, accept-language");
         let is_cached = listed(request, IF_NONE_MATCH).any(|tag| tag.trim_start_matches("W/") == self.tag);
-        let (response, body) = if is_cached {
-            (response.status(StatusCode::NOT_MODIFIED), Bytes::new())
+        let response = if is_cached {
+            response.status(StatusCode::NOT_MODIFIED).body(Full::default())
         } else if listed(request, ACCEPT_ENCODING).any(accepts_gzip) {
-            (
-                response.header(CONTENT_TYPE, self.media_type).header(CONTENT_ENCODING, "gzip"),
-                self.gzipped.clone(),
-            )
+            let response = response.header(CONTENT_TYPE, self.media_type).header(CONTENT_ENCODING, "gzip");
+            response.body(self.gzipped.clone().into())
         } else {
-            (response.header(CONTENT_TYPE, self.media_type), self.plain.clone())
+            response.header(CONTENT_TYPE, self.media_type).body(self.plain.clone().into())
         };
-        response.body(body.into()).expect("the headers are valid")
+        response.expect("the headers are valid")
     }
 }
 
@@ -112,10 +111,4 @@ fn accepts_gzip(offer: &str) -> bool {
     let (coding, weight) = offer.split_once(';').unwrap_or((offer, ""));
     let is_refused = weight.trim().strip_prefix("q=").is_some_and(|weight| weight.parse() == Ok(0.0));
     coding.trim().eq_ignore_ascii_case("gzip") && !is_refused
-}
-
-fn live_page(is_offline: bool) -> String {
-    let words = Language::current().templates("page-");
-    let data = script_json(&json!({"words": words, "offline": is_offline}));
-    with_words(include_str!("page/page.html"), &words).replacen("/*DATA*/", &data, 1)
 }

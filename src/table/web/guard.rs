@@ -9,13 +9,13 @@ use hyper::http::uri::Authority;
 /// The client's address. Only one of the `proxies` is believed about whom it forwards for, and each adds its own
 /// peer at the end of the header, so whatever a client put there before is never reached.
 pub fn client_address(peer: IpAddr, headers: &HeaderMap, proxies: &[IpAddr]) -> IpAddr {
-    let lists = headers.get_all("x-forwarded-for").iter().map(|list| list.to_str().unwrap_or_default());
-    let mut forwarded = lists.flat_map(|list| list.split(',')).rev();
-    let mut address = peer.to_canonical();
-    if proxies.contains(&address) {
-        address = forwarded.next().and_then(|it| it.trim().parse().ok()).unwrap_or(address);
-    }
-    address
+    let peer = peer.to_canonical();
+    if proxies.contains(&peer) { last_forwarded(headers).unwrap_or(peer) } else { peer }
+}
+
+fn last_forwarded(headers: &HeaderMap) -> Option<IpAddr> {
+    let list = headers.get_all("x-forwarded-for").iter().next_back()?.to_str().ok()?;
+    list.rsplit(',').next()?.trim().parse().ok()
 }
 
 /// Whether the request names this machine. A site can point its own name at 127.0.0.1, and its pages then count as

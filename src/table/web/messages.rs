@@ -1,4 +1,4 @@
-//! What the page is sent besides the lobby's own messages. Its types in `page/messages.d.ts` are made from these.
+//! What the page is sent besides the lobby's own messages. `typescript.rs` makes its types from these.
 
 use serde::{Deserialize, Serialize};
 

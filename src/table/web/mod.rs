@@ -4,9 +4,12 @@ mod assets;
 mod guard;
 mod http;
 mod local;
+mod markup;
 mod messages;
 mod page_socket;
 mod page_view;
+#[cfg(test)]
+mod typescript;
 
 pub use http::{BrowserSocket, Room, Site, Ticket, WebListener};
 pub use local::play_in_browser;

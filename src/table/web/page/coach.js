@@ -1,34 +1,53 @@
-/* global byId, say, element, showCaption, tileKey, drawTile, on, send, game, drawControls, endTurn, choosing */
-/* global markChoices, openDialog, closeDialog, showNote, announce */
-/* exported setUpCoach */
-// `hint`, `undo` and `review`, which only an offline game has.
+// Hints, taking a move back, and the review, which only an offline game has.
 
-/** @param {Message} hint */
-function showHint({ id, move: best, shown }) {
-  if (game.turn?.id !== id) return;
-  choosing.hinted = best;
+import { byId, element, say } from "../../drawing/dom.js";
+import { showCaption } from "../../drawing/table.js";
+import { drawTile, tileKey } from "../../drawing/tiles.js";
+import { send } from "./connection.js";
+import { drawControls } from "./controls.js";
+import { markChoices } from "./hand.js";
+import { on } from "./inbox.js";
+import { announce, closeDialog, openDialog, showNote } from "./screen.js";
+import { state } from "./state.js";
+
+/** @import { Mistake } from "../../types.js" */
+/** @import { MessageOf } from "./messages.js" */
+
+/** @param {MessageOf<"hint">} hint */
+function showHint({ id, move, shown }) {
+  if (state.turn?.message.id !== id) return;
+  state.turn.hinted = move;
   showCaption(shown.lines);
   announce(shown.lines.join(" "));
   markChoices();
 }
 
-/** @param {{scene: Scene, played: {tile: Tile}, best: {tile: Tile}}} mistake */
-function drawMistakePosition({ scene, played, best }) {
+function undo() {
+  send({ type: "undo" });
+  state.turn = null;
+  drawControls();
+}
+
+/** @param {Mistake} mistake */
+function drawPosition({ scene, played, best }) {
   const held = scene.seats[scene.viewer].hand.map((tile) => drawTile(tile, true));
-  for (const [mark, { tile }] of Object.entries({ played, best })) {
-    held.find((drawing) => drawing.dataset.tile === tileKey(tile))?.classList.add(mark);
+  for (const tile of held) {
+    tile.classList.toggle("played", tile.dataset.tile === tileKey(played.tile));
+    tile.classList.toggle("best", tile.dataset.tile === tileKey(best.tile));
   }
   const line = element("div", "", ...scene.line.map((tile) => drawTile(tile, false)));
   const notes = scene.seats.filter(({ note }) => note).map(({ name, note }) => element("p", "note", `${name}: ${note}`));
   return element("div", "position", ...notes, line, element("div", "held", ...held));
 }
 
-/** @param {Message} review */
+/** @param {MessageOf<"review">} review */
 function showReview({ summary, mistakes, others }) {
-  const parts = mistakes.flatMap((/** @type {Message} */ mistake) =>
-    [element("h3", "", mistake.title), drawMistakePosition(mistake), element("p", "", mistake.advice)]);
-  const rest = others.length > 0 ? [element("p", "", say("good-choices")), element("p", "small", others.join("\n"))] : [];
-  byId("review-body").replaceChildren(element("p", "", summary), ...parts, ...rest);
+  const body = byId("review-body");
+  body.replaceChildren(element("p", "", summary));
+  for (const mistake of mistakes) {
+    body.append(element("h3", "", mistake.title), drawPosition(mistake), element("p", "", mistake.advice));
+  }
+  if (others.length > 0) body.append(element("p", "", say("good-choices")), element("p", "small", others.join("\n")));
 }
 
 function askForReview() {
@@ -38,16 +57,13 @@ function askForReview() {
   send({ type: "review" });
 }
 
-function setUpCoach() {
-  on("coach", ({ can_undo }) => (game.canUndo = can_undo));
-  on("hint", showHint);
-  on("review", showReview);
-  on("notice", ({ shown }) => showNote(shown.lines.join(" ")));
+export function setUpCoach() {
+  on(["coach"], ({ can_undo }) => (state.game.canUndo = can_undo));
+  on(["hint"], showHint);
+  on(["review"], showReview);
+  on(["notice"], ({ shown }) => showNote(shown.lines.join(" ")));
   byId("hint").onclick = () => send({ type: "hint" });
-  byId("undo").onclick = () => {
-    send({ type: "undo" });
-    endTurn();
-    drawControls();
-  };
-  byId("open-review").onclick = byId("menu-review").onclick = askForReview;
+  byId("undo").onclick = undo;
+  byId("open-review").onclick = askForReview;
+  byId("menu-review").onclick = askForReview;
 }

@@ -1,106 +1,88 @@
-/* global say, isOffline, onDevice, rememberName, tokensFor */
-/* exported connection, on, send, askOnce, askAs, connect, disconnect, hold, handOn, isCatchingUp, setUpConnection */
-// The WebSocket: it logs in, connects again when it is lost, and hands on messages no faster than they can be watched.
+// The WebSocket: it logs in, and connects again when it is lost.
 
-/** @typedef {any} Message One of `protocol.md`'s, with what to show of it in `shown`. */
-/** @typedef {{name: string, code?: string}} Login */
+import { say } from "../../drawing/dom.js";
+import { onDevice } from "../../drawing/storage.js";
+import { deliver, dispatch, dropWaiting, handOn, hold } from "./inbox.js";
+import { rememberName, tokensFor } from "./names.js";
+import { language } from "./screen.js";
+import { isOffline, state } from "./state.js";
+
+/** @import { FromServer, Login, MessageOf, Received, ToServer } from "./messages.js" */
+
+/** @typedef {{type: "error", code: string, shown: {lines: string[]}}} Failure */
+/**
+ * @template {ToServer} Asked
+ * @typedef {Extract<FromServer, {type: Asked["type"]}> | Failure} Answer
+ */
 
 /** The server pings every 15 seconds, so this long a silence means that the connection is dead. */
 const MAX_SILENCE_MS = 35_000;
+const FIRST_RETRY_MS = 250;
 const MAX_RETRY_MS = 4000;
-/** With more than this waiting, the page has fallen behind, and catches up at once. */
-const MAX_HELD = 24;
-/** Nothing is held back once a turn that is waiting has less time than this. */
-const SHORT_TIME_MS = 20_000;
-/** These do not wait behind a game's events. */
-const URGENT = ["hello", "welcome", "ping", "error", "chat", "ladder", "hint", "review"];
 
-const connection = {
-  socket: /** @type {WebSocket | null} */ (null),
-  /** Null unless we want to be connected. */
-  login: /** @type {Login | null} */ (null),
-  isLoggedIn: false,
-  /** The id in the latest `hello`. */
-  server: "",
-  /** The tokens for the login at that server that it has not refused. The first is the one in use. */
-  tokens: /** @type {string[]} */ ([]),
-  retries: 0,
-  lastHeard: 0,
-  retryAt: 0,
-  held: /** @type {Message[]} */ ([]),
-  heldUntil: 0,
-  timer: 0,
-};
+const { connection } = state;
 
-/** @type {Map<string, ((message: Message) => void)[]>} */
-const listeners = new Map();
-
-/**
- * Besides the server's types there are `lost`, and `refused` for a login that failed for good.
- * @param {string} types separated by spaces
- * @param {(message: Message) => void} listener
- */
-function on(types, listener) {
-  for (const type of types.split(" ")) listeners.set(type, [...(listeners.get(type) ?? []), listener]);
-}
-
-/** @param {Message} message */
-function dispatch(message) {
-  for (const listener of listeners.get(message.type) ?? []) listener(message);
-}
-
-/** @param {object} request */
-function send(request) {
+/** @param {ToServer} request */
+export function send(request) {
   if (connection.isLoggedIn) connection.socket?.send(JSON.stringify(request));
 }
 
-function openSocket() {
-  const address = new URL(`ws?lang=${document.documentElement.lang}`, location.href);
+/** @param {(message: FromServer) => void} listener */
+function openSocket(listener) {
+  const address = new URL(`ws?lang=${language}`, location.href);
   address.protocol = address.protocol.replace("http", "ws");
-  return new WebSocket(address);
+  const socket = new WebSocket(address);
+  socket.onmessage = (/** @type {MessageEvent<string>} */ { data }) => listener(JSON.parse(data));
+  return socket;
 }
 
 /**
- * Asks one thing that needs no login, on a connection of its own.
- * @param {(server: string) => object} requestFor is given the server's id
- * @returns {Promise<Message>} the answer, or an `error`
+ * Asks one thing that needs no login, on a connection of its own. The answer has the request's type.
+ * @template {ToServer} Asked
+ * @param {(server: string) => Asked} requestFor is given the server's id
+ * @returns {Promise<Answer<Asked>>}
  */
-function askOnce(requestFor) {
+export function askOnce(requestFor) {
   return new Promise((resolve) => {
-    const socket = openSocket();
-    socket.onclose = () => resolve({ type: "error", shown: { lines: [say("no-connection")] } });
-    socket.onmessage = ({ data }) => {
-      const message = JSON.parse(data);
+    const socket = openSocket((message) => {
       if (message.type === "hello") return socket.send(JSON.stringify(requestFor(message.server)));
-      resolve(message);
+      resolve(/** @type {Answer<Asked>} */ (message));
       socket.close();
-    };
+    });
+    socket.onclose = () => resolve({ type: "error", code: "", shown: { lines: [say("no-connection")] } });
   });
 }
 
 /**
  * As `askOnce`, for what needs the name's token.
+ * @template {ToServer} Asked
  * @param {string} name
- * @param {object} request
+ * @param {(token: string) => Asked} requestWith
+ * @returns {Promise<Answer<Asked>>}
  */
-async function askAs(name, request) {
+export async function askAs(name, requestWith) {
+  /** @type {string[]} */
+  let tokens = [];
   for (let tried = 0; ; tried += 1) {
-    let isLast = true;
     const answer = await askOnce((server) => {
-      const [token = "", ...others] = tokensFor(name, server).slice(tried);
-      isLast = others.length === 0;
-      return { ...request, name, token };
+      tokens = tokensFor(name, server);
+      return requestWith(tokens[tried] ?? "");
     });
-    if (answer.code !== "name_taken" || isLast) return answer;
+    const isTaken = "code" in answer && answer.code === "name_taken";
+    if (!isTaken || tried + 1 >= tokens.length) return answer;
   }
 }
 
 function dropSocket() {
-  if (connection.socket) Object.assign(connection.socket, { onmessage: null, onclose: null }).close();
-  Object.assign(connection, { socket: null, isLoggedIn: false });
+  const { socket } = connection;
+  connection.socket = null;
+  connection.isLoggedIn = false;
+  if (!socket) return;
+  socket.onmessage = socket.onclose = null;
+  socket.close();
 }
 
-function disconnect() {
+export function disconnect() {
   dropSocket();
   connection.login = null;
 }
@@ -109,17 +91,19 @@ function disconnect() {
  * @param {Login} login
  * @param {string[]} [tokens] those still to try, after the server has refused one
  */
-function connect(login, tokens = []) {
+export function connect(login, tokens = []) {
   dropSocket();
-  const socket = openSocket();
-  Object.assign(connection, { socket, login, tokens, lastHeard: Date.now() });
-  socket.onmessage = ({ data }) => receive({ ...JSON.parse(data), arrived: Date.now() });
-  socket.onclose = loseConnection;
+  connection.login = login;
+  connection.tokens = tokens;
+  connection.lastHeard = Date.now();
+  connection.socket = openSocket((message) => receive({ ...message, arrived: Date.now() }));
+  connection.socket.onclose = loseConnection;
 }
 
 function loseConnection() {
   dropSocket();
-  connection.retryAt = Date.now() + Math.min(MAX_RETRY_MS, 250 * 2 ** connection.retries++);
+  connection.retryAt = Date.now() + Math.min(MAX_RETRY_MS, FIRST_RETRY_MS * 2 ** connection.retries);
+  connection.retries += 1;
   dispatch({ type: "lost" });
 }
 
@@ -139,60 +123,56 @@ function logIn({ name, code }, server) {
   if (isOffline) connection.tokens = [onDevice.get("key") ?? ""];
   else if (connection.tokens.length === 0 || server !== connection.server) connection.tokens = tokensFor(name, server);
   connection.server = server;
-  const ready = { type: "ready", person: true, lang: document.documentElement.lang, name, code, token: connection.tokens[0] };
+  /** @type {ToServer & {lang: string}} */
+  const ready = { type: "ready", person: true, lang: language, name, code, token: connection.tokens[0] };
   connection.socket?.send(JSON.stringify(ready));
 }
 
-/** @param {Message} message */
+/** @param {MessageOf<"welcome">} welcome */
+function finishLogin({ name, token }) {
+  if (!isOffline) rememberName({ name, token: token ?? connection.tokens[0], server: connection.server });
+  connection.login = { name };
+  connection.isLoggedIn = true;
+  connection.retries = 0;
+  dropWaiting();
+  hold(0);
+}
+
+/**
+ * @param {Login} login
+ * @param {MessageOf<"error">} refusal
+ */
+function retryOrGiveUp(login, { code, shown }) {
+  if (code === "name_taken" && connection.tokens.length > 1) return connect(login, connection.tokens.slice(1));
+  // A player who has a name tries again after these. The connections that are over the limit may be their own dead ones.
+  const hasName = !login.code && (isOffline || onDevice.get("account") !== null);
+  if (hasName && ["limit", "server_failed"].includes(code)) return loseConnection();
+  disconnect();
+  dispatch({ type: "refused", code, text: shown.lines.join(" "), login });
+}
+
+/** @param {Received} message */
 function receive(message) {
-  const { login, isLoggedIn, server, tokens } = connection;
+  const { login, isLoggedIn } = connection;
   if (!login) return;
   connection.lastHeard = message.arrived;
-  if (message.type === "hello") {
-    logIn(login, message.server);
-  } else if (message.type === "welcome") {
-    if (!isOffline) rememberName({ name: message.name, token: message.token ?? tokens[0], server });
-    Object.assign(connection, { login: { name: message.name }, isLoggedIn: true, retries: 0, held: [], heldUntil: 0 });
-  } else if (message.type === "error" && (!isLoggedIn || ["replaced", "idle"].includes(message.code))) {
-    if (message.code === "name_taken" && tokens.length > 1) return connect(login, tokens.slice(1));
-    // A player who has a name tries again after these. The connections that are over the limit may be their own dead ones.
-    const hasName = !login.code && (isOffline || onDevice.get("account") !== null);
-    if (hasName && ["limit", "server_failed"].includes(message.code)) return loseConnection();
-    disconnect();
-    return dispatch({ ...message, type: "refused", login });
+  if (message.type === "error" && (!isLoggedIn || ["replaced", "idle"].includes(message.code))) {
+    return retryOrGiveUp(login, message);
   }
-  if (URGENT.includes(message.type)) return dispatch(message);
-  connection.held.push(message);
+  if (message.type === "hello") logIn(login, message.server);
+  if (message.type === "welcome") finishLogin(message);
+  deliver(message);
+}
+
+function retryNow() {
+  connection.retryAt = 0;
+  checkConnection();
   handOn();
 }
 
-/** @param {number} milliseconds for which no message but the urgent ones is handed on */
-function hold(milliseconds) {
-  connection.heldUntil = Date.now() + milliseconds;
-}
-
-function isHolding() {
-  const { held, heldUntil } = connection;
-  const isPressing = held.some(({ type, time_ms, arrived }) => type === "turn" && arrived + time_ms < Date.now() + SHORT_TIME_MS);
-  return Date.now() < heldUntil && (isOffline || (held.length <= MAX_HELD && !isPressing && !document.hidden));
-}
-
-function handOn() {
-  clearTimeout(connection.timer);
-  while (connection.held.length > 0 && !isHolding()) dispatch(connection.held.shift());
-  if (connection.held.length > 0) connection.timer = setTimeout(handOn, Math.min(250, connection.heldUntil - Date.now()));
-}
-
-/** Whether the next message that is waiting tells of something long past. */
-const isCatchingUp = () => Boolean(connection.held[0]?.shown?.past);
-
-function setUpConnection() {
+export function setUpConnection() {
   setInterval(checkConnection, 200);
-  const retryNow = () => {
-    connection.retryAt = 0;
-    checkConnection();
-    handOn();
-  };
-  for (const type of ["online", "pageshow"]) window.addEventListener(type, retryNow);
+  window.addEventListener("online", retryNow);
+  window.addEventListener("pageshow", retryNow);
   document.addEventListener("visibilitychange", retryNow);
 }

@@ -1,72 +1,86 @@
-/* global byId, allOf, say, element, tileKey, drawTile */
-/* exported choosing, offerChoices, markChoices, select, chooseEnd, drawHeldTile, focusPlayable, onChoosingKey */
 // Choosing a move by tap, drag or keyboard, from the choices that came with the turn.
 
-/** @typedef {{tile: Tile, ends: string[], end_matters: boolean}} Choice */
+import { allOf, byId, element, say } from "../../drawing/dom.js";
+import { drawTile, tileKey } from "../../drawing/tiles.js";
+import { send } from "./connection.js";
+import { drawControls } from "./controls.js";
+import { announce } from "./screen.js";
+import { state } from "./state.js";
+
+/** @import { Choice, End, Tile } from "../../types.js" */
+/** @import { Turn } from "./state.js" */
 
 /** A pointer that has moved further than this is dragging, in pixels. */
 const DRAG_START = 8;
 /** A drag that never got further than this was a tap that slipped. */
 const SLIP = 28;
-/** Two figures name a tile only if the second comes this soon after the first. */
+/** Two digits name a tile only if the second comes this soon after the first. */
 const TYPING_MS = 1500;
-
-const choosing = {
-  /** Empty unless it is the player's turn. */
-  choices: /** @type {Choice[]} */ ([]),
-  /** A tile that waits for its end. */
-  selected: /** @type {Choice | null} */ (null),
-  hinted: /** @type {{tile: Tile, end: string} | null} */ (null),
-  /** The first figure of a tile that is being typed, and the time of its key. */
-  typed: /** @type {{figure: number, at: number} | null} */ (null),
-  /** @type {(tile: Tile, end: string) => void} */
-  onPlay: () => {},
-  onChange: () => {},
+/** @type {Record<string, End | undefined>} */
+const END_KEYS = {
+  arrowleft: "left",
+  arrowright: "right",
+  [say("left-mark").toLowerCase()]: "left",
+  [say("right-mark").toLowerCase()]: "right",
 };
 
-/** @param {Choice[]} choices */
-function offerChoices(choices) {
-  Object.assign(choosing, { choices, selected: null, hinted: null, typed: null });
-}
+const choices = () => state.turn?.message.shown.choices ?? [];
 
 /** @param {string | undefined} key */
-const choiceOf = (key) => choosing.choices.find(({ tile }) => tileKey(tile) === key);
+const choiceOf = (key) => choices().find(({ tile }) => tileKey(tile) === key);
 
-/** @param {Choice | null} [choice] a tile that is being dragged */
-function markChoices(choice = choosing.selected) {
-  const { choices, selected, hinted } = choosing;
+/** @param {Choice | null} [lifted] the tile whose ends alone are marked */
+export function markChoices(lifted = state.turn?.selected) {
+  const hinted = state.turn?.hinted;
   for (const held of allOf(".held-tile")) {
-    const own = choiceOf(held.dataset.held);
-    held.classList.toggle("playable", own !== undefined);
-    held.classList.toggle("selected", own !== undefined && own === selected);
-    held.classList.toggle("hinted", hinted !== null && tileKey(hinted.tile) === held.dataset.held);
-    held.ariaDisabled = String(own === undefined);
+    const choice = choiceOf(held.dataset.held);
+    held.classList.toggle("playable", choice !== undefined);
+    held.classList.toggle("selected", choice !== undefined && choice === state.turn?.selected);
+    held.classList.toggle("hinted", hinted ? tileKey(hinted.tile) === held.dataset.held : false);
+    held.setAttribute("aria-disabled", String(choice === undefined));
   }
-  const ends = (choice ? [choice] : choices).flatMap((offered) => offered.ends);
   // With the same number on both ends, the referee lists only the left, and a tile goes there from either.
-  for (const mark of allOf("#line .end")) mark.classList.toggle("playable", ends.includes(mark.dataset.end ?? ""));
+  const ends = (lifted ? [lifted] : choices()).flatMap((choice) => choice.ends);
+  for (const mark of allOf("#line .end")) mark.classList.toggle("playable", ends.some((end) => end === mark.dataset.end));
+}
+
+/**
+ * The turn is closed here at once, so a second tap finds nothing to play.
+ * @param {Tile} tile
+ * @param {End} end
+ * @returns {boolean} whether the move could be sent
+ */
+function play(tile, end) {
+  if (!state.turn || !state.connection.isLoggedIn) return false;
+  send({ type: "play", id: state.turn.message.id, tile, end });
+  state.turn = null;
+  drawControls();
+  markChoices();
+  return true;
 }
 
 /** @param {Choice | null} choice */
 function select(choice) {
-  choosing.selected = choice;
-  choosing.typed = null;
+  if (!state.turn) return;
+  state.turn.selected = choice;
+  state.turn.typed = null;
   markChoices();
-  choosing.onChange();
+  drawControls();
+  if (choice) announce(say("which-end"));
 }
 
 /** @param {Choice | undefined} choice */
 function chooseTile(choice) {
   if (!choice) return;
   if (choice.end_matters) select(choice);
-  else choosing.onPlay(choice.tile, choice.ends[0]);
+  else play(choice.tile, choice.ends[0]);
 }
 
-/** @param {string | undefined} end */
+/** @param {End} end plays the selected tile, or else the only one that fits there */
 function chooseEnd(end) {
-  const fitting = choosing.choices.filter(({ ends }) => ends.includes(end ?? ""));
-  const choice = choosing.selected ?? (fitting.length === 1 ? fitting[0] : null);
-  if (choice && end) choosing.onPlay(choice.tile, end);
+  const fitting = choices().filter(({ ends }) => ends.includes(end));
+  const choice = state.turn?.selected ?? (fitting.length === 1 ? fitting[0] : null);
+  if (choice) play(choice.tile, end);
 }
 
 /**
@@ -74,7 +88,8 @@ function chooseEnd(end) {
  * @param {PointerEvent} event
  */
 function nearestEnd({ ends }, { clientX, clientY }) {
-  const distance = (/** @type {string} */ end) => {
+  /** @param {End} end */
+  const distance = (end) => {
     const box = byId("line").querySelector(`[data-end="${end}"]`)?.getBoundingClientRect();
     return box ? Math.hypot(box.x + box.width / 2 - clientX, box.y + box.height / 2 - clientY) : 0;
   };
@@ -92,7 +107,8 @@ function beginDrag(held, start) {
   held.setPointerCapture(start.pointerId);
   let furthest = 0;
   held.onpointermove = ({ clientX, clientY }) => {
-    const [x, y] = [clientX - start.clientX, clientY - start.clientY];
+    const x = clientX - start.clientX;
+    const y = clientY - start.clientY;
     furthest = Math.max(furthest, Math.hypot(x, y));
     if (furthest < DRAG_START) return;
     held.classList.add("dragged");
@@ -101,40 +117,46 @@ function beginDrag(held, start) {
   };
   held.onpointerup = held.onpointercancel = (event) => {
     held.onpointermove = held.onpointerup = held.onpointercancel = null;
-    const isOnTable = event.type === "pointerup" && event.clientY < byId("table").getBoundingClientRect().bottom;
-    if (furthest >= SLIP && isOnTable) return choosing.onPlay(choice.tile, nearestEnd(choice, event));
+    const isReleased = event.type === "pointerup";
+    const isOnTable = event.clientY < byId("table").getBoundingClientRect().bottom;
+    if (isReleased && furthest >= SLIP && isOnTable && play(choice.tile, nearestEnd(choice, event))) return;
     held.style.translate = "";
     markChoices();
-    if (event.type === "pointerup" && furthest >= DRAG_START && furthest < SLIP) chooseTile(choice);
+    if (isReleased && furthest >= DRAG_START && furthest < SLIP) chooseTile(choice);
   };
 }
 
 /** @param {Tile} tile */
-function drawHeldTile(tile) {
-  const held = Object.assign(element("button", "held-tile", drawTile(tile, true)), { type: "button" });
+export function drawHeldTile(tile) {
+  const held = element("button", "held-tile", drawTile(tile, true));
+  held.type = "button";
   held.dataset.held = tileKey(tile);
   held.onpointerdown = (event) => beginDrag(held, event);
-  // The end of a drag also counts as a click, but a key's click has no `detail`.
-  held.onclick = ({ detail }) => (detail > 0 && held.classList.contains("dragged")) || chooseTile(choiceOf(held.dataset.held));
+  held.onclick = ({ detail }) => {
+    // The end of a drag also counts as a click. A key's click has no `detail`.
+    const endsDrag = detail > 0 && held.classList.contains("dragged");
+    if (!endsDrag) chooseTile(choiceOf(held.dataset.held));
+  };
   return held;
 }
 
-/** @param {number} way 1 for the next playable tile, or -1 for the one before */
-function focusPlayable(way) {
+/** @param {-1 | 0 | 1} step from the playable tile that has the focus; with none, the first gets it */
+export function focusPlayable(step) {
   const playable = allOf(".held-tile.playable");
   const at = playable.findIndex((held) => held === document.activeElement);
-  playable.at(at < 0 ? 0 : (at + way) % playable.length)?.focus({ preventScroll: true });
+  playable.at(at < 0 ? 0 : (at + step) % playable.length)?.focus({ preventScroll: true });
 }
 
 /**
- * @param {number} figure
+ * @param {Turn} turn
+ * @param {number} digit
  * @param {number} at
  */
-function typeFigure(figure, at) {
-  const first = choosing.typed;
+function typeDigit(turn, digit, at) {
+  const first = turn.typed;
   const isSecond = first !== null && at - first.at < TYPING_MS;
-  choosing.typed = isSecond ? null : { figure, at };
-  if (isSecond) chooseTile(choiceOf(tileKey([first.figure, figure])));
+  turn.typed = isSecond ? null : { digit, at };
+  if (isSecond) chooseTile(choiceOf(tileKey([first.digit, digit])));
 }
 
 /**
@@ -142,15 +164,16 @@ function typeFigure(figure, at) {
  * @param {number} at when it was pressed
  * @returns {boolean} whether it meant anything
  */
-function onChoosingKey(key, at) {
-  if (choosing.choices.length === 0) return false;
-  const ends = { arrowleft: "left", arrowright: "right", [say("left-mark").toLowerCase()]: "left", [say("right-mark").toLowerCase()]: "right" };
-  // A tile may be typed as 6-3, and some keyboards need Shift for a figure. Any other key starts it again.
-  if (!/^([0-6|-]|shift)$/.test(key)) choosing.typed = null;
+export function onHandKey(key, at) {
+  const { turn } = state;
+  if (!turn) return false;
+  const end = END_KEYS[key];
+  // A tile may be typed as 6-3, and some keyboards need Shift for a digit. Any other key starts it again.
+  if (!/^([0-6|-]|shift)$/.test(key)) turn.typed = null;
   if (/^[0-6]$/.test(key)) {
-    typeFigure(Number(key), at);
-  } else if (choosing.selected && key in ends) {
-    chooseEnd(ends[key]);
+    typeDigit(turn, Number(key), at);
+  } else if (turn.selected && end) {
+    chooseEnd(end);
   } else if (key === "arrowleft" || key === "arrowright") {
     focusPlayable(key === "arrowleft" ? -1 : 1);
   } else if (key === "escape") {
@@ -160,4 +183,14 @@ function onChoosingKey(key, at) {
     return false;
   }
   return true;
+}
+
+export function setUpHand() {
+  byId("end-left").onclick = () => chooseEnd("left");
+  byId("end-right").onclick = () => chooseEnd("right");
+  byId("table").onclick = ({ target }) => {
+    const mark = target instanceof Element ? target.closest(".end.playable") : null;
+    if (mark) chooseEnd(mark.getAttribute("data-end") === "left" ? "left" : "right");
+    else select(null);
+  };
 }

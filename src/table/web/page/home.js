@@ -1,27 +1,23 @@
-/* global byId, allOf, field, say, onDevice, connection, send, connect, currentScreen, showScreen, openDialog */
-/* global closeDialog, showNote, disconnect, loginFor */
-/* exported plans, invitedTo, dropHash, showHome, askForGame, playSolo, setUpHome */
 // The first screen: a name, and the ways to get a game.
 
-const plans = {
-  /** The request for a game, until the server has placed the player. */
-  request: /** @type {Message} */ (null),
-  /** The built-in that gets every free seat of the table that is asked for. */
-  fillWith: /** @type {string | null} */ (null),
-  /** Whether the game is about to start for that reason, so that there is no waiting to show. */
-  isFilling: false,
-};
+import { allOf, byId, inputOf, say, selectOf } from "../../drawing/dom.js";
+import { onDevice } from "../../drawing/storage.js";
+import { connect, disconnect, send } from "./connection.js";
+import { tidyName } from "./names.js";
+import { closeDialog, fromHash, openDialog, showNote, showScreen } from "./screen.js";
+import { state } from "./state.js";
 
-/** A friend's link has the code after the `#`, which a browser sends to no server and so to no log. */
-const invitedTo = () => new URLSearchParams(location.hash.slice(1)).get("table");
+/** @import { Mode } from "../../types.js" */
+/** @import { Plan } from "./state.js" */
 
-function dropHash() {
-  history.replaceState(history.state, "", location.pathname + location.search);
-}
+/** @param {"mode" | "host-mode"} picker */
+export const chosenMode = (picker) => /** @type {Mode} */ (selectOf(picker).value);
 
-function showHome() {
-  const [account, isInvited] = [onDevice.get("account"), invitedTo() !== null];
-  byId("greeting").textContent = isInvited ? say("invited") : account ? say("hello", { name: account.name }) : say("tagline");
+export function showHome() {
+  const account = onDevice.get("account");
+  const isInvited = fromHash("table") !== null;
+  const greeting = account ? say("hello", { name: account.name }) : say("tagline");
+  byId("greeting").textContent = isInvited ? say("invited") : greeting;
   byId("name-row").hidden = account !== null;
   byId("not-you").hidden = account === null;
   byId("accept").hidden = !isInvited;
@@ -31,61 +27,76 @@ function showHome() {
 
 /**
  * Logs in first if need be.
- * @param {object} request
- * @param {string | null} [fillWith]
+ * @param {Plan["request"]} request
+ * @param {string} [fillWith]
  */
-function askForGame(request, fillWith = null) {
-  const login = loginFor(onDevice.get("account")?.name ?? field("name").value);
-  if (plans.request) return;
-  if (login.name === "") {
+export function askForGame(request, fillWith) {
+  if (state.plan) return;
+  const name = tidyName(onDevice.get("account")?.name ?? inputOf("name").value);
+  if (name === "") {
     showNote(say("name-first"));
-    return field("name").focus();
+    inputOf("name").focus();
+    return;
   }
   showNote("");
-  Object.assign(plans, { request, fillWith });
-  if (connection.isLoggedIn) send(request);
-  else if (!connection.socket) connect(login);
+  state.plan = { request, fillWith };
+  if (state.connection.isLoggedIn) send(request);
+  else if (!state.connection.socket) connect({ name });
 }
 
-/** @param {string} mode */
-function playSolo(mode) {
-  askForGame({ type: "host", mode, move_ms: 0 }, field("level").value);
+/** @param {Mode} mode */
+export function playSolo(mode) {
+  askForGame({ type: "host", mode, move_ms: 0 }, selectOf("level").value);
 }
 
 function hostTable() {
-  const inputs = /** @type {HTMLInputElement[]} */ (allOf("[data-rule]"));
+  const inputs = /** @type {(HTMLInputElement | HTMLSelectElement)[]} */ (allOf("[data-rule]"));
   if (!inputs.every((input) => input.reportValidity())) return;
-  const [rules, clock] = [inputs.map(({ dataset, value }) => `${dataset.rule}=${value}`), field("host-clock").value];
+  const clock = selectOf("host-clock").value;
   closeDialog("host");
-  const options = { rules, cover: field("host-cover").checked, move_ms: clock === "" ? undefined : Number(clock) };
-  askForGame({ type: "host", mode: field("host-mode").value, ...options });
+  askForGame({
+    type: "host",
+    mode: chosenMode("host-mode"),
+    rules: inputs.map(({ dataset, value }) => `${dataset.rule}=${value}`),
+    cover: inputOf("host-cover").checked,
+    move_ms: clock === "" ? undefined : Number(clock),
+  });
 }
 
-function setUpHome() {
+function changeName() {
+  disconnect();
+  state.plan = null;
+  onDevice.set("account", null);
+  showHome();
+  inputOf("name").value = "";
+  inputOf("name").focus();
+}
+
+/** @param {"mode" | "level"} id */
+function rememberChoiceOf(id) {
+  const picker = selectOf(id);
+  picker.value = onDevice.get(id) ?? picker.value;
+  picker.onchange = () => onDevice.set(id, picker.value);
+}
+
+export function setUpHome() {
   byId("home").onsubmit = (event) => {
     event.preventDefault();
+    const code = fromHash("table");
     // Enter in the name's field counts as the first button, even while that is hidden.
-    if (event.submitter?.id === "accept" && invitedTo() !== null) askForGame({ type: "join", code: invitedTo() });
-    else playSolo(field("mode").value);
+    if (event.submitter?.id === "accept" && code !== null) askForGame({ type: "join", code });
+    else playSolo(chosenMode("mode"));
   };
-  byId("play-public").onclick = () => askForGame({ type: "queue", mode: field("mode").value });
-  field("host-mode").append(...allOf("#mode option").map((option) => option.cloneNode(true)));
+  byId("play-public").onclick = () => askForGame({ type: "queue", mode: chosenMode("mode") });
   byId("open-host").onclick = () => {
-    field("host-mode").value = field("mode").value;
+    selectOf("host-mode").value = chosenMode("mode");
     openDialog("host");
   };
   byId("host-table").onclick = hostTable;
-  byId("not-you").onclick = () => {
-    disconnect();
-    plans.request = null;
-    onDevice.set("account", null);
-    showHome();
-    field("name").value = "";
-    field("name").focus();
-  };
-  for (const id of ["mode", "level"]) {
-    field(id).value = onDevice.get(id) ?? field(id).value;
-    field(id).onchange = () => onDevice.set(id, field(id).value);
-  }
-  window.addEventListener("hashchange", () => currentScreen() === "home" && showHome());
+  byId("not-you").onclick = changeName;
+  rememberChoiceOf("mode");
+  rememberChoiceOf("level");
+  window.addEventListener("hashchange", () => {
+    if (state.screen === "home") showHome();
+  });
 }

@@ -1,43 +1,47 @@
-/* global byId, on, game, table, hasForfeited, resign, plans, invitedTo, dropHash, askForGame, currentScreen */
-/* global openDialog, closeDialog */
-/* exported setUpInvitation */
 // A friend's link that is opened while the player is in a queue, at a table or in a game.
+// Declining keeps its code in the address, so the first screen offers it again.
 
-const invitation = {
-  /** The code that was last asked about. Declining keeps it in the address, so the first screen offers it again. */
-  offered: /** @type {string | null} */ (null),
-  /** Whether the player has resigned in order to go. */
-  isAccepted: false,
-};
+import { byId } from "../../drawing/dom.js";
+import { resign } from "./game.js";
+import { askForGame } from "./home.js";
+import { on } from "./inbox.js";
+import { closeDialog, dropHash, fromHash, openDialog } from "./screen.js";
+import { hasForfeited, state } from "./state.js";
+import { leaveTable } from "./visit.js";
 
-const isHeldByGame = () => currentScreen() === "game" && !game.hasResult && !hasForfeited();
+const { invitation } = state;
+
+const isHeldByGame = () => state.screen === "game" && !state.game.hasResult && !hasForfeited();
 
 function offerInvitation() {
-  const code = invitedTo();
+  const code = fromHash("table");
   byId("invitation-costs").hidden = !isHeldByGame();
-  if (code === table.state?.code) dropHash();
-  else if (code !== null && code !== invitation.offered && currentScreen() !== "home" && !plans.request) {
-    invitation.offered = code;
-    openDialog("invited");
-  }
+  if (code === null) return;
+  if (code === state.table?.code) return dropHash();
+  if (code === invitation.offered || state.screen === "home" || state.plan) return;
+  invitation.offered = code;
+  openDialog("invited");
 }
 
-/** @param {() => void} leaveTable */
-function setUpInvitation(leaveTable) {
-  const goIfFree = () => {
-    if (!invitation.isAccepted || isHeldByGame()) return;
-    invitation.isAccepted = false;
-    leaveTable();
-    if (invitedTo() !== null) askForGame({ type: "join", code: invitedTo() });
-  };
-  byId("accept-now").onclick = () => {
-    closeDialog("invited");
-    invitation.isAccepted = true;
-    if (isHeldByGame()) resign();
-    goIfFree();
-  };
-  on("forfeit result", goIfFree);
-  on("table queued game_start forfeit result", offerInvitation);
+function goIfFree() {
+  if (!invitation.isAccepted || isHeldByGame()) return;
+  invitation.isAccepted = false;
+  leaveTable();
+  const code = fromHash("table");
+  if (code !== null) askForGame({ type: "join", code });
+}
+
+function accept() {
+  closeDialog("invited");
+  invitation.isAccepted = true;
+  if (isHeldByGame()) resign();
+  goIfFree();
+}
+
+export function setUpInvitation() {
+  byId("accept-now").onclick = accept;
+  on(["forfeit", "result"], goIfFree);
+  on(["table", "queued", "game_start", "forfeit", "result"], offerInvitation);
   window.addEventListener("hashchange", () => {
     invitation.offered = null;
     offerInvitation();

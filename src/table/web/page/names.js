@@ -1,17 +1,17 @@
-/* global onDevice */
-/* exported rememberName, tokensFor, loginFor */
-// The names that have been used on this device, the latest first. `account` is the one in use.
+// The names that have been used on this device, the latest first.
 // One address can be home to several servers in turn, so each token is kept with its server's id, and none is dropped.
 
-/** @typedef {{name: string, token: string, server?: string}} KeptName The first release did not note the server. */
+import { onDevice } from "../../drawing/storage.js";
 
-const keptNames = () => /** @type {KeptName[]} */ (onDevice.get("names") ?? []);
+/** @import { KeptName } from "../../drawing/storage.js" */
+
+const keptNames = () => onDevice.get("names") ?? [];
 
 /** @param {string} name */
 const nameKey = (name) => name.toUpperCase().toLowerCase();
 
 /** @param {KeptName} kept a name whose token its server has just accepted */
-function rememberName(kept) {
+export function rememberName(kept) {
   const others = keptNames().filter(({ token }) => token !== kept.token);
   onDevice.set("names", [kept, ...others]);
   onDevice.set("account", kept);
@@ -23,17 +23,15 @@ function rememberName(kept) {
  * @param {string} name
  * @param {string} server
  */
-function tokensFor(name, server) {
+export function tokensFor(name, server) {
   const namesakes = keptNames().filter((kept) => nameKey(kept.name) === nameKey(name));
-  const tokensOf = (/** @type {string | undefined} */ id) => namesakes.filter((kept) => kept.server === id).map(({ token }) => token);
+  /** @param {string | undefined} id */
+  const tokensOf = (id) => namesakes.filter((kept) => kept.server === id).map(({ token }) => token);
   return [...tokensOf(server), "", ...tokensOf(undefined)];
 }
 
 /**
+ * A name can have no space, and "Marie Ange" is better served than refused.
  * @param {string} typed
- * @returns {Login}
  */
-function loginFor(typed) {
-  // A name can have no space, and "Marie Ange" is better served than refused.
-  return { name: typed.normalize().trim().replace(/\s+/g, "-") };
-}
+export const tidyName = (typed) => typed.normalize().trim().replace(/\s+/g, "-");

@@ -1,63 +1,81 @@
-/* global byId, field, say, element, inTab, offerChat, connection, send, table, offerFocus, listRules */
-/* global leaveGame, playSolo, modeName, currentScreen, showScreen, showNote, button */
-/* exported showRoom, showTable, setUpRoom */
 // Waiting for a game: in a queue, or at a private table with its link and its seats.
+
+import { byId, copyToClipboard, element, inputOf, say, selectOf } from "../../drawing/dom.js";
+import { inTab } from "../../drawing/storage.js";
+import { offerChat } from "./chat.js";
+import { send } from "./connection.js";
+import { leaveGame, listRules } from "./game.js";
+import { chosenMode, playSolo } from "./home.js";
+import { button, offerFocus, showNote, showScreen } from "./screen.js";
+import { ownName, state } from "./state.js";
+
+/** @import { MessageOf } from "./messages.js" */
 
 /**
  * @param {string} title
  * @param {string[]} lines
+ * @param {HTMLElement[]} seats
  */
-function showRoom(title, lines) {
-  const isNew = currentScreen() !== "room";
-  const { state } = table;
+function showRoom(title, lines, seats) {
+  const { table } = state;
+  const isNew = state.screen !== "room";
   leaveGame();
   byId("room-title").textContent = title;
   byId("room-text").textContent = lines.join(" ");
-  byId("invitation").hidden = !state?.seats.includes(null);
-  byId("room-rematch").hidden = !state?.undecided.includes(connection.login?.name);
-  byId("room-solo").hidden = state !== null;
-  byId("room-seats").replaceChildren(...(state?.seats.map(drawRoomSeat) ?? []));
+  byId("invitation").hidden = !table?.seats.includes(null);
+  byId("room-rematch").hidden = !table?.undecided.includes(ownName());
+  byId("room-solo").hidden = table !== null;
+  byId("room-seats").replaceChildren(...seats);
   showScreen("room");
-  offerChat(state !== null);
+  offerChat(table !== null);
   if (isNew || document.activeElement === document.body) offerFocus("room-title");
 }
 
 /**
- * @param {string | null} name
+ * @param {MessageOf<"table">} table
  * @param {number} seat
  */
-function drawRoomSeat(name, seat) {
-  const { code, host, seats, shown } = table.state;
-  const own = seats.indexOf(connection.login?.name);
-  const row = element("li", "", element("span", "name", shown.seats[seat].name ?? say("free-seat")));
-  row.dataset.side = String(shown.seats[seat].side);
-  const role = seat === own ? say("you") : shown.seats[seat].side === shown.seats[own]?.side && say("partner");
-  const remarks = [role, table.state.gone.includes(name) && say("seat-gone")].filter(Boolean).join(", ");
-  row.firstElementChild?.after(element("span", "small", remarks));
-  if (name !== null) return row;
+function drawSeat({ code, host, seats, gone, shown }, seat) {
+  const { name, side } = shown.seats[seat];
+  const player = seats[seat];
+  const ownSeat = seats.indexOf(ownName());
+  const remarks = [];
+  if (seat === ownSeat) remarks.push(say("you"));
+  else if (side === shown.seats[ownSeat]?.side) remarks.push(say("partner"));
+  if (player !== null && gone.includes(player)) remarks.push(say("seat-gone"));
+
+  const row = element("li", "", element("span", "name", name ?? say("free-seat")), element("span", "small", remarks.join(", ")));
+  row.dataset.side = String(side);
+  if (player !== null) return row;
   row.append(button(say("sit-here"), () => send({ type: "join", code, seat })));
-  if (host === connection.login?.name) row.append(button(say("add-bot"), () => send({ type: "fill", bot: field("level").value, seat })));
+  if (host === ownName()) row.append(button(say("add-bot"), () => send({ type: "fill", bot: selectOf("level").value, seat })));
   return row;
 }
 
-function showTable() {
-  const { mode, code, shown } = table.state;
-  field("invitation-link").value = new URL(`./#table=${code}`, location.href).href;
+/** @param {MessageOf<"queued">} notice */
+export function showQueue({ mode, shown }) {
+  showRoom(say("public-table", { mode: say(`mode-${mode}`) }), shown.lines, []);
+}
+
+/** @param {MessageOf<"table">} table */
+export function showTable(table) {
+  const { mode, code, seats, shown } = table;
+  inputOf("invitation-link").value = new URL(`./#table=${code}`, location.href).href;
   listRules(shown.rules);
-  showRoom(say("private-table", { mode: modeName(mode) }), shown.lines);
+  showRoom(say("private-table", { mode: say(`mode-${mode}`) }), shown.lines, seats.map((_, seat) => drawSeat(table, seat)));
 }
 
 async function shareLink() {
-  const url = field("invitation-link").value;
-  field("invitation-link").select();
+  const url = inputOf("invitation-link").value;
+  inputOf("invitation-link").select();
   // Sharing fails if the player changes their mind, which needs no word.
   if (navigator.share) return navigator.share({ title: "Dekabès", url }).catch(() => {});
-  const isCopied = await navigator.clipboard?.writeText(url).then(() => true, () => false);
+  const isCopied = await copyToClipboard(url);
   showNote(isCopied ? say("link-copied") : say("copy-the-link"));
 }
 
-function setUpRoom() {
+export function setUpRoom() {
   byId("share").onclick = shareLink;
   byId("room-rematch").onclick = () => send({ type: "rematch" });
-  byId("room-solo").onclick = () => playSolo(inTab.get("queue") ?? field("mode").value);
+  byId("room-solo").onclick = () => playSolo(inTab.get("queue") ?? chosenMode("mode"));
 }

@@ -1,22 +1,31 @@
-/* global byId, allOf, pageData, say, element, onDevice, setUpSound */
-/* exported isOffline, currentScreen, showScreen, dialogOf, openDialog, closeDialog, isDialogOpen, showNote */
-/* exported asSentence, announce, button, setUpScreen */
-// Which screen is showing, and the ways to tell the player something.
+// Which screen is showing, in which language, and the ways to tell the player something.
 
-const LANGUAGES = { ht: "Kreyòl", fr: "Français", en: "English" };
+import { allOf, byId, element } from "../../drawing/dom.js";
+import { onDevice } from "../../drawing/storage.js";
+import { state } from "./state.js";
+
+export const language = document.documentElement.lang;
+
 /** How many announcements stay for a screen reader to go back over. */
 const SPOKEN_KEPT = 40;
 /** A second tap this soon and this near is half of a double tap. */
 const DOUBLE_TAP = { milliseconds: 400, pixels: 30 };
 
-/** Whether this is the one game of `dekabes play --web`, and not a server. */
-const isOffline = Boolean(pageData.offline);
+/** @param {string} id */
+export const dialogOf = (id) => /** @type {HTMLDialogElement} */ (byId(id));
+/** @param {string} id */
+export const closeDialog = (id) => dialogOf(id).close();
+export const isDialogOpen = () => allOf("dialog[open]").length > 0;
 
-const currentScreen = () => document.body.dataset.screen;
+/** @param {string} id */
+export function openDialog(id) {
+  if (!dialogOf(id).open) dialogOf(id).showModal();
+}
 
 /** @param {"home" | "room" | "game"} name */
-function showScreen(name) {
-  if (currentScreen() === name) return;
+export function showScreen(name) {
+  if (state.screen === name) return;
+  state.screen = name;
   document.body.dataset.screen = name;
   for (const dialog of allOf("dialog[open]:not(#chat, #elsewhere, #invited)")) closeDialog(dialog.id);
   // With an entry of its own in the history, Back stays on the page.
@@ -24,54 +33,59 @@ function showScreen(name) {
   window.scrollTo(0, 0);
 }
 
-/** @param {string} id */
-const dialogOf = (id) => /** @type {HTMLDialogElement} */ (byId(id));
-/** @param {string} id */
-const openDialog = (id) => dialogOf(id).open || dialogOf(id).showModal();
-/** @param {string} id */
-const closeDialog = (id) => dialogOf(id).close();
-const isDialogOpen = () => allOf("dialog[open]").length > 0;
-
 /** @param {string} text a message that was written for a terminal too */
-const asSentence = (text) => (text.charAt(0).toUpperCase() + text.slice(1)).replace(/`(.*?)`/g, "“$1”");
+export const asSentence = (text) => (text.charAt(0).toUpperCase() + text.slice(1)).replace(/`(.*?)`/g, "“$1”");
 
 /** @param {string} text stays at the top of the page until it is replaced, or tapped */
-function showNote(text) {
+export function showNote(text) {
   byId("note").textContent = asSentence(text);
 }
 
 /** @param {string} text for a screen reader */
-function announce(text) {
+export function announce(text) {
   byId("spoken").append(element("p", "", text));
-  allOf("#spoken p").slice(0, -SPOKEN_KEPT).forEach((old) => old.remove());
+  for (const old of allOf("#spoken p").slice(0, -SPOKEN_KEPT)) old.remove();
+}
+
+/** @param {string} id a control that has just appeared, which a keyboard should land on */
+export function offerFocus(id) {
+  if (!isDialogOpen()) byId(id).focus({ preventScroll: true });
 }
 
 /**
  * @param {string} label
  * @param {() => void} action
  */
-function button(label, action) {
-  return Object.assign(element("button", "", label), { type: "button", onclick: action });
+export function button(label, action) {
+  const node = element("button", "", label);
+  node.type = "button";
+  node.onclick = action;
+  return node;
 }
 
-/** @param {HTMLElement} dialog gets a top row, with its title, a reminder of the player's turn, and a way out */
-function addDialogTop(dialog) {
-  const [title] = allOf("h2", dialog);
-  const closer = Object.assign(button("✕", () => closeDialog(dialog.id)), { className: "icon", ariaLabel: say("close") });
-  dialog.ariaLabel = title.textContent;
-  dialog.prepend(element("div", "dialog-top", title, element("p", "turn-reminder", say("your-turn")), closer));
+/**
+ * A secret in a link comes after the `#`, which a browser sends to no server and so to no log.
+ * @param {"table" | "key"} name
+ */
+export const fromHash = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
+
+export function dropHash() {
+  history.replaceState(history.state, "", location.pathname + location.search);
 }
 
 /** The first tap has changed the screen, so the second would land on another tile or button. */
 function ignoreDoubleTaps() {
   let first = { timeStamp: -Infinity, clientX: 0, clientY: 0 };
   document.addEventListener("click", (event) => {
-    // A key's click has no `detail`.
-    if (event.detail === 0 || !(/** @type {Element} */ (event.target).closest("button, .end"))) return;
+    const isByKey = event.detail === 0;
+    if (isByKey || !(event.target instanceof Element) || !event.target.closest("button, .end")) return;
     const isNear = Math.hypot(event.clientX - first.clientX, event.clientY - first.clientY) < DOUBLE_TAP.pixels;
-    if (!isNear || event.timeStamp - first.timeStamp >= DOUBLE_TAP.milliseconds) return void (first = event);
-    event.preventDefault();
-    event.stopPropagation();
+    if (isNear && event.timeStamp - first.timeStamp < DOUBLE_TAP.milliseconds) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else {
+      first = event;
+    }
   }, { capture: true });
 }
 
@@ -81,46 +95,43 @@ function ignoreRepeatedKeys() {
   document.addEventListener("keydown", (event) => {
     const isPress = event.key === "Enter" || (event.key === " " && event.target instanceof HTMLButtonElement);
     if (!isPress) return;
-    const isAtTable = currentScreen() === "game" && !isDialogOpen();
+    const isAtTable = state.screen === "game" && !isDialogOpen();
     if (event.repeat || (isAtTable && event.timeStamp - lastPress < DOUBLE_TAP.milliseconds)) event.preventDefault();
     else if (isAtTable) lastPress = event.timeStamp;
   }, { capture: true });
 }
 
+/** At a table, Back closes a dialog or opens the menu. */
+function onBack() {
+  const isSeated = state.screen === "room" || state.screen === "game";
+  if (!isSeated || history.state !== null || location.hash !== "") return;
+  history.pushState("seated", "");
+  if (isDialogOpen()) allOf("dialog[open]").forEach((dialog) => closeDialog(dialog.id));
+  else openDialog("menu");
+}
+
 /** @param {string} code */
-function loadInLanguage(code) {
+export function loadInLanguage(code) {
   location.replace(`?lang=${code}${location.hash}`);
 }
 
-/** @returns {boolean} false if the page is being loaded again, in the language that was chosen last time */
-function setUpScreen() {
-  const [chosen, shown] = [onDevice.get("language"), document.documentElement.lang];
-  if (chosen in LANGUAGES && chosen !== shown && !location.search.includes("lang=")) {
-    loadInLanguage(chosen);
-    return false;
+/** The language that was chosen last time, unless the address names one. */
+export function wantedLanguage() {
+  const chosen = allOf(".languages button").find(({ lang }) => lang === onDevice.get("language"));
+  return chosen && !location.search.includes("lang=") ? chosen.lang : language;
+}
+
+export function setUpScreen() {
+  for (const choice of allOf(".languages button")) {
+    choice.onclick = () => {
+      onDevice.set("language", choice.lang);
+      if (choice.lang !== language) loadInLanguage(choice.lang);
+    };
   }
-  for (const group of allOf(".languages")) {
-    group.append(...Object.entries(LANGUAGES).map(([code, name]) => {
-      const choose = () => {
-        onDevice.set("language", code);
-        if (code !== shown) loadInLanguage(code);
-      };
-      return Object.assign(button(name, choose), { lang: code, ariaPressed: String(code === shown) });
-    }));
-  }
-  allOf("dialog").forEach(addDialogTop);
   for (const closer of allOf("[data-closes]")) closer.onclick = () => closer.closest("dialog")?.close();
   byId("note").onclick = () => showNote("");
   byId("open-menu").onclick = () => openDialog("menu");
-  window.addEventListener("popstate", () => {
-    if (history.state !== null || location.hash !== "" || !["room", "game"].includes(currentScreen() ?? "")) return;
-    history.pushState("seated", "");
-    if (isDialogOpen()) allOf("dialog[open]").forEach((dialog) => closeDialog(dialog.id));
-    else openDialog("menu");
-  });
-  byId(isOffline ? "keys-online" : "keys-offline").remove();
+  window.addEventListener("popstate", onBack);
   ignoreDoubleTaps();
   ignoreRepeatedKeys();
-  setUpSound(true);
-  return true;
 }

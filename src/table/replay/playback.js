@@ -1,0 +1,92 @@
+// Moving through a game, by a step, a jump or playback.
+
+import { byId, inputOf, say, selectOf } from "../drawing/dom.js";
+import { animateStep, cancelBanner } from "../drawing/motion.js";
+import { drawTable, showCaption } from "../drawing/table.js";
+import { currentCaption, currentPicture } from "./scene.js";
+import { atGameEnd, atRoundEnd, currentRound, latestStep, state } from "./state.js";
+
+/** How long each kind of step is shown at normal speed, in milliseconds. */
+const STEP_MS = { deal: 1500, play: 1100, draw: 650, pass: 1000, forfeit: 3000, round_end: 3800, game_end: 0 };
+
+export const isPlaying = () => state.timer !== null;
+
+/** The part of the address that leads back to this position. */
+function positionHash() {
+  const { game, step, viewer } = state;
+  const seat = viewer === null ? "" : `&seat=${viewer}`;
+  return `#game=${game.number}&round=${currentRound().number}&step=${step}${seat}`;
+}
+
+function drawPlayback() {
+  const { steps } = currentRound();
+  const scrubber = inputOf("scrub");
+  scrubber.max = String(steps.length);
+  scrubber.value = String(state.step);
+  scrubber.setAttribute("aria-valuetext", say("step", { step: state.step, steps: steps.length }));
+  selectOf("round").selectedIndex = state.round;
+  byId("play").classList.toggle("active", isPlaying());
+  byId("play").setAttribute("aria-label", isPlaying() ? say("pause") : say("play"));
+  byId("start").hidden = isPlaying() || state.step > 0;
+  byId("link").setAttribute("href", positionHash());
+}
+
+/** @param {boolean} [easing] */
+export function drawPosition(easing = false) {
+  showCaption(currentCaption());
+  drawTable(currentPicture(), easing);
+  drawPlayback();
+}
+
+/**
+ * @param {number} round an index into the game's rounds
+ * @param {number} step clamped to the round's length
+ */
+export function seek(round, step) {
+  if (!state.game.rounds[round]) return;
+  state.round = round;
+  state.step = Math.max(0, Math.min(step, currentRound().steps.length));
+  cancelBanner();
+  drawPosition();
+}
+
+export function stepBack() {
+  if (state.step > 0) seek(state.round, state.step - 1);
+  else seek(state.round - 1, Infinity);
+}
+
+/** Only this has motion and sound; seeking is instant and silent. */
+export function stepForward() {
+  if (atGameEnd()) return;
+  if (atRoundEnd()) return animateStep({ type: "round_start" }, state.speed, () => seek(state.round + 1, 0));
+  animateStep(currentRound().steps[state.step], state.speed, () => {
+    state.step += 1;
+    drawPosition(true);
+  });
+}
+
+export function stopTimer() {
+  if (state.timer !== null) clearTimeout(state.timer);
+  state.timer = null;
+}
+
+/** Also puts the position in the address bar. Browsers limit how often that may be done, so it is not done in play. */
+export function pause() {
+  stopTimer();
+  drawPlayback();
+  if (location.hash !== positionHash()) history.replaceState(null, "", positionHash());
+}
+
+/** @param {() => boolean} isFarEnough */
+export function playUntil(isFarEnough) {
+  stepForward();
+  if (isFarEnough()) return pause();
+  state.timer = setTimeout(() => playUntil(isFarEnough), STEP_MS[latestStep()?.type ?? "deal"] / state.speed);
+  drawPlayback();
+}
+
+export function togglePlay() {
+  if (isPlaying()) return pause();
+  if (atGameEnd()) seek(0, 0);
+  playUntil(atGameEnd);
+}
