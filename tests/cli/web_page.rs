@@ -1,13 +1,8 @@
 //! The live page, in real browsers. The tests themselves are in `tests/page`.
 
-use std::sync::Mutex;
-
 use crate::support::{Desk, PROJECT};
 
 fn passes(script: &str) {
-    // Several browsers at once need more memory than a small machine has.
-    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-    let _turn = ONE_AT_A_TIME.lock();
     Desk::new().run_shell(&format!("exec node '{PROJECT}/tests/page/{script}'")).ok();
 }
 

@@ -1,31 +1,53 @@
-// Starts headless browsers. Needs them on PATH, and playwright-core and axe-core on NODE_PATH.
+// Runs a file's tests in one headless browser. Needs it on PATH, and playwright-core and axe-core on NODE_PATH.
 /* global window */
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const path = require("node:path");
+const { after, describe, it } = require("node:test");
 const { chromium } = require("playwright-core");
 
 /** A small phone, a larger one under its browser's bars, one on its side, and a laptop. */
-exports.VIEWPORTS = [[360, 640], [390, 664], [844, 390], [1366, 633]].map(([width, height]) => ({ width, height }));
+const VIEWPORTS = [[360, 640], [390, 664], [844, 390], [1366, 633]].map(([width, height]) => ({ width, height }));
 /** It only keeps a broken test from hanging. */
-exports.PATIENCE_MS = 120_000;
+const PATIENCE_MS = 120_000;
+/** While one test waits for a move to be shown, another can have the processor. */
+const TESTS_AT_ONCE = 3;
 
 function findProgram(name) {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
   return folders.map((folder) => path.join(folder, name)).find(fs.existsSync) ?? assert.fail(`${name} is not on PATH`);
 }
-exports.findProgram = findProgram;
 
-exports.launch = () => chromium.launch({
-  executablePath: findProgram("chromium"),
-  // Playwright passes --no-sandbox unless told not to, and only root needs it.
-  chromiumSandbox: process.getuid?.() !== 0,
-  args: ["--disable-background-networking"],
+const tests = [];
+const test = (name, body) => tests.push({ name, body });
+let launched;
+
+describe(path.basename(process.argv[1]), { concurrency: TESTS_AT_ONCE }, async () => {
+  // By now the file that required this one has listed its tests.
+  await Promise.resolve();
+  assert.ok(tests.length > 0, "there is nothing to test");
+  for (const { name, body } of tests) it(name, body);
+  after(async () => (await launched)?.close());
 });
 
-exports.assertAccessible = async function assertAccessible(page, where) {
-  await page.evaluate(require("axe-core").source);
-  const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
-  const found = violations.flatMap(({ id, nodes }) => nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`));
+/** The one browser of this process. It is the shell, as the whole Chromium builds a window for each context. */
+function browser() {
+  launched ??= chromium.launch({
+    executablePath: findProgram("chromium-headless-shell"),
+    // Playwright passes --no-sandbox unless told not to, and only root needs it.
+    chromiumSandbox: process.getuid?.() !== 0,
+    args: ["--disable-background-networking", "--disable-gpu"],
+  });
+  return launched;
+}
+
+async function assertAccessible(page, where) {
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(fs.readFileSync(require.resolve("axe-core/axe.min.js"), "utf8"));
+  const found = await page.evaluate(async () => {
+    const { violations } = await window.axe.run({ preload: false, resultTypes: ["violations"] });
+    return violations.flatMap(({ id, nodes }) => nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`));
+  });
   assert.deepEqual(found, [], `axe-core objects to ${where}`);
-};
+}
+
+module.exports = { PATIENCE_MS, VIEWPORTS, assertAccessible, browser, findProgram, test };

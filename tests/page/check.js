@@ -4,7 +4,7 @@
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const { pathToFileURL } = require("node:url");
-const { VIEWPORTS, assertAccessible, launch } = require("./browser.js");
+const { VIEWPORTS, assertAccessible, browser, test } = require("./browser.js");
 const { watchLayout } = require("./in-view.js");
 
 const DESKTOP = { width: 1280, height: 800 };
@@ -163,7 +163,8 @@ async function checkPickersAndLinks(page, data) {
   }
   if (game.rounds.length > 1) await page.keyboard.press("n");
   await page.keyboard.press("End");
-  const [link, table] = [page.url(), await page.innerHTML("main")];
+  const link = page.url();
+  const table = await page.innerHTML("main");
   const ending = (game.rounds[1] ?? round).steps.find(({ type }) => type === "round_end");
   if (ending) assert.ok((await page.textContent("#caption")).includes(ending.text.split("\n")[0]), "End skips how the round ended");
   await page.goto("about:blank");
@@ -314,11 +315,12 @@ async function checkTexts(page, data) {
     assert.ok(caption.startsWith(text), `the text of step ${step} is not literal`);
     assert.equal(strays, 0, `the data created elements at step ${step}`);
   }
-  assert.equal(await page.locator("script").count(), 2, "the data created a script");
+  assert.equal(await page.locator("script").count(), 3, "the data created a script");
 }
 
 /** The page cut down to one round, with markup in place of every name and text. */
-function withHostileTexts(html, data) {
+function withHostileTexts(html) {
+  const data = dataOf(html);
   const [game] = data.games;
   const names = game.players.map((_, seat) => `${HOSTILE}${seat}`);
   const hostile = { ...game, rules: [HOSTILE], players: names, labels: names, rounds: [game.rounds[0]] };
@@ -329,10 +331,10 @@ function withHostileTexts(html, data) {
 const dataOf = (html) => JSON.parse(html.match(DATA)?.[2] ?? assert.fail("the page has no data"));
 
 /** Runs each check on a fresh load of the file, or of `variant` in its place. */
-async function visit(browser, file, viewport, checks, variant) {
+async function visit(file, viewport, checks, variant) {
   const url = pathToFileURL(file).href;
   const data = dataOf(variant ?? fs.readFileSync(file, "utf8"));
-  const page = await browser.newPage({ viewport });
+  const page = await (await browser()).newPage({ viewport });
   const problems = [];
   page.on("console", (message) => message.type() === "error" && problems.push(`console error: ${message.text()}`));
   page.on("pageerror", (error) => problems.push(`uncaught error: ${error.message}`));
@@ -353,31 +355,18 @@ async function visit(browser, file, viewport, checks, variant) {
     } catch (error) {
       problems.push(error.message);
     }
-    if (problems.length > 0) {
-      const setting = `${viewport.width}px${variant ? " with hostile texts" : ""}`;
-      throw new Error(`${file}: ${check.name} at ${setting}: ${problems.join("\n")}`);
-    }
+    assert.deepEqual(problems, [], `${check.name}: ${problems.join("\n")}`);
   }
   await page.close();
 }
 
-async function main(files) {
-  assert.ok(files.length > 0, "usage: node tests/page/check.js PAGE.html...");
-  const browser = await launch();
-  try {
-    for (const file of files) {
-      const html = fs.readFileSync(file, "utf8");
-      await visit(browser, file, DESKTOP, [checkInView, checkControls, checkPickersAndLinks, checkViews, checkSound, checkMotion, checkTexts]);
-      for (const viewport of VIEWPORTS) await visit(browser, file, viewport, [checkLayout, checkInView, checkEndMarks, checkAccessibility]);
-      await visit(browser, file, VIEWPORTS[0], [checkTexts, checkLayout, checkLongNames], withHostileTexts(html, dataOf(html)));
-      console.log(`ok ${file}`);
-    }
-  } finally {
-    await browser.close();
+for (const file of process.argv.slice(2)) {
+  test(`${file}: its controls`, () =>
+    visit(file, DESKTOP, [checkInView, checkControls, checkPickersAndLinks, checkViews, checkSound, checkMotion, checkTexts]));
+  for (const viewport of VIEWPORTS) {
+    test(`${file}: its layout at a width of ${viewport.width}`, () =>
+      visit(file, viewport, [checkLayout, checkInView, checkEndMarks, checkAccessibility]));
   }
+  test(`${file}: with hostile texts`, () =>
+    visit(file, VIEWPORTS[0], [checkTexts, checkLayout, checkLongNames], withHostileTexts(fs.readFileSync(file, "utf8"))));
 }
-
-main(process.argv.slice(2)).catch((error) => {
-  console.error(`FAILED ${error.message}`);
-  process.exitCode = 1;
-});

@@ -1,22 +1,16 @@
 // What phones and networks do to a game on the live page: node tests/page/interruptions.js
-/* global dispatchEvent, history */
+/* global dispatchEvent, history, window */
 const assert = require("node:assert/strict");
-const fs = require("node:fs");
-const { after, before, test } = require("node:test");
-const { launch } = require("./browser.js");
+const { test } = require("./browser.js");
 const { Player } = require("./player.js");
-const { Desk, waitFor } = require("./referee.js");
-
-let browser;
-before(async () => (browser = await launch()));
-after(() => browser.close());
+const { Desk, RELEASED_STORAGE, waitFor, withReleasedStorage } = require("./referee.js");
 
 /** A player on their turn against a built-in, by way of a relay. */
 async function seated(t) {
   const desk = new Desk(t);
   const server = await desk.serve();
   const relay = await desk.relayTo(server.url);
-  const ana = await Player.open(t, browser, relay.url);
+  const ana = await Player.open(t, relay.url);
   await ana.page.selectOption("#mode", "block14");
   await ana.enter("ana", "#play-solo");
   await ana.hasTurn();
@@ -51,7 +45,7 @@ test("Back opens the menu, and leaving the page for another keeps the seat", asy
 
 test("a second tab takes the seat, and the first can take it back", async (t) => {
   const { ana, hand, relay } = await seated(t);
-  const second = await Player.open(t, browser, relay.url, { context: ana.context });
+  const second = await Player.open(t, relay.url, { context: ana.context });
   await ana.sees("#elsewhere");
   await assertGoesOn(second, hand);
   await second.hasTurn();
@@ -65,13 +59,24 @@ test("a second tab takes the seat, and the first can take it back", async (t) =>
 test("a tab that was left on the first screen does not take the seat when it wakes", async (t) => {
   const desk = new Desk(t);
   const relay = await desk.relayTo((await desk.serve()).url);
-  const ana = await Player.open(t, browser, relay.url);
+  const ana = await Player.open(t, relay.url);
   await ana.host("ana", "block14");
   await ana.tap("#room-leave");
   relay.cut();
-  await ana.page.waitForFunction("connection.socket === null");
-  await ana.page.evaluate(() => dispatchEvent(new Event("online")));
-  assert.equal(await ana.page.evaluate("connection.socket"), null);
+  // The page disables this once it knows that the connection is lost.
+  await ana.page.waitForSelector("#room-leave:disabled", { state: "attached" });
+  const opened = await ana.page.evaluate(() => {
+    let count = 0;
+    window.WebSocket = class extends window.WebSocket {
+      constructor(address) {
+        super(address);
+        count += 1;
+      }
+    };
+    dispatchEvent(new Event("online"));
+    return count;
+  });
+  assert.equal(opened, 0);
   await ana.tap("#play-solo");
   await ana.hasTurn();
   assert.equal(ana.received.filter(({ type }) => type === "welcome").length, 2);
@@ -87,8 +92,8 @@ test("a double tap plays once, even if the next turn has come by its second half
 
 test("a double tap on Rematch does not leave, the result says who forfeited, and a rival's clock and leaving show", async (t) => {
   const server = await new Desk(t).serve();
-  const ana = await Player.open(t, browser, server.url);
-  const jo = await Player.open(t, browser, await ana.host("ana", "block14"));
+  const ana = await Player.open(t, server.url);
+  const jo = await Player.open(t, await ana.host("ana", "block14"));
   await jo.enter("jo", "#accept");
   await jo.sees("#status", /\w/);
   const [opener, other] = jo.last("round_start").opener === 0 ? [ana, jo] : [jo, ana];
@@ -115,7 +120,7 @@ test("a tap that slips is still a tap", async (t) => {
 
 test("a friend's link is offered in a game, at another table and in a queue, and a full or dead one is explained", async (t) => {
   const { ana, relay } = await seated(t);
-  const jo = await Player.open(t, browser, relay.url);
+  const jo = await Player.open(t, relay.url);
   const link = await jo.host("jo", "teams");
   const follow = async (isNewPage) => {
     if (isNewPage) await ana.page.goto("about:blank");
@@ -150,7 +155,7 @@ test("a friend's link is offered in a game, at another table and in a queue, and
 });
 
 test("two people can take turns with one device's browser, and neither loses their name", async (t) => {
-  const player = await Player.open(t, browser, (await new Desk(t).serve()).url);
+  const player = await Player.open(t, (await new Desk(t).serve()).url);
   for (const [typed, name] of [["Ana", "Ana"], ["jo", "jo"], ["ana", "Ana"]]) {
     await player.enter(typed, "#play-public");
     await player.tap("#room-leave");
@@ -186,25 +191,26 @@ test("a restarted server is explained, and the name still works", async (t) => {
 });
 
 test("another server at the same address gets no token, and costs none", async (t) => {
-  const [released, desk] = [`${__dirname}/../../fixtures/released`, new Desk(t)];
-  fs.cpSync(`${released}/server-1.sqlite`, `${desk.folder}/db/dekabes.sqlite`);
-  const [own, other] = [await desk.serve(), await new Desk(t).serve()];
+  const desk = new Desk(t);
+  const own = await desk.serveReleased();
+  const other = await new Desk(t).serve();
   const relay = await desk.relayTo(other.url);
-  const localStorage = Object.entries(require(`${released}/browser-1.json`)).map(([name, value]) => ({ name, value }));
-  const ana = await Player.open(t, browser, relay.url, { storageState: { origins: [{ origin: new URL(relay.url).origin, localStorage }] } });
+  const ana = await Player.open(t, relay.url, withReleasedStorage(relay.url));
   /** Returns the tokens that were sent, once the name has been welcomed. */
   const visit = async (server) => {
     if (server) {
       await ana.page.goto("about:blank");
       relay.cut();
       relay.target = server.url;
-      ana.sent.length = 0;
+      ana.sent.length = ana.received.length = 0;
       await ana.page.goto(relay.url);
     }
-    await waitFor(() => ana.page.evaluate("connection.isLoggedIn"), () => "a login");
+    const welcome = await waitFor(() => ana.last("welcome"), () => "a login");
+    const token = welcome.token ?? ana.sent.at(-1).token;
+    await ana.page.waitForFunction((it) => JSON.parse(window.localStorage["dekabes-1-account"]).token === it, token);
     return ana.sent.map(({ token }) => token).filter(Boolean);
   };
-  const ownToken = JSON.parse(require(`${released}/browser-1.json`)["dekabes-1-account"]).token;
+  const ownToken = JSON.parse(RELEASED_STORAGE["dekabes-1-account"]).token;
   assert.deepEqual(await visit(), []);
   const otherToken = ana.last("welcome").token;
   for (let visits = 0; visits < 2; visits += 1) {
@@ -217,9 +223,9 @@ test("a friend who drops is covered for, and gets the seat back", async (t) => {
   const desk = new Desk(t);
   const server = await desk.serve("--grace 100ms");
   const relay = await desk.relayTo(server.url);
-  const ana = await Player.open(t, browser, server.url);
+  const ana = await Player.open(t, server.url);
   const link = await ana.host("ana", "block14", 20);
-  const jo = await Player.open(t, browser, relay.url + new URL(link).hash);
+  const jo = await Player.open(t, relay.url + new URL(link).hash);
   await jo.enter("jo", "#accept");
   await jo.sees("#felt");
   relay.isDown = true;

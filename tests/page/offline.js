@@ -1,28 +1,21 @@
 // `dekabes play --web`: node tests/page/offline.js
 const assert = require("node:assert/strict");
-const { after, before, test } = require("node:test");
-const { setTimeout: sleep } = require("node:timers/promises");
-const { VIEWPORTS, launch } = require("./browser.js");
+const { VIEWPORTS, test } = require("./browser.js");
 const { Player } = require("./player.js");
 const { Desk, waitFor } = require("./referee.js");
 
 /** The ends are 3 and 6, so the 6-3 fits both, and the 6-1 only the right. */
 const BOTH_ENDS = "block7; hand 63 61 44 22 10 00; moves 66 65l 53l; opener 1";
 
-let browser;
-before(async () => (browser = await launch()));
-after(() => browser.close());
-
 async function sitDown(t, desk, flags, viewport) {
   const game = await desk.playOffline(flags);
-  const player = Object.assign(await Player.open(t, browser, game.url, { viewport }), { isOffline: true });
+  const player = Object.assign(await Player.open(t, game.url, { viewport }), { isOffline: true });
   return { game, player };
 }
 
-test("hint, undo and review work at every size, and the game is kept", async (t) => {
-  for (const viewport of VIEWPORTS) {
-    const desk = new Desk(t);
-    const { game, player } = await sitDown(t, desk, "--seed 5 --rule target=20 --rule max_rounds=4 --log g.jsonl", viewport);
+for (const viewport of VIEWPORTS) {
+  test(`hint and undo work at a width of ${viewport.width}`, async (t) => {
+    const { player } = await sitDown(t, new Desk(t), "--seed 5 --rule target=20", viewport);
     await player.hasTurn();
     assert.equal(new URL(player.page.url()).hash, "", "the key stays in the address");
     assert.match(await player.page.textContent("#rules li"), /^\d seats with 7 tiles each/);
@@ -34,6 +27,14 @@ test("hint, undo and review work at every size, and the game is kept", async (t)
     await player.hasTurn();
     await player.tap("#undo");
     await waitFor(async () => String(await player.held()) === String(hand), () => "undo");
+    await player.check("a move taken back");
+  });
+
+  test(`a game is reviewed at a width of ${viewport.width}, and is kept`, async (t) => {
+    const desk = new Desk(t);
+    // Each choice is costly to review. This game has four, and one is a mistake.
+    const flags = "--mode block7 --seed 1 --rule target=2 --rule max_rounds=2 --log g.jsonl";
+    const { game, player } = await sitDown(t, desk, flags, viewport);
     await player.playOut();
     await player.check("the result");
     await player.tap("#open-review");
@@ -41,9 +42,8 @@ test("hint, undo and review work at every size, and the game is kept", async (t)
     await player.check("the review");
     await game.until(/is kept/);
     assert.match(desk.run("verify g.jsonl"), /ok, 1 game/);
-    await player.page.close();
-  }
-});
+  });
+}
 
 test("a game moves from the terminal to the browser and back", async (t) => {
   const desk = new Desk(t);
@@ -131,7 +131,7 @@ test("neither Next round nor a key that is held or struck twice uncovers or play
     await strike(start, false);
     await player.sees(`${next}:focus`);
     await strike(start + 0.1, false);
-    await sleep(600);
+    await player.hesitate(600);
     for (let repeats = 0; repeats < 5; repeats += 1) await strike(Date.now() / 1000, true);
     await player.sees(`${next}:focus`);
   };
@@ -149,12 +149,12 @@ test("neither Next round nor a key that is held or struck twice uncovers or play
   assert.equal(requests(), "ready take_seat play take_seat");
 });
 
-test("a stray figure, or one that is held down, is no half of a tile", async (t) => {
+test("a stray digit, or one that is held down, is no half of a tile", async (t) => {
   const { player } = await sitDown(t, new Desk(t), `greedy --seed 1 --position '${BOTH_ENDS}'`, VIEWPORTS[3]);
   const { keyboard } = player.page;
   await player.hasTurn();
   await keyboard.press("6");
-  await sleep(2000);
+  await player.hesitate(2000);
   await keyboard.type("1x");
   await keyboard.down("6");
   await keyboard.down("6");
@@ -166,14 +166,14 @@ test("a stray figure, or one that is held down, is no half of a tile", async (t)
 
 test("the address without its key shows no game", async (t) => {
   const game = await new Desk(t).playOffline("--seed 5");
-  const stranger = await Player.open(t, browser, game.url.split("#")[0]);
+  const stranger = await Player.open(t, game.url.split("#")[0]);
   await stranger.sees("#note", "Open the whole address");
   assert.deepEqual(stranger.received.map(({ type }) => type), ["hello", "error"]);
 });
 
 test("someone who resigns does not sit through the rest of the game", async (t) => {
   const game = await new Desk(t).playOffline("--mode three --seed 3 --rule target=20 --rule max_rounds=100", "10s");
-  const player = await Player.open(t, browser, game.url);
+  const player = await Player.open(t, game.url);
   await player.hasTurn();
   for (const control of ["#open-menu", "#open-resign", "#resign"]) await player.tap(control);
   await player.sees("#again");

@@ -1,21 +1,26 @@
 // A person at the live page, in Chromium.
-/* global window, document, MouseEvent, Option */
+/* global window, document, MouseEvent, getComputedStyle */
 const assert = require("node:assert/strict");
-const { setTimeout: sleep } = require("node:timers/promises");
-const { PATIENCE_MS, VIEWPORTS, assertAccessible } = require("./browser.js");
+const { PATIENCE_MS, VIEWPORTS, assertAccessible, browser } = require("./browser.js");
+const { hurry } = require("./hurry.js");
 const { watchLayout } = require("./in-view.js");
 
-/** Runs in the page: a speed that the menu does not offer, so that whole games take little time. */
-function hurry() {
-  document.addEventListener("DOMContentLoaded", () => document.getElementById("pace")?.add(new Option("", "12", true, true)));
+/** Runs in the page: whether an element is visible that fits the selector and has the text, or matches it. */
+function isShowing([selector, text]) {
+  return [...document.querySelectorAll(selector)].some((node) => {
+    const { width, height } = node.getBoundingClientRect();
+    const hasText = typeof text === "string" ? node.textContent.includes(text) : text.test(node.textContent);
+    return hasText && width > 0 && height > 0 && getComputedStyle(node).visibility === "visible";
+  });
 }
 
 class Player {
   /** With the `context` of another player, this is a second tab of theirs. */
-  static async open(test, browser, url, { context, viewport = VIEWPORTS[0], ...options } = {}) {
-    context ??= await browser.newContext({ viewport, hasTouch: viewport.width < 1000, locale: "en-US", ...options });
-    const player = Object.assign(new Player(), { context, page: await context.newPage(), sent: [], received: [], problems: [] });
-    const { page, problems } = player;
+  static async open(test, url, { context, viewport = VIEWPORTS[0], ...options } = {}) {
+    context ??= await (await browser()).newContext({ viewport, hasTouch: viewport.width < 1000, locale: "en-US", ...options });
+    const page = await context.newPage();
+    const problems = [];
+    const player = Object.assign(new Player(), { context, page, problems, sent: [], received: [] });
     test.after(() => context.close());
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => problems.push(error.stack));
@@ -32,17 +37,19 @@ class Player {
     return player;
   }
 
-  async tap(selector, options) {
+  tap(selector, options) {
     const target = this.page.locator(selector).first();
-    await this.pause;
-    await (this.page.viewportSize().width < 1000 ? target.tap(options) : target.click(options));
-    // Any sooner, the next tap could count as half of a double tap.
-    this.pause = sleep(450);
+    return this.page.viewportSize().width < 1000 ? target.tap(options) : target.click(options);
+  }
+
+  /** The next key or tap seems to come this much later than it does. */
+  hesitate(milliseconds) {
+    return this.page.evaluate((it) => window.skipTime(it), milliseconds);
   }
 
   /** The second half lands on `next`, once that is showing. Both halves have the same time and place, however busy the machine. */
   async doubleTap(selector, next) {
-    await this.pause;
+    await this.hesitate(1000);
     await this.page.$eval(selector, (target) => {
       const halves = [1, 1].map((detail) => new MouseEvent("click", { detail, bubbles: true, cancelable: true }));
       target.dispatchEvent(halves[0]);
@@ -52,8 +59,11 @@ class Player {
     await this.page.$eval(next, (target) => target.dispatchEvent(window.secondHalf));
   }
 
-  sees(selector, text) {
-    return this.page.locator(selector, { hasText: text }).filter({ visible: true }).first().waitFor();
+  /** A locator would do, but it looks only twice a second. */
+  async sees(selector, text = "") {
+    await this.page.waitForFunction(isShowing, [selector, text], { polling: 20 }).catch((cause) => {
+      throw new Error(`${selector} ${text} never showed. ${this.problems.join("\n")}`, { cause });
+    });
   }
 
   async enter(name, button) {
@@ -88,8 +98,10 @@ class Player {
     if (await this.page.isVisible("#end-right")) await this.tap("#end-right");
   }
 
-  async playOut(play = () => this.playByTap()) {
-    while (await this.hasTurn()) await play();
+  /** The first move is a real tap. The page makes the rest by itself, which is far quicker. */
+  async playOut() {
+    if (await this.hasTurn()) await this.playByTap();
+    await this.page.evaluate(() => window.playOut());
   }
 
   held() {
@@ -110,4 +122,4 @@ class Player {
   }
 }
 
-module.exports = { Player, hurry };
+module.exports = { Player };

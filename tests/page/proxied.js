@@ -4,15 +4,10 @@ const assert = require("node:assert/strict");
 const { once } = require("node:events");
 const fs = require("node:fs");
 const https = require("node:https");
-const { after, before, test } = require("node:test");
-const { launch } = require("./browser.js");
+const { test } = require("./browser.js");
 const { Player } = require("./player.js");
 
 const [url, accessLog] = process.argv.slice(2);
-
-let browser;
-before(async () => (browser = await launch()));
-after(() => browser.close());
 
 /** Whether a client at `localAddress` that claims to be `claimed` is given a new name. */
 async function canRegister(name, localAddress, claimed) {
@@ -30,7 +25,7 @@ async function canRegister(name, localAddress, claimed) {
 }
 
 test("a whole game is played, with no secret in the proxy's log, and each address has its own limit", async (t) => {
-  const ana = await Player.open(t, browser, url, { ignoreHTTPSErrors: true });
+  const ana = await Player.open(t, url, { ignoreHTTPSErrors: true });
   const link = await ana.host("ana", "block7");
   assert.ok(link.startsWith(`${url}#`));
   await ana.page.goto("about:blank");

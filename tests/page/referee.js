@@ -9,6 +9,8 @@ const path = require("node:path");
 const { setTimeout: sleep } = require("node:timers/promises");
 const { PATIENCE_MS } = require("./browser.js");
 
+const RELEASED = `${__dirname}/../../fixtures/released`;
+
 async function waitFor(find, what) {
   for (const start = Date.now(); Date.now() - start < PATIENCE_MS; await sleep(20)) {
     const found = await find();
@@ -54,6 +56,12 @@ class Desk {
     return Object.assign(server, { address, url });
   }
 
+  /** A server with the first release's database. */
+  serveReleased() {
+    fs.cpSync(`${RELEASED}/server-1.sqlite`, `${this.folder}/db/dekabes.sqlite`);
+    return this.serve();
+  }
+
   async playOffline(flags, pace = "20ms") {
     const game = this.start(`play --web --pace ${pace} ${flags}`);
     return Object.assign(game, { url: (await game.until(/open (\S+)\n/))[1] });
@@ -77,4 +85,13 @@ class Desk {
   }
 }
 
-module.exports = { Desk, waitFor };
+/** What the first release's page stored, with an account in that database. */
+const RELEASED_STORAGE = require(`${RELEASED}/browser-1.json`);
+
+/** Options for a browser that has this storage at `url`. */
+function withReleasedStorage(url) {
+  const localStorage = Object.entries(RELEASED_STORAGE).map(([name, value]) => ({ name, value }));
+  return { storageState: { origins: [{ origin: new URL(url).origin, localStorage }] } };
+}
+
+module.exports = { Desk, RELEASED_STORAGE, waitFor, withReleasedStorage };

@@ -5,7 +5,7 @@ const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const path = require("node:path");
 const { fileURLToPath, pathToFileURL } = require("node:url");
-const { launch } = require("./browser.js");
+const { browser, test } = require("./browser.js");
 
 const SCREENS = [
   { width: 360, height: 640 },
@@ -36,8 +36,8 @@ function measure() {
   };
 }
 
-async function check(browser, file, viewport) {
-  const page = await browser.newPage({ viewport });
+async function check(file, viewport) {
+  const page = await (await browser()).newPage({ viewport });
   await page.goto(pathToFileURL(file).href);
   if (process.env.SCREENSHOTS) {
     const name = `${path.basename(file, ".html")}-${viewport.width}.png`;
@@ -53,19 +53,6 @@ async function check(browser, file, viewport) {
   await page.close();
 }
 
-async function main(files) {
-  assert.ok(files.length > 0, "usage: node tests/page/standings.js PAGE.html...");
-  const browser = await launch();
-  try {
-    for (const file of files) {
-      for (const viewport of SCREENS) await check(browser, file, viewport);
-    }
-  } finally {
-    await browser.close();
-  }
+for (const file of process.argv.slice(2)) {
+  for (const viewport of SCREENS) test(`${file} at a width of ${viewport.width}`, () => check(file, viewport));
 }
-
-main(process.argv.slice(2)).catch((error) => {
-  console.error(`FAILED ${error.message}`);
-  process.exitCode = 1;
-});

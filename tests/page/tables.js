@@ -1,18 +1,12 @@
 // Whole games through the live page of a server: node tests/page/tables.js
 /* global document, window, Element */
 const assert = require("node:assert/strict");
-const fs = require("node:fs");
-const { after, before, test } = require("node:test");
-const { VIEWPORTS, launch } = require("./browser.js");
+const { VIEWPORTS, test } = require("./browser.js");
 const { Player } = require("./player.js");
-const { Desk, waitFor } = require("./referee.js");
+const { Desk, waitFor, withReleasedStorage } = require("./referee.js");
 
 const MARKUP = "<img src=x onerror=alert(1)><b>&amp;";
 const LONG_NAMES = ["WWWWWWWWWWWWWWWWWWWWWW-a", "WWWWWWWWWWWWWWWWWWWWWW-b"];
-
-let browser;
-before(async () => (browser = await launch()));
-after(() => browser.close());
 
 /** The terminal client, with someone who types the first tile that is marked as playable. */
 function joinAtTerminal(desk, line) {
@@ -32,11 +26,11 @@ function joinAtTerminal(desk, line) {
 test("two browsers, a terminal and a bot play at one table, talk, and have a rematch", async (t) => {
   const desk = new Desk(t);
   const server = await desk.serve();
-  const ana = await Player.open(t, browser, server.url);
+  const ana = await Player.open(t, server.url);
   await ana.check("the first screen");
   const link = await ana.host(LONG_NAMES[0], "teams", 2);
   await ana.check("a private table");
-  const jo = await Player.open(t, browser, link, { viewport: VIEWPORTS[3] });
+  const jo = await Player.open(t, link, { viewport: VIEWPORTS[3] });
   await jo.check("an invitation");
   await jo.enter(LONG_NAMES[1], "#accept");
   await ana.sees("#room-seats", LONG_NAMES[1]);
@@ -47,7 +41,8 @@ test("two browsers, a terminal and a bot play at one table, talk, and have a rem
 
   // The table is still once it waits for one of the browsers.
   await Promise.any([ana, jo].map((player) => player.sees("body.your-turn")));
-  await jo.page.waitForFunction("game.scene !== null && connection.held.length === 0");
+  const latest = await waitFor(() => jo.received.findLast(({ shown }) => shown?.scene && shown.lines), () => "the deal");
+  await jo.sees("#spoken p", latest.shown.spoken);
   await jo.tap("#open-chat");
   await jo.page.fill("#chat-text", MARKUP);
   await jo.page.keyboard.press("Enter");
@@ -82,7 +77,7 @@ test("two browsers, a terminal and a bot play at one table, talk, and have a rem
 test("a public game is rated on the one ladder, is kept as a replay, and goes with the name to another device", async (t) => {
   const desk = new Desk(t);
   const server = await desk.serve();
-  const ana = await Player.open(t, browser, server.url, { viewport: VIEWPORTS[1] });
+  const ana = await Player.open(t, server.url, { viewport: VIEWPORTS[1] });
   await ana.page.selectOption("#mode", "block7");
   await ana.enter("Marie Ange", "#play-public");
   await ana.sees("#room-title", "Public table");
@@ -104,7 +99,7 @@ test("a public game is rated on the one ladder, is kept as a replay, and goes wi
   await ana.sees("#transfer-code", /\w/);
   await ana.check("moving a name");
 
-  const other = await Player.open(t, browser, server.url, { viewport: VIEWPORTS[2] });
+  const other = await Player.open(t, server.url, { viewport: VIEWPORTS[2] });
   await other.enter("marie-ange", "#play-solo");
   await other.sees("#note", "That name is taken");
   await other.tap("#open-transfer");
@@ -125,10 +120,10 @@ test("a public game is rated on the one ladder, is kept as a replay, and goes wi
 
 for (const [index, mode] of ["draw", "block7", "block14", "three", "teams", "cutthroat"].entries()) {
   const [locale, turn] = [["ht-HT", "Se tou pa w"], ["fr-CA", "À vous"], ["en-US", "Your turn"]][index % 3];
-  test(`${mode} against built-ins fits every screen, in ${locale}`, async (t) => {
-    const server = await new Desk(t).serve();
-    for (const [nth, viewport] of VIEWPORTS.entries()) {
-      const player = await Player.open(t, browser, server.url, { viewport, locale });
+  for (const [nth, viewport] of VIEWPORTS.entries()) {
+    test(`${mode} against built-ins fits a width of ${viewport.width}, in ${locale}`, async (t) => {
+      const server = await new Desk(t).serve();
+      const player = await Player.open(t, server.url, { viewport, locale });
       await player.host(`${LONG_NAMES[0].slice(0, -1)}${nth}`, mode);
       for (const [seat, name] of player.last("table").seats.entries()) {
         if (name === null) await player.tap(`#room-seats li:nth-child(${seat + 1}) button + button`);
@@ -139,14 +134,13 @@ for (const [index, mode] of ["draw", "block7", "block14", "three", "teams", "cut
       }
       await player.playOut();
       await player.check("the result");
-      await player.page.close();
-    }
-  });
+    });
+  }
 }
 
 test("a newcomer is playing after a name and one tap, and can play by keyboard alone, with all of it announced", async (t) => {
   const server = await new Desk(t).serve();
-  const ana = await Player.open(t, browser, server.url, { viewport: VIEWPORTS[3] });
+  const ana = await Player.open(t, server.url, { viewport: VIEWPORTS[3] });
   const { keyboard } = ana.page;
   await ana.page.focus("#name");
   await keyboard.type("ana\n");
@@ -158,6 +152,7 @@ test("a newcomer is playing after a name and one tap, and can play by keyboard a
       await keyboard.type(`${tile[1]}${tile[0]}`);
     } else {
       for (let left = 7; left > 0 && !(await ana.page.isVisible(`[data-held="${tile.join("-")}"]:focus`)); left -= 1) await keyboard.press("ArrowLeft");
+      await ana.hesitate(1000);
       await keyboard.press("Enter");
     }
     assert.equal(await ana.page.isVisible("#end-left"), endMatters);
@@ -177,7 +172,7 @@ test("a newcomer is playing after a name and one tap, and can play by keyboard a
 
 test("mute and the language are remembered, and nothing moves for someone who asks for that", async (t) => {
   const server = await new Desk(t).serve();
-  const ana = await Player.open(t, browser, server.url, { reducedMotion: "reduce" });
+  const ana = await Player.open(t, server.url, { reducedMotion: "reduce" });
   await ana.tap("#sound[aria-pressed=true]");
   await ana.tap("#home .languages [lang=ht]");
   await ana.sees("html[lang=ht]");
@@ -209,11 +204,8 @@ test("mute and the language are remembered, and nothing moves for someone who as
 });
 
 test("what a released page stored still opens", async (t) => {
-  const [desk, released] = [new Desk(t), `${__dirname}/../../fixtures/released`];
-  fs.cpSync(`${released}/server-1.sqlite`, `${desk.folder}/db/dekabes.sqlite`);
-  const { url } = await desk.serve();
-  const localStorage = Object.entries(require(`${released}/browser-1.json`)).map(([name, value]) => ({ name, value }));
-  const ana = await Player.open(t, browser, url, { storageState: { origins: [{ origin: new URL(url).origin, localStorage }] } });
+  const { url } = await new Desk(t).serveReleased();
+  const ana = await Player.open(t, url, withReleasedStorage(url));
   await ana.sees("html[lang=fr] #sound[aria-pressed=false]");
   assert.deepEqual(await Promise.all(["#mode", "#level"].map((id) => ana.page.inputValue(id))), ["draw", "expert"]);
   assert.ok(await ana.page.isChecked("#chat-muted"));
