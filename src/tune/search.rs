@@ -71,13 +71,17 @@ pub fn tune(
     let run = Run { keeps: Keeps { rounds: true, ..Keeps::default() }, ..Run::new(setup, entrants) };
     let bot = &run.entrants[TUNED];
     let mut search = Search::new(&header, &run, trials);
-    for step in log.as_ref().map_or(&[][..], |log| &log.steps) {
+    let logged = log.as_ref().map_or_else(Vec::new, |log| log.steps.clone());
+    for step in &logged {
         search.take(step)?;
     }
     with_trials(&run, &schedule, seed, |player| {
         let idle = idle_options(&header, &bot.spec.options, trials, player)?;
         if idle.keys.len() == header.params.len() {
             return Err(nothing_to_tune(&bot.name, &idle, games_per_trial));
+        }
+        if header.is_first_format() {
+            check_by_replay(Search::new(&header, &run, trials), &logged, &idle.keys, player)?;
         }
         search.idle = idle.keys;
         while !search.spsa.next_trials().is_empty() {
@@ -104,6 +108,36 @@ pub fn tune(
     let rival = plan.rival.as_ref().map(|_| run.entrants[1].name.clone());
     let Search { idle, forfeits, .. } = search;
     Ok(TuningResult { name, rival, tuned, idle, changed, path, forfeits, check, header })
+}
+
+/// Format 1 has no checksums. But a missing line gives every later step the scores of other deals, so playing a late
+/// step again shows it. `search` is at its start.
+fn check_by_replay(
+    mut search: Search,
+    logged: &[StepScores],
+    idle: &[String],
+    player: &mut TrialPlayer,
+) -> Result<()> {
+    // A forfeit may not repeat, and ties look the same on any deals.
+    let is_telling = |step: &StepScores| step.forfeits == 0 && step.scores.iter().any(|&score| score != 0);
+    let Some(index) = logged.iter().rposition(is_telling) else { return Ok(()) };
+    for step in &logged[..index] {
+        search.take(step)?;
+    }
+    let scores = search.play_step(player, |_| {})?.scores;
+    if scores == logged[index].scores {
+        return Ok(());
+    }
+    // Other scores prove nothing if the bots do not repeat their games, or if holding the idle options changes them.
+    search.idle = idle.to_vec();
+    if search.play_step(player, |_| {})?.scores != scores {
+        return Ok(());
+    }
+    Err(Error::Input(format!(
+        "cannot resume: the log is damaged: step {} was changed, or one before it is missing or changed. Restore the \
+         file, or delete all but its first line to play those steps again",
+        index + 1
+    )))
 }
 
 fn nothing_to_tune(bot: &str, idle: &IdleOptions, games_per_trial: u64) -> Error {

@@ -184,6 +184,45 @@ fn the_released_tuning_logs_resume() {
 }
 
 #[test]
+fn a_released_tuning_log_with_a_missing_line_is_refused() {
+    let desk = Desk::new();
+    let command = "tune fixtures/released/tuning-1/bot.rhai --param DOUBLE=-20..20 --games 400 --seed 1 --against greedy";
+    for format in [1, 2] {
+        let released = desk.read(&format!("fixtures/released/tuning-{format}/tuning.jsonl"));
+        let mut lines: Vec<&str> = released.split_inclusive('\n').collect();
+        lines.remove(2);
+        desk.write("tuning.jsonl", lines.concat());
+        let error = desk.run(&format!("{command} {PATIENT} --log tuning.jsonl --resume")).refused();
+        assert_has!(error, "one before it is missing or changed");
+        assert_eq!(desk.read("tuning.jsonl"), lines.concat());
+    }
+}
+
+#[test]
+fn a_log_without_checksums_resumes_for_a_bot_that_cannot_repeat_its_games() {
+    // It counts its turns over all its games, and plays its last legal move on every seventh.
+    let bot = r#"
+        read -r _; echo '{"type":"ready","options":{"A":1}}'
+        while read -r line; do
+            case $line in *'"legal"'*) ;; *) continue ;; esac
+            legal=${line#*\"legal\":\[}; legal=${legal%%\}\]*}
+            turns=$((turns + 1))
+            if [ $((turns % 7)) = 0 ]; then echo "{${legal##*\{}}"; else echo "${legal%%\}*}}"; fi
+        done
+    "#;
+    let desk = Desk::new();
+    desk.write("bot.sh", bot);
+    let command = format!(
+        "tune 'sh bot.sh' --param A=0..9 --against greedy --mode block7 --games 40 --seed 1 --concurrency 1 \
+         {PATIENT} --log tuning.jsonl"
+    );
+    desk.run(&command).ok();
+    let header = desk.read("tuning.jsonl").lines().next().unwrap().replace(r#""format":2"#, r#""format":1"#);
+    desk.write("tuning.jsonl", format!("{header}\n{}\n", json!({"scores": [99, 0, 0, 0], "forfeits": 0})));
+    assert_has!(desk.run(&format!("{command} --resume")).ok(), "tuned against greedy");
+}
+
+#[test]
 fn it_stops_on_a_bot_that_keeps_forfeiting() {
     let desk = desk();
     for (from, to, place) in [
