@@ -34,13 +34,9 @@ impl LeagueFolder {
         let is_taken = |name: &&str| path.join(name).symlink_metadata().is_ok();
         if !path.join(SETTINGS).exists() && !spare_in(path).exists() {
             // A folder with other files is most likely the first bot, after a forgotten DIR.
-            let names = path
-                .read_dir()
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|it| it.file_name().to_string_lossy().into_owned());
-            let has_files = { names }.any(|name| !name.starts_with('.') && !name.ends_with(".log"));
+            let entries = path.read_dir().into_iter().flatten().flatten();
+            let mut names = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
+            let has_files = names.any(|name| !name.starts_with('.') && !name.ends_with(".log"));
             if path.is_file() || (has_files && !holds_its_bots) {
                 return Err(Error::Input(format!(
                     "{shown} is not empty, and is no league; name a new folder for the league first, and then its bots"
@@ -108,10 +104,8 @@ impl LeagueFolder {
         discard_draft(&draft, &site).and_then(|()| fs::create_dir(&draft)).map_err(failed)?;
         write(&|path, page| {
             let file = draft.join(path);
-            file.parent()
-                .map_or(Ok(()), fs::create_dir_all)
-                .and_then(|()| fs::write(&file, page))
-                .map_err(failed)
+            let folder = file.parent().expect("it is in the draft");
+            fs::create_dir_all(folder).and_then(|()| fs::write(&file, page)).map_err(failed)
         })?;
         let placed = if site.exists() { folders::exchange(&draft, &site) } else { fs::rename(&draft, &site) };
         placed.and_then(|()| discard_draft(&draft, &site)).map_err(failed)

@@ -69,7 +69,8 @@ impl History {
         if !history.path.exists() {
             return Ok(history);
         }
-        let (file, mut lines) = (shown_path(&history.path), read_lines(&history.path)?);
+        let file = shown_path(&history.path);
+        let mut lines = read_lines(&history.path)?;
         while let Some(line) = lines.next_line().transpose() {
             let format = line.as_ref().ok().and_then(|line| format_of(line));
             let update = line.map_err(|cause| cause.to_string()).and_then(Update::parse);

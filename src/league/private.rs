@@ -47,14 +47,11 @@ impl<'a> PrivateFiles<'a> {
     /// Adds a heading, and the bot's own `text` under it.
     pub fn add(&self, name: &str, kind: Kind, heading: &str, text: &str) -> Result<()> {
         let mut written = lock(&self.written);
-        let mut entry = match written.contains_key(name) {
-            true => String::new(),
-            false => format!(
-                "\n== {} at {} ==\n",
-                printable(name),
-                humantime::format_rfc3339_seconds(SystemTime::now())
-            ),
-        };
+        let mut entry = String::new();
+        if !written.contains_key(name) {
+            let now = humantime::format_rfc3339_seconds(SystemTime::now());
+            entry += &format!("\n== {} at {now} ==\n", printable(name));
+        }
         let bytes = written.entry(name.to_owned()).or_default().entry(kind).or_default();
         if *bytes > MAX_BYTES {
             return Ok(());
@@ -62,16 +59,12 @@ impl<'a> PrivateFiles<'a> {
         entry.extend([printable(heading), "\n".to_owned()]);
         entry.extend(text.lines().map(|line| format!("  | {}\n", printable(&line.replace('\t', "    ")))));
         *bytes += entry.len();
-        entry.extend(
-            (*bytes > MAX_BYTES)
-                .then_some("(1 MiB reached; more of this kind is dropped until the next run)\n"),
-        );
+        if *bytes > MAX_BYTES {
+            entry += "(1 MiB reached; more of this kind is dropped until the next run)\n";
+        }
         let path = self.folder.private_file(name);
-        let added = File::options()
-            .create(true)
-            .append(true)
-            .open(&path)
-            .and_then(|mut file| file.write_all(entry.as_bytes()));
+        let file = File::options().create(true).append(true).open(&path);
+        let added = file.and_then(|mut file| file.write_all(entry.as_bytes()));
         added.map_err(|cause| Error::host(format_args!("write {}", shown_path(&path)), &cause))
     }
 }

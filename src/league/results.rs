@@ -106,22 +106,24 @@ impl<'a> ResultsFold<'a> {
 
     /// Counts as many of the table's games as the league asks for.
     pub fn add_table(&mut self, log: &Path, entrants: &[usize], games: &TableGames) {
-        let (mode, count) = (self.settings.mode, games.count().min(self.settings.games));
+        let mode = self.settings.mode;
+        let count = games.count().min(self.settings.games);
+        let in_whole_sets = count - count % mode.side_count() as u64;
         let known_forfeits = self.results.first_forfeits.len();
         for (record, forfeits) in games.records(mode, entrants).take(count as usize) {
             for forfeit in forfeits {
                 self.add_forfeit(&record, forfeit);
             }
             // The rest of an unfinished set will have the same deals, so it is not shown.
-            if record.game <= count - count % mode.side_count() as u64 && record.rounds <= MAX_REPLAY_ROUNDS {
+            if record.game <= in_whole_sets && record.rounds <= MAX_REPLAY_ROUNDS {
                 entrants.iter().for_each(|&entrant| self.consider_highlight(log, &record, entrant));
             }
             self.results.standings.add(&record);
         }
         self.results.standings.close_set();
-        self.results.first_forfeits[known_forfeits..]
-            .iter_mut()
-            .for_each(|first| first.log = Some(shown_path(log)));
+        for first in &mut self.results.first_forfeits[known_forfeits..] {
+            first.log = Some(shown_path(log));
+        }
         for &entrant in entrants {
             for &rival in entrants.iter().filter(|&&rival| rival != entrant) {
                 *self.entrants[entrant].meetings.entry(rival).or_default() += count;
@@ -130,9 +132,9 @@ impl<'a> ResultsFold<'a> {
     }
 
     pub fn finish(mut self, broken: Vec<BrokenBot>, played: u64) -> LeagueResults {
-        self.entrants
-            .iter_mut()
-            .for_each(|entrant| entrant.highlights.sort_by_key(|highlight| highlight.kind));
+        for entrant in &mut self.entrants {
+            entrant.highlights.sort_by_key(|highlight| highlight.kind);
+        }
         let RunResults { standings, first_forfeits } = self.results;
         // The seed is left out, since it is the league's secret.
         let summary = Summary::new(self.settings.mode, self.settings.rules, None, standings, true);

@@ -47,14 +47,10 @@ impl LeagueSettings {
             return Ok(None);
         }
         let json = json_in(&path);
-        if let Some(format) =
-            json.as_ref().ok().and_then(|it| it["format"].as_u64()).filter(|&it| it > FORMAT)
-        {
-            return Err(Error::Input(format!(
-                "{}: {}",
-                shown_path(&path),
-                too_new("league", format, FORMAT)
-            )));
+        let format = json.as_ref().ok().and_then(|json| json["format"].as_u64());
+        if let Some(newer) = format.filter(|&format| format > FORMAT) {
+            let problem = too_new("league", newer, FORMAT);
+            return Err(Error::Input(format!("{}: {problem}", shown_path(&path))));
         }
         json.and_then(Self::checked).map(Some).map_err(|problem| {
             let remedy = match json_in(&spare).and_then(Self::checked) {

@@ -61,7 +61,8 @@ impl<'a> TableFile<'a> {
         let stem = format!("{names}+{}", hex(&Sha256::digest(&listed)[..8]));
         let [plain, compressed] =
             EXTENSIONS.map(|extension| league.join("games").join(format!("{stem}{extension}")));
-        let log = if plain.exists() || !(compresses || compressed.exists()) { plain } else { compressed };
+        let is_compressed = !plain.exists() && (compresses || compressed.exists());
+        let log = if is_compressed { compressed } else { plain };
         (Self { league, stem, log, on_damage }, seed)
     }
 
@@ -74,8 +75,9 @@ impl<'a> TableFile<'a> {
             let table = Self { league, stem: stem.to_owned(), log: file.path(), on_damage };
             if !table.cache().exists() {
                 interrupt::check()?;
-                let Sound { header, games, .. } = table.mended()?;
-                header.map_or(Ok(()), |header| table.save(&header, &games))?;
+                if let Sound { header: Some(header), games, .. } = table.mended()? {
+                    table.save(&header, &games)?;
+                }
             }
         }
         Ok(())
@@ -154,7 +156,10 @@ impl<'a> TableFile<'a> {
     fn cached(&self, expected: &RunHeader) -> Option<TableGames> {
         let text = fs::read_to_string(self.cache()).ok()?;
         let (seal, results) = text.split_once('\n')?;
-        (self.seal(expected, results).ok()? == seal).then(|| serde_json::from_str(results).ok())?
+        if self.seal(expected, results).ok()? != seal {
+            return None;
+        }
+        serde_json::from_str(results).ok()
     }
 
     /// A cache's first line. It vouches that the `results` are as they were written, and are those of this very

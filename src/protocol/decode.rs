@@ -16,8 +16,10 @@ impl Cursor<'_> {
 
     #[inline]
     pub fn number<T: TryFrom<u64>>(&mut self) -> Option<T> {
-        let (digits, rest) = self.0.split_at(self.0.iter().take_while(|byte| byte.is_ascii_digit()).count());
-        if !matches!(digits, [_] | [b'1'..=b'9', ..]) || digits.len() > 19 {
+        let length = self.0.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let (digits, rest) = self.0.split_at(length);
+        // JSON allows no leading zero, and any 19 digits fit in 64 bits.
+        if !matches!(digits, [_] | [b'1'..=b'9', ..]) || length > 19 {
             return None;
         }
         self.0 = rest;

@@ -73,7 +73,10 @@ impl TurnMessage {
             (usize::from(self.boneyard) <= mode.boneyard_size(), "`boneyard` must fit the mode"),
             ((1..=1_000_000).contains(&self.stake), "`stake` must be 1 to 1000000"),
         ];
-        demands.iter().find(|(is_met, _)| !is_met).map_or(Ok(()), |(_, demand)| Err((*demand).to_owned()))
+        match demands.into_iter().find(|(is_met, _)| !is_met) {
+            Some((_, demand)) => Err(demand.to_owned()),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn into_turn(mut self) -> Result<Turn<'static>, String> {

@@ -1,4 +1,4 @@
-//! Asks a new copy of a bot for its move in one turn.
+//! Asks a new process of a bot for its move in one turn.
 
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -46,7 +46,9 @@ pub fn start_bots(specs: &[BotSpec], hosting: &Hosting) -> Result<Vec<Result<Nam
     let names = entrant_names(&ready.iter().map(|it| (&it.spec, it.name.as_str())).collect::<Vec<_>>());
     let mut bots: Vec<_> =
         ready.into_iter().zip(names).map(|(it, name)| Ok(NamedBot { spec: it.spec, name })).collect();
-    broken.into_iter().for_each(|it| bots.insert(it.index, Err(it.problem)));
+    for bot in broken {
+        bots.insert(bot.index, Err(bot.problem));
+    }
     Ok(bots)
 }
 
@@ -67,17 +69,23 @@ impl Question {
 
     /// `game_start`, and this round's events. They are made from the turn, so they cannot hold a hidden tile.
     pub fn events(&self) -> Vec<SeatEvent> {
-        let (turn, seat) = (&self.turn, self.turn.seat());
-        let (mut held, drawn) = (turn.hand(), TileSet::from_iter(turn.own.drawn));
-        held.extend(turn.history().filter_map(|action| match action {
-            Action::Play { tile, .. } if action.seat() == seat => Some(tile),
-            _ => None,
-        }));
-        let (mode, rules, players) = (turn.mode(), *turn.rules(), self.players.clone());
-        let (round, stake, opener) = (turn.round(), turn.stake(), turn.first_play().0);
+        let turn = &self.turn;
+        let seat = turn.seat();
+        let own_plays = turn.history().filter(|action| action.seat() == seat).filter_map(Action::played);
+        let ever_held = turn.hand() | own_plays.map(|played| played.tile).collect();
+        let dealt = ever_held - TileSet::from_iter(turn.own.drawn);
+        let (opener, _) = turn.first_play();
         let starts = [
-            SeatEvent::GameStart { format: FORMAT, game: turn.game(), set: None, mode, rules, players, seat },
-            SeatEvent::RoundStart { round, stake, opener, hand: held - drawn },
+            SeatEvent::GameStart {
+                format: FORMAT,
+                game: turn.game(),
+                set: None,
+                mode: turn.mode(),
+                rules: *turn.rules(),
+                players: self.players.clone(),
+                seat,
+            },
+            SeatEvent::RoundStart { round: turn.round(), stake: turn.stake(), opener, hand: dealt },
         ];
         let actions = turn.history().map(|action| match action {
             Action::Play { seat, tile, end } => SeatEvent::Play { seat, tile, end },
@@ -87,12 +95,12 @@ impl Question {
         starts.into_iter().chain(actions).collect()
     }
 
-    /// The answer of a new copy of `bot`, with the last few lines that it printed.
+    /// The answer of a new process of `bot`, with the last few lines that it printed.
     pub fn ask(&self, bot: &NamedBot, hosting: &Hosting) -> Result<Answer> {
         self.ask_until_miss(bot, hosting, 1, |_| true).map(|(answer, _)| answer)
     }
 
-    /// Asks a new copy of `bot` up to so many `tries`, for as long as each move `is_right`. Returns its last answer,
+    /// Asks a new process of `bot` up to so many `tries`, for as long as each move `is_right`. Returns its last answer,
     /// and the turn that it answered: each try is another game, with another seed.
     pub fn ask_until_miss(
         &self,
@@ -128,7 +136,7 @@ impl Question {
         self.turn.own.seed = seed_from(&self.turn.seed().to_string());
     }
 
-    /// Ends the copy that made this `choice`.
+    /// Ends the process that made this `choice`.
     fn answer(
         &self,
         choice: Result<Move, Failure>,
@@ -144,7 +152,8 @@ impl Question {
             Err(Failure::Fault(fault)) => {
                 let report = ForfeitReport::new(player, &self.turn, fault);
                 player.dismiss();
-                let (advice, Fault { reason, detail }) = (report.advice(&bot.spec), report.fault);
+                let advice = report.advice(&bot.spec);
+                let Fault { reason, detail } = report.fault;
                 Ok(Answer {
                     chosen: None,
                     forfeit: Some(AnswerFault { reason, detail, advice }),
@@ -175,7 +184,8 @@ impl Question {
     }
 
     fn choice_of(&self, player: &mut dyn Player, mut clock: Clock) -> Result<Move, Failure> {
-        let (turn, options) = (&self.turn, player.options());
+        let turn = &self.turn;
+        let options = player.options();
         player.begin_game();
         if options.events {
             self.events().iter().for_each(|event| player.observe(event));

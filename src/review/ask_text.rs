@@ -9,7 +9,8 @@ use crate::table::terminal::style::OutputStyle;
 
 /// The board, and the position's line.
 pub fn question(question: &Question) -> String {
-    let (turn, mut narrator) = (&question.turn, Narrator::default());
+    let turn = &question.turn;
+    let mut narrator = Narrator::default();
     // The first event has the seats' names.
     narrator.observe(&question.events()[0]);
     let narrator = narrator.at(turn);

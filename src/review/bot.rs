@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::kind::MoveKind;
-use super::losses::Losses;
+use super::losses::{Losses, MoveKind};
 use super::sample::{DealsId, GameSample, SampledGame};
 use crate::ai::{Choice, MeasuredLoss, NEVER_STOP};
 use crate::arena::map_on_workers;

@@ -74,7 +74,8 @@ fn interval([low, high]: [f64; 2]) -> String {
 fn mistake(Mistake { file, game, seat, choice, .. }: &Mistake, names_file: bool) -> String {
     let Choice { round, turn, .. } = choice;
     let file = if names_file { format!(" of {}", printable(file)) } else { String::new() };
-    let (position, moves) = (position_line(&choice.position), ranking(&choice.moves, Some(choice.played)));
+    let position = position_line(&choice.position);
+    let moves = ranking(&choice.moves, Some(choice.played));
     format!("\nGame {game}{file}, seat {seat}, round {round}, turn {turn}\n  {position}\n{moves}")
 }
 

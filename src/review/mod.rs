@@ -4,7 +4,6 @@ mod ask;
 pub mod ask_text;
 mod bot;
 mod bot_text;
-mod kind;
 mod losses;
 mod positions;
 mod sample;

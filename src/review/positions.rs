@@ -13,17 +13,16 @@ pub struct ListedPosition {
 
 /// There must be at least one, so that a test cannot pass by testing nothing.
 pub fn read_positions(path: &Path) -> Result<Vec<ListedPosition>> {
-    let (text, file) = (read_text(path)?, shown_path(path));
-    let uncommented = text.lines().map(|line| line.split_once('#').map_or(line, |(before, _)| before));
-    let read = |(line, text): (usize, &str)| match text.parse() {
-        Ok(position) => Ok(ListedPosition { line, position }),
-        Err(problem) => Err(Error::Input(format!("{file}:{line}: {problem}"))),
-    };
-    let listed: Vec<ListedPosition> = (1..)
-        .zip(uncommented)
-        .filter(|(_, text)| !text.trim().is_empty())
-        .map(read)
-        .collect::<Result<_>>()?;
+    let file = shown_path(path);
+    let mut listed = Vec::new();
+    for (line, text) in (1..).zip(read_text(path)?.lines()) {
+        let text = text.split_once('#').map_or(text, |(before, _comment)| before);
+        if !text.trim().is_empty() {
+            let position =
+                text.parse().map_err(|problem| Error::Input(format!("{file}:{line}: {problem}")))?;
+            listed.push(ListedPosition { line, position });
+        }
+    }
     if listed.is_empty() {
         return Err(Error::Input(format!("{file} has no positions")));
     }

@@ -53,7 +53,9 @@ impl GameSample {
     pub fn read(files: &[PathBuf], options: &SampleOptions, on_game: impl Fn()) -> Result<Self> {
         let SampleOptions { bot, seed, .. } = *options;
         let mut random = RngKey::from(seed).stream(Purpose::Tables, 0);
-        let (mut names, mut fingerprints, mut games_in_logs) = (BTreeSet::new(), BTreeSet::new(), 0);
+        let mut names = BTreeSet::new();
+        let mut fingerprints = BTreeSet::new();
+        let mut games_in_logs = 0;
         // Each game draws a random rank, and those with the lowest are kept.
         let mut kept = BTreeMap::new();
         for (file, path) in files.iter().enumerate() {
@@ -120,7 +122,8 @@ impl SampledGame {
 }
 
 fn no_games(options: &SampleOptions, names: &BTreeSet<String>) -> Error {
-    let (bot, players) = (printable(options.bot), list(names, "and"));
+    let bot = printable(options.bot);
+    let players = list(names, "and");
     Error::Input(match options.only_game {
         Some(game) if names.is_empty() => format!("there is no game {game} in these logs"),
         Some(game) => format!("`{bot}` is not in game {game}; its players are {players}"),

@@ -93,9 +93,10 @@ impl TuningHeader {
             (self.bots[0] != other.bots[0], "another version of the bot"),
             (self.bots[1] != other.bots[1], "another rival"),
         ];
-        let difference =
-            differences.into_iter().find_map(|(differs, words)| differs.then(|| words.to_owned()));
-        difference.or_else(|| Conditions::difference(self.conditions.as_ref(), other.conditions.as_ref()))
+        match differences.into_iter().find(|&(differs, _)| differs) {
+            Some((_, words)) => Some(words.to_owned()),
+            None => Conditions::difference(self.conditions.as_ref(), other.conditions.as_ref()),
+        }
     }
 }
 
@@ -129,8 +130,10 @@ impl TuningLog {
                 Err(cause) => Err(cause.to_string()),
             };
             // A first line that is cut short may be someone else's file, which must not be replaced.
-            let Some(length) = lines.complete_bytes().or(self.header.is_none().then_some(0)) else {
-                return Ok(());
+            let length = match (lines.complete_bytes(), &self.header) {
+                (Some(length), _) => length,
+                (None, None) => 0,
+                (None, Some(_)) => return Ok(()),
             };
             if let Err(problem) = parsed.and_then(|line| self.take(line)) {
                 let remedy = match self.header {

@@ -30,8 +30,9 @@ pub struct Spsa {
     least_perturbations: Vec<f64>,
     /// At the start and after each step: the trials so far, and the values.
     path: Vec<(u64, Vec<f64>)>,
-    /// Decayed sums of the groups' squared scores, and of the number of trials.
-    noise: [f64; 2],
+    /// Decayed sums of the groups' squared scores, and of the number of trials. Their ratio is a trial's variance.
+    recent_squares: f64,
+    recent_trials: f64,
     /// How many times the usual perturbation is needed for a trial to make a difference.
     reach: f64,
     /// For a log in tuning format 1, whose search took each trial's noise by itself and never widened.
@@ -49,7 +50,8 @@ impl Spsa {
             trials,
             least_perturbations,
             path,
-            noise: [0.0; 2],
+            recent_squares: 0.0,
+            recent_trials: 0.0,
             reach: 1.0,
             is_first_format: false,
         }
@@ -73,10 +75,12 @@ impl Spsa {
 
     /// The two lists of values that each trial of one of the next groups compares.
     pub fn values_of(&self, group: &Range<u64>) -> [Vec<f64>; 2] {
-        let (directions, size) = (self.directions(group), self.perturbation());
+        let directions = self.directions(group);
+        let size = self.perturbation();
+        let (_, values) = self.now();
         [1.0, -1.0].map(|sign| {
-            let each = self.now().1.iter().zip(&directions).zip(&self.least_perturbations);
-            each.map(|((value, direction), &least)| value + sign * direction * size.max(least)).collect()
+            let shift = |index: usize| sign * directions[index] * size.max(self.least_perturbations[index]);
+            (0..values.len()).map(|index| values[index] + shift(index)).collect()
         })
     }
 
@@ -96,21 +100,19 @@ impl Spsa {
         if self.is_first_format {
             squares = scores.iter().map(|&score| (score * score) as f64).sum();
         }
-        self.noise =
-            [NOISE_MEMORY * self.noise[0] + squares, NOISE_MEMORY * self.noise[1] + scores.len() as f64];
+        self.recent_squares = NOISE_MEMORY * self.recent_squares + squares;
+        self.recent_trials = NOISE_MEMORY * self.recent_trials + scores.len() as f64;
         // While every trial ties, nothing moves, whatever this is.
-        let noise = (self.noise[0] / self.noise[1]).sqrt().max(f64::MIN_POSITIVE.sqrt());
+        let noise = (self.recent_squares / self.recent_trials).sqrt().max(f64::MIN_POSITIVE.sqrt());
         let rate = self.scheduled(NOISE_DRIFT) / (self.trials as f64).sqrt() / noise;
         // Nothing is known of what lies further off than the trials went.
         let longest = self.perturbation();
-        let moved = self
-            .now()
-            .1
-            .iter()
-            .zip(gradient)
-            .map(|(value, sum)| value + (rate * sum).clamp(-longest, longest));
-        self.path.push((self.next_trials().end, moved.map(|value| value.clamp(0.0, 1.0)).collect()));
-        if self.noise[0] == 0.0 && !self.is_first_format {
+        let mut values = self.now().1.clone();
+        for (value, sum) in values.iter_mut().zip(gradient) {
+            *value = (*value + (rate * sum).clamp(-longest, longest)).clamp(0.0, 1.0);
+        }
+        self.path.push((self.next_trials().end, values));
+        if self.recent_squares == 0.0 && !self.is_first_format {
             self.reach = (WIDENING * self.reach).min(1.0 / PERTURBATION[1]);
         }
     }

@@ -17,7 +17,8 @@ impl TuningResult {
     }
 
     pub fn json(&self) -> Value {
-        let (header, tuned) = (&self.header, &self.check.entrants[0]);
+        let header = &self.header;
+        let tuned = &self.check.entrants[0];
         let start: BotOptions =
             header.params.iter().map(|param| (param.key.clone(), param.start.clone())).collect();
         json!({
@@ -105,11 +106,8 @@ impl TuningResult {
                 printable(&param.key)
             )
         });
-        let forfeits = self
-            .check
-            .entrants
-            .iter()
-            .fold(self.forfeits, |all, entrant| all.saturating_add(entrant.forfeits));
+        let in_check = self.check.entrants.iter().map(|entrant| entrant.forfeits);
+        let forfeits = in_check.fold(self.forfeits, u64::saturating_add);
         let forfeits = (forfeits > 0).then(|| {
             format!(
                 "There {} {}, which `dekabes check` or `match` can explain.",
