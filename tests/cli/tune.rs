@@ -200,14 +200,14 @@ fn a_released_tuning_log_with_a_missing_line_is_refused() {
 
 #[test]
 fn a_log_without_checksums_resumes_for_a_bot_that_cannot_repeat_its_games() {
-    // It counts its turns over all its games, and plays its last legal move on every seventh.
+    // It counts its turns over all its games, and plays its last legal move on every seventh, shifted by `A`.
     let bot = r#"
         read -r _; echo '{"type":"ready","options":{"A":1}}'
         while read -r line; do
-            case $line in *'"legal"'*) ;; *) continue ;; esac
+            case $line in *'"options"'*) a=${line##*:}; a=${a%%\}*}; continue ;; esac
             legal=${line#*\"legal\":\[}; legal=${legal%%\}\]*}
             turns=$((turns + 1))
-            if [ $((turns % 7)) = 0 ]; then echo "{${legal##*\{}}"; else echo "${legal%%\}*}}"; fi
+            if [ $(((turns + a) % 7)) = 0 ]; then echo "{${legal##*\{}}"; else echo "${legal%%\}*}}"; fi
         done
     "#;
     let desk = Desk::new();
