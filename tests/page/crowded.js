@@ -46,14 +46,15 @@ for (const [mode, most] of Object.entries(MOST)) {
     for (const [index, [what, tiles]] of [["line", "#line .tile"], ["hand", ".held-tile"]].entries()) {
       const position = mode === "draw" && what === "hand" ? ALL_DRAWN : findPosition(log, mode, (sizes) => sizes[index] === most[index]);
       const game = await desk.playOffline(`--seed 1 --position '${position}'`);
+      const player = await Player.open(t, game.url);
+      await player.hasTurn();
       for (const viewport of VIEWPORTS) {
-        const player = await Player.open(t, game.url, { viewport });
-        await player.hasTurn();
+        await player.resize(viewport);
         await player.check(`the ${what}`);
         assert.equal(await player.page.locator(tiles).count(), most[index]);
         if (process.argv[2]) await player.page.screenshot({ path: `${process.argv[2]}/${mode}-${what}-${viewport.width}.png` });
-        await player.page.close();
       }
+      await player.page.close();
     }
   });
 }

@@ -24,7 +24,7 @@ test("a game against built-ins is played to its end", async (t) => {
   for (const control of ["#open-host", "#host-table", ...freeSeats, ".your-turn .held-tile.playable"]) {
     await page.locator(control).click();
   }
-  await page.evaluate(() => window.playOut());
+  await page.evaluate((patience) => window.playOut(patience), PATIENCE_MS);
   assert.ok((await page.evaluate(() => window.checksMade)) > 0);
   assert.match(await page.$eval("#caption", (caption) => caption.textContent), /wins? the game/);
   assert.deepEqual([...errors, ...(await page.evaluate(() => [...window.seenFaults]))], []);

@@ -19,8 +19,10 @@ exports.hurry = function hurry() {
   window.addEventListener("pointerdown", () => window.skipTime(1000), { capture: true });
 
   /** Presses what is due as soon as it is, until the game is over. It fails if a finger would land on anything else. */
-  window.playOut = async () => {
+  window.playOut = async (patienceMs) => {
+    let lastPress = Date.now();
     while (document.getElementById("again").hidden) {
+      if (Date.now() - lastPress > patienceMs) throw new Error(`the game is stuck at: ${document.getElementById("caption").textContent}`);
       const due = ["#end-right:not([hidden])", ".your-turn .held-tile.playable", "main[data-offline] ~ footer #next:not([hidden])"];
       const target = due.map((selector) => document.querySelector(selector)).find(Boolean);
       await new Promise((resolve) => window.requestAnimationFrame(() => setTimeout(resolve, 10)));
@@ -29,6 +31,7 @@ exports.hurry = function hurry() {
       const touched = document.elementFromPoint(x + width / 2, y + height / 2);
       if (!target.contains(touched)) throw new Error(`${touched?.outerHTML} is in front of ${target.outerHTML}`);
       target.click();
+      lastPress = Date.now();
     }
   };
 };

@@ -36,15 +36,18 @@ exports.watchLayout = function watchLayout() {
   window.seenFaults = new Set();
   window.checksMade = 0;
   document.addEventListener("DOMContentLoaded", () => {
-    // A frame's resize observers have run by the time of the task after it, so this sees what was painted.
     let isDue = false;
-    const check = () => {
+    const size = () => `${window.innerWidth}x${window.innerHeight}`;
+    // A frame's resize observers have run by the time of the task after it, so this sees what was painted.
+    const checkAfterFrame = () => window.requestAnimationFrame(() => setTimeout(check, 0, size()));
+    const check = (paintedSize) => {
+      if (size() !== paintedSize) return checkAfterFrame();
       isDue = false;
       window.checksMade += 1;
       for (const fault of window.layoutFaults()) window.seenFaults.add(fault);
     };
     new MutationObserver(() => {
-      if (!isDue) window.requestAnimationFrame(() => setTimeout(check));
+      if (!isDue) checkAfterFrame();
       isDue = true;
     }).observe(document.body, { subtree: true, childList: true, attributes: true });
   });

@@ -42,6 +42,13 @@ class Player {
     return this.page.viewportSize().width < 1000 ? target.tap(options) : target.click(options);
   }
 
+  /** Returns once the page has been drawn at this size. */
+  async resize(viewport) {
+    await this.page.setViewportSize(viewport);
+    await this.page.waitForFunction(({ width, height }) => window.innerWidth === width && window.innerHeight === height, viewport);
+    await this.page.evaluate(() => new Promise((resolve) => window.requestAnimationFrame(() => setTimeout(resolve))));
+  }
+
   /** The next key or tap seems to come this much later than it does. */
   hesitate(milliseconds) {
     return this.page.evaluate((it) => window.skipTime(it), milliseconds);
@@ -101,7 +108,7 @@ class Player {
   /** The first move is a real tap. The page makes the rest by itself, which is far quicker. */
   async playOut() {
     if (await this.hasTurn()) await this.playByTap();
-    await this.page.evaluate(() => window.playOut());
+    await this.page.evaluate((patience) => window.playOut(patience), PATIENCE_MS);
   }
 
   held() {

@@ -28,7 +28,7 @@ test("two browsers, a terminal and a bot play at one table, talk, and have a rem
   const server = await desk.serve();
   const ana = await Player.open(t, server.url);
   await ana.check("the first screen");
-  const link = await ana.host(LONG_NAMES[0], "teams", 2);
+  const link = await ana.host(LONG_NAMES[0], "teams");
   await ana.check("a private table");
   const jo = await Player.open(t, link, { viewport: VIEWPORTS[3] });
   await jo.check("an invitation");
