@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::confinement::Confinement;
-use super::denials::explain_denials;
+use super::denials::{denial_notes, with_notes};
 use super::folder::{BotFolder, FolderContents};
 use super::spec::Source;
 use super::{BotSpec, StartError};
@@ -212,7 +212,7 @@ impl<'a> Build<'a> {
         let failed =
             cause.map(|cause| Failed { cause, may_be_the_hosts: self.may_blame_host(&child, &output) });
         if failed.is_some() {
-            output = explain_denials(output, &child);
+            output = with_notes(&output, &denial_notes(&child, &output));
         }
         fs::write(self.path("output.txt"), output).map(|()| failed)
     }

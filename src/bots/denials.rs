@@ -3,7 +3,6 @@
 use crate::sys::confine::Denial;
 use crate::sys::{Child, Ending};
 
-const NOTE_START: &str = "[dekabes: ";
 const MOST_SHOWN: usize = 3;
 /// Runtimes try these as a matter of course, and do without them.
 const ROUTINE: [&str; 8] = [
@@ -21,22 +20,21 @@ const ROUTINE: [&str; 8] = [
 const NETWORK_WORDS: [&str; 8] =
     ["socket", "connect", "network", "resol", "getaddr", "://", "denied", "eacces"];
 
-/// The `output` of a `child` that has failed, and then a line for each denial that may be the cause.
-pub fn explain_denials(output: String, child: &Child) -> String {
+/// A line for each denial that may be why a `child` failed with this `output`.
+pub fn denial_notes(child: &Child, output: &str) -> Vec<String> {
     let mut causes: Vec<String> =
-        suspects(child.trail().denials(), &output).iter().map(Denial::to_string).collect();
+        suspects(child.trail().denials(), output).iter().map(Denial::to_string).collect();
     if child.ending().is_some_and(Ending::is_by_forbidden_call) {
         causes.push(
             "a 32-bit program cannot be confined; build it for 64 bits, or add --no-sandbox".to_owned(),
         );
     }
-    let notes = causes.into_iter().map(|cause| format!("{NOTE_START}{cause}]"));
-    let lines: Vec<String> = output.lines().map(str::to_owned).chain(notes).collect();
-    lines.join("\n")
+    causes.iter().map(|cause| format!("[dekabes: {cause}]")).collect()
 }
 
-pub fn is_denial_note(line: &str) -> bool {
-    line.starts_with(NOTE_START)
+pub fn with_notes(output: &str, notes: &[String]) -> String {
+    let lines: Vec<&str> = output.lines().chain(notes.iter().map(String::as_str)).collect();
+    lines.join("\n")
 }
 
 /// Those that ended the process or that its `output` names, or else the latest.

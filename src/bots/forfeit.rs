@@ -1,5 +1,6 @@
 //! What is known of a forfeit, beyond its line in the transcript.
 
+use super::denials::with_notes;
 use super::{FaultCause, Player};
 use crate::ai::position::position_line;
 use crate::game::{Fault, Seat, Turn};
@@ -16,7 +17,9 @@ pub struct ForfeitReport {
     pub turn: String,
     /// That turn as a position's line.
     pub position: String,
+    /// The end of its stderr, and then the `denial_notes`.
     pub stderr: String,
+    pub denial_notes: Vec<String>,
     /// Whether the turn was one of a batch.
     pub is_in_batch: bool,
 }
@@ -24,13 +27,15 @@ pub struct ForfeitReport {
 impl ForfeitReport {
     /// For the `player` that failed this `turn`.
     pub fn new(player: &dyn Player, turn: &Turn, fault: Fault) -> Self {
+        let denial_notes = player.denial_notes();
         Self {
             seat: turn.seat(),
             fault,
             cause: player.fault_cause(),
             turn: turn_text(turn),
             position: position_line(turn),
-            stderr: player.last_words(),
+            stderr: with_notes(&player.stderr_tail(), &denial_notes),
+            denial_notes,
             is_in_batch: false,
         }
     }

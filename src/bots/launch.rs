@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::build::{Build, BuildLimits};
 use super::confinement::{Confinement, Launch};
+use super::denials::with_notes;
 use super::exit_time::ExitTime;
 use super::handover::{HANDOVER_FLAG, Handover};
 use super::program::{HandshakeFailure, Link, MemoryLimit, Program, TIME_TO_STOP, handshake};
@@ -187,7 +188,8 @@ impl Hosting {
                     link.ending_by(Instant::now() + TIME_TO_STOP);
                 }
                 let advice = advice::on_handshake(&failure, spec);
-                Err(StartError::Bot { cause: format!("{failure}{advice}"), stderr: link.last_words() })
+                let stderr = with_notes(&link.stderr_tail(), &link.denial_notes());
+                Err(StartError::Bot { cause: format!("{failure}{advice}"), stderr })
             }
             Err(error) => Err(StartError::Stop(error)),
         }

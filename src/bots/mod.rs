@@ -36,7 +36,6 @@ pub use cause::{BadOutput, FaultCause};
 pub use clock::{Clock, ThinkTotals, TimeControl};
 pub use conditions::{Conditions, Exposure, Limits};
 pub use confinement::{Confinement, HandedIn};
-pub use denials::is_denial_note;
 pub use exit::{KilledAtExit, end_player, end_players};
 pub use exit_time::Exit;
 pub use folder::BotFolder;

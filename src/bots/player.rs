@@ -115,9 +115,9 @@ pub trait Player {
         String::new()
     }
 
-    /// Those lines after a failure, with what its confinement refused it.
-    fn last_words(&self) -> String {
-        self.stderr_tail()
+    /// After a failure, a line for each thing that its confinement refused it and that may be the cause.
+    fn denial_notes(&self) -> Vec<String> {
+        Vec::new()
     }
 
     /// The end of what it has written to stderr since the last call.

@@ -95,8 +95,12 @@ impl Player for Subject {
         self.program.fault_cause()
     }
 
-    fn last_words(&self) -> String {
-        self.program.last_words()
+    fn stderr_tail(&self) -> String {
+        self.program.stderr_tail()
+    }
+
+    fn denial_notes(&self) -> Vec<String> {
+        self.program.denial_notes()
     }
 
     fn dismiss(&mut self) {

@@ -4,7 +4,7 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use crate::arena::{entrant_names, start_each};
-use crate::bots::{BotSpec, Clock, Failure, ForfeitReport, Hosting, Player, end_player, is_denial_note};
+use crate::bots::{BotSpec, Clock, Failure, ForfeitReport, Hosting, Player, end_player};
 use crate::game::{Action, FORMAT, Fault, GameEnd, GameEndReason, Move, Reason, SeatEvent, TileSet, Turn};
 use crate::sys::{Error, Result, interrupt};
 use crate::text::printable;
@@ -31,6 +31,9 @@ pub struct Answer {
     pub forfeit: Option<AnswerFault>,
     /// Its stderr, which has a script's `print`. Each line is safe to print.
     pub prints: String,
+    /// Our own lines at the end of `prints`.
+    #[serde(skip)]
+    denial_notes: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -147,7 +150,12 @@ impl Question {
             Ok(chosen) => {
                 // Some programs flush their stderr only as they exit.
                 end_player(player);
-                Ok(Answer { chosen: Some(chosen), forfeit: None, prints: player.stderr_tail() })
+                Ok(Answer {
+                    chosen: Some(chosen),
+                    forfeit: None,
+                    prints: player.stderr_tail(),
+                    denial_notes: Vec::new(),
+                })
             }
             Err(Failure::Fault(fault)) => {
                 let report = ForfeitReport::new(player, &self.turn, fault);
@@ -158,6 +166,7 @@ impl Question {
                     chosen: None,
                     forfeit: Some(AnswerFault { reason, detail, advice }),
                     prints: report.stderr,
+                    denial_notes: report.denial_notes,
                 })
             }
             Err(Failure::Stop(error)) => Err(error),
@@ -177,7 +186,7 @@ impl Question {
         if let Some(log) = folder.path().read_dir().map_err(failed)?.next() {
             let bytes = log.and_then(|log| std::fs::read(log.path())).map_err(failed)?;
             let text = String::from_utf8_lossy(&bytes).replace('\t', " ");
-            let notes = answer.prints.lines().filter(|line| is_denial_note(line));
+            let notes = answer.denial_notes.iter().map(String::as_str);
             answer.prints = text.lines().chain(notes).map(printable).collect::<Vec<_>>().join("\n");
         }
         Ok(answer)

@@ -9,7 +9,7 @@ use super::inbox::{Inbox, LineTooLong};
 use super::monitor::{MemoryLimit, ProcessMonitor};
 use crate::bots::cause::{BadOutput, Crash, CrashKind, FaultCause, Timeout};
 use crate::bots::confinement::{Launch, PrivateFiles};
-use crate::bots::denials::explain_denials;
+use crate::bots::denials::denial_notes;
 use crate::bots::exit_time::{Exit, ExitTime};
 use crate::bots::stderr_log::{StderrLog, Trace};
 use crate::sys::{Child, Ending, Error, Pipes, interrupt, wait_for_pipes};
@@ -176,9 +176,9 @@ impl Link {
         self.monitor.stderr_tail()
     }
 
-    /// For a process that has failed: the end of its stderr, and what it was denied that may be the cause.
-    pub fn last_words(&self) -> String {
-        explain_denials(self.stderr_tail(), &self.child)
+    /// For a process that has failed: what it was denied that may be the cause.
+    pub fn denial_notes(&self) -> Vec<String> {
+        denial_notes(&self.child, &self.stderr_tail())
     }
 
     pub fn files_read(&self) -> Vec<PathBuf> {

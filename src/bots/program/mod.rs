@@ -138,8 +138,8 @@ impl Player for Program {
         self.link.as_ref().map(Link::stderr_tail).unwrap_or_default()
     }
 
-    fn last_words(&self) -> String {
-        self.link.as_ref().map(Link::last_words).unwrap_or_default()
+    fn denial_notes(&self) -> Vec<String> {
+        self.link.as_ref().map(Link::denial_notes).unwrap_or_default()
     }
 
     fn files_read(&self) -> Vec<PathBuf> {
