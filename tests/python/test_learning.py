@@ -9,7 +9,7 @@ from conftest import summary
 def test_it_learns_to_beat_greedy(monkeypatch):
     # On a busy machine, torch's threads spend most of their time waiting for each other.
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
-    train = ["scripts/ppo.py", "train", "model.pt", "--choices", "1000000"]
+    train = ["scripts/ppo.py", "train", "model.pt", "--choices", "400000"]
     subprocess.run([sys.executable, *train], check=True)
     played = summary(
         'match "python scripts/ppo.py play model.pt" greedy --games 400 --seed 1'
