@@ -29,21 +29,26 @@ for (const viewport of VIEWPORTS) {
     await waitFor(async () => String(await player.held()) === String(hand), () => "undo");
     await player.check("a move taken back");
   });
-
-  test(`a game is reviewed at a width of ${viewport.width}, and is kept`, async (t) => {
-    const desk = new Desk(t);
-    // Each choice is costly to review. This game has four, and one is a mistake.
-    const flags = "--mode block7 --seed 1 --rule target=2 --rule max_rounds=2 --log g.jsonl";
-    const { game, player } = await sitDown(t, desk, flags, viewport);
-    await player.playOut();
-    await player.check("the result");
-    await player.tap("#open-review");
-    await player.sees("#review .position .best");
-    await player.check("the review");
-    await game.until(/is kept/);
-    assert.match(desk.run("verify g.jsonl"), /ok, 1 game/);
-  });
 }
+
+test("the result and the review fit every size, and the game is kept", async (t) => {
+  const desk = new Desk(t);
+  // Each choice is costly to review. This game has four, and one is a mistake.
+  const { game, player } = await sitDown(t, desk, "--mode block7 --seed 1 --rule target=2 --rule max_rounds=2 --log g.jsonl");
+  const checkEverySize = async (what) => {
+    for (const viewport of VIEWPORTS) {
+      await player.resize(viewport);
+      await player.check(what);
+    }
+  };
+  await player.playOut();
+  await checkEverySize("the result");
+  await player.tap("#open-review");
+  await player.sees("#review .position .best");
+  await checkEverySize("the review");
+  await game.until(/is kept/);
+  assert.match(desk.run("verify g.jsonl"), /ok, 1 game/);
+});
 
 test("a game moves from the terminal to the browser and back", async (t) => {
   const desk = new Desk(t);
