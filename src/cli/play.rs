@@ -74,13 +74,14 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let older_save = older_save.map(|path| tr!("older-save", file = path.display()));
     let slot = source.as_deref().map_or(Ok(None), SaveSlot::resume)?;
-    let (mut save, mut seats) =
-        match (source.as_deref().map_or_else(|| new_game(args), saved_game), &older_save) {
-            (Err(Error::Input(problem)), Some(advice)) => {
-                return Err(Error::Input(format!("{problem}\n{advice}")));
-            }
-            (game, _) => game?,
-        };
+    let game = match &source {
+        Some(path) => saved_game(path),
+        None => new_game(args),
+    };
+    let (mut save, mut seats) = game.map_err(|error| match (error, &older_save) {
+        (Error::Input(problem), Some(advice)) => Error::Input(format!("{problem}\n{advice}")),
+        (error, _) => error,
+    })?;
     if save.position().is_some() && args.log.log.is_some() {
         return Err(Error::Input(tr!("no-log-from-position")));
     }
@@ -91,10 +92,14 @@ pub fn run(args: &Args) -> Result<()> {
     let _ = folders::make_private(&folders::data());
     let secrets =
         [&[folders::data()], source.as_slice(), args.deals.as_slice(), args.log.log.as_slice()].concat();
-    let (hosting, mut console) = (args.host.prepare(&secrets)?, args.screen.console());
+    let hosting = args.host.prepare(&secrets)?;
+    let mut console = args.screen.console();
     let programs = programs_at(&seats);
-    let foreign_save = source.as_deref().filter(|path| slot.is_none() && !is_own_save(path, &save));
-    if let Some(path) = foreign_save.filter(|_| !programs.is_empty()) {
+    if let Some(path) = &source
+        && !programs.is_empty()
+        && slot.is_none()
+        && !is_own_save(path, &save)
+    {
         confirm_programs(path, &save, &programs, &mut console)?;
     }
     set_options(&mut save, &mut seats, &args.options.settings, &hosting)?;
@@ -210,7 +215,8 @@ fn new_game(args: &Args) -> Result<(Save, Vec<SeatHolder>)> {
 fn start_position(line: &str, table: &TableFlags) -> Result<StartPosition> {
     let position: StartPosition =
         line.parse().map_err(|problem| Error::Input(format!("--position: {problem}")))?;
-    let (mode, rules) = (position.turn().mode(), *position.turn().rules());
+    let mode = position.turn().mode();
+    let rules = *position.turn().rules();
     if let Some(other) = table.mode.filter(|&other| other != mode) {
         return Err(Error::Input(tr!("position-has-other-mode", mode, other)));
     }

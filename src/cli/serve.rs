@@ -61,12 +61,10 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let Args { listen, fill_after, move_time, grace, idle_time, .. } = *args;
-    let tls = args
-        .tls_cert
-        .as_ref()
-        .zip(args.tls_key.as_ref())
-        .map(|(chain, key)| tls::acceptor(chain, key))
-        .transpose()?;
+    let tls = match (&args.tls_cert, &args.tls_key) {
+        (Some(chain), Some(key)) => Some(tls::acceptor(chain, key)?),
+        _ => None,
+    };
     let is_local = |address: &SocketAddr| address.ip().to_canonical().is_loopback();
     let exposed = [listen].into_iter().chain(args.web).find(|address| !is_local(address));
     if let Some(address) = exposed.filter(|_| tls.is_none() && !args.insecure) {
@@ -83,14 +81,18 @@ pub fn run(args: &Args) -> Result<()> {
     let limits = Limits { connections: args.max_connections, accounts_per_hour: args.max_new_accounts };
     let max_move_time = args.max_move_time.max(move_time);
     // A proxy on this machine does the TLS for the page itself.
-    let web_tls = tls.clone().filter(|_| args.proxy.is_empty() || !args.web.as_ref().is_some_and(is_local));
+    let has_local_proxy = !args.proxy.is_empty() && args.web.as_ref().is_some_and(is_local);
+    let web_tls = if has_local_proxy { None } else { tls.clone() };
     let settings =
         Settings { listen, data, tls, fill_after, move_time, max_move_time, grace, idle_time, limits };
     serve(settings, |address, server| {
-        let web = args.web.map(|web| WebListener::open(web, web_tls, &args.proxy)).transpose()?;
-        let link = web.as_ref().map(|web| format!("open {}\n", web.url())).unwrap_or_default();
-        web.into_iter().for_each(|web| drop(tokio::spawn(web.run(Box::new(server.clone())))));
-        output::print(format!("listening on {address}\n{link}"))
+        let mut addresses = format!("listening on {address}\n");
+        if let Some(web) = args.web {
+            let listener = WebListener::open(web, web_tls, &args.proxy)?;
+            addresses += &format!("open {}\n", listener.url());
+            tokio::spawn(listener.run(Box::new(server)));
+        }
+        output::print(addresses)
     })
 }
 

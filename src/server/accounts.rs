@@ -25,8 +25,10 @@ pub async fn log_in(
     login: Login,
     outbox: &Outbox,
 ) -> Result<AccountId, Refusal> {
-    let transferred =
-        login.code.as_deref().map(|code| claim_transfer(server, address, &login.name, code)).transpose()?;
+    let transferred = match &login.code {
+        Some(code) => Some(claim_transfer(server, address, &login.name, code)?),
+        None => None,
+    };
     let offered = transferred.clone().or(login.token).unwrap_or_default();
     let known = authenticate(server, address, &login.name, offered.clone()).await?;
     let (Account { id, name }, token) = match known {

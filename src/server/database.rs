@@ -73,7 +73,8 @@ impl Database {
         let writer = Connection::open(&path).map_err(failed)?;
         match writer.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(failed)? {
             0 => {
-                let (schema, id) = (include_str!("schema.sql"), hex(&random_bytes::<8>()?));
+                let schema = include_str!("schema.sql");
+                let id = hex(&random_bytes::<8>()?);
                 writer
                     .execute_batch(&format!("BEGIN; {schema} INSERT INTO server VALUES ('{id}'); COMMIT;"))
                     .map_err(failed)?;

@@ -24,6 +24,10 @@ impl FinishedGame {
         if let Some(Event::GameEnd(end)) = self.events.last() { end.winner } else { None }
     }
 
+    pub fn is_won_by(&self, seat: Seat) -> bool {
+        self.winner() == Some(self.mode.side_of(seat))
+    }
+
     /// How many rounds this seat itself won with a dekabès.
     pub fn dekabes_count(&self, seat: Seat) -> u32 {
         let is_own =
@@ -44,7 +48,8 @@ impl FinishedGame {
         let ranked: Vec<_> =
             teams.iter().zip(mode.sides()).map(|(team, side)| (&team[..], self.rank(side))).collect();
         let after = weng_lin_multi_team(&ranked, &WengLinConfig::new());
-        mode.seats().map(|seat| after[mode.side_of(seat).index()][seat.index() / mode.side_count()]).collect()
+        let place_in_side = |seat: Seat| seat.index() / mode.side_count();
+        mode.seats().map(|seat| after[mode.side_of(seat).index()][place_in_side(seat)]).collect()
     }
 
     /// The winner ranks first, and sides that forfeited rank last.

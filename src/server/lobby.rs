@@ -6,19 +6,18 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::chat;
+use super::chat::{self, ChatLimit};
 use super::codes::CodeKey;
 use super::games::{GameSetup, SeatHandle, ServerGame};
-use super::member::Member;
 use super::outbox::Outbox;
 use super::participant::{AccountId, ClientProfile, Participant};
 use super::private_table::{PrivateTable, TableOptions};
 use super::queues::Queues;
 use super::settings::Settings;
 use crate::ai::Builtin;
-use crate::game::{Mode, Purpose, RngKey, Rules};
+use crate::game::{Mode, Purpose, RngKey, Rules, Seat};
 use crate::sys::random_bytes;
-use crate::table::lobby::{Notice, OnlinePlayer, Refusal, RefusalCode, Request, Speech, Welcome};
+use crate::table::lobby::{Notice, OnlinePlayer, Place, Refusal, RefusalCode, Request, Speech, Welcome};
 
 const MAX_LISTED: usize = 200;
 
@@ -45,14 +44,12 @@ pub struct EndedGame {
 
 impl Lobby {
     pub fn new(settings: &Settings, last_game: u64, new_games: UnboundedSender<ServerGame>) -> Self {
-        let (members, tables, missed_games) = Default::default();
-        let queues = Queues::new(settings.fill_after);
         let Settings { grace, idle_time, move_time, max_move_time, .. } = *settings;
         Self {
-            members,
-            queues,
-            tables,
-            missed_games,
+            members: HashMap::new(),
+            queues: Queues::new(settings.fill_after),
+            tables: HashMap::new(),
+            missed_games: HashMap::new(),
             last_game,
             new_games,
             grace,
@@ -67,7 +64,8 @@ impl Lobby {
         self.queues.remove(profile.account);
         self.set_gone(profile.account, false);
         let member = self.members.entry(profile.account).or_insert_with(|| Member::new(profile.clone()));
-        (member.profile, member.disconnected_at) = (profile, None);
+        member.profile = profile;
+        member.disconnected_at = None;
         if let Some(older) = member.outbox.replace(outbox.clone()) {
             older.close(RefusalCode::Replaced.because("this name has connected from somewhere else"));
         }
@@ -84,8 +82,11 @@ impl Lobby {
     /// The account leaves any queue, but keeps its seat for the grace time.
     pub fn disconnect(&mut self, account: AccountId, outbox: &Outbox) {
         let Some(member) = self.connected_member(account, outbox) else { return };
-        (member.outbox, member.disconnected_at) = (None, Some(Instant::now()));
-        member.seat.iter().for_each(|seat| seat.set_connection(None));
+        member.outbox = None;
+        member.disconnected_at = Some(Instant::now());
+        if let Some(seat) = &member.seat {
+            seat.set_connection(None);
+        }
         self.queues.remove(account);
         self.set_gone(account, true);
     }
@@ -109,62 +110,90 @@ impl Lobby {
 
     pub fn handle(&mut self, account: AccountId, outbox: &Outbox, request: Request) -> Result<(), Refusal> {
         let Some(member) = self.connected_member(account, outbox) else { return Ok(()) };
-        if let Request::Away | Request::Back = request {
-            member.seat.iter().for_each(|seat| seat.set_covered(matches!(request, Request::Away)));
-            return Ok(());
-        }
-        if let Request::Chat(speech) = request {
-            return self.chat(account, speech);
-        }
-        let is_person = member.profile.is_person;
         // A player who has forfeited may leave while the others play on.
-        let is_leaving = matches!(request, Request::Leave);
-        if let Some(seat) = member.seat.take_if(|seat| is_leaving && seat.has_forfeited()) {
+        if matches!(request, Request::Leave)
+            && let Some(seat) = member.seat.take_if(|seat| seat.has_forfeited())
+        {
             seat.set_connection(None);
         }
-        if member.seat.is_some() {
-            return Err(RefusalCode::InGame.because("finish your game first"));
-        }
-        match request {
-            Request::Queue { mode } => {
+        match (request, &member.seat) {
+            (Request::Away, Some(seat)) => seat.set_covered(true),
+            (Request::Back, Some(seat)) => seat.set_covered(false),
+            (Request::Away | Request::Back, None) => {}
+            (Request::Chat(speech), _) => self.chat(account, speech)?,
+            (_, Some(_)) => return Err(RefusalCode::InGame.because("finish your game first")),
+            (Request::Queue { mode }, None) => {
                 self.leave(account);
                 outbox.notify(&Notice::Queued { mode, waiting: self.queues.add(mode, account) });
-                return self.start_public_game_if_ready(mode);
+                self.start_public_game_if_ready(mode)?;
             }
-            Request::Host { mode, rules, seat, move_ms, cover } => {
+            (Request::Host { mode, rules, seat, move_ms, cover }, None) => {
+                let has_cover = cover.unwrap_or(member.profile.is_person);
                 let options = TableOptions {
                     mode,
                     rules: Rules::default().with(&rules).map_err(Refusal::bad_request)?,
                     move_time: self.private_move_time(move_ms)?,
                     has_clock: move_ms != Some(0),
-                    has_cover: cover.unwrap_or(is_person),
+                    has_cover,
                 };
-                let table = PrivateTable::new(account, options)?;
-                let (key, seat) = (table.key(), table.free_seat(seat, None)?);
-                self.tables.insert(key.clone(), table);
-                self.sit(account, key, seat);
+                self.host(account, options, seat)?;
             }
-            Request::Join { code, seat, partner } => {
-                let key = CodeKey::of(&code);
-                let unknown = || RefusalCode::WrongCode.because("there is no table with that code");
-                let table = self.tables.get(&key).ok_or_else(unknown)?;
-                let held = table.seat_of(account).filter(|_| seat.is_none() && partner.is_none());
-                let seat = held.map_or_else(|| table.free_seat(seat, partner.as_deref()), Ok)?;
-                self.sit(account, key, seat);
+            (Request::Join { code, seat, partner }, None) => {
+                self.join(account, &code, seat, partner.as_deref())?
             }
-            Request::Fill { bot, seat } => self.table_of(account)?.fill(account, &bot, seat)?,
-            Request::Rematch => self.table_of(account)?.accept_rematch(account),
-            _ => {
-                self.leave(account);
-                return Ok(());
+            (Request::Fill { bot, seat }, None) => {
+                self.table_of(account)?.fill(account, &bot, seat)?;
+                self.after_table_change(account)?;
             }
+            (Request::Rematch, None) => {
+                self.table_of(account)?.accept_rematch(account);
+                self.after_table_change(account)?;
+            }
+            (_, None) => self.leave(account),
         }
-        let table = self.table_of(account)?;
-        let (accounts, notice, setup) =
-            (table.accounts(), Notice::PrivateTable(table.state()), table.begin_game_if_ready());
-        self.notify_all(&accounts, &notice);
-        setup.into_iter().for_each(|setup| self.start_game(setup));
         Ok(())
+    }
+
+    fn host(&mut self, account: AccountId, options: TableOptions, seat: Option<Seat>) -> Result<(), Refusal> {
+        let table = PrivateTable::new(account, options)?;
+        let seat = table.free_seat(seat, None)?;
+        let key = table.key();
+        self.tables.insert(key.clone(), table);
+        self.sit(account, key, seat);
+        self.after_table_change(account)
+    }
+
+    fn join(
+        &mut self,
+        account: AccountId,
+        code: &str,
+        seat: Option<Seat>,
+        partner: Option<&str>,
+    ) -> Result<(), Refusal> {
+        let key = CodeKey::of(code);
+        let unknown = || RefusalCode::WrongCode.because("there is no table with that code");
+        let table = self.tables.get(&key).ok_or_else(unknown)?;
+        let seat = match (table.seat_of(account), seat, partner) {
+            (Some(held), None, None) => held,
+            _ => table.free_seat(seat, partner)?,
+        };
+        self.sit(account, key, seat);
+        self.after_table_change(account)
+    }
+
+    /// Tells everyone at the account's private table, and starts its game if that is ready.
+    fn after_table_change(&mut self, account: AccountId) -> Result<(), Refusal> {
+        let key = self.table_of(account)?.key();
+        self.announce_table(&key);
+        if let Some(setup) = self.table_of(account)?.begin_game_if_ready() {
+            self.start_game(setup);
+        }
+        Ok(())
+    }
+
+    fn announce_table(&self, key: &CodeKey) {
+        let table = &self.tables[key];
+        self.notify_all(&table.accounts(), &Notice::PrivateTable(table.state()));
     }
 
     pub fn who(&self) -> Notice {
@@ -185,19 +214,25 @@ impl Lobby {
             // After a failure the queue is unchanged, so the next tick tries again.
             let _ = self.start_public_game_if_ready(mode);
         }
-        let is_gone = |member: &&Member| {
-            // A host's phone drops its connection while they send the link, and that must not close the table.
-            let table = member.table.as_ref().map(|key| &self.tables[key]);
-            let is_awaited =
-                table.is_some_and(|it| it.has_cover() && !it.is_undecided(member.profile.account));
-            let patience = if is_awaited { self.idle_time.max(self.grace) } else { self.grace };
-            member.seat.is_none() && member.disconnected_at.is_some_and(|at| at.elapsed() > patience)
-        };
-        let gone: Vec<_> = self.members.values().filter(is_gone).map(|it| it.profile.account).collect();
+        let gone: Vec<AccountId> = self
+            .members
+            .values()
+            .filter(|member| self.has_lost_place(member))
+            .map(|member| member.profile.account)
+            .collect();
         for account in gone {
             self.leave(account);
             self.members.remove(&account);
         }
+    }
+
+    fn has_lost_place(&self, member: &Member) -> bool {
+        // A host's phone drops its connection while they send the link, and that must not close the table.
+        let table = member.table.as_ref().map(|key| &self.tables[key]);
+        let is_awaited =
+            table.is_some_and(|table| table.has_cover() && !table.is_undecided(member.profile.account));
+        let patience = if is_awaited { self.idle_time.max(self.grace) } else { self.grace };
+        member.seat.is_none() && member.disconnected_at.is_some_and(|at| at.elapsed() > patience)
     }
 
     /// Frees the game's players and sends each its last lines, in one step, so that a request that a client
@@ -218,21 +253,18 @@ impl Lobby {
     /// Sends the speech to everyone at the speaker's table who wants chat, the speaker included.
     fn chat(&mut self, account: AccountId, speech: Speech) -> Result<(), Refusal> {
         let Some(speaker) = self.members.get_mut(&account) else { return Ok(()) };
-        let (private, public) = (speaker.table.clone(), speaker.public_table.clone());
-        let accounts = match (&private, &public) {
+        let public = speaker.public_table.clone();
+        let mut listeners = match (&speaker.table, &public) {
             (Some(key), _) => self.tables[key].accounts(),
             (None, Some(accounts)) => accounts.to_vec(),
             (None, None) => return Err(Refusal::bad_request("you are not at a table")),
         };
-        let (from, speech) = (speaker.profile.name.clone(), chat::checked(speech, private.is_some())?);
+        let from = speaker.profile.name.clone();
+        let speech = chat::checked(speech, speaker.table.is_some())?;
         speaker.chat_limit.count()?;
-        let is_listening = |account: &AccountId| {
-            self.members.get(account).is_some_and(|it| it.profile.wants_chat && it.public_table == public)
-        };
-        self.notify_all(
-            &accounts.into_iter().filter(is_listening).collect::<Vec<_>>(),
-            &Notice::Chat { from, speech },
-        );
+        let is_listening = |member: &Member| member.profile.wants_chat && member.public_table == public;
+        listeners.retain(|account| self.members.get(account).is_some_and(is_listening));
+        self.notify_all(&listeners, &Notice::Chat { from, speech });
         Ok(())
     }
 
@@ -243,8 +275,8 @@ impl Lobby {
             && table.set_gone(account, is_gone)
             && !is_playing
         {
-            let (accounts, notice) = (table.accounts(), Notice::PrivateTable(table.state()));
-            self.notify_all(&accounts, &notice);
+            let key = table.key();
+            self.announce_table(&key);
         }
     }
 
@@ -284,11 +316,11 @@ impl Lobby {
         let Some(key) = member.table.take() else { return };
         let Some(table) = self.tables.get_mut(&key) else { return };
         table.leave(account);
-        let (remaining, notice) = (table.accounts(), Notice::PrivateTable(table.state()));
-        if remaining.is_empty() {
+        if table.accounts().is_empty() {
             self.tables.remove(&key);
+        } else {
+            self.announce_table(&key);
         }
-        self.notify_all(&remaining, &notice);
     }
 
     /// Moves the account from wherever it is to a seat of this table.
@@ -309,12 +341,11 @@ impl Lobby {
             let mut participants: Vec<Participant> = self.queues.take(mode).map(client).collect();
             participants.resize(mode.seat_count(), Participant::Builtin(Builtin::Smart));
             key.stream(Purpose::Tables, 0).shuffle(&mut participants);
-            let (rules, move_time) = (Rules::default(), self.move_time);
             self.start_game(GameSetup {
                 mode,
-                rules,
+                rules: Rules::default(),
                 is_rated: true,
-                move_time,
+                move_time: self.move_time,
                 has_cover: false,
                 tally: None,
                 participants,
@@ -331,10 +362,47 @@ impl Lobby {
         for (account, seat) in seats {
             if let Some(member) = self.members.get_mut(&account) {
                 seat.set_connection(member.outbox.clone());
-                (member.seat, member.public_table) = (Some(seat), public_table.clone());
+                member.seat = Some(seat);
+                member.public_table.clone_from(&public_table);
             }
         }
         // This fails only when the server is stopping.
         let _ = self.new_games.send(game);
+    }
+}
+
+/// An account that is connected, or whose place is being kept.
+struct Member {
+    profile: ClientProfile,
+    /// `None` while it is disconnected.
+    outbox: Option<Outbox>,
+    disconnected_at: Option<Instant>,
+    /// It stays at its private table during that table's games.
+    table: Option<CodeKey>,
+    seat: Option<SeatHandle>,
+    /// The accounts at its public table. They can chat until they move on, so also just after the game.
+    public_table: Option<Arc<[AccountId]>>,
+    chat_limit: ChatLimit,
+}
+
+impl Member {
+    fn new(profile: ClientProfile) -> Self {
+        Self {
+            profile,
+            outbox: None,
+            disconnected_at: None,
+            table: None,
+            seat: None,
+            public_table: None,
+            chat_limit: ChatLimit::default(),
+        }
+    }
+
+    fn place(&self) -> Place {
+        match (&self.seat, &self.table) {
+            (Some(_), _) => Place::Game,
+            (None, Some(_)) => Place::PrivateTable,
+            (None, None) => Place::Lobby,
+        }
     }
 }

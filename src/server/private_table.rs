@@ -36,7 +36,8 @@ pub struct PrivateTable {
 impl PrivateTable {
     pub fn new(host: AccountId, mut options: TableOptions) -> Result<Self, Refusal> {
         options.rules.max_rounds = options.rules.max_rounds.min(most_rounds(options.rules.target));
-        let (code, seats) = (new_code::<16>()?, vec![None; options.mode.seat_count()]);
+        let code = new_code::<16>()?;
+        let seats = vec![None; options.mode.seat_count()];
         Ok(Self { code, options, host, seats, undecided: Vec::new(), gone: BTreeSet::new(), tally: None })
     }
 
@@ -79,7 +80,9 @@ impl PrivateTable {
     pub fn leave(&mut self, account: AccountId) {
         self.vacate(account);
         self.gone.remove(&account);
-        if let Some(&next_host) = self.accounts().first().filter(|_| account == self.host) {
+        if account == self.host
+            && let Some(&next_host) = self.accounts().first()
+        {
             self.host = next_host;
         }
     }
@@ -101,13 +104,25 @@ impl PrivateTable {
     /// The next game, if every seat is taken and nobody is undecided. Everyone is then undecided again.
     pub fn begin_game_if_ready(&mut self) -> Option<GameSetup> {
         let participants: Vec<Participant> = self.seats.iter().cloned().collect::<Option<_>>()?;
-        self.undecided.is_empty().then(|| {
-            let TableOptions { mode, rules, move_time, has_cover, .. } = self.options;
-            let names: Vec<String> = participants.iter().map(Participant::name).collect();
-            self.tally.take_if(|(tallied, _)| *tallied != names);
-            let tally = Some(self.tally.get_or_insert((names, Tally::new(mode))).1.clone());
-            self.undecided = self.accounts();
-            GameSetup { mode, rules, is_rated: false, move_time, has_cover, tally, participants }
+        if !self.undecided.is_empty() {
+            return None;
+        }
+        self.undecided = self.accounts();
+        let TableOptions { mode, rules, move_time, has_cover, .. } = self.options;
+        let names: Vec<String> = participants.iter().map(Participant::name).collect();
+        let tally = match self.tally.take() {
+            Some((tallied, tally)) if tallied == names => tally,
+            _ => Tally::new(mode),
+        };
+        self.tally = Some((names, tally.clone()));
+        Some(GameSetup {
+            mode,
+            rules,
+            is_rated: false,
+            move_time,
+            has_cover,
+            tally: Some(tally),
+            participants,
         })
     }
 

@@ -101,25 +101,7 @@ impl<'a> RequestHandler<'a> {
     async fn answer(&mut self, request: Request) -> Result<Option<Notice>, Refusal> {
         let server = self.server;
         match (request, self.account) {
-            (Request::Ladder { names: Some(names), .. }, _) if names.len() > MAX_LADDER_NAMES => {
-                Err(Refusal::bad_request(format_args!("`names` may have at most {MAX_LADDER_NAMES}")))
-            }
-            (Request::Ladder { mode, names }, _) => {
-                let mut standings = Vec::new();
-                for &listed in Mode::ALL {
-                    if mode.is_none_or(|mode| mode == listed) {
-                        let names = names.clone();
-                        let read = move |store: &Store| {
-                            names.map_or_else(
-                                || store.ladder(listed),
-                                |names| store.standings_of(listed, &names),
-                            )
-                        };
-                        standings.extend(server.database.read(read).await?);
-                    }
-                }
-                Ok(Some(Notice::Ladder { standings }))
-            }
+            (Request::Ladder { mode, names }, _) => self.ladder(mode, names).await.map(Some),
             (Request::Games { name, token, after, before }, _) => {
                 let account = self.existing_account(&name, token).await?;
                 let games =
@@ -140,6 +122,23 @@ impl<'a> RequestHandler<'a> {
             (_, None) => Err(Refusal::bad_request("send `ready` with a name first")),
             (request, Some(account)) => self.ask_lobby(account, request).map(|()| None),
         }
+    }
+
+    /// Of one mode or all, and of these players or the best.
+    async fn ladder(&self, only: Option<Mode>, names: Option<Vec<String>>) -> Result<Notice, Refusal> {
+        if names.as_ref().is_some_and(|names| names.len() > MAX_LADDER_NAMES) {
+            return Err(Refusal::bad_request(format_args!("`names` may have at most {MAX_LADDER_NAMES}")));
+        }
+        let mut standings = Vec::new();
+        for mode in only.map_or(Mode::ALL.to_vec(), |mode| vec![mode]) {
+            let names = names.clone();
+            let read = move |store: &Store| match names {
+                Some(names) => store.standings_of(mode, &names),
+                None => store.ladder(mode),
+            };
+            standings.extend(self.server.database.read(read).await?);
+        }
+        Ok(Notice::Ladder { standings })
     }
 
     async fn existing_account(&self, name: &str, token: String) -> Result<Account, Refusal> {

@@ -5,12 +5,12 @@ use std::time::UNIX_EPOCH;
 
 use tokio::sync::mpsc::UnboundedSender;
 
+use super::codes::Transfers;
 use super::database::Database;
 use super::games::{BuiltinRunner, ServerGame};
 use super::lobby::Lobby;
 use super::rate_limiter::RateLimiter;
 use super::settings::Settings;
-use super::transfers::Transfers;
 use crate::sys::Result;
 
 /// No two locks are held at once, except that the lobby takes a game's lock while it holds its own.

@@ -6,7 +6,7 @@ use skillratings::weng_lin::WengLinRating;
 
 use super::finished_game::FinishedGame;
 use super::participant::AccountId;
-use crate::game::Mode;
+use crate::game::{Mode, Seat};
 use crate::table::lobby::{Standing, StoredGame, name_key};
 use crate::text::hex;
 
@@ -70,10 +70,11 @@ impl Store {
     /// Of those of the `names` that have played a rated game.
     pub fn standings_of(&self, mode: Mode, names: &[String]) -> rusqlite::Result<Vec<Standing>> {
         let mut query = self.database.prepare_cached(&format!("{STANDINGS} AND name_key = ?2"))?;
-        let find = |key: String| {
-            query.query_row([mode.name(), &key], |row| standing(mode, row)).optional().transpose()
-        };
-        names.iter().filter_map(|name| name_key(name).ok()).filter_map(find).collect()
+        let mut standings = Vec::new();
+        for key in names.iter().filter_map(|name| name_key(name).ok()) {
+            standings.extend(query.query_row([mode.name(), &key], |row| standing(mode, row)).optional()?);
+        }
+        Ok(standings)
     }
 
     pub fn game(&self, number: u64) -> rusqlite::Result<Option<StoredGame>> {
@@ -95,10 +96,14 @@ impl Store {
             "SELECT game, transcript FROM results JOIN games ON id = game \
              WHERE account = ?1 AND game > ?2 AND game < ?3 ORDER BY game {order}"
         );
-        let (mut query, mut page, mut bytes) = (self.database.prepare_cached(&query)?, Vec::new(), 0);
-        let [after, before] = [after, before.unwrap_or(u64::MAX)].map(|it| it.try_into().unwrap_or(i64::MAX));
-        let mut rows = query.query([account, after, before])?;
-        while let Some(row) = rows.next()?.filter(|_| bytes < PAGE_BYTES) {
+        let mut query = self.database.prepare_cached(&query)?;
+        let bound = |number: u64| i64::try_from(number).unwrap_or(i64::MAX);
+        let mut rows = query.query([account, bound(after), before.map_or(i64::MAX, bound)])?;
+        let mut page = Vec::new();
+        let mut bytes = 0;
+        while bytes < PAGE_BYTES
+            && let Some(row) = rows.next()?
+        {
             let game = StoredGame { game: row.get::<_, i64>(0)? as u64, transcript: row.get(1)? };
             bytes += game.transcript.len();
             page.push(game);
@@ -112,45 +117,73 @@ impl Store {
         let FinishedGame { number: game, mode, is_rated, ref accounts, ref transcript, .. } = *finished;
         // The write lock comes first, so that the ratings that are read cannot change before they are replaced.
         let transaction = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let standing_of = |account: AccountId| {
-            transaction
-                .query_row(&format!("{STANDINGS} AND account = ?2"), params![mode.name(), account], |row| {
-                    standing(mode, row)
-                })
-                .optional()
-        };
-        let rating_of = |&account: &Option<AccountId>| match account {
-            Some(account) => Ok(standing_of(account)?
-                .map_or_else(WengLinRating::new, |it| (it.rating, it.uncertainty).into())),
-            None => Ok(BUILT_IN),
-        };
-        let before = accounts.iter().map(rating_of).collect::<rusqlite::Result<Vec<_>>>()?;
+        let mut before = Vec::new();
+        for &account in accounts {
+            before.push(match account {
+                Some(account) => rating_of(&transaction, mode, account)?,
+                None => BUILT_IN,
+            });
+        }
         let after = finished.new_ratings(&before);
         let insert = "INSERT INTO games (id, mode, is_rated, transcript) VALUES (?1, ?2, ?3, ?4)";
         transaction.execute(insert, params![game as i64, mode.name(), is_rated, transcript])?;
         let mut standings = vec![None; accounts.len()];
-        for (seat, account) in mode.seats().filter_map(|seat| Some((seat, accounts[seat.index()]?))) {
-            let has_won = finished.winner() == Some(mode.side_of(seat));
+        for seat in mode.seats() {
+            let Some(account) = accounts[seat.index()] else { continue };
+            let insert = "INSERT INTO results VALUES (?1, ?2, ?3, ?4)";
             transaction.execute(
-                "INSERT INTO results VALUES (?1, ?2, ?3, ?4)",
-                params![account, game as i64, seat.index() as u8, has_won],
+                insert,
+                params![account, game as i64, seat.index() as u8, finished.is_won_by(seat)],
             )?;
             if is_rated {
-                let mark = "UPDATE accounts SET is_bot = ?2 WHERE id = ?1 AND is_bot != ?2";
-                transaction.execute(mark, params![account, finished.bots.contains(&account)])?;
-                let WengLinRating { rating, uncertainty } = after[seat.index()];
-                let (dekabes, streak) = (finished.dekabes_count(seat), finished.best_streak(seat));
-                transaction.execute(
-                    "INSERT INTO standings VALUES (?1, ?2, ?3, ?4, 1, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET rating = ?3, uncertainty = ?4, \
-                     games = games + 1, wins = wins + ?5, dekabes = dekabes + ?6, best_streak = max(best_streak, ?7)",
-                    params![mode.name(), account, rating, uncertainty, has_won, dekabes, streak],
-                )?;
+                let rating = after[seat.index()];
+                update_standing(&transaction, finished, seat, account, rating)?;
+                let change = rating.rating - before[seat.index()].rating;
                 standings[seat.index()] =
-                    standing_of(account)?.map(|it| (it, rating - before[seat.index()].rating));
+                    standing_of(&transaction, mode, account)?.map(|standing| (standing, change));
             }
         }
-        transaction.commit().map(|()| standings)
+        transaction.commit()?;
+        Ok(standings)
     }
+}
+
+fn update_standing(
+    database: &Connection,
+    game: &FinishedGame,
+    seat: Seat,
+    account: AccountId,
+    WengLinRating { rating, uncertainty }: WengLinRating,
+) -> rusqlite::Result<()> {
+    let mark = "UPDATE accounts SET is_bot = ?2 WHERE id = ?1 AND is_bot != ?2";
+    database.execute(mark, params![account, game.bots.contains(&account)])?;
+    database.execute(
+        "INSERT INTO standings VALUES (?1, ?2, ?3, ?4, 1, ?5, ?6, ?7) \
+         ON CONFLICT DO UPDATE SET rating = ?3, uncertainty = ?4, games = games + 1, wins = wins + ?5, \
+         dekabes = dekabes + ?6, best_streak = max(best_streak, ?7)",
+        params![
+            game.mode.name(),
+            account,
+            rating,
+            uncertainty,
+            game.is_won_by(seat),
+            game.dekabes_count(seat),
+            game.best_streak(seat)
+        ],
+    )?;
+    Ok(())
+}
+
+fn rating_of(database: &Connection, mode: Mode, account: AccountId) -> rusqlite::Result<WengLinRating> {
+    Ok(match standing_of(database, mode, account)? {
+        Some(Standing { rating, uncertainty, .. }) => WengLinRating { rating, uncertainty },
+        None => WengLinRating::new(),
+    })
+}
+
+fn standing_of(database: &Connection, mode: Mode, account: AccountId) -> rusqlite::Result<Option<Standing>> {
+    let query = format!("{STANDINGS} AND account = ?2");
+    database.query_row(&query, params![mode.name(), account], |row| standing(mode, row)).optional()
 }
 
 fn standing(mode: Mode, row: &Row) -> rusqlite::Result<Standing> {

@@ -374,6 +374,28 @@ fn a_save_is_played_by_one_process_at_a_time() {
 }
 
 #[test]
+fn an_offline_page_has_hints_undo_and_another_game_and_a_second_tap_does_nothing() {
+    let desk = Desk::new();
+    let (_game, mut page) =
+        open_offline_game(&desk, "greedy --mode block7 --deals fixtures/deals/known.jsonl --seed 1");
+    let mut ask = |request: Value, answer: &str| {
+        page.send(&request);
+        std::iter::repeat_with(|| page.receive()).find(|message| message["type"] == answer).unwrap()
+    };
+    assert_eq!(ask(json!({"type": "hint"}), "hint")["move"]["tile"], json!([6, 6]));
+    assert_has!(ask(json!({"type": "undo"}), "notice")["shown"]["lines"][0], "You have not played yet");
+    assert_has!(ask(json!({"type": "review"}), "review")["summary"], "No round is over");
+    let opening = json!({"type": "play", "id": 1, "tile": [6, 6]});
+    assert_eq!(ask(opening.clone(), "coach")["can_undo"], true);
+    assert_eq!(ask(json!({"type": "play", "id": 1, "tile": [6, 5]}), "turn")["id"], 2);
+    assert_eq!(ask(json!({"type": "undo"}), "turn")["id"], 1);
+    assert_eq!(ask(opening, "turn")["id"], 2);
+    ask(json!({"type": "resign"}), "result");
+    let start = ask(json!({"type": "rematch"}), "game_start");
+    assert_eq!((&start["game"], &start["shown"]["past"]), (&json!(2), &json!(false)));
+}
+
+#[test]
 fn a_shared_page_is_sent_no_deal_until_its_owner_has_taken_the_device() {
     let desk = Desk::new();
     let (_game, mut page) =

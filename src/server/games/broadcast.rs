@@ -1,11 +1,11 @@
-//! Sends a game's events to its seats, each as that seat may see them, and again after a reconnection.
+//! Sends a game's events to its seats, each as that seat may see them, and again after a reconnection. It knows who
+//! is there.
 
 use std::sync::Mutex;
 
 use tokio::sync::watch;
 use tokio::time::Instant;
 
-use super::attendance::{Attendance, SeatAttendance};
 use crate::game::{Event, Mode, Seat, SeatEvent};
 use crate::protocol::write_line;
 use crate::server::outbox::Outbox;
@@ -77,18 +77,18 @@ impl Broadcast {
 
     /// Sends a new connection the game so far, and tells the other seats if this one has gone or come back.
     pub fn set_connection(&self, seat: Seat, outbox: Option<Outbox>) {
-        let (events, connection) = (lock(&self.events), &self.connections[seat.index()]);
-        let (was_connected, connected) = (connection.borrow().outbox.is_some(), outbox.is_some());
+        let events = lock(&self.events);
+        let connection = &self.connections[seat.index()];
+        let others = || self.mode.seats().filter(|&other| other != seat);
+        let was_connected = connection.borrow().outbox.is_some();
+        let connected = outbox.is_some();
         if connected != was_connected && !events.is_empty() && !self.has_forfeited(seat) {
-            let others = self.mode.seats().filter(|&other| other != seat);
-            others.for_each(|other| self.send(other, &Notice::Presence { seat, connected }));
+            others().for_each(|other| self.send(other, &Notice::Presence { seat, connected }));
         }
         if let Some(outbox) = &outbox {
             let mut lines = Vec::new();
             events.iter().for_each(|event| write_line(&mut lines, &SeatEvent::of(event, seat)));
-            for other in
-                self.mode.seats().filter(|&other| other != seat && self.attendance_at(other).is_covered)
-            {
+            for other in others().filter(|&other| self.attendance_at(other).is_covered) {
                 write_line(&mut lines, &Notice::Cover { seat: other, covered: true });
             }
             outbox.send(lines);
@@ -122,5 +122,31 @@ impl Broadcast {
         if let Some(outbox) = &self.connections[seat.index()].borrow().outbox {
             outbox.send(to_line(message));
         }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct SeatAttendance {
+    is_connected: bool,
+    /// Whether a built-in plays for it.
+    is_covered: bool,
+    has_forfeited: bool,
+}
+
+/// Which clients are at the game.
+#[derive(Clone, Copy, Default)]
+pub struct Attendance([SeatAttendance; 4]);
+
+impl Attendance {
+    /// Whether a client that is still in the game is connected.
+    pub fn has_anyone(&self) -> bool {
+        self.0.iter().any(|seat| seat.is_connected && !seat.has_forfeited)
+    }
+
+    /// Whether the cover should play for `seat` at once. It does so only to spare someone a wait, or the whole game
+    /// would be over before anyone could return.
+    pub fn should_cover_at_once(&self, seat: Seat) -> bool {
+        let is_playing = |seat: &SeatAttendance| seat.is_connected && !seat.is_covered && !seat.has_forfeited;
+        self.0[seat.index()].is_covered && self.0.iter().any(is_playing)
     }
 }

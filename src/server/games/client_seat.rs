@@ -1,18 +1,20 @@
-//! Waits for a client's move, through lost connections, until its time runs out.
+//! Waits for a client's move, through lost connections, until its time runs out or a built-in covers for it.
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde_json::Value;
 use tokio::sync::{mpsc, watch};
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep_until, timeout};
 
-use super::broadcast::{Broadcast, SeatConnection};
-use super::ruling::{Ruling, rule_on};
+use super::broadcast::{Attendance, Broadcast, SeatConnection};
+use crate::ai::Builtin;
 use crate::bots::Clock;
 use crate::game::{Attempt, Fault, Reason, Seat, Turn};
-use crate::protocol::{History, write_turn};
+use crate::protocol::{History, Reply, parse_object, write_turn};
 use crate::server::outbox::Outbox;
-use crate::table::lobby::Notice;
+use crate::server::settings::Settings;
+use crate::table::lobby::{BotFailure, Notice};
 
 /// A client that reconnects has at least this long for its move, or the whole move time if that is shorter.
 const TIME_ON_RETURN: Duration = Duration::from_secs(15);
@@ -96,7 +98,7 @@ impl ClientSeat {
     }
 
     /// Whether it has sent a reply or a resignation that has not been read.
-    pub fn has_spoken(&self) -> bool {
+    fn has_spoken(&self) -> bool {
         !self.replies.is_empty() || *self.has_resigned.borrow()
     }
 
@@ -109,18 +111,22 @@ impl ClientSeat {
     ) -> Result<Attempt, NoMove> {
         // Whatever is unread was sent out of turn.
         while self.replies.try_recv().is_ok() {}
-        let (start, move_time) = (Instant::now(), clock.allowance().unwrap_or_default());
+        let start = Instant::now();
+        let move_time = clock.allowance().unwrap_or_default();
         // Reconnecting again and again must not make a turn last for ever.
         let latest = start + move_time + grace;
         let mut move_deadline = start + move_time;
-        let (mut outbox, mut deadline) = (None, latest);
+        let mut deadline = latest;
+        let mut outbox = None;
         self.connection.mark_changed();
         loop {
+            let has_resigned = async { self.has_resigned.wait_for(|&it| it).await.is_ok() };
             tokio::select! {
                 biased;
-                true = async { self.has_resigned.wait_for(|&it| it).await.is_ok() } => return Err(NoMove::Forfeit(Fault::resigned())),
+                true = has_resigned => return Err(NoMove::Forfeit(Fault::resigned())),
                 Ok(()) = self.connection.changed() => {
-                    let (connection, now) = (self.connection.borrow_and_update().clone(), Instant::now());
+                    let connection = self.connection.borrow_and_update().clone();
+                    let now = Instant::now();
                     outbox = connection.outbox;
                     if let Some(outbox) = &outbox {
                         move_deadline = move_deadline.max(now + move_time.min(TIME_ON_RETURN)).min(latest);
@@ -137,8 +143,9 @@ impl ClientSeat {
                     _ if Instant::now() >= deadline => break,
                     Ruling::Ignore => {}
                     Ruling::Reject { detail } => {
-                        let rejected = Notice::Rejected { id: turn.own.id, detail };
-                        outbox.iter().for_each(|outbox| outbox.notify(&rejected));
+                        if let Some(outbox) = &outbox {
+                            outbox.notify(&Notice::Rejected { id: turn.own.id, detail });
+                        }
                     }
                 },
                 () = sleep_until(deadline) => break,
@@ -158,6 +165,83 @@ fn send_turn(outbox: &Outbox, turn: &mut Turn, most_ms: u32, time_left: Duration
     let mut line = Vec::new();
     write_turn(&mut line, turn, History::Sent);
     outbox.send(line);
+}
+
+pub const COVER: Builtin = Builtin::Smart;
+
+pub enum CoveredTurn {
+    Answered(Result<Attempt, Fault>),
+    /// [`COVER`] must play.
+    Covered,
+    /// Everyone has been gone for the idle time.
+    Abandoned,
+}
+
+/// Asks at a table where a built-in covers for anyone who is slow or gone.
+pub async fn ask_with_cover(
+    client: &mut ClientSeat,
+    broadcast: &Broadcast,
+    turn: &Turn<'_>,
+    clock: Clock,
+    settings: &Settings,
+) -> CoveredTurn {
+    let seat = turn.seat();
+    let mut attendance = broadcast.watch_attendance();
+    // Nobody is kept waiting longer for a lost connection than for a move.
+    let grace = settings.grace.min(clock.allowance().unwrap_or(settings.grace));
+    loop {
+        let is_covered = async { attendance.wait_for(|it| it.should_cover_at_once(seat)).await.is_ok() };
+        tokio::select! {
+            biased;
+            true = is_covered => return CoveredTurn::Covered,
+            answer = client.ask(turn.clone(), clock, grace) => if !matches!(answer, Err(NoMove::Late(_))) {
+                return CoveredTurn::Answered(answer.map_err(NoMove::into_fault));
+            },
+        }
+        if attendance.borrow().has_anyone() {
+            broadcast.set_covered(seat, true);
+            // Otherwise a reply that came a moment too late would leave its sender waiting for a turn for ever.
+            if client.has_spoken() {
+                broadcast.set_covered(seat, false);
+            }
+            return CoveredTurn::Covered;
+        }
+        if timeout(settings.idle_time, attendance.wait_for(Attendance::has_anyone)).await.is_err() {
+            return CoveredTurn::Abandoned;
+        }
+    }
+}
+
+/// What a client's reply to a turn leads to.
+enum Ruling {
+    /// The move is legal.
+    Play(Attempt),
+    Forfeit(Fault),
+    /// A person made a mistake, and may try again.
+    Reject {
+        detail: String,
+    },
+    /// It answers an earlier turn. A client that has reconnected cannot know whether its last answer arrived.
+    Ignore,
+}
+
+fn rule_on(reply: &[u8], turn: &Turn, is_person: bool) -> Ruling {
+    let id = parse_object::<Value>(reply).ok().and_then(|reply| reply["id"].as_u64());
+    if id.is_some_and(|id| id < turn.own.id.into()) {
+        return Ruling::Ignore;
+    }
+    match turn.judge_answer(Reply::parse(reply, turn)) {
+        Ok(chosen) => Ruling::Play(chosen.into()),
+        Err(Fault { reason: Reason::IllegalMove | Reason::BadReply, detail }) if is_person => {
+            Ruling::Reject { detail }
+        }
+        // An `error` reply may say how the client's own bot failed.
+        Err(Fault { reason: reason @ Reason::ScriptError, detail }) => {
+            let reason = parse_object(reply).map_or(reason, |failure: BotFailure| failure.reason);
+            Ruling::Forfeit(Fault { reason, detail })
+        }
+        Err(fault) => Ruling::Forfeit(fault),
+    }
 }
 
 #[cfg(test)]
@@ -242,5 +326,15 @@ mod tests {
         handle.reply(to_line(&json!({"type": "error", "id": 0})));
         handle.reply(to_line(&legal));
         assert_eq!(json!(asking.await.unwrap().unwrap().tile), legal["tile"]);
+    }
+
+    #[test]
+    fn an_id_may_be_written_as_a_float() {
+        let mut game = Game::new(Mode::Draw, Rules::default(), 1);
+        game.advance(&mut GameRng::new(RngKey([0; 32]), 0, 0, None), |_| {});
+        let rule = |reply: &str| rule_on(reply.as_bytes(), &Turn::of(&game, 1000), false);
+        assert!(matches!(rule(r#"{"id":0.0,"tile":[6,6]}"#), Ruling::Ignore));
+        let failure = rule(r#"{"type":"error","id":1.0,"reason":"timeout","detail":""}"#);
+        assert!(matches!(failure, Ruling::Forfeit(Fault { reason: Reason::Timeout, .. })));
     }
 }

@@ -1,22 +1,23 @@
 //! One game at the server: it gets the referee an answer from each seat's client or built-in.
 
-use std::sync::Arc;
+use std::num::NonZero;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use tokio::sync::Semaphore;
+use tokio::task::{spawn_blocking, yield_now};
+
 use super::broadcast::Broadcast;
-use super::builtins::BuiltinRunner;
-use super::client_seat::{ClientSeat, NoMove, SeatHandle};
-use super::cover::{COVER, CoveredTurn, ask_with_cover};
-use super::tally::Tally;
+use super::client_seat::{COVER, ClientSeat, CoveredTurn, NoMove, SeatHandle, ask_with_cover};
 use crate::ai::Builtin;
 use crate::arena::{NoPlayers, Observer, Referee, Terms};
 use crate::bots::TimeControl;
-use crate::game::{Event, Game, GameRng, GameStart, Mode, RngKey, Rules};
+use crate::game::{Event, Game, GameRng, GameStart, Mode, Move, RngKey, Rules, Side, Turn};
 use crate::protocol::write_event;
 use crate::server::finished_game::FinishedGame;
 use crate::server::participant::{AccountId, Participant};
 use crate::server::settings::Settings;
-use crate::sys::{Result, interrupt, random_bytes};
+use crate::sys::{Error, Result, interrupt, lock, random_bytes};
 
 pub struct GameSetup {
     pub mode: Mode,
@@ -62,7 +63,8 @@ impl ServerGame {
     /// Also returns a handle to each client's seat.
     pub fn new(number: u64, setup: GameSetup) -> (Self, Vec<(AccountId, SeatHandle)>) {
         let broadcast = Arc::new(Broadcast::new(number, setup.mode, setup.has_cover));
-        let (mut move_sources, mut handles) = (Vec::new(), Vec::new());
+        let mut move_sources = Vec::new();
+        let mut handles = Vec::new();
         for (seat, participant) in setup.mode.seats().zip(&setup.participants) {
             move_sources.push(match participant {
                 Participant::Builtin(builtin) => MoveSource::Builtin(*builtin),
@@ -97,7 +99,7 @@ impl ServerGame {
         builtins: &BuiltinRunner,
     ) -> Result<Option<FinishedGame>> {
         let GameSetup { mode, rules, is_rated, move_time, has_cover, ref participants, .. } = self.setup;
-        let (number, accounts) = (self.number(), self.accounts());
+        let number = self.number();
         let rng = GameRng::new(RngKey(random_bytes()?), 0, 0, None);
         let start = GameStart::new(number, mode, rules, participants.iter().map(Participant::name).collect());
         let time = TimeControl { per_move: Some(move_time), ..TimeControl::default() };
@@ -138,28 +140,75 @@ impl ServerGame {
             referee.rule(answer);
         }
 
-        let (mut events, mut text) = (self.broadcast.events(), Vec::new());
-        events.extend(referee.finish().0.game_end);
-        if let (Event::GameStart(start), true) =
-            (&mut events[0], covered.iter().any(|turns| !turns.is_empty()))
+        let mut events = self.broadcast.events();
+        let (announcer, _) = referee.finish();
+        events.extend(announcer.game_end);
+        if let Event::GameStart(start) = &mut events[0]
+            && covered.iter().any(|turns| !turns.is_empty())
         {
             start.covered = covered;
         }
+        let mut text = Vec::new();
         events.iter().for_each(|event| write_event(&mut text, event));
         let transcript = String::from_utf8(text).expect("JSON is UTF-8");
         let bots =
             participants.iter().filter(|it| !it.is_person()).filter_map(Participant::account).collect();
-        Ok(Some(FinishedGame { number, mode, is_rated, accounts, bots, events, transcript }))
+        Ok(Some(FinishedGame { number, mode, is_rated, accounts: self.accounts(), bots, events, transcript }))
     }
 
     /// Whether only built-ins are still playing, with nobody to watch them. A rated game is always finished, or
     /// leaving it would undo a loss.
     fn is_abandoned(&self, game: &Game, grace: Duration) -> bool {
-        let (mode, forfeited) = (self.setup.mode, game.public().score.forfeited);
+        let mode = self.setup.mode;
+        let forfeited = game.public().score.forfeited;
         !self.setup.is_rated
             && mode.seats().zip(&self.move_sources).all(|(seat, source)| match source {
                 MoveSource::Client(client) => forfeited[mode.side_of(seat).index()] && client.is_gone(grace),
                 MoveSource::Builtin(_) => true,
             })
+    }
+}
+
+/// Gets moves from built-ins without delaying other games.
+pub struct BuiltinRunner {
+    /// One permit per core, so that searches cannot use up the threads that the store needs too.
+    searches: Semaphore,
+}
+
+impl BuiltinRunner {
+    pub fn new() -> Self {
+        Self { searches: Semaphore::new(std::thread::available_parallelism().map_or(1, NonZero::get)) }
+    }
+
+    async fn choose(&self, builtin: Builtin, turn: &Turn<'_>) -> Result<Move> {
+        if matches!(builtin, Builtin::Expert(_)) {
+            let _permit = self.searches.acquire().await;
+            let turn = turn.to_owned();
+            let search = spawn_blocking(move || builtin.choose(&turn, &interrupt::is_requested));
+            search.await.map_err(|error| Error::Host(format!("{builtin} did not finish its search: {error}")))
+        } else {
+            // These moves are quick, but a game with only built-ins left would never let another task run.
+            yield_now().await;
+            Ok(builtin.choose(turn, &interrupt::is_requested))
+        }
+    }
+}
+
+/// The games that each side has won at a private table. The table and its game in progress share it.
+#[derive(Clone)]
+pub struct Tally(Arc<Mutex<Vec<u32>>>);
+
+impl Tally {
+    pub fn new(mode: Mode) -> Self {
+        Self(Arc::new(Mutex::new(vec![0; mode.side_count()])))
+    }
+
+    /// Counts a game, and returns each side's wins.
+    pub fn count(&self, winner: Option<Side>) -> Vec<u32> {
+        let mut wins = lock(&self.0);
+        if let Some(side) = winner {
+            wins[side.index()] += 1;
+        }
+        wins.clone()
     }
 }

@@ -12,12 +12,15 @@ pub fn hint(turn: &Turn, moves: &[Graded]) -> String {
     let Some((best, others)) = moves.split_first() else { return tr!("no-hint") };
     let close: Vec<String> =
         others.iter().filter(|it| !it.is_mistake()).map(|it| move_name(it.candidate)).collect();
-    let sentences = [
-        Some(tr!("hint", play = move_name(best.candidate), chance = percentage(best.round_chance, 0))),
-        others.first().and_then(|second| why(turn, best.candidate, second.candidate)),
-        (!close.is_empty()).then(|| tr!("hint-close", plays = listed(&close, "or"))),
-    ];
-    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    let mut sentences =
+        vec![tr!("hint", play = move_name(best.candidate), chance = percentage(best.round_chance, 0))];
+    if let Some(second) = others.first() {
+        sentences.extend(why(turn, best.candidate, second.candidate));
+    }
+    if !close.is_empty() {
+        sentences.push(tr!("hint-close", plays = listed(&close, "or")));
+    }
+    sentences.join(" ")
 }
 
 /// The counts and the accuracy. `name` is what to call the seat.
@@ -25,8 +28,10 @@ pub fn review_summary(review: &Review, name: &str) -> String {
     let choices = tr!("choice-count", count = review.choices.len());
     let mistakes = tr!("mistake-count", count = review.mistakes().len());
     let title = tr!("review-title", game = review.game, seat = review.seat, name, choices, mistakes);
-    let accuracy = review.accuracy.share().map(|share| tr!("accuracy", share = percentage(share, 0)));
-    [title].into_iter().chain(accuracy).collect::<Vec<_>>().join("\n")
+    match review.accuracy.share() {
+        Some(share) => format!("{title}\n{}", tr!("accuracy", share = percentage(share, 0))),
+        None => title,
+    }
 }
 
 pub fn mistake_title(number: usize, choice: &Choice) -> String {
@@ -40,15 +45,23 @@ pub fn mistake_title(number: usize, choice: &Choice) -> String {
 
 /// What was played, what was best, and why.
 pub fn mistake_advice(choice: &Choice) -> String {
-    let (best, best_chance) = (choice.moves[0].candidate, percentage(choice.moves[0].round_chance, 0));
-    let (played, chance) = (move_name(choice.played), round_chance_of(choice));
-    let advice = tr!("mistake-advice", played, chance, best = move_name(best), best_chance);
-    [advice].into_iter().chain(why(&choice.position, best, choice.played)).collect::<Vec<_>>().join(" ")
+    let best = &choice.moves[0];
+    let advice = tr!(
+        "mistake-advice",
+        played = move_name(choice.played),
+        chance = round_chance_of(choice),
+        best = move_name(best.candidate),
+        best_chance = percentage(best.round_chance, 0),
+    );
+    match why(&choice.position, best.candidate, choice.played) {
+        Some(reason) => format!("{advice} {reason}"),
+        None => advice,
+    }
 }
 
 pub fn good_choice(choice: &Choice) -> String {
-    let (play, chance) = (move_name(choice.played), round_chance_of(choice));
-    tr!("good-choice", round = choice.round, turn = choice.turn, play, chance)
+    let play = move_name(choice.played);
+    tr!("good-choice", round = choice.round, turn = choice.turn, play, chance = round_chance_of(choice))
 }
 
 fn round_chance_of(choice: &Choice) -> String {

@@ -78,17 +78,16 @@ impl Fact {
     }
 
     /// The hands dealt and the cause of a forfeit, as far as `view` has them.
-    pub fn revealed_by(view: &EventView, mode: Mode) -> impl Iterator<Item = Self> {
-        let hands = mode
-            .seats()
-            .zip(view.dealt)
-            .filter_map(|(seat, hand)| Some(Self::HandDealt { seat, hand: hand? }));
+    pub fn revealed_by(view: &EventView, mode: Mode) -> Vec<Self> {
+        let mut facts = Vec::new();
+        for (seat, hand) in mode.seats().zip(view.dealt) {
+            facts.extend(hand.map(|hand| Self::HandDealt { seat, hand }));
+        }
         let has_resigned = matches!(view.event, SeatEvent::Forfeit { reason: Reason::Resigned, .. });
-        hands.chain(
-            view.forfeit_detail
-                .filter(|_| !has_resigned)
-                .map(|detail| Self::ForfeitDetail(detail.to_owned())),
-        )
+        if !has_resigned && let Some(detail) = view.forfeit_detail {
+            facts.push(Self::ForfeitDetail(detail.to_owned()));
+        }
+        facts
     }
 
     /// Whether it lists a seat's tiles.

@@ -3,14 +3,12 @@
 pub mod advice;
 mod facts;
 mod names;
-mod rules;
 mod wording;
 
 pub use facts::Fact;
 use names::SeatNames;
 pub use names::easy_names;
-pub use rules::rules_text;
-pub use wording::{Emphasis, explain, move_name, outcome_name, tiles};
+pub use wording::{Emphasis, explain, move_name, outcome_name, rules_text, tiles};
 
 use crate::game::{Mode, PerSeat, Seat, SeatEvent, SeatState, Side, Turn};
 use crate::language::tr;
@@ -21,7 +19,7 @@ pub struct Narrator {
     state: SeatState,
     names: SeatNames,
     uses_second_person: bool,
-    /// With one, copies of a bot are named for their places. See [`easy_names`].
+    /// With one, seats that have the same bot are named for their places. See [`easy_names`].
     south: Option<Seat>,
 }
 
@@ -71,10 +69,12 @@ impl Narrator {
 
     /// The numbers that `seat` has passed or drawn on this round, in a few words. Empty if there are none.
     pub fn stuck_on(&self, seat: Seat) -> String {
-        let numbers =
-            self.state.stuck_on(seat).iter().map(|pip| pip.to_string()).collect::<Vec<_>>().join(" ");
+        let numbers: Vec<String> = self.state.stuck_on(seat).iter().map(|pip| pip.to_string()).collect();
+        if numbers.is_empty() {
+            return String::new();
+        }
         let id = if self.state.public.mode == Mode::Draw { "was-stuck-on" } else { "passed-on" };
-        if numbers.is_empty() { numbers } else { tr!(id, numbers) }
+        tr!(id, numbers = numbers.join(" "))
     }
 
     pub fn sides(&self) -> String {

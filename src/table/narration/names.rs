@@ -24,7 +24,8 @@ impl SeatNames {
         let easy = south.map_or_else(|| players.to_vec(), |south| easy_names(players, south));
         let bot = |(player, easy): (&String, &String)| {
             let name = plain_name(player);
-            (south.is_some() && ![easy, "human"].contains(&name)).then(|| shortened(name, NAME_CHARS))
+            let is_named_for_place = south.is_some() && name != easy && name != "human";
+            is_named_for_place.then(|| shortened(name, NAME_CHARS))
         };
         let bots = players.iter().zip(&easy).map(bot).collect();
         let names = shortened_apart(&easy, NAME_CHARS);
@@ -56,7 +57,7 @@ impl SeatNames {
     }
 }
 
-/// Copies of one bot are named for their places instead of `smart#2`: East, North and West of the seat at `south`.
+/// Seats that have the same bot are named for their places instead of `smart#2`: East, North and West of the seat at `south`.
 pub fn easy_names(players: &[String], south: Seat) -> Vec<String> {
     let places: &[&str] = match players.len() {
         2 => &["south", "north"],
@@ -67,9 +68,10 @@ pub fn easy_names(players: &[String], south: Seat) -> Vec<String> {
         let name = plain_name(player);
         let namesakes: Vec<&String> = players.iter().filter(|other| plain_name(other) == name).collect();
         // Online, a person who is called `smart` keeps that name.
-        let is_a_copy = Builtin::name_within(player).is_some() || namesakes.iter().any(|it| it.contains('#'));
+        let is_a_bot = Builtin::name_within(player).is_some() || namesakes.iter().any(|it| it.contains('#'));
+        let steps_from_south = (seat + places.len() - south.index() % places.len()) % places.len();
         match name {
-            _ if namesakes.len() > 1 && is_a_copy => tr!(places[(seat + 12 - south.index()) % places.len()]),
+            _ if namesakes.len() > 1 && is_a_bot => tr!(places[steps_from_south]),
             "human" => tr!("human"),
             _ => name.to_owned(),
         }
@@ -82,7 +84,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_copies_of_a_bot_are_named_for_their_places() {
+    fn only_seats_with_the_same_bot_are_named_for_their_places() {
         let names = |players: &str, south: usize| {
             let players: Vec<String> = players.split(", ").map(String::from).collect();
             easy_names(&players, Seat::new(south).unwrap()).join(", ")

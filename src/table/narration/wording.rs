@@ -1,8 +1,11 @@
-//! Each fact as a sentence, in the player's language.
+//! Each fact, and a table's rules, as sentences in the player's language.
 
 use super::facts::{Fact, OpeningReason};
 use super::names::SeatNames;
-use crate::game::{End, Illegal, Mode, Move, Reason, Seat, Side, Tile, TileSet};
+use crate::game::{
+    DekabesRule, End, Illegal, Mode, Move, OpenerRule, Reason, Rules, Seat, Side, TeamBlockRule, TiesRule,
+    Tile, TileSet,
+};
 use crate::language::{listed, tr};
 use crate::table::stored::PlayerOutcome;
 use crate::text::shortened;
@@ -138,4 +141,35 @@ fn opening_reason(reason: OpeningReason, tile: Tile) -> String {
         OpeningReason::HeaviestOfTeam => tr!("heaviest-of-team", heaviest),
         OpeningReason::HeaviestOfHand => tr!("heaviest-of-hand", heaviest),
     }
+}
+
+/// A line for each rule.
+pub fn rules_text(mode: Mode, rules: &Rules) -> String {
+    let seats = match mode {
+        Mode::Draw => "rules-seats-draw",
+        Mode::Block7 => "rules-seats-block7",
+        Mode::Three => "rules-seats-three",
+        Mode::Teams => "rules-seats-teams",
+        Mode::Block14 | Mode::Cutthroat => "rules-seats",
+    };
+    let opener = match rules.opener {
+        OpenerRule::Heaviest => "rules-heaviest-opens",
+        OpenerRule::Winner => "rules-winner-opens",
+    };
+    let stuck = if mode == Mode::Draw { "rules-match-or-draw" } else { "rules-match-or-pass" };
+    let block = match rules.team_block {
+        TeamBlockRule::TeamTotal if mode == Mode::Teams => "rules-lighter-team",
+        _ => "rules-lightest-hand",
+    };
+    let dekabes = match rules.dekabes {
+        DekabesRule::AnyEnds => "rules-dekabes",
+        DekabesRule::DistinctEnds => "rules-dekabes-distinct",
+        DekabesRule::Off => "rules-dekabes-off",
+    };
+    let ties = match rules.ties {
+        TiesRule::Double => "rules-ties-double",
+        TiesRule::Stack => "rules-ties-stack",
+    };
+    let line = |id| tr!(id, seats = mode.seat_count(), tiles = mode.hand_size(), target = rules.target);
+    [seats, opener, stuck, block, dekabes, ties, "rules-streak"].map(line).join("\n")
 }

@@ -9,7 +9,7 @@ use crate::bots::{ForfeitReport, Hosting, KilledAtExit, Player, end_players};
 use crate::game::{Attempt, Event, Fault, GameStart, Mode, Move, NextStep, Reason, Seat, Turn};
 use crate::language::tr;
 use crate::sys::{Error, Result};
-use crate::table::stored::{Save, SaveSlot, SeatHolder, now_ms};
+use crate::table::stored::{Save, SaveSlot, SeatHolder, TableSetup, now_ms};
 use crate::transcript::Log;
 
 /// Who must act next.
@@ -217,7 +217,7 @@ impl OfflineGame {
     fn restart(&mut self, recorded: &[Event]) -> Result<()> {
         self.is_saved_without_people = false;
         self.stop_bots();
-        let (mode, rules) = (self.save.setup.mode, self.save.setup.rules);
+        let TableSetup { mode, rules, .. } = self.save.setup;
         let (bots, names) = Bots::start(mode, &self.holders, &self.hosting)?;
         self.bots = bots;
         self.referee = referee_of(&self.save, &self.hosting)?;

@@ -153,8 +153,10 @@ pub fn write_game(
             SeatEvent::RoundEnd(end) => ReplayEvent::RoundEnd(end),
             SeatEvent::GameEnd(end) => ReplayEvent::GameEnd(end),
         };
-        let detail =
-            Fact::revealed_by(&view, mode).find(|fact| !fact.is_hand()).map(|fact| narrator.line(&fact));
+        let detail = Fact::revealed_by(&view, mode)
+            .into_iter()
+            .find(|fact| !fact.is_hand())
+            .map(|fact| narrator.line(&fact));
         out.push(&ReplayStep { event, text, detail })?;
     }
     if is_round_open {

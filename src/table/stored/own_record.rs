@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::kept_games::{KeptGame, own_seat, plain_name};
 use crate::ai::Builtin;
-use crate::game::{Event, Mode, Seat};
+use crate::game::{Event, GameEnd, Mode, Seat};
 use crate::sys::{Error, Result, file_hash, folders, interrupt, lines_of_bytes, versioned};
 use crate::table::lobby::name_key;
 use crate::table::review::{Accuracy, PLAYERS_EFFORT, Review};
@@ -21,14 +21,16 @@ pub enum PlayerOutcome {
 
 impl PlayerOutcome {
     pub fn of(game: &RecordedGame, own: Seat) -> Self {
-        let outcome = game.events.iter().find_map(|event| match event {
-            Event::Forfeit { seat, .. } if *seat == own => Some(Self::Forfeited),
-            Event::GameEnd(end) => end
-                .winner
-                .map(|side| if side == game.start.mode.side_of(own) { Self::Won } else { Self::Lost }),
-            _ => None,
-        });
-        outcome.unwrap_or(Self::NoWinner)
+        for event in &game.events {
+            match *event {
+                Event::Forfeit { seat, .. } if seat == own => return Self::Forfeited,
+                Event::GameEnd(GameEnd { winner: Some(side), .. }) => {
+                    return if side == game.start.mode.side_of(own) { Self::Won } else { Self::Lost };
+                }
+                _ => {}
+            }
+        }
+        Self::NoWinner
     }
 }
 
@@ -80,7 +82,8 @@ impl OwnRecord {
 impl OwnGame {
     fn read(&KeptGame { ref file, finished_ms }: &KeptGame) -> Result<Option<Self>> {
         let game = RecordedGame::find(file, None)?;
-        let (Some(seat), mode) = (own_seat(file, &game), game.start.mode) else { return Ok(None) };
+        let Some(seat) = own_seat(file, &game) else { return Ok(None) };
+        let mode = game.start.mode;
         let rivals = mode.seats().filter(|&other| mode.side_of(other) != mode.side_of(seat));
         Ok(Some(Self {
             file: file.to_owned(),

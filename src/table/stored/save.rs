@@ -151,7 +151,8 @@ impl Save {
 
     fn check(&self) -> Result<()> {
         let TableSetup { mode, rules, .. } = self.setup;
-        let (mut rng, mut checker) = (self.rng()?, Checker::default());
+        let mut rng = self.rng()?;
+        let mut checker = Checker::default();
         if self.position().is_some_and(|position| !self.agrees_with(position, rng.clone())) {
             return Err(Error::input("its position does not agree with its table, deal and moves"));
         }

@@ -1,14 +1,17 @@
-//! Where `play` keeps its autosaves and finished games.
+//! Where `play` keeps its autosaves, and which saves are the user's own.
 
 use std::cmp::Reverse;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use sha2::{Digest, Sha256};
+
 use super::kept_games::{game_file, keep_game, modified_ms, name_to_keep};
 use super::save::Save;
 use crate::language::tr;
 use crate::sys::{Error, Result, folders, shown_path, versioned};
+use crate::text::hex;
 
 /// One game's file name in the data folder: `saves/N.json` while it lasts, and then `games/N.jsonl`,
 /// or `from-positions/N.json` if it started from a position. Only one process has a slot at a time.
@@ -124,4 +127,28 @@ fn position_game_file(name: &str) -> PathBuf {
 
 fn locks_folder() -> PathBuf {
     folders::data().join("locks")
+}
+
+/// Whether the `save` at `path` is in this user's data folder, or names a lineup that they have played with. A save
+/// names commands, so one from someone else must not be run unasked.
+pub fn is_own_save(path: &Path, save: &Save) -> bool {
+    let is_in_data = match (path.canonicalize(), folders::data().canonicalize()) {
+        (Ok(path), Ok(data)) => path.starts_with(data),
+        _ => false,
+    };
+    is_in_data || lineup_file(save).exists()
+}
+
+/// Makes any copy of this save one of the user's own.
+pub fn remember_lineup(save: &Save) {
+    // If it cannot be written, they are only asked about the copy.
+    let _ = versioned::write(&lineup_file(save), &save.setup);
+}
+
+/// Named for all that a save can say about what is run.
+fn lineup_file(save: &Save) -> PathBuf {
+    let folder = std::env::current_dir().unwrap_or_default().join(&save.setup.folder);
+    let lineup = serde_json::json!([save.setup.bots, folder.to_string_lossy(), save.options]);
+    let name = hex(&Sha256::digest(lineup.to_string()));
+    folders::data().join("lineups").join(format!("{name}.json"))
 }

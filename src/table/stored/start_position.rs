@@ -20,7 +20,8 @@ impl StartPosition {
 
     /// A deal that leads to this position, for the game with this `number`.
     pub fn deal(&self, seed: Seed, number: u64) -> Deal {
-        let (mode, mut random) = (self.0.mode(), RngKey::from(seed).stream(Purpose::Strategy, number));
+        let mode = self.0.mode();
+        let mut random = RngKey::from(seed).stream(Purpose::Strategy, number);
         let sampled = Sampler::new(&self.0).ok().and_then(|sampler| sampler.uniform_deal(&mut random));
         let sampled = sampled.expect("some deal fits a position that was read");
         let hands = sampled.hands[..mode.seat_count()].iter().copied().collect();

@@ -74,12 +74,8 @@ impl TableSetup {
 
     /// The seats that people hold.
     pub fn people(&self) -> Vec<Seat> {
-        self.mode
-            .seats()
-            .zip(self.players())
-            .filter(|it| person_name(it.1).is_some())
-            .map(|it| it.0)
-            .collect()
+        let players = self.mode.seats().zip(self.players());
+        players.filter(|(_, player)| person_name(player).is_some()).map(|(seat, _)| seat).collect()
     }
 
     /// Gives the seat of every other person to `smart`.
@@ -96,12 +92,13 @@ impl TableSetup {
             let (label, word) = player.split_at(player.find('=').map_or(0, |at| at + 1));
             let is_a_file =
                 Path::new(word).exists() || find_program(word.as_ref(), Path::new(""), None).is_some();
-            builtin_at_level(word)
-                .filter(|_| !is_a_file)
-                .map_or(player.clone(), |name| format!("{label}{name}"))
+            match builtin_at_level(word) {
+                Some(builtin) if !is_a_file => format!("{label}{builtin}"),
+                _ => player.clone(),
+            }
         };
-        (self.bots, self.folder) =
-            (typed.iter().map(resolved).collect(), std::env::current_dir().unwrap_or_default());
+        self.bots = typed.iter().map(resolved).collect();
+        self.folder = std::env::current_dir().unwrap_or_default();
     }
 
     /// Turns the table until the first person listed is in `seat`.
@@ -115,7 +112,8 @@ impl TableSetup {
     }
 
     fn player_per_seat(&self) -> Result<Vec<&str>> {
-        let (mut players, seats) = (self.players(), self.mode.seat_count());
+        let mut players = self.players();
+        let seats = self.mode.seat_count();
         if players.len() > seats {
             return Err(Error::Input(tr!(
                 "too-many-players",

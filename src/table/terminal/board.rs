@@ -27,12 +27,14 @@ const MAX_WIDTH: usize = 120;
 /// The whole table, with the largest tiles that fit a terminal. Play goes counterclockwise: from this seat at the
 /// bottom to the right, the top and the left.
 pub fn board(narrator: &Narrator, playable: TileSet, style: OutputStyle) -> String {
-    let (state, style) = (narrator.state(), OutputStyle { width: style.width.min(MAX_WIDTH), ..style });
+    let state = narrator.state();
+    let style = narrowed(style);
     let above = [title(state, style), other_seats(narrator, style)].concat();
     let own_label = centred_label(narrator, state.seat, style);
     let with_sizes = |(line_size, hand_size): (TileSize, TileSize)| {
         let gap = if line_size == TileSize::Flat { vec![String::new()] } else { Vec::new() };
-        let (line, hand) = (line(state, line_size, style), hand_rows(state.hand, playable, hand_size, style));
+        let line = line(state, line_size, style);
+        let hand = hand_rows(state.hand, playable, hand_size, style);
         [&above[..], &gap, &line, &gap, &own_label, &hand].concat()
     };
     // Two rows are left for the prompt and a line above it.
@@ -44,17 +46,21 @@ pub fn board(narrator: &Narrator, playable: TileSet, style: OutputStyle) -> Stri
 /// A hand, with a star on each tile that can be played.
 pub fn hand(tiles: TileSet, playable: TileSet, style: OutputStyle) -> String {
     let size = if style.height.is_some() { TileSize::Narrow } else { TileSize::Flat };
-    joined(&hand_rows(tiles, playable, size, OutputStyle { width: style.width.min(MAX_WIDTH), ..style }))
+    joined(&hand_rows(tiles, playable, size, narrowed(style)))
 }
 
 pub fn dekabes_banner(style: OutputStyle) -> String {
-    let style = OutputStyle { width: style.width.min(MAX_WIDTH), ..style };
+    let style = narrowed(style);
     let letters: Vec<String> =
         tr!("dekabes-cry").to_uppercase().replace(' ', "").chars().map(String::from).collect();
     let cry = format!("  ★  {}  ★  ", letters.join(" "));
     let edge = "━".repeat(display_width(&cry));
     let rows = [format!("┏{edge}┓"), format!("┃{cry}┃"), format!("┗{edge}┛")];
     joined(&rows.map(|row| centred(&style.paint(DEKABES, &row), style)))
+}
+
+fn narrowed(style: OutputStyle) -> OutputStyle {
+    OutputStyle { width: style.width.min(MAX_WIDTH), ..style }
 }
 
 fn title(state: &SeatState, style: OutputStyle) -> Vec<String> {
@@ -77,21 +83,23 @@ fn other_seats(narrator: &Narrator, style: OutputStyle) -> Vec<String> {
     };
     let mut rows: Vec<String> =
         top.into_iter().flat_map(|seat| centred_label(narrator, seat, style)).collect();
-    if let Some([left, right]) =
-        left_and_right.map(|seats| seats.map(|seat| seat_label(narrator, seat, style)))
-    {
-        let room =
-            |left: &str, right: &str| style.width.saturating_sub(display_width(left) + display_width(right));
-        let at_edges = |left: &str, right: &str| format!("{left}{}{right}", " ".repeat(room(left, right)));
-        if left.iter().zip(&right).all(|(left, right)| room(left, right) >= 2) {
-            rows.extend(left.iter().zip(&right).map(|(left, right)| at_edges(left, right)));
-        } else {
-            let [left, right] = [left, right].map(|label| style.hang("", &label.join("\n"), 0));
-            rows.extend(left.lines().map(String::from).chain(right.lines().map(|row| at_edges("", row))));
-        }
+    if let Some(seats) = left_and_right {
+        rows.extend(facing_labels(seats.map(|seat| seat_label(narrator, seat, style)), style));
     }
     rows.retain(|row| !row.trim().is_empty());
     rows
+}
+
+/// One at each edge: side by side if they fit, or else the right one under the left.
+fn facing_labels([left, right]: [[String; 3]; 2], style: OutputStyle) -> Vec<String> {
+    let room =
+        |left: &str, right: &str| style.width.saturating_sub(display_width(left) + display_width(right));
+    let at_edges = |left: &str, right: &str| format!("{left}{}{right}", " ".repeat(room(left, right)));
+    if left.iter().zip(&right).all(|(left, right)| room(left, right) >= 2) {
+        return left.iter().zip(&right).map(|(left, right)| at_edges(left, right)).collect();
+    }
+    let [left, right] = [left, right].map(|label| style.hang("", &label.join("\n"), 0));
+    left.lines().map(String::from).chain(right.lines().map(|row| at_edges("", row))).collect()
 }
 
 /// A terminal's rows are better spent on tiles, so there it takes one row if it can.
@@ -115,22 +123,15 @@ fn seat_label(narrator: &Narrator, seat: Seat, style: OutputStyle) -> [String; 3
         _ if seat == mode.after(state.seat) && mode.seat_count() > 2 => Some("role-next"),
         _ => None,
     };
-    let notes: Vec<String> =
-        narrator.bot_at(seat).map(String::from).into_iter().chain(role.map(|id| tr!(id))).collect();
-    [
-        if notes.is_empty() {
-            narrator.name(seat)
-        } else {
-            format!("{} ({})", narrator.name(seat), notes.join(", "))
-        },
-        tr!(
-            "seat-status",
-            tiles = tr!("tile-count", count = state.hand_size(seat)),
-            streak = state.streak(side)
-        ),
-        narrator.stuck_on(seat),
-    ]
-    .map(|row| style.transliterate(&row))
+    let mut notes = Vec::from_iter(narrator.bot_at(seat).map(String::from));
+    notes.extend(role.map(|id| tr!(id)));
+    let mut name = narrator.name(seat);
+    if !notes.is_empty() {
+        name += &format!(" ({})", notes.join(", "));
+    }
+    let tiles = tr!("tile-count", count = state.hand_size(seat));
+    let status = tr!("seat-status", tiles, streak = state.streak(side));
+    [name, status, narrator.stuck_on(seat)].map(|row| style.transliterate(&row))
 }
 
 /// The line of play, in rows from left to right, with its open ends named.
@@ -151,9 +152,14 @@ fn line(state: &SeatState, size: TileSize, style: OutputStyle) -> Vec<String> {
     let indent = before.width();
     bands[0].insert(0, before);
     bands.last_mut().expect("a tile has been played").push(after);
-    let rows =
-        bands.iter().enumerate().flat_map(|(nth, band)| band_rows(band, margin + indent * nth.min(1), 0));
-    rows.chain((!are_beside).then(|| centred(&names.concat(), style))).collect()
+    let mut rows = band_rows(&bands[0], margin, 0);
+    for band in &bands[1..] {
+        rows.extend(band_rows(band, margin + indent, 0));
+    }
+    if !are_beside {
+        rows.push(centred(&names.concat(), style));
+    }
+    rows
 }
 
 fn hand_rows(tiles: TileSet, playable: TileSet, size: TileSize, style: OutputStyle) -> Vec<String> {

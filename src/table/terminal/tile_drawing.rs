@@ -12,6 +12,24 @@ const PLAYABLE: Style = AnsiColor::Green.on_default();
 const PIPS: [&[usize]; 7] =
     [&[], &[4], &[2, 6], &[2, 4, 6], &[0, 2, 6, 8], &[0, 2, 4, 6, 8], &[0, 1, 2, 6, 7, 8]];
 
+const LIGHT: Frame =
+    Frame {
+        edge: "─", side: "│", top: ["┌", "┬", "┐"], middle: ["├", "┤"], bottom: ["└", "┴", "┘"]
+    };
+const HEAVY: Frame =
+    Frame {
+        edge: "━", side: "┃", top: ["┏", "┳", "┓"], middle: ["┣", "┫"], bottom: ["┗", "┻", "┛"]
+    };
+
+/// The characters of a tile's outline.
+struct Frame {
+    edge: &'static str,
+    side: &'static str,
+    top: [&'static str; 3],
+    middle: [&'static str; 2],
+    bottom: [&'static str; 3],
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TileSize {
     /// Pips with a space between them.
@@ -91,18 +109,25 @@ fn with_pips([a, b]: [Pip; 2], size: TileSize, is_crosswise: bool, is_heavy: boo
         let dots = [0, 1, 2].map(|column| if PIPS[pip.index()].contains(&cell(column)) { "●" } else { " " });
         dots.join(if size == TileSize::Wide { " " } else { "" })
     };
-    let frame: Vec<char> =
-        if is_heavy { "━┃┏┳┓┣┫┗┻┛" } else { "─│┌┬┐├┤└┴┘" }.chars().collect();
-    let (edge, side) = (frame[0].to_string().repeat(half(a, 0).chars().count()), frame[1]);
-    let rule =
-        |corners: &[usize]| corners.iter().map(|&it| frame[it].to_string()).collect::<Vec<_>>().join(&edge);
+    let frame = if is_heavy { &HEAVY } else { &LIGHT };
+    let side = frame.side;
+    let edge = frame.edge.repeat(half(a, 0).chars().count());
+    let [top_left, top_middle, top_right] = frame.top;
+    let [bottom_left, bottom_middle, bottom_right] = frame.bottom;
+    let mut rows = Vec::new();
     if is_crosswise {
-        let upright = |pip: Pip| (0..3).map(|row| format!("{side}{}{side}", half(pip, row))).collect();
-        [vec![rule(&[2, 4])], upright(a), vec![rule(&[5, 6])], upright(b), vec![rule(&[7, 9])]].concat()
+        let upright = |pip: Pip| [0, 1, 2].map(|row| format!("{side}{}{side}", half(pip, row)));
+        rows.push([top_left, top_right].join(&edge));
+        rows.extend(upright(a));
+        rows.push(frame.middle.join(&edge));
+        rows.extend(upright(b));
+        rows.push([bottom_left, bottom_right].join(&edge));
     } else {
-        let faces = (0..3).map(|row| format!("{side}{}{side}{}{side}", half(a, row), half(b, row))).collect();
-        [vec![rule(&[2, 3, 4])], faces, vec![rule(&[7, 8, 9])]].concat()
+        rows.push([top_left, top_middle, top_right].join(&edge));
+        rows.extend([0, 1, 2].map(|row| format!("{side}{}{side}{}{side}", half(a, row), half(b, row))));
+        rows.push([bottom_left, bottom_middle, bottom_right].join(&edge));
     }
+    rows
 }
 
 /// The blocks in order, cut into bands that are at most `width` wide with `gap` between neighbours.

@@ -20,7 +20,7 @@ use tokio_rustls::TlsAcceptor;
 
 use super::assets::{Assets, Response};
 use super::guard::{client_address, is_for_loopback, is_from_our_page};
-use super::page_socket::PageSocket;
+use super::page_view::PageSocket;
 use crate::language::Language;
 use crate::sys::net::{LOGIN_TIME, MAX_REQUEST, Socket, WebSocket, listen, web_socket_limits};
 use crate::sys::{Result, lock};

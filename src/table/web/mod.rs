@@ -6,7 +6,6 @@ mod http;
 mod local;
 mod markup;
 mod messages;
-mod page_socket;
 mod page_view;
 #[cfg(test)]
 mod typescript;

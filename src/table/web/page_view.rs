@@ -1,12 +1,16 @@
 //! Draws a client for the page. Each message gets a field `shown`, with its sentences and its scene, so that the page
 //! needs no rules. The client knows only what its seat is sent, so the page cannot show more.
 
+use std::io;
+
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::messages::{Choice, EventShown, LocalNotice, Mistake, NoticeShown, PastGame, RoomSeat, TurnShown};
 use crate::game::{Attempt, Seat, SeatEvent, Turn};
+use crate::language::Language;
 use crate::protocol::{History, write_turn};
+use crate::sys::net::MessageSocket;
 use crate::table::client::lobby_text::seated_name;
 use crate::table::client::{Client, Message, News, Screen};
 use crate::table::drawing::Scene;
@@ -35,14 +39,14 @@ impl Default for PageView {
 
 impl PageView {
     /// Call it with each line that the page sends to a server.
-    pub fn note_request(&mut self, line: &[u8]) {
+    fn note_request(&mut self, line: &[u8]) {
         if let Ok(Request::Games { name, .. }) = serde_json::from_slice(line) {
             self.name_of_past_games = name;
         }
     }
 
     /// A server's lines, as the page gets them.
-    pub fn add_to(&mut self, lines: &[u8]) -> Vec<u8> {
+    fn add_to(&mut self, lines: &[u8]) -> Vec<u8> {
         let mut out = Vec::new();
         let mut has_past_events = false;
         for line in lines.split_inclusive(|&byte| byte == b'\n') {
@@ -189,6 +193,43 @@ impl PageView {
             outcome: outcome_name(PlayerOutcome::of(&game, seat)),
             replay: served_game(game, seat).ok()?,
         })
+    }
+}
+
+/// A server's WebSocket, which draws each message that it sends.
+pub struct PageSocket<S> {
+    socket: S,
+    /// `None` for a program, which gets the messages as they are.
+    view: Option<(Language, PageView)>,
+}
+
+impl<S> PageSocket<S> {
+    pub fn new(socket: S, language: Option<Language>) -> Self {
+        Self { socket, view: language.map(|language| (language, PageView::default())) }
+    }
+
+    /// From now on the caller draws the messages, with a view of its own.
+    pub fn stop_drawing(&mut self) {
+        self.view = None;
+    }
+}
+
+impl<S: MessageSocket> MessageSocket for PageSocket<S> {
+    async fn receive(&mut self) -> io::Result<Vec<u8>> {
+        let line = self.socket.receive().await?;
+        if let Some((_, view)) = &mut self.view {
+            view.note_request(&line);
+        }
+        Ok(line)
+    }
+
+    async fn send(&mut self, lines: &[u8]) -> io::Result<()> {
+        let shown = self.view.as_mut().map(|(language, view)| language.use_in(|| view.add_to(lines)));
+        self.socket.send(shown.as_deref().unwrap_or(lines)).await
+    }
+
+    async fn close(self) {
+        self.socket.close().await;
     }
 }
 
