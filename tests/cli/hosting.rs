@@ -29,6 +29,7 @@ fn resign(client: &mut Peer) {
 }
 
 /// Starts a game that the experts would take many minutes to finish, and resigns it.
+#[cfg(target_os = "linux")]
 fn resign_to_experts(host: &mut Peer) {
     host.send("host", json!({"mode": "cutthroat", "rules": ["target=20"]}));
     (0..3).for_each(|_| host.send("fill", json!({"bot": "expert"})));

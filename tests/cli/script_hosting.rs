@@ -1,9 +1,9 @@
 //! What happens around a running script is not the script's fault.
 
-use std::process::Child;
-
 use crate::assert_has;
-use crate::support::{BINARY, Desk, PATIENT, Ran, lines_of_type, signal, wait_for};
+#[cfg(target_os = "linux")]
+use crate::support::signal;
+use crate::support::{BINARY, Desk, PATIENT, Ran, lines_of_type, wait_for};
 
 /// Plays a script that needs a new process for every game, and deletes its folder and our binary meanwhile.
 fn play_while_deleting(flags: &str) {
@@ -44,7 +44,8 @@ fn the_largest_script_is_handed_over_and_not_traced() {
 }
 
 /// Signals the referee and each of its children.
-fn signal_all(desk: &Desk, referee: &Child, name: &str) {
+#[cfg(target_os = "linux")]
+fn signal_all(desk: &Desk, referee: &std::process::Child, name: &str) {
     let children = format!("$(cat /proc/{}/task/*/children)", referee.id());
     desk.run_shell(&format!("kill -{name} {} {children}", referee.id()));
 }
