@@ -295,7 +295,8 @@ impl Session<'_> {
                 }
             }
             Stage::WaitingForTurn if to_move != game.seat() => {
-                if self.waiting_since.take_if(|since| since.elapsed() > LONG_WAIT).is_some() {
+                let long_wait = self.waiting_since.take_if(|since| since.elapsed() > LONG_WAIT);
+                if long_wait.is_some() {
                     self.console.say(&tr!("waiting-for", name = game.narrator().name(to_move)));
                 }
             }
