@@ -68,7 +68,7 @@ fn lanes<'a>(league: &League<'a>, mut due: Vec<DueTable<'a>>) -> Vec<Lane<'a, Pl
         keeps_processes.then(|| (entrants[0] / block, entrants[1..].to_vec()))
     };
     due.sort_by_cached_key(group_of);
-    let is_shared = 2 * due.len() <= run.workers();
+    let has_idle_workers = 2 * due.len() <= run.workers();
     let even_share = due.len() / (LANES_PER_WORKER * run.workers());
     let most_tables = even_share.min((GAMES_PER_LANE / league.settings.games) as usize);
     let mut lanes = Vec::new();
@@ -83,6 +83,8 @@ fn lanes<'a>(league: &League<'a>, mut due: Vec<DueTable<'a>>) -> Vec<Lane<'a, Pl
         }
         let count = tables.iter().map(|it| it.schedule.game_count()).sum();
         let games = tables.into_iter().flat_map(move |due| games_of(run, due));
+        // Were a table shared, the moves of a bot that keeps state would depend on which worker took which game.
+        let is_shared = has_idle_workers && group.is_some();
         lanes.push(if is_shared { Lane::shared(count, games) } else { Lane::for_one_worker(games) });
     }
     lanes

@@ -13,7 +13,8 @@ use crate::bots::Batching;
 use crate::game::Seat;
 use crate::sys::Result;
 
-/// The more games are in progress, the later each ends. So their number stops growing once a sweep takes this long.
+/// The more games are in progress, the later each ends. So their number stops growing once a sweep takes this long
+/// for each table's worth of processes.
 const SWEEP_TIME: Duration = Duration::from_millis(10);
 /// It may also take as long as asking each process this many single turns, since a batch saves only that cost.
 const SINGLE_TURNS_PER_SWEEP: u32 = 10;
@@ -152,10 +153,11 @@ impl<'a> InProgress<'a> {
 
     fn resize(&mut self, sweep_time: Duration, is_held_back: bool) {
         let largest_batch = self.queues.values().map(|queue| queue.batcher.size.turns()).max().unwrap_or(1);
+        let tables = self.queues.len().div_ceil(self.rotations * self.run.setup.mode.seat_count()).max(1);
         // With any more, a process's turns would spill into a second, small batch.
-        let enough = largest_batch * self.rotations;
+        let enough = largest_batch * self.rotations * tables;
         let step = self.rotations + self.useful / 32;
-        let time_allowed = SWEEP_TIME.max(self.time_worth_waiting());
+        let time_allowed = (SWEEP_TIME * tables as u32).max(self.time_worth_waiting());
         let wanted = if sweep_time > FAR_TOO_SLOW * time_allowed {
             self.useful.min(self.count) / 2
         } else if sweep_time > time_allowed || is_held_back {
