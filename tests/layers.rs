@@ -182,9 +182,9 @@ fn only_the_system_layer_makes_unix_calls() {
 
 #[test]
 fn the_architecture_page_lists_the_layers_in_order() {
-    let page = include_str!("../docs/architecture.md");
+    let (first_section, _) = include_str!("../docs/architecture.md").split_once("\n## ").unwrap();
     let listed: Vec<&str> =
-        page.lines().filter_map(|row| row.strip_prefix("| `")?.split('`').next()).collect();
+        first_section.lines().filter_map(|row| row.strip_prefix("| `")?.split('`').next()).collect();
     assert_eq!(listed, LAYERS);
     let folders: BTreeSet<String> = sources().into_keys().map(|module| module[0].clone()).collect();
     assert_eq!(folders, LAYERS.map(String::from).into());

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::messages::Screen;
 use crate::ai::Builtin;
 use crate::language::{Language, decimal, listed, tr};
 use crate::table::lobby::{
@@ -130,8 +131,9 @@ pub fn tally_text(wins: &[u32], narrator: &Narrator) -> String {
     tr!("tally", tally = parts.join(", "))
 }
 
-/// The message `id`, and what the game did to the rating.
-pub fn new_rating_text(id: &str, standing: &Standing, change: Option<f64>) -> String {
+/// The rating, and what the game did to it.
+pub fn new_rating_text(screen: Screen, standing: &Standing, change: Option<f64>) -> String {
+    let id = screen.either("new-rating", "your-rating");
     let Standing { mode, rating, uncertainty, wins, games, .. } = *standing;
     let text = tr!(id, mode, rating = decimal(rating, 1), uncertainty = decimal(uncertainty, 1), wins, games);
     let Some(change) = change else { return text };

@@ -96,3 +96,20 @@ impl From<ServerMessage> for Message {
         }
     }
 }
+
+/// What draws the client. A page has buttons and keeps things in view, so a few sentences differ.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Screen {
+    Terminal,
+    Page,
+}
+
+impl Screen {
+    /// The id of a sentence that the two word differently.
+    pub fn either(self, in_terminal: &'static str, on_page: &'static str) -> &'static str {
+        match self {
+            Self::Terminal => in_terminal,
+            Self::Page => on_page,
+        }
+    }
+}

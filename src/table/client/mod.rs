@@ -17,5 +17,5 @@ mod messages;
 mod seen_game;
 mod state;
 
-pub use messages::{Action, KeptAt, Message, Table};
-pub use state::{Client, Hint, News, Screen, Stage};
+pub use messages::{Action, KeptAt, Message, Screen, Table};
+pub use state::{Client, Hint, News, Stage};

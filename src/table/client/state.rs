@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::chat::{self, Muted};
 use super::lobby_text::{self, time_text};
-use super::messages::{Action, Message, Table};
+use super::messages::{Action, Message, Screen, Table};
 use super::seen_game::SeenGame;
 use crate::ai::{Graded, grade};
 use crate::game::{Attempt, Move, Seat, SeatEvent, Turn};
@@ -14,13 +14,6 @@ use crate::sys::interrupt;
 use crate::table::lobby::{Notice, Place, Request, TableState, Welcome};
 use crate::table::narration::{Fact, Narrator, advice, explain, move_name};
 use crate::table::review::{PLAYERS_EFFORT, Review};
-
-/// What draws the client. A page has buttons and keeps things in view, so a few sentences differ.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Screen {
-    Terminal,
-    Page,
-}
 
 /// What the table wants of the person.
 pub enum Stage {
@@ -136,7 +129,7 @@ impl Client {
             Message::Undone => news.lines.push(tr!("taken-back")),
             Message::Finished { reports } => news.lines.clone_from(reports),
             Message::NotSaved(error) => {
-                news.lines.push(tr!(self.either("not-being-saved", "save-failed"), error))
+                news.lines.push(tr!(self.screen.either("not-being-saved", "save-failed"), error))
             }
             Message::Note(text) => news.lines.push(text.clone()),
             _ => {}
@@ -168,7 +161,7 @@ impl Client {
             &Notice::Queued { mode, waiting } => {
                 self.private_table = None;
                 vec![tr!(
-                    self.either("in-the-queue", "players-here"),
+                    self.screen.either("in-the-queue", "players-here"),
                     mode,
                     count = waiting,
                     seats = mode.seat_count()
@@ -192,9 +185,9 @@ impl Client {
             Notice::Who { players, online, .. } => vec![lobby_text::who_text(players, *online)],
             Notice::Rejected { detail, .. } => vec![lobby_text::rejection_text(detail)],
             Notice::Result { standing, rating_change, tally, .. } => {
-                let id = self.either("new-rating", "your-rating");
-                let rating =
-                    standing.iter().map(|standing| lobby_text::new_rating_text(id, standing, *rating_change));
+                let rating = standing
+                    .iter()
+                    .map(|standing| lobby_text::new_rating_text(self.screen, standing, *rating_change));
                 let tally = tally.iter().map(|wins| lobby_text::tally_text(wins, self.game.narrator()));
                 rating.chain(tally).collect()
             }
@@ -231,19 +224,12 @@ impl Client {
     fn cover_text(&self, seat: Seat, is_covered: bool) -> String {
         let is_own = seat == self.game.seat();
         let id = match (is_own, is_covered) {
-            (true, true) => self.either("cover-begins.you", "you-are-covered"),
+            (true, true) => self.screen.either("cover-begins.you", "you-are-covered"),
             (true, false) => "cover-ends.you",
             (false, true) => "cover-begins",
             (false, false) => "cover-ends",
         };
         tr!(id, name = self.game.narrator().name(seat))
-    }
-
-    fn either(&self, in_terminal: &'static str, on_page: &'static str) -> &'static str {
-        match self.screen {
-            Screen::Terminal => in_terminal,
-            Screen::Page => on_page,
-        }
     }
 
     /// Has the table carry out the action, or returns a note of why it is not allowed.
