@@ -32,6 +32,8 @@ impl<F: FnMut(&Event)> Observer for F {
 }
 
 impl Observer for Vec<Event> {
+    // Cloning an event takes much code, which would crowd the loop of moves.
+    #[inline(never)]
     fn observe(&mut self, event: &Event) {
         self.push(event.clone());
     }

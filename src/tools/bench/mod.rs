@@ -65,7 +65,14 @@ impl Bench {
         let plain =
             Workload { bot: spec("random")?, hosting, workers: 1, pins: false, log: None, time: self.time };
         let turns = baselines::sample_turns()?;
-        let mut rows = Rows { bench: self, folder: folder.path(), plain: &plain, turns: &turns, report };
+        let mut rows = Rows {
+            bench: self,
+            repeats: self.repeats,
+            folder: folder.path(),
+            plain: &plain,
+            turns: &turns,
+            report,
+        };
         rows.built_in()?;
         rows.compiled_bot()?;
         rows.python_bots()?;
@@ -83,6 +90,7 @@ type Measure<'a> = &'a dyn Fn() -> Result<f64>;
 
 struct Rows<'a> {
     bench: &'a Bench,
+    repeats: u32,
     folder: &'a Path,
     /// The built-in `random` on one worker, which the other workloads vary.
     plain: &'a Workload,
@@ -151,6 +159,8 @@ impl Rows<'_> {
         // The comment makes each a bot of its own.
         let write_bot = |number| self.write(&format!("bot{number}.rhai"), &format!("// {number}\n{GREEDY}"));
         let bots = (0..self.bench.league_bots).map(write_bot).collect::<Result<Vec<_>>>()?;
+        // Each run is long enough to be steady.
+        self.repeats = self.repeats.min(3);
         self.add("league", "games/s", 0.6, &|| league::league(&bots), &|| league::logged_match(&bots))
     }
 
@@ -163,7 +173,7 @@ impl Rows<'_> {
         work: Measure,
         baseline: Measure,
     ) -> Result<()> {
-        let repeats: Result<Vec<_>> = (0..self.bench.repeats).map(|_| Ok((work()?, baseline()?))).collect();
+        let repeats: Result<Vec<_>> = (0..self.repeats).map(|_| Ok((work()?, baseline()?))).collect();
         match repeats {
             Ok(repeats) => (self.report)(Ok(Row::of(name, unit, target, &repeats))),
             Err(Error::Input(why)) => (self.report)(Err(format!("{name}: {why}"))),

@@ -92,7 +92,7 @@ impl Workload {
             ..Run::new(self.setup(), entrants)
         };
         let mut scoreboard = Scoreboard::new(&header, None);
-        play_in_order(&run, MAX_GAMES, schedule.games(&header), &mut |games| {
+        play_in_order(&run, MAX_GAMES, schedule.opening_games(&header), &mut |games| {
             if let Some(forfeit) = games.iter().find_map(|game| game.diagnostics.forfeits.first()) {
                 return Err(Error::Input(format!("the bot forfeited: {}", forfeit.fault.detail)));
             }
