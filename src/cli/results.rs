@@ -28,7 +28,7 @@ pub struct ResultOutputs {
     json: bool,
     csv: Option<Log>,
     html: Option<Log>,
-    is_csv_on_stdout: bool,
+    is_csv_a_file: bool,
     is_stdout_taken: bool,
 }
 
@@ -63,7 +63,7 @@ impl ResultFlags {
             json: self.json,
             csv,
             html: claim(&self.html, PAGE_MARK)?,
-            is_csv_on_stdout,
+            is_csv_a_file: !is_csv_on_stdout && self.csv.as_deref().is_some_and(Path::is_file),
             is_stdout_taken: is_log_on_stdout || is_csv_on_stdout || is_page_on_stdout,
         })
     }
@@ -81,7 +81,7 @@ impl ResultOutputs {
         let printed = output::print_unless_taken(&text, self.is_stdout_taken);
         if let Some(mut file) = self.csv {
             // Excel needs the mark to read accented names, and a program that reads a pipe would trip on it.
-            let mark = if self.is_csv_on_stdout { "" } else { BYTE_ORDER_MARK };
+            let mark = if self.is_csv_a_file { BYTE_ORDER_MARK } else { "" };
             file.append(format!("{mark}{}", summary.csv()).as_bytes())?;
         }
         if let Some(mut file) = self.html {

@@ -112,7 +112,12 @@ pub fn read_json<T: DeserializeOwned>(path: &Path, kind: &str, newest: u64) -> R
         Some(format) if format > newest => {
             Err(Error::Input(tr!("file-too-new", file = shown_path(path), format, newest)))
         }
-        _ => T::deserialize(value).map_err(|error| damaged(json_problem(&error))),
+        Some(_) => serde_path_to_error::deserialize(value).map_err(|error| {
+            let problem = json_problem(error.inner());
+            let has_field = error.path().iter().next().is_some();
+            damaged(if has_field { format!("\"{}\": {problem}", error.path()) } else { problem })
+        }),
+        None => Err(damaged("it has no \"format\" number".to_owned())),
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use crate::sys::{Error, Result, folders};
 
@@ -13,7 +13,7 @@ pub trait Contents: Serialize + DeserializeOwned {
     const FORMAT: u64 = 1;
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 struct Versioned<T> {
     format: u64,
     #[serde(flatten)]
@@ -32,7 +32,7 @@ pub fn text<T: Contents>(path: &Path, contents: &T) -> Result<Vec<u8>> {
 
 /// `kind` is what an error calls the file, like "a save".
 pub fn read<T: Contents>(path: &Path, kind: &str) -> Result<T> {
-    folders::read_json::<Versioned<T>>(path, kind, T::FORMAT).map(|file| file.contents)
+    folders::read_json(path, kind, T::FORMAT)
 }
 
 /// `kind` is what the format is of, like "transcript".

@@ -241,6 +241,8 @@ fn a_damaged_save_is_explained_and_left_as_it_is() {
         (save.replacen(r#""format":1"#, r#""format":3"#, 1), "is in format 3"),
         (save.replace(r#""tile":[6,4]"#, r#""tile":[5,5]"#), "event 4: seat 1: 5-5 matches neither end"),
         (save.replacen("block7", "draw", 1), "is damaged"),
+        (save.replacen(r#""block7""#, "null", 1), r#"mode": invalid type: null"#),
+        (save.replacen(r#""format":1"#, r#""other":1"#, 1), r#"it has no "format" number"#),
     ] {
         desk.write("bad.json", &text);
         assert_has!(desk.run("play --resume bad.json").refused(), message);

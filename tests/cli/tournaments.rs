@@ -319,6 +319,7 @@ fn the_csv_has_a_mark_for_excel_only_in_a_file_and_output_errors_name_their_flag
     desk.run("match Dédé=smart greedy --games 2 --seed 1 --log g").ok();
     let plain = desk.run("report g --csv").ok();
     assert!(plain.starts_with("name,") && plain.contains("Dédé"), "{plain}");
+    assert_has!(desk.run("report g --csv /dev/stdout").ok(), format!("\n{plain}"));
     // An older table is replaced, whether it has the mark or not.
     desk.write("c", &plain);
     for _ in 0..2 {
