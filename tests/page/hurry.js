@@ -15,6 +15,8 @@ exports.hurry = function hurry() {
       return times.get(this);
     },
   });
+  // Reading a click's time fixes it, so that a later leap does not move it too.
+  window.addEventListener("click", (event) => event.timeStamp, { capture: true });
   window.skipTime = (milliseconds) => (skipped += milliseconds);
   window.addEventListener("pointerdown", () => window.skipTime(1000), { capture: true });
 

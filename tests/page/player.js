@@ -84,8 +84,7 @@ class Player {
     await this.page.selectOption("#host-mode", mode);
     await this.tap("#host summary");
     await this.page.fill("[data-rule=target]", String(target));
-    // In landscape the form has just scrolled, and on a busy machine a touch may then make no click.
-    await this.page.click("#host-table");
+    await this.tap("#host-table");
     await this.sees("#invitation-link");
     return this.page.inputValue("#invitation-link");
   }
