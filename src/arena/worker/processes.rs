@@ -20,7 +20,7 @@ use crate::sys::{Result, interrupt, open_file_limit};
 const START_TRIES: u32 = 3;
 const PAUSE_BETWEEN_TRIES: Duration = Duration::from_millis(200);
 /// The most processes that a worker brings to a new table.
-pub const MOST_KEPT: usize = 128;
+pub const MOST_KEPT: usize = 64;
 /// More than twice what a process needs, which leaves room for the new table's own.
 const FILES_PER_KEPT_PROCESS: usize = 16;
 
