@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::text::json_problem;
+use crate::text::{field_problem, json_problem};
 
 /// The longest line that a bot may write, in bytes.
 pub const MAX_LINE: usize = 1 << 20;
@@ -26,9 +26,9 @@ pub enum ObjectError {
     SingleQuotes,
     #[error("{0}")]
     NotJson(String),
-    /// The `path` begins with the `field`, and may lead into it.
-    #[error("\"{path}\": {problem}")]
-    BadField { field: String, path: String, problem: String },
+    /// The `problem` lies in this field of the object, or deeper inside it.
+    #[error("{problem}")]
+    BadField { field: String, problem: String },
     #[error("\"{field}\" must be {expected}")]
     Expected { field: &'static str, expected: &'static str },
     /// The object as a whole is wrong, as when it lacks a field.
@@ -77,11 +77,9 @@ pub fn parse_object<T: DeserializeOwned>(line: &[u8]) -> Result<T, ObjectError> 
 /// Deserializes a struct, and names the field that fails.
 pub fn from_object<T: DeserializeOwned>(object: &Object) -> Result<T, ObjectError> {
     serde_path_to_error::deserialize(object).map_err(|error| {
-        let problem = json_problem(error.inner());
+        let problem = field_problem(&error);
         match error.path().iter().next() {
-            Some(field) => {
-                ObjectError::BadField { field: field.to_string(), path: error.path().to_string(), problem }
-            }
+            Some(field) => ObjectError::BadField { field: field.to_string(), problem },
             None => ObjectError::Incomplete(problem),
         }
     })

@@ -14,7 +14,7 @@ use tempfile::{NamedTempFile, TempDir};
 
 use super::{Error, Result, entries_of, read_text, shown_path};
 use crate::language::tr;
-use crate::text::json_problem;
+use crate::text::field_problem;
 
 pub fn config() -> PathBuf {
     choose_base_strategy().map_or(".config".into(), |user| user.config_dir()).join("dekabes")
@@ -112,11 +112,7 @@ pub fn read_json<T: DeserializeOwned>(path: &Path, kind: &str, newest: u64) -> R
         Some(format) if format > newest => {
             Err(Error::Input(tr!("file-too-new", file = shown_path(path), format, newest)))
         }
-        Some(_) => serde_path_to_error::deserialize(value).map_err(|error| {
-            let problem = json_problem(error.inner());
-            let has_field = error.path().iter().next().is_some();
-            damaged(if has_field { format!("\"{}\": {problem}", error.path()) } else { problem })
-        }),
+        Some(_) => serde_path_to_error::deserialize(value).map_err(|error| damaged(field_problem(&error))),
         None => Err(damaged("it has no \"format\" number".to_owned())),
     }
 }

@@ -53,6 +53,12 @@ pub fn io_problem(cause: &std::io::Error) -> String {
     text.split(" (os error").next().unwrap_or(&text).to_owned()
 }
 
+/// As [`json_problem`], after the path to the field that is wrong, if one is.
+pub fn field_problem(error: &serde_path_to_error::Error<serde_json::Error>) -> String {
+    let problem = json_problem(error.inner());
+    if error.path().iter().next().is_some() { format!("\"{}\": {problem}", error.path()) } else { problem }
+}
+
 /// What serde found wrong with one line of JSON, without its "at line 1".
 pub fn json_problem(error: &serde_json::Error) -> String {
     let message = error.to_string();

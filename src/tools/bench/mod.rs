@@ -65,14 +65,7 @@ impl Bench {
         let plain =
             Workload { bot: spec("random")?, hosting, workers: 1, pins: false, log: None, time: self.time };
         let turns = baselines::sample_turns()?;
-        let mut rows = Rows {
-            bench: self,
-            repeats: self.repeats,
-            folder: folder.path(),
-            plain: &plain,
-            turns: &turns,
-            report,
-        };
+        let mut rows = Rows { bench: self, folder: folder.path(), plain: &plain, turns: &turns, report };
         rows.built_in()?;
         rows.compiled_bot()?;
         rows.python_bots()?;
@@ -90,7 +83,6 @@ type Measure<'a> = &'a dyn Fn() -> Result<f64>;
 
 struct Rows<'a> {
     bench: &'a Bench,
-    repeats: u32,
     folder: &'a Path,
     /// The built-in `random` on one worker, which the other workloads vary.
     plain: &'a Workload,
@@ -160,11 +152,11 @@ impl Rows<'_> {
         let write_bot = |number| self.write(&format!("bot{number}.rhai"), &format!("// {number}\n{GREEDY}"));
         let bots = (0..self.bench.league_bots).map(write_bot).collect::<Result<Vec<_>>>()?;
         // Each run is long enough to be steady.
-        self.repeats = self.repeats.min(3);
-        self.add("league", "games/s", 0.6, &|| league::league(&bots), &|| league::logged_match(&bots))
+        let repeats =
+            alternate(self.bench.repeats.min(3), &|| league::league(&bots), &|| league::logged_match(&bots));
+        self.report_row("league", "games/s", 0.6, repeats)
     }
 
-    /// The work and its baseline are measured alternately, so that a drift in the machine's speed affects both.
     fn add(
         &mut self,
         name: &'static str,
@@ -173,7 +165,16 @@ impl Rows<'_> {
         work: Measure,
         baseline: Measure,
     ) -> Result<()> {
-        let repeats: Result<Vec<_>> = (0..self.repeats).map(|_| Ok((work()?, baseline()?))).collect();
+        self.report_row(name, unit, target, alternate(self.bench.repeats, work, baseline))
+    }
+
+    fn report_row(
+        &mut self,
+        name: &'static str,
+        unit: &'static str,
+        target: f64,
+        repeats: Result<Vec<(f64, f64)>>,
+    ) -> Result<()> {
         match repeats {
             Ok(repeats) => (self.report)(Ok(Row::of(name, unit, target, &repeats))),
             Err(Error::Input(why)) => (self.report)(Err(format!("{name}: {why}"))),
@@ -190,6 +191,11 @@ impl Rows<'_> {
         std::fs::write(&path, text).map_err(|cause| Error::host("write a temporary file", &cause))?;
         Ok(path)
     }
+}
+
+/// The work and its baseline take turns, so that a drift in the machine's speed affects both.
+fn alternate(repeats: u32, work: Measure, baseline: Measure) -> Result<Vec<(f64, f64)>> {
+    (0..repeats).map(|_| Ok((work()?, baseline()?))).collect()
 }
 
 fn spec(text: &str) -> Result<BotSpec> {
