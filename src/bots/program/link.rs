@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::inbox::{Inbox, LineTooLong};
-use super::monitor::{MemoryLimit, ProcessMonitor};
+use super::monitor::{CHECK_EVERY, MemoryLimit, ProcessMonitor};
 use crate::bots::cause::{BadOutput, Crash, CrashKind, FaultCause, Timeout};
 use crate::bots::confinement::{Launch, PrivateFiles};
 use crate::bots::denials::denial_notes;
@@ -15,8 +15,6 @@ use crate::bots::stderr_log::{StderrLog, Trace};
 use crate::sys::{Child, Ending, Error, Pipes, interrupt, wait_for_pipes};
 use crate::text::excerpt;
 
-/// How often a wait checks for an interrupt, or for a dead process whose child keeps the pipe open.
-const CHECK_EVERY: Duration = Duration::from_millis(20);
 /// A wake-up later than this is the referee's own delay, and is not charged to the bot.
 const LATE_WAKE: Duration = Duration::from_millis(5);
 /// How long a process that closed its stdout has to exit, so that we can report its status.
@@ -129,6 +127,7 @@ impl Link {
             let line = self.take_line()?;
             let now = Instant::now();
             let step = now - std::mem::replace(&mut step_start, now);
+            self.monitor.note_run_time(step);
             spent += if step > wait + LATE_WAKE { wait } else { step };
             if let Some(line) = line {
                 if !self.outbox.is_empty() {
@@ -162,6 +161,11 @@ impl Link {
     /// How the process ended, if it does by `deadline`.
     pub fn ending_by(&self, deadline: Instant) -> Option<Ending> {
         self.child.ending_by(deadline)
+    }
+
+    /// For a process that does nothing between an answer and the next question.
+    pub fn measure_only_when_asked(&mut self) {
+        self.monitor.measure_only_when_asked();
     }
 
     pub fn holds_little_memory(&self) -> bool {

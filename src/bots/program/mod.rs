@@ -36,7 +36,10 @@ pub struct Program {
 }
 
 impl Program {
-    pub(super) fn new(link: Link, ready: Ready, is_script: bool) -> Self {
+    pub(super) fn new(mut link: Link, ready: Ready, is_script: bool) -> Self {
+        if is_script && !ready.events {
+            link.measure_only_when_asked();
+        }
         Self { link: Some(link), ready, is_script, fault_cause: None, reply: Vec::new() }
     }
 

@@ -1,4 +1,7 @@
 //! A thread per process that drains its stderr and measures its memory, even when it is not its turn.
+//!
+//! Most scripts run only while they are asked. The asker measures those, since a league keeps many of them waiting,
+//! and waking for each would take a tenth of its time.
 
 use std::io::{self, PipeReader, Read};
 use std::sync::{Arc, Mutex};
@@ -8,6 +11,8 @@ use crate::bots::player::is_little_memory;
 use crate::bots::stderr_log::StderrLog;
 use crate::sys::{CAN_MEASURE_MEMORY, ProcessTree, Result, lock, wait_for_pipes};
 
+/// How often a wait for an answer checks for an interrupt, or for a dead process whose child keeps the pipe open.
+pub const CHECK_EVERY: Duration = Duration::from_millis(20);
 const SAMPLE_EVERY: Duration = Duration::from_millis(25);
 /// A slow sample is followed by a pause this many times as long, so that sampling takes little from the bot.
 const PAUSE_PER_SAMPLE: u32 = 20;
@@ -22,9 +27,9 @@ struct State {
     /// `None` once it has reached its end, or the process is gone.
     stderr: Option<Arc<PipeReader>>,
     stderr_log: StderrLog,
+    /// `None` if this thread has none to enforce.
+    memory_limit: Option<MemoryLimit>,
     exceeded_memory: bool,
-    /// At the last sample, for a process that cannot fork.
-    resident_bytes: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +41,16 @@ pub struct MemoryLimit {
 
 pub struct ProcessMonitor {
     state: Arc<Mutex<State>>,
+    tree: ProcessTree,
     memory_limit: Option<MemoryLimit>,
+    /// For a process that runs only while it is asked.
+    asked_only: Option<Samples>,
+}
+
+struct Samples {
+    /// How long the process has run since the last.
+    run_time: Duration,
+    resident_bytes: u64,
 }
 
 impl ProcessMonitor {
@@ -52,12 +66,30 @@ impl ProcessMonitor {
             tree: Some(tree),
             stderr,
             stderr_log,
+            memory_limit,
             exceeded_memory: false,
-            resident_bytes: 0,
         }));
         let shared = Arc::clone(&state);
-        std::thread::Builder::new().stack_size(256 << 10).spawn(move || run(&shared, memory_limit))?;
-        Ok(Self { state, memory_limit })
+        std::thread::Builder::new().stack_size(256 << 10).spawn(move || run(&shared))?;
+        Ok(Self { state, tree, memory_limit, asked_only: None })
+    }
+
+    /// From now on its memory is measured by [`Self::note_run_time`] alone.
+    pub fn measure_only_when_asked(&mut self) {
+        lock(&self.state).memory_limit = None;
+        self.asked_only = Some(Samples { run_time: Duration::ZERO, resident_bytes: 0 });
+        self.note_run_time(CHECK_EVERY);
+    }
+
+    pub fn note_run_time(&mut self, time: Duration) {
+        let Some((samples, limit)) = self.asked_only.as_mut().zip(self.memory_limit) else { return };
+        samples.run_time += time;
+        if samples.run_time >= CHECK_EVERY {
+            *samples = Samples { run_time: Duration::ZERO, resident_bytes: self.tree.root_resident_bytes() };
+            if samples.resident_bytes > limit.bytes {
+                lock(&self.state).kill_for_memory();
+            }
+        }
     }
 
     pub fn stderr_tail(&self) -> String {
@@ -73,9 +105,8 @@ impl ProcessMonitor {
     }
 
     pub fn holds_little_memory(&self) -> bool {
-        let resident_bytes = lock(&self.state).resident_bytes;
-        CAN_MEASURE_MEMORY
-            && self.memory_limit.is_some_and(|limit| is_little_memory(resident_bytes, limit.bytes))
+        let measured = self.asked_only.as_ref().zip(self.memory_limit).filter(|_| CAN_MEASURE_MEMORY);
+        measured.is_some_and(|(samples, limit)| is_little_memory(samples.resident_bytes, limit.bytes))
     }
 
     /// The limit in bytes, if the process was killed for exceeding it.
@@ -100,6 +131,11 @@ impl Drop for ProcessMonitor {
 }
 
 impl State {
+    fn kill_for_memory(&mut self) {
+        self.exceeded_memory = true;
+        self.tree.inspect(|tree| tree.kill());
+    }
+
     fn drain(&mut self) {
         let Some(mut stderr) = self.stderr.as_deref() else { return };
         let mut bytes = [0; READ_BYTES];
@@ -111,11 +147,11 @@ impl State {
     }
 }
 
-fn run(state: &Mutex<State>, memory_limit: Option<MemoryLimit>) {
-    let wait = if memory_limit.is_some() { SAMPLE_EVERY } else { IDLE_WAIT };
+fn run(state: &Mutex<State>) {
     let mut next_sample = Instant::now() + SAMPLE_EVERY;
     loop {
         let stderr = lock(state).stderr.clone();
+        let wait = if lock(state).memory_limit.is_some() { SAMPLE_EVERY } else { IDLE_WAIT };
         let is_readable = match stderr {
             Some(pipe) => wait_for_pipes(&pipe, None, wait).unwrap_or(false),
             None => {
@@ -128,18 +164,14 @@ fn run(state: &Mutex<State>, memory_limit: Option<MemoryLimit>) {
         if is_readable {
             state.drain();
         }
-        if let Some(MemoryLimit { bytes, may_fork }) = memory_limit.filter(|_| Instant::now() >= next_sample)
+        if let Some(MemoryLimit { bytes, may_fork }) = state.memory_limit
+            && Instant::now() >= next_sample
         {
             let start = Instant::now();
-            let is_over = if may_fork {
-                tree.uses_more_than(bytes)
-            } else {
-                state.resident_bytes = tree.root_resident_bytes();
-                state.resident_bytes > bytes
-            };
+            let is_over =
+                if may_fork { tree.uses_more_than(bytes) } else { tree.root_resident_bytes() > bytes };
             if is_over {
-                state.exceeded_memory = true;
-                tree.kill();
+                state.kill_for_memory();
             }
             next_sample =
                 Instant::now() + (start.elapsed() * PAUSE_PER_SAMPLE).clamp(SAMPLE_EVERY, LONGEST_PAUSE);
