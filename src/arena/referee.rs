@@ -4,6 +4,7 @@
 //! or a network client's, is answered by the caller, with [`Referee::turn`] and [`Referee::rule`].
 
 use std::borrow::BorrowMut;
+use std::cell::Cell;
 use std::time::Duration;
 
 use crate::ai::Shortcut;
@@ -112,6 +113,8 @@ impl<O: Observer> Audience<O> {
 
 impl<O: Observer> Referee<O> {
     /// A new game between `players`, each of whom gets what its options ask for.
+    // It is large, and would be copied on its way out. The same goes for `of` and `finish`.
+    #[inline(always)]
     pub fn start(
         start: GameStart,
         rng: GameRng,
@@ -132,6 +135,7 @@ impl<O: Observer> Referee<O> {
     }
 
     /// Takes over a `game` that is about to deal, with no `game_start` event.
+    #[inline(always)]
     pub fn of(game: Game, rng: GameRng, terms: Terms, observer: O) -> Self {
         let clock = Clock::new(terms.time);
         Self {
@@ -200,15 +204,22 @@ impl<O: Observer> Referee<O> {
     #[inline(never)]
     fn step_to_choice(&mut self) -> Option<Seat> {
         let Self { game, rng, shortcuts, audience, .. } = self;
+        let shortcuts = Cell::new(*shortcuts);
         game.advance_with(
             rng,
             #[inline(always)]
-            |seat, legal, seed| match shortcuts[seat.index()] {
-                Some(shortcut) if !interrupt::is_requested() => shortcut.narrow(legal, seed),
-                _ => Moves::default(),
+            |seat, legal, seed| match shortcuts.get()[seat.index()] {
+                Some(shortcut) => shortcut.narrow(legal, seed),
+                None => Moves::default(),
             },
             #[inline(always)]
-            |event| audience.observe(event),
+            |event| {
+                // With no shortcut a player is asked, and that reports the interrupt.
+                if matches!(event, Event::RoundStart(_)) && interrupt::is_requested() {
+                    shortcuts.set([None; 4]);
+                }
+                audience.observe(event);
+            },
         )
     }
 
@@ -309,6 +320,7 @@ impl<O: Observer> Referee<O> {
         played.map_err(|rule| Fault::illegal(rule, self.game.legal()))
     }
 
+    #[inline(always)]
     pub fn finish(self) -> (O, GameDiagnostics) {
         let thinking = self.clocks.map(|clock| clock.thinking);
         (self.audience.observer, GameDiagnostics { thinking, forfeits: self.forfeits })

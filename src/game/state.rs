@@ -74,6 +74,7 @@ pub struct Game {
 }
 
 impl Game {
+    #[inline]
     pub fn new(mode: Mode, rules: Rules, number: u64) -> Self {
         Self {
             public: PublicState::new(mode, rules, number),

@@ -228,6 +228,8 @@ impl Worker<'_, '_> {
         Ok(())
     }
 
+    // The referee is large, and a call would copy it.
+    #[inline(always)]
     fn finish(&mut self, referee: Referee<Recorder>) {
         let (Recorder { ticket, slots, game, .. }, diagnostics) = referee.finish();
         let unchanged = game.record.present().try_for_each(|entrant| self.run.check_unchanged(entrant));
