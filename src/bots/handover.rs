@@ -21,6 +21,8 @@ pub struct Handover {
     imports: Vec<Import>,
     pub options: BotOptions,
     pub memory_limit: u64,
+    /// The id of the process that it must die with.
+    pub referee: u32,
 }
 
 impl Handover {
@@ -33,6 +35,7 @@ impl Handover {
             imports: file.imports.to_vec(),
             options: spec.options.clone(),
             memory_limit,
+            referee: std::process::id(),
         }
     }
 

@@ -164,7 +164,8 @@ impl Hosting {
         let mut command = own_binary::command().map_err(explain)?;
         command.args(arguments);
         let memory_limit = memory_limit.map(|bytes| MemoryLimit { bytes, may_fork: false });
-        self.link(command.into(), spec, memory_limit, tag)?.map_err(explain)
+        let launch = Launch { is_self_bound: matches!(spec.kind, Kind::Script(_)), ..command.into() };
+        self.link(launch, spec, memory_limit, tag)?.map_err(explain)
     }
 
     /// Sends `hello` and waits for `ready`.

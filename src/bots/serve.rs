@@ -16,7 +16,9 @@ use super::{
 };
 use crate::game::{Fault, Reason, SeatEvent, Turn};
 use crate::protocol::{Answer, Bot, BotOptions, MAX_BATCH, Ready, ServeError, serve, write_line};
-use crate::sys::{CAN_MEASURE_MEMORY, Error, Result, confine, interrupt, own_binary, read_lines};
+use crate::sys::{
+    CAN_MEASURE_MEMORY, Error, Result, confine, die_with_parent, interrupt, own_binary, read_lines,
+};
 
 /// A script that no referee of ours started stops by itself, this long after the time that its turn allows.
 const CLOCK_MARGIN: Duration = Duration::from_millis(250);
@@ -66,6 +68,7 @@ pub fn serve_handover() -> Result<()> {
     io::stdin().read_line(&mut line).map_err(|cause| Error::host("read the script", &cause))?;
     let handover: Handover = serde_json::from_str(&line)
         .map_err(|problem| Error::input(format_args!("the referee handed over no script: {problem}")))?;
+    die_with_parent(handover.referee).map_err(|cause| Error::host("follow the referee", &cause))?;
     let host = if CAN_MEASURE_MEMORY { Host::MeasuredProcess } else { Host::OwnProcess };
     let options = ScriptHosting { host, memory_limit: handover.memory_limit, ..ScriptHosting::default() };
     // Rhai gives a script no way out. This is for a mistake in it, or in us.

@@ -17,7 +17,7 @@ pub fn become_subreaper() -> io::Result<()> {
     Ok(set_child_subreaper(Some(getpid()))?)
 }
 
-/// For a child between fork and exec: die with the thread that forked.
+/// For a child: die with the thread that started it. It is safe between fork and exec.
 pub fn die_with(parent: Pid) -> io::Result<()> {
     set_parent_process_death_signal(Some(Signal::KILL))?;
     // The parent may have died before the request was made.

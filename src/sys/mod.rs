@@ -38,7 +38,9 @@ pub use hashes::{checksum, file_hash};
 pub use input::{lines_of_bytes, read_lines, read_text, shown_path};
 pub use large_stack::{LARGE_STACK_BYTES, LargeStack};
 pub use platform::{CAN_MEASURE_MEMORY, peak_memory, pin_to_free_core};
-pub use process::{Child, Ending, Pipes, ProcessTree, SpawnFailure, adopt_orphans, wait_for_pipes};
+pub use process::{
+    Child, Ending, Pipes, ProcessTree, SpawnFailure, adopt_orphans, die_with_parent, wait_for_pipes,
+};
 pub use resources::{
     core_count, file_size_limit, free_bytes, open_file_limit, raise_file_limit, random_bytes,
 };

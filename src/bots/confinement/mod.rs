@@ -51,11 +51,13 @@ pub struct Launch {
     pub restrictions: Option<Restrictions>,
     /// They must be kept until it has ended.
     pub private_files: Option<PrivateFiles>,
+    /// Whether it is a script's process, which sees to it that it dies with us.
+    pub is_self_bound: bool,
 }
 
 impl From<Command> for Launch {
     fn from(command: Command) -> Self {
-        Self { command, restrictions: None, private_files: None }
+        Self { command, restrictions: None, private_files: None, is_self_bound: false }
     }
 }
 

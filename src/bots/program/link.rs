@@ -59,7 +59,11 @@ impl Link {
         memory_limit: Option<MemoryLimit>,
         exit_time: ExitTime,
     ) -> io::Result<Self> {
-        let (child, Pipes { stdin, stdout, stderr }) = Child::spawn(launch.command, launch.restrictions)?;
+        let (child, Pipes { stdin, stdout, stderr }) = if launch.is_self_bound {
+            Child::spawn_self_bound(launch.command)?
+        } else {
+            Child::spawn(launch.command, launch.restrictions)?
+        };
         let monitor = ProcessMonitor::start(child.tree(), stderr, stderr_log, memory_limit)?;
         Ok(Self {
             stdin: Some(stdin),

@@ -17,6 +17,7 @@ use crate::sys::{FileFormat, find_program, interrupt, platform, poll_until};
 pub struct Child {
     id: Pid,
     trail: Trail,
+    may_fork: bool,
 }
 
 impl Child {
@@ -30,6 +31,7 @@ impl Child {
                 return Err(Errno::NOEXEC.into());
             }
             reaper::kill_and_reap(Pid::from_child(&reaper::spawn(&mut command)?));
+            reaper::kill_orphans();
         }
         let parent = getpid();
         let prepare = move || {
@@ -52,7 +54,17 @@ impl Child {
             Some(denial) => io::Error::other(denial.to_string()),
             None => cause,
         })?;
-        let child = Self { id: Pid::from_child(&spawned), trail };
+        let child = Self { id: Pid::from_child(&spawned), trail, may_fork: true };
+        Ok((child, Pipes::of(spawned)?))
+    }
+
+    /// For a process of our own that calls [`die_with_parent`], and starts no other. With no code to run before it,
+    /// the system need not copy us first, which is slow when we have many threads.
+    pub fn spawn_self_bound(mut command: Command) -> io::Result<(Self, Pipes)> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        // In a group of its own, Ctrl-C does not reach it.
+        let spawned = reaper::spawn(command.process_group(0))?;
+        let child = Self { id: Pid::from_child(&spawned), trail: Trail::default(), may_fork: false };
         Ok((child, Pipes::of(spawned)?))
     }
 
@@ -82,6 +94,11 @@ impl Child {
     }
 }
 
+/// Has this process die with the thread that started it. Fails if the process with this id is no longer its parent.
+pub fn die_with_parent(id: u32) -> io::Result<()> {
+    platform::die_with(Pid::from_raw(id as i32).ok_or(io::ErrorKind::InvalidInput)?)
+}
+
 fn is_foreign(command: &Command) -> bool {
     let folder = command.get_current_dir().unwrap_or(Path::new(""));
     let file = find_program(command.get_program().as_ref(), folder, None);
@@ -91,6 +108,9 @@ fn is_foreign(command: &Command) -> bool {
 impl Drop for Child {
     fn drop(&mut self) {
         reaper::kill_and_reap(self.id);
+        if self.may_fork {
+            reaper::kill_orphans();
+        }
     }
 }
 

@@ -6,7 +6,7 @@ mod pipes;
 mod reaper;
 mod tree;
 
-pub use child::{Child, SpawnFailure};
+pub use child::{Child, SpawnFailure, die_with_parent};
 pub use ending::Ending;
 pub use pipes::{Pipes, wait_for_pipes};
 pub use reaper::adopt_orphans;

@@ -39,14 +39,17 @@ pub fn kill_and_reap(child: Pid) {
     let mut owned = lock(&OWNED);
     try_reap(child);
     owned.retain(|&pid| pid != child);
-    kill_orphans(&owned);
+}
+
+pub fn kill_orphans() {
+    kill_children_but(&lock(&OWNED));
 }
 
 /// Kills every child, for an exit that runs no destructors.
 pub fn kill_all() {
     let owned = lock(&OWNED);
     owned.iter().copied().for_each(kill_with_group);
-    kill_orphans(&[]);
+    kill_children_but(&[]);
 }
 
 pub fn kill_with_group(pid: Pid) {
@@ -56,7 +59,7 @@ pub fn kill_with_group(pid: Pid) {
 }
 
 /// Killing an orphan makes its children ours, so this repeats until none is left.
-fn kill_orphans(owned: &[Pid]) {
+fn kill_children_but(owned: &[Pid]) {
     let Some(inherited) = INHERITED.get() else { return };
     let start = Instant::now();
     poll_until(|| {
