@@ -49,7 +49,7 @@ impl Builtin {
         player.strip_suffix(ONLINE_SUFFIX)
     }
 
-    /// What an online table calls it. No account's name has a space, so none can be mistaken for this.
+    /// What an online table calls it. No account's name has brackets, so none can be mistaken for this.
     pub fn online_name(self) -> String {
         format!("{self}{ONLINE_SUFFIX}")
     }

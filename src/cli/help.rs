@@ -16,7 +16,7 @@ const USUAL_COMMANDS: [&str; 10] =
 /// The flags that `-h` shows, in order, for the commands that have more than will fit.
 const USUAL_FLAGS: [(&str, &[&str]); 12] = [
     ("play", &["web", "resume", "mode", "stats", "lang"]),
-    ("join", &["name", "private", "table", "fill", "mode", "bot"]),
+    ("join", &["name", "private", "table", "watch", "fill", "mode", "bot"]),
     ("ladder", &["mode", "json", "name", "log", "lang"]),
     ("serve", &["listen", "web", "data", "tls-cert", "tls-key", "fill-after"]),
     ("check", &["positions", "move-time", "set", "trace", "json"]),

@@ -9,8 +9,10 @@ use crate::bots::BotSpec;
 use crate::game::Seat;
 use crate::language::tr;
 use crate::sys::{Error, Result, folders};
-use crate::table::lobby::{Login, Request, name_key};
-use crate::table::online::{GameRequest, LocalBot, OnlineTable, Visit, begin_transfer};
+use crate::table::lobby::{Login, Request, Start, tidy_name};
+use crate::table::online::{
+    GameRequest, LocalBot, OnlineTable, ServerAddress, Visit, begin_transfer, check_table,
+};
 use crate::table::stored::builtin_at_level;
 use crate::table::terminal::{Console, play_online};
 use crate::text::shortened;
@@ -25,7 +27,7 @@ pub struct Args {
     /// Instead of playing, print a short-lived code with which a second device can use your name
     #[arg(long, conflicts_with_all = ["among_friends", "transfer_code"])]
     transfer: bool,
-    /// Use the name on this device too, with the code that --transfer printed on the other
+    /// Use the name on this device too, with a code from --transfer on the other, or from the server's organiser
     #[arg(long = "code", value_name = "CODE", requires = "name")]
     transfer_code: Option<String>,
     /// Receive no chat
@@ -40,9 +42,12 @@ pub struct Args {
     /// Host an unrated table for friends, and print its code
     #[arg(long, group = "among_friends")]
     private: bool,
-    /// Join a friend's private table by its code
+    /// Join a friend's private table by its code or its link
     #[arg(long = "table", value_name = "CODE", group = "among_friends", conflicts_with_all = ["mode", "rules"])]
     code: Option<String>,
+    /// Follow that table's games and chat, without a seat
+    #[arg(long, requires = "code", conflicts_with_all = ["seat", "partner", "bot"])]
+    watch: bool,
     /// Your seat at a private table; in teams, 0 and 2 are partners, and so are 1 and 3
     #[arg(long, value_name = "S", requires = "among_friends", value_parser = parse_seat)]
     seat: Option<Seat>,
@@ -91,7 +96,7 @@ pub fn run(args: &Args) -> Result<()> {
     let _ = folders::make_private(&folders::config());
     let hosting = args.host.prepare(&[&[folders::config()], args.log.log.as_slice()].concat())?;
     let mut console = args.screen.console();
-    let name = name(args, &mut console)?;
+    let name = name(args, &address, &mut console)?;
     if args.transfer {
         let transfer = begin_transfer(&address, &name)?;
         return output::print(format!(
@@ -115,22 +120,25 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 /// The one given, or the last one used, or else the one that a person at the keyboard types.
-fn name(args: &Args, console: &mut Console) -> Result<String> {
+fn name(args: &Args, address: &ServerAddress, console: &mut Console) -> Result<String> {
     let is_bot = args.bot.is_some();
     let known = match &args.name {
         Some(name) => Some(name.clone()),
         None => Visit::last(is_bot)?.map(|visit| visit.name),
     };
+    if let Some(code) = args.code.as_ref().filter(|_| known.is_none()) {
+        check_table(address, code)?;
+    }
     if known.is_none() && !is_bot && console.has_keyboard() {
         while let Some(typed) = console.ask_line(&tr!("your-name"))? {
-            match name_key(typed.trim()) {
-                Ok(_) => return Ok(typed.trim().to_owned()),
+            match tidy_name(&typed) {
+                Ok(name) => return Ok(name),
                 Err(_) => console.say(&tr!("bad-name")),
             }
         }
     }
     let name = known.ok_or_else(|| Error::Input(tr!("name-is-needed")))?;
-    name_key(&name).map(|_| name).map_err(|_| Error::Input(tr!("bad-name")))
+    tidy_name(&name).map_err(|_| Error::Input(tr!("bad-name")))
 }
 
 fn game_request(args: &Args) -> Result<GameRequest> {
@@ -141,9 +149,11 @@ fn game_request(args: &Args) -> Result<GameRequest> {
     let rules = args.table.rules()?.changes();
     let seat = args.seat;
     let request = match args.code.clone() {
+        Some(code) if args.watch => Request::Watch { code },
         Some(code) => Request::Join { code, seat, partner: args.partner.clone() },
         None if args.private => {
-            Request::Host { mode, rules, seat, move_ms, cover: args.no_cover.then_some(false) }
+            let start = if args.bot.is_some() { Start::Full } else { Start::Host };
+            Request::Host { mode, rules, seat, move_ms, cover: args.no_cover.then_some(false), start }
         }
         None if rules.is_empty() => Request::Queue { mode },
         None => return Err(Error::Input(tr!("house-rules-need-private"))),

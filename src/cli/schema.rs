@@ -10,7 +10,7 @@ use crate::game::{Event, SeatEvent};
 use crate::protocol::{Hello, MovesMessage, OptionsMessage, Ready, Reply, TurnMessage, TurnsMessage};
 use crate::sys::Result;
 #[cfg(feature = "online")]
-use crate::table::lobby::{BotFailure, Notice, Request};
+use crate::table::lobby::{BotFailure, Notice, Request, SeatlessEvent};
 use crate::transcript::RunHeader;
 
 #[derive(clap::Args)]
@@ -56,7 +56,15 @@ pub fn run(args: &Args) -> Result<()> {
         ("FromBot", json!([tagged::<Ready>(types, "ready"), reply, types.subschema_for::<MovesMessage>()])),
         ("TranscriptLine", json!([tagged::<RunHeader>(types, "run"), types.subschema_for::<Event>()])),
         #[cfg(feature = "online")]
-        ("FromServer", json!([types.subschema_for::<Notice>(), at_the_table[0], at_the_table[1]])),
+        (
+            "FromServer",
+            json!([
+                types.subschema_for::<Notice>(),
+                at_the_table[0],
+                at_the_table[1],
+                types.subschema_for::<SeatlessEvent>()
+            ]),
+        ),
         #[cfg(feature = "online")]
         ("ToServer", json!([types.subschema_for::<Request>(), reply, tagged::<BotFailure>(types, "error")])),
     ];

@@ -1,14 +1,14 @@
 //! `dekabes serve`.
 
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::value_parser;
 
 use super::flags::parse_duration;
 use super::output;
-use crate::server::{Limits, Settings, serve};
+use crate::server::{Limits, Settings, reissue, serve};
 use crate::sys::net::tls;
 use crate::sys::{Error, Result};
 use crate::table::web::WebListener;
@@ -24,6 +24,13 @@ pub struct Args {
     /// The IP address of a reverse proxy in front of --web, whose X-Forwarded-For names the client; repeat for more
     #[arg(long, value_name = "IP", requires = "web")]
     proxy: Vec<IpAddr>,
+    /// The page's address for other machines, which a host in the terminal passes on to friends [default: that of
+    /// --web, or with --proxy, https:// and the name by which the terminal reached this server]
+    #[arg(long, value_name = "URL", requires = "web", value_parser = parse_url)]
+    web_url: Option<String>,
+    /// Instead of serving, print a code that gives this name back to a player who has lost it
+    #[arg(long, value_name = "NAME")]
+    reissue: Option<String>,
     /// The folder for accounts, games and ratings [default: ~/.local/share/dekabes/server]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
@@ -60,6 +67,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let data = args.data.clone().unwrap_or_else(|| crate::sys::folders::data().join("server"));
+    if let Some(name) = &args.reissue {
+        return print_reissued(&data, name);
+    }
     let Args { listen, fill_after, move_time, grace, idle_time, .. } = *args;
     let tls = match (&args.tls_cert, &args.tls_key) {
         (Some(chain), Some(key)) => Some(tls::acceptor(chain, key)?),
@@ -77,7 +88,6 @@ pub fn run(args: &Args) -> Result<()> {
     }
     crate::sys::raise_file_limit();
     crate::sys::interrupt::watch()?;
-    let data = args.data.clone().unwrap_or_else(|| crate::sys::folders::data().join("server"));
     let limits = Limits { connections: args.max_connections, accounts_per_hour: args.max_new_accounts };
     let max_move_time = args.max_move_time.max(move_time);
     // A proxy on this machine does the TLS for the page itself.
@@ -90,10 +100,27 @@ pub fn run(args: &Args) -> Result<()> {
         if let Some(web) = args.web {
             let listener = WebListener::open(web, web_tls, &args.proxy)?;
             addresses += &format!("open {}\n", listener.url());
+            server.announce_page(args.web_url.clone().unwrap_or_else(|| listener.url_for_others()));
             tokio::spawn(listener.run(Box::new(server)));
         }
         output::print(addresses)
     })
+}
+
+fn print_reissued(data: &Path, name: &str) -> Result<()> {
+    let reissued = reissue(data, name)?;
+    output::note(format!(
+        "Give this code to {}, for \"Another device\" in the page, or `dekabes join --code`.\n\
+         It works once, within {} hours. The name's other devices then need a code from that one.",
+        reissued.name, reissued.hours
+    ));
+    output::print(format!("{}\n", reissued.code))
+}
+
+fn parse_url(text: &str) -> Result<String, String> {
+    let is_url = ["http://", "https://"].iter().any(|scheme| text.starts_with(scheme))
+        && !text.contains(|c: char| c.is_whitespace() || c == '#');
+    is_url.then(|| text.to_owned()).ok_or_else(|| "a URL is like https://club.example/".to_owned())
 }
 
 fn parse_address(text: &str) -> Result<SocketAddr, String> {

@@ -1,22 +1,25 @@
-//! Logging in: checking a token, or creating an account for a new name.
+//! Logging in: checking a token or a code, or creating an account for a new name.
 
 use std::net::IpAddr;
+use std::path::Path;
 use std::time::Duration;
 
 use tokio::time::Instant;
 
+use super::codes::{CodeKey, new_code};
 use super::lobby::EndedGame;
 use super::outbox::Outbox;
 use super::participant::{AccountId, ClientProfile};
 use super::state::ServerState;
-use super::store::{Account, Store};
-use crate::sys::{lock, random_bytes};
-use crate::table::lobby::{Login, Refusal, RefusalCode, Welcome, name_key};
-use crate::text::hex;
+use super::storage::{Account, Store, open_beside_server};
+use crate::sys::{Error, lock, random_bytes};
+use crate::table::lobby::{Login, Refusal, RefusalCode, Welcome, name_key, tidy_name};
+use crate::text::{hex, shortened};
 
 /// How long a login waits for a locked database. A name is lost if it is created after its client has given up.
 const MAX_WAIT_TO_WRITE: Duration = Duration::from_secs(5);
 const TOKEN_BYTES: usize = 32;
+const REISSUE_HOURS: u32 = 24;
 
 /// Puts the client in the lobby, or back in its seat, and sends it `welcome`.
 pub async fn log_in(
@@ -26,7 +29,7 @@ pub async fn log_in(
     outbox: &Outbox,
 ) -> Result<AccountId, Refusal> {
     let transferred = match &login.code {
-        Some(code) => Some(claim_transfer(server, address, &login.name, code)?),
+        Some(code) => Some(claim(server, address, &login.name, code).await?),
         None => None,
     };
     let offered = transferred.clone().or(login.token).unwrap_or_default();
@@ -35,7 +38,7 @@ pub async fn log_in(
         Some(account) => (account, transferred),
         None => {
             let token = token_for_new_name(offered)?;
-            (register(server, address, login.name, token.clone()).await?, Some(token))
+            (register(server, address, tidy_name(&login.name)?, token.clone()).await?, Some(token))
         }
     };
     let profile = ClientProfile {
@@ -52,6 +55,9 @@ pub async fn log_in(
         move_ms: server.settings.move_time.as_millis() as u64,
         ..Welcome::default()
     };
+    if let Some(number) = login.game {
+        welcome.missed = server.database.read(move |store| store.game_of(id, number)).await?;
+    }
     loop {
         // One lock covers finding no missed game and connecting, so that no game can end between the two.
         let EndedGame { number, is_abandoned } = {
@@ -92,15 +98,48 @@ pub async fn authenticate(
 }
 
 /// The name's token. A code is short, so even the right one is refused once the address has guessed too often.
-fn claim_transfer(server: &ServerState, address: IpAddr, name: &str, code: &str) -> Result<String, Refusal> {
-    lock(&server.rate_limiter).check_guesses(address)?;
-    let token = lock(&server.transfers).claim(&name_key(name)?, code);
-    if token.is_none() {
-        lock(&server.rate_limiter).count_wrong_guess(address)?;
+async fn claim(server: &ServerState, address: IpAddr, name: &str, code: &str) -> Result<String, Refusal> {
+    let key = name_key(name)?;
+    // It is counted first, so that many cannot be tried at once while the database is asked.
+    lock(&server.rate_limiter).count_wrong_guess(address)?;
+    let transferred = lock(&server.transfers).claim(&key, code);
+    let token = match transferred {
+        Some(token) => token,
+        None => claim_reissued(server, key, CodeKey::of(code)).await?,
+    };
+    lock(&server.rate_limiter).take_back_guess(address);
+    Ok(token)
+}
+
+async fn claim_reissued(server: &ServerState, name_key: String, code: CodeKey) -> Result<String, Refusal> {
+    let token = new_token()?;
+    let to_store = token.clone();
+    let claim = move |store: &mut Store| store.claim_reissued(&name_key, &code.0, &to_store);
+    if server.database.write(Some(Instant::now() + MAX_WAIT_TO_WRITE), claim).await? {
+        return Ok(token);
     }
-    token.ok_or_else(|| {
-        RefusalCode::WrongCode.because("that code is wrong, used, too old or for another name")
-    })
+    Err(RefusalCode::WrongCode.because("that code is wrong, used, too old or for another name"))
+}
+
+/// A code that gives a name back to a player who has lost it.
+pub struct Reissued {
+    /// As the server spells it.
+    pub name: String,
+    pub code: String,
+    pub hours: u32,
+}
+
+/// `folder` is the server's, which may be running.
+pub fn reissue(folder: &Path, name: &str) -> Result<Reissued, Error> {
+    let key = name_key(name).map_err(Error::input)?;
+    let code = new_code::<12>().map_err(|refusal| Error::Host(refusal.detail))?;
+    match open_beside_server(folder)?.reissue(&key, &CodeKey::of(&code).0, REISSUE_HOURS * 3600) {
+        Ok(Some(name)) => Ok(Reissued { name, code, hours: REISSUE_HOURS }),
+        Ok(None) => {
+            Err(Error::Input(format!("nobody is called `{}` in {}", shortened(name, 40), folder.display())))
+        }
+        Err(cause) => Err(Error::Host(format!("cannot write in {}: {cause}", folder.display()))),
+    }
 }
 
 /// A client that brings one of our tokens for a free name had that name before the database was restored. It keeps
@@ -109,6 +148,10 @@ fn token_for_new_name(offered: String) -> Result<String, Refusal> {
     if offered.len() == 2 * TOKEN_BYTES && offered.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         return Ok(offered);
     }
+    new_token()
+}
+
+fn new_token() -> Result<String, Refusal> {
     Ok(hex(&random_bytes::<TOKEN_BYTES>().map_err(Refusal::server_failed)?))
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
 use crate::sys::random_bytes;
@@ -12,12 +13,14 @@ use crate::table::lobby::{Notice, Refusal};
 const LETTERS: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 
 /// A code in the one spelling that is looked up.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct CodeKey(String);
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct CodeKey(pub String);
 
 impl CodeKey {
-    pub fn of(typed_code: &str) -> Self {
-        Self(typed_code.to_uppercase().replace(['-', ' '], "").replace('O', "0").replace(['I', 'L'], "1"))
+    /// A table's whole link will do too.
+    pub fn of(typed: &str) -> Self {
+        let code = typed.rsplit_once('=').map_or(typed, |(_, code)| code).to_uppercase();
+        Self(code.replace(|c: char| !c.is_alphanumeric(), "").replace('O', "0").replace(['I', 'L'], "1"))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::io;
 use std::net::IpAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::net::TcpStream;
 use tokio::time::{Instant, interval_at, sleep_until, timeout};
@@ -11,9 +12,12 @@ use super::outbox::{Outbox, OutboxReceiver};
 use super::requests::RequestHandler;
 use super::state::ServerState;
 use crate::sys::lock;
-use crate::sys::net::{LOGIN_TIME, LineSocket, MAX_REQUEST, MessageSocket, PING_EVERY};
+use crate::sys::net::{LOGIN_TIME, LineSocket, MAX_REQUEST, MessageSocket, PING_EVERY, drop_when_unanswered};
 use crate::table::lobby::{Notice, Refusal, RefusalCode, to_line};
 use crate::table::web::{BrowserSocket, Room, Site, Ticket};
+
+/// A browser in a queue is asked this often whether it is there, and has until the next time to answer.
+const PROBE_EVERY: Duration = Duration::from_secs(5);
 
 /// A running server, for a listener to bring clients to.
 #[derive(Clone)]
@@ -29,6 +33,11 @@ struct Admission {
 }
 
 impl Server {
+    /// Has `hello` tell clients where the page is.
+    pub fn announce_page(&self, address: String) {
+        self.0.page.get_or_init(|| address);
+    }
+
     /// `None` if the address is so far over its limit that it should get no answer at all.
     fn admit(&self, address: IpAddr) -> Option<Admission> {
         let mut limiter = lock(&self.0.rate_limiter);
@@ -44,6 +53,7 @@ impl Server {
     pub(super) async fn serve_tcp(self, stream: TcpStream, address: IpAddr) -> io::Result<()> {
         let Some(admission) = self.admit(address) else { return Ok(()) };
         stream.set_nodelay(true)?;
+        drop_when_unanswered(&stream)?;
         let socket = match &self.0.settings.tls {
             Some(tls) => LineSocket::new(timeout(LOGIN_TIME, tls.accept(stream)).await??, MAX_REQUEST),
             None => LineSocket::new(stream, MAX_REQUEST),
@@ -54,8 +64,8 @@ impl Server {
 }
 
 impl Site for Server {
-    fn is_offline(&self) -> bool {
-        false
+    fn server_id(&self) -> Option<&str> {
+        Some(&self.0.database.server_id)
     }
 
     fn ticket_for(&self, address: IpAddr) -> Option<Box<dyn Ticket>> {
@@ -103,7 +113,10 @@ async fn exchange_lines(
     handler: &mut RequestHandler<'_>,
     mut outgoing: OutboxReceiver,
 ) -> io::Result<Refusal> {
-    socket.send(&to_line(&Notice::hello(server.database.server_id.clone(), server.started_ms))).await?;
+    let hello =
+        Notice::hello(server.database.server_id.clone(), server.started_ms, server.page.get().cloned());
+    socket.send(&to_line(&hello)).await?;
+    let mut probe_at = Instant::now() + PROBE_EVERY;
     let mut pings = interval_at(Instant::now() + PING_EVERY, PING_EVERY);
     let mut idle_at = Instant::now() + handler.idle_limit();
     loop {
@@ -133,6 +146,13 @@ async fn exchange_lines(
                     Err(reason) => return Ok(reason),
                 }
                 idle_at = Instant::now() + handler.idle_limit();
+            }
+            // It comes last, so that an answer that has arrived is read first.
+            () = sleep_until(probe_at) => {
+                if handler.is_queued() {
+                    socket.probe().await?;
+                }
+                probe_at = Instant::now() + PROBE_EVERY;
             }
         }
     }

@@ -67,20 +67,18 @@ impl RateLimiter {
         check_limit(usage.accounts, most, "new accounts an hour")
     }
 
-    /// Fails if the address has used up its wrong guesses.
-    pub fn check_guesses(&mut self, address: IpAddr) -> Result<(), Refusal> {
-        check_limit(
-            self.usage(address).wrong_guesses + 1,
-            WRONG_GUESSES_PER_HOUR,
-            "wrong codes and tokens an hour",
-        )
+    /// Counts a wrong token, or a code for a name. Fails if it is one too many.
+    pub fn count_wrong_guess(&mut self, address: IpAddr) -> Result<(), Refusal> {
+        let usage = self.usage(address);
+        check_limit(usage.wrong_guesses + 1, WRONG_GUESSES_PER_HOUR, "wrong codes and tokens an hour")?;
+        usage.wrong_guesses += 1;
+        Ok(())
     }
 
-    /// Counts a wrong table code or token. Fails if it was one too many.
-    pub fn count_wrong_guess(&mut self, address: IpAddr) -> Result<(), Refusal> {
-        self.check_guesses(address)?;
-        self.usage(address).wrong_guesses += 1;
-        Ok(())
+    /// For one that has turned out to be right.
+    pub fn take_back_guess(&mut self, address: IpAddr) {
+        let usage = self.usage(address);
+        usage.wrong_guesses = usage.wrong_guesses.saturating_sub(1);
     }
 
     fn usage(&mut self, address: IpAddr) -> &mut Usage {

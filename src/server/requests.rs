@@ -10,7 +10,7 @@ use super::accounts::{authenticate, log_in};
 use super::outbox::Outbox;
 use super::participant::AccountId;
 use super::state::ServerState;
-use super::store::{Account, Store};
+use super::storage::{Account, Store};
 use crate::game::Mode;
 use crate::protocol::parse_object;
 use crate::sys::lock;
@@ -47,6 +47,10 @@ impl<'a> RequestHandler<'a> {
 
     pub fn is_playing_or_waiting(&self) -> bool {
         self.account.is_some_and(|account| lock(&self.server.lobby).is_playing_or_waiting(account))
+    }
+
+    pub fn is_queued(&self) -> bool {
+        self.account.is_some_and(|account| lock(&self.server.lobby).is_queued(account))
     }
 
     pub fn disconnect(self) {
@@ -112,6 +116,13 @@ impl<'a> RequestHandler<'a> {
                 self.existing_account(&name, token.clone()).await?;
                 lock(&server.transfers).begin(name_key(&name)?, token).map(Some)
             }
+            (Request::Peek { code }, _) => lock(&server.lobby).peek(&code).map(Some),
+            (Request::LastGame, Some(account)) => {
+                let number = lock(&server.lobby).last_game_of(account);
+                let game =
+                    server.database.read(move |store| number.map_or(Ok(None), |it| store.game(it))).await?;
+                Ok(Some(Notice::LastGame { game }))
+            }
             (Request::Who, Some(_)) => Ok(Some(lock(&server.lobby).who())),
             (Request::Ready(login), None) => {
                 self.account = Some(log_in(server, self.address, login, &self.outbox).await?);
@@ -120,7 +131,9 @@ impl<'a> RequestHandler<'a> {
             (Request::Ready(_), Some(_)) => Err(Refusal::bad_request("this connection has a name already")),
             (Request::Other, _) => Ok(None),
             (_, None) => Err(Refusal::bad_request("send `ready` with a name first")),
-            (request, Some(account)) => self.ask_lobby(account, request).map(|()| None),
+            (request, Some(account)) => {
+                lock(&server.lobby).handle(account, &self.outbox, request).map(|()| None)
+            }
         }
     }
 
@@ -144,17 +157,5 @@ impl<'a> RequestHandler<'a> {
     async fn existing_account(&self, name: &str, token: String) -> Result<Account, Refusal> {
         let account = authenticate(self.server, self.address, name, token).await?;
         account.ok_or_else(|| Refusal::bad_request("there is no such account"))
-    }
-
-    fn ask_lobby(&self, account: AccountId, request: Request) -> Result<(), Refusal> {
-        let ServerState { lobby, rate_limiter, .. } = self.server;
-        if matches!(request, Request::Join { .. }) {
-            lock(rate_limiter).check_guesses(self.address)?;
-        }
-        let handled = lock(lobby).handle(account, &self.outbox, request);
-        if handled.as_ref().is_err_and(|refusal| refusal.code == RefusalCode::WrongCode) {
-            lock(rate_limiter).count_wrong_guess(self.address)?;
-        }
-        handled
     }
 }

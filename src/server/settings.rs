@@ -20,8 +20,8 @@ pub struct Settings {
     pub max_move_time: Duration,
     /// How long a seat is kept after its connection drops.
     pub grace: Duration,
-    /// How long a client may stay silent, unless it is playing or waiting for a game. A game with cover waits
-    /// as long for anyone to return.
+    /// How long a client may stay silent, unless it is playing or waiting for a game. After a restart, a game
+    /// waits as long for anyone to return.
     pub idle_time: Duration,
     pub limits: Limits,
 }

@@ -1,24 +1,32 @@
 //! What all of the server's tasks share.
 
-use std::sync::Mutex;
-use std::time::UNIX_EPOCH;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 
 use tokio::sync::mpsc::UnboundedSender;
+use tokio::time::Instant;
 
 use super::codes::Transfers;
-use super::database::Database;
 use super::games::{BuiltinRunner, ServerGame};
-use super::lobby::Lobby;
+use super::lobby::{Lobby, Stored};
 use super::rate_limiter::RateLimiter;
 use super::settings::Settings;
-use crate::sys::Result;
+use super::storage::{Database, DatabaseError, Journal};
+use crate::sys::{Error, Result};
+use crate::table::stored::now_ms;
 
-/// No two locks are held at once, except that the lobby takes a game's lock while it holds its own.
+/// How long starting or stopping waits for another program to unlock the database.
+const MAX_WAIT: Duration = Duration::from_secs(5);
+
+/// No two locks are held at once, except that the lobby takes a game's or the journal's while it holds its own.
 pub struct ServerState {
     pub settings: Settings,
     /// Since the Unix epoch.
     pub started_ms: u64,
+    /// The address of its page, as `hello` gives it.
+    pub page: OnceLock<String>,
     pub database: Database,
+    pub journal: Arc<Journal>,
     pub lobby: Mutex<Lobby>,
     pub rate_limiter: Mutex<RateLimiter>,
     pub transfers: Mutex<Transfers>,
@@ -26,17 +34,30 @@ pub struct ServerState {
 }
 
 impl ServerState {
-    /// Opens the database. The lobby will send each game that is ready to play to `new_games`.
-    pub fn open(settings: Settings, new_games: UnboundedSender<ServerGame>) -> Result<Self> {
+    /// Opens the database, and takes up its tables and games. The lobby sends each game to `new_games` to be played.
+    pub async fn open(settings: Settings, new_games: UnboundedSender<ServerGame>) -> Result<Self> {
         let database = Database::open(&settings.data)?;
+        let unusable = |cause| Error::Input(format!("cannot use {}: {cause}", settings.data.display()));
+        let journal = Arc::new(Journal::open(&settings.data).map_err(DatabaseError::from).map_err(unusable)?);
+        journal.empty_into(&database, Some(Instant::now() + MAX_WAIT)).await.map_err(unusable)?;
+        let stored = database.read(Stored::read).await.map_err(unusable)?;
+        let mut lobby = Lobby::new(&settings, Arc::clone(&journal), new_games);
+        lobby.restore(stored);
         Ok(Self {
-            lobby: Lobby::new(&settings, database.last_game, new_games).into(),
-            started_ms: UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64,
+            lobby: lobby.into(),
+            started_ms: now_ms(),
+            page: OnceLock::new(),
             database,
+            journal,
             rate_limiter: RateLimiter::new(settings.limits).into(),
             transfers: Mutex::default(),
             builtins: BuiltinRunner::new(),
             settings,
         })
+    }
+
+    /// Leaves everything in the database's one file. If that fails, the next start finds the rest in the journal.
+    pub async fn close(&self) {
+        let _ = self.journal.empty_into(&self.database, Some(Instant::now() + MAX_WAIT)).await;
     }
 }

@@ -48,6 +48,14 @@ pub fn make_private(folder: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder)
 }
 
+/// Opens or makes a file, and leaves it so that only its owner can read it.
+#[cfg(feature = "online")]
+pub fn append_to_private(path: &Path) -> io::Result<fs::File> {
+    let file = fs::File::options().append(true).create(true).open(path)?;
+    file.set_permissions(Permissions::from_mode(0o600))?;
+    Ok(file)
+}
+
 /// A new folder in `parent` that only its owner can open. It is removed on drop.
 pub fn private_temporary(prefix: &str, parent: &Path) -> io::Result<TempDir> {
     tempfile::Builder::new().prefix(prefix).permissions(Permissions::from_mode(0o700)).tempdir_in(parent)

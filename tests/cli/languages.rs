@@ -9,7 +9,8 @@ use crate::support::{Desk, PROJECT};
 
 const KNOWN: &str = "play greedy --mode block7 --deals fixtures/deals/known.jsonl --seed 1";
 /// The code makes these ids from a name.
-const COMPUTED: [&str; 6] = ["command-", "help-", "forfeit-", "phrase-", "page-did-", "page-result-"];
+const COMPUTED: [&str; 7] =
+    ["lesson-", "command-", "help-", "forfeit-", "phrase-", "page-did-", "page-result-"];
 
 /// The text of each message, and of each attribute as `message.attribute`.
 fn catalogue(language: &str) -> BTreeMap<String, String> {

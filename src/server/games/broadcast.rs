@@ -1,16 +1,16 @@
-//! Sends a game's events to its seats, each as that seat may see them, and again after a reconnection. It knows who
-//! is there.
+//! Sends a game's events to its seats and watchers, each as they may see them, and again after a reconnection. It
+//! knows who is there.
 
 use std::sync::Mutex;
 
 use tokio::sync::watch;
 use tokio::time::Instant;
 
+use super::setup::GameSetup;
 use crate::game::{Event, Mode, Seat, SeatEvent};
-use crate::protocol::write_line;
 use crate::server::outbox::Outbox;
 use crate::sys::lock;
-use crate::table::lobby::{Notice, to_line};
+use crate::table::lobby::{Notice, SeatlessEvent, to_line};
 
 #[derive(Clone)]
 pub struct SeatConnection {
@@ -27,22 +27,36 @@ pub struct Broadcast {
     mode: Mode,
     has_cover: bool,
     /// It stays locked while events are sent or a connection changes, so none is missed or sent twice.
-    events: Mutex<Vec<Event>>,
+    told: Mutex<Told>,
     /// One per seat.
     connections: Vec<watch::Sender<SeatConnection>>,
     attendance: watch::Sender<Attendance>,
 }
 
+#[derive(Default)]
+struct Told {
+    events: Vec<Event>,
+    watchers: Vec<Outbox>,
+}
+
 impl Broadcast {
-    pub fn new(game_number: u64, mode: Mode, has_cover: bool) -> Self {
-        let unconnected = |_| watch::Sender::new(SeatConnection { outbox: None, since: Instant::now() });
+    /// `outboxes` has an entry for each seat.
+    pub fn new(game_number: u64, setup: &GameSetup, outboxes: Vec<Option<Outbox>>) -> Self {
+        let mut attendance = Attendance::default();
+        for ((seat, participant), outbox) in
+            attendance.seats.iter_mut().zip(&setup.participants).zip(&outboxes)
+        {
+            seat.is_client = participant.client().is_some();
+            seat.is_connected = outbox.is_some();
+        }
+        let connection = |outbox| watch::Sender::new(SeatConnection { outbox, since: Instant::now() });
         Self {
             game_number,
-            mode,
-            has_cover,
-            attendance: watch::Sender::default(),
-            events: Mutex::default(),
-            connections: mode.seats().map(unconnected).collect(),
+            mode: setup.mode,
+            has_cover: setup.has_cover,
+            attendance: watch::Sender::new(attendance),
+            told: Mutex::default(),
+            connections: outboxes.into_iter().map(connection).collect(),
         }
     }
 
@@ -51,7 +65,7 @@ impl Broadcast {
     }
 
     pub fn events(&self) -> Vec<Event> {
-        lock(&self.events).clone()
+        lock(&self.told).events.clone()
     }
 
     pub fn has_forfeited(&self, seat: Seat) -> bool {
@@ -67,55 +81,97 @@ impl Broadcast {
     }
 
     pub fn publish(&self, event: &Event) {
-        let mut events = lock(&self.events);
-        events.push(event.clone());
+        let mut told = lock(&self.told);
+        told.events.push(event.clone());
         if let Event::Forfeit { seat, .. } = event {
-            self.attendance.send_modify(|it| it.0[seat.index()].has_forfeited = true);
+            self.attendance.send_modify(|it| it.seats[seat.index()].has_forfeited = true);
         }
         self.mode.seats().for_each(|seat| self.send(seat, &SeatEvent::of(event, seat)));
+        told.watchers.iter().for_each(|watcher| watcher.send(SeatlessEvent::line_for(event)));
     }
 
-    /// Sends a new connection the game so far, and tells the other seats if this one has gone or come back.
+    /// Sends a new connection the game so far, and tells the others if this seat has gone or come back.
     pub fn set_connection(&self, seat: Seat, outbox: Option<Outbox>) {
-        let events = lock(&self.events);
-        let connection = &self.connections[seat.index()];
-        let others = || self.mode.seats().filter(|&other| other != seat);
-        let was_connected = connection.borrow().outbox.is_some();
+        let told = lock(&self.told);
         let connected = outbox.is_some();
-        if connected != was_connected && !events.is_empty() && !self.has_forfeited(seat) {
-            others().for_each(|other| self.send(other, &Notice::Presence { seat, connected }));
+        if connected != self.attendance_at(seat).is_connected && !self.has_forfeited(seat) {
+            self.tell_all_but(Some(seat), &told, &Notice::Presence { seat, connected });
         }
         if let Some(outbox) = &outbox {
-            let mut lines = Vec::new();
-            events.iter().for_each(|event| write_line(&mut lines, &SeatEvent::of(event, seat)));
-            for other in others().filter(|&other| self.attendance_at(other).is_covered) {
-                write_line(&mut lines, &Notice::Cover { seat: other, covered: true });
-            }
-            outbox.send(lines);
-            self.change_cover(seat, false);
+            let events = told.events.iter().flat_map(|event| to_line(&SeatEvent::of(event, seat)));
+            outbox.send(events.chain(self.absences_but(Some(seat))).collect());
+            self.change_cover(&told, seat, false);
         }
-        self.attendance.send_modify(|it| it.0[seat.index()].is_connected = connected);
+        self.attendance.send_modify(|it| it.seats[seat.index()].is_connected = connected);
         // This comes last because it wakes the game's task, which sends an open turn again.
-        connection.send_replace(SeatConnection { outbox, since: Instant::now() });
+        self.connections[seat.index()].send_replace(SeatConnection { outbox, since: Instant::now() });
+    }
+
+    /// Sends them the game so far, and all that follows.
+    pub fn add_watcher(&self, outbox: Outbox) {
+        let mut told = lock(&self.told);
+        outbox.send(
+            told.events.iter().flat_map(SeatlessEvent::line_for).chain(self.absences_but(None)).collect(),
+        );
+        told.watchers.push(outbox);
+    }
+
+    pub fn remove_watcher(&self, outbox: &Outbox) {
+        lock(&self.told).watchers.retain(|watcher| !watcher.is_same_connection(outbox));
+    }
+
+    /// Those who are gone count as having left just now.
+    pub fn restart_grace(&self) {
+        for connection in &self.connections {
+            connection.send_if_modified(|it| {
+                it.since = Instant::now();
+                it.outbox.is_none()
+            });
+        }
+    }
+
+    /// Ends the wait of a game that everyone has left.
+    pub fn close_table(&self) {
+        self.attendance.send_modify(|it| it.is_table_closed = true);
     }
 
     /// Tells the table if that is a change. It does nothing at a table without cover.
     pub fn set_covered(&self, seat: Seat, covered: bool) {
         if self.has_cover {
-            let _in_order = lock(&self.events);
-            self.change_cover(seat, covered);
+            self.change_cover(&lock(&self.told), seat, covered);
         }
     }
 
-    fn change_cover(&self, seat: Seat, covered: bool) {
+    fn change_cover(&self, told: &Told, seat: Seat, covered: bool) {
         if self.attendance_at(seat).is_covered != covered && !self.has_forfeited(seat) {
-            self.attendance.send_modify(|it| it.0[seat.index()].is_covered = covered);
-            self.mode.seats().for_each(|told| self.send(told, &Notice::Cover { seat, covered }));
+            self.attendance.send_modify(|it| it.seats[seat.index()].is_covered = covered);
+            self.tell_all_but(None, told, &Notice::Cover { seat, covered });
         }
+    }
+
+    /// The lines that say who is gone or covered.
+    fn absences_but(&self, own: Option<Seat>) -> Vec<u8> {
+        let mut lines = Vec::new();
+        for seat in self.mode.seats().filter(|&seat| Some(seat) != own) {
+            let SeatAttendance { is_client, is_connected, is_covered, has_forfeited } =
+                self.attendance_at(seat);
+            if is_client && !is_connected && !has_forfeited {
+                lines.extend(to_line(&Notice::Presence { seat, connected: false }));
+            }
+            if is_covered {
+                lines.extend(to_line(&Notice::Cover { seat, covered: true }));
+            }
+        }
+        lines
+    }
+
+    fn tell_all_but(&self, left_out: Option<Seat>, told: &Told, notice: &Notice) {
+        self.mode.seats().filter(|&seat| Some(seat) != left_out).for_each(|seat| self.send(seat, notice));
+        told.watchers.iter().for_each(|watcher| watcher.notify(notice));
     }
 
     fn attendance_at(&self, seat: Seat) -> SeatAttendance {
-        self.attendance.borrow().0[seat.index()]
+        self.attendance.borrow().seats[seat.index()]
     }
 
     fn send(&self, seat: Seat, message: &impl serde::Serialize) {
@@ -127,6 +183,7 @@ impl Broadcast {
 
 #[derive(Clone, Copy, Default)]
 struct SeatAttendance {
+    is_client: bool,
     is_connected: bool,
     /// Whether a built-in plays for it.
     is_covered: bool,
@@ -135,18 +192,21 @@ struct SeatAttendance {
 
 /// Which clients are at the game.
 #[derive(Clone, Copy, Default)]
-pub struct Attendance([SeatAttendance; 4]);
+pub struct Attendance {
+    seats: [SeatAttendance; 4],
+    pub is_table_closed: bool,
+}
 
 impl Attendance {
     /// Whether a client that is still in the game is connected.
     pub fn has_anyone(&self) -> bool {
-        self.0.iter().any(|seat| seat.is_connected && !seat.has_forfeited)
+        self.seats.iter().any(|seat| seat.is_connected && !seat.has_forfeited)
     }
 
     /// Whether the cover should play for `seat` at once. It does so only to spare someone a wait, or the whole game
     /// would be over before anyone could return.
     pub fn should_cover_at_once(&self, seat: Seat) -> bool {
         let is_playing = |seat: &SeatAttendance| seat.is_connected && !seat.is_covered && !seat.has_forfeited;
-        self.0[seat.index()].is_covered && self.0.iter().any(is_playing)
+        self.seats[seat.index()].is_covered && self.seats.iter().any(is_playing)
     }
 }

@@ -5,15 +5,14 @@ use std::time::Duration;
 
 use serde_json::Value;
 use tokio::sync::{mpsc, watch};
-use tokio::time::{Instant, sleep_until, timeout};
+use tokio::time::{Instant, sleep_until};
 
-use super::broadcast::{Attendance, Broadcast, SeatConnection};
+use super::broadcast::{Broadcast, SeatConnection};
 use crate::ai::Builtin;
 use crate::bots::Clock;
 use crate::game::{Attempt, Fault, Reason, Seat, Turn};
 use crate::protocol::{History, Reply, parse_object, write_turn};
 use crate::server::outbox::Outbox;
-use crate::server::settings::Settings;
 use crate::table::lobby::{BotFailure, Notice};
 
 /// A client that reconnects has at least this long for its move, or the whole move time if that is shorter.
@@ -173,7 +172,7 @@ pub enum CoveredTurn {
     Answered(Result<Attempt, Fault>),
     /// [`COVER`] must play.
     Covered,
-    /// Everyone has been gone for the idle time.
+    /// Nobody came back before the table closed.
     Abandoned,
 }
 
@@ -183,12 +182,12 @@ pub async fn ask_with_cover(
     broadcast: &Broadcast,
     turn: &Turn<'_>,
     clock: Clock,
-    settings: &Settings,
+    grace: Duration,
 ) -> CoveredTurn {
     let seat = turn.seat();
     let mut attendance = broadcast.watch_attendance();
     // Nobody is kept waiting longer for a lost connection than for a move.
-    let grace = settings.grace.min(clock.allowance().unwrap_or(settings.grace));
+    let grace = grace.min(clock.allowance().unwrap_or(grace));
     loop {
         let is_covered = async { attendance.wait_for(|it| it.should_cover_at_once(seat)).await.is_ok() };
         tokio::select! {
@@ -206,9 +205,15 @@ pub async fn ask_with_cover(
             }
             return CoveredTurn::Covered;
         }
-        if timeout(settings.idle_time, attendance.wait_for(Attendance::has_anyone)).await.is_err() {
+        if !attendance
+            .wait_for(|it| it.has_anyone() || it.is_table_closed)
+            .await
+            .is_ok_and(|it| it.has_anyone())
+        {
             return CoveredTurn::Abandoned;
         }
+        // The others get time to come back too.
+        broadcast.restart_grace();
     }
 }
 
@@ -253,13 +258,24 @@ mod tests {
     use super::*;
     use crate::bots::TimeControl;
     use crate::game::{Game, GameRng, Mode, RngKey, Rules};
+    use crate::server::games::GameSetup;
     use crate::server::outbox::OutboxReceiver;
+    use crate::server::participant::Participant;
     use crate::table::lobby::to_line;
 
     const SECOND: Duration = Duration::from_secs(1);
 
     fn seat() -> (ClientSeat, SeatHandle) {
-        ClientSeat::new(&Arc::new(Broadcast::new(1, Mode::Draw, false)), Seat::default(), true)
+        let setup = GameSetup {
+            mode: Mode::Draw,
+            rules: Rules::default(),
+            table: None,
+            move_ms: 0,
+            has_cover: false,
+            participants: vec![Participant::Builtin(COVER); 2],
+            key: [0; 32],
+        };
+        ClientSeat::new(&Arc::new(Broadcast::new(1, &setup, vec![None; 2])), Seat::default(), true)
     }
 
     fn connect(handle: &SeatHandle) -> OutboxReceiver {

@@ -1,42 +1,40 @@
 //! One game at the server: it gets the referee an answer from each seat's client or built-in.
 
 use std::num::NonZero;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::Semaphore;
 use tokio::task::{spawn_blocking, yield_now};
+use tokio::time::timeout;
 
-use super::broadcast::Broadcast;
+use super::broadcast::{Attendance, Broadcast};
 use super::client_seat::{COVER, ClientSeat, CoveredTurn, NoMove, SeatHandle, ask_with_cover};
+use super::setup::{GameSetup, StoredAnswer};
 use crate::ai::Builtin;
 use crate::arena::{NoPlayers, Observer, Referee, Terms};
 use crate::bots::TimeControl;
-use crate::game::{Event, Game, GameRng, GameStart, Mode, Move, RngKey, Rules, Side, Turn};
+use crate::game::{Event, GameRng, GameStart, Move, RngKey, Seat, Turn};
 use crate::protocol::write_event;
 use crate::server::finished_game::FinishedGame;
+use crate::server::outbox::Outbox;
 use crate::server::participant::{AccountId, Participant};
 use crate::server::settings::Settings;
-use crate::sys::{Error, Result, interrupt, lock, random_bytes};
-
-pub struct GameSetup {
-    pub mode: Mode,
-    pub rules: Rules,
-    pub is_rated: bool,
-    pub move_time: Duration,
-    /// Whether a built-in plays for a client that is slow or gone, instead of the client forfeiting.
-    pub has_cover: bool,
-    pub tally: Option<Tally>,
-    /// One per seat.
-    pub participants: Vec<Participant>,
-}
+use crate::server::storage::{Change, Journal, json};
+use crate::sys::{Error, Result, interrupt};
 
 /// A game whose players are seated, ready for [`ServerGame::play`].
 pub struct ServerGame {
     setup: GameSetup,
     broadcast: Arc<Broadcast>,
+    referee: Box<Referee<Announcer>>,
     /// One per seat.
     move_sources: Vec<MoveSource>,
+    answers_given: usize,
+    /// Per seat: the turns that a built-in played for it.
+    covered: Vec<Vec<u32>>,
+    /// Whether it was under way before a restart, and has not waited for its players since.
+    is_resumed: bool,
 }
 
 enum MoveSource {
@@ -60,35 +58,65 @@ impl Observer for Announcer {
 }
 
 impl ServerGame {
-    /// Also returns a handle to each client's seat.
-    pub fn new(number: u64, setup: GameSetup) -> (Self, Vec<(AccountId, SeatHandle)>) {
-        let broadcast = Arc::new(Broadcast::new(number, setup.mode, setup.has_cover));
+    /// `outboxes` has an entry for each seat. Also returns a handle to each client's.
+    pub fn new(
+        number: u64,
+        setup: GameSetup,
+        outboxes: Vec<Option<Outbox>>,
+    ) -> (Self, Vec<(AccountId, SeatHandle)>) {
+        let GameSetup { mode, rules, move_ms, key, ref participants, .. } = setup;
+        let broadcast = Arc::new(Broadcast::new(number, &setup, outboxes));
+        let start = GameStart::new(number, mode, rules, participants.iter().map(Participant::name).collect());
+        let time = TimeControl { per_move: Some(Duration::from_millis(move_ms)), ..TimeControl::default() };
+        let mut referee = Box::new(Referee::start(
+            start,
+            GameRng::new(RngKey(key), 0, 0, None),
+            Terms { time, anonymous: false },
+            &mut NoPlayers,
+            Announcer { broadcast: Arc::clone(&broadcast), game_end: None },
+        ));
         let mut move_sources = Vec::new();
         let mut handles = Vec::new();
-        for (seat, participant) in setup.mode.seats().zip(&setup.participants) {
+        for (seat, participant) in mode.seats().zip(participants) {
             move_sources.push(match participant {
                 Participant::Builtin(builtin) => MoveSource::Builtin(*builtin),
                 Participant::Client(client) => {
+                    if client.skips_forced {
+                        referee.skip_forced_moves(seat);
+                    }
                     let (client_seat, handle) = ClientSeat::new(&broadcast, seat, client.is_person);
                     handles.push((client.account, handle));
                     MoveSource::Client(client_seat)
                 }
             });
         }
-        (Self { setup, broadcast, move_sources }, handles)
+        let covered = vec![Vec::new(); mode.seat_count()];
+        let game =
+            Self { setup, broadcast, referee, move_sources, answers_given: 0, covered, is_resumed: false };
+        (game, handles)
+    }
+
+    /// Brings a new game to where it was when the server stopped.
+    pub fn resume(&mut self, answers: Vec<StoredAnswer>) {
+        let mut answers = answers.into_iter();
+        while self.referee.advance(&mut NoPlayers).is_some()
+            && let Some(answer) = answers.next()
+        {
+            self.rule(answer);
+        }
+        self.is_resumed = true;
     }
 
     pub fn number(&self) -> u64 {
         self.broadcast.game_number()
     }
 
-    pub fn tally(&self) -> Option<Tally> {
-        self.setup.tally.clone()
+    pub fn setup(&self) -> &GameSetup {
+        &self.setup
     }
 
-    /// Per seat; `None` for a built-in.
-    pub fn accounts(&self) -> Vec<Option<AccountId>> {
-        self.setup.participants.iter().map(Participant::account).collect()
+    pub fn broadcast(&self) -> Arc<Broadcast> {
+        Arc::clone(&self.broadcast)
     }
 
     /// Sends the clients every event except `game_end`, which must wait until the result is stored.
@@ -97,71 +125,97 @@ impl ServerGame {
         mut self,
         settings: &Settings,
         builtins: &BuiltinRunner,
+        journal: &Journal,
     ) -> Result<Option<FinishedGame>> {
-        let GameSetup { mode, rules, is_rated, move_time, has_cover, ref participants, .. } = self.setup;
-        let number = self.number();
-        let rng = GameRng::new(RngKey(random_bytes()?), 0, 0, None);
-        let start = GameStart::new(number, mode, rules, participants.iter().map(Participant::name).collect());
-        let time = TimeControl { per_move: Some(move_time), ..TimeControl::default() };
-        let announcer = Announcer { broadcast: Arc::clone(&self.broadcast), game_end: None };
-        let mut referee =
-            Referee::start(start, rng, Terms { time, anonymous: false }, &mut NoPlayers, announcer);
-        for (seat, participant) in mode.seats().zip(participants) {
-            if matches!(participant, Participant::Client(client) if client.skips_forced) {
-                referee.skip_forced_moves(seat);
-            }
-        }
-
-        let mut covered = vec![Vec::new(); mode.seat_count()];
-        while let Some(seat) = referee.advance(&mut NoPlayers) {
-            if self.is_abandoned(referee.game(), settings.grace) {
+        while let Some(seat) = self.referee.advance(&mut NoPlayers) {
+            if self.is_abandoned(settings.grace) {
                 return Ok(None);
             }
-            let turn = referee.turn();
-            let clock = referee.clock();
-            let answer = match &mut self.move_sources[seat.index()] {
-                MoveSource::Client(client) if has_cover => {
-                    match ask_with_cover(client, &self.broadcast, &turn, clock, settings).await {
-                        CoveredTurn::Answered(answer) => answer,
-                        CoveredTurn::Covered => {
-                            covered[seat.index()].push(turn.own.id);
-                            Ok(builtins.choose(COVER, &turn).await?.into())
-                        }
-                        CoveredTurn::Abandoned => return Ok(None),
-                    }
-                }
-                MoveSource::Client(client) => {
-                    client.ask(turn, clock, settings.grace).await.map_err(NoMove::into_fault)
-                }
-                MoveSource::Builtin(builtin) => Ok(builtins.choose(*builtin, &turn).await?.into()),
-            };
+            let Some(answer) = self.ask(seat, settings, builtins).await? else { return Ok(None) };
             // Ctrl-C cuts a search short, and a move from such a search must not decide a game.
             interrupt::check()?;
-            referee.rule(answer);
+            let (game, number) = (self.number() as i64, self.answers_given as i64);
+            journal.add(&[Change::Move { game, number, answer: json(&answer) }]);
+            journal.written().await;
+            self.rule(answer);
         }
+        Ok(Some(self.finish()))
+    }
 
+    /// `None` if the game is abandoned meanwhile.
+    async fn ask(
+        &mut self,
+        seat: Seat,
+        settings: &Settings,
+        builtins: &BuiltinRunner,
+    ) -> Result<Option<StoredAnswer>> {
+        let turn = self.referee.turn();
+        let clock = self.referee.clock();
+        let client = match &mut self.move_sources[seat.index()] {
+            MoveSource::Builtin(builtin) => {
+                let Move { tile, end } = builtins.choose(*builtin, &turn).await?;
+                return Ok(Some(StoredAnswer::Play(tile, Some(end))));
+            }
+            MoveSource::Client(client) => client,
+        };
+        if std::mem::take(&mut self.is_resumed) {
+            // Nobody can know when the server is back, so no time runs until the first player is.
+            let mut attendance = self.broadcast.watch_attendance();
+            let _ = timeout(settings.idle_time, attendance.wait_for(Attendance::has_anyone)).await;
+            self.broadcast.restart_grace();
+        }
+        if !self.setup.has_cover {
+            return Ok(Some(
+                client.ask(turn, clock, settings.grace).await.map_err(NoMove::into_fault).into(),
+            ));
+        }
+        Ok(match ask_with_cover(client, &self.broadcast, &turn, clock, settings.grace).await {
+            CoveredTurn::Answered(answer) => Some(answer.into()),
+            CoveredTurn::Covered => {
+                let Move { tile, end } = builtins.choose(COVER, &turn).await?;
+                Some(StoredAnswer::Cover(tile, Some(end)))
+            }
+            CoveredTurn::Abandoned => None,
+        })
+    }
+
+    fn rule(&mut self, answer: StoredAnswer) {
+        if let StoredAnswer::Cover(..) = answer {
+            let turn = self.referee.turn();
+            self.covered[turn.seat().index()].push(turn.own.id);
+        }
+        self.answers_given += 1;
+        self.referee.rule(answer.into());
+    }
+
+    fn finish(self) -> FinishedGame {
+        let GameSetup { mode, ref table, ref participants, .. } = self.setup;
         let mut events = self.broadcast.events();
-        let (announcer, _) = referee.finish();
-        events.extend(announcer.game_end);
+        events.extend(self.referee.observer().game_end.clone());
         if let Event::GameStart(start) = &mut events[0]
-            && covered.iter().any(|turns| !turns.is_empty())
+            && self.covered.iter().any(|turns| !turns.is_empty())
         {
-            start.covered = covered;
+            start.covered = self.covered;
         }
         let mut text = Vec::new();
         events.iter().for_each(|event| write_event(&mut text, event));
-        let transcript = String::from_utf8(text).expect("JSON is UTF-8");
-        let bots =
-            participants.iter().filter(|it| !it.is_person()).filter_map(Participant::account).collect();
-        Ok(Some(FinishedGame { number, mode, is_rated, accounts: self.accounts(), bots, events, transcript }))
+        FinishedGame {
+            number: self.broadcast.game_number(),
+            mode,
+            is_rated: table.is_none(),
+            accounts: participants.iter().map(Participant::account).collect(),
+            bots: participants.iter().filter(|it| !it.is_person()).filter_map(Participant::account).collect(),
+            events,
+            transcript: String::from_utf8(text).expect("JSON is UTF-8"),
+        }
     }
 
     /// Whether only built-ins are still playing, with nobody to watch them. A rated game is always finished, or
     /// leaving it would undo a loss.
-    fn is_abandoned(&self, game: &Game, grace: Duration) -> bool {
+    fn is_abandoned(&self, grace: Duration) -> bool {
         let mode = self.setup.mode;
-        let forfeited = game.public().score.forfeited;
-        !self.setup.is_rated
+        let forfeited = self.referee.game().public().score.forfeited;
+        self.setup.table.is_some()
             && mode.seats().zip(&self.move_sources).all(|(seat, source)| match source {
                 MoveSource::Client(client) => forfeited[mode.side_of(seat).index()] && client.is_gone(grace),
                 MoveSource::Builtin(_) => true,
@@ -191,24 +245,5 @@ impl BuiltinRunner {
             yield_now().await;
             Ok(builtin.choose(turn, &interrupt::is_requested))
         }
-    }
-}
-
-/// The games that each side has won at a private table. The table and its game in progress share it.
-#[derive(Clone)]
-pub struct Tally(Arc<Mutex<Vec<u32>>>);
-
-impl Tally {
-    pub fn new(mode: Mode) -> Self {
-        Self(Arc::new(Mutex::new(vec![0; mode.side_count()])))
-    }
-
-    /// Counts a game, and returns each side's wins.
-    pub fn count(&self, winner: Option<Side>) -> Vec<u32> {
-        let mut wins = lock(&self.0);
-        if let Some(side) = winner {
-            wins[side.index()] += 1;
-        }
-        wins.clone()
     }
 }

@@ -3,6 +3,9 @@
 mod broadcast;
 mod client_seat;
 mod driver;
+mod setup;
 
+pub use broadcast::Broadcast;
 pub use client_seat::SeatHandle;
-pub use driver::{BuiltinRunner, GameSetup, ServerGame, Tally};
+pub use driver::{BuiltinRunner, ServerGame};
+pub use setup::{GameSetup, StoredAnswer};

@@ -7,7 +7,7 @@ mod web_socket;
 use std::net::SocketAddr;
 
 pub use socket::{LOGIN_TIME, LineSocket, MAX_REQUEST, MessageSocket, PING_EVERY, Socket};
-use tokio::net::{TcpListener, TcpSocket};
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
 pub use web_socket::{WebSocket, web_socket_limits};
 
 use super::{Error, Result};
@@ -25,4 +25,17 @@ pub fn listen(address: SocketAddr) -> Result<(TcpListener, SocketAddr)> {
         listener.local_addr().map(|bound| (listener, bound))
     };
     open().map_err(|cause| Error::path(format_args!("listen on {address}"), &cause))
+}
+
+/// Has the connection fail once a ping goes unacknowledged, as with a laptop that is asleep. The system alone would
+/// take a quarter of an hour.
+#[cfg(target_os = "linux")]
+pub fn drop_when_unanswered(stream: &TcpStream) -> std::io::Result<()> {
+    Ok(rustix::net::sockopt::set_tcp_user_timeout(stream, PING_EVERY.as_millis() as u32)?)
+}
+
+/// Only Linux has a setting for this.
+#[cfg(not(target_os = "linux"))]
+pub fn drop_when_unanswered(_: &TcpStream) -> std::io::Result<()> {
+    Ok(())
 }

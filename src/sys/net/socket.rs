@@ -27,6 +27,11 @@ pub trait MessageSocket: Send {
     /// `lines` are whole messages, each with its newline.
     fn send(&mut self, lines: &[u8]) -> impl Future<Output = io::Result<()>> + Send;
 
+    /// Asks the peer for a sign of life, if its protocol has one. Fails if none has come since the last time.
+    fn probe(&mut self) -> impl Future<Output = io::Result<()>> + Send {
+        async { Ok(()) }
+    }
+
     /// Closes our side and waits a moment, since closing with unread input could discard what we last sent.
     fn close(self) -> impl Future<Output = ()> + Send;
 }

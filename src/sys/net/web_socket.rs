@@ -13,7 +13,17 @@ use tokio::time::timeout;
 use super::socket::{MessageSocket, Socket, WRITE_BYTES, WRITE_TIMEOUT};
 use crate::text::trimmed;
 
-pub struct WebSocket<S>(pub WebSocketStream<S>);
+pub struct WebSocket<S> {
+    stream: WebSocketStream<S>,
+    /// Whether nothing has come since our last ping.
+    is_silent: bool,
+}
+
+impl<S> From<WebSocketStream<S>> for WebSocket<S> {
+    fn from(stream: WebSocketStream<S>) -> Self {
+        Self { stream, is_silent: false }
+    }
+}
 
 /// The default buffers are 128 KiB each, which thousands of connections cannot afford.
 pub fn web_socket_limits(max_message: usize) -> WebSocketConfig {
@@ -24,14 +34,20 @@ pub fn web_socket_limits(max_message: usize) -> WebSocketConfig {
 impl<S: Socket> MessageSocket for WebSocket<S> {
     async fn receive(&mut self) -> io::Result<Vec<u8>> {
         loop {
-            match self.0.next().await.ok_or(io::ErrorKind::UnexpectedEof)?.map_err(as_io_error)? {
+            let frame = self.stream.next().await.ok_or(io::ErrorKind::UnexpectedEof)?.map_err(as_io_error)?;
+            self.is_silent = false;
+            match frame {
                 message @ (Message::Text(_) | Message::Binary(_)) => match trimmed(&message.into_data()) {
                     [] => {}
                     line => return Ok(line.to_vec()),
                 },
-                Message::Close(_) => return Err(io::ErrorKind::UnexpectedEof.into()),
+                Message::Close(_) => {
+                    // Reading it has queued the answer that RFC 6455 asks for.
+                    let _ = timeout(WRITE_TIMEOUT, self.stream.flush()).await;
+                    return Err(io::ErrorKind::UnexpectedEof.into());
+                }
                 // Each ping queues a pong, and those must not pile up for a peer that never reads.
-                _ => timeout(WRITE_TIMEOUT, self.0.flush()).await?.map_err(as_io_error)?,
+                _ => timeout(WRITE_TIMEOUT, self.stream.flush()).await?.map_err(as_io_error)?,
             }
         }
     }
@@ -39,17 +55,26 @@ impl<S: Socket> MessageSocket for WebSocket<S> {
     async fn send(&mut self, lines: &[u8]) -> io::Result<()> {
         let write = async {
             for line in String::from_utf8_lossy(lines).lines() {
-                self.0.feed(Message::text(line)).await?;
+                self.stream.feed(Message::text(line)).await?;
             }
-            self.0.flush().await
+            self.stream.flush().await
         };
         timeout(WRITE_TIMEOUT * (1 + lines.len() / WRITE_BYTES) as u32, write).await?.map_err(as_io_error)
     }
 
+    async fn probe(&mut self) -> io::Result<()> {
+        if std::mem::replace(&mut self.is_silent, true) {
+            return Err(io::ErrorKind::TimedOut.into());
+        }
+        timeout(WRITE_TIMEOUT, self.stream.send(Message::Ping(Default::default())))
+            .await?
+            .map_err(as_io_error)
+    }
+
     async fn close(mut self) {
         let closing = async {
-            let _ = self.0.close(None).await;
-            while let Some(Ok(_)) = self.0.next().await {}
+            let _ = self.stream.close(None).await;
+            while let Some(Ok(_)) = self.stream.next().await {}
         };
         let _ = timeout(Duration::from_secs(1), closing).await;
     }

@@ -44,6 +44,25 @@ impl Muted {
     }
 }
 
+/// A table sends its chat again after each reconnection. This picks out the lines that were missed.
+#[derive(Default)]
+pub struct LinesHeard {
+    table: String,
+    count: u64,
+}
+
+impl LinesHeard {
+    /// `past` is the line's number, unless it has just been said.
+    pub fn is_new(&mut self, table: &str, past: Option<u64>) -> bool {
+        if self.table != table {
+            *self = Self { table: table.to_owned(), count: 0 };
+        }
+        let before = self.count;
+        self.count = past.unwrap_or(before.saturating_add(1)).max(before);
+        self.count > before
+    }
+}
+
 /// `None` for a phrase from a later release.
 fn said(speech: &Speech) -> Option<String> {
     match speech.phrase.as_deref().map(str::parse) {

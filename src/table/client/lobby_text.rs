@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use super::messages::Screen;
 use crate::ai::Builtin;
+use crate::game::{Mode, Seat, Side};
 use crate::language::{Language, decimal, listed, tr};
 use crate::table::lobby::{
-    OnlinePlayer, Place, QueueLength, Refusal, RefusalCode, Standing, StoredGame, TableState,
+    OnlinePlayer, Place, QueueLength, Refusal, RefusalCode, Standing, Start, StoredGame, TableState,
 };
-use crate::table::narration::Narrator;
 use crate::table::stored::{PlayerOutcome, own_game};
 use crate::text::shortened;
 
@@ -29,6 +29,8 @@ pub fn refusal_sentence(refusal: &Refusal) -> String {
         RefusalCode::WrongCode => "refusal-wrong-code",
         RefusalCode::SeatTaken => "refusal-seat-taken",
         RefusalCode::InGame => "refusal-in-game",
+        RefusalCode::NotReady => "refusal-not-ready",
+        RefusalCode::Unseated => "refusal-unseated",
         RefusalCode::Abandoned => "refusal-abandoned",
         RefusalCode::ClockTooLong => "refusal-clock-too-long",
         RefusalCode::TooFast => "refusal-too-fast",
@@ -59,8 +61,10 @@ pub fn table_changes(before: Option<&TableState>, table: &TableState, own_name: 
     let before = before.filter(|before| before.code == table.code);
     let mut lines = Vec::new();
     match before.map(|before| table.leavers_since(before)) {
-        None => lines.push(clock_text(table)),
+        None => lines.extend([clock_text(table)].into_iter().chain(table_tally(table))),
         Some(leavers) if leavers.is_empty() => {}
+        // The seats that follow say enough of a built-in.
+        Some(leavers) if leavers.iter().all(|name| Builtin::name_within(name).is_some()) => {}
         Some(leavers) => {
             lines.push(tr!("left-the-table", names = seated_names(&leavers), count = leavers.len()))
         }
@@ -76,10 +80,50 @@ pub fn table_changes(before: Option<&TableState>, table: &TableState, own_name: 
     if before.is_none_or(|before| before.seats != table.seats) {
         lines.push(seats_text(table));
     }
-    if !table.undecided.is_empty() && table.undecided.iter().all(|name| name != own_name) {
-        lines.push(tr!("waiting-for-rematch", names = seated_names(&table.undecided)));
+    let is_new_watcher = |name: &&String| before.is_none_or(|before| !before.watchers.contains(name));
+    for name in table.watchers.iter().filter(is_new_watcher) {
+        lines.push(tr!(
+            if name == own_name { "is-watching.you" } else { "is-watching" },
+            name = seated_name(name)
+        ));
+    }
+    if before.is_some_and(|before| before.host != table.host) && !table.host.is_empty() {
+        let id = if table.host == own_name { "is-the-host.you" } else { "is-the-host" };
+        lines.push(tr!(id, name = seated_name(&table.host)));
+    }
+    if !table.playing && table.undecided.iter().all(|name| name != own_name) {
+        lines.extend(next_step(table, own_name));
     }
     lines
+}
+
+/// What a full table is waiting for.
+fn next_step(table: &TableState, own_name: &str) -> Option<String> {
+    if !table.undecided.is_empty() {
+        return Some(tr!("waiting-for-rematch", names = seated_names(&table.undecided)));
+    }
+    let id = if table.host == own_name { "host-can-start.you" } else { "host-can-start" };
+    table.waits_for_host().then(|| tr!(id, name = seated_name(&table.host)))
+}
+
+/// Why its host cannot start a game yet, if they cannot.
+pub fn what_is_missing(table: &TableState) -> Option<String> {
+    if table.has_room() {
+        return Some(tr!("seats-are-free"));
+    }
+    let would_forfeit = |name| !table.cover && table.start == Start::Host && table.gone.contains(name);
+    let awaited: Vec<String> = (table.seats.iter().flatten())
+        .filter(|&name| *name != table.host && (table.undecided.contains(name) || would_forfeit(name)))
+        .cloned()
+        .collect();
+    (!awaited.is_empty()).then(|| tr!("waiting-for-rematch", names = seated_names(&awaited)))
+}
+
+/// `None` until these players have finished a game.
+pub fn table_tally(table: &TableState) -> Option<String> {
+    let name_at = |seat: Seat| Some(seated_name(table.seats.get(seat.index())?.as_ref()?));
+    let side_name = |side| listed(table.mode.seats_of(side).filter_map(name_at), "and");
+    Some(tally_text(table.tally.as_ref()?, table.mode, side_name))
 }
 
 fn seats_text(table: &TableState) -> String {
@@ -124,10 +168,9 @@ pub fn missed_game_text(missed: &StoredGame, own_name: &str) -> String {
 }
 
 /// `wins` has an entry for each side.
-pub fn tally_text(wins: &[u32], narrator: &Narrator) -> String {
-    let sides = narrator.state().public.mode.sides().zip(wins);
+pub fn tally_text(wins: &[u32], mode: Mode, side_name: impl Fn(Side) -> String) -> String {
     let parts: Vec<String> =
-        sides.map(|(side, wins)| format!("{} {wins}", narrator.side_name(side))).collect();
+        mode.sides().zip(wins).map(|(side, wins)| format!("{} {wins}", side_name(side))).collect();
     tr!("tally", tally = parts.join(", "))
 }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::game::{Attempt, Move, PerSeat, SeatEvent, Turn};
 use crate::sys::{Error, Result};
 use crate::table::lobby::{Notice, Request, ServerMessage};
+use crate::table::narration::EndNames;
 
 /// Where games are played: on this machine, or at a server.
 pub trait Table {
@@ -105,6 +106,13 @@ pub enum Screen {
 }
 
 impl Screen {
+    pub fn end_names(self) -> EndNames {
+        match self {
+            Self::Terminal => EndNames::LeftAndRight,
+            Self::Page => EndNames::Numbers,
+        }
+    }
+
     /// The id of a sentence that the two word differently.
     pub fn either(self, in_terminal: &'static str, on_page: &'static str) -> &'static str {
         match self {

@@ -18,4 +18,5 @@ mod seen_game;
 mod state;
 
 pub use messages::{Action, KeptAt, Message, Screen, Table};
+pub use seen_game::SeenGame;
 pub use state::{Client, Hint, News, Stage};

@@ -1,8 +1,10 @@
 //! A game as one seat has seen it.
 
-use crate::game::{GameEnd, Move, PerSeat, RoundEnd, Seat, SeatEvent, SeatState, Side, Turn};
+use crate::game::{GameEnd, Move, PerSeat, RoundEnd, Seat, SeatEvent, SeatState, Side, Turn, Viewer};
+use crate::language::tr;
 use crate::table::narration::{Fact, Narrator};
 use crate::table::review::{PLAYERS_EFFORT, Review};
+use crate::table::stored::{seat_of_name, server_game};
 
 #[derive(Default)]
 pub struct SeenGame {
@@ -13,8 +15,10 @@ pub struct SeenGame {
     round_start: usize,
     /// The index in `facts` of the seat's last play.
     last_play: usize,
-    /// The last round that is over, with its number.
-    last_result: Option<(u32, RoundEnd)>,
+    /// The rounds that are over, each with its number.
+    results: Vec<(u32, RoundEnd)>,
+    /// How the last of them was counted.
+    last_count: Vec<Fact>,
     end: Option<GameEnd>,
     /// The person's plays, each with the turn that it answered.
     choices: Vec<(Turn<'static>, Move)>,
@@ -25,6 +29,30 @@ impl SeenGame {
         Self { narrator, ..Self::default() }
     }
 
+    /// A server's finished game as `name` saw it, from a seat or as a watcher. `on_event` is called after each event.
+    pub fn of_transcript(
+        transcript: &str,
+        name: &str,
+        mut narrator: Narrator,
+        mut on_event: impl FnMut(&Self, &SeatEvent, &[Fact]),
+    ) -> Option<Self> {
+        let recorded = server_game(transcript)?;
+        let seat = seat_of_name(&recorded, name);
+        narrator.set_watching(seat.is_none());
+        let mut game = Self::new(narrator);
+        for event in &recorded.events {
+            let event = seat.map_or(Viewer::Spectator, Viewer::Seat).view(event).event;
+            let facts = game.record(&event);
+            on_event(&game, &event, &facts);
+        }
+        Some(game)
+    }
+
+    /// Call it before a game's start.
+    pub fn set_watching(&mut self, is_watching: bool) {
+        self.narrator.set_watching(is_watching);
+    }
+
     /// Returns what there is to say about the event. A game's start forgets the game before.
     pub fn record(&mut self, event: &SeatEvent) -> Vec<Fact> {
         let facts = self.narrator.observe(event);
@@ -32,7 +60,10 @@ impl SeenGame {
             SeatEvent::GameStart { .. } => *self = Self::new(self.narrator.clone()),
             SeatEvent::RoundStart { .. } => self.round_start = self.facts.len(),
             SeatEvent::Play { seat, .. } if seat == self.seat() => self.last_play = self.facts.len(),
-            SeatEvent::RoundEnd(end) => self.last_result = Some((self.round(), end)),
+            SeatEvent::RoundEnd(end) => {
+                self.results.push((self.round(), end));
+                self.last_count.clone_from(&facts);
+            }
             SeatEvent::GameEnd(end) => self.end = Some(end),
             _ => {}
         }
@@ -67,7 +98,7 @@ impl SeenGame {
 
     /// That of the round on the table, if it is over.
     pub fn round_result(&self) -> Option<RoundEnd> {
-        let (round, result) = self.last_result?;
+        let &(round, result) = self.results.last()?;
         (round == self.round()).then_some(result)
     }
 
@@ -84,7 +115,7 @@ impl SeenGame {
     }
 
     pub fn has_forfeited(&self) -> bool {
-        self.state().has_forfeited(self.seat())
+        self.narrator.own_seat().is_some_and(|seat| self.state().has_forfeited(seat))
     }
 
     pub fn has_played(&self) -> bool {
@@ -100,9 +131,23 @@ impl SeenGame {
         self.narrator.text(&self.facts[self.round_start..])
     }
 
+    pub fn last_sheet_row(&self) -> Option<String> {
+        self.results.last().map(|(round, end)| self.narrator.sheet_row(*round, end))
+    }
+
+    /// A row for each round that is over, and then the hands and the count of the last. It is empty before that.
+    pub fn score_sheet(&self) -> Vec<String> {
+        let mut rows: Vec<String> =
+            self.results.iter().map(|(round, end)| self.narrator.sheet_row(*round, end)).collect();
+        if !rows.is_empty() {
+            rows.push(format!("{}\n{}", tr!("sheet-last-round"), self.narrator.text(&self.last_count)));
+        }
+        rows
+    }
+
     /// Of the game if it is over, or else of the last round that is, if there is one.
     pub fn review(&self) -> Option<Review> {
-        let round = if self.is_over() { None } else { Some(self.last_result?.0) };
+        let round = if self.is_over() { None } else { Some(self.results.last()?.0) };
         let choices = self.choices.iter().filter(|(turn, _)| round.is_none_or(|round| round == turn.round()));
         let name = self.narrator.name(self.seat());
         Some(Review::new(self.state().public.game, self.seat(), &name, choices.cloned(), PLAYERS_EFFORT))

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::chat::{self, Muted};
+use super::chat::{self, LinesHeard, Muted};
 use super::lobby_text::{self, time_text};
 use super::messages::{Action, Message, Screen, Table};
 use super::seen_game::SeenGame;
@@ -11,8 +11,8 @@ use crate::ai::{Graded, grade};
 use crate::game::{Attempt, Move, Seat, SeatEvent, Turn};
 use crate::language::{listed, tr};
 use crate::sys::interrupt;
-use crate::table::lobby::{Notice, Place, Request, TableState, Welcome};
-use crate::table::narration::{Fact, Narrator, advice, explain, move_name};
+use crate::table::lobby::{Notice, Place, Request, StoredGame, TableState, Welcome};
+use crate::table::narration::{Fact, Lesson, Narrator, advice, explain, move_name};
 use crate::table::review::{PLAYERS_EFFORT, Review};
 
 /// What the table wants of the person.
@@ -37,6 +37,8 @@ pub struct News {
     pub facts: Vec<Fact>,
     /// About anything else.
     pub lines: Vec<String>,
+    /// What a newcomer could learn from it.
+    pub lessons: Vec<Lesson>,
     pub is_new_stage: bool,
 }
 
@@ -61,6 +63,7 @@ pub struct Client {
     grace: Duration,
     private_table: Option<TableState>,
     muted: Muted,
+    lines_heard: LinesHeard,
 }
 
 impl Client {
@@ -68,13 +71,14 @@ impl Client {
         Self {
             screen,
             stage: Stage::Arriving,
-            game: SeenGame::new(narrator),
+            game: SeenGame::new(narrator.with_end_names(screen.end_names())),
             mistakes: None,
             is_covered: false,
             name: String::new(),
             grace: Duration::ZERO,
             private_table: None,
             muted: Muted::default(),
+            lines_heard: LinesHeard::default(),
         }
     }
 
@@ -99,6 +103,20 @@ impl Client {
         self.private_table.as_ref().is_some_and(|table| table.cover)
     }
 
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn is_watching(&self) -> bool {
+        self.private_table.as_ref().is_some_and(|table| table.watchers.contains(&self.name))
+    }
+
+    /// Whether they are the host, and the next game needs only their word.
+    pub fn can_start(&self) -> bool {
+        let is_due = |table: &TableState| table.host == self.name && table.waits_for_host();
+        self.private_table.as_ref().is_some_and(is_due) && !self.is_in_game()
+    }
+
     pub fn is_covered(&self) -> bool {
         self.is_covered
     }
@@ -114,9 +132,14 @@ impl Client {
                 if let SeatEvent::GameStart { .. } = event {
                     self.mistakes = None;
                     self.is_covered = false;
+                    self.game.set_watching(self.is_watching());
                 }
                 news.facts = self.game.record(event);
+                if matches!(message, Message::Event(_)) && !self.game.has_forfeited() {
+                    news.lessons = Lesson::raised_by(event, self.game.narrator());
+                }
             }
+            Message::Turn(turn) => news.lessons = Lesson::raised_at(turn),
             Message::Background { streaks, choices } => {
                 if let Some(streaks) = *streaks {
                     self.game.set_streaks(streaks);
@@ -148,7 +171,9 @@ impl Client {
             Message::BetweenRounds => Some(Stage::BetweenRounds),
             &Message::OfferOfAnotherGame { is_rematch } => Some(Stage::AfterGame { is_rematch }),
             Message::Notice(Notice::Queued { .. }) => Some(Stage::WaitingForGame),
-            Message::Notice(Notice::PrivateTable(table)) if !table.undecided.contains(&self.name) => {
+            Message::Notice(Notice::PrivateTable(table))
+                if !table.playing && !table.undecided.contains(&self.name) =>
+            {
                 Some(Stage::WaitingForGame)
             }
             _ => None,
@@ -171,24 +196,38 @@ impl Client {
                 let before = self.private_table.replace(table.clone());
                 match self.screen {
                     Screen::Terminal => lobby_text::table_changes(before.as_ref(), table, &self.name),
-                    Screen::Page => vec![lobby_text::clock_text(table)],
+                    Screen::Page => [lobby_text::clock_text(table)]
+                        .into_iter()
+                        .chain(lobby_text::table_tally(table))
+                        .collect(),
                 }
             }
             &Notice::Presence { seat, connected } => vec![self.presence_text(seat, connected)],
             &Notice::Cover { seat, covered } => {
-                if seat == self.game.seat() {
+                if Some(seat) == self.game.narrator().own_seat() {
                     self.is_covered = covered;
                 }
                 vec![self.cover_text(seat, covered)]
             }
-            Notice::Chat { from, speech } => Vec::from_iter(self.muted.hear(from, speech)),
+            Notice::Chat { from, speech, past } => {
+                let is_new =
+                    self.private_table.as_ref().is_none_or(|it| self.lines_heard.is_new(&it.code, *past));
+                // A page draws its whole chat again.
+                Vec::from_iter(
+                    self.muted.hear(from, speech).filter(|_| is_new || self.screen == Screen::Page),
+                )
+            }
+            Notice::LastGame { game: Some(game) } if self.screen == Screen::Terminal => self.sheet_of(game),
             Notice::Who { players, online, .. } => vec![lobby_text::who_text(players, *online)],
             Notice::Rejected { detail, .. } => vec![lobby_text::rejection_text(detail)],
             Notice::Result { standing, rating_change, tally, .. } => {
                 let rating = standing
                     .iter()
                     .map(|standing| lobby_text::new_rating_text(self.screen, standing, *rating_change));
-                let tally = tally.iter().map(|wins| lobby_text::tally_text(wins, self.game.narrator()));
+                let side_name = |side| self.game.narrator().side_name(side);
+                let tally = tally
+                    .iter()
+                    .map(|wins| lobby_text::tally_text(wins, self.game.state().public.mode, side_name));
                 rating.chain(tally).collect()
             }
             Notice::Error(refusal) => vec![match self.screen {
@@ -210,6 +249,16 @@ impl Client {
         missed.chain(welcome.abandoned.map(|game| tr!("game-was-abandoned", game))).collect()
     }
 
+    fn sheet_of(&self, stored: &StoredGame) -> Vec<String> {
+        let game = SeenGame::of_transcript(
+            &stored.transcript,
+            &self.name,
+            Narrator::in_second_person(),
+            |_, _, _| {},
+        );
+        game.map(|game| game.score_sheet()).unwrap_or_default()
+    }
+
     fn presence_text(&self, seat: Seat, is_connected: bool) -> String {
         let name = self.game.narrator().name(seat);
         if is_connected {
@@ -222,7 +271,7 @@ impl Client {
     }
 
     fn cover_text(&self, seat: Seat, is_covered: bool) -> String {
-        let is_own = seat == self.game.seat();
+        let is_own = Some(seat) == self.game.narrator().own_seat();
         let id = match (is_own, is_covered) {
             (true, true) => self.screen.either("cover-begins.you", "you-are-covered"),
             (true, false) => "cover-ends.you",
@@ -256,19 +305,31 @@ impl Client {
     pub fn check(&self, action: &Action) -> Result<(), String> {
         let game = &self.game;
         let is_host = self.private_table.as_ref().is_none_or(|table| table.host == self.name);
+        let is_for_the_host = matches!(
+            action,
+            Action::Lobby(
+                Request::Fill { .. } | Request::Free { .. } | Request::Swap { .. } | Request::Start
+            )
+        );
         let id = match action {
+            Action::Play(_) | Action::Resign if self.is_watching() => "you-are-watching",
             Action::Play(attempt) => return self.judge(*attempt).map(drop),
             Action::Resign | Action::Undo if game.is_over() => "game-is-over",
             Action::Resign if !game.is_in_play() || game.has_forfeited() => "nothing-to-resign",
             Action::Resign if matches!(self.stage, Stage::BetweenRounds) => "not-your-turn",
             Action::Undo if !game.has_played() => "nothing-to-undo",
-            Action::Lobby(Request::Queue { .. } | Request::Fill { .. }) if self.is_in_game() => {
-                "finish-your-game-first"
-            }
-            Action::Lobby(Request::Fill { .. }) if !is_host => "only-the-host-fills",
+            _ if is_for_the_host && !is_host => "only-the-host",
+            _ if is_for_the_host && self.is_in_game() => "finish-your-game-first",
+            Action::Lobby(Request::Queue { .. }) if self.is_in_game() => "finish-your-game-first",
+            Action::Lobby(Request::Start) => return self.check_start(),
             _ => return Ok(()),
         };
         Err(tr!(id))
+    }
+
+    fn check_start(&self) -> Result<(), String> {
+        let missing = self.private_table.as_ref().and_then(|table| lobby_text::what_is_missing(table));
+        missing.map_or(Ok(()), Err)
     }
 
     fn judge(&self, attempt: Attempt) -> Result<Move, String> {
@@ -283,17 +344,21 @@ impl Client {
 
     fn is_in_game(&self) -> bool {
         matches!(self.stage, Stage::WaitingForTurn | Stage::Turn(_) | Stage::BetweenRounds)
+            && !self.is_watching()
     }
 
     /// `None` unless it is their turn.
     pub fn hint(&self) -> Option<Hint> {
         let turn = self.turn()?;
         let moves = grade(turn, PLAYERS_EFFORT, &interrupt::is_requested);
-        Some(Hint { turn: turn.clone(), advice: advice::hint(turn, &moves), moves })
+        Some(Hint { turn: turn.clone(), advice: advice::hint(turn, &moves, self.screen.end_names()), moves })
     }
 
     /// An error is a sentence for the person, as it is below.
     pub fn review(&mut self) -> Result<Review, String> {
+        if self.game.narrator().own_seat().is_none() {
+            return Err(tr!("you-are-watching"));
+        }
         let review = self.game.review().ok_or_else(|| tr!("no-round-is-over"))?;
         self.mistakes = Some(review.mistakes().iter().map(|choice| choice.position.clone()).collect());
         Ok(review)

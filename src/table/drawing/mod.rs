@@ -12,9 +12,9 @@ pub use scene::Scene;
 
 use crate::html::embedded;
 use crate::language::{Language, translate};
+use crate::table::narration::Lesson;
 
-const MODULES: &[Module] =
-    modules![".": "dom.js", "storage.js", "layout.js", "tiles.js", "sound.js", "motion.js", "table.js"];
+const MODULES: &[Module] = modules![".": "dom.js", "storage.js", "layout.js", "tiles.js", "faces.js", "sound.js", "motion.js", "table.js", "dialogs.js", "guide.js"];
 /// The start of the id of each message that a page has.
 const WORDS_PREFIX: &str = "page-";
 
@@ -48,6 +48,49 @@ pub fn table(own: Markup) -> Markup {
             .facts { span #stake {} span #boneyard {} }
         }
     }
+}
+
+/// Each side's streak, and what that counts. `own` is what else the page puts there.
+pub fn scoreboard(own: Markup) -> Markup {
+    html! {
+        #scoreboard {
+            ul #score aria-label=(say("streaks")) {}
+            p.legend { span #legend {} (own) }
+        }
+    }
+}
+
+/// Its top row has its title, a reminder that shows on the player's turn, and a way out.
+pub fn dialog(id: &str, title_id: &str, content: Markup) -> Markup {
+    html! {
+        dialog id=(id) aria-label=(say(title_id)) {
+            .dialog-top {
+                h2 { (say(title_id)) }
+                p.turn-reminder { (say("your-turn")) }
+                button.icon type="button" data-closes aria-label=(say("close")) { "✕" }
+            }
+            (content)
+        }
+    }
+}
+
+/// `guide.js` draws its pictures.
+pub fn guide() -> Markup {
+    let lessons = html! {
+        @for lesson in Lesson::ALL {
+            section.lesson {
+                h3 { (lesson.title()) }
+                .picture data-lesson=(lesson.name()) aria-hidden="true" {}
+                p { (lesson.text()) }
+            }
+        }
+    };
+    dialog("guide", "how-to-play", lessons)
+}
+
+pub fn guide_button() -> Markup {
+    let mark = html! { path.stroke d="M8.5 9a3.5 3.5 0 115.2 3c-1.2.7-1.7 1.4-1.7 2.7M12 18.5v.1" {} };
+    icon_button("open-guide", &say("how-to-play"), None, mark)
 }
 
 /// A round button. `shapes` are SVG, in a square of 24.

@@ -1,13 +1,14 @@
 // The motion and sound of one step.
 
-import { allOf, byId, say } from "./dom.js";
-import { playChime, playClick, playFanfare, playKnock, playShuffle, playSlam, playSlide } from "./sound.js";
+import { allOf, byId, element, say } from "./dom.js";
+import { playChime, playClick, playFanfare, playKnock, playShuffle, playSlam, playSlide, playVictory, vibrate } from "./sound.js";
 import { tileKey } from "./tiles.js";
 
 /** @import { Finish, ReplayStep, SeatEvent, Tile } from "../types.js" */
 
 const SLIDE_MS = 450;
 const SLAM_MS = 420;
+const CONFETTI = { pieces: 36, milliseconds: 1800 };
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
@@ -70,6 +71,58 @@ function dealTiles(duration) {
   playShuffle();
 }
 
+/** @param {number} delay */
+function throwConfetti(delay) {
+  if (reducedMotion.matches) return;
+  const { clientWidth, clientHeight } = byId("felt");
+  for (let nth = 0; nth < CONFETTI.pieces; nth += 1) {
+    const piece = element("span", "confetti");
+    piece.dataset.side = String(nth % 4);
+    byId("table").append(piece);
+    const x = (Math.random() - 0.5) * clientWidth;
+    const rise = Math.random() * clientHeight * 0.45;
+    const flight = piece.animate([
+      { transform: "none", opacity: 1, easing: "ease-out" },
+      { transform: `translate(${x * 0.7}px, ${-rise}px) rotate(${x}deg)`, opacity: 1, offset: 0.3, easing: "ease-in" },
+      { transform: `translate(${x}px, ${clientHeight / 2}px) rotate(${4 * x}deg)`, opacity: 0 },
+    ], { duration: CONFETTI.milliseconds * (0.7 + Math.random() * 0.3), delay });
+    flight.onfinish = flight.oncancel = () => piece.remove();
+  }
+}
+
+/**
+ * @param {string} text
+ * @param {string} className
+ * @param {KeyframeAnimationOptions} timing
+ */
+function showBanner(text, className, timing) {
+  const banner = byId("banner");
+  cancelBanner();
+  banner.textContent = text;
+  banner.className = className;
+  move(banner, [
+    { opacity: 0, transform: "scale(0.3) rotate(-14deg)" },
+    { opacity: 1, transform: "scale(1.08) rotate(-4deg)", offset: 0.1 },
+    { opacity: 1, transform: "scale(1) rotate(-4deg)", offset: 0.16 },
+    { opacity: 1, transform: "scale(1) rotate(-4deg)", offset: 0.85 },
+    { opacity: 0, transform: "scale(1) rotate(-4deg)" },
+  ], timing);
+}
+
+/**
+ * For a game that has been won.
+ * @param {number} speed
+ */
+export function celebrate(speed) {
+  showBanner(say("victory"), "victory", { duration: 3000 / speed });
+  throwConfetti(0);
+  playVictory();
+}
+
+export function nudge() {
+  if (!reducedMotion.matches) vibrate();
+}
+
 /**
  * @param {Finish} result
  * @param {number} speed
@@ -81,21 +134,15 @@ function announceResult(result, speed) {
     const raised = { transform: "translateY(-30px) scale(2.4) rotate(-12deg)", zIndex: 1, offset: 0.7, easing: "ease-in" };
     move(byId("line").querySelector(".latest"), [{ transform: "none", zIndex: 1 }, raised, { transform: "none" }], SLAM_MS);
     move(byId("felt"), [0, 5, -4, 2, 0].map((y) => ({ transform: `translateY(${y}px)` })), { duration: 260, delay });
+    throwConfetti(delay);
     playSlam(delay / 1000);
     playFanfare(delay / 1000 + 0.2);
   } else {
     playChime();
   }
-  const banner = byId("banner");
-  banner.textContent = say(`result-${result}`);
-  banner.className = result;
-  move(banner, [
-    { opacity: 0, transform: "scale(0.3) rotate(-14deg)" },
-    { opacity: 1, transform: "scale(1.08) rotate(-4deg)", offset: 0.1 },
-    { opacity: 1, transform: "scale(1) rotate(-4deg)", offset: 0.16 },
-    { opacity: 1, transform: "scale(1) rotate(-4deg)", offset: 0.85 },
-    { opacity: 0, transform: "scale(1) rotate(-4deg)" },
-  ], { duration: (isDekabes ? 2600 : 1600) / speed, delay });
+  showBanner(say(`result-${result}`), result, { duration: (isDekabes ? 2600 : 1600) / speed, delay });
+  const hops = [0, -7, 0, -7, 0].map((y) => ({ transform: `translateY(${y}px)` }));
+  move(document.querySelector(".winner .portrait"), hops, { duration: 900 / speed, delay });
 }
 
 export function cancelBanner() {

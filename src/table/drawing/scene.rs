@@ -11,6 +11,9 @@ pub struct Scene {
     seats: Vec<SceneSeat>,
     /// The seat at the bottom.
     viewer: Seat,
+    /// Whether that seat is someone else's.
+    is_watching: bool,
+    round: u32,
     /// From its left end to its right end, with each tile as it lies.
     line: Vec<[Pip; 2]>,
     /// The index in `line` of the first tile played.
@@ -54,6 +57,8 @@ impl Scene {
         Self {
             seats: mode.seats().map(|seat| SceneSeat::new(narrator, seat, ending.as_ref())).collect(),
             viewer: state.seat,
+            is_watching: narrator.own_seat().is_none(),
+            round: state.public.round,
             opener: place_of(opening).unwrap_or(0),
             latest: place_of(state.last_played()),
             line,
@@ -73,7 +78,7 @@ impl SceneSeat {
         let state = narrator.state();
         let hand = match ending {
             Some(end) => end.hands[seat.index()].iter().map(Some).collect(),
-            None if seat == state.seat => state.hand.iter().map(Some).collect(),
+            None if Some(seat) == narrator.own_seat() => state.hand.iter().map(Some).collect(),
             None => vec![None; state.hand_size(seat)],
         };
         Self {

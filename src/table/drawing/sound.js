@@ -87,6 +87,11 @@ export function playSlam(delay) {
   playClick(delay);
 }
 
+/** Mute stops this too. Safari cannot vibrate. */
+export function vibrate() {
+  if (isSoundOn && navigator.userActivation?.hasBeenActive !== false) navigator.vibrate?.(150);
+}
+
 /** The player's turn has come, or is about to run out. */
 export function playBell() {
   playNote("sine", 988, 0, 0.3, 0.14);
@@ -104,4 +109,12 @@ export function playChime() {
 export function playFanfare(delay) {
   [392, 523, 659, 784, 659].forEach((note, index) => playNote("sawtooth", note, delay + index * 0.13, 0.35, 0.12));
   for (const note of [262, 523, 659, 784, 1047]) playNote("sawtooth", note, delay + 0.7, 1.8, 0.07);
+}
+
+/** A run up two octaves, and the chord at its top twice. */
+export function playVictory() {
+  [262, 330, 392, 523, 659, 784].forEach((note, index) => playNote("square", note, index * 0.09, 0.25, 0.06));
+  for (const [delay, length] of [[0.6, 0.25], [0.85, 2]]) {
+    for (const note of [523, 659, 784, 1047]) playNote("sawtooth", note, delay, length, 0.07);
+  }
 }

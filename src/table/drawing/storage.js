@@ -1,27 +1,27 @@
 // What the browser remembers, on this device and in this tab.
 
-/** @import { Mode } from "../types.js" */
+/** @import { Lesson, Mode } from "../types.js" */
 /** @import { Game } from "../replay/state.js" */
 
 /** @typedef {{name: string, token: string, server?: string}} KeptName The first release did not note the server. */
 /**
  * @typedef {{
  *   account: KeptName, names: KeptName[], key: string,
- *   language: string, sound: boolean, speed: string, mode: string, level: string, "chat-muted": boolean,
- * }} OnDevice `account` is the name in use, and `key` that of an offline game.
+ *   language: string, sound: boolean, speed: string, mode: string, level: string, "chat-muted": boolean, lessons: Lesson[],
+ * }} OnDevice `account` is the name in use, `key` that of an offline game, and `lessons` the tips that have been given.
  */
 /**
  * @typedef {object} InTab
  * @property {Mode} queue the one that the player waits in
- * @property {string} table the code of the one that they are at
- * @property {boolean} playing
+ * @property {string} table the code of the one that they sit at
+ * @property {string} watched the code of the one that they watch
+ * @property {boolean} playing whether a game or its result is on the screen
  * @property {Mode} mode that of their last game
- * @property {number} started when the server started
- * @property {string} news to be told at the next login
+ * @property {string} seen the game and round of the last result that they have seen
  * @property {Game} replay left by the live page for the replay page
  */
 
-/** The number is the format of what is stored. A name's token is kept nowhere else, so a new format must read this one. */
+/** The number is the format of what is stored. It holds names' tokens, so a new format must read this one. */
 const KEY_PREFIX = "dekabes-1-";
 
 /**

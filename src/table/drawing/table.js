@@ -1,11 +1,12 @@
 // Draws a scene. It knows no rules: the referee says what is where.
 
 import { allOf, byId, element, say } from "./dom.js";
+import { drawFace } from "./faces.js";
 import { boundsOf, endMarks, fitScale, layOutLine } from "./layout.js";
 import { cancelBanner } from "./motion.js";
 import { drawTile } from "./tiles.js";
 
-/** @import { Scene, Tile } from "../types.js" */
+/** @import { End, Scene, Tile } from "../types.js" */
 /** @import { Box, Place } from "./layout.js" */
 
 /**
@@ -78,6 +79,7 @@ function drawScore({ seats, streaks, target, champion }) {
     return row;
   });
   byId("score").replaceChildren(...rows);
+  byId("legend").textContent = say("legend", { target });
 }
 
 /**
@@ -88,7 +90,7 @@ function drawScore({ seats, streaks, target, champion }) {
 function drawHeading({ seats, asides, ending }, seat) {
   const { name, bot, hand, note } = seats[seat];
   const names = seats.map((it) => it.name);
-  const label = element("div", "label", drawName(name, names), element("span", "aside", asides[seat]));
+  const label = element("div", "label", drawFace(seat), drawName(name, names), element("span", "aside", asides[seat]));
   label.title = say("seat", { seat, name: bot ? `${name} (${bot})` : name });
   if (!ending) return element("div", "heading", label, element("span", "note", note));
   const result = hand.length === 0 ? say(`result-${ending.result}`) : say("weight", { weight: ending.weights[seat] });
@@ -168,20 +170,15 @@ function setBox(node, { x, y, width, height }) {
   return node;
 }
 
-/** The line bends, so the end that the caption calls left may lie anywhere. */
-const ENDS = [
-  { end: "left", letter: say("left-mark"), title: say("left-end") },
-  { end: "right", letter: say("right-mark"), title: say("right-end") },
-];
-
 /**
+ * The line bends, so its left end may lie anywhere. A mark shows the number that can be played there.
  * @param {Box} box
- * @param {number} index into `ENDS`
+ * @param {End} end
+ * @param {number} number
  */
-function drawEndMark(box, index) {
-  const { end, letter, title } = ENDS[index];
-  const mark = element("span", "end", letter);
-  mark.title = title;
+function drawEndMark(box, end, number) {
+  const mark = element("span", "end", String(number));
+  mark.title = say("open-end", { number });
   mark.dataset.end = end;
   return setBox(mark, box);
 }
@@ -211,7 +208,9 @@ function drawLine({ line, finished = { line, before: 0 }, opener, latest, ending
     return setBox(tile, places[index]);
   });
   const marks = ending ? [] : endMarks(places);
-  byId("line").replaceChildren(...tiles, ...marks.map(drawEndMark));
+  const numbers = [line[0][0], line[line.length - 1][1]];
+  const ends = marks.map((box, index) => drawEndMark(box, index === 0 ? "left" : "right", numbers[index]));
+  byId("line").replaceChildren(...tiles, ...ends);
   const bounds = boundsOf([...places, ...marks]);
   const scale = fitScale(bounds, room, CELL);
   const x = MARGIN.side + room.width / 2 - (bounds.x + bounds.width / 2) * scale;
@@ -235,9 +234,9 @@ export function showCaption(lines) {
  * @param {(tile: Tile) => Element} [drawOwnTile] for the hand at the bottom
  */
 export function drawTable(picture, easing, drawOwnTile = drawUpright) {
-  const { ending, line, stake, boneyard } = picture;
+  const { ending, champion, line, stake, boneyard } = picture;
   drawn.picture = picture;
-  if (!ending) cancelBanner();
+  if (!ending && champion === null) cancelBanner();
   byId("line").classList.toggle("easing", easing && line.length > 1);
   byId("stake").textContent = stake > 1 ? say("stake", { stake }) : "";
   byId("boneyard").textContent = boneyard === null ? "" : say("boneyard", { tiles: boneyard });

@@ -1,6 +1,6 @@
 //! What the coach says, in the player's language.
 
-use super::wording::move_name;
+use super::wording::EndNames;
 use crate::ai::reasons::{MoveReason, reason_to_prefer};
 use crate::ai::{Choice, Graded, Severity};
 use crate::game::{Mode, Move, Turn};
@@ -8,15 +8,16 @@ use crate::language::{listed, percentage, tr};
 use crate::table::review::Review;
 
 /// `moves` are best first.
-pub fn hint(turn: &Turn, moves: &[Graded]) -> String {
+pub fn hint(turn: &Turn, moves: &[Graded], end_names: EndNames) -> String {
     let Some((best, others)) = moves.split_first() else { return tr!("no-hint") };
-    let close: Vec<String> =
-        others.iter().filter(|it| !it.is_mistake()).map(|it| move_name(it.candidate)).collect();
+    let name = |graded: &Graded| end_names.move_name(graded.candidate, turn.ends());
+    let close: Vec<String> = others.iter().filter(|it| !it.is_mistake()).map(name).collect();
+    let reason = match others.first() {
+        Some(second) => why(turn, best.candidate, second.candidate).unwrap_or_else(|| tr!("reason-by-trial")),
+        None => tr!("reason-only-move"),
+    };
     let mut sentences =
-        vec![tr!("hint", play = move_name(best.candidate), chance = percentage(best.round_chance, 0))];
-    if let Some(second) = others.first() {
-        sentences.extend(why(turn, best.candidate, second.candidate));
-    }
+        vec![tr!("hint", play = name(best), chance = percentage(best.round_chance, 0)), reason];
     if !close.is_empty() {
         sentences.push(tr!("hint-close", plays = listed(&close, "or")));
     }
@@ -44,7 +45,8 @@ pub fn mistake_title(number: usize, choice: &Choice) -> String {
 }
 
 /// What was played, what was best, and why.
-pub fn mistake_advice(choice: &Choice) -> String {
+pub fn mistake_advice(choice: &Choice, end_names: EndNames) -> String {
+    let move_name = |played| end_names.move_name(played, choice.position.ends());
     let best = &choice.moves[0];
     let advice = tr!(
         "mistake-advice",
@@ -59,8 +61,8 @@ pub fn mistake_advice(choice: &Choice) -> String {
     }
 }
 
-pub fn good_choice(choice: &Choice) -> String {
-    let play = move_name(choice.played);
+pub fn good_choice(choice: &Choice, end_names: EndNames) -> String {
+    let play = end_names.move_name(choice.played, choice.position.ends());
     tr!("good-choice", round = choice.round, turn = choice.turn, play, chance = round_chance_of(choice))
 }
 

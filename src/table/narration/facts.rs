@@ -8,29 +8,86 @@ use crate::game::{
 /// One line of narration.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fact {
-    GameStart { game: u64, mode: Mode, rules: Rules },
-    RoundStart { round: u32, stake: u32 },
-    HandDealt { seat: Seat, hand: TileSet },
-    Opens { seat: Seat, tile: Tile, reason: OpeningReason },
-    Plays { seat: Seat, tile: Tile, end: End, leaving: [Pip; 2] },
-    Draws { seat: Seat, tile: Option<Tile> },
-    Passes { seat: Seat, lacking: PipSet },
-    Forfeits { seat: Seat, reason: Reason, game_goes_on: bool },
+    GameStart {
+        game: u64,
+        mode: Mode,
+        rules: Rules,
+    },
+    RoundStart {
+        round: u32,
+        stake: u32,
+    },
+    HandDealt {
+        seat: Seat,
+        hand: TileSet,
+    },
+    Opens {
+        seat: Seat,
+        tile: Tile,
+        reason: OpeningReason,
+    },
+    Plays {
+        seat: Seat,
+        tile: Tile,
+        end: End,
+        leaving: [Pip; 2],
+    },
+    Draws {
+        seat: Seat,
+        tile: Option<Tile>,
+    },
+    Passes {
+        seat: Seat,
+        lacking: PipSet,
+    },
+    Forfeits {
+        seat: Seat,
+        reason: Reason,
+        game_goes_on: bool,
+    },
     ForfeitDetail(String),
-    Domino { seat: Seat },
-    Dekabes { seat: Seat },
+    Domino {
+        seat: Seat,
+    },
+    Dekabes {
+        seat: Seat,
+    },
     Blocked,
-    HandLeft { seat: Seat, hand: TileSet, weight: u32 },
-    LightestHand { seat: Seat },
+    HandLeft {
+        seat: Seat,
+        hand: TileSet,
+        weight: u32,
+    },
+    LightestHand {
+        seat: Seat,
+    },
     LighterTeam,
     Tie,
-    NobodyScores { next_stake: u32 },
+    NobodyScores {
+        next_stake: u32,
+    },
     ForfeitedSeatScoresNothing,
-    Scores { side: Side, points: u32, streak: u32 },
-    StreakBroken { side: Side, streak: u32 },
-    GameWon { side: Side, rounds: u32 },
-    GameWonByForfeit { side: Side },
-    NoWinner { rounds: u32 },
+    Scores {
+        side: Side,
+        points: u32,
+        streak: u32,
+    },
+    StreakBroken {
+        side: Side,
+        streak: u32,
+    },
+    GameWon {
+        side: Side,
+        rounds: u32,
+    },
+    GameWonByForfeit {
+        side: Side,
+    },
+    NoWinner {
+        rounds: u32,
+    },
+    /// The referee did this, in a seat that has forfeited.
+    OfStandIn(Box<Fact>),
 }
 
 /// Why a seat opens a round.
@@ -49,6 +106,27 @@ pub enum OpeningReason {
 impl Fact {
     /// What to say about `event`, given the state `before` it.
     pub(super) fn about(event: &SeatEvent, before: &SeatState) -> Vec<Self> {
+        let credited = |fact: Self| match fact.actor() {
+            Some(seat) if before.has_forfeited(seat) => Self::OfStandIn(Box::new(fact)),
+            _ => fact,
+        };
+        Self::about_seats(event, before).into_iter().map(credited).collect()
+    }
+
+    pub(super) fn actor(&self) -> Option<Seat> {
+        match *self {
+            Self::Opens { seat, .. }
+            | Self::Plays { seat, .. }
+            | Self::Draws { seat, .. }
+            | Self::Passes { seat, .. }
+            | Self::Domino { seat }
+            | Self::Dekabes { seat }
+            | Self::LightestHand { seat } => Some(seat),
+            _ => None,
+        }
+    }
+
+    fn about_seats(event: &SeatEvent, before: &SeatState) -> Vec<Self> {
         let mode = before.public.mode;
         vec![match *event {
             SeatEvent::GameStart { game, mode, rules, .. } => Self::GameStart { game, mode, rules },

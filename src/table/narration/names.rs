@@ -45,6 +45,16 @@ impl SeatNames {
         self.bots.get(seat.index())?.as_deref()
     }
 
+    /// The same names, but the referee has taken `seat`.
+    pub fn with_stand_in(&self, seat: Seat) -> Self {
+        let mut names = self.clone();
+        let id = if self.is_reader(seat) { "stand-in.you" } else { "stand-in" };
+        if let Some(name) = names.names.get_mut(seat.index()) {
+            *name = tr!(id, name = self.of(seat));
+        }
+        Self { reader: self.reader.filter(|&reader| reader != seat), ..names }
+    }
+
     pub fn is_reader(&self, seat: Seat) -> bool {
         self.reader == Some(seat)
     }

@@ -3,8 +3,8 @@
 use super::facts::{Fact, OpeningReason};
 use super::names::SeatNames;
 use crate::game::{
-    DekabesRule, End, Illegal, Mode, Move, OpenerRule, Reason, Rules, Seat, Side, TeamBlockRule, TiesRule,
-    Tile, TileSet,
+    DekabesRule, End, Ends, Illegal, Mode, Move, OpenerRule, Reason, Rules, Seat, Side, TeamBlockRule,
+    TiesRule, Tile, TileSet,
 };
 use crate::language::{listed, tr};
 use crate::table::stored::PlayerOutcome;
@@ -13,7 +13,30 @@ use crate::text::shortened;
 /// Marks up the word that a line stresses.
 pub type Emphasis<'a> = &'a dyn Fn(&str) -> String;
 
-pub fn line(fact: &Fact, names: &SeatNames, emphasis: Emphasis) -> String {
+/// How the two ends of the line are told apart.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum EndNames {
+    /// As a terminal draws them, and as they are typed.
+    #[default]
+    LeftAndRight,
+    /// A page bends the line, so either end may lie on either side.
+    Numbers,
+}
+
+impl EndNames {
+    /// `ends` are those before the move.
+    pub fn move_name(self, played: Move, ends: Ends) -> String {
+        match (self, ends) {
+            (Self::LeftAndRight, _) => move_name(played),
+            (Self::Numbers, Some(ends)) => {
+                tr!("tile-on-number", tile = played.tile, number = ends[played.end as usize])
+            }
+            (Self::Numbers, None) => played.tile.to_string(),
+        }
+    }
+}
+
+pub fn line(fact: &Fact, names: &SeatNames, end_names: EndNames, emphasis: Emphasis) -> String {
     // A message whose subject is a seat has a `.you` form for the reader's own.
     macro_rules! about {
         ($seat:expr, $id:literal $($variables:tt)*) => {
@@ -31,9 +54,12 @@ pub fn line(fact: &Fact, names: &SeatNames, emphasis: Emphasis) -> String {
         Fact::Opens { seat, tile, reason } => {
             about!(seat, "opens", tile, reason = opening_reason(reason, tile))
         }
-        Fact::Plays { seat, tile, end, leaving: [left, right] } => {
-            about!(seat, "plays", tile, end = end_name(end), left, right)
-        }
+        Fact::Plays { seat, tile, end, leaving: leaving @ [left, right] } => match end_names {
+            EndNames::LeftAndRight => about!(seat, "plays", tile, end = end_name(end), left, right),
+            EndNames::Numbers => {
+                about!(seat, "plays-on-number", tile, number = tile.other(leaving[end as usize]), left, right)
+            }
+        },
         Fact::Draws { seat, tile: Some(tile) } => about!(seat, "draws", tile),
         Fact::Draws { seat, tile: None } => about!(seat, "draws", tile = tr!("a-tile")),
         Fact::Passes { seat, lacking } => about!(seat, "passes", numbers = listed(lacking.iter(), "nor")),
@@ -67,6 +93,9 @@ pub fn line(fact: &Fact, names: &SeatNames, emphasis: Emphasis) -> String {
         Fact::GameWon { side, rounds } => tr!("game-won", winning = wins(names, side), count = rounds),
         Fact::GameWonByForfeit { side } => tr!("game-won-by-forfeit", winning = wins(names, side)),
         Fact::NoWinner { rounds } => tr!("no-winner", count = rounds),
+        Fact::OfStandIn(ref fact) => {
+            line(fact, &names.with_stand_in(fact.actor().unwrap_or_default()), end_names, emphasis)
+        }
     }
 }
 
@@ -172,4 +201,20 @@ pub fn rules_text(mode: Mode, rules: &Rules) -> String {
     };
     let line = |id| tr!(id, seats = mode.seat_count(), tiles = mode.hand_size(), target = rules.target);
     [seats, opener, stuck, block, dekabes, ties, "rules-streak"].map(line).join("\n")
+}
+
+/// A few words for each rule that is not the usual one.
+pub fn house_rules(rules: &Rules) -> Vec<String> {
+    let usual = Rules::default();
+    let changes = [
+        (rules.target != usual.target, "house-target"),
+        (rules.opener == OpenerRule::Winner, "house-winner-opens"),
+        (rules.dekabes == DekabesRule::DistinctEnds, "house-dekabes-distinct"),
+        (rules.dekabes == DekabesRule::Off, "house-dekabes-off"),
+        (rules.team_block == TeamBlockRule::TeamTotal, "house-lighter-team"),
+        (rules.ties == TiesRule::Stack, "house-ties-stack"),
+        (rules.max_rounds != usual.max_rounds, "house-max-rounds"),
+    ];
+    let changed = changes.into_iter().filter(|&(is_changed, _)| is_changed);
+    changed.map(|(_, id)| tr!(id, target = rules.target, rounds = rules.max_rounds)).collect()
 }

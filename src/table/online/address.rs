@@ -60,6 +60,14 @@ impl Server {
 #[derive(Clone, Default)]
 pub struct ServerId(pub String);
 
+/// What a server says of itself in `hello`.
+#[derive(Clone, Default)]
+pub struct Greeting {
+    pub id: ServerId,
+    /// The address of its page, if it has one.
+    pub page: Option<String>,
+}
+
 #[derive(Clone)]
 pub struct ServerAddress {
     pub typed: Server,
@@ -89,7 +97,7 @@ impl ServerAddress {
         Ok(Self { typed, host, port, tls })
     }
 
-    pub async fn connect(&self) -> Result<(LineSocket, ServerId)> {
+    pub async fn connect(&self) -> Result<(LineSocket, Greeting)> {
         let greeting = async {
             let stream = TcpStream::connect((&*self.host, self.port)).await?;
             stream.set_nodelay(true)?;
@@ -111,9 +119,12 @@ impl ServerAddress {
             .flatten()
             .map_err(|cause| self.unreachable(&cause))?;
         match serde_json::from_slice(&first) {
-            Ok(Notice::Hello { server, .. }) => {
+            Ok(Notice::Hello { server, page, .. }) => {
                 let id = server.chars().filter(char::is_ascii_alphanumeric).take(32).collect();
-                Ok((socket, ServerId(id)))
+                let host =
+                    if self.host.contains(':') { format!("[{}]", self.host) } else { self.host.clone() };
+                let page = page.map(|page| shortened(&page.replace("{host}", &host), 200));
+                Ok((socket, Greeting { id: ServerId(id), page }))
             }
             Ok(Notice::Error(refusal)) => Err(Error::Host(refusal_text(&refusal))),
             _ => Err(Error::Input(tr!("not-a-server", host = self.host, port = self.port))),
@@ -150,6 +161,12 @@ impl ServerAddress {
         }
     }
 
+    /// For a code that leads to no table.
+    pub fn dead_table_error(&self, refusal: &Refusal) -> Error {
+        let command = self.typed.join_command(&["--private"]);
+        Error::Input(format!("{}.\n{}\n  {command}", refusal_text(refusal), tr!("how-to-open-a-table")))
+    }
+
     pub fn is_this_machine(&self) -> bool {
         is_this_machine(&self.host)
     }
@@ -161,9 +178,11 @@ fn is_this_machine(host: &str) -> bool {
 
 pub fn refusal_error(refusal: &Refusal) -> Error {
     match refusal.code {
-        RefusalCode::ServerFailed | RefusalCode::Limit | RefusalCode::Idle | RefusalCode::Replaced => {
-            Error::Host(refusal_text(refusal))
-        }
+        RefusalCode::ServerFailed
+        | RefusalCode::Limit
+        | RefusalCode::Idle
+        | RefusalCode::Replaced
+        | RefusalCode::Unseated => Error::Host(refusal_text(refusal)),
         _ => Error::Input(refusal_text(refusal)),
     }
 }

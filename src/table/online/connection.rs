@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
-use super::address::{ServerAddress, ServerId, refusal_error, unexpected_answer};
+use super::address::{Greeting, ServerAddress, refusal_error, unexpected_answer};
 use super::identity::TokenStore;
+use crate::game::SeatEvent;
 use crate::language::tr;
 use crate::sys::net::{LineSocket, MessageSocket, runtime};
 use crate::sys::{Error, Result};
 use crate::table::client::lobby_text::refusal_text;
-use crate::table::lobby::{Login, Notice, Refusal, RefusalCode, Request, ServerMessage, to_line};
+use crate::table::lobby::{Login, Notice, Place, Refusal, RefusalCode, Request, ServerMessage, to_line};
 use crate::table::terminal::OutputStyle;
 
 const POLL_TIME: Duration = Duration::from_millis(15);
@@ -26,11 +27,13 @@ const MAX_SILENCE: Duration = Duration::from_secs(45);
 const RETRY_EVERY: Duration = Duration::from_millis(500);
 /// Long enough for a server to be restarted, however short its grace time.
 const MIN_RETRY_TIME: Duration = Duration::from_secs(30);
+/// A server keeps a game or a table through a restart, so those are worth a longer wait.
+const SEATED_RETRY_TIME: Duration = Duration::from_secs(30 * 60);
 
 /// What the main thread is told.
 pub enum Incoming {
     /// It comes before each `welcome`.
-    Connected(ServerId),
+    Connected(Greeting),
     /// With the time at which it arrived.
     Message(ServerMessage, Instant),
     ConnectionLost,
@@ -51,7 +54,7 @@ impl ServerConnection {
         let (outgoing, from_main) = unbounded_channel();
         let (to_main, incoming) = channel();
         let runtime = runtime(tokio::runtime::Builder::new_current_thread())?;
-        let task = NetworkTask { address, login, from_main, to_main };
+        let task = NetworkTask { address, login, from_main, to_main, is_at_table: false };
         let thread = std::thread::Builder::new()
             .spawn(move || runtime.block_on(task.run()))
             .map_err(|cause| Error::host("start the network", &cause))?;
@@ -115,7 +118,10 @@ impl ServerConnection {
 
 fn is_urgent(incoming: &Incoming) -> bool {
     use Notice::{Chat, Ladder, Who};
-    matches!(incoming, Incoming::Message(ServerMessage::Notice(Chat { .. } | Who { .. } | Ladder { .. }), _))
+    matches!(
+        incoming,
+        Incoming::Message(ServerMessage::Notice(Chat { past: None, .. } | Who { .. } | Ladder { .. }), _)
+    )
 }
 
 enum RelayEnd {
@@ -129,6 +135,7 @@ struct NetworkTask {
     login: Login,
     from_main: UnboundedReceiver<Vec<u8>>,
     to_main: Sender<Result<Incoming>>,
+    is_at_table: bool,
 }
 
 impl NetworkTask {
@@ -155,7 +162,9 @@ impl NetworkTask {
                 break;
             }
             self.tell_main(Incoming::ConnectionLost);
-            give_up_at = Some(Instant::now() + grace.max(MIN_RETRY_TIME));
+            let is_seated = self.is_at_table || self.login.game.is_some();
+            give_up_at =
+                Some(Instant::now() + grace.max(if is_seated { SEATED_RETRY_TIME } else { MIN_RETRY_TIME }));
         }
         Ok(())
     }
@@ -163,7 +172,7 @@ impl NetworkTask {
     /// Passes on the `welcome`. Returns the socket and the server's grace time.
     async fn log_in(&mut self) -> Result<(LineSocket, Duration)> {
         let (mut socket, server) = self.address.connect().await?;
-        let tokens = TokenStore::new(&self.address, &server, &self.login.name)?;
+        let tokens = TokenStore::new(&self.address, &server.id, &self.login.name)?;
         let token = tokens.load()?;
         if token.is_none() {
             // A new name would be lost to us if its token could not be saved.
@@ -171,17 +180,18 @@ impl NetworkTask {
         }
         let ready = Request::Ready(Login { token, ..self.login.clone() });
         let welcome = self.address.next_answer(&mut socket, &ready).await?;
-        let grace_ms = match &welcome {
+        let (grace_ms, is_in_game) = match &welcome {
             Notice::Welcome(welcome) => {
                 if let Some(token) = &welcome.token {
                     tokens.save(token.clone())?;
                 }
-                welcome.grace_ms
+                (welcome.grace_ms, welcome.place == Place::Game)
             }
             Notice::Error(refusal) => return Err(login_error(refusal, &tokens)),
             _ => return Err(unexpected_answer()),
         };
         self.login.code = None;
+        self.login.game.take_if(|_| !is_in_game);
         // Lines meant for the old connection may be out of date. The server sends an open turn again.
         while self.from_main.try_recv().is_ok() {}
         self.tell_main(Incoming::Connected(server));
@@ -206,11 +216,18 @@ impl NetworkTask {
     }
 
     /// Fails on an error that the server closes the connection for, as reconnecting would not help.
-    fn forward(&self, message: ServerMessage) -> Result<()> {
-        if let ServerMessage::Notice(Notice::Error(refusal)) = &message
-            && matches!(refusal.code, RefusalCode::Limit | RefusalCode::Idle | RefusalCode::Replaced)
-        {
-            return Err(refusal_error(refusal));
+    fn forward(&mut self, message: ServerMessage) -> Result<()> {
+        match &message {
+            ServerMessage::Notice(Notice::Error(refusal))
+                if matches!(refusal.code, RefusalCode::Limit | RefusalCode::Idle | RefusalCode::Replaced) =>
+            {
+                return Err(refusal_error(refusal));
+            }
+            ServerMessage::Event(SeatEvent::GameStart { game, .. }) => self.login.game = Some(*game),
+            ServerMessage::Notice(Notice::Result { .. }) => self.login.game = None,
+            ServerMessage::Notice(Notice::PrivateTable(_)) => self.is_at_table = true,
+            ServerMessage::Notice(Notice::Queued { .. }) => self.is_at_table = false,
+            _ => {}
         }
         self.tell_main(Incoming::Message(message, Instant::now()));
         Ok(())

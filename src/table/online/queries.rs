@@ -1,4 +1,4 @@
-//! Requests that need no login: the ladder, a player's finished games, and a code that moves a name.
+//! Requests that need no login: the ladder, a player's finished games, a look at a table, and a code that moves a name.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use crate::language::tr;
 use crate::sys::net::runtime;
 use crate::sys::{Error, Result};
 use crate::table::client::lobby_text::time_text;
-use crate::table::lobby::{Notice, Request, Standing};
+use crate::table::lobby::{Notice, RefusalCode, Request, Standing};
 use crate::text::shortened;
 
 pub fn fetch_ladder(address: &ServerAddress, mode: Option<Mode>) -> Result<Vec<Standing>> {
@@ -17,6 +17,19 @@ pub fn fetch_ladder(address: &ServerAddress, mode: Option<Mode>) -> Result<Vec<S
         let (mut socket, _) = address.connect().await?;
         let answer = address.ask(&mut socket, &Request::Ladder { mode, names: None }).await?;
         if let Notice::Ladder { standings } = answer { Ok(standings) } else { Err(unexpected_answer()) }
+    })
+}
+
+/// Fails unless there is a table with this code.
+pub fn check_table(address: &ServerAddress, code: &str) -> Result<()> {
+    wait_for(async {
+        let (mut socket, _) = address.connect().await?;
+        match address.next_answer(&mut socket, &Request::Peek { code: code.to_owned() }).await? {
+            Notice::Error(refusal) if refusal.code == RefusalCode::WrongCode => {
+                Err(address.dead_table_error(&refusal))
+            }
+            _ => Ok(()),
+        }
     })
 }
 
@@ -28,7 +41,7 @@ pub fn fetch_games(
 ) -> Result<()> {
     wait_for(async {
         let (mut socket, server) = address.connect().await?;
-        let token = token_of(address, &server, name)?;
+        let token = token_of(address, &server.id, name)?;
         let mut after = 0;
         loop {
             let request = Request::Games { name: name.to_owned(), token: token.clone(), after, before: None };
@@ -52,7 +65,8 @@ pub struct Transfer {
 pub fn begin_transfer(address: &ServerAddress, name: &str) -> Result<Transfer> {
     wait_for(async {
         let (mut socket, server) = address.connect().await?;
-        let request = Request::Transfer { name: name.to_owned(), token: token_of(address, &server, name)? };
+        let request =
+            Request::Transfer { name: name.to_owned(), token: token_of(address, &server.id, name)? };
         let Notice::Transfer { code, valid_ms } = address.ask(&mut socket, &request).await? else {
             return Err(unexpected_answer());
         };

@@ -5,9 +5,10 @@ use std::mem;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::address::{Security, ServerAddress, ServerId, refusal_error};
+use super::address::{Greeting, ServerAddress, refusal_error};
 use super::connection::{Incoming, ServerConnection};
 use super::identity::Visit;
+use super::invitation::{invitation, way_back};
 use super::queries::begin_transfer;
 use crate::ai::Builtin;
 use crate::game::{Fault, Mode, Reason, Seat, SeatEvent, Turn};
@@ -17,16 +18,15 @@ use crate::sys::{Error, Result, folders, interrupt};
 use crate::table::client::lobby_text::{queues_text, ratings_text, time_text};
 use crate::table::client::{Action, Message, Table};
 use crate::table::lobby::{
-    BotFailure, Login, Notice, Place, Refusal, RefusalCode, Request, ServerMessage, TableState, Welcome,
-    to_line,
+    BotFailure, Login, Notice, Place, Refusal, RefusalCode, Request, ServerMessage, Start, TableState,
+    Welcome, to_line,
 };
 use crate::table::stored::{keep_online_game, own_game, save_copy};
-use crate::text::shortened;
 use crate::transcript::Log;
 
 /// How to ask for games.
 pub struct GameRequest {
-    /// `queue`, `host` or `join`.
+    /// `queue`, `host`, `join` or `watch`.
     pub request: Request,
     /// The `fill` requests to send once we host a table.
     pub fills: Vec<Request>,
@@ -37,7 +37,7 @@ pub struct GameRequest {
 pub struct OnlineTable {
     connection: ServerConnection,
     address: ServerAddress,
-    server: ServerId,
+    server: Greeting,
     wanted: GameRequest,
     log: Option<Log>,
     is_person: bool,
@@ -56,6 +56,8 @@ pub struct OnlineTable {
     invited_to: Option<String>,
     /// How many `fill` requests have yet to be answered.
     fills_awaited: usize,
+    /// Whether we are to start the next game as soon as we can, if we are the host.
+    starts_when_ready: bool,
     /// The next `table` notice is of a table that an earlier `join` left us at, so it must not be shown.
     expects_old_table: bool,
     /// What each `who` or `ladder` that is on its way is for. The server answers in order.
@@ -103,6 +105,7 @@ impl Table for OnlineTable {
             Action::AnotherGame => {
                 if let Some(request) = self.offer.take() {
                     self.connection.request(&request);
+                    self.starts_when_ready = true;
                 }
             }
             Action::Save(path) => self.note(self.save_copy(&path)),
@@ -137,7 +140,7 @@ impl OnlineTable {
             is_person: login.person,
             connection: ServerConnection::open(address.clone(), login)?,
             address,
-            server: ServerId::default(),
+            server: Greeting::default(),
             wanted,
             log,
             name: String::new(),
@@ -149,6 +152,7 @@ impl OnlineTable {
             private_table: None,
             invited_to: None,
             fills_awaited: 0,
+            starts_when_ready: false,
             expects_old_table: false,
             lists_awaited: VecDeque::new(),
             has_asked_lobby: false,
@@ -225,6 +229,7 @@ impl OnlineTable {
     fn on_new_game(&mut self, mode: Mode, players: &[String]) {
         self.transcript = None;
         self.offer = None;
+        self.starts_when_ready = false;
         if self.is_person && self.private_table.is_none() {
             let names: Vec<String> =
                 players.iter().filter(|name| Builtin::name_within(name).is_none()).cloned().collect();
@@ -248,6 +253,8 @@ impl OnlineTable {
             }
             Notice::PrivateTable(_) if self.expects_old_table => self.expects_old_table = false,
             Notice::PrivateTable(table) => self.on_table(table),
+            Notice::Chat { .. }
+                if self.private_table.is_none() && self.game.is_none() && self.offer.is_none() => {}
             Notice::Who { .. } | Notice::Ladder { .. } => match (&notice, self.lists_awaited.pop_front()) {
                 (Notice::Who { queues, .. }, Some(List::Queues)) => self.note(queues_text(queues)),
                 (Notice::Ladder { standings }, Some(List::RatingsOf(names))) => {
@@ -257,13 +264,20 @@ impl OnlineTable {
             },
             // Around a reconnection, we may ask for a game twice.
             Notice::Error(Refusal { code: RefusalCode::InGame, .. }) => {}
+            Notice::Error(refusal @ Refusal { code: RefusalCode::WrongCode, .. }) => {
+                return Err(self.address.dead_table_error(refusal));
+            }
             Notice::Error(refusal) if self.ends_the_visit(refusal) => return Err(refusal_error(refusal)),
-            Notice::Result { standing, transcript, .. } => {
+            Notice::Result { tally, transcript, .. } => {
                 self.pass_on(notice.clone());
                 self.keep_game(transcript);
                 self.count_game(transcript)?;
-                let is_private = standing.is_none();
-                self.offer_another_game(is_private);
+                let is_private = tally.is_some();
+                if self.is_watching() {
+                    self.game = None;
+                } else {
+                    self.offer_another_game(is_private);
+                }
             }
             _ => self.pass_on(notice),
         }
@@ -271,7 +285,15 @@ impl OnlineTable {
     }
 
     fn ends_the_visit(&self, refusal: &Refusal) -> bool {
-        !self.has_asked_lobby || matches!(refusal.code, RefusalCode::Abandoned | RefusalCode::ServerFailed)
+        match refusal.code {
+            RefusalCode::Abandoned => !self.is_watching(),
+            RefusalCode::ServerFailed | RefusalCode::Unseated => true,
+            _ => !self.has_asked_lobby,
+        }
+    }
+
+    fn is_watching(&self) -> bool {
+        self.private_table.as_ref().is_some_and(|table| table.watchers.contains(&self.name))
     }
 
     /// It comes after each login, so also after a reconnection.
@@ -281,6 +303,7 @@ impl OnlineTable {
         self.grace = Duration::from_millis(welcome.grace_ms);
         self.lists_awaited.clear();
         self.fills_awaited = 0;
+        self.starts_when_ready = false;
         if is_first_login {
             Visit { server: self.address.typed.clone(), name: self.name.clone() }.remember(!self.is_person);
         }
@@ -289,6 +312,10 @@ impl OnlineTable {
             self.invited_to = welcome.table.as_ref().map(|table| table.code.clone());
             self.wanted.fills.clear();
             self.note(tr!("you-have-your-seat-back"));
+            return Ok(());
+        }
+        if self.is_watching() {
+            self.connection.request(&self.wanted.request);
             return Ok(());
         }
         let was_playing = self.game.take().is_some();
@@ -308,17 +335,18 @@ impl OnlineTable {
         let had_table = self.private_table.is_some();
         let stays = table.is_some() && (had_table || was_playing || self.wanted.is_default);
         if had_table && !stays {
-            return Err(Error::Host(tr!("table-has-closed")));
+            return Err(Error::Host(tr!("refusal-unseated")));
         }
         self.expects_old_table = table.is_some() && !stays;
-        let is_undecided = stays && table.is_some_and(|table| table.undecided.contains(&self.name));
         if self.offer.is_some() {
             return Ok(());
         }
-        if was_playing || (is_undecided && self.is_person) {
+        if was_playing {
             self.offer_another_game(stays);
-        } else {
-            self.connection.request(if stays { &Request::Rematch } else { &self.wanted.request });
+        } else if !stays {
+            self.connection.request(&self.wanted.request);
+        } else if !self.is_person {
+            self.connection.request(&Request::Rematch);
         }
         Ok(())
     }
@@ -326,9 +354,11 @@ impl OnlineTable {
     /// A new table is shown only once its built-ins are seated.
     fn on_table(&mut self, table: &TableState) {
         let before = self.private_table.replace(table.clone());
-        if !table.undecided.contains(&self.name) {
+        let is_undecided = table.undecided.contains(&self.name);
+        if !is_undecided {
             self.offer = None;
         }
+        let was_filling = self.fills_awaited > 0;
         self.fills_awaited = self.fills_awaited.saturating_sub(1) + self.wanted.fills.len();
         for fill in self.wanted.fills.drain(..) {
             self.connection.request(&fill);
@@ -344,22 +374,20 @@ impl OnlineTable {
         if !is_new && before.is_some_and(|before| !table.leavers_since(&before).is_empty()) {
             self.invite_to(table);
         }
+        if is_undecided && self.is_person && !table.playing && self.offer.is_none() && !self.starts_when_ready
+        {
+            self.offer_another_game(true);
+        }
+        // With only built-ins there is nobody to wait for. After a free seat, the host decides again.
+        self.starts_when_ready = (self.starts_when_ready || was_filling) && !table.has_room();
+        if self.starts_when_ready && !is_undecided && table.host == self.name && table.waits_for_host() {
+            self.ask_lobby(Request::Start);
+        }
     }
 
     fn invite_to(&mut self, table: &TableState) {
         self.invited_to = Some(table.code.clone());
-        let code = shortened(&table.code, 40);
-        self.outbox.push(Message::Verbatim(tr!("table-code", code)));
-        if !table.has_room() {
-            return;
-        }
-        let id = if self.address.is_this_machine() { "invitation-on-this-machine" } else { "invitation" };
-        self.note(tr!(id, mode = table.mode));
-        let command = self.address.typed.join_command(&["--table", &code]);
-        self.outbox.push(Message::Verbatim(format!("  {command}")));
-        if let Security::Tls(Some(file)) = &self.address.typed.security {
-            self.note(tr!("invitation-needs-certificate", file = file.display()));
-        }
+        self.outbox.extend(invitation(table, &self.address, &self.server));
     }
 
     /// A person's games are kept with those of `play`, for `replay`, `review` and `play --stats`.
@@ -369,7 +397,7 @@ impl OnlineTable {
         }
         self.transcript = Some(transcript.to_owned());
         if let Some((game, seat)) = own_game(&self.name, transcript)
-            && let Err(error) = keep_online_game(&self.server.0, game.start.game, transcript, seat)
+            && let Err(error) = keep_online_game(&self.server.id.0, game.start.game, transcript, seat)
         {
             self.note(tr!("save-failed", error));
         }
@@ -415,6 +443,7 @@ impl OnlineTable {
                     seat: None,
                     move_ms: None,
                     cover: None,
+                    start: Start::Host,
                 });
             }
             (request, _) => self.connection.request(&request),
@@ -442,8 +471,11 @@ impl OnlineTable {
     /// Someone who is still playing keeps their seat.
     fn leave(&mut self) {
         let is_playing = self.game.as_ref().is_some_and(|game| !game.has_forfeited);
-        if !is_playing {
+        if !is_playing || self.is_watching() {
             self.connection.request(&Request::Leave);
+            if let Some(table) = self.private_table.as_ref().filter(|_| self.is_person) {
+                self.outbox.extend(way_back(table, &self.address, &self.name));
+            }
         } else if self.private_table.as_ref().is_some_and(|table| table.cover) {
             self.connection.request(&Request::Away);
             self.note(tr!("seat-is-covered"));

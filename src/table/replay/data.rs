@@ -7,7 +7,7 @@ use crate::game::{
     End, Event, GameEnd, GameStart, Mode, Pip, RoundEnd, Seat, SeatEvent, Side, Tile, TileSet, Viewer,
 };
 use crate::sys::Result;
-use crate::table::narration::{Fact, Narrator};
+use crate::table::narration::{EndNames, Fact, Narrator, house_rules};
 use crate::text::shortened_apart;
 
 const NAME_CHARS: usize = 64;
@@ -28,7 +28,7 @@ pub struct Replay<'a> {
 pub struct ReplayGame {
     number: u64,
     mode: Mode,
-    /// The house rules.
+    /// The house rules, in words.
     rules: Vec<String>,
     target: u32,
     players: Vec<String>,
@@ -102,7 +102,7 @@ pub fn write_game(
 ) -> Result<u32> {
     let mode = start.mode;
     out.open_list_in(&ReplayGame::new(&start, south), "rounds")?;
-    let mut narrator = Narrator::default();
+    let mut narrator = Narrator::default().with_end_names(EndNames::Numbers);
     narrator.observe(&Viewer::Spectator.view(&Event::GameStart(Box::new(start))).event);
     let mut is_round_open = false;
     let mut caption = Vec::new();
@@ -172,7 +172,7 @@ impl ReplayGame {
         Self {
             number: start.game,
             mode,
-            rules: start.rules.changes(),
+            rules: house_rules(&start.rules),
             target: start.rules.target,
             players: shortened_apart(&start.players, NAME_CHARS),
             labels: shortened_apart(&start.players, LABEL_CHARS),

@@ -1,6 +1,8 @@
 // The replay's pickers, buttons and keys, and the link to a position.
 
+import { isDialogOpen, setUpDialogs } from "../drawing/dialogs.js";
 import { allOf, byId, copyToClipboard, inputOf, say, selectOf } from "../drawing/dom.js";
+import { setUpGuide } from "../drawing/guide.js";
 import { setUpSound, switchSound } from "../drawing/sound.js";
 import { followTableSize, showCaption } from "../drawing/table.js";
 import { drawPosition, isPlaying, pause, playUntil, seek, stepBack, stepForward, stopTimer, togglePlay } from "./playback.js";
@@ -34,7 +36,7 @@ const KEYS = {
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const action = KEYS[event.key.toLowerCase()];
-  if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!action || isDialogOpen() || byId("missing").hasChildNodes() || event.ctrlKey || event.metaKey || event.altKey) return;
   // A button keeps Space, as a picker keeps Up, Down and Enter.
   if (event.key === " " && event.target instanceof HTMLButtonElement) return;
   event.preventDefault();
@@ -51,8 +53,16 @@ function describeGame({ number, labels, sides, rounds }) {
   return say("game-with-winner", { game: number, players, winner: membersOf(last.winner) });
 }
 
+/** @param {string} text says what a link asks for that the page does not hold, and takes the table's place */
+function showMissing(text) {
+  byId("missing").textContent = text;
+  document.body.classList.toggle("is-missing", text !== "");
+  if (text !== "") selectOf("game").selectedIndex = -1;
+}
+
 /** @param {number} index */
 function openGame(index) {
+  showMissing("");
   state.game = replay.games[index];
   const { mode, rules, rounds, labels } = state.game;
   if (state.viewer !== null && state.viewer >= labels.length) state.viewer = null;
@@ -66,19 +76,27 @@ function openGame(index) {
 }
 
 /**
- * The index of the game or the round with this number, or else of the first.
+ * The index of the game or the round with this number, or -1. With no number, it is the first.
  * @param {{number: number}[]} items
  * @param {string | null} number
  */
-const indexOf = (items, number) => Math.max(0, items.findIndex((item) => String(item.number) === number));
+const indexOf = (items, number) => (number === null ? 0 : items.findIndex((item) => String(item.number) === number));
 
-/** Goes as near to the position in the address as this page can. */
+/** Goes to the position in the address, and returns whether the page has it. */
 function followLink() {
   const link = new URLSearchParams(location.hash.slice(1));
   const seat = link.get("seat") ?? "";
+  const game = indexOf(replay.games, link.get("game"));
+  const round = game < 0 ? -1 : indexOf(replay.games[game].rounds, link.get("round"));
+  if (round < 0) {
+    const numbers = { game: (link.get("game") ?? String(replay.games[0].number)).slice(0, 20), round: link.get("round")?.slice(0, 20) ?? "" };
+    showMissing(game < 0 ? say("no-such-game", numbers) : say("no-such-round", numbers));
+    return false;
+  }
   state.viewer = replay.seat ?? (/^[0-3]$/.test(seat) ? Number(seat) : null);
-  openGame(indexOf(replay.games, link.get("game")));
-  seek(indexOf(state.game.rounds, link.get("round")), parseInt(link.get("step") ?? "") || 0);
+  openGame(game);
+  seek(round, parseInt(link.get("step") ?? "") || 0);
+  return true;
 }
 
 /** @param {MouseEvent} event */
@@ -129,6 +147,8 @@ function setUpPickers() {
   };
 }
 
+setUpDialogs();
+setUpGuide();
 byId("note").textContent = replay.note;
 byId("note").onclick = () => byId("note").replaceChildren();
 if (replay.games.length > 0) {
@@ -136,7 +156,7 @@ if (replay.games.length > 0) {
   setUpPickers();
   setUpSound(false);
   document.addEventListener("keydown", onKey);
-  window.addEventListener("hashchange", thenPause(followLink));
+  window.addEventListener("hashchange", () => (followLink() ? pause() : stopTimer()));
   followTableSize();
   followLink();
 } else {

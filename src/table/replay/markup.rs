@@ -4,7 +4,7 @@ use maud::{Markup, PreEscaped, html};
 
 use crate::html::{document, style};
 use crate::language::Language;
-use crate::table::drawing::{self, icon_button, modules, say, sound_button};
+use crate::table::drawing::{self, guide_button, icon_button, modules, say, sound_button};
 
 const FILE_POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
@@ -43,7 +43,7 @@ pub fn served_page() -> String {
 fn page(head: Markup, data: &'static str) -> String {
     let body = html! {
         header {
-            .title { h1 { "Dekabès" } p #setup {} }
+            .title { h1 { "Dekabès" } p #setup {} (guide_button()) }
             .pickers {
                 select #game aria-label=(say("game-picker")) {}
                 select #round aria-label=(say("round-picker")) {}
@@ -53,11 +53,13 @@ fn page(head: Markup, data: &'static str) -> String {
         main {
             p #note {}
             noscript { (say("needs-script")) }
-            ul #score aria-label=(say("streaks")) {}
+            p #missing role="alert" {}
+            (drawing::scoreboard(html! {}))
             #felt { (drawing::table(html! { button #start .on-table type="button" { (say("watch")) } })) }
             p #caption aria-live="polite" tabindex="0" {}
         }
         footer { (controls()) (keys()) }
+        (drawing::guide())
         script #data type="application/json" { (PreEscaped(data)) }
         (drawing::words())
     };

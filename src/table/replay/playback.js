@@ -1,7 +1,7 @@
 // Moving through a game, by a step, a jump or playback.
 
 import { byId, inputOf, say, selectOf } from "../drawing/dom.js";
-import { animateStep, cancelBanner } from "../drawing/motion.js";
+import { animateStep, cancelBanner, celebrate } from "../drawing/motion.js";
 import { drawTable, showCaption } from "../drawing/table.js";
 import { currentCaption, currentPicture } from "./scene.js";
 import { atGameEnd, atRoundEnd, currentRound, latestStep, state } from "./state.js";
@@ -63,6 +63,8 @@ export function stepForward() {
     state.step += 1;
     drawPosition(true);
   });
+  const step = latestStep();
+  if (step?.type === "game_end" && step.winner !== null) celebrate(state.speed);
 }
 
 export function stopTimer() {

@@ -62,6 +62,8 @@ export function currentPicture() {
     })),
     asides: players.map((_, seat) => String(seat)),
     viewer: state.viewer ?? south,
+    is_watching: true,
+    round: round.number,
     line: line.map(({ laid }) => laid),
     finished: { line: finishedLine.map(({ laid }) => laid), before: finishedLine.indexOf(line[0]) },
     opener: line.indexOf(plays[0]),

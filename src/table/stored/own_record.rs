@@ -34,13 +34,31 @@ impl PlayerOutcome {
     }
 }
 
+/// `None` unless it is a legal game.
+pub fn server_game(transcript: &str) -> Option<RecordedGame> {
+    Transcript::new(lines_of_bytes("the server's transcript", transcript.into())).next_game().ok()?
+}
+
+pub fn seat_of_name(game: &RecordedGame, name: &str) -> Option<Seat> {
+    let key = name_key(name).ok()?;
+    Seat::new(game.start.players.iter().position(|player| name_key(player).is_ok_and(|it| it == key))?)
+}
+
 /// A server's game, and the player's seat in it. `None` unless it is a legal game with this player in it.
 pub fn own_game(name: &str, transcript: &str) -> Option<(RecordedGame, Seat)> {
-    let key = name_key(name).ok()?;
-    let lines = lines_of_bytes("the server's transcript", transcript.into());
-    let game = Transcript::new(lines).next_game().ok()??;
-    let seat = game.start.players.iter().position(|player| name_key(player).is_ok_and(|it| it == key))?;
-    Some((game, Seat::new(seat)?))
+    let game = server_game(transcript)?;
+    seat_of_name(&game, name).map(|seat| (game, seat))
+}
+
+/// How many rounds each side won, like `9-6`, with the side of `own` first.
+pub fn rounds_won(game: &RecordedGame, own: Seat) -> String {
+    let mode = game.start.mode;
+    let won_by = |side| {
+        let is_won = |event: &&Event| matches!(event, Event::RoundEnd(end) if end.winner == Some(side) && end.points > 0);
+        game.events.iter().filter(is_won).count().to_string()
+    };
+    let others = mode.sides().filter(|&side| side != mode.side_of(own));
+    [mode.side_of(own)].into_iter().chain(others).map(won_by).collect::<Vec<_>>().join("-")
 }
 
 pub struct OwnGame {
@@ -50,6 +68,7 @@ pub struct OwnGame {
     pub mode: Mode,
     pub opponents: BTreeSet<String>,
     pub outcome: PlayerOutcome,
+    pub rounds_won: String,
     pub accuracy: Accuracy,
 }
 
@@ -93,6 +112,7 @@ impl OwnGame {
                 .map(|rival| plain_name(&game.start.players[rival.index()]).to_owned())
                 .collect(),
             outcome: PlayerOutcome::of(&game, seat),
+            rounds_won: rounds_won(&game, seat),
             accuracy: cached_accuracy(&file_hash(file), &game, seat)?,
         }))
     }

@@ -5,13 +5,15 @@ use textwrap::core::display_width;
 
 use super::style::OutputStyle;
 use super::tile_drawing::{Block, Mark, TileSize, band_rows, band_width, bands, held_tile, laid_tile};
-use crate::game::{Mode, PublicState, Seat, SeatState, Tile, TileSet};
+use crate::game::{End, Mode, Move, PublicState, Seat, SeatState, Tile, TileSet};
 use crate::language::tr;
 use crate::table::narration::Narrator;
 
 const TITLE: Style = Style::new().dimmed();
 const OPEN_END: Style = AnsiColor::Yellow.on_default();
-const DEKABES: Style = AnsiColor::Yellow.on_default().bold();
+const HINTED_END: Style = AnsiColor::Green.on_default().bold();
+const SEATS: [AnsiColor; 4] = [AnsiColor::Cyan, AnsiColor::Red, AnsiColor::Green, AnsiColor::Magenta];
+const BANNER: Style = AnsiColor::Yellow.on_default().bold();
 /// The sizes of the line's tiles and of the hand's, in the order in which they are tried.
 const SIZES: [(TileSize, TileSize); 4] = [
     (TileSize::Wide, TileSize::Wide),
@@ -33,7 +35,7 @@ pub fn board(narrator: &Narrator, playable: TileSet, style: OutputStyle) -> Stri
     let own_label = centred_label(narrator, state.seat, style);
     let with_sizes = |(line_size, hand_size): (TileSize, TileSize)| {
         let gap = if line_size == TileSize::Flat { vec![String::new()] } else { Vec::new() };
-        let line = line(state, line_size, style);
+        let line = line(state, line_size, None, style);
         let hand = hand_rows(state.hand, playable, hand_size, style);
         [&above[..], &gap, &line, &gap, &own_label, &hand].concat()
     };
@@ -49,14 +51,20 @@ pub fn hand(tiles: TileSet, playable: TileSet, style: OutputStyle) -> String {
     joined(&hand_rows(tiles, playable, size, narrowed(style)))
 }
 
-pub fn dekabes_banner(style: OutputStyle) -> String {
+/// The line and the hand, with a star on the move's tile and on its end.
+pub fn marked_move(state: &SeatState, marked: Move, style: OutputStyle) -> String {
     let style = narrowed(style);
-    let letters: Vec<String> =
-        tr!("dekabes-cry").to_uppercase().replace(' ', "").chars().map(String::from).collect();
+    let line = line(state, TileSize::Flat, Some(marked.end), style);
+    joined(&[line, hand_rows(state.hand, marked.tile.into(), TileSize::Flat, style)].concat())
+}
+
+pub fn banner(cry: &str, style: OutputStyle) -> String {
+    let style = narrowed(style);
+    let letters: Vec<String> = cry.to_uppercase().replace(' ', "").chars().map(String::from).collect();
     let cry = format!("  ★  {}  ★  ", letters.join(" "));
     let edge = "━".repeat(display_width(&cry));
     let rows = [format!("┏{edge}┓"), format!("┃{cry}┃"), format!("┗{edge}┛")];
-    joined(&rows.map(|row| centred(&style.paint(DEKABES, &row), style)))
+    joined(&rows.map(|row| centred(&style.paint(BANNER, &row), style)))
 }
 
 fn narrowed(style: OutputStyle) -> OutputStyle {
@@ -118,7 +126,7 @@ fn seat_label(narrator: &Narrator, seat: Seat, style: OutputStyle) -> [String; 3
     let side = mode.side_of(seat);
     let role = match seat {
         _ if state.has_forfeited(seat) => Some("role-forfeited"),
-        _ if seat == state.seat => None,
+        _ if seat == state.seat || narrator.own_seat().is_none() => None,
         _ if side == mode.side_of(state.seat) => Some("role-partner"),
         _ if seat == mode.after(state.seat) && mode.seat_count() > 2 => Some("role-next"),
         _ => None,
@@ -131,19 +139,27 @@ fn seat_label(narrator: &Narrator, seat: Seat, style: OutputStyle) -> [String; 3
     }
     let tiles = tr!("tile-count", count = state.hand_size(seat));
     let status = tr!("seat-status", tiles, streak = state.streak(side));
-    [name, status, narrator.stuck_on(seat)].map(|row| style.transliterate(&row))
+    let [name, status, stuck_on] =
+        [name, status, narrator.stuck_on(seat)].map(|row| style.transliterate(&row));
+    [style.paint(SEATS[seat.index()].on_default(), &name), status, stuck_on]
 }
 
 /// The line of play, in rows from left to right, with its open ends named.
-fn line(state: &SeatState, size: TileSize, style: OutputStyle) -> Vec<String> {
+fn line(state: &SeatState, size: TileSize, marked: Option<End>, style: OutputStyle) -> Vec<String> {
     let Some([left, right]) = state.ends() else { return vec![centred(&tr!("table-is-empty"), style)] };
     let last_played = state.last_played().filter(|_| style.height.is_some());
     let tiles = state.line().into_iter().map(|halves @ [a, b]| {
         let mark = if last_played == Some(Tile::new(a, b)) { Mark::LastPlay } else { Mark::None };
         laid_tile(halves, size, mark, style)
     });
-    let names = [format!("{} {left} ◀ ", tr!("left")), format!(" ▶ {right} {}", tr!("right"))];
-    let names = names.map(|name| style.paint(OPEN_END, &name));
+    let name = |end: End, name: String| match marked == Some(end) {
+        true => style.paint(HINTED_END, &format!("*{name}*")),
+        false => style.paint(OPEN_END, &name),
+    };
+    let names = [
+        [name(End::Left, format!("{} {left}", tr!("left"))), style.paint(OPEN_END, " ◀ ")].concat(),
+        [style.paint(OPEN_END, " ▶ "), name(End::Right, format!("{right} {}", tr!("right")))].concat(),
+    ];
     let are_beside = matches!(size, TileSize::Small | TileSize::Flat) && style.width >= WIDTH_FOR_END_NAMES;
     let [before, after] = if are_beside { names.clone() } else { Default::default() }.map(Block::of_text);
     let room = style.width - before.width() - after.width();

@@ -2,15 +2,15 @@
 
 use anstyle::Style;
 
-use super::board::board;
+use super::board::{board, marked_move};
 use super::style::OutputStyle;
 use crate::ai::position::position_line;
 use crate::ai::{Choice, Graded};
-use crate::game::Move;
+use crate::game::{Move, SeatState};
 use crate::language::{decimal, percentage, tr};
 use crate::sys::shell_line;
 use crate::table::client::Hint;
-use crate::table::narration::{Narrator, advice, move_name};
+use crate::table::narration::{EndNames, Narrator, advice, move_name};
 use crate::table::review::Review;
 
 /// How a review offers to play a position again.
@@ -24,8 +24,10 @@ pub enum RetryBy {
 
 /// The position comes last, and is not wrapped, so that it can be copied as one line.
 pub fn hint(hint: &Hint, style: OutputStyle) -> String {
+    let marked = |best: &Graded| marked_move(&SeatState::at(&hint.turn), best.candidate, style) + "\n";
     format!(
-        "{}\n{}{}",
+        "{}{}\n{}{}",
+        hint.moves.first().map(marked).unwrap_or_default(),
         style.wrap(&hint.advice),
         ranking(&hint.moves, None, style),
         position_line(&hint.turn)
@@ -45,7 +47,11 @@ pub fn review(review: &Review, narrator: &Narrator, retry_by: RetryBy, style: Ou
     }
     if !good_choices.is_empty() {
         let mut rows = vec![style.wrap(&tr!("review-good-choices"))];
-        rows.extend(good_choices.iter().map(|choice| style.hang("  ", &advice::good_choice(choice), 4)));
+        rows.extend(
+            good_choices
+                .iter()
+                .map(|choice| style.hang("  ", &advice::good_choice(choice, EndNames::LeftAndRight), 4)),
+        );
         parts.push(rows.join("\n"));
     }
     // A terminal shows only the end of a long text, so there the summary and the worst mistake come last.
@@ -64,7 +70,7 @@ fn mistake(
 ) -> String {
     let Choice { position, played, moves, .. } = choice;
     let heading = style.paint(Style::new().bold(), &advice::mistake_title(number, choice));
-    let advice = advice::mistake_advice(choice);
+    let advice = advice::mistake_advice(choice, EndNames::LeftAndRight);
     let line = position_line(position);
     // Small tiles keep a review short enough to read.
     let table =

@@ -16,6 +16,7 @@ named_enum! {
     /// A command's first word. The catalogues have it as `command-NAME`, and its line of help as `help-NAME`.
     pub enum Keyword as "command" {
         Help = "help",
+        Learn = "learn",
         Rules = "rules",
         Hand = "hand",
         Board = "board",
@@ -34,6 +35,9 @@ named_enum! {
         Ladder = "ladder",
         Queue = "queue",
         Fill = "fill",
+        Free = "free",
+        Swap = "swap",
+        Start = "start",
         Transfer = "transfer",
         Save = "save",
         Resign = "resign",
@@ -55,13 +59,17 @@ impl Keyword {
         (Self::Say..=Self::Transfer).contains(&self)
     }
 
+    pub fn is_for_private_tables(self) -> bool {
+        matches!(self, Self::Free | Self::Swap | Self::Start)
+    }
+
     pub fn is_offline_only(self) -> bool {
         matches!(self, Self::Hint | Self::Undo | Self::Retry)
     }
 
     fn takes_more_words(self) -> bool {
         matches!(self, Self::Help | Self::Retry | Self::Save | Self::Quit)
-            || (self.is_for_the_lobby() && !matches!(self, Self::Who | Self::Transfer))
+            || (self.is_for_the_lobby() && !matches!(self, Self::Who | Self::Start | Self::Transfer))
     }
 }
 
@@ -135,6 +143,13 @@ pub fn parse_fill(typed: &str) -> Result<Request, String> {
     Ok(Request::Fill { bot: bot.to_owned(), seat })
 }
 
+/// As many seats' numbers as are wanted. `how` is the id of the advice for anything else.
+pub fn parse_seats<const N: usize>(typed: &str, how: &str) -> Result<[Seat; N], String> {
+    let words = typed.split([' ', ',']).filter(|word| !word.is_empty());
+    let seats: Option<Vec<Seat>> = words.map(|word| word.parse().ok().and_then(Seat::new)).collect();
+    seats.and_then(|seats| seats.try_into().ok()).ok_or_else(|| tr!(how))
+}
+
 fn not_understood(text: &str) -> String {
     let typed = shortened(text, 30);
     let words: Vec<String> = Keyword::ALL.iter().map(|keyword| keyword.word()).collect();
@@ -147,7 +162,7 @@ fn not_understood(text: &str) -> String {
 /// A move in figures, or in the words of any of our languages. `None` if the text does not start as a move does. An error is a sentence for the person. `waiting` is the tile
 /// whose end they have just been asked for.
 fn parse_move(text: &str, ends: Ends, waiting: Option<Tile>) -> Option<Result<Attempt, String>> {
-    let figures = in_figures(text);
+    let figures = in_figures(&with_digit_keys(text, if waiting.is_some() { 1 } else { 2 }));
     let (tile, place) = figures.split_at(figures.find(char::is_alphabetic).unwrap_or(figures.len()));
     let (tile, place) = match (waiting, tile.trim()) {
         (Some(waiting), "") if place.split_whitespace().all(is_part_of_a_place) => (Ok(waiting), place),
@@ -156,6 +171,13 @@ fn parse_move(text: &str, ends: Ends, waiting: Option<Tile>) -> Option<Result<At
         (_, tile) => (tile.parse().map_err(|_| tr!("not-a-tile", typed = shortened(tile, 40))), place),
     };
     Some(tile.and_then(|tile| Ok(Attempt { tile, end: parse_place(place, ends)? })))
+}
+
+/// On a French keyboard the digit keys need Shift. If `text` is `count` of them without it, this gives the digits.
+fn with_digit_keys(text: &str, count: usize) -> String {
+    let digit = |key: char| ["à", "&", "é", "\"", "'", "(", "-§"].iter().position(|keys| keys.contains(key));
+    let digits: Option<String> = text.chars().map(|key| Some(digit(key)?.to_string())).collect();
+    digits.filter(|digits| digits.len() == count).unwrap_or_else(|| text.to_owned())
 }
 
 /// `text` with each number that is spelt out as a figure, and "double six" as `6 6`.
@@ -235,6 +257,8 @@ mod tests {
                     "jwe twa-sis",
                     "six trois",
                     "Six three",
+                    "-\"",
+                    "\"§",
                 ],
             ),
             (
@@ -264,7 +288,7 @@ mod tests {
         for (end, line) in ways.iter().flat_map(|(end, lines)| lines.iter().map(move |line| (*end, line))) {
             assert_eq!(Command::parse(line, ends, None), Ok(Command::Play(Attempt { tile, end })), "{line}");
         }
-        for answer in ["r", "3", "on 3", "dwat", "twa", "à droite"] {
+        for answer in ["r", "3", "on 3", "dwat", "twa", "à droite", "\""] {
             let expected = Command::Play(Attempt { tile, end: Some(End::Right) });
             assert_eq!(Command::parse(answer, ends, Some(tile)), Ok(expected), "{answer}");
         }

@@ -177,6 +177,11 @@ impl Console {
         self.was_typed_early
     }
 
+    /// Whether a pipe has a line, or its end, waiting for the next question.
+    pub fn has_piped_answer(&self) -> bool {
+        matches!(&self.source, Some(Source::Pipe(pipe)) if pipe.next.is_some())
+    }
+
     /// The answer to `prompt`, or `None` at the end of input.
     pub fn ask_line(&mut self, prompt: &str) -> Result<Option<String>> {
         loop {

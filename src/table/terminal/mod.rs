@@ -10,6 +10,7 @@ pub mod stats;
 pub mod style;
 pub mod texts;
 mod tile_drawing;
+mod tips;
 mod turn_clock;
 
 pub use console::Console;

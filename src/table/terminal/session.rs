@@ -2,11 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::board::{board, dekabes_banner, hand};
+use super::board::{banner, board, hand};
 use super::coach::{self, RetryBy};
 use super::command::{self, Command, Keyword};
 use super::console::{Console, Input, PLAIN_PROMPT, Question};
+use super::style::OutputStyle;
 use super::texts;
+use super::tips::Tips;
 use super::turn_clock::TurnClock;
 use crate::ai::position::position_line;
 use crate::game::{Attempt, Finish, Illegal, Move, SeatEvent, Tile, TileSet, Turn};
@@ -27,12 +29,13 @@ const LONG_WAIT: Duration = Duration::from_secs(4);
 pub fn play_offline(console: &mut Console, mut table: OfflineTable) -> Result<()> {
     console.expect_typing();
     let game = table.game();
+    let mut tips = tips_for(console);
     if !game.is_resumed() && game.save().game == 1 {
-        console.say(&tr!("welcome"));
+        if console.has_keyboard() { tips.add(tr!("welcome")) } else { console.say(&tr!("welcome")) }
     }
     let narrator = if game.is_shared() { table.shared_narrator() } else { Narrator::in_second_person() };
     let is_shared = game.is_shared();
-    let mut session = Session { is_shared, ..Session::new(console, &mut table, narrator) };
+    let mut session = Session { is_shared, tips, ..Session::new(console, &mut table, narrator) };
     let played = session.run();
     if played.is_err() {
         let _ = session.act(Action::Leave);
@@ -43,7 +46,16 @@ pub fn play_offline(console: &mut Console, mut table: OfflineTable) -> Result<()
 /// Plays games until the person quits, or wants no more.
 pub fn play_online(console: &mut Console, table: &mut dyn Table) -> Result<()> {
     console.expect_typing();
-    Session { is_online: true, ..Session::new(console, table, Narrator::in_second_person()) }.run()
+    let mut tips = tips_for(console);
+    if tips.is_newcomer() {
+        tips.add(tr!("welcome"));
+    }
+    Session { is_online: true, tips, ..Session::new(console, table, Narrator::in_second_person()) }.run()
+}
+
+/// A pipe needs no teaching.
+fn tips_for(console: &Console) -> Tips {
+    if console.has_keyboard() { Tips::for_this_person() } else { Tips::default() }
 }
 
 struct Session<'a> {
@@ -60,6 +72,9 @@ struct Session<'a> {
     clock: Option<TurnClock>,
     /// When the last event came. `None` once the wait since then has been reported.
     waiting_since: Option<Instant>,
+    tips: Tips,
+    /// Whether the game has been started for a pipe, since the table last changed.
+    has_asked_to_start: bool,
 }
 
 /// A question that their last line has raised.
@@ -82,6 +97,8 @@ impl<'a> Session<'a> {
             follow_up: None,
             clock: None,
             waiting_since: None,
+            tips: Tips::default(),
+            has_asked_to_start: false,
         }
     }
 
@@ -113,8 +130,18 @@ impl<'a> Session<'a> {
                 self.show_board_on_turn();
                 Ok(())
             }
-            None => Ok(()),
+            None => self.start_for_a_pipe(),
         }
+    }
+
+    /// A pipe whose next line is meant for the game wants that game.
+    fn start_for_a_pipe(&mut self) -> Result<()> {
+        let is_due = matches!(self.client.stage(), Stage::WaitingForGame) && self.client.can_start();
+        if is_due && self.console.has_piped_answer() && !std::mem::replace(&mut self.has_asked_to_start, true)
+        {
+            return self.act(Action::Lobby(Request::Start));
+        }
+        Ok(())
     }
 
     fn act(&mut self, action: Action) -> Result<()> {
@@ -137,6 +164,7 @@ impl Session<'_> {
     fn show(&mut self, message: Message) -> Result<()> {
         let was_arriving = matches!(self.client.stage(), Stage::Arriving);
         let news = self.client.receive(&message);
+        self.tips.teach(&news.lessons, self.client.game().narrator());
         if news.is_new_stage {
             self.begin_stage();
         }
@@ -182,9 +210,10 @@ impl Session<'_> {
         }
         let may_be_long = match notice {
             Notice::Queued { mode, waiting } => *waiting < mode.seat_count(),
-            Notice::PrivateTable(table) => table.has_room(),
+            Notice::PrivateTable(table) => table.has_room() && !self.client.is_watching(),
             _ => false,
         };
+        self.has_asked_to_start &= !matches!(notice, Notice::PrivateTable(_));
         if was_arriving && may_be_long {
             self.console.say(&tr!("while-you-wait"));
         }
@@ -202,7 +231,7 @@ impl Session<'_> {
         }
         let Some(turn) = self.client.turn() else { return };
         let only_move = forced_move(turn).filter(|_| self.console.has_keyboard());
-        self.show_board();
+        self.show_board_with_tips();
         if let Some(only) = only_move {
             self.console.say(&tr!("enter-plays", tile = only.tile));
         }
@@ -224,8 +253,15 @@ impl Session<'_> {
         {
             self.console.show(&board(game.narrator(), TileSet::EMPTY, style));
             if end.result == Finish::Dekabes {
-                self.console.show(&dekabes_banner(style));
+                self.console.show(&banner(&tr!("dekabes-cry"), style));
             }
+        }
+        let own_side = game.narrator().own_seat().map(|seat| game.state().public.mode.side_of(seat));
+        if matches!(event, SeatEvent::GameEnd(end) if end.winner.is_some() && end.winner == own_side) {
+            if style.height.is_some() {
+                self.console.show(&banner(&tr!("victory-cry"), style));
+            }
+            self.console.ring();
         }
         let gap = if matches!(event, SeatEvent::RoundStart { .. }) { "\n" } else { "" };
         let text = game.narrator().text_with(facts, &|word| self.console.emphasised(word));
@@ -233,14 +269,30 @@ impl Session<'_> {
         if is_out {
             return;
         }
+        if let SeatEvent::RoundEnd(_) = event {
+            self.console.say_each(self.tips.take().as_slice());
+        }
+        // Online, the next deal does not wait for anyone to read the result.
+        if matches!(event, SeatEvent::RoundStart { .. })
+            && self.is_online
+            && self.console.has_keyboard()
+            && !self.client.is_watching()
+            && let Some(row) = game.last_sheet_row()
+        {
+            self.tips.add(tr!("last-round", row));
+        }
         // Others may take a while, so they can study their new hand in the meantime.
-        if self.is_online && matches!(event, SeatEvent::RoundStart { opener, .. } if *opener != game.seat()) {
+        let is_new_hand = matches!(event, SeatEvent::RoundStart { opener, .. } if *opener != game.seat());
+        let is_watched_play = matches!(event, SeatEvent::Play { .. }) && style.height.is_some();
+        let shows_board =
+            if self.client.is_watching() { is_watched_play } else { self.is_online && is_new_hand };
+        if shows_board {
             self.show_board();
         }
         let paces = match event {
             SeatEvent::GameStart { .. } | SeatEvent::GameEnd(_) => 0,
             SeatEvent::RoundEnd(_) if self.asks_for_next_deal() => 0,
-            SeatEvent::RoundEnd(_) => 4,
+            SeatEvent::RoundEnd(_) => 8,
             _ => 1,
         };
         self.table.pause(self.console.pace() * paces);
@@ -252,6 +304,19 @@ impl Session<'_> {
 
     fn show_board(&mut self) {
         self.console.show(&board(self.client.game().narrator(), self.playable(), self.console.style()));
+    }
+
+    fn show_board_with_tips(&mut self) {
+        let Some(tips) = self.tips.take() else { return self.show_board() };
+        let style = self.console.style();
+        let tips = style.wrap(&tips);
+        let height = style.height.map(|rows| rows.saturating_sub(tips.lines().count()));
+        self.console.show(&board(
+            self.client.game().narrator(),
+            self.playable(),
+            OutputStyle { height, ..style },
+        ));
+        self.console.show(&tips);
     }
 
     fn show_board_on_turn(&mut self) {
@@ -294,7 +359,7 @@ impl Session<'_> {
                     self.console.ring();
                 }
             }
-            Stage::WaitingForTurn if to_move != game.seat() => {
+            Stage::WaitingForTurn if Some(to_move) != game.narrator().own_seat() && game.is_in_play() => {
                 let long_wait = self.waiting_since.take_if(|since| since.elapsed() > LONG_WAIT);
                 if long_wait.is_some() {
                     self.console.say(&tr!("waiting-for", name = game.narrator().name(to_move)));
@@ -333,7 +398,11 @@ impl Session<'_> {
     }
 
     fn keywords(&self) -> impl Iterator<Item = Keyword> {
-        Keyword::ALL.iter().copied().filter(|&word| self.offers(word))
+        let is_private = self.client.private_table().is_some();
+        Keyword::ALL
+            .iter()
+            .copied()
+            .filter(move |&word| self.offers(word) && (is_private || !word.is_for_private_tables()))
     }
 
     fn offers(&self, word: Keyword) -> bool {
@@ -364,6 +433,9 @@ impl Session<'_> {
             },
             (Ok(Command::Nothing | Command::Yes), _, Stage::BetweenRounds) => self.act(Action::NextDeal),
             (Ok(Command::Yes), _, Stage::AfterGame { .. }) => self.act(Action::AnotherGame),
+            (Ok(Command::Nothing | Command::Yes), _, Stage::WaitingForGame) if self.client.can_start() => {
+                self.act(Action::Lobby(Request::Start))
+            }
             (Ok(Command::No), _, Stage::AfterGame { .. }) => self.act(Action::Leave),
             (_, _, Stage::AfterGame { .. }) => Ok(()),
             (Ok(Command::Nothing), None, Stage::Turn(turn)) => match forced_move(turn) {
@@ -424,6 +496,15 @@ impl Session<'_> {
             (Keyword::Queue, "") => Action::ListQueues,
             (Keyword::Queue, mode) => Action::Lobby(Request::Queue { mode: command::parse_mode(mode)? }),
             (Keyword::Fill, words) => Action::Lobby(command::parse_fill(words)?),
+            (Keyword::Free, words) => {
+                let [seat] = command::parse_seats(words, "how-to-free")?;
+                Action::Lobby(Request::Free { seat })
+            }
+            (Keyword::Swap, words) => {
+                Action::Lobby(Request::Swap { seats: command::parse_seats(words, "how-to-swap")? })
+            }
+            (Keyword::Start, _) => Action::Lobby(Request::Start),
+            (Keyword::Score, _) if self.has_only_a_stored_game() => Action::Lobby(Request::LastGame),
             (Keyword::Transfer, _) => Action::Transfer,
             _ => {
                 let text = self.information(word)?;
@@ -434,6 +515,11 @@ impl Session<'_> {
         Ok(Some(action))
     }
 
+    fn has_only_a_stored_game(&self) -> bool {
+        self.client.game().round() == 0
+            && self.client.private_table().is_some_and(|table| table.last_game.is_some())
+    }
+
     /// The answer to a command that only asks, ready for the screen.
     fn information(&mut self, word: Keyword) -> Result<String, String> {
         let style = self.console.style();
@@ -442,6 +528,7 @@ impl Session<'_> {
         let only_on_turn = || tr!("only-on-your-turn", command = word.word());
         Ok(match word {
             Keyword::Help => texts::help(&Vec::from_iter(self.keywords()), style),
+            Keyword::Learn => texts::guide(style),
             _ if game.round() == 0 => return Err(tr!("game-has-not-begun")),
             Keyword::Rules => {
                 let mode = state.public.mode;
@@ -450,7 +537,9 @@ impl Session<'_> {
             Keyword::Board => board(game.narrator(), self.playable(), style),
             Keyword::Hand => hand(state.hand, self.playable(), style),
             Keyword::History => style.wrap(&game.this_round()),
-            Keyword::Score => style.wrap(&texts::score(game.narrator())),
+            Keyword::Score => {
+                style.wrap(&[game.score_sheet(), vec![texts::score(game.narrator())]].concat().join("\n"))
+            }
             Keyword::Unseen => style.wrap(&texts::unseen(state.unseen())),
             // It is not wrapped, so that it can be copied as one line.
             Keyword::Position => position_line(self.client.turn().ok_or_else(only_on_turn)?),

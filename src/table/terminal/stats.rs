@@ -52,11 +52,19 @@ fn game_list(games: &[&OwnGame], style: OutputStyle) -> String {
             game.mode.to_string(),
             opponents,
             outcome_name(game.outcome),
+            game.rounds_won.clone(),
             accuracy(&[game]),
         ]
     };
-    let titles =
-        ["column-date", "column-file", "column-mode", "column-opponent", "column-result", "column-accuracy"];
+    let titles = [
+        "column-date",
+        "column-file",
+        "column-mode",
+        "column-opponent",
+        "column-result",
+        "column-rounds",
+        "column-accuracy",
+    ];
     table(&titles, games.iter().map(row), 5, &[1, 2, 0], style)
 }
 

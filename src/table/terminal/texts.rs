@@ -1,4 +1,6 @@
-//! The help, the score, the unseen tiles, the ladder and a recorded game, as text.
+//! The help, the guide, the score, the unseen tiles, the ladder and a recorded game, as text.
+
+use anstyle::Style;
 
 use super::command::Keyword;
 use super::style::OutputStyle;
@@ -6,7 +8,7 @@ use crate::game::{Pip, PublicState, SeatEvent, TileSet, Viewer};
 use crate::language::tr;
 use crate::table::client::lobby_text::rating_text;
 use crate::table::lobby::Standing;
-use crate::table::narration::{Fact, Narrator, tiles};
+use crate::table::narration::{Fact, Lesson, Narrator, tiles};
 use crate::text::shortened;
 use crate::transcript::RecordedGame;
 
@@ -18,6 +20,22 @@ pub(super) fn help(keywords: &[Keyword], style: OutputStyle) -> String {
         rows.push(style.hang(&lead, &tr!(&format!("help-{keyword}")), 2 + width));
     }
     rows.join("\n")
+}
+
+pub(super) fn guide(style: OutputStyle) -> String {
+    let section = |&lesson: &Lesson| {
+        let picture = match lesson {
+            Lesson::Matching => "[2|6][6|6][6|3] ◀ [3|5]".to_owned(),
+            Lesson::Passing => "[2|6][6|6][6|3]    [5|4] [1|0]".to_owned(),
+            Lesson::Partner => format!("{} ◀▶ {}", tr!("you"), tr!("role-partner")),
+            Lesson::Block => "[2|1] = 3    [5|4] = 9".to_owned(),
+            Lesson::Dekabes => "[2|6][6|6][6|3] ◀ [3|2]".to_owned(),
+            Lesson::Streak => "● ● ● ● ★".to_owned(),
+        };
+        let title = style.paint(Style::new().bold(), &lesson.title());
+        format!("{title}   {picture}\n{}", style.hang("  ", &lesson.text(), 2))
+    };
+    Lesson::ALL.iter().map(section).collect::<Vec<_>>().join("\n")
 }
 
 pub(super) fn score(narrator: &Narrator) -> String {

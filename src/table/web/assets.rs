@@ -42,9 +42,10 @@ pub struct File {
 }
 
 impl Assets {
-    pub fn new(is_offline: bool) -> Self {
+    /// There is no `server_id` for an offline game.
+    pub fn new(server_id: Option<&str>) -> Self {
         Self {
-            live: Page::new(|| markup::page(is_offline), markup::script(), markup::style_sheet()),
+            live: Page::new(|| markup::page(server_id), markup::script(), markup::style_sheet()),
             replay: Page::new(replay::served_page, replay::script(), replay::style_sheet()),
         }
     }

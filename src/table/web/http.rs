@@ -20,7 +20,8 @@ use tokio_rustls::TlsAcceptor;
 
 use super::assets::{Assets, Response};
 use super::guard::{client_address, is_for_loopback, is_from_our_page};
-use super::page_view::PageSocket;
+use super::name_cookie::{keep_names, kept_names, names_path};
+use super::page_socket::PageSocket;
 use crate::language::Language;
 use crate::sys::net::{LOGIN_TIME, MAX_REQUEST, Socket, WebSocket, listen, web_socket_limits};
 use crate::sys::{Result, lock};
@@ -46,7 +47,8 @@ pub type BrowserSocket = PageSocket<WebSocket<TokioIo<Upgraded>>>;
 
 /// What the page plays at: a server's lobby, or one offline game.
 pub trait Site: Send + Sync {
-    fn is_offline(&self) -> bool;
+    /// `None` for an offline game.
+    fn server_id(&self) -> Option<&str>;
 
     /// `None` if the connection is to be dropped with no answer.
     fn ticket_for(&self, address: IpAddr) -> Option<Box<dyn Ticket>>;
@@ -109,17 +111,29 @@ impl WebListener {
         Ok(Self { listener, gate: Gate { address, tls, proxies } })
     }
 
+    /// For this machine.
     pub fn url(&self) -> String {
-        let Gate { address, tls, .. } = &self.gate;
-        let scheme = if tls.is_some() { "https" } else { "http" };
+        let address = self.gate.address;
         match address.ip().is_unspecified() {
-            true => format!("{scheme}://localhost:{}/", address.port()),
-            false => format!("{scheme}://{address}/"),
+            true => format!("{}://localhost:{}/", self.gate.scheme(), address.port()),
+            false => format!("{}://{address}/", self.gate.scheme()),
+        }
+    }
+
+    /// `{host}` stands for a name of this machine that we cannot know.
+    pub fn url_for_others(&self) -> String {
+        let Gate { address, tls, proxies } = &self.gate;
+        if !proxies.is_empty() {
+            "https://{host}/".to_owned()
+        } else if address.ip().is_unspecified() || tls.is_some() {
+            format!("{}://{{host}}:{}/", self.gate.scheme(), address.port())
+        } else {
+            self.url()
         }
     }
 
     pub async fn run(self, site: Box<dyn Site>) {
-        let web = Arc::new(Web { gate: self.gate, assets: Assets::new(site.is_offline()), site });
+        let web = Arc::new(Web { gate: self.gate, assets: Assets::new(site.server_id()), site });
         loop {
             match self.listener.accept().await {
                 Ok((stream, peer)) => drop(tokio::spawn(accept(Arc::clone(&web), stream, peer.ip()))),
@@ -131,6 +145,10 @@ impl WebListener {
 }
 
 impl Gate {
+    fn scheme(&self) -> &str {
+        if self.tls.is_some() { "https" } else { "http" }
+    }
+
     fn is_proxy(&self, peer: IpAddr) -> bool {
         self.proxies.contains(&peer.to_canonical())
     }
@@ -196,7 +214,7 @@ impl<'a> Connection<'a> {
         let is_kept_alive = !response.status().is_client_error() && self.may_idle();
         let headers = response.headers_mut();
         for (name, value) in HEADERS {
-            headers.insert(name, HeaderValue::from_static(value));
+            headers.entry(name).or_insert(HeaderValue::from_static(value));
         }
         if !is_kept_alive {
             headers.entry(CONNECTION).or_insert(HeaderValue::from_static("close"));
@@ -216,7 +234,9 @@ impl<'a> Connection<'a> {
         if gate.is_foreign(headers) {
             return Err(StatusCode::FORBIDDEN);
         }
-        if ![Method::GET, Method::HEAD].contains(request.method()) {
+        let is_for_names = site.server_id().is_some_and(|id| request.uri().path() == names_path(id));
+        let is_keeping_names = is_for_names && request.method() == Method::POST;
+        if ![Method::GET, Method::HEAD].contains(request.method()) && !is_keeping_names {
             return Err(StatusCode::METHOD_NOT_ALLOWED);
         }
         let mut ticket = lock(&self.ticket);
@@ -230,6 +250,9 @@ impl<'a> Connection<'a> {
         if ticket.as_ref().is_none_or(|ticket| ticket.room() == Room::OverTheLimit) {
             return Err(StatusCode::TOO_MANY_REQUESTS);
         }
+        if is_for_names {
+            return if is_keeping_names { keep_names(headers) } else { Ok(kept_names(headers)) };
+        }
         let language = language_asked_for(request.uri()).unwrap_or_else(|| browsers_language(headers));
         let file = assets.find(request.uri().path(), language).ok_or(StatusCode::NOT_FOUND)?;
         Ok(file.response_to(headers))
@@ -242,7 +265,7 @@ fn upgrade(mut request: Request<Incoming>, ticket: Box<dyn Ticket>) -> Result<Re
         .map_err(|_| StatusCode::BAD_REQUEST)?;
     tokio::spawn(async move {
         if let Ok(stream) = upgraded.await {
-            ticket.spawn(PageSocket::new(WebSocket(stream), language));
+            ticket.spawn(PageSocket::new(WebSocket::from(stream), language));
         }
     });
     Ok(response)
@@ -268,8 +291,8 @@ mod tests {
     struct Empty;
 
     impl Site for Empty {
-        fn is_offline(&self) -> bool {
-            false
+        fn server_id(&self) -> Option<&str> {
+            None
         }
 
         fn ticket_for(&self, _: IpAddr) -> Option<Box<dyn Ticket>> {
@@ -289,7 +312,7 @@ mod tests {
     async fn converse(texts: &[(u64, &str)]) -> (usize, u64) {
         let address = "127.0.0.1:80".parse().unwrap();
         let gate = Gate { address, tls: None, proxies: Vec::new() };
-        let web = Web { gate, site: Box::new(Empty), assets: Assets::new(false) };
+        let web = Web { gate, site: Box::new(Empty), assets: Assets::new(None) };
         let (ours, mut browser) = duplex(1 << 20);
         let start = Instant::now();
         let browse = async {

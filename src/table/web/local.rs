@@ -184,8 +184,8 @@ struct LocalTicket {
 }
 
 impl Site for LocalSite {
-    fn is_offline(&self) -> bool {
-        true
+    fn server_id(&self) -> Option<&str> {
+        None
     }
 
     fn ticket_for(&self, _: IpAddr) -> Option<Box<dyn Ticket>> {
@@ -223,7 +223,7 @@ impl LocalSite {
 
     /// Returns why we close the connection, or `None` if it broke.
     async fn relay(&self, socket: &mut BrowserSocket) -> Option<Refusal> {
-        let hello = Notice::hello(String::new(), 0);
+        let hello = Notice::hello(String::new(), 0, None);
         socket.send(&to_line(&hello)).await.ok()?;
         let first = timeout(LOGIN_TIME, socket.receive()).await.ok()?.ok()?;
         // Hashes are compared, so that the time that it takes tells nothing of the key.

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 
 use crate::html::document;
 use crate::language::Language;
-use crate::table::drawing::{self, icon_button, modules, say, sound_button};
+use crate::table::drawing::{self, dialog, guide_button, icon_button, modules, say, sound_button};
 
 /// Each by its name for itself.
 const LANGUAGES: [(Language, &str); 3] =
@@ -20,11 +20,14 @@ pub fn script() -> String {
         "inbox.js",
         "connection.js",
         "controls.js",
+        "tips.js",
         "hand.js",
+        "sheet.js",
         "game.js",
         "coach.js",
         "chat.js",
         "records.js",
+        "link.js",
         "home.js",
         "room.js",
         "visit.js",
@@ -37,8 +40,9 @@ pub fn style_sheet() -> String {
     drawing::style_sheet(include_str!("page/page.css"))
 }
 
-/// An offline page is for the one game of `play --web`.
-pub fn page(is_offline: bool) -> String {
+/// With no `server_id`, it is for the one game of `play --web`.
+pub fn page(server_id: Option<&str>) -> String {
+    let is_offline = server_id.is_none();
     let head = html! {
         meta name="theme-color" content="#101726";
         link rel="stylesheet" href="live.css";
@@ -46,7 +50,7 @@ pub fn page(is_offline: bool) -> String {
     };
     let body = html! {
         header { h1 { "Dekabès" } (tools()) }
-        main data-offline[is_offline] {
+        main data-offline[is_offline] data-server=[server_id] {
             p #note role="status" {}
             noscript { (say("needs-script")) }
             (home_screen())
@@ -58,6 +62,9 @@ pub fn page(is_offline: bool) -> String {
         (dialog("menu", "menu", menu(is_offline)))
         (dialog("host", "play-private", table_options()))
         (dialog("chat", "chat", chat()))
+        (dialog("coded", "have-code", table_code()))
+        (dialog("sheet", "score-sheet", html! { p #sheet-legend .small {} #sheet-rows {} }))
+        (drawing::guide())
         (records())
         (questions())
         (drawing::words())
@@ -71,6 +78,7 @@ fn tools() -> Markup {
     html! {
         .tools {
             (icon_button("open-chat", &say("chat"), Some("C"), bubble))
+            (guide_button())
             (sound_button())
             (icon_button("open-menu", &say("menu"), None, bars))
         }
@@ -87,6 +95,7 @@ fn home_screen() -> Markup {
                     enterkeyhint="go";
             }
             button #accept .main type="submit" hidden { (say("join-friend")) }
+            button #watch type="submit" hidden { (say("watch-table")) }
             .pair {
                 label { (say("mode")) select #mode { (modes()) } }
                 label {
@@ -102,6 +111,7 @@ fn home_screen() -> Markup {
             button #play-public type="button" { (say("play-public")) }
             button #open-host type="button" { (say("play-private")) }
             .links {
+                button #open-coded type="button" { (say("have-code")) }
                 button #open-ladder type="button" { (say("ladder")) }
                 button #open-games type="button" { (say("past-games")) }
                 button #open-transfer type="button" { (say("other-device")) }
@@ -119,11 +129,15 @@ fn room_screen() -> Markup {
             p #room-text role="status" {}
             #invitation {
                 label { (say("invitation")) input #invitation-link readonly; }
-                button #share .main type="button" { (say("share")) }
+                button #share type="button" { (say("share")) }
+                p #invitation-code .small {}
             }
             ol #room-seats aria-label=(say("seats")) {}
+            p #room-status role="status" {}
             p #room-chat aria-hidden="true" {}
+            button #room-start .main data-sends type="button" { (say("start")) }
             button #room-rematch .main data-sends type="button" { (say("rematch")) }
+            button #room-sheet data-sends type="button" { (say("last-game")) }
             button #room-solo data-sends type="button" { (say("play-solo")) }
             button #room-leave data-sends type="button" { (say("leave")) }
         }
@@ -132,7 +146,10 @@ fn room_screen() -> Markup {
 
 fn game_screen() -> Markup {
     html! {
-        ul #score data-for="game" aria-label=(say("streaks")) {}
+        .contents data-for="game" {
+            (drawing::scoreboard(html! { button #open-sheet type="button" { (say("score-sheet")) } }))
+            button #tip type="button" title=(say("close")) hidden {}
+        }
         #felt data-for="game" { (drawing::table(html! { p #bubble aria-hidden="true" hidden {} })) }
         p #caption data-for="game" tabindex="0" {}
     }
@@ -149,23 +166,10 @@ fn game_controls() -> Markup {
             button #undo data-sends type="button" title="U" hidden { (say("undo")) }
             button #open-review type="button" hidden { (say("review")) }
             button #leave data-sends type="button" hidden { (say("leave")) }
+            button #open-room type="button" hidden { (say("to-seats")) }
             button #next .main type="button" hidden { (say("next-round")) }
             button #take-seat .main data-sends type="button" hidden {}
             button #again .main data-sends type="button" hidden {}
-        }
-    }
-}
-
-/// Its top row has its title, a reminder that shows on the player's turn, and a way out.
-fn dialog(id: &str, title_id: &str, content: Markup) -> Markup {
-    html! {
-        dialog id=(id) aria-label=(say(title_id)) {
-            .dialog-top {
-                h2 { (say(title_id)) }
-                p.turn-reminder { (say("your-turn")) }
-                button.icon type="button" data-closes aria-label=(say("close")) { "✕" }
-            }
-            (content)
         }
     }
 }
@@ -224,6 +228,18 @@ fn table_options() -> Markup {
             (rule("ties", "rule-ties", &ties))
         }
         button #host-table .main type="button" { (say("open-table")) }
+    }
+}
+
+fn table_code() -> Markup {
+    html! {
+        form #code-form {
+            label {
+                (say("table-code"))
+                input #table-code autocomplete="off" autocapitalize="characters" spellcheck="false" required;
+            }
+            button.main type="submit" { (say("find-table")) }
+        }
     }
 }
 

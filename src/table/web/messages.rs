@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::game::{End, Mode, Move, Side, Tile};
 use crate::language::Language;
 use crate::table::drawing::Scene;
+use crate::table::narration::Lesson;
 
 /// The field `shown` of an event.
 #[derive(Serialize)]
@@ -20,6 +21,17 @@ pub struct EventShown {
     pub scene: Option<Scene>,
     /// At a game's start, its rules.
     pub rules: Vec<String>,
+    /// At a round's end, its row of the score sheet.
+    pub sheet_row: Option<String>,
+    pub tips: Vec<Tip>,
+}
+
+/// The page shows each lesson's once.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Tip {
+    pub lesson: Lesson,
+    pub text: String,
 }
 
 /// The field `shown` of a turn.
@@ -28,6 +40,17 @@ pub struct EventShown {
 pub struct TurnShown {
     pub scene: Scene,
     pub choices: Vec<Choice>,
+    /// The rest of the hand.
+    pub misfits: Vec<Misfit>,
+    pub tips: Vec<Tip>,
+}
+
+/// A tile that cannot be played.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Misfit {
+    pub tile: Tile,
+    pub why: String,
 }
 
 /// A tile that can be played.
@@ -49,7 +72,11 @@ pub struct NoticeShown {
     pub rules: Vec<String>,
     /// A private table's.
     pub seats: Vec<RoomSeat>,
+    /// Why a private table's host cannot start a game yet.
+    pub missing: Option<String>,
     pub games: Vec<PastGame>,
+    /// A last game's: the end of each round, any forfeit, and its own end.
+    pub endings: Vec<EventShown>,
 }
 
 impl NoticeShown {
@@ -63,6 +90,7 @@ impl NoticeShown {
 pub struct RoomSeat {
     /// Null while the seat is free.
     pub name: Option<String>,
+    pub is_built_in: bool,
     pub side: Side,
 }
 
@@ -73,6 +101,9 @@ pub struct PastGame {
     pub mode: Mode,
     pub sides: String,
     pub outcome: String,
+    pub rounds_won: String,
+    /// In seconds since the Unix epoch.
+    pub finished_at: u64,
     /// The game as the replay page reads it, in JSON.
     pub replay: String,
 }

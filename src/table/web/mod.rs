@@ -6,6 +6,8 @@ mod http;
 mod local;
 mod markup;
 mod messages;
+mod name_cookie;
+mod page_socket;
 mod page_view;
 #[cfg(test)]
 mod typescript;

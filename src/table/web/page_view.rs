@@ -1,29 +1,28 @@
 //! Draws a client for the page. Each message gets a field `shown`, with its sentences and its scene, so that the page
 //! needs no rules. The client knows only what its seat is sent, so the page cannot show more.
 
-use std::io;
-
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::messages::{Choice, EventShown, LocalNotice, Mistake, NoticeShown, PastGame, RoomSeat, TurnShown};
+use super::messages::{
+    Choice, EventShown, LocalNotice, Misfit, Mistake, NoticeShown, PastGame, RoomSeat, Tip, TurnShown,
+};
+use crate::ai::Builtin;
 use crate::game::{Attempt, Seat, SeatEvent, Turn};
-use crate::language::Language;
 use crate::protocol::{History, write_turn};
-use crate::sys::net::MessageSocket;
-use crate::table::client::lobby_text::seated_name;
-use crate::table::client::{Client, Message, News, Screen};
+use crate::table::client::lobby_text::{seated_name, what_is_missing};
+use crate::table::client::{Client, Message, News, Screen, SeenGame};
 use crate::table::drawing::Scene;
 use crate::table::lobby::{Notice, Place, Request, ServerMessage, StoredGame, TableState, to_line};
-use crate::table::narration::{Narrator, advice, outcome_name, rules_text};
+use crate::table::narration::{EndNames, Fact, Lesson, Narrator, advice, explain, outcome_name, rules_text};
 use crate::table::replay::served_game;
-use crate::table::stored::{PlayerOutcome, own_game};
+use crate::table::stored::{PlayerOutcome, own_game, rounds_won};
 
 pub struct PageView {
     pub client: Client,
     /// The player whose past games were last asked for. That needs no login.
     name_of_past_games: String,
-    /// Whether the server's next events are those of a game under way, which it sends all at once after `welcome`.
+    /// Whether the server's next events are those of a game under way, which it sends all at once to whoever comes.
     expects_past_events: bool,
 }
 
@@ -39,14 +38,14 @@ impl Default for PageView {
 
 impl PageView {
     /// Call it with each line that the page sends to a server.
-    fn note_request(&mut self, line: &[u8]) {
+    pub fn note_request(&mut self, line: &[u8]) {
         if let Ok(Request::Games { name, .. }) = serde_json::from_slice(line) {
             self.name_of_past_games = name;
         }
     }
 
     /// A server's lines, as the page gets them.
-    fn add_to(&mut self, lines: &[u8]) -> Vec<u8> {
+    pub fn add_to(&mut self, lines: &[u8]) -> Vec<u8> {
         let mut out = Vec::new();
         let mut has_past_events = false;
         for line in lines.split_inclusive(|&byte| byte == b'\n') {
@@ -58,6 +57,12 @@ impl PageView {
                 Ok(ServerMessage::Notice(Notice::Welcome(welcome))) => {
                     self.expects_past_events = welcome.place == Place::Game;
                     Message::Notice(Notice::Welcome(welcome))
+                }
+                Ok(ServerMessage::Notice(Notice::PrivateTable(table)))
+                    if table.playing && !self.client.is_watching() =>
+                {
+                    self.expects_past_events |= table.watchers.iter().any(|name| name == self.client.name());
+                    Message::Notice(Notice::PrivateTable(table))
                 }
                 Ok(message) => message.into(),
                 Err(_) => Message::Notice(Notice::Other),
@@ -112,7 +117,7 @@ impl PageView {
         let narrator = self.client.game().narrator();
         let mistakes = (1..).zip(review.mistakes()).map(|(number, choice)| Mistake {
             title: advice::mistake_title(number, choice),
-            advice: advice::mistake_advice(choice),
+            advice: advice::mistake_advice(choice, EndNames::Numbers),
             scene: Scene::new(&narrator.at(&choice.position), None, None),
             played: choice.played,
             best: choice.moves[0].candidate,
@@ -120,51 +125,27 @@ impl PageView {
         LocalNotice::Review {
             summary: advice::review_summary(&review, &review.name),
             mistakes: mistakes.collect(),
-            others: review.good_choices().iter().map(advice::good_choice).collect(),
+            others: review
+                .good_choices()
+                .iter()
+                .map(|it| advice::good_choice(it, EndNames::Numbers))
+                .collect(),
         }
     }
 
     /// `line` is the `message` in JSON.
     fn with_shown(&self, line: &[u8], message: &Message, news: News) -> Vec<u8> {
+        let game = self.client.game();
+        let tips = tips_of(&news.lessons, game.narrator());
         match message {
-            Message::Event(event) => with_field(line, self.about_event(event, &news, false)),
-            Message::Past(event) => with_field(line, self.about_event(event, &news, true)),
-            Message::Turn(turn) => with_field(line, self.about_turn(turn)),
+            Message::Event(event) => {
+                with_field(line, EventShown { past: false, tips, ..about_event(game, event, &news.facts) })
+            }
+            Message::Past(event) => with_field(line, about_event(game, event, &news.facts)),
+            Message::Turn(turn) => with_field(line, about_turn(game, turn, tips)),
             Message::Notice(notice) => with_field(line, self.about_notice(notice, news.lines)),
             _ => line.to_vec(),
         }
-    }
-
-    fn scene(&self) -> Scene {
-        let game = self.client.game();
-        Scene::new(game.narrator(), game.round_result(), game.winner())
-    }
-
-    fn about_event(&self, event: &SeatEvent, news: &News, past: bool) -> EventShown {
-        let narrator = self.client.game().narrator();
-        // The page draws the hands, so only a screen reader is told them.
-        let captions = news.facts.iter().filter(|fact| !fact.is_hand());
-        let spoken: Vec<String> = news.facts.iter().map(|fact| narrator.line(fact)).collect();
-        let (scene, rules) = match event {
-            SeatEvent::GameStart { mode, rules, .. } => (None, lines_of(&rules_text(*mode, rules))),
-            _ => (Some(self.scene()), Vec::new()),
-        };
-        EventShown {
-            lines: captions.map(|fact| narrator.line(fact)).collect(),
-            spoken: spoken.join(" "),
-            past,
-            scene,
-            rules,
-        }
-    }
-
-    fn about_turn(&self, turn: &Turn) -> TurnShown {
-        let choice = |tile| Choice {
-            tile,
-            ends: turn.legal().iter().filter(|legal| legal.tile == tile).map(|legal| legal.end).collect(),
-            end_matters: turn.judge(Attempt { tile, end: None }).is_err(),
-        };
-        TurnShown { scene: self.scene(), choices: turn.legal().tiles().iter().map(choice).collect() }
     }
 
     fn about_notice(&self, notice: &Notice, lines: Vec<String>) -> NoticeShown {
@@ -173,7 +154,9 @@ impl PageView {
             Notice::PrivateTable(table) => {
                 shown.rules = lines_of(&rules_text(table.mode, &table.rules));
                 shown.seats = room_seats(table);
+                shown.missing = what_is_missing(table);
             }
+            Notice::LastGame { game: Some(stored) } => shown.endings = endings_of(stored, self.client.name()),
             Notice::Games { games } => {
                 shown.games = games.iter().filter_map(|game| self.past_game(game)).collect()
             }
@@ -191,46 +174,67 @@ impl PageView {
             mode: game.start.mode,
             sides: narrator.sides(),
             outcome: outcome_name(PlayerOutcome::of(&game, seat)),
+            rounds_won: rounds_won(&game, seat),
+            finished_at: stored.finished_at,
             replay: served_game(game, seat).ok()?,
         })
     }
 }
 
-/// A server's WebSocket, which draws each message that it sends.
-pub struct PageSocket<S> {
-    socket: S,
-    /// `None` for a program, which gets the messages as they are.
-    view: Option<(Language, PageView)>,
+fn scene_of(game: &SeenGame) -> Scene {
+    Scene::new(game.narrator(), game.round_result(), game.winner())
 }
 
-impl<S> PageSocket<S> {
-    pub fn new(socket: S, language: Option<Language>) -> Self {
-        Self { socket, view: language.map(|language| (language, PageView::default())) }
-    }
-
-    /// From now on the caller draws the messages, with a view of its own.
-    pub fn stop_drawing(&mut self) {
-        self.view = None;
+/// As for an event of the past. `game` has recorded it.
+fn about_event(game: &SeenGame, event: &SeatEvent, facts: &[Fact]) -> EventShown {
+    let narrator = game.narrator();
+    // The page draws the hands, so only a screen reader is told them.
+    let captions = facts.iter().filter(|fact| !fact.is_hand());
+    let spoken: Vec<String> = facts.iter().map(|fact| narrator.line(fact)).collect();
+    let (scene, rules) = match event {
+        SeatEvent::GameStart { mode, rules, .. } => (None, lines_of(&rules_text(*mode, rules))),
+        _ => (Some(scene_of(game)), Vec::new()),
+    };
+    EventShown {
+        lines: captions.map(|fact| narrator.line(fact)).collect(),
+        spoken: spoken.join(" "),
+        past: true,
+        scene,
+        rules,
+        sheet_row: if let SeatEvent::RoundEnd(_) = event { game.last_sheet_row() } else { None },
+        tips: Vec::new(),
     }
 }
 
-impl<S: MessageSocket> MessageSocket for PageSocket<S> {
-    async fn receive(&mut self) -> io::Result<Vec<u8>> {
-        let line = self.socket.receive().await?;
-        if let Some((_, view)) = &mut self.view {
-            view.note_request(&line);
+fn about_turn(game: &SeenGame, turn: &Turn, tips: Vec<Tip>) -> TurnShown {
+    let judge = |tile| turn.judge(Attempt { tile, end: None });
+    let choice = |tile| Choice {
+        tile,
+        ends: turn.legal().iter().filter(|legal| legal.tile == tile).map(|legal| legal.end).collect(),
+        end_matters: judge(tile).is_err(),
+    };
+    let misfit = |tile| Some(Misfit { tile, why: explain(judge(tile).err()?) });
+    let playable = turn.legal().tiles();
+    TurnShown {
+        scene: scene_of(game),
+        choices: playable.iter().map(choice).collect(),
+        misfits: (turn.hand() - playable).iter().filter_map(misfit).collect(),
+        tips,
+    }
+}
+
+fn tips_of(lessons: &[Lesson], narrator: &Narrator) -> Vec<Tip> {
+    lessons.iter().map(|&lesson| Tip { lesson, text: lesson.tip(narrator) }).collect()
+}
+
+fn endings_of(stored: &StoredGame, name: &str) -> Vec<EventShown> {
+    let mut endings = Vec::new();
+    SeenGame::of_transcript(&stored.transcript, name, Narrator::in_second_person(), |game, event, facts| {
+        if matches!(event, SeatEvent::RoundEnd(_) | SeatEvent::Forfeit { .. } | SeatEvent::GameEnd(_)) {
+            endings.push(about_event(game, event, facts));
         }
-        Ok(line)
-    }
-
-    async fn send(&mut self, lines: &[u8]) -> io::Result<()> {
-        let shown = self.view.as_mut().map(|(language, view)| language.use_in(|| view.add_to(lines)));
-        self.socket.send(shown.as_deref().unwrap_or(lines)).await
-    }
-
-    async fn close(self) {
-        self.socket.close().await;
-    }
+    });
+    endings
 }
 
 fn with_field(line: &[u8], shown: impl Serialize) -> Vec<u8> {
@@ -242,6 +246,7 @@ fn with_field(line: &[u8], shown: impl Serialize) -> Vec<u8> {
 fn room_seats(table: &TableState) -> Vec<RoomSeat> {
     let room_seat = |(seat, name): (Seat, &Option<String>)| RoomSeat {
         name: name.as_deref().map(seated_name),
+        is_built_in: name.as_deref().and_then(Builtin::name_within).is_some(),
         side: table.mode.side_of(seat),
     };
     table.mode.seats().zip(&table.seats).map(room_seat).collect()

@@ -100,7 +100,7 @@ async fn join(
     }
     let socket =
         WebSocketStream::from_raw_socket(stream, Role::Client, Some(web_socket_limits(1 << 24))).await;
-    play(WebSocket(socket), number, period).await
+    play(WebSocket::from(socket), number, period).await
 }
 
 async fn play(

@@ -1,18 +1,23 @@
 // Chat: free text at a private table, and set phrases at any.
 
+import { closeDialog, dialogOf, openDialog } from "../../drawing/dialogs.js";
 import { allOf, byId, element, inputOf } from "../../drawing/dom.js";
 import { onDevice } from "../../drawing/storage.js";
 import { send } from "./connection.js";
 import { on } from "./inbox.js";
-import { announce, closeDialog, dialogOf, openDialog } from "./screen.js";
+import { announce } from "./screen.js";
 import { isOffline, ownName, state } from "./state.js";
 
 /** @import { MessageOf } from "./messages.js" */
 
-const LINES_KEPT = 100;
+const LINES_KEPT = 200;
 const BUBBLE_MS = 4000;
 
 let bubbleTimer = 0;
+/** How many of the table's lines the page has had. */
+let linesHeard = 0;
+/** The number of the last line, if that was one from the past. */
+let lastPast = Infinity;
 
 function scrollToLatest() {
   byId("chat-log").scrollTop = byId("chat-log").scrollHeight;
@@ -25,13 +30,28 @@ export function addChatLine(line) {
   scrollToLatest();
 }
 
+/**
+ * A table sends all its chat again with each connection.
+ * @param {number | null | undefined} past
+ * @returns {boolean} whether the line is news
+ */
+function countLine(past) {
+  if (past && past <= lastPast) byId("chat-log").replaceChildren();
+  lastPast = past ?? Infinity;
+  const isNews = !past || past > linesHeard;
+  linesHeard = Math.max(linesHeard, past ?? linesHeard + 1);
+  return isNews;
+}
+
 /** @param {MessageOf<"chat">} chat */
-function showChat({ from, shown }) {
+function showChat({ from, past, shown }) {
   const said = shown.lines.at(0);
   const isOwn = from === ownName();
+  const isNews = countLine(past);
   if (said === undefined || (inputOf("chat-muted").checked && !isOwn)) return;
   const parts = () => [element("strong", "", from), " ", element("bdi", "", said)];
   addChatLine(element("p", "", ...parts()));
+  if (!isNews) return;
   announce(`${from}: ${said}`);
   byId("open-chat").classList.toggle("unread", !isOwn && !dialogOf("chat").open);
   byId("room-chat").replaceChildren(...parts());
@@ -46,6 +66,8 @@ export function offerChat(isSeated) {
   byId("open-chat").hidden = !isSeated || isOffline;
   byId("chat-form").hidden = !state.table;
   if (isSeated) return;
+  linesHeard = 0;
+  lastPast = Infinity;
   byId("chat-log").replaceChildren();
   byId("room-chat").replaceChildren();
   closeDialog("chat");

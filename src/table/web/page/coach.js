@@ -1,5 +1,6 @@
 // Hints, taking a move back, and the review, which only an offline game has.
 
+import { closeDialog, openDialog } from "../../drawing/dialogs.js";
 import { byId, element, say } from "../../drawing/dom.js";
 import { showCaption } from "../../drawing/table.js";
 import { drawTile, tileKey } from "../../drawing/tiles.js";
@@ -7,7 +8,7 @@ import { send } from "./connection.js";
 import { drawControls } from "./controls.js";
 import { markChoices } from "./hand.js";
 import { on } from "./inbox.js";
-import { announce, closeDialog, openDialog, showNote } from "./screen.js";
+import { announce, showNote } from "./screen.js";
 import { state } from "./state.js";
 
 /** @import { Mistake } from "../../types.js" */

@@ -3,30 +3,51 @@
 import { byId, say } from "../../drawing/dom.js";
 import { playBell } from "../../drawing/sound.js";
 import { announce } from "./screen.js";
-import { NO_CLOCK_MS, hasForfeited, isOffline, state } from "./state.js";
+import { NO_CLOCK_MS, hasForfeited, isOffline, isWatching, state } from "./state.js";
+
+/** @import { End } from "../../types.js" */
 
 const WARNING_MS = 10_000;
 /** A table with no clock still has the server's limit, which is shown only when it is this near. */
 const LIMIT_SHOWN_MS = 60_000;
 
+/** @param {End} end */
+export const numberAt = (end) => state.turn?.message.ends?.[end === "left" ? 0 : 1] ?? 0;
+
+/**
+ * @param {End} end
+ * @returns {{x: number, y: number, width: number}} the middle of its mark on the screen, and the mark's width
+ */
+export function placeOf(end) {
+  const box = byId("line").querySelector(`[data-end="${end}"]`)?.getBoundingClientRect() ?? new DOMRect();
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2, width: box.width };
+}
+
+/** @returns {End[]} from left to right, as they lie on the screen */
+export const endsOnScreen = () => (placeOf("left").x <= placeOf("right").x ? ["left", "right"] : ["right", "left"]);
+
+/** @param {number} seat */
+const isOwnSeat = (seat) => seat === state.game.scene?.viewer && !state.game.scene.is_watching;
+
 /** Whether a built-in is standing in for the player. */
 function isCovered() {
   const { scene, covered, isOver } = state.game;
-  return scene !== null && covered.has(scene.viewer) && !isOver;
+  return scene !== null && !scene.is_watching && covered.has(scene.viewer) && !isOver;
 }
 
 function statusText() {
   const { scene, handOverTo, isBetweenRounds, isOver, status } = state.game;
   if (state.turn?.selected || handOverTo !== null || isBetweenRounds) return "";
+  if (state.turn?.selectedEnd) return say("which-tile", { number: numberAt(state.turn.selectedEnd) });
   if (state.turn) return say("your-turn");
   if (isCovered()) return say("covered");
-  if (isOver || !scene || scene.acting === null || scene.acting === scene.viewer) return status;
+  if (isOver || !scene || scene.acting === null || isOwnSeat(scene.acting)) return status;
   return say("turn-of", { name: scene.seats[scene.acting].name });
 }
 
 /** By id, whether each button is offered. */
 function offeredButtons() {
-  const { scene, handOverTo, isBetweenRounds, isOver, isDeciding, canUndo, status } = state.game;
+  const { scene, handOverTo, isBetweenRounds, isOver, isDeciding, hasResult, canUndo } = state.game;
   const hasTurn = state.turn !== null;
   const asksEnd = Boolean(state.turn?.selected);
   return {
@@ -36,21 +57,23 @@ function offeredButtons() {
     undo: isOffline && hasTurn && canUndo && !asksEnd,
     "open-review": isOffline && (isBetweenRounds || isDeciding),
     "menu-review": isOffline && scene !== null,
-    "open-resign": state.screen === "game" && !isOver && !hasForfeited() && (!isOffline || hasTurn),
+    "open-resign": state.screen === "game" && !isOver && !hasForfeited() && !isWatching() && (!isOffline || hasTurn),
     next: isBetweenRounds,
     "take-seat": handOverTo !== null || (isCovered() && !asksEnd && !isBetweenRounds),
     again: isDeciding,
-    leave: !isOffline && (isOver ? isDeciding || status !== "" : hasForfeited()),
+    "open-room": state.table?.start === "host" && hasResult,
+    leave: !isOffline && (isWatching() || (isOver ? hasResult : hasForfeited())),
   };
 }
 
 export function drawControls() {
   const { turn, table, game: { handOverTo } } = state;
   for (const [id, isOffered] of Object.entries(offeredButtons())) byId(id).hidden = !isOffered;
-  const ends = turn?.message.ends;
-  if (ends) {
-    byId("end-left").textContent = say("on-the-left", { number: ends[0] });
-    byId("end-right").textContent = say("on-the-right", { number: ends[1] });
+  if (turn?.selected) {
+    for (const end of endsOnScreen().reverse()) {
+      byId(`end-${end}`).textContent = say("on-number", { number: numberAt(end) });
+      byId("clock").after(byId(`end-${end}`));
+    }
   }
   byId("take-seat").textContent = handOverTo === null ? say("take-seat-back") : say("i-am", { name: handOverTo });
   byId("again").textContent = table ? say("rematch") : say("another-game");
@@ -69,7 +92,7 @@ function deadline() {
   }
   const { scene, waitingSince, covered, gone } = state.game;
   const acting = scene?.acting ?? null;
-  if (acting === null || acting === scene?.viewer || covered.has(acting) || gone.has(acting)) return null;
+  if (acting === null || isOwnSeat(acting) || covered.has(acting) || gone.has(acting)) return null;
   // A seat whose move is waiting to be shown has played already.
   if (waitingSince === null || state.inbox.waiting.length > 0) return null;
   return waitingSince + (state.table?.move_ms ?? state.publicMoveMs);

@@ -1,7 +1,8 @@
 // The game on the screen: its events, the player's turns, and its result.
 
+import { closeDialog, isDialogOpen, openDialog } from "../../drawing/dialogs.js";
 import { allOf, byId, element, say, selectOf } from "../../drawing/dom.js";
-import { animateStep } from "../../drawing/motion.js";
+import { animateStep, celebrate, nudge } from "../../drawing/motion.js";
 import { playBell } from "../../drawing/sound.js";
 import { onDevice } from "../../drawing/storage.js";
 import { drawTable, followTableSize, showCaption } from "../../drawing/table.js";
@@ -10,15 +11,19 @@ import { send } from "./connection.js";
 import { drawClock, drawControls } from "./controls.js";
 import { drawHeldTile, focusPlayable, markChoices, onHandKey } from "./hand.js";
 import { handOn, hold, isCatchingUp, on } from "./inbox.js";
-import { announce, closeDialog, isDialogOpen, language, offerFocus, openDialog, showScreen } from "./screen.js";
-import { hasForfeited, isOffline, newGame, state } from "./state.js";
+import { announce, language, offerFocus, showScreen } from "./screen.js";
+import { addRound, noteResultSeen, showUnseenResult } from "./sheet.js";
+import { hasForfeited, isOffline, isWatching, newGame, state } from "./state.js";
+import { giveTips, hideTip } from "./tips.js";
 
 /** @import { Picture } from "../../drawing/table.js" */
-/** @import { Scene } from "../../types.js" */
+/** @import { EventShown, Scene } from "../../types.js" */
 /** @import { Message, MessageOf } from "./messages.js" */
 
 /** How long each kind of event is shown, as a multiple of the pace. */
-const PACES = { round_start: 1.5, play: 1, draw: 0.6, pass: 1.2, forfeit: 2.5, round_end: 7, game_end: 0 };
+const PACES = { round_start: 1.5, play: 1, draw: 0.6, pass: 1.2, forfeit: 2.5, round_end: 10, game_end: 0 };
+/** An event that comes with a tip is shown for this much longer. */
+const TIP_PACES = 5;
 /** The others' ratings show while the line is shorter than this. */
 const RATINGS_UNTIL_TILES = 4;
 /** @type {Record<string, string | undefined>} The button that each key presses. */
@@ -43,7 +48,7 @@ function absenceText(seat) {
  */
 function pictureOf(scene) {
   /** @param {number} seat */
-  const isFaceDown = (seat) => seat !== scene.viewer && !scene.ending;
+  const isFaceDown = (seat) => (scene.is_watching || seat !== scene.viewer) && !scene.ending;
   const seats = scene.seats.map((seat, index) => {
     const rating = isFaceDown(index) && scene.line.length < RATINGS_UNTIL_TILES ? ratingText(index) : "";
     return { ...seat, note: [absenceText(index), seat.note || rating].filter(Boolean).join(", ") };
@@ -57,7 +62,7 @@ function drawGame(easing = false) {
   const focused = document.activeElement?.getAttribute("data-held");
   drawControls();
   if (!state.game.scene) return;
-  drawTable(pictureOf(state.game.scene), easing, drawHeldTile);
+  drawTable(pictureOf(state.game.scene), easing, state.game.scene.is_watching ? undefined : drawHeldTile);
   markChoices();
   allOf(".held-tile").find((held) => held.dataset.held === focused)?.focus({ preventScroll: true });
 }
@@ -70,6 +75,7 @@ export function listRules(rules) {
 export function leaveGame() {
   state.game = newGame();
   state.turn = null;
+  hideTip();
   drawControls();
 }
 
@@ -81,8 +87,9 @@ export function resign() {
 }
 
 /** @param {MessageOf<"game_start">} start */
-function beginGame({ players, mode, shown }) {
+function beginGame({ game, players, mode, shown }) {
   leaveGame();
+  state.game.number = game;
   state.game.players = players;
   listRules(shown.rules);
   showScreen("game");
@@ -90,49 +97,88 @@ function beginGame({ players, mode, shown }) {
   if (!isOffline && !state.table) send({ type: "ladder", mode, names: players });
 }
 
+/**
+ * @param {EventShown} end that of the game
+ * @returns {string[]} its lines, then those of any round that decided it, and of a forfeit
+ */
+function endingOf({ lines, scene }) {
+  const { rounds, forfeit } = state.game;
+  return [...lines, ...(scene?.ending ? rounds.at(-1)?.lines ?? [] : []), ...forfeit];
+}
+
 /** @param {MessageOf<keyof typeof PACES>} event */
-function showEvent(event) {
+function recordEvent(event) {
   const { game, inbox } = state;
-  const { scene, lines, spoken, past } = event.shown;
+  const { scene, lines, past } = event.shown;
   state.turn = null;
   game.isOver = event.type === "game_end";
   game.isBetweenRounds = false;
   game.waitingSince = past ? null : event.arrived;
   if (!hasForfeited() && event.type === "round_start") game.forfeit = [];
   if (!hasForfeited() && event.type === "forfeit") game.forfeit = lines.slice(0, 1);
-  showCaption(lines);
+  if (event.type === "round_end") addRound(event.shown);
+  if (event.type === "game_end") game.ending = endingOf(event.shown);
+  const hadItsTime = event.type === "round_start" && !past && !document.hidden && Date.now() >= inbox.heldUntil;
+  const hasPlayedSince = event.type === "play" && past && event.seat === scene?.viewer;
+  if (hadItsTime || hasPlayedSince) noteResultSeen();
+}
 
+/** @param {MessageOf<keyof typeof PACES>} event */
+function showEvent(event) {
+  const { game, inbox } = state;
+  const { scene, lines, past } = event.shown;
+  recordEvent(event);
+  showCaption(game.isOver ? game.ending : lines);
   // Someone who is out of the game need not sit through rounds that are over.
   const isSkipped = hasForfeited() && inbox.waiting.some(({ type }) => type === "round_end" || type === "game_end");
   if (past || isSkipped) {
     game.scene = scene;
-    if (!isSkipped && !isCatchingUp()) drawGame();
-    return;
+    if (isSkipped || isCatchingUp()) return;
+    drawGame();
+  } else {
+    actOut(event);
   }
+  showUnseenResult();
+}
 
+/** @param {MessageOf<keyof typeof PACES>} event */
+function actOut(event) {
+  const { game, inbox } = state;
+  const { scene, spoken, tips } = event.shown;
   const speed = Number(selectOf("pace").value);
-  const isLastRound = inbox.waiting.at(0)?.type === "game_end";
+  const isLastRound = scene?.streaks.some((streak) => streak >= scene.target) || inbox.waiting.at(0)?.type === "game_end";
   game.isBetweenRounds = event.type === "round_end" && !isLastRound && !hasForfeited();
+  if (event.type === "round_start") hideTip();
+  announce(spoken);
+  const hasTip = giveTips(tips);
   animateStep(event, speed, () => {
     game.scene = scene;
     drawGame(true);
   });
-  announce(spoken);
-  const paces = PACES[event.type] * (isLastRound || hasForfeited() ? 0.5 : 1);
+  if (event.type === "game_end" && isCheered()) celebrate(speed);
+  const paces = PACES[event.type] * (isLastRound || hasForfeited() ? 0.4 : 1) + (hasTip ? TIP_PACES : 0);
   hold(game.isBetweenRounds && isOffline ? Infinity : (paces * state.paceMs) / speed);
   if (game.isBetweenRounds) offerFocus("next");
 }
 
+/** Whether the game has a winner, other than against the player. */
+function isCheered() {
+  const { scene } = state.game;
+  return scene !== null && scene.champion !== null && (scene.is_watching || scene.seats[scene.viewer].side === scene.champion);
+}
+
 /** @param {MessageOf<"turn">} message */
 function beginTurn(message) {
-  const { scene, choices } = message.shown;
-  state.turn = { message, selected: null, hinted: null, typed: null, isWarned: false };
+  const { scene, choices, tips } = message.shown;
+  giveTips(tips);
+  state.turn = { message, selected: null, selectedEnd: null, hinted: null, typed: null, isWarned: false };
   state.game.scene = scene;
   state.game.isBetweenRounds = false;
   drawGame();
   const tiles = choices.map(({ tile }) => tileKey(tile)).join(", ");
   announce(`${say("your-turn")}. ${say("you-can-play", { tiles })}`);
   playBell();
+  nudge();
   if (!isDialogOpen()) focusPlayable(0);
 }
 
@@ -152,12 +198,29 @@ function showAttendance(notice) {
 function showResult({ shown }) {
   const { game } = state;
   game.hasResult = true;
-  game.isDeciding = true;
-  const whoWon = byId("caption").firstChild?.textContent?.trim() ?? "";
-  showCaption([whoWon, ...game.forfeit, ...shown.lines]);
+  game.isDeciding = !isWatching();
+  showCaption([...game.ending, ...shown.lines]);
   announce(shown.lines.join(" "));
   drawGame();
   offerFocus("again");
+}
+
+/**
+ * Puts the end of a game back on the screen, after a reload or a lost connection.
+ * @param {EventShown[]} endings
+ * @param {boolean} isDeciding
+ */
+export function showLastGame(endings, isDeciding) {
+  leaveGame();
+  const { game } = state;
+  const end = endings[endings.length - 1];
+  game.rounds = endings.filter(({ sheet_row }) => sheet_row !== null);
+  game.forfeit = endings.filter((it) => it !== end && it.sheet_row === null).map(({ lines }) => lines[0]);
+  game.ending = endingOf(end);
+  Object.assign(game, { scene: end.scene, isOver: true, hasResult: true, isDeciding });
+  showScreen("game");
+  showCaption(game.ending);
+  drawGame();
 }
 
 /** @param {MessageOf<"hand_over">} notice */
@@ -178,10 +241,9 @@ function handOver({ name }) {
 function onKey(event) {
   if (isDialogOpen() || event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement) return;
   if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  const key = event.key.toLowerCase();
-  const shortcut = SHORTCUTS[key];
+  const shortcut = SHORTCUTS[event.key.toLowerCase()];
   if (shortcut && !byId(shortcut).hidden) byId(shortcut).click();
-  else if (!onHandKey(key, event.timeStamp)) return;
+  else if (!onHandKey(event)) return;
   event.preventDefault();
 }
 
@@ -213,6 +275,7 @@ export function setUpGame() {
     state.turn = null;
   });
   byId("next").onclick = () => {
+    noteResultSeen();
     hold(0);
     handOn();
   };

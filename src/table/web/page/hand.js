@@ -1,11 +1,13 @@
 // Choosing a move by tap, drag or keyboard, from the choices that came with the turn.
 
 import { allOf, byId, element, say } from "../../drawing/dom.js";
+import { showCaption } from "../../drawing/table.js";
 import { drawTile, tileKey } from "../../drawing/tiles.js";
 import { send } from "./connection.js";
-import { drawControls } from "./controls.js";
+import { drawControls, endsOnScreen, numberAt, placeOf } from "./controls.js";
 import { announce } from "./screen.js";
 import { state } from "./state.js";
+import { hideTip } from "./tips.js";
 
 /** @import { Choice, End, Tile } from "../../types.js" */
 /** @import { Turn } from "./state.js" */
@@ -16,32 +18,39 @@ const DRAG_START = 8;
 const SLIP = 28;
 /** Two digits name a tile only if the second comes this soon after the first. */
 const TYPING_MS = 1500;
-/** @type {Record<string, End | undefined>} */
-const END_KEYS = {
-  arrowleft: "left",
-  arrowright: "right",
-  [say("left-mark").toLowerCase()]: "left",
-  [say("right-mark").toLowerCase()]: "right",
-};
+/** A tap means an end if it is this near its mark, in widths of the mark or in pixels. That takes in the end's tile. */
+const END_REACH = { widths: 2.8, pixels: 40 };
 
 const choices = () => state.turn?.message.shown.choices ?? [];
 
 /** @param {string | undefined} key */
 const choiceOf = (key) => choices().find(({ tile }) => tileKey(tile) === key);
 
+/**
+ * With the same number on both ends, the referee lists only the left, and a tile goes there from either.
+ * @param {End} end
+ * @returns {End}
+ */
+const asListed = (end) => (numberAt("left") === numberAt("right") ? "left" : end);
+
 /** @param {Choice | null} [lifted] the tile whose ends alone are marked */
 export function markChoices(lifted = state.turn?.selected) {
-  const hinted = state.turn?.hinted;
+  const { hinted, selected, selectedEnd } = state.turn ?? {};
   for (const held of allOf(".held-tile")) {
     const choice = choiceOf(held.dataset.held);
-    held.classList.toggle("playable", choice !== undefined);
-    held.classList.toggle("selected", choice !== undefined && choice === state.turn?.selected);
+    const fits = choice !== undefined && (!selectedEnd || choice.ends.includes(asListed(selectedEnd)));
+    held.classList.toggle("playable", fits);
+    held.classList.toggle("selected", fits && choice === selected);
     held.classList.toggle("hinted", hinted ? tileKey(hinted.tile) === held.dataset.held : false);
-    held.setAttribute("aria-disabled", String(choice === undefined));
+    held.setAttribute("aria-disabled", String(!fits));
   }
-  // With the same number on both ends, the referee lists only the left, and a tile goes there from either.
   const ends = (lifted ? [lifted] : choices()).flatMap((choice) => choice.ends);
-  for (const mark of allOf("#line .end")) mark.classList.toggle("playable", ends.some((end) => end === mark.dataset.end));
+  for (const mark of allOf("#line .end")) {
+    const end = mark.dataset.end === "left" ? "left" : "right";
+    mark.classList.toggle("playable", ends.includes(asListed(end)));
+    mark.classList.toggle("selected", end === selectedEnd);
+    mark.classList.toggle("hinted", end === hinted?.end);
+  }
 }
 
 /**
@@ -54,46 +63,70 @@ function play(tile, end) {
   if (!state.turn || !state.connection.isLoggedIn) return false;
   send({ type: "play", id: state.turn.message.id, tile, end });
   state.turn = null;
+  hideTip();
   drawControls();
   markChoices();
   return true;
 }
 
-/** @param {Choice | null} choice */
-function select(choice) {
+/**
+ * @param {Choice | null} choice
+ * @param {End | null} [end]
+ */
+function select(choice, end = null) {
   if (!state.turn) return;
-  state.turn.selected = choice;
-  state.turn.typed = null;
+  Object.assign(state.turn, { selected: choice, selectedEnd: end, typed: null });
   markChoices();
   drawControls();
-  if (choice) announce(say("which-end"));
+  if (choice) announce(say("which-end", { left: numberAt("left"), right: numberAt("right") }));
 }
 
-/** @param {Choice | undefined} choice */
-function chooseTile(choice) {
-  if (!choice) return;
-  if (choice.end_matters) select(choice);
+/** @param {string} why */
+function explain(why) {
+  showCaption([why]);
+  announce(why);
+}
+
+/** @param {string | undefined} key that of a tile */
+function chooseTile(key) {
+  const { turn, game } = state;
+  if (!turn) return game.scene?.ending || game.isOver ? undefined : explain(say("not-your-turn"));
+  const choice = choiceOf(key);
+  const misfit = turn.message.shown.misfits.find(({ tile }) => tileKey(tile) === key);
+  if (!choice) explain(misfit?.why ?? say("not-in-hand", { tile: key ?? "" }));
+  else if (turn.selectedEnd && choice.ends.includes(asListed(turn.selectedEnd))) play(choice.tile, asListed(turn.selectedEnd));
+  else if (choice.end_matters) select(choice);
   else play(choice.tile, choice.ends[0]);
 }
 
-/** @param {End} end plays the selected tile, or else the only one that fits there */
+/** @param {End} end plays the selected tile, or the only one that fits there, or else waits for a tile */
 function chooseEnd(end) {
-  const fitting = choices().filter(({ ends }) => ends.includes(end));
-  const choice = state.turn?.selected ?? (fitting.length === 1 ? fitting[0] : null);
-  if (choice) play(choice.tile, end);
+  if (!state.turn) return;
+  const { selected } = state.turn;
+  const fitting = selected ? [selected] : choices().filter(({ ends }) => ends.includes(asListed(end)));
+  if (fitting.length === 0) explain(say("no-tile-fits", { number: numberAt(end) }));
+  else if (fitting.length === 1) play(fitting[0].tile, asListed(end));
+  else select(null, end);
 }
 
 /**
- * @param {Choice} choice
- * @param {PointerEvent} event
+ * @param {End} end
+ * @param {MouseEvent} event
  */
-function nearestEnd({ ends }, { clientX, clientY }) {
-  /** @param {End} end */
-  const distance = (end) => {
-    const box = byId("line").querySelector(`[data-end="${end}"]`)?.getBoundingClientRect();
-    return box ? Math.hypot(box.x + box.width / 2 - clientX, box.y + box.height / 2 - clientY) : 0;
-  };
-  return [...ends].sort((a, b) => distance(a) - distance(b))[0];
+const distanceTo = (end, { clientX, clientY }) => Math.hypot(placeOf(end).x - clientX, placeOf(end).y - clientY);
+
+/**
+ * @param {End[]} ends
+ * @param {MouseEvent} event
+ */
+const nearestEnd = (ends, event) => [...ends].sort((a, b) => distanceTo(a, event) - distanceTo(b, event))[0];
+
+/** @param {MouseEvent} event */
+function onTableTap(event) {
+  const end = nearestEnd(["left", "right"], event);
+  const reach = Math.max(END_REACH.pixels, END_REACH.widths * placeOf(end).width);
+  if (state.turn?.message.ends && distanceTo(end, event) <= reach) chooseEnd(end);
+  else select(null);
 }
 
 /**
@@ -119,10 +152,10 @@ function beginDrag(held, start) {
     held.onpointermove = held.onpointerup = held.onpointercancel = null;
     const isReleased = event.type === "pointerup";
     const isOnTable = event.clientY < byId("table").getBoundingClientRect().bottom;
-    if (isReleased && furthest >= SLIP && isOnTable && play(choice.tile, nearestEnd(choice, event))) return;
+    if (isReleased && furthest >= SLIP && isOnTable && play(choice.tile, nearestEnd(choice.ends, event))) return;
     held.style.translate = "";
     markChoices();
-    if (isReleased && furthest >= DRAG_START && furthest < SLIP) chooseTile(choice);
+    if (isReleased && furthest >= DRAG_START && furthest < SLIP) chooseTile(held.dataset.held);
   };
 }
 
@@ -135,7 +168,7 @@ export function drawHeldTile(tile) {
   held.onclick = ({ detail }) => {
     // The end of a drag also counts as a click. A key's click has no `detail`.
     const endsDrag = detail > 0 && held.classList.contains("dragged");
-    if (!endsDrag) chooseTile(choiceOf(held.dataset.held));
+    if (!endsDrag) chooseTile(held.dataset.held);
   };
   return held;
 }
@@ -148,35 +181,49 @@ export function focusPlayable(step) {
 }
 
 /**
+ * The digit that a key gives, or else the one that is printed on it. A French keyboard needs Shift for that.
  * @param {Turn} turn
- * @param {number} digit
- * @param {number} at
+ * @param {KeyboardEvent} event
  */
-function typeDigit(turn, digit, at) {
-  const first = turn.typed;
-  const isSecond = first !== null && at - first.at < TYPING_MS;
-  turn.typed = isSecond ? null : { digit, at };
-  if (isSecond) chooseTile(choiceOf(tileKey([first.digit, digit])));
+function digitOf({ typed }, { key, code }) {
+  // There the 6 is also the hyphen, as in a tile that is typed as 6-3.
+  if (key === "-" && typed?.isPlain) return null;
+  const digit = /^\d$/.test(key) ? key : code.match(/^Digit(\d)$/)?.[1];
+  return digit !== undefined && Number(digit) <= 6 ? Number(digit) : null;
 }
 
 /**
- * @param {string} key in lower case
- * @param {number} at when it was pressed
+ * @param {Turn} turn
+ * @param {number} digit
+ * @param {KeyboardEvent} event
+ */
+function typeDigit(turn, digit, { key, timeStamp }) {
+  const end = turn.selected && endsOnScreen().find((it) => numberAt(it) === digit);
+  if (end) return chooseEnd(end);
+  const first = turn.typed;
+  const isSecond = first !== null && timeStamp - first.at < TYPING_MS;
+  turn.typed = isSecond ? null : { digit, at: timeStamp, isPlain: key === String(digit) };
+  if (isSecond) chooseTile(tileKey([first.digit, digit]));
+}
+
+/**
+ * @param {KeyboardEvent} event
  * @returns {boolean} whether it meant anything
  */
-export function onHandKey(key, at) {
+export function onHandKey(event) {
   const { turn } = state;
   if (!turn) return false;
-  const end = END_KEYS[key];
-  // A tile may be typed as 6-3, and some keyboards need Shift for a digit. Any other key starts it again.
-  if (!/^([0-6|-]|shift)$/.test(key)) turn.typed = null;
-  if (/^[0-6]$/.test(key)) {
-    typeDigit(turn, Number(key), at);
-  } else if (turn.selected && end) {
-    chooseEnd(end);
-  } else if (key === "arrowleft" || key === "arrowright") {
-    focusPlayable(key === "arrowleft" ? -1 : 1);
-  } else if (key === "escape") {
+  const digit = digitOf(turn, event);
+  const arrow = ["ArrowLeft", "ArrowRight"].indexOf(event.key);
+  // Any key that is no part of a tile starts it again.
+  if (digit === null && !["-", "|", "Shift"].includes(event.key)) turn.typed = null;
+  if (digit !== null) {
+    typeDigit(turn, digit, event);
+  } else if (arrow >= 0 && turn.selected) {
+    chooseEnd(endsOnScreen()[arrow]);
+  } else if (arrow >= 0) {
+    focusPlayable(arrow === 0 ? -1 : 1);
+  } else if (event.key === "Escape") {
     select(null);
     focusPlayable(0);
   } else {
@@ -188,9 +235,5 @@ export function onHandKey(key, at) {
 export function setUpHand() {
   byId("end-left").onclick = () => chooseEnd("left");
   byId("end-right").onclick = () => chooseEnd("right");
-  byId("table").onclick = ({ target }) => {
-    const mark = target instanceof Element ? target.closest(".end.playable") : null;
-    if (mark) chooseEnd(mark.getAttribute("data-end") === "left" ? "left" : "right");
-    else select(null);
-  };
+  byId("table").onclick = onTableTap;
 }

@@ -1,10 +1,12 @@
 // The first screen: a name, and the ways to get a game.
 
+import { closeDialog, openDialog } from "../../drawing/dialogs.js";
 import { allOf, byId, inputOf, say, selectOf } from "../../drawing/dom.js";
 import { onDevice } from "../../drawing/storage.js";
 import { connect, disconnect, send } from "./connection.js";
+import { lookUpLink } from "./link.js";
 import { tidyName } from "./names.js";
-import { closeDialog, fromHash, openDialog, showNote, showScreen } from "./screen.js";
+import { fromHash, replaceHash, showNote, showScreen } from "./screen.js";
 import { state } from "./state.js";
 
 /** @import { Mode } from "../../types.js" */
@@ -13,16 +15,50 @@ import { state } from "./state.js";
 /** @param {"mode" | "host-mode"} picker */
 export const chosenMode = (picker) => /** @type {Mode} */ (selectOf(picker).value);
 
-export function showHome() {
+function greeting() {
   const account = onDevice.get("account");
+  if (fromHash("table") !== null) return state.invitation.hasRoom ? say("invited") : say("table-is-full");
+  if (state.invitation.isDead) return say("link-is-dead");
+  return account ? say("hello", { name: account.name }) : say("tagline");
+}
+
+function drawHome() {
+  const { hasRoom, isDead } = state.invitation;
+  const hasAccount = onDevice.get("account") !== null;
   const isInvited = fromHash("table") !== null;
-  const greeting = account ? say("hello", { name: account.name }) : say("tagline");
-  byId("greeting").textContent = isInvited ? say("invited") : greeting;
-  byId("name-row").hidden = account !== null;
-  byId("not-you").hidden = account === null;
-  byId("accept").hidden = !isInvited;
-  byId("play-solo").classList.toggle("main", !isInvited);
+  byId("greeting").textContent = greeting();
+  byId("name-row").hidden = hasAccount;
+  byId("not-you").hidden = !hasAccount;
+  byId("accept").hidden = !isInvited || !hasRoom;
+  byId("watch").hidden = !isInvited;
+  byId("watch").classList.toggle("main", !hasRoom);
+  byId("play-solo").classList.toggle("main", !isInvited && !isDead);
+  byId("open-host").classList.toggle("main", !isInvited && isDead);
+}
+
+export async function showHome() {
   showScreen("home");
+  if (fromHash("table") !== null) {
+    byId("greeting").textContent = say("loading");
+    for (const id of ["name-row", "accept", "watch"]) byId(id).hidden = true;
+    await lookUpLink();
+  }
+  drawHome();
+}
+
+/** @param {"join" | "watch"} [wish] by default, to join if there is room */
+export function followLink(wish = state.invitation.hasRoom ? "join" : "watch") {
+  const code = fromHash("table");
+  if (code !== null) askForGame({ type: wish, code });
+}
+
+/** @param {SubmitEvent} event */
+function findTypedTable(event) {
+  event.preventDefault();
+  closeDialog("coded");
+  replaceHash(`#${new URLSearchParams({ table: inputOf("table-code").value })}`);
+  inputOf("table-code").value = "";
+  showHome();
 }
 
 /**
@@ -39,6 +75,7 @@ export function askForGame(request, fillWith) {
     return;
   }
   showNote("");
+  state.invitation.isDead = false;
   state.plan = { request, fillWith };
   if (state.connection.isLoggedIn) send(request);
   else if (!state.connection.socket) connect({ name });
@@ -59,6 +96,7 @@ function hostTable() {
     mode: chosenMode("host-mode"),
     rules: inputs.map(({ dataset, value }) => `${dataset.rule}=${value}`),
     cover: inputOf("host-cover").checked,
+    start: "host",
     move_ms: clock === "" ? undefined : Number(clock),
   });
 }
@@ -82,9 +120,9 @@ function rememberChoiceOf(id) {
 export function setUpHome() {
   byId("home").onsubmit = (event) => {
     event.preventDefault();
-    const code = fromHash("table");
     // Enter in the name's field counts as the first button, even while that is hidden.
-    if (event.submitter?.id === "accept" && code !== null) askForGame({ type: "join", code });
+    if (event.submitter?.id === "watch") followLink("watch");
+    else if (event.submitter?.id === "accept" && fromHash("table") !== null) followLink();
     else playSolo(chosenMode("mode"));
   };
   byId("play-public").onclick = () => askForGame({ type: "queue", mode: chosenMode("mode") });
@@ -92,6 +130,8 @@ export function setUpHome() {
     selectOf("host-mode").value = chosenMode("mode");
     openDialog("host");
   };
+  byId("open-coded").onclick = () => openDialog("coded");
+  byId("code-form").onsubmit = findTypedTable;
   byId("host-table").onclick = hostTable;
   byId("not-you").onclick = changeName;
   rememberChoiceOf("mode");

@@ -1,25 +1,30 @@
 // A friend's link that is opened while the player is in a queue, at a table or in a game.
 // Declining keeps its code in the address, so the first screen offers it again.
 
-import { byId } from "../../drawing/dom.js";
+import { closeDialog, openDialog } from "../../drawing/dialogs.js";
+import { byId, say } from "../../drawing/dom.js";
 import { resign } from "./game.js";
-import { askForGame } from "./home.js";
+import { followLink } from "./home.js";
 import { on } from "./inbox.js";
-import { closeDialog, dropHash, fromHash, openDialog } from "./screen.js";
-import { hasForfeited, state } from "./state.js";
+import { lookUpLink } from "./link.js";
+import { dropHash, fromHash, showNote } from "./screen.js";
+import { hasForfeited, isWatching, state } from "./state.js";
 import { leaveTable } from "./visit.js";
 
 const { invitation } = state;
 
-const isHeldByGame = () => state.screen === "game" && !state.game.hasResult && !hasForfeited();
+const isHeldByGame = () => state.screen === "game" && !state.game.hasResult && !hasForfeited() && !isWatching();
 
-function offerInvitation() {
+async function offerInvitation() {
   const code = fromHash("table");
   byId("invitation-costs").hidden = !isHeldByGame();
   if (code === null) return;
   if (code === state.table?.code) return dropHash();
   if (code === invitation.offered || state.screen === "home" || state.plan) return;
   invitation.offered = code;
+  invitation.offered = await lookUpLink();
+  if (invitation.offered === null) return showNote(invitation.isDead ? say("link-is-dead") : "");
+  byId("accept-now").textContent = invitation.hasRoom ? say("join-friend") : say("watch-table");
   openDialog("invited");
 }
 
@@ -27,8 +32,7 @@ function goIfFree() {
   if (!invitation.isAccepted || isHeldByGame()) return;
   invitation.isAccepted = false;
   leaveTable();
-  const code = fromHash("table");
-  if (code !== null) askForGame({ type: "join", code });
+  followLink();
 }
 
 function accept() {

@@ -1,5 +1,7 @@
 // Starts the live page.
 
+import { setUpDialogs } from "../../drawing/dialogs.js";
+import { setUpGuide } from "../../drawing/guide.js";
 import { setUpSound } from "../../drawing/sound.js";
 import { inTab, onDevice } from "../../drawing/storage.js";
 import { setUpChat } from "./chat.js";
@@ -9,18 +11,25 @@ import { setUpGame } from "./game.js";
 import { setUpHand } from "./hand.js";
 import { setUpHome, showHome } from "./home.js";
 import { setUpInvitation } from "./invitation.js";
+import { restoreFromCookie } from "./names.js";
 import { setUpRecords } from "./records.js";
 import { setUpRoom } from "./room.js";
 import { dropHash, fromHash, language, loadInLanguage, setUpScreen, wantedLanguage } from "./screen.js";
+import { setUpSheet } from "./sheet.js";
 import { isOffline } from "./state.js";
+import { setUpTips } from "./tips.js";
 import { setUpVisit } from "./visit.js";
 
 /** Modules hear of a message in this order, so the game has taken it in before a visit or an invitation acts on it. */
 function setUp() {
   setUpScreen();
+  setUpDialogs();
+  setUpGuide();
   setUpSound(true);
   setUpConnection();
   setUpHand();
+  setUpTips();
+  setUpSheet();
   setUpGame();
   setUpCoach();
   setUpChat();
@@ -38,7 +47,8 @@ function joinOfflineGame() {
   connect({ name: "" });
 }
 
-function joinServer() {
+async function joinServer() {
+  await restoreFromCookie(document.querySelector("main")?.dataset.server ?? "");
   const account = onDevice.get("account");
   if (!inTab.get("playing") || !account) showHome();
   if (account) connect({ name: account.name });

@@ -5,16 +5,48 @@ import { onDevice } from "../../drawing/storage.js";
 
 /** @import { KeptName } from "../../drawing/storage.js" */
 
+/** As many as fit in a cookie. */
+const NAMES_IN_COOKIE = 10;
+
 const keptNames = () => onDevice.get("names") ?? [];
 
 /** @param {string} name */
-const nameKey = (name) => name.toUpperCase().toLowerCase();
+const nameKey = (name) => tidyName(name).replaceAll(" ", "-").replace(/[’‘ʼ´]/g, "'").toUpperCase().toLowerCase();
+
+/** @param {string} server */
+const cookieAddress = (server) => `names/${server}/`;
 
 /** @param {KeptName} kept a name whose token its server has just accepted */
 export function rememberName(kept) {
   const others = keptNames().filter(({ token }) => token !== kept.token);
   onDevice.set("names", [kept, ...others]);
   onDevice.set("account", kept);
+  keepInCookie(kept.server ?? "");
+}
+
+/**
+ * Safari clears this storage after a week without a visit, but not a cookie that the server has set.
+ * @param {string} server
+ */
+function keepInCookie(server) {
+  const names = keptNames().filter((kept) => kept.server === server).slice(0, NAMES_IN_COOKIE);
+  const headers = { "x-names": encodeURIComponent(JSON.stringify(names.map(({ name, token }) => [name, token]))) };
+  // Under the page's own referrer policy, some browsers would withhold our origin. After a failure, the next login tries.
+  fetch(cookieAddress(server), { method: "POST", headers, referrerPolicy: "same-origin" }).catch(() => {});
+}
+
+/** @param {string} server */
+export async function restoreFromCookie(server) {
+  if (keptNames().some((kept) => kept.server === server)) return;
+  try {
+    const text = await (await fetch(cookieAddress(server))).text();
+    const pairs = /** @type {[string, string][]} */ (JSON.parse(decodeURIComponent(text)));
+    const names = pairs.map(([name, token]) => ({ name, token, server }));
+    onDevice.set("names", [...names, ...keptNames()]);
+    onDevice.set("account", onDevice.get("account") ?? names[0]);
+  } catch {
+    // A newcomer has no cookie.
+  }
 }
 
 /**
@@ -30,8 +62,5 @@ export function tokensFor(name, server) {
   return [...tokensOf(server), "", ...tokensOf(undefined)];
 }
 
-/**
- * A name can have no space, and "Marie Ange" is better served than refused.
- * @param {string} typed
- */
-export const tidyName = (typed) => typed.normalize().trim().replace(/\s+/g, "-");
+/** @param {string} typed */
+export const tidyName = (typed) => typed.normalize().trim().replace(/\s+/g, " ");

@@ -1,9 +1,10 @@
 // What the server keeps: the ladder, the player's past games, and their name.
 
+import { openDialog } from "../../drawing/dialogs.js";
 import { byId, element, inputOf, say } from "../../drawing/dom.js";
 import { inTab, onDevice } from "../../drawing/storage.js";
 import { askAs, askOnce, connect } from "./connection.js";
-import { button, language, openDialog } from "./screen.js";
+import { button, language } from "./screen.js";
 
 /** @import { Mode, PastGame, Standing } from "../../types.js" */
 
@@ -42,13 +43,22 @@ async function showLadder() {
   content.replaceChildren(...modes.map((mode) => drawLadder(mode, standings.filter((row) => row.mode === mode))));
 }
 
+/**
+ * Browsers have no dates in Creole, so those get the French order, in figures.
+ * @param {number} seconds since the Unix epoch
+ */
+function dateText(seconds) {
+  const isCreole = language === "ht";
+  return new Date(seconds * 1000).toLocaleString(isCreole ? "fr" : language, { dateStyle: isCreole ? "short" : "medium", timeStyle: "short" });
+}
+
 /** @param {PastGame} past */
-function drawPastGame({ game, mode, sides, outcome, replay }) {
-  const watch = button(`${say("past-game", { game, outcome })} · ${say(`mode-${mode}`)}`, () => {
+function drawPastGame({ game, mode, sides, outcome, rounds_won, finished_at, replay }) {
+  const watch = button(say("past-game", { game, outcome, rounds: rounds_won }), () => {
     inTab.set("replay", JSON.parse(replay));
     location.assign(`replay?lang=${language}`);
   });
-  watch.append(element("span", "small", sides));
+  watch.append(element("span", "small", `${dateText(finished_at)} · ${say(`mode-${mode}`)}`), element("span", "small", sides));
   return element("li", "", watch);
 }
 

@@ -1,5 +1,6 @@
 // Which screen is showing, in which language, and the ways to tell the player something.
 
+import { closeDialog, isDialogOpen, openDialog } from "../../drawing/dialogs.js";
 import { allOf, byId, element } from "../../drawing/dom.js";
 import { onDevice } from "../../drawing/storage.js";
 import { state } from "./state.js";
@@ -11,23 +12,12 @@ const SPOKEN_KEPT = 40;
 /** A second tap this soon and this near is half of a double tap. */
 const DOUBLE_TAP = { milliseconds: 400, pixels: 30 };
 
-/** @param {string} id */
-export const dialogOf = (id) => /** @type {HTMLDialogElement} */ (byId(id));
-/** @param {string} id */
-export const closeDialog = (id) => dialogOf(id).close();
-export const isDialogOpen = () => allOf("dialog[open]").length > 0;
-
-/** @param {string} id */
-export function openDialog(id) {
-  if (!dialogOf(id).open) dialogOf(id).showModal();
-}
-
 /** @param {"home" | "room" | "game"} name */
 export function showScreen(name) {
   if (state.screen === name) return;
   state.screen = name;
   document.body.dataset.screen = name;
-  for (const dialog of allOf("dialog[open]:not(#chat, #elsewhere, #invited)")) closeDialog(dialog.id);
+  for (const dialog of allOf("dialog[open]:not(#chat, #elsewhere, #invited, #guide)")) closeDialog(dialog.id);
   // With an entry of its own in the history, Back stays on the page.
   if (name !== "home" && history.state === null) history.pushState("seated", "");
   window.scrollTo(0, 0);
@@ -69,16 +59,19 @@ export function button(label, action) {
  */
 export const fromHash = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
 
-export function dropHash() {
-  history.replaceState(history.state, "", location.pathname + location.search);
+/** @param {string} hash with its `#`, or empty */
+export function replaceHash(hash) {
+  history.replaceState(history.state, "", location.pathname + location.search + hash);
 }
+
+export const dropHash = () => replaceHash("");
 
 /** The first tap has changed the screen, so the second would land on another tile or button. */
 function ignoreDoubleTaps() {
   let first = { timeStamp: -Infinity, clientX: 0, clientY: 0 };
   document.addEventListener("click", (event) => {
     const isByKey = event.detail === 0;
-    if (isByKey || !(event.target instanceof Element) || !event.target.closest("button, .end")) return;
+    if (isByKey || !(event.target instanceof Element) || !event.target.closest("button, #table")) return;
     const isNear = Math.hypot(event.clientX - first.clientX, event.clientY - first.clientY) < DOUBLE_TAP.pixels;
     if (isNear && event.timeStamp - first.timeStamp < DOUBLE_TAP.milliseconds) {
       event.preventDefault();
@@ -128,7 +121,6 @@ export function setUpScreen() {
       if (choice.lang !== language) loadInLanguage(choice.lang);
     };
   }
-  for (const closer of allOf("[data-closes]")) closer.onclick = () => closer.closest("dialog")?.close();
   byId("note").onclick = () => showNote("");
   byId("open-menu").onclick = () => openDialog("menu");
   window.addEventListener("popstate", onBack);

@@ -1,6 +1,6 @@
 // All that the live page knows. The other modules change it, and draw from it.
 
-/** @import { Choice, Move, Scene, TableState } from "../../types.js" */
+/** @import { Choice, End, EventShown, Move, Scene, TableState } from "../../types.js" */
 /** @import { Login, MessageOf, Received, ToServer } from "./messages.js" */
 
 /** Whether this is the one game of `dekabes play --web`, and not a server. */
@@ -16,6 +16,8 @@ export const NO_CLOCK_MS = 2 ** 31 - 1;
  * @property {Inbox} inbox
  * @property {Plan | null} plan until the server has placed the player
  * @property {boolean} isFilling whether built-ins are taking the free seats, so that there is no waiting to show
+ * @property {boolean} awaitsLastGame whether the result that was on the screen has been asked for again
+ * @property {boolean} startsWhenReady whether the player, as the host, has asked for a rematch
  * @property {TableState | null} table the private table that the player is at
  * @property {Invitation} invitation
  * @property {Game} game
@@ -45,19 +47,25 @@ export const NO_CLOCK_MS = 2 ** 31 - 1;
 
 /**
  * @typedef {object} Plan
- * @property {Extract<ToServer, {type: "queue" | "host" | "join"}>} request
+ * @property {Extract<ToServer, {type: "queue" | "host" | "join" | "watch"}>} request
  * @property {string} [fillWith] the built-in that gets every free seat
  */
 
 /**
  * @typedef {object} Invitation
  * @property {string | null} offered the code that was last asked about
+ * @property {boolean} hasRoom whether that table had a free seat
+ * @property {boolean} isDead whether the last link led to no table
  * @property {boolean} isAccepted whether the player has resigned in order to go
  */
 
 /**
  * @typedef {object} Game
+ * @property {number} number
  * @property {Scene | null} scene
+ * @property {EventShown[]} rounds the end of each that is over
+ * @property {boolean} hasUnseenResult whether the last of those went by without the player
+ * @property {string[]} ending what was said of the game's end, and of the round that decided it
  * @property {string[]} players
  * @property {Map<string, number>} ratings by name
  * @property {Set<number>} covered the seats that a built-in stands in for
@@ -77,14 +85,20 @@ export const NO_CLOCK_MS = 2 ** 31 - 1;
  * @typedef {object} Turn
  * @property {MessageOf<"turn">} message
  * @property {Choice | null} selected a tile that waits for its end
+ * @property {End | null} selectedEnd an end that waits for its tile
  * @property {Move | null} hinted
- * @property {{digit: number, at: number} | null} typed the first half of a tile, and the time of its key
+ * @property {{digit: number, at: number, isPlain: boolean} | null} typed the first half of a tile, the time of its key,
+ *   and whether that key gave a digit
  * @property {boolean} isWarned whether the player has been told that time is short
  */
 
 /** @returns {Game} */
 export const newGame = () => ({
+  number: 0,
   scene: null,
+  rounds: [],
+  hasUnseenResult: false,
+  ending: [],
   players: [],
   ratings: new Map(),
   covered: new Set(),
@@ -107,8 +121,10 @@ export const state = {
   inbox: { waiting: [], heldUntil: 0, timer: 0 },
   plan: null,
   isFilling: false,
+  awaitsLastGame: false,
+  startsWhenReady: false,
   table: null,
-  invitation: { offered: null, isAccepted: false },
+  invitation: { offered: null, hasRoom: true, isDead: false, isAccepted: false },
   game: newGame(),
   turn: null,
   paceMs: 750,
@@ -117,7 +133,9 @@ export const state = {
 
 export const ownName = () => state.connection.login?.name ?? "";
 
+export const isWatching = () => state.table?.watchers?.includes(ownName()) ?? false;
+
 export function hasForfeited() {
   const { scene } = state.game;
-  return scene !== null && scene.seats[scene.viewer].forfeited;
+  return scene !== null && !scene.is_watching && scene.seats[scene.viewer].forfeited;
 }

@@ -1,16 +1,18 @@
 // Follows where the server has the player, and brings them back there after a reload or a lost connection.
 
+import { closeDialog, dialogOf, openDialog } from "../../drawing/dialogs.js";
 import { allOf, byId, element, say } from "../../drawing/dom.js";
 import { inTab, onDevice } from "../../drawing/storage.js";
 import { addChatLine, offerChat } from "./chat.js";
 import { connect, disconnect, send } from "./connection.js";
 import { drawControls } from "./controls.js";
-import { leaveGame, listRules } from "./game.js";
+import { leaveGame, listRules, showLastGame } from "./game.js";
 import { chosenMode, showHome } from "./home.js";
 import { dropWaiting, on } from "./inbox.js";
-import { showQueue, showTable } from "./room.js";
-import { asSentence, closeDialog, dialogOf, dropHash, fromHash, openDialog, showNote } from "./screen.js";
-import { isOffline, ownName, state } from "./state.js";
+import { canStart, showQueue, showTable, tableStatus } from "./room.js";
+import { asSentence, dropHash, fromHash, showNote } from "./screen.js";
+import { openSheet } from "./sheet.js";
+import { isOffline, isWatching, ownName, state } from "./state.js";
 
 /** @import { Mode } from "../../types.js" */
 /** @import { MessageOf } from "./messages.js" */
@@ -18,28 +20,32 @@ import { isOffline, ownName, state } from "./state.js";
 
 /** After this many tries, the program of an offline game has probably been stopped. */
 const OFFLINE_RETRIES = 3;
-/** @type {Record<string, string | undefined>} What these refusals mean to someone who has followed a link. */
-const ABOUT_LINK = { wrong_code: say("link-is-dead"), seat_taken: say("table-is-full") };
+const isPhone = matchMedia("(pointer: coarse)");
 
-/** @param {{queue?: Mode, table?: string, isPlaying?: boolean | null}} place kept for this tab, so that it outlasts a reload */
-function rememberPlace({ queue, table, isPlaying }) {
+/** @type {MessageOf<"table"> | null} The latest news of the player's private table. */
+let latestTable = null;
+
+/** @param {{queue?: Mode, table?: string, watched?: string}} place kept for this tab, so that it outlasts a reload */
+function rememberPlace({ queue, table, watched }) {
   inTab.set("queue", queue ?? null);
   inTab.set("table", table ?? null);
-  inTab.set("playing", isPlaying ?? false);
+  inTab.set("watched", watched ?? null);
 }
 
-/** @returns {Plan | null} for the place that the player had before the connection was lost */
+/** @returns {Plan | null} for a place that went with the connection; the server itself keeps a seat */
 function planToReturn() {
   const mode = inTab.get("queue");
-  const code = inTab.get("table");
+  const code = inTab.get("watched");
   if (mode) return { request: { type: "queue", mode } };
-  return code ? { request: { type: "join", code } } : null;
+  return code ? { request: { type: "watch", code } } : null;
 }
 
 function goHome() {
   state.plan = null;
-  state.table = null;
+  state.table = latestTable = null;
+  state.awaitsLastGame = false;
   rememberPlace({});
+  inTab.set("playing", false);
   leaveGame();
   offerChat(false);
   listRules([]);
@@ -54,41 +60,34 @@ export function leaveTable() {
   goHome();
 }
 
-/** @param {MessageOf<"hello">} hello */
-function noteRestart({ started_ms }) {
-  const before = inTab.get("started");
-  inTab.set("started", started_ms);
-  if (before !== null && before !== started_ms && (inTab.get("playing") || inTab.get("table"))) {
-    inTab.set("news", inTab.get("playing") ? say("restarted-in-game") : say("restarted-at-table"));
-    rememberPlace({});
-  }
-}
-
-/**
- * Says what happened while the player was away.
- * @param {MessageOf<"welcome">} welcome
- */
-function tellNews({ place, shown }) {
-  const hasMissedTheEnd = inTab.get("playing") && place !== "game";
-  const fromServer = shown.lines.join(" ") || (hasMissedTheEnd ? say("missed-the-end") : "");
-  showNote(inTab.get("news") ?? fromServer);
-  inTab.set("news", null);
-}
-
 /** @param {MessageOf<"welcome">} welcome */
-function followWelcome({ place, table }) {
+function followWelcome({ place, table, shown }) {
+  const hasLostSeat = inTab.get("table") !== null && !table && place === "lobby";
   closeDialog("transfer");
+  showNote(hasLostSeat ? say("unseated") : shown.lines.join(" "));
   if (isOffline) return;
   state.table = table ?? null;
+  latestTable = null;
   if (place === "game") {
     state.plan = null;
     return;
   }
   leaveGame();
-  inTab.set("playing", false);
   if (place === "lobby" && fromHash("table") === null) state.plan ??= planToReturn();
+  state.awaitsLastGame = !state.plan && !hasLostSeat && inTab.get("playing") === true;
   if (state.plan) send(state.plan.request);
+  else if (state.awaitsLastGame) send({ type: "last_game" });
   else if (place === "lobby") goHome();
+}
+
+/** @param {MessageOf<"last_game">} notice */
+function followLastGame({ shown: { endings } }) {
+  if (!state.awaitsLastGame) return openSheet(endings.filter(({ sheet_row }) => sheet_row !== null));
+  state.awaitsLastGame = false;
+  if (endings.length === 0) return latestTable ? showTable(latestTable) : goHome();
+  showLastGame(endings, latestTable?.undecided.includes(ownName()) ?? true);
+  offerChat(latestTable !== null);
+  if (latestTable) followTable(latestTable);
 }
 
 /** Returns the plan that has been carried out, if there was one. */
@@ -102,31 +101,40 @@ function finishPlan() {
 /** @param {MessageOf<"queued">} notice */
 function followQueue(notice) {
   finishPlan();
-  state.table = null;
+  state.table = latestTable = null;
   rememberPlace({ queue: notice.mode });
   showQueue(notice);
+  if (document.hidden) followPocket();
 }
 
-/** @param {MessageOf<"table">} table */
-function showWhoIsUndecided({ undecided, gone }) {
-  const others = undecided.filter((name) => name !== ownName());
-  const names = others.map((name) => (gone.includes(name) ? `${name} (${say("seat-gone")})` : name)).join(", ");
-  state.game.status = others.length > 0 ? say("waiting-for", { names }) : say("loading");
-  drawControls();
+/** Nobody should be paired with a phone in a pocket, so it waits in the queue only while the page is showing. */
+function followPocket() {
+  const mode = inTab.get("queue");
+  if (mode && isPhone.matches) send(document.hidden ? { type: "leave" } : { type: "queue", mode });
+}
+
+/**
+ * Whether it is left over from a game against the computer, which nobody wants to find next week.
+ * @param {MessageOf<"table">} table
+ */
+function isLeftOver({ start, seats, shown }) {
+  const isAlone = seats.every((name, seat) => name === ownName() || shown.seats[seat].is_built_in);
+  return start !== "host" && isAlone && state.screen === "home" && !state.plan && fromHash("table") === null;
 }
 
 /** @param {MessageOf<"table">} table */
 function followTable(table) {
   const { game, plan } = state;
   const before = state.table?.code === table.code ? state.table : null;
-  const isAskedFor = plan?.request.type === "join" && plan.request.code === table.code;
+  const isAskedFor = plan !== null && "code" in plan.request && plan.request.code === table.code;
   // After a login, the server first tells of the table that the player is about to leave.
   if (plan && before && !isAskedFor) return;
+  if (isLeftOver(table)) return leaveTable();
 
   const leaver = before?.seats.find((name) => name !== null && !table.seats.includes(name));
   if (leaver && game.isOver) showNote(say("has-left", { name: leaver }));
-  state.table = table;
-  rememberPlace({ table: table.code, isPlaying: inTab.get("playing") });
+  state.table = latestTable = table;
+  rememberPlace(isWatching() ? { watched: table.code } : { table: table.code });
 
   const bot = finishPlan()?.fillWith;
   if (bot) {
@@ -134,30 +142,41 @@ function followTable(table) {
     state.isFilling = true;
   }
   const isInProgress = game.scene !== null && !game.isOver;
-  if (state.isFilling || isInProgress || game.isDeciding) return;
-  if (game.isOver && !table.seats.includes(null)) showWhoIsUndecided(table);
+  if (state.isFilling || isInProgress || game.isDeciding || state.awaitsLastGame) return;
+  if (game.isOver && (isWatching() || !table.seats.includes(null))) waitAtResult(table);
   else showTable(table);
+}
+
+/** @param {MessageOf<"table">} table */
+function waitAtResult(table) {
+  if (state.startsWhenReady && table.start === "host" && canStart(table)) {
+    state.startsWhenReady = false;
+    send({ type: "start" });
+  }
+  state.game.status = tableStatus(table) || say("loading");
+  drawControls();
 }
 
 /** @param {MessageOf<"game_start">} start */
 function followGameStart({ mode, shown }) {
   if (!shown.past) showNote("");
-  state.isFilling = false;
+  state.isFilling = state.startsWhenReady = false;
   inTab.set("mode", mode);
-  rememberPlace({ table: state.table?.code, isPlaying: !isOffline });
+  inTab.set("playing", !isOffline);
+  if (!isWatching()) rememberPlace({ table: state.table?.code });
 }
 
 /** @param {MessageOf<"error">} error that of a request, with the connection still open */
 function followError({ code, shown }) {
   if (code === "in_game") return;
-  const aboutLink = state.plan?.request.type === "join" ? ABOUT_LINK[code] : undefined;
-  const text = aboutLink ?? shown.lines.join(" ");
-  if (dialogOf("chat").open) return addChatLine(element("p", "small", text));
-  if (state.plan || ["abandoned", "server_failed"].includes(code)) {
-    dropHash();
-    goHome();
-  }
-  showNote(text);
+  const text = shown.lines.join(" ");
+  const endsVisit = ["abandoned", "server_failed", "unseated"].includes(code);
+  if (dialogOf("chat").open && !endsVisit) return addChatLine(element("p", "small", text));
+  // The first screen looks the link up again, and says what has become of its table.
+  const isAboutLink = state.plan !== null && fromHash("table") !== null;
+  if (endsVisit) send({ type: "leave" });
+  if (state.plan || endsVisit) goHome();
+  if (!isAboutLink) showNote(text);
 }
 
 /** @param {MessageOf<"refused">} refusal */
@@ -200,24 +219,25 @@ function enableWhatCanBeSent() {
 function playAgain() {
   state.game.isDeciding = false;
   state.game.status = say("loading");
+  state.startsWhenReady = true;
   drawControls();
   if (isOffline || state.table) send({ type: "rematch" });
   else send({ type: "queue", mode: inTab.get("mode") ?? chosenMode("mode") });
 }
 
 export function setUpVisit() {
-  on(["hello"], noteRestart);
-  on(["welcome"], tellNews);
   on(["welcome"], followWelcome);
   on(["queued"], followQueue);
   on(["table"], followTable);
   on(["game_start"], followGameStart);
-  on(["result"], () => inTab.set("playing", false));
+  on(["last_game"], followLastGame);
   on(["error"], followError);
   on(["refused"], followRefusal);
   on(["lost"], followLoss);
   on(["lost", "welcome"], enableWhatCanBeSent);
   byId("again").onclick = playAgain;
+  byId("open-room").onclick = () => latestTable && showTable(latestTable);
+  document.addEventListener("visibilitychange", followPocket);
   byId("leave").onclick = leaveTable;
   byId("room-leave").onclick = leaveTable;
 }

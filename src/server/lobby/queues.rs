@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use super::participant::AccountId;
 use crate::game::Mode;
+use crate::server::participant::AccountId;
 use crate::table::lobby::QueueLength;
 
 pub struct Queues {

@@ -4,9 +4,9 @@ use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
 use sha2::{Digest, Sha256};
 use skillratings::weng_lin::WengLinRating;
 
-use super::finished_game::FinishedGame;
-use super::participant::AccountId;
 use crate::game::{Mode, Seat};
+use crate::server::finished_game::FinishedGame;
+use crate::server::participant::AccountId;
 use crate::table::lobby::{Standing, StoredGame, name_key};
 use crate::text::hex;
 
@@ -25,7 +25,7 @@ pub struct Account {
 
 /// One connection. Each method that writes takes `&mut self`, and does all of its work or none.
 pub struct Store {
-    database: Connection,
+    pub(super) database: Connection,
 }
 
 impl Store {
@@ -53,6 +53,34 @@ impl Store {
         Ok(is_new.then(|| Account { id: self.database.last_insert_rowid(), name: name.to_owned() }))
     }
 
+    /// Replaces any earlier code for the name, and returns the name as it is shown. `None` if there is no such name.
+    pub fn reissue(&mut self, name_key: &str, code: &str, seconds: u32) -> rusqlite::Result<Option<String>> {
+        let Some((account, _)) = self.find_account(name_key, "")? else { return Ok(None) };
+        let insert = "REPLACE INTO reissues VALUES (?1, ?2, unixepoch() + ?3)";
+        self.database.execute(insert, params![account.id, hashed(code), seconds])?;
+        Ok(Some(account.name))
+    }
+
+    /// Uses up the name's code, and makes `token` its only one. Returns whether the code was right.
+    pub fn claim_reissued(&mut self, name_key: &str, code: &str, token: &str) -> rusqlite::Result<bool> {
+        let transaction = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let delete = "DELETE FROM reissues WHERE account = (SELECT id FROM accounts WHERE name_key = ?1) \
+                      AND code_sha256 = ?2 AND expires_at > unixepoch()";
+        let is_right = transaction.execute(delete, [name_key, &hashed(code)])? == 1;
+        if is_right {
+            let update = "UPDATE accounts SET token_sha256 = ?2 WHERE name_key = ?1";
+            transaction.execute(update, [name_key, &hashed(token)])?;
+        }
+        transaction.commit().map(|()| is_right)
+    }
+
+    /// Of a game that is finished or in progress, or else 0.
+    pub fn highest_game_number(&self) -> rusqlite::Result<u64> {
+        let query =
+            "SELECT max(coalesce((SELECT max(id) FROM games), 0), coalesce(max(id), 0)) FROM live_games";
+        self.database.query_row(query, [], |row| Ok(row.get::<_, i64>(0)? as u64))
+    }
+
     /// Moves all that is in the write-ahead log into the main file, and empties the log. While another program is
     /// using the database, it may leave the log as it is.
     pub fn checkpoint(&mut self) -> rusqlite::Result<()> {
@@ -78,10 +106,13 @@ impl Store {
     }
 
     pub fn game(&self, number: u64) -> rusqlite::Result<Option<StoredGame>> {
-        let read = |row: &Row| Ok(StoredGame { game: number, transcript: row.get(0)? });
-        self.database
-            .query_row("SELECT transcript FROM games WHERE id = ?1", [number as i64], read)
-            .optional()
+        let query = "SELECT id, transcript, finished_at FROM games WHERE id = ?1";
+        self.database.query_row(query, [number as i64], stored_game).optional()
+    }
+
+    /// `None` unless the game is finished, and the account played in it.
+    pub fn game_of(&self, account: AccountId, number: u64) -> rusqlite::Result<Option<StoredGame>> {
+        Ok(self.games_of(account, number.saturating_sub(1), Some(number.saturating_add(1)))?.pop())
     }
 
     /// One page of the account's games with numbers above `after`: oldest first, or newest first from `before`.
@@ -93,7 +124,7 @@ impl Store {
     ) -> rusqlite::Result<Vec<StoredGame>> {
         let order = if before.is_some() { "DESC" } else { "ASC" };
         let query = format!(
-            "SELECT game, transcript FROM results JOIN games ON id = game \
+            "SELECT game, transcript, finished_at FROM results JOIN games ON id = game \
              WHERE account = ?1 AND game > ?2 AND game < ?3 ORDER BY game {order}"
         );
         let mut query = self.database.prepare_cached(&query)?;
@@ -104,7 +135,7 @@ impl Store {
         while bytes < PAGE_BYTES
             && let Some(row) = rows.next()?
         {
-            let game = StoredGame { game: row.get::<_, i64>(0)? as u64, transcript: row.get(1)? };
+            let game = stored_game(row)?;
             bytes += game.transcript.len();
             page.push(game);
         }
@@ -186,12 +217,17 @@ fn standing_of(database: &Connection, mode: Mode, account: AccountId) -> rusqlit
     database.query_row(&query, params![mode.name(), account], |row| standing(mode, row)).optional()
 }
 
+fn stored_game(row: &Row) -> rusqlite::Result<StoredGame> {
+    let (game, transcript, finished_at): (i64, _, i64) = row.try_into()?;
+    Ok(StoredGame { game: game as u64, transcript, finished_at: finished_at as u64 })
+}
+
 fn standing(mode: Mode, row: &Row) -> rusqlite::Result<Standing> {
     let (name, bot, rating, uncertainty, games, wins, dekabes, best_streak) = row.try_into()?;
     Ok(Standing { mode, name, bot, rating, uncertainty, games, wins, dekabes, best_streak })
 }
 
-/// A token is 256 random bits, so it needs neither salt nor a slow hash.
+/// Tokens and codes are long and random, so they need neither salt nor a slow hash.
 fn hashed(token: &str) -> String {
     hex(&Sha256::digest(token))
 }

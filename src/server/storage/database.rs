@@ -1,7 +1,7 @@
 //! Opens the SQLite file, and shares it among async tasks.
 //!
 //! It has a write-ahead log, so that a backup and a write never fail each other. The log is emptied after every
-//! write, so that however the server stops, the main file alone has all that a client was told.
+//! write, so that however the server stops, the main file alone has every name and result that a client was told of.
 
 use std::fs::{File, TryLockError};
 use std::io::Write;
@@ -19,7 +19,9 @@ use crate::sys::{Error, Result, folders, random_bytes};
 use crate::table::lobby::Refusal;
 use crate::text::hex;
 
-const SCHEMA_VERSION: u32 = 1;
+const FILE_NAME: &str = "dekabes.sqlite";
+/// Each makes its schema from the one before.
+const SCHEMAS: [&str; 2] = [include_str!("schema-1.sql"), include_str!("schema-2.sql")];
 /// How often a write is tried while another program holds the write lock.
 const RETRY_EVERY: Duration = Duration::from_millis(20);
 /// A write that has failed this many times is reported on stderr.
@@ -33,6 +35,8 @@ pub enum DatabaseError {
     Sqlite(#[from] rusqlite::Error),
     #[error("its database is locked; try again later")]
     Locked,
+    #[error(transparent)]
+    Journal(#[from] std::io::Error),
     /// The query panicked, or the server is stopping.
     #[error(transparent)]
     Thread(#[from] JoinError),
@@ -52,41 +56,20 @@ pub struct Database {
     log_file: PathBuf,
     /// Random, and as old as the database.
     pub server_id: String,
-    /// The highest game number at the time of opening.
-    pub last_game: u64,
     /// Keeps a second server out of the folder.
     _lock: File,
 }
 
 impl Database {
     pub fn open(folder: &Path) -> Result<Self> {
-        let unusable = |cause| Error::path(format_args!("use {}", folder.display()), &cause);
-        let lock = folders::make_private(folder)
-            .and_then(|()| File::create(folder.join("lock")))
-            .map_err(unusable)?;
-        if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Err(Error::Input(format!("another dekabes is serving {}", folder.display())));
-        }
-        let path = folder.join("dekabes.sqlite");
-        let failed =
-            |cause: rusqlite::Error| Error::Input(format!("cannot open {}: {cause}", path.display()));
+        folders::make_private(folder).map_err(|cause| unusable(folder, &cause))?;
+        let lock = keep_servers_out(folder)?;
+        let path = folder.join(FILE_NAME);
+        let failed = |cause| cannot_open(&path, &cause);
+        // It has the hands of the games in progress.
+        folders::append_to_private(&path).map_err(|cause| unusable(folder, &cause))?;
         let writer = Connection::open(&path).map_err(failed)?;
-        match writer.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(failed)? {
-            0 => {
-                let schema = include_str!("schema.sql");
-                let id = hex(&random_bytes::<8>()?);
-                writer
-                    .execute_batch(&format!("BEGIN; {schema} INSERT INTO server VALUES ('{id}'); COMMIT;"))
-                    .map_err(failed)?;
-            }
-            SCHEMA_VERSION => {}
-            newer => {
-                let path = path.display();
-                return Err(Error::Input(format!(
-                    "{path} has schema {newer}, and this dekabes reads schema {SCHEMA_VERSION}; upgrade it"
-                )));
-            }
-        }
+        migrate(&writer, &path)?;
         // FULL, so that a result that was announced survives a power cut too.
         writer
             .execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
@@ -94,13 +77,10 @@ impl Database {
         // `write` does the waiting instead, as SQLite's own wait holds a thread and ends in a failure.
         writer.busy_timeout(Duration::ZERO).map_err(failed)?;
         let reader = Connection::open(&path).map_err(failed)?;
-        let facts = "SELECT id, (SELECT coalesce(max(id), 0) FROM games) FROM server";
-        let (server_id, last_game) = reader
-            .query_row(facts, [], |row| Ok((row.get(0)?, row.get::<_, i64>(1)? as u64)))
-            .map_err(failed)?;
+        let server_id = reader.query_row("SELECT id FROM server", [], |row| row.get(0)).map_err(failed)?;
         let [reader, writer] = [reader, writer].map(|it| Arc::new(Mutex::new(Store::new(it))));
         let log_file = folder.join("dekabes.sqlite-wal");
-        Ok(Self { reader, writer, log_file, server_id, last_game, _lock: lock })
+        Ok(Self { reader, writer, log_file, server_id, _lock: lock })
     }
 
     pub async fn read<T: Send + 'static>(
@@ -161,6 +141,64 @@ impl Database {
         // After a failure the log still has everything, and `keep_log_empty` tries again.
         let _ = spawn_blocking(move || writer.checkpoint()).await;
     }
+}
+
+/// For a command that may run while a server does. It makes no database where there is none.
+pub fn open_beside_server(folder: &Path) -> Result<Store> {
+    let path = folder.join(FILE_NAME);
+    if !folders::has_contents(&path) {
+        return Err(Error::Input(format!(
+            "{} has no server's data; name its folder with --data",
+            folder.display()
+        )));
+    }
+    let database = Connection::open(&path).map_err(|cause| cannot_open(&path, &cause))?;
+    if schema_of(&database, &path)? < SCHEMAS.len() {
+        let _lock = keep_servers_out(folder)
+            .map_err(|error| Error::Input(format!("{error}; it is an older release, so restart it first")))?;
+        migrate(&database, &path)?;
+    }
+    Ok(Store::new(database))
+}
+
+/// For as long as the file is open.
+fn keep_servers_out(folder: &Path) -> Result<File> {
+    let lock = File::create(folder.join("lock")).map_err(|cause| unusable(folder, &cause))?;
+    if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
+        return Err(Error::Input(format!("another dekabes is serving {}", folder.display())));
+    }
+    Ok(lock)
+}
+
+/// 0 for a new file.
+fn schema_of(database: &Connection, path: &Path) -> Result<usize> {
+    let found = database.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));
+    let found = found.map_err(|cause| cannot_open(path, &cause))? as usize;
+    if found > SCHEMAS.len() {
+        let (path, newest) = (path.display(), SCHEMAS.len());
+        return Err(Error::Input(format!(
+            "{path} has schema {found}, and this dekabes reads schema {newest}; upgrade it"
+        )));
+    }
+    Ok(found)
+}
+
+/// Brings it to the newest schema, in one transaction.
+fn migrate(database: &Connection, path: &Path) -> Result<()> {
+    let found = schema_of(database, path)?;
+    let mut steps = SCHEMAS[found..].concat();
+    if found == 0 {
+        steps += &format!("INSERT INTO server VALUES ('{}');", hex(&random_bytes::<8>()?));
+    }
+    database.execute_batch(&format!("BEGIN; {steps} COMMIT;")).map_err(|cause| cannot_open(path, &cause))
+}
+
+fn unusable(folder: &Path, cause: &std::io::Error) -> Error {
+    Error::path(format_args!("use {}", folder.display()), cause)
+}
+
+fn cannot_open(path: &Path, cause: &rusqlite::Error) -> Error {
+    Error::Input(format!("cannot open {}: {cause}", path.display()))
 }
 
 /// `None` if there is a `deadline`, and it comes first.
