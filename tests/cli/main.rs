@@ -30,6 +30,8 @@ mod matches;
 mod network;
 #[cfg(feature = "online")]
 mod online;
+#[cfg(feature = "online")]
+mod names;
 mod options;
 mod play;
 mod play_position;
@@ -37,6 +39,8 @@ mod positions;
 mod protocol;
 mod released;
 mod replay;
+#[cfg(feature = "online")]
+mod restart;
 mod resume;
 mod review;
 mod sandbox;
@@ -46,6 +50,8 @@ mod script_hosting;
 mod script_imports;
 mod script_limits;
 mod scripts;
+#[cfg(feature = "online")]
+mod standing;
 mod starting;
 mod strategies;
 mod support;
@@ -53,6 +59,8 @@ mod terminal;
 mod tournaments;
 mod tune;
 mod verify;
+#[cfg(feature = "online")]
+mod watching;
 #[cfg(feature = "online")]
 mod web;
 #[cfg(feature = "online")]

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, PATIENT, Ran, wait_for};
+use crate::support::{Desk, PATIENT, Ran, signal, wait_for};
 
 pub struct Server {
     pub process: Child,
@@ -32,6 +32,13 @@ impl Server {
         }
     }
 
+    /// Stops it with this signal, and starts another on its data, at a new address.
+    pub fn restart(&mut self, desk: &Desk, with: &str, flags: &str) {
+        signal(&self.process, with);
+        self.process.wait().unwrap();
+        *self = Self::start(desk, flags);
+    }
+
     pub fn join(&self, desk: &Desk, flags: &str) -> Child {
         desk.shell(&format!("exec dekabes join {} {PATIENT} {flags}", self.address)).spawn().unwrap()
     }
@@ -49,6 +56,12 @@ impl Server {
         client.send("ready", fields);
         let answer = client.until(&["welcome", "error"]);
         (client, answer)
+    }
+
+    /// Returns what logs them in again, too.
+    pub fn person(&self, name: &str) -> (Peer, Value) {
+        let (client, welcome) = self.log_in(json!({"name": name, "person": true}));
+        (client, json!({"name": name, "person": true, "token": welcome["token"]}))
     }
 
     /// Two clients at the start of a public game of block14, the one whose turn it is first, and that turn.
@@ -93,10 +106,28 @@ impl Peer {
     }
 
     pub fn receive(&mut self) -> Value {
-        let line = (&mut self.lines).lines().map(Result::unwrap).find(|line| !line.is_empty()).unwrap();
-        let message: Value = serde_json::from_str(&line).unwrap();
+        self.try_to_receive().expect("the connection was closed")
+    }
+
+    /// `None` once the connection is closed, even in the middle of a line.
+    pub fn try_to_receive(&mut self) -> Option<Value> {
+        let line = (&mut self.lines).lines().map_while(Result::ok).find(|line| !line.is_empty())?;
+        let message: Value = serde_json::from_str(&line).ok()?;
         self.seen.push(message.clone());
-        message
+        Some(message)
+    }
+
+    /// Sends a request to the lobby, and returns the table as it then is, or the error.
+    pub fn ask(&mut self, kind: &str, fields: Value) -> Value {
+        self.catch_up();
+        self.send(kind, fields);
+        self.until(&["table", "error"])
+    }
+
+    /// Reads all that the server has had for us so far.
+    pub fn catch_up(&mut self) {
+        self.send("who", json!({}));
+        self.until(&["who"]);
     }
 
     pub fn until(&mut self, kinds: &[&str]) -> Value {
@@ -126,17 +157,19 @@ pub fn finish(client: Child) -> String {
 /// Forwards connections to a server, and can cut them.
 pub struct Proxy {
     pub address: String,
+    target: Arc<Mutex<String>>,
     links: Arc<Mutex<Vec<TcpStream>>>,
 }
 
 impl Proxy {
     pub fn to(server: &Server) -> Self {
-        let (listener, target) = (TcpListener::bind("127.0.0.1:0").unwrap(), server.address.clone());
-        let proxy = Self { address: listener.local_addr().unwrap().to_string(), links: Arc::default() };
+        let (listener, target) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::new(Mutex::new(server.address.clone())));
+        let address = listener.local_addr().unwrap().to_string();
+        let proxy = Self { address, target: Arc::clone(&target), links: Arc::default() };
         let links = Arc::clone(&proxy.links);
         std::thread::spawn(move || {
             for near in listener.incoming().flatten() {
-                let Ok(far) = TcpStream::connect(&target) else { return };
+                let Ok(far) = TcpStream::connect(&*target.lock().unwrap()) else { continue };
                 let copy = |stream: &TcpStream| stream.try_clone().unwrap();
                 links.lock().unwrap().extend([copy(&near), copy(&far)]);
                 for (mut from, mut to) in [(copy(&near), copy(&far)), (far, near)] {
@@ -146,6 +179,11 @@ impl Proxy {
             }
         });
         proxy
+    }
+
+    pub fn turn_to(&self, server: &Server) {
+        self.target.lock().unwrap().clone_from(&server.address);
+        self.cut();
     }
 
     pub fn cut(&self) {

@@ -143,15 +143,9 @@ fn bad_clients_meet_limits_and_stall_nobody() {
     long_line.write("x".repeat(5000));
     assert_has!(long_line.until(&["error"])["detail"], "at most 4096 bytes");
 
-    let (mut guesser, _) = server.log_in(json!({"name": "guesser"}));
-    let codes: Vec<Value> = (0..11)
-        .map(|guess| {
-            guesser.send("join", json!({"code": guess.to_string()}));
-            guesser.until(&["error"])["code"].clone()
-        })
-        .collect();
-    assert_eq!(codes[9..], ["wrong_code", "limit"]);
-    assert_eq!(server.log_in(json!({"name": "guesser", "token": "1234"})).1["code"], "limit");
+    server.log_in(json!({"name": "guessed"}));
+    let guess = |guess: u32| server.log_in(json!({"name": "guessed", "token": guess.to_string()})).1["code"].clone();
+    assert_eq!(Vec::from_iter((0..11).map(guess))[9..], ["name_taken", "limit"]);
 
     let (mut slow_reader, _) = server.log_in(json!({"name": "slow_reader"}));
     slow_reader.write(
@@ -233,9 +227,9 @@ fn a_released_database_and_token_open_and_a_newer_database_is_refused() {
     let games = desk.run(&format!("ladder {} --name ana --log -", server.address)).ok();
     assert_has!(desk.feed("verify -", games).ok(), "1 game");
     // That byte is the low one of SQLite's `user_version`.
-    database[63] = 2;
+    database[63] = 3;
     desk.write("newer/dekabes.sqlite", database);
-    assert_has!(desk.run("serve --listen 127.0.0.1:0 --data newer").refused(), "has schema 2");
+    assert_has!(desk.run("serve --listen 127.0.0.1:0 --data newer").refused(), "has schema 3");
 }
 
 #[test]

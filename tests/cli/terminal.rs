@@ -255,6 +255,22 @@ fn enter_plays_only_a_forced_move_and_sound_rings_for_a_turn() {
 }
 
 #[test]
+fn a_first_game_has_each_tip_once_and_the_first_is_still_on_the_screen_at_the_prompt() {
+    let desk = Desk::new();
+    let mut first = Terminal::run(&desk, "dekabes play --seed 5 --pace 0s");
+    let shown = first.enter("learn\r");
+    let screen: Vec<&str> = shown.lines().rev().take(24).collect();
+    for part in ["Round 1, stake 1", "Type a tile like 6-3", "North, across from you, is your partner", "Play a tile that has"] {
+        assert!(screen.iter().any(|row| row.contains(part)), "{part}: {shown}");
+    }
+    first.answer("It takes four rounds in a row", "6-5");
+    assert!(!first.answer("Round 1, stake 1", "resign\ryes").contains("partner."));
+    assert!(!first.expect("Another game?").contains("Play a tile that has"));
+    let second = Terminal::run(&desk, "dekabes play --seed 5 --pace 0s").enter("");
+    assert!(second.contains("Type a tile like 6-3") && !second.contains("across from you"), "{second}");
+}
+
+#[test]
 fn resign_asks_first() {
     let desk = Desk::new();
     let mut terminal = Terminal::run(&desk, &format!("dekabes play greedy {KNOWN}"));

@@ -287,6 +287,62 @@ fn a_browser_is_sent_no_tile_that_its_seat_has_not_seen() {
 }
 
 #[test]
+fn a_close_frame_is_answered() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, WEB);
+    let mut socket = Socket::open(&server.web, "", &[]).unwrap();
+    socket.greet(&ready("ana"));
+    socket.0.close(None).unwrap();
+    assert!(matches!(socket.0.read(), Ok(Message::Close(_))));
+}
+
+#[test]
+fn a_browser_that_answers_no_ping_leaves_the_queue() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, WEB);
+    let mut in_a_pocket = Socket::open(&server.web, "?lang=en", &[]).unwrap();
+    in_a_pocket.greet(&ready("ana"));
+    in_a_pocket.send(&json!({"type": "queue", "mode": "draw"}));
+    assert_eq!(in_a_pocket.receive()["type"], "queued");
+    let (mut program, _) = server.log_in(json!({"name": "bot"}));
+    program.send("queue", json!({"mode": "teams"}));
+    wait_for(|| {
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        program.send("who", json!({}));
+        let queues = program.until(&["who"])["queues"].as_array().unwrap().clone();
+        queues.iter().filter(|it| it["waiting"] == 1).map(|it| &it["mode"]).eq(["teams"])
+    });
+}
+
+#[test]
+fn a_pages_names_come_back_from_a_cookie_that_no_script_or_other_site_can_use() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, WEB);
+    let path = format!("/names/{}/", server.connect().until(&["hello"])["server"].as_str().unwrap());
+    let keep = |origin: &str, names: &str| {
+        fetch(&server.web, &format!("POST {path}"), &format!("Host: localhost\r\nOrigin: {origin}\r\nX-Names: {names}"))
+    };
+    let answer = keep("https://localhost", "%5Bana%5D");
+    let cookie = header(&answer, "set-cookie").unwrap();
+    assert_eq!(cookie, "dekabes-1-names=%5Bana%5D; Max-Age=34560000; HttpOnly; SameSite=Strict; Secure");
+    assert!(keep("http://evil.example", "x").starts_with("HTTP/1.1 403"));
+    assert!(keep("http://localhost", "x; Domain=example").starts_with("HTTP/1.1 400"));
+    let kept = fetch(&server.web, &format!("GET {path}"), "Host: localhost\r\nCookie: a=b; dekabes-1-names=%5Bana%5D");
+    assert!(kept.ends_with("\r\n\r\n%5Bana%5D") && header(&kept, "cache-control") == Some("no-store"), "{kept}");
+    assert!(fetch(&server.web, "GET /names/another/", "Host: localhost").starts_with("HTTP/1.1 404"));
+}
+
+#[test]
+fn a_terminal_is_given_the_pages_address_as_its_friends_need_it() {
+    for (flags, link) in [("--proxy 127.0.0.1", "https://127.0.0.1/#table="), ("--web-url https://a.example/d/", "https://a.example/d/#table=")] {
+        let desk = Desk::new();
+        let server = Server::start(&desk, &format!("{WEB} {flags}"));
+        let join = format!("join {} --name ana --private --mode draw --fill easy", server.address);
+        assert_has!(desk.feed(&join, "resign\n").ok(), link);
+    }
+}
+
+#[test]
 fn browsers_and_terminals_share_the_limits() {
     let desk = Desk::new();
     let server = Server::start(&desk, &format!("{WEB} --max-connections 2"));

@@ -14,6 +14,12 @@ fn whole_games_are_played_at_a_servers_tables() {
 
 #[test]
 #[ignore = "needs node, playwright-core, axe-core and Chromium"]
+fn a_family_keeps_its_table_and_a_newcomer_is_taught() {
+    passes("family.js");
+}
+
+#[test]
+#[ignore = "needs node, playwright-core, axe-core and Chromium"]
 fn no_interruption_costs_a_seat_or_plays_twice() {
     passes("interruptions.js");
 }

@@ -119,7 +119,10 @@ async function checkEndMarks(page, data) {
   const { steps } = data.games[0].rounds[0];
   (await page.evaluate(measureEndMarks, steps.length)).forEach(({ tiles, marks, table, text }, step) => {
     const isOpen = tiles.length > 0 && !steps.slice(0, step).some(({ type }) => type === "round_end");
-    assert.equal(text, isOpen ? "LR" : "", `wrong end marks at step ${step}`);
+    const plays = steps.slice(0, step).filter(({ type }) => type === "play");
+    const onLeft = plays.findLast(({ end }) => end === "left");
+    const onRight = plays.findLast(({ end }) => end === "right") ?? plays[0];
+    assert.equal(text, isOpen ? `${onLeft.laid[0]}${onRight.laid[1]}` : "", `wrong end marks at step ${step}`);
     marks.forEach((mark, end) => {
       const under = tiles.filter((tile) => Math.min(...overlap(mark, tile)) > SLACK);
       assert.deepEqual(under, [tiles.at(-end)], `mark ${end} is not on its end alone at step ${step}`);
@@ -170,7 +173,12 @@ async function checkPickersAndLinks(page, data) {
   await page.goto("about:blank");
   await page.goto(link);
   assert.equal(await page.innerHTML("main"), table, "the link leads to another position");
-  await page.selectOption("#round", { index: 0 });
+  for (const [hash, told] of [["game=987654321", "hold game 987654321"], [`game=${game.number}&round=0`, "hold round 0"]]) {
+    await page.goto("about:blank");
+    await page.goto(`${link.split("#")[0]}#${hash}`);
+    assert.ok((await page.textContent("#missing")).includes(told) && !(await page.isVisible("#felt")), "a link shows another game");
+  }
+  await page.selectOption("#game", { index: data.games.length - 1 });
   await page.click("#start");
   await page.clock.runFor(300_000);
   assert.equal(await page.$eval("#round", (it) => it.selectedIndex), 0, "watching the round ran on into the next");

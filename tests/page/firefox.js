@@ -18,10 +18,10 @@ test("a game against built-ins is played to its end", async (t) => {
   await page.setViewport(VIEWPORTS[1]);
   for (const script of [watchLayout, hurry]) await page.evaluateOnNewDocument(script);
   await page.goto(server.url);
-  await page.type("#name", "ana");
+  await page.locator("#name").fill("ana");
   await page.$eval("[data-rule=target]", (target) => (target.value = "2"));
   const freeSeats = [2, 3, 4].map((seat) => `#room-seats li:nth-child(${seat}) button + button`);
-  for (const control of ["#open-host", "#host-table", ...freeSeats, ".your-turn .held-tile.playable"]) {
+  for (const control of ["#open-host", "#host-table", ...freeSeats, "#room-start", ".your-turn .held-tile.playable"]) {
     await page.locator(control).click();
   }
   await page.evaluate((patience) => window.playOut(patience), PATIENCE_MS);

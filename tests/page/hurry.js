@@ -25,7 +25,7 @@ exports.hurry = function hurry() {
     let lastPress = Date.now();
     while (document.getElementById("again").hidden) {
       if (Date.now() - lastPress > patienceMs) throw new Error(`the game is stuck at: ${document.getElementById("caption").textContent}`);
-      const due = ["#end-right:not([hidden])", ".your-turn .held-tile.playable", "main[data-offline] ~ footer #next:not([hidden])"];
+      const due = ["#sheet[open] [data-closes]", "#end-right:not([hidden])", ".your-turn .held-tile.playable", "main[data-offline] ~ footer #next:not([hidden])"];
       const target = due.map((selector) => document.querySelector(selector)).find(Boolean);
       await new Promise((resolve) => window.requestAnimationFrame(() => setTimeout(resolve, 10)));
       if (!target?.isConnected || target.getAnimations({ subtree: true }).length > 0 || target.hidden) continue;

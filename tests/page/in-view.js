@@ -19,7 +19,7 @@ exports.watchLayout = function watchLayout() {
     for (const dialog of shown("dialog")) if (dialog.scrollWidth > dialog.clientWidth) faults.push(`${dialog.id} scrolls sideways`);
     if (shown("#felt").length === 0) return faults;
     const screen = { left: 0, top: 0, right: clientWidth, bottom: clientHeight };
-    const parts = shown("header :is(button, select), #score, .seat .hand, .seat .label, #table, #caption, .controls > :not(:empty)").filter(isStill);
+    const parts = shown("header :is(button, select), #scoreboard, #tip, .seat .hand, .seat .label, #table, #caption, .controls > :not(:empty)").filter(isStill);
     parts.forEach((part, index) => {
       if (!isWithin(boxOf(part), screen)) faults.push(`${nameOf(part)} is out of view`);
       const under = parts.slice(index + 1).find((other) => overlaps(boxOf(part), boxOf(other)));
@@ -29,7 +29,9 @@ exports.watchLayout = function watchLayout() {
       if (!isWithin(boxOf(tile), boxOf(tile.parentElement))) faults.push(`a tile is outside the hand of ${tile.closest(".seat").id}`);
     }
     const caption = document.getElementById("caption");
-    if (caption.firstChild && !isWithin(boxOf(caption.firstChild), boxOf(caption))) faults.push(`the caption is cut: ${caption.textContent}`);
+    // On the live page the later lines may scroll. A replay's must all show.
+    const lastWanted = document.getElementById("scrub") ? caption.lastChild : caption.firstChild;
+    if (lastWanted && !isWithin(boxOf(lastWanted), boxOf(caption))) faults.push(`the caption is cut: ${caption.textContent}`);
     return faults;
   };
 

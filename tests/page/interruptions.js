@@ -95,6 +95,7 @@ test("a double tap on Rematch does not leave, the result says who forfeited, and
   const ana = await Player.open(t, server.url);
   const jo = await Player.open(t, await ana.host("ana", "block14"));
   await jo.enter("jo", "#accept");
+  await ana.tap("#room-start");
   await jo.sees("#status", /\w/);
   const [opener, other] = jo.last("round_start").opener === 0 ? [ana, jo] : [jo, ana];
   await other.sees("body:not(.your-turn) #clock", /^(\d|10):\d\d$/);
@@ -145,13 +146,11 @@ test("a friend's link is offered in a game, at another table and in a queue, and
   assert.equal(await follow(false), false);
 
   await ana.page.goto(`${relay.url}#table=2222-2222-2222-2222`);
-  await ana.tap("#accept");
-  await ana.sees("#note", "That table has closed");
-  for (const seat of [2, 3, 4]) await jo.tap(`#room-seats li:nth-child(${seat}) button + button`);
+  await ana.sees("#greeting", "That table has closed");
+  await jo.start();
   await jo.sees("#felt");
   await ana.page.goto(link);
-  await ana.tap("#accept");
-  await ana.sees("#note", "That table is full");
+  await ana.sees("#greeting", "That table is full");
 });
 
 test("two people can take turns with one device's browser, and neither loses their name", async (t) => {
@@ -178,16 +177,13 @@ test("a lost connection is told of and made again, and a tap in between is not p
   await assertGoesOn(ana, hand);
 });
 
-test("a restarted server is explained, and the name still works", async (t) => {
-  const { ana, desk, server, relay } = await seated(t);
+test("the game goes on after the server is killed and started again", async (t) => {
+  const { ana, hand, desk, server, relay } = await seated(t);
   await server.stop("SIGKILL");
   await ana.sees("#note", "connection");
   relay.target = (await desk.serve()).url;
-  await ana.sees("#note", "The server was restarted, so your game was stopped");
-  await ana.sees("#greeting", "Hello, ana");
-  await ana.tap("#play-solo");
-  await ana.hasTurn();
-  await assertGoesOn(ana, await ana.held());
+  await ana.page.waitForSelector("#note", { state: "hidden" });
+  await assertGoesOn(ana, hand);
 });
 
 test("another server at the same address gets no token, and costs none", async (t) => {
@@ -227,6 +223,7 @@ test("a friend who drops is covered for, and gets the seat back", async (t) => {
   const link = await ana.host("ana", "block14", 20);
   const jo = await Player.open(t, relay.url + new URL(link).hash);
   await jo.enter("jo", "#accept");
+  await ana.tap("#room-start");
   await jo.sees("#felt");
   relay.isDown = true;
   relay.cut();

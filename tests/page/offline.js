@@ -1,4 +1,5 @@
 // `dekabes play --web`: node tests/page/offline.js
+/* global document, KeyboardEvent */
 const assert = require("node:assert/strict");
 const { VIEWPORTS, test } = require("./browser.js");
 const { Player } = require("./player.js");
@@ -22,6 +23,8 @@ for (const viewport of VIEWPORTS) {
     const hand = await player.held();
     await player.tap("#hint");
     await player.sees(".held-tile.playable.hinted");
+    await player.sees(`.end.hinted[data-end=${player.last("hint").move.end}]`);
+    await player.sees("#caption", /^\d+% to win the round with \d-\d on the \d\. [A-Z].+\./);
     await player.check("a hint");
     await player.playByTap();
     await player.hasTurn();
@@ -85,17 +88,26 @@ test("the end is asked only when it matters, and a dragged tile goes to the near
   await assertPlayed([6, 1], "right");
   for (const choice of ["#end-left", ".end[data-end=left]"]) {
     await player.tap("[data-held='6-3']");
-    await player.sees("#end-left", "Left, on 3");
+    await player.sees("#end-left", "On the 3");
     await player.check("the question of the end");
     await player.tap(choice);
     await assertPlayed([6, 3], "left");
   }
+  // The tile at an end counts as that end.
+  await player.tap("#line .tile[data-tile='6-6']");
+  await player.sees("#status", "Which tile goes on the 6?");
+  await player.tap("[data-held='6-3']");
+  await assertPlayed([6, 3], "right");
+  await player.tap(".end[data-end=left]");
+  await assertPlayed([6, 3], "left");
+  await player.sees("#spoken p", "You play 6-3 on the 3");
   for (const end of ["left", "right"]) {
     await page.dragAndDrop("[data-held='6-3']", `.end[data-end=${end}]`, { force: true });
     await assertPlayed([6, 3], end);
   }
   await page.dragAndDrop("[data-held='6-3']", "#caption", { force: true });
   await player.tap("[data-held='4-4']", { force: true });
+  await player.sees("#caption", "4-4 matches neither end: they show 3 and 6.");
   assert.equal(player.sent.at(-1).type, "undo");
 });
 
@@ -169,6 +181,37 @@ test("a stray digit, or one that is held down, is no half of a tile", async (t) 
   assert.equal(player.sent.at(-1).type, "ready");
 });
 
+test("the digit keys of a French keyboard name a tile and its end, with or without Shift", async (t) => {
+  const { player } = await sitDown(t, new Desk(t), `greedy --seed 1 --position '${BOTH_ENDS}'`, VIEWPORTS[3]);
+  for (const keys of [[["-", 6], ['"', 3], ["-", 6]], [["6", 6], ["-", 6], ["3", 3], ["6", 6]]]) {
+    await player.hasTurn();
+    await player.page.evaluate((pressed) => {
+      for (const [key, digit] of pressed) document.dispatchEvent(new KeyboardEvent("keydown", { key, code: `Digit${digit}` }));
+    }, keys);
+    await waitFor(() => player.sent.at(-1).type === "play", () => "a move");
+    assert.deepEqual([player.sent.at(-1).tile, player.sent.at(-1).end], [[6, 3], "right"]);
+    await player.tap("#undo");
+    await player.sees(".your-turn .playable[data-held='6-3']");
+  }
+});
+
+test("a result that a reload would skip is shown once, and each tip is given once", async (t) => {
+  const lastTile = "block7; hand 00; moves 66 65 55 54 44 43 33 32 22 21 11 10";
+  const { player } = await sitDown(t, new Desk(t), `greedy --seed 1 --position '${lastTile}'`);
+  await player.sees("#tip", "The ends show 0 and 6");
+  await player.check("a tip");
+  await player.playByTap();
+  await player.sees("#tip", "Wins count only in a row, and 4 take the game");
+  await player.sees("#next");
+  await player.page.reload();
+  await player.sees("#sheet details[open]", /Round 1 \(Domino!\): 1 point for you.*weight 0.*greedy.*weight \d+Domino! You go out/);
+  await player.check("the score sheet");
+  await player.page.reload();
+  await player.sees(".your-turn .held-tile.playable");
+  assert.equal(await player.page.isVisible("#sheet"), false);
+  assert.equal(await player.page.isVisible("#tip"), false);
+});
+
 test("the address without its key shows no game", async (t) => {
   const game = await new Desk(t).playOffline("--seed 5");
   const stranger = await Player.open(t, game.url.split("#")[0]);
@@ -183,5 +226,8 @@ test("someone who resigns does not sit through the rest of the game", async (t) 
   for (const control of ["#open-menu", "#open-resign", "#resign"]) await player.tap(control);
   await player.sees("#again");
   assert.match(await player.page.textContent("#caption"), /You resign/);
+  const captions = player.received.flatMap(({ shown }) => shown?.lines ?? []);
+  const afterwards = captions.slice(captions.findIndex((line) => line.startsWith("You resign")) + 1).join(" ");
+  assert.ok(afterwards.includes("The referee (for you) goes out") && !afterwards.includes("You "));
   await player.check("the result");
 });

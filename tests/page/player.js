@@ -74,6 +74,7 @@ class Player {
   }
 
   async enter(name, button) {
+    await this.sees("#name");
     await this.page.fill("#name", name);
     await this.tap(button);
   }
@@ -89,12 +90,22 @@ class Player {
     return this.page.inputValue("#invitation-link");
   }
 
+  /** As the host, gives every free seat to a built-in, and starts the game. */
+  async start() {
+    for (const [seat, name] of this.last("table").seats.entries()) {
+      if (name === null) await this.tap(`#room-seats li:nth-child(${seat + 1}) button + button`);
+    }
+    await this.tap("#room-start");
+  }
+
   /** Waits until there is something to do, and returns false if that is because the game is over. */
   async hasTurn() {
     // Online, a round's result goes by itself.
     const due = `.your-turn .held-tile.playable, #again${this.isOffline ? ", #next" : ""}`;
     for (;;) {
       await this.sees(due);
+      // At a test's speed a result can go by unseen, and then the score sheet opens.
+      if (await this.page.isVisible("#sheet")) await this.tap("#sheet [data-closes]");
       if (!this.isOffline || !(await this.page.isVisible("#next"))) return !(await this.page.isVisible("#again"));
       await this.tap("#next");
     }

@@ -30,7 +30,8 @@ test("a whole game is played, with no secret in the proxy's log, and each addres
   assert.ok(link.startsWith(`${url}#`));
   await ana.page.goto("about:blank");
   await ana.page.goto(link);
-  await ana.tap("#room-seats button + button");
+  await ana.sees("#room-seats");
+  await ana.start();
   await ana.playOut();
   await ana.check("the result");
   await ana.page.close();

@@ -38,6 +38,7 @@ test("two browsers, a terminal and a bot play at one table, talk, and have a rem
   const terminal = joinAtTerminal(desk, `${table} --name terminal`);
   desk.run("new rhai mybot.rhai");
   const bot = desk.start(`${table} --name mybot --bot mybot.rhai --games 2 --move-time 60s --start-time 60s --log bot.jsonl`);
+  await ana.tap("#room-start");
 
   // The table is still once it waits for one of the browsers.
   await Promise.any([ana, jo].map((player) => player.sees("body.your-turn")));
@@ -86,12 +87,12 @@ test("a public game is rated on the one ladder, is kept as a replay, and goes wi
   await ana.hasTurn();
   await ana.sees("#clock", /^(9:\d\d|10:00)$/);
   await ana.playOut();
-  const { rating } = JSON.parse(desk.run(`ladder ${server.address} --json`)).standings.find(({ name }) => name === "Marie-Ange");
+  const { rating } = JSON.parse(desk.run(`ladder ${server.address} --json`)).standings.find(({ name }) => name === "Marie Ange");
   await ana.sees("#caption", rating.toFixed(1));
   await ana.check("the result");
   await ana.tap("#leave");
   await ana.tap("#open-ladder");
-  await ana.sees("#ladder tr", new RegExp(`Marie-Ange${rating.toFixed(1)}`));
+  await ana.sees("#ladder tr", new RegExp(`Marie Ange${rating.toFixed(1)}`));
   await ana.sees("#ladder tr", "mybot (bot)");
   await ana.check("the ladder");
   await ana.tap("#ladder .dialog-top button");
@@ -106,9 +107,9 @@ test("a public game is rated on the one ladder, is kept as a replay, and goes wi
   await other.page.fill("#claim-name", "Marie-Ange");
   await other.page.fill("#claim-code", await ana.page.textContent("#transfer-code"));
   await other.tap("#claim button");
-  await other.sees("#greeting", "Hello, Marie-Ange");
+  await other.sees("#greeting", "Hello, Marie Ange");
   await other.tap("#open-games");
-  await other.sees("#game-rows button", "Game 1");
+  await other.sees("#game-rows button", /^Game 1: \w+ \(rounds \d+-\d+\)\w+ \d+, 20\d\d.*(you against mybot|mybot against you)$/);
   await other.check("past games");
   await other.tap("#game-rows button");
   await other.sees("#setup", /^Two, 7 tiles each$/);
@@ -125,9 +126,7 @@ for (const [index, mode] of ["draw", "block7", "block14", "three", "teams", "cut
       const server = await new Desk(t).serve();
       const player = await Player.open(t, server.url, { viewport, locale });
       await player.host(`${LONG_NAMES[0].slice(0, -1)}${nth}`, mode);
-      for (const [seat, name] of player.last("table").seats.entries()) {
-        if (name === null) await player.tap(`#room-seats li:nth-child(${seat + 1}) button + button`);
-      }
+      await player.start();
       if (await player.hasTurn()) {
         await player.sees("#status", turn);
         await player.check("a turn");
@@ -142,6 +141,7 @@ test("a newcomer is playing after a name and one tap, and can play by keyboard a
   const server = await new Desk(t).serve();
   const ana = await Player.open(t, server.url, { viewport: VIEWPORTS[3] });
   const { keyboard } = ana.page;
+  await ana.sees("#name");
   await ana.page.focus("#name");
   await keyboard.type("ana\n");
   for (let moves = 0; moves < 5 && (await ana.hasTurn()); moves += 1) {
@@ -180,7 +180,8 @@ test("mute and the language are remembered, and nothing moves for someone who as
   await ana.sees("html[lang=ht] #sound[aria-pressed=false]");
   await ana.page.evaluate(() => {
     const { animate } = Element.prototype;
-    window.effects = { motion: 0, sound: 0 };
+    window.effects = { motion: 0, sound: 0, vibration: 0 };
+    window.navigator.vibrate = () => (window.effects.vibration += 1);
     Element.prototype.animate = function (...args) {
       window.effects.motion += 1;
       return animate.apply(this, args);
@@ -196,11 +197,11 @@ test("mute and the language are remembered, and nothing moves for someone who as
     for (let left = 2; (await ana.hasTurn()) && left > 0; left -= 1) await ana.playByTap();
     return ana.page.evaluate(() => ({ ...window.effects, running: document.getAnimations().length }));
   };
-  assert.deepEqual(await playTwice(), { motion: 0, sound: 0, running: 0 });
+  assert.deepEqual(await playTwice(), { motion: 0, sound: 0, vibration: 0, running: 0 });
   await ana.page.emulateMedia({ reducedMotion: "no-preference" });
   await ana.tap("#sound");
-  const { motion, sound } = await playTwice();
-  assert.ok(motion > 0 && sound > 0);
+  const { motion, sound, vibration } = await playTwice();
+  assert.ok(motion > 0 && sound > 0 && vibration > 0);
 });
 
 test("what a released page stored still opens", async (t) => {
