@@ -18,7 +18,12 @@ fn accuracy(desk: &Desk, file: &str) -> String {
 fn a_hint_leads_with_the_rounds_chance_and_gives_a_reason() {
     let position = "block7; hand 55 52 41 11 10; moves 66 pass 65 pass";
     let screen = Desk::new().feed(&format!("play --position '{position}'"), "hint\n").ok();
-    let hint = screen.split_once("> hint\n").unwrap().1.replace("\n  ", " ");
+    let [line, hand, hint] = screen.split_once("> hint\n").unwrap().1.splitn(3, '\n').collect::<Vec<_>>()[..]
+    else {
+        panic!("{screen}")
+    };
+    assert!(line.contains("*left 5*") && hand.contains("*[5|5]  [5|2]"), "{screen}");
+    let hint = hint.replace("\n  ", " ");
     assert!(hint.split(' ').next().unwrap().ends_with('%'), "{hint}");
     assert_has!(
         hint,
@@ -88,8 +93,8 @@ fn stats_add_up_the_games_that_are_kept() {
     let is_won = desk.read("data/dekabes/games/1.jsonl").contains(r#""game_end","winner":0"#);
     let (outcome, won, share) = if is_won { ("won", 1, "100%") } else { ("lost", 0, "0%") };
     for row in [
-        format!("1.jsonl teams smart {outcome} {accuracy}"),
-        "2.jsonl draw greedy forfeited -".to_owned(),
+        format!("1.jsonl teams smart {outcome} {won}-{} {accuracy}", 1 - won),
+        "2.jsonl draw greedy forfeited 0-0 -".to_owned(),
         format!("smart 1 {won} {share} {accuracy}"),
         "draw 1 0 0% -".to_owned(),
         format!("In all: {won} won of 2 games. Accuracy: {accuracy}"),

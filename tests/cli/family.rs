@@ -225,6 +225,7 @@ fn the_invitation_is_a_whole_command() {
     let friend = Desk::new();
     let mut jo = Terminal::run(&friend, &format!("{invitation} --pace 0s"));
     jo.answer("Your name:", "jo");
+    ana.answer("`start` begins", "start");
     ana.expect("you against jo");
 }
 

@@ -27,11 +27,11 @@ mod league_upkeep;
 mod lobby;
 mod matches;
 #[cfg(feature = "online")]
+mod names;
+#[cfg(feature = "online")]
 mod network;
 #[cfg(feature = "online")]
 mod online;
-#[cfg(feature = "online")]
-mod names;
 mod options;
 mod play;
 mod play_position;

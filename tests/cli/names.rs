@@ -11,7 +11,9 @@ use crate::support::{Desk, files_in};
 fn a_real_name_is_shown_as_typed_and_is_one_name_however_it_is_spelt() {
     let desk = Desk::new();
     let server = Server::start(&desk, "--fill-after 0s");
-    let play = |name: &str| desk.feed(&format!("join {} --name \"{name}\" --mode draw", server.address), "resign\n").ok();
+    let play = |name: &str| {
+        desk.feed(&format!("join {} --name \"{name}\" --mode draw", server.address), "resign\n").ok()
+    };
     play("Zoé D’Arcy");
     assert_has!(play("ZOE\u{301}-d'arcy"), "0 of 2 won");
     assert_eq!(server.standings(&desk)[0]["name"], "Zoé D’Arcy");
@@ -33,14 +35,20 @@ fn the_organiser_gives_a_lost_name_back_while_the_server_runs() {
     assert_has!(desk.run("serve --data db --reissue nobody").refused(), "nobody is called `nobody`");
 
     let stale = reissue();
-    Connection::open(desk.path("db/dekabes.sqlite")).unwrap().execute("UPDATE reissues SET expires_at = 1", []).unwrap();
+    Connection::open(desk.path("db/dekabes.sqlite"))
+        .unwrap()
+        .execute("UPDATE reissues SET expires_at = 1", [])
+        .unwrap();
     assert_eq!(claim(&stale)["code"], "wrong_code");
     let code = reissue();
     assert_eq!(server.log_in(lost.clone()).1["type"], "welcome");
     let join = format!("join {} --name 'Jean Marie' --mode draw", server.address);
     desk.feed(&format!("{join} --code {code}"), "resign\n").ok();
     assert_has!(desk.feed(&join, "resign\n").ok(), "0 of 2 won");
-    assert_eq!((&claim(&code)["code"], &server.log_in(lost).1["code"]), (&json!("wrong_code"), &json!("name_taken")));
+    assert_eq!(
+        (&claim(&code)["code"], &server.log_in(lost).1["code"]),
+        (&json!("wrong_code"), &json!("name_taken"))
+    );
 }
 
 #[test]

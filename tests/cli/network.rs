@@ -163,7 +163,8 @@ pub struct Proxy {
 
 impl Proxy {
     pub fn to(server: &Server) -> Self {
-        let (listener, target) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::new(Mutex::new(server.address.clone())));
+        let (listener, target) =
+            (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::new(Mutex::new(server.address.clone())));
         let address = listener.local_addr().unwrap().to_string();
         let proxy = Self { address, target: Arc::clone(&target), links: Arc::default() };
         let links = Arc::clone(&proxy.links);

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::assert_has;
 use crate::authors::validator;
@@ -144,7 +144,8 @@ fn bad_clients_meet_limits_and_stall_nobody() {
     assert_has!(long_line.until(&["error"])["detail"], "at most 4096 bytes");
 
     server.log_in(json!({"name": "guessed"}));
-    let guess = |guess: u32| server.log_in(json!({"name": "guessed", "token": guess.to_string()})).1["code"].clone();
+    let guess =
+        |guess: u32| server.log_in(json!({"name": "guessed", "token": guess.to_string()})).1["code"].clone();
     assert_eq!(Vec::from_iter((0..11).map(guess))[9..], ["name_taken", "limit"]);
 
     let (mut slow_reader, _) = server.log_in(json!({"name": "slow_reader"}));

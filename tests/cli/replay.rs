@@ -46,7 +46,7 @@ fn a_page_and_a_story_name_every_house_rule() {
     let desk = Desk::new();
     let log = desk.transcript("greedy random --games 1 --rule target=1 --rule max_rounds=1000");
     let page = data_of(&desk.feed("replay - --html -", &log).ok());
-    assert_eq!(page["games"][0]["rules"].to_string(), r#"["target=1","max_rounds=1000"]"#);
+    assert_eq!(page["games"][0]["rules"].to_string(), r#"["a streak of 1 wins","rounds: at most 1000"]"#);
     assert_has!(desk.feed("replay -", &log).ok(), "target=1, max_rounds=1000)");
 }
 

@@ -65,11 +65,14 @@ fn a_kill_at_any_point_loses_no_move_that_a_player_was_told_of() {
         let mut random = BotRng::new(seed);
         let desk = Desk::new();
         let mut server = Server::start(&desk, "");
-        let [(mut host, host_login), (mut guest, guest_login)] = ["ana", "jo"].map(|name| server.person(name));
+        let [(mut host, host_login), (mut guest, guest_login)] =
+            ["ana", "jo"].map(|name| server.person(name));
         let table = host.ask("host", json!({"mode": mode, "rules": ["target=20", "max_rounds=5"]}));
-        (2..table["seats"].as_array().unwrap().len()).for_each(|_| _ = host.ask("fill", json!({"bot": "random"})));
+        (2..table["seats"].as_array().unwrap().len())
+            .for_each(|_| _ = host.ask("fill", json!({"bot": "random"})));
         guest.send("join", json!({"code": table["code"]}));
-        let mut survivors = [host_login, guest_login].map(|login| Survivor { login, told: Vec::new(), transcript: None });
+        let mut survivors =
+            [host_login, guest_login].map(|login| Survivor { login, told: Vec::new(), transcript: None });
         let mut clients = [host, guest];
         loop {
             let mut events_left = random.rand_below(30);
@@ -95,7 +98,10 @@ fn a_kill_at_any_point_loses_no_move_that_a_player_was_told_of() {
         assert!(!transcript.contains("forfeit") && !transcript.contains("covered"));
         for Survivor { told, transcript: its_own, .. } in &survivors {
             let plays: Vec<Value> = told.iter().filter(|it| it["type"] == "play").cloned().collect();
-            assert!(lines_of_type(&transcript, "play").starts_with(&plays) && *its_own == Some(transcript.clone()));
+            assert!(
+                lines_of_type(&transcript, "play").starts_with(&plays)
+                    && *its_own == Some(transcript.clone())
+            );
         }
     }
     assert!(kills > 4, "{kills}");
@@ -127,9 +133,13 @@ fn our_own_clients_play_on_through_a_restart() {
     let desk = Desk::new();
     let mut server = Server::start(&desk, "");
     let proxy = Proxy::to(&server);
-    let line = format!("exec dekabes join {} --name bot --bot greedy --games 1 --mode block14 --log g {PATIENT}", proxy.address);
+    let line = format!(
+        "exec dekabes join {} --name bot --bot greedy --games 1 --mode block14 --log g {PATIENT}",
+        proxy.address
+    );
     let bot = desk.shell(&line).spawn().unwrap();
-    let mut ana = Terminal::run(&desk, &format!("dekabes join {} --name ana --mode block14 --pace 0s", proxy.address));
+    let mut ana =
+        Terminal::run(&desk, &format!("dekabes join {} --name ana --mode block14 --pace 0s", proxy.address));
     ana.expect("Your turn.");
     server.restart(&desk, "KILL", "");
     proxy.turn_to(&server);
@@ -178,7 +188,10 @@ fn a_kill_between_storing_a_result_and_telling_it_counts_the_game_once() {
     // This is the state before the game's end, with only its result added.
     desk.run_shell("rm db/* && mv before db/dekabes.sqlite").ok();
     let insert = "INSERT INTO games (id, mode, is_rated, transcript) VALUES (1, 'block14', false, ?1)";
-    Connection::open(desk.path("db/dekabes.sqlite")).unwrap().execute(insert, [result["transcript"].as_str()]).unwrap();
+    Connection::open(desk.path("db/dekabes.sqlite"))
+        .unwrap()
+        .execute(insert, [result["transcript"].as_str()])
+        .unwrap();
     let mut server = Server::start(&desk, "");
     assert_eq!(server.log_in(login.clone()).1["missed"]["transcript"], result["transcript"]);
     server.restart(&desk, "KILL", "");
@@ -189,7 +202,8 @@ fn a_kill_between_storing_a_result_and_telling_it_counts_the_game_once() {
 fn the_first_schema_is_migrated_and_its_name_can_sit_at_a_table_that_lasts() {
     let desk = Desk::new();
     desk.write("db/dekabes.sqlite", std::fs::read(desk.path("fixtures/released/server-1.sqlite")).unwrap());
-    let token = &parse_lines(&desk.read("fixtures/released/tokens-1/ana@localhost@62b6080beae83c9a.json"))[0]["token"];
+    let token = &parse_lines(&desk.read("fixtures/released/tokens-1/ana@localhost@62b6080beae83c9a.json"))[0]
+        ["token"];
     let login = json!({"name": "Ana", "token": token, "person": true});
     let mut server = Server::start(&desk, "");
     let standings = server.standings(&desk);
@@ -199,14 +213,18 @@ fn the_first_schema_is_migrated_and_its_name_can_sit_at_a_table_that_lasts() {
     let hand = ana.until(&["round_start"])["hand"].clone();
     server.restart(&desk, "KILL", "");
     let (mut ana, _) = server.log_in(login);
-    assert_eq!((&ana.until(&["game_start"])["game"], &ana.until(&["round_start"])["hand"]), (&json!(2), &hand));
+    assert_eq!(
+        (&ana.until(&["game_start"])["game"], &ana.until(&["round_start"])["hand"]),
+        (&json!(2), &hand)
+    );
     assert!(server.standings(&desk) == standings && standings[0]["games"] == 1);
 }
 
 #[test]
 fn a_released_table_and_its_game_open_with_their_journal_even_if_its_end_is_torn() {
     let desk = Desk::new();
-    desk.run_shell(r#"cp -rL fixtures/released/server-2 db && printf '[{"move":{"ga' >>db/journal-1.jsonl"#).ok();
+    desk.run_shell(r#"cp -rL fixtures/released/server-2 db && printf '[{"move":{"ga' >>db/journal-1.jsonl"#)
+        .ok();
     let used_now = "UPDATE tables SET state = json_set(state, '$.used_ms', unixepoch() * 1000)";
     Connection::open(desk.path("db/dekabes.sqlite")).unwrap().execute(used_now, []).unwrap();
     let expected: Value = serde_json::from_str(&desk.read("db/expected.json")).unwrap();

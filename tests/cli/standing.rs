@@ -83,7 +83,8 @@ fn a_table_closes_thirty_days_after_it_was_last_used_and_its_game_with_it() {
     let mut restart_days_later = |days: u32| {
         signal(&server.process, "TERM");
         server.process.wait().unwrap();
-        let earlier = "UPDATE tables SET state = json_set(state, '$.used_ms', (state ->> 'used_ms') - ?1 * 86400000)";
+        let earlier =
+            "UPDATE tables SET state = json_set(state, '$.used_ms', (state ->> 'used_ms') - ?1 * 86400000)";
         database().execute(earlier, [days]).unwrap();
         server = Server::start(&desk, "--grace 1ms");
         server.address.clone()
@@ -99,7 +100,8 @@ fn a_table_closes_thirty_days_after_it_was_last_used_and_its_game_with_it() {
     let address = restart_days_later(2);
     wait_for(|| peek(&address)["code"] == "wrong_code");
     assert_eq!(server.log_in(login).1["place"], "lobby");
-    let rows = "SELECT (SELECT count(*) FROM tables) + (SELECT count(*) FROM chat) + count(*) FROM live_games";
+    let rows =
+        "SELECT (SELECT count(*) FROM tables) + (SELECT count(*) FROM chat) + count(*) FROM live_games";
     wait_for(|| database().query_row(rows, [], |row| row.get::<_, u32>(0)).unwrap() == 0);
 }
 
@@ -128,7 +130,9 @@ fn the_host_alone_starts_a_game_frees_seats_and_changes_partners() {
     [&mut jo, &mut li].into_iter().for_each(|guest| _ = guest.ask("join", json!({"code": code})));
     assert_eq!(ana.ask("start", json!({}))["code"], "not_ready");
     ana.ask("fill", json!({"bot": "smart"}));
-    for (request, fields) in [("start", json!({})), ("free", json!({"seat": 2})), ("swap", json!({"seats": [0, 1]}))] {
+    for (request, fields) in
+        [("start", json!({})), ("free", json!({"seat": 2})), ("swap", json!({"seats": [0, 1]}))]
+    {
         assert_has!(jo.ask(request, fields)["detail"], "only the host");
     }
     assert_eq!(ana.ask("free", json!({"seat": 0}))["code"], "bad_request");
@@ -140,7 +144,10 @@ fn the_host_alone_starts_a_game_frees_seats_and_changes_partners() {
     jo.catch_up();
     assert!(jo.seen.iter().all(|line| line["type"] != "game_start"));
     ana.send("start", json!({}));
-    assert_eq!(jo.until(&["game_start"])["players"], json!(["Ana", "greedy (built-in)", "Jo", "greedy (built-in)"]));
+    assert_eq!(
+        jo.until(&["game_start"])["players"],
+        json!(["Ana", "greedy (built-in)", "Jo", "greedy (built-in)"])
+    );
     assert_eq!(ana.ask("free", json!({"seat": 2}))["code"], "in_game");
 }
 
@@ -161,7 +168,8 @@ fn opening_the_link_again_or_coming_back_accepts_no_rematch() {
 fn a_host_in_the_terminal_gets_the_link_arranges_the_seats_and_starts() {
     let desk = Desk::new();
     let server = Server::start(&desk, "--web 127.0.0.1:0");
-    let mut ana = Terminal::run(&desk, &format!("dekabes join {} --name ana --private --pace 0s", server.address));
+    let mut ana =
+        Terminal::run(&desk, &format!("dekabes join {} --name ana --private --pace 0s", server.address));
     ana.expect(&format!("In a browser: http://{}/#table=", server.web));
     let code = ana.expect("\r").trim().to_owned();
     let (mut jo, _) = server.person("Jean Marie");
@@ -187,7 +195,9 @@ fn the_terminal_shows_only_the_chat_that_it_missed_and_the_last_games_sheet() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");
     let (mut host, _) = server.person("host");
-    let code = host.ask("host", json!({"mode": "block14", "start": "host", "rules": ["max_rounds=1"]}))["code"].clone();
+    let code =
+        host.ask("host", json!({"mode": "block14", "start": "host", "rules": ["max_rounds=1"]}))["code"]
+            .clone();
     host.ask("fill", json!({"bot": "random"}));
     host.send("start", json!({}));
     host.play_out();
@@ -213,7 +223,10 @@ fn a_dead_code_is_told_before_a_name_is_asked_for_and_is_no_guess() {
     let server = Server::start(&desk, "");
     let ([(mut ana, login), _jo], code) = family(&server);
     for number in 0..12 {
-        assert_eq!(ana.ask("join", json!({"code": format!("2222-2222-2222-22{number:02}")}))["code"], "wrong_code");
+        assert_eq!(
+            ana.ask("join", json!({"code": format!("2222-2222-2222-22{number:02}")}))["code"],
+            "wrong_code"
+        );
         assert_eq!(server.log_in(json!({"name": "Jo"})).1["code"], "name_taken");
     }
     assert_eq!(ana.ask("join", json!({"code": code}))["type"], "table");

@@ -160,7 +160,7 @@ fn the_screen_is_cleared_between_two_peoples_hands() {
     // Ctrl-Y and Up would bring back what ana erased and typed.
     let next = terminal.enter("\x19\x1b[Ascore\r");
     assert!(next.contains(" 5-5 ") && !next.contains(" 5-3 "));
-    assert!(!terminal.expect("A streak of 4 wins.\r\n  ana").contains("5-3"));
+    assert!(!terminal.expect("wins.\r\n  ana").contains("5-3"));
     terminal.enter("64\r");
     terminal.enter("\r");
     terminal.enter("undo\r");
@@ -260,7 +260,12 @@ fn a_first_game_has_each_tip_once_and_the_first_is_still_on_the_screen_at_the_pr
     let mut first = Terminal::run(&desk, "dekabes play --seed 5 --pace 0s");
     let shown = first.enter("learn\r");
     let screen: Vec<&str> = shown.lines().rev().take(24).collect();
-    for part in ["Round 1, stake 1", "Type a tile like 6-3", "North, across from you, is your partner", "Play a tile that has"] {
+    for part in [
+        "Round 1, stake 1",
+        "Type a tile like 6-3",
+        "North, across from you, is your partner",
+        "Play a tile that has",
+    ] {
         assert!(screen.iter().any(|row| row.contains(part)), "{part}: {shown}");
     }
     first.answer("It takes four rounds in a row", "6-5");
@@ -289,7 +294,7 @@ fn two_pasted_lines_both_count_with_or_without_brackets() {
         terminal.enter(pasted);
         terminal.expect("You play 6-5");
         terminal.enter("score\r");
-        terminal.expect("A streak of 4 wins.");
+        terminal.expect("A streak counts the rounds");
     }
 }
 

@@ -18,7 +18,8 @@ fn a_watcher_is_sent_no_hand_whenever_they_come_and_can_talk_but_not_play() {
         let table = host.ask("host", json!({"mode": mode, "rules": ["target=20", "max_rounds=2"]}));
         let watch = json!({"code": table["code"]});
         assert_eq!(early.ask("watch", watch.clone())["watchers"], json!([format!("early {mode}")]));
-        (1..table["seats"].as_array().unwrap().len()).for_each(|_| host.send("fill", json!({"bot": "random"})));
+        (1..table["seats"].as_array().unwrap().len())
+            .for_each(|_| host.send("fill", json!({"bot": "random"})));
         let turn = host.until(&["turn"]);
         assert_eq!(late.ask("watch", watch)["playing"], true);
         late.send("resign", json!({}));
@@ -34,7 +35,8 @@ fn a_watcher_is_sent_no_hand_whenever_they_come_and_can_talk_but_not_play() {
             assert!(plays.eq(host.seen.iter().filter(|it| it["type"] == "play")));
             for line in &watcher.seen {
                 let is_open = line["type"] == "round_end" || line["type"] == "play";
-                let has_tiles = ["hand", "hands", "tile", "boneyard", "legal"].iter().any(|it| line.get(it).is_some());
+                let has_tiles =
+                    ["hand", "hands", "tile", "boneyard", "legal"].iter().any(|it| line.get(it).is_some());
                 assert!(fits(line) && (is_open || !has_tiles), "{line}");
             }
         }
@@ -50,7 +52,11 @@ fn the_terminal_watches_by_names_and_goes_on_after_a_lost_connection() {
     let code = host.ask("host", json!({"mode": "block14", "rules": ["max_rounds=1"]}))["code"].clone();
     host.send("fill", json!({"bot": "random"}));
     let turn = host.until(&["turn"]);
-    let join = format!("dekabes join {} --name jo --table {} --watch --pace 0s", proxy.address, code.as_str().unwrap());
+    let join = format!(
+        "dekabes join {} --name jo --table {} --watch --pace 0s",
+        proxy.address,
+        code.as_str().unwrap()
+    );
     let mut jo = Terminal::run(&desk, &join);
     jo.expect("You are watching.");
     jo.answer("Grann against random", "resign");
@@ -63,5 +69,8 @@ fn the_terminal_watches_by_names_and_goes_on_after_a_lost_connection() {
     host.write(&turn["legal"][0]);
     host.play_out();
     shown += &jo.expect("Games won at this table: Grann");
-    assert!(shown.contains("Grann plays") && !shown.contains("You p") && !shown.contains("Game 1"), "{shown}");
+    assert!(
+        shown.contains("Grann plays") && !shown.contains("You p") && !shown.contains("Game 1"),
+        "{shown}"
+    );
 }

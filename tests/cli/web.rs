@@ -320,21 +320,35 @@ fn a_pages_names_come_back_from_a_cookie_that_no_script_or_other_site_can_use() 
     let server = Server::start(&desk, WEB);
     let path = format!("/names/{}/", server.connect().until(&["hello"])["server"].as_str().unwrap());
     let keep = |origin: &str, names: &str| {
-        fetch(&server.web, &format!("POST {path}"), &format!("Host: localhost\r\nOrigin: {origin}\r\nX-Names: {names}"))
+        fetch(
+            &server.web,
+            &format!("POST {path}"),
+            &format!("Host: localhost\r\nOrigin: {origin}\r\nX-Names: {names}"),
+        )
     };
     let answer = keep("https://localhost", "%5Bana%5D");
     let cookie = header(&answer, "set-cookie").unwrap();
     assert_eq!(cookie, "dekabes-1-names=%5Bana%5D; Max-Age=34560000; HttpOnly; SameSite=Strict; Secure");
     assert!(keep("http://evil.example", "x").starts_with("HTTP/1.1 403"));
     assert!(keep("http://localhost", "x; Domain=example").starts_with("HTTP/1.1 400"));
-    let kept = fetch(&server.web, &format!("GET {path}"), "Host: localhost\r\nCookie: a=b; dekabes-1-names=%5Bana%5D");
-    assert!(kept.ends_with("\r\n\r\n%5Bana%5D") && header(&kept, "cache-control") == Some("no-store"), "{kept}");
+    let kept = fetch(
+        &server.web,
+        &format!("GET {path}"),
+        "Host: localhost\r\nCookie: a=b; dekabes-1-names=%5Bana%5D",
+    );
+    assert!(
+        kept.ends_with("\r\n\r\n%5Bana%5D") && header(&kept, "cache-control") == Some("no-store"),
+        "{kept}"
+    );
     assert!(fetch(&server.web, "GET /names/another/", "Host: localhost").starts_with("HTTP/1.1 404"));
 }
 
 #[test]
 fn a_terminal_is_given_the_pages_address_as_its_friends_need_it() {
-    for (flags, link) in [("--proxy 127.0.0.1", "https://127.0.0.1/#table="), ("--web-url https://a.example/d/", "https://a.example/d/#table=")] {
+    for (flags, link) in [
+        ("--proxy 127.0.0.1", "https://127.0.0.1/#table="),
+        ("--web-url https://a.example/d/", "https://a.example/d/#table="),
+    ] {
         let desk = Desk::new();
         let server = Server::start(&desk, &format!("{WEB} {flags}"));
         let join = format!("join {} --name ana --private --mode draw --fill easy", server.address);

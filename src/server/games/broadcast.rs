@@ -194,13 +194,18 @@ struct SeatAttendance {
 #[derive(Clone, Copy, Default)]
 pub struct Attendance {
     seats: [SeatAttendance; 4],
-    pub is_table_closed: bool,
+    is_table_closed: bool,
 }
 
 impl Attendance {
     /// Whether a client that is still in the game is connected.
     pub fn has_anyone(&self) -> bool {
         self.seats.iter().any(|seat| seat.is_connected && !seat.has_forfeited)
+    }
+
+    /// Whether someone is back at a deserted game, or nobody ever will be.
+    pub fn ends_the_wait(&self) -> bool {
+        self.has_anyone() || self.is_table_closed
     }
 
     /// Whether the cover should play for `seat` at once. It does so only to spare someone a wait, or the whole game

@@ -7,7 +7,7 @@ use serde_json::Value;
 use tokio::sync::{mpsc, watch};
 use tokio::time::{Instant, sleep_until};
 
-use super::broadcast::{Broadcast, SeatConnection};
+use super::broadcast::{Attendance, Broadcast, SeatConnection};
 use crate::ai::Builtin;
 use crate::bots::Clock;
 use crate::game::{Attempt, Fault, Reason, Seat, Turn};
@@ -205,11 +205,7 @@ pub async fn ask_with_cover(
             }
             return CoveredTurn::Covered;
         }
-        if !attendance
-            .wait_for(|it| it.has_anyone() || it.is_table_closed)
-            .await
-            .is_ok_and(|it| it.has_anyone())
-        {
+        if !attendance.wait_for(Attendance::ends_the_wait).await.is_ok_and(|it| it.has_anyone()) {
             return CoveredTurn::Abandoned;
         }
         // The others get time to come back too.

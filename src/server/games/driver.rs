@@ -161,7 +161,7 @@ impl ServerGame {
         if std::mem::take(&mut self.is_resumed) {
             // Nobody can know when the server is back, so no time runs until the first player is.
             let mut attendance = self.broadcast.watch_attendance();
-            let _ = timeout(settings.idle_time, attendance.wait_for(Attendance::has_anyone)).await;
+            let _ = timeout(settings.idle_time, attendance.wait_for(Attendance::ends_the_wait)).await;
             self.broadcast.restart_grace();
         }
         if !self.setup.has_cover {

@@ -119,7 +119,8 @@ fn rearranging_hidden_tiles_changes_no_byte_sent_before_the_round_ends() {
 
 /// For each event: what the whole table may know of it, and the line that a watcher is sent.
 fn watch_game(setup: Setup, deals: &[Deal]) -> Vec<(String, Vec<u8>)> {
-    let players = setup.mode.seats().map(|_| Box::new(RecordingPlayer { recording: None, events_told: 0 }) as _);
+    let players =
+        setup.mode.seats().map(|_| Box::new(RecordingPlayer { recording: None, events_told: 0 }) as _);
     let mut lines = Vec::new();
     setup.play(GameRng::new(Seed(1).into(), 1, 1, Some(deals.into())), players.collect(), |event| {
         lines.push((visible_part(event, None), SeatlessEvent::line_for(event)));
