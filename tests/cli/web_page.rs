@@ -41,3 +41,15 @@ fn the_longest_line_and_the_largest_hand_fit_every_screen() {
 fn a_game_is_played_in_firefox() {
     passes("firefox.js");
 }
+
+/// One test, so that the suites take turns: each runs several browsers at once.
+#[test]
+#[ignore = "needs node, axe-core, WebKitWebDriver and Xvfb"]
+fn the_live_page_and_a_replay_work_in_webkit() {
+    let desk = Desk::new();
+    let log = desk.transcript("greedy random --mode teams --games 2 --seed 1 --rule max_rounds=2");
+    desk.feed("replay - --html teams.html", log).ok();
+    for suite in ["tables.js", "interruptions.js", "offline.js", "crowded.js", "check.js teams.html"] {
+        desk.run_shell(&format!("exec env BROWSER=webkit node '{PROJECT}/tests/page/'{suite}")).ok();
+    }
+}
