@@ -4,7 +4,7 @@
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const { pathToFileURL } = require("node:url");
-const { VIEWPORTS, assertAccessible, browser, test } = require("./browser.js");
+const { IS_WEBKIT, VIEWPORTS, assertAccessible, browser, test } = require("./browser.js");
 const { watchLayout } = require("./in-view.js");
 
 const DESKTOP = { width: 1280, height: 800 };
@@ -370,9 +370,9 @@ async function visit(file, viewport, checks, variant) {
 
 for (const file of process.argv.slice(2)) {
   test(`${file}: its controls`, () =>
-    visit(file, DESKTOP, [checkInView, checkControls, checkPickersAndLinks, checkViews, checkSound, checkMotion, checkTexts]));
+    visit(file, DESKTOP, [checkInView, checkControls, checkPickersAndLinks, checkViews, checkSound, ...(IS_WEBKIT ? [] : [checkMotion]), checkTexts])); // WebDriver cannot ask for reduced motion.
   for (const viewport of VIEWPORTS) {
-    test(`${file}: its layout at a width of ${viewport.width}`, () =>
+    test(`${file}: its layout at a width of ${viewport.width}`, { skipInWebKit: ![360, 844].includes(viewport.width) && "WebKit is slow, so it gets one size upright and one sideways" }, () =>
       visit(file, viewport, [checkLayout, checkInView, checkEndMarks, checkAccessibility]));
   }
   test(`${file}: with hostile texts`, () =>

@@ -39,7 +39,7 @@ function findPosition(log, mode, isWanted) {
 }
 
 for (const [mode, most] of Object.entries(MOST)) {
-  test(mode, async (t) => {
+  test(mode, { skipInWebKit: mode !== "draw" && "WebKit is slow, so it gets the mode with the most tiles" }, async (t) => {
     const desk = new Desk(t);
     desk.run(`match random random --mode ${mode} --games 2000 --no-duplicate --seed 1 --rule max_rounds=1 --log g.jsonl`);
     const log = fs.readFileSync(`${desk.folder}/g.jsonl`, "utf8");

@@ -15,7 +15,7 @@ async function sitDown(t, desk, flags, viewport) {
 }
 
 for (const viewport of VIEWPORTS) {
-  test(`hint and undo work at a width of ${viewport.width}`, async (t) => {
+  test(`hint and undo work at a width of ${viewport.width}`, { skipInWebKit: viewport !== VIEWPORTS[0] && "WebKit is slow, so it gets the smallest size" }, async (t) => {
     const { player } = await sitDown(t, new Desk(t), "--seed 5 --rule target=20", viewport);
     await player.hasTurn();
     assert.equal(new URL(player.page.url()).hash, "", "the key stays in the address");
@@ -131,7 +131,7 @@ test("people who share a device see no hand but their own", async (t) => {
   assert.equal(new Set([...hands[0], ...hands[1]]).size, 28);
 });
 
-test("neither Next round nor a key that is held or struck twice uncovers or plays a hand", async (t) => {
+test("neither Next round nor a key that is held or struck twice uncovers or plays a hand", { skipInWebKit: "WebDriver cannot give a key its time" }, async (t) => {
   const lastTile = "block7; hand 00; moves 66 65 55 54 44 43 33 32 22 21 11 10";
   const { player } = await sitDown(t, new Desk(t), `ana=human jo=human --seed 1 --position '${lastTile}'`, VIEWPORTS[3]);
   const { page } = player;

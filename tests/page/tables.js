@@ -122,7 +122,7 @@ test("a public game is rated on the one ladder, is kept as a replay, and goes wi
 for (const [index, mode] of ["draw", "block7", "block14", "three", "teams", "cutthroat"].entries()) {
   const [locale, turn] = [["ht-HT", "Se tou pa w"], ["fr-CA", "À vous"], ["en-US", "Your turn"]][index % 3];
   for (const [nth, viewport] of VIEWPORTS.entries()) {
-    test(`${mode} against built-ins fits a width of ${viewport.width}, in ${locale}`, async (t) => {
+    test(`${mode} against built-ins fits a width of ${viewport.width}, in ${locale}`, { skipInWebKit: !["teams 360", "draw 844"].includes(`${mode} ${viewport.width}`) && "a game costs WebKit ten seconds, so it plays one upright and one sideways" }, async (t) => {
       const server = await new Desk(t).serve();
       const player = await Player.open(t, server.url, { viewport, locale });
       await player.host(`${LONG_NAMES[0].slice(0, -1)}${nth}`, mode);
@@ -170,7 +170,7 @@ test("a newcomer is playing after a name and one tap, and can play by keyboard a
   assert.equal(ana.last("forfeit").reason, "resigned");
 });
 
-test("mute and the language are remembered, and nothing moves for someone who asks for that", async (t) => {
+test("mute and the language are remembered, and nothing moves for someone who asks for that", { skipInWebKit: "WebDriver cannot ask for reduced motion" }, async (t) => {
   const server = await new Desk(t).serve();
   const ana = await Player.open(t, server.url, { reducedMotion: "reduce" });
   await ana.tap("#sound[aria-pressed=true]");
