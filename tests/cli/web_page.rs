@@ -49,7 +49,9 @@ fn the_live_page_and_a_replay_work_in_webkit() {
     let desk = Desk::new();
     let log = desk.transcript("greedy random --mode teams --games 2 --seed 1 --rule max_rounds=2");
     desk.feed("replay - --html teams.html", log).ok();
-    for suite in ["tables.js", "interruptions.js", "offline.js", "crowded.js", "check.js teams.html"] {
+    for suite in
+        ["family.js", "tables.js", "interruptions.js", "offline.js", "crowded.js", "check.js teams.html"]
+    {
         desk.run_shell(&format!("exec env BROWSER=webkit node '{PROJECT}/tests/page/'{suite}")).ok();
     }
 }

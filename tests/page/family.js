@@ -14,7 +14,7 @@ function setHidden(isHidden) {
 }
 
 for (const locale of ["en-US", "ht-HT", "fr-FR"]) {
-  test(`every screen fits a small phone both ways up, in ${locale}`, async (t) => {
+  test(`every screen fits a small phone both ways up, in ${locale}`, { skipInWebKit: locale !== "fr-FR" && "French is the longest" }, async (t) => {
     const server = await new Desk(t).serve();
     const ana = await Player.open(t, server.url, { locale });
     const look = async (screen) => {

@@ -5,7 +5,7 @@ import { allOf, byId, copyToClipboard, inputOf, say, selectOf } from "../drawing
 import { setUpGuide } from "../drawing/guide.js";
 import { setUpSound, switchSound } from "../drawing/sound.js";
 import { followTableSize, showCaption } from "../drawing/table.js";
-import { drawPosition, isPlaying, pause, playUntil, seek, stepBack, stepForward, stopTimer, togglePlay } from "./playback.js";
+import { drawPosition, isPlaying, pause, playUntil, positionHash, seek, stepBack, stepForward, stopTimer, togglePlay } from "./playback.js";
 import { atRoundEnd, isServed, replay, state } from "./state.js";
 
 /** @import { Game } from "./state.js" */
@@ -103,7 +103,7 @@ function followLink() {
 async function copyLink(event) {
   event.preventDefault();
   pause();
-  const isCopied = await copyToClipboard(location.href);
+  const isCopied = await copyToClipboard(new URL(positionHash(), location.href).href);
   showCaption([isCopied ? say("link-copied") : say("link-is-in-address-bar")]);
 }
 

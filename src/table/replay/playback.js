@@ -12,7 +12,7 @@ const STEP_MS = { deal: 1500, play: 1100, draw: 650, pass: 1000, forfeit: 3000, 
 export const isPlaying = () => state.timer !== null;
 
 /** The part of the address that leads back to this position. */
-function positionHash() {
+export function positionHash() {
   const { game, step, viewer } = state;
   const seat = viewer === null ? "" : `&seat=${viewer}`;
   return `#game=${game.number}&round=${currentRound().number}&step=${step}${seat}`;
@@ -76,7 +76,11 @@ export function stopTimer() {
 export function pause() {
   stopTimer();
   drawPlayback();
-  if (location.hash !== positionHash()) history.replaceState(null, "", positionHash());
+  try {
+    if (location.hash !== positionHash()) history.replaceState(null, "", positionHash());
+  } catch {
+    // Safari allows 100 changes in ten seconds, which a held key exceeds. The link button has the position anyway.
+  }
 }
 
 /** @param {() => boolean} isFarEnough */
