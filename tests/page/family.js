@@ -144,7 +144,7 @@ test("a result that went by while the page was hidden is shown on return", async
   await ana.sees("#sheet details[open]", "Round 1");
 });
 
-test("a phone waits in the queue only while the page is showing", async (t) => {
+test("a phone waits in the queue only while the page is showing", { skipInWebKit: "it has no touch screen" }, async (t) => {
   const ana = await Player.open(t, (await new Desk(t).serve()).url);
   await ana.enter("ana", "#play-public");
   await ana.sees("#room-title", "Public");
