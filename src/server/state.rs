@@ -36,6 +36,12 @@ pub struct ServerState {
 impl ServerState {
     /// Opens the database, and takes up its tables and games. The lobby sends each game to `new_games` to be played.
     pub async fn open(settings: Settings, new_games: UnboundedSender<ServerGame>) -> Result<Self> {
+        if Journal::has_changes_in(&settings.data) && !Database::is_in(&settings.data) {
+            let folder = settings.data.display();
+            return Err(Error::Input(format!(
+                "{folder} has a journal, but its database is missing or empty. Put that back, or empty the folder to start anew"
+            )));
+        }
         let database = Database::open(&settings.data)?;
         let unusable = |cause| Error::Input(format!("cannot use {}: {cause}", settings.data.display()));
         let journal = Arc::new(Journal::open(&settings.data).map_err(DatabaseError::from).map_err(unusable)?);

@@ -75,6 +75,7 @@ export type Notice =
   | { type: "last_game"; game: StoredGame | null }
   | { type: "presence"; seat: Seat; connected: boolean }
   | { type: "cover"; seat: Seat; covered: boolean }
+  | { type: "paused"; paused: boolean }
   | { type: "chat"; from: string; text?: string | null; phrase?: string | null; past?: number | null }
   | { type: "who"; players: OnlinePlayer[]; online: number; queues: QueueLength[] }
   | { type: "transfer"; code: string; valid_ms: number }

@@ -236,3 +236,44 @@ fn a_released_table_and_its_game_open_with_their_journal_even_if_its_end_is_torn
     client.catch_up();
     assert!(client.seen.iter().any(|it| it["text"] == "Bonjou tout moun"));
 }
+
+#[test]
+fn damaged_data_is_named_and_kept() {
+    let sql = |statement: &'static str| {
+        move |desk: &Desk| {
+            Connection::open(desk.path("db/dekabes.sqlite")).unwrap().execute(statement, []).unwrap();
+        }
+    };
+    let shell = |line: &'static str| move |desk: &Desk| _ = desk.run_shell(line).ok();
+    let damages: [(&dyn Fn(&Desk), &str); 4] = [
+        (&shell("sed -i '1s/^/x/' db/journal-1.jsonl"), "line 1 of db/journal-1.older.jsonl is damaged"),
+        (&shell(": >db/dekabes.sqlite"), "its database is missing or empty"),
+        (&sql("UPDATE chat SET line = 'x'"), "DELETE FROM chat WHERE code = "),
+        (&sql("UPDATE live_games SET setup = '{}'"), "DELETE FROM live_games WHERE id = 2"),
+    ];
+    for (damage, told) in damages {
+        let desk = Desk::new();
+        desk.run_shell("cp -rL fixtures/released/server-2 db").ok();
+        damage(&desk);
+        for _ in 0..2 {
+            assert_has!(desk.run("serve --listen 127.0.0.1:0 --data db").refused(), told);
+        }
+    }
+}
+
+#[test]
+fn a_damaged_move_is_asked_for_again_and_costs_nobody_the_game() {
+    let desk = Desk::new();
+    let mut server = Server::start(&desk, "");
+    let ([(mut mover, login), _other], turn) = server.pair(true);
+    mover.write(&turn["legal"][0]);
+    mover.until(&["play"]);
+    signal(&server.process, "TERM");
+    server.process.wait().unwrap();
+    let others = [[0, 0], [1, 0], [1, 1], [2, 0], [2, 1]].map(|tile| json!(tile));
+    let answer = json!({"play": [others.iter().find(|&tile| *tile != turn["legal"][0]["tile"]), "left"]});
+    let database = Connection::open(desk.path("db/dekabes.sqlite")).unwrap();
+    assert_eq!(database.execute("UPDATE live_moves SET answer = ?1", [answer.to_string()]), Ok(1));
+    let server = Server::start(&desk, "");
+    assert_eq!(server.log_in(login).0.until(&["turn", "forfeit"])["id"], turn["id"]);
+}

@@ -237,3 +237,42 @@ fn a_dead_code_is_told_before_a_name_is_asked_for_and_is_no_guess() {
     let told = stranger.expect(&format!("dekabes join {} --private", server.address));
     assert!(told.contains("no table with that code") && !told.contains("Your name"), "{told}");
 }
+
+#[test]
+fn a_game_that_everyone_has_left_waits_for_them_all_unless_one_says_to_go_on() {
+    let desk = Desk::new();
+    let mut server = Server::start(&desk, "");
+    let ([(mut ana, ana_login), (_jo, jo_login)], _) = family(&server);
+    ana.send("start", json!({}));
+    ana.until(&["round_start"]);
+    server.restart(&desk, "KILL", "--grace 1ms");
+    let (mut ana, _) = server.log_in(ana_login.clone());
+    assert_eq!(ana.until(&["paused"])["paused"], true);
+    // That is many times the grace time, after which a stand-in would play.
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    let _jo = server.log_in(jo_login);
+    assert_eq!(ana.until(&["paused", "cover"])["paused"], false);
+
+    server.restart(&desk, "KILL", "");
+    let (mut ana, _) = server.log_in(ana_login);
+    ana.until(&["paused"]);
+    ana.send("start", json!({}));
+    assert_eq!(ana.until(&["cover"]), json!({"type": "cover", "seat": 1, "covered": true}));
+    assert_eq!(ana.play_out()["game"], 1);
+}
+
+#[test]
+fn whoever_has_sat_longest_stands_in_for_the_host_and_a_watcher_in_the_terminal_can_sit() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let ([(mut ana, _), (mut jo, _)], code) = family(&server);
+    let line =
+        format!("dekabes join {} --name Grann --table {} --watch", server.address, code.as_str().unwrap());
+    let mut grann = Terminal::run(&desk, &line);
+    grann.answer("You are watching", "sit");
+    grann.expect("full");
+    ana.send("leave", json!({}));
+    grann.answer("Jo is the host", "sit");
+    while jo.until(&["table"])["seats"][0] != "Grann" {}
+    assert_eq!(jo.seen.last().unwrap()["host"], "Jo");
+}

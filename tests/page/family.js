@@ -114,6 +114,43 @@ test("the host arranges the seats, another watches by a typed code, and the tabl
   await waitFor(() => grann.last("game_start").game === 2, () => "the rematch");
 });
 
+test("a game that was put aside waits for everyone, old chat is not news, and a table can be found again", async (t) => {
+  const server = await new Desk(t).serve();
+  const ana = await Player.open(t, server.url);
+  const jo = await Player.open(t, await ana.host("ana", "block14"));
+  await jo.enter("jo", "#accept");
+  await ana.tap("#room-start");
+  await jo.tap("#open-chat");
+  await jo.tap("[data-phrase]");
+  await ana.sees("#bubble", "jo");
+  await jo.page.goto("about:blank");
+  await ana.sees("#caption", "jo is gone");
+  await ana.page.goto("about:blank");
+  // The server must have seen both go.
+  await waitFor(async () => {
+    await ana.page.goto(server.url);
+    await ana.sees("#seat-0");
+    await ana.sees("#open-chat");
+    await waitFor(() => ana.received.at(-1).type !== "welcome" && ana.last("chat").past, () => "the old chat");
+    return ana.last("paused");
+  }, () => "the pause");
+  assert.equal(await ana.page.locator("#open-chat.unread, #bubble:not([hidden])").count(), 0);
+  await ana.sees(".your-turn .held-tile.playable, #go-on");
+  if (!(await ana.page.isVisible("#go-on"))) await ana.playByTap();
+  await ana.tap("#go-on");
+  await ana.playOut();
+  await ana.tap("#leave");
+  await ana.tap("#back-to-table");
+  await ana.sees("#room-seats", /anayou.*jo/);
+});
+
+test("a game against the computer shows no clock", async (t) => {
+  const ana = await Player.open(t, (await new Desk(t).serve()).url);
+  await ana.enter("ana", "#play-solo");
+  await ana.hasTurn();
+  assert.equal(await ana.page.isVisible("#clock"), false);
+});
+
 test("a dead link says so before it asks for a name, and offers a new table", async (t) => {
   const { url } = await new Desk(t).serve();
   const ana = await Player.open(t, `${url}#table=2222-2222-2222-2222`);

@@ -99,10 +99,12 @@ impl Broadcast {
         }
         if let Some(outbox) = &outbox {
             let events = told.events.iter().flat_map(|event| to_line(&SeatEvent::of(event, seat)));
-            outbox.send(events.chain(self.absences_but(Some(seat))).collect());
+            outbox.send(events.collect());
             self.change_cover(&told, seat, false);
         }
         self.attendance.send_modify(|it| it.seats[seat.index()].is_connected = connected);
+        self.update_pause(&told);
+        outbox.iter().for_each(|outbox| outbox.send(self.absences_but(Some(seat))));
         // This comes last because it wakes the game's task, which sends an open turn again.
         self.connections[seat.index()].send_replace(SeatConnection { outbox, since: Instant::now() });
     }
@@ -130,6 +132,38 @@ impl Broadcast {
         }
     }
 
+    /// From now on, once everyone has left, no stand-in plays for those who are gone until all are back or one of them
+    /// says to go on. Otherwise someone who only looked in would have the game played without the others.
+    pub fn pause_when_deserted(&self) {
+        self.attendance.send_modify(|it| it.can_pause = self.has_cover);
+        self.update_pause(&lock(&self.told));
+    }
+
+    /// Ends a pause, and gives the seats of those who are gone to the stand-in.
+    pub fn go_on(&self) {
+        let told = lock(&self.told);
+        if self.attendance.borrow().is_paused {
+            self.set_paused(&told, false);
+            let gone = self.mode.seats().filter(|&seat| self.attendance_at(seat).is_gone());
+            gone.for_each(|seat| self.change_cover(&told, seat, true));
+        }
+    }
+
+    fn update_pause(&self, told: &Told) {
+        let attendance = *self.attendance.borrow();
+        let is_anyone_gone = attendance.seats.iter().any(SeatAttendance::is_gone);
+        let paused =
+            attendance.can_pause && is_anyone_gone && (attendance.is_paused || !attendance.has_anyone());
+        if paused != attendance.is_paused {
+            self.set_paused(told, paused);
+        }
+    }
+
+    fn set_paused(&self, told: &Told, paused: bool) {
+        self.attendance.send_modify(|it| it.is_paused = paused);
+        self.tell_all_but(None, told, &Notice::Paused { paused });
+    }
+
     /// Ends the wait of a game that everyone has left.
     pub fn close_table(&self) {
         self.attendance.send_modify(|it| it.is_table_closed = true);
@@ -149,18 +183,20 @@ impl Broadcast {
         }
     }
 
-    /// The lines that say who is gone or covered.
+    /// The lines that say who is gone or covered, and whether the game is paused for them.
     fn absences_but(&self, own: Option<Seat>) -> Vec<u8> {
         let mut lines = Vec::new();
         for seat in self.mode.seats().filter(|&seat| Some(seat) != own) {
-            let SeatAttendance { is_client, is_connected, is_covered, has_forfeited } =
-                self.attendance_at(seat);
-            if is_client && !is_connected && !has_forfeited {
+            let attendance = self.attendance_at(seat);
+            if attendance.is_gone() {
                 lines.extend(to_line(&Notice::Presence { seat, connected: false }));
             }
-            if is_covered {
+            if attendance.is_covered {
                 lines.extend(to_line(&Notice::Cover { seat, covered: true }));
             }
+        }
+        if self.attendance.borrow().is_paused {
+            lines.extend(to_line(&Notice::Paused { paused: true }));
         }
         lines
     }
@@ -190,10 +226,18 @@ struct SeatAttendance {
     has_forfeited: bool,
 }
 
+impl SeatAttendance {
+    fn is_gone(&self) -> bool {
+        self.is_client && !self.is_connected && !self.has_forfeited
+    }
+}
+
 /// Which clients are at the game.
 #[derive(Clone, Copy, Default)]
 pub struct Attendance {
     seats: [SeatAttendance; 4],
+    can_pause: bool,
+    is_paused: bool,
     is_table_closed: bool,
 }
 
@@ -203,15 +247,20 @@ impl Attendance {
         self.seats.iter().any(|seat| seat.is_connected && !seat.has_forfeited)
     }
 
-    /// Whether someone is back at a deserted game, or nobody ever will be.
-    pub fn ends_the_wait(&self) -> bool {
-        self.has_anyone() || self.is_table_closed
+    /// Whether the game may go on at this seat, by its player or else by a stand-in.
+    pub fn can_go_on_at(&self, seat: Seat) -> bool {
+        self.has_anyone() && !(self.is_paused && self.seats[seat.index()].is_gone())
+    }
+
+    /// Whether it can go on, or never will.
+    pub fn ends_the_wait_at(&self, seat: Seat) -> bool {
+        self.can_go_on_at(seat) || self.is_table_closed
     }
 
     /// Whether the cover should play for `seat` at once. It does so only to spare someone a wait, or the whole game
     /// would be over before anyone could return.
     pub fn should_cover_at_once(&self, seat: Seat) -> bool {
         let is_playing = |seat: &SeatAttendance| seat.is_connected && !seat.is_covered && !seat.has_forfeited;
-        self.seats[seat.index()].is_covered && self.seats.iter().any(is_playing)
+        self.seats[seat.index()].is_covered && self.seats.iter().any(is_playing) && self.can_go_on_at(seat)
     }
 }

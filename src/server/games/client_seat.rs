@@ -7,7 +7,7 @@ use serde_json::Value;
 use tokio::sync::{mpsc, watch};
 use tokio::time::{Instant, sleep_until};
 
-use super::broadcast::{Attendance, Broadcast, SeatConnection};
+use super::broadcast::{Broadcast, SeatConnection};
 use crate::ai::Builtin;
 use crate::bots::Clock;
 use crate::game::{Attempt, Fault, Reason, Seat, Turn};
@@ -42,6 +42,10 @@ impl SeatHandle {
 
     pub fn set_covered(&self, covered: bool) {
         self.broadcast.set_covered(self.seat, covered);
+    }
+
+    pub fn go_on(&self) {
+        self.broadcast.go_on();
     }
 
     /// The line is dropped if it is out of turn, or if too many are unread. Even then it shows that the player is back.
@@ -197,7 +201,7 @@ pub async fn ask_with_cover(
                 return CoveredTurn::Answered(answer.map_err(NoMove::into_fault));
             },
         }
-        if attendance.borrow().has_anyone() {
+        if attendance.borrow().can_go_on_at(seat) {
             broadcast.set_covered(seat, true);
             // Otherwise a reply that came a moment too late would leave its sender waiting for a turn for ever.
             if client.has_spoken() {
@@ -205,7 +209,7 @@ pub async fn ask_with_cover(
             }
             return CoveredTurn::Covered;
         }
-        if !attendance.wait_for(Attendance::ends_the_wait).await.is_ok_and(|it| it.has_anyone()) {
+        if !attendance.wait_for(|it| it.ends_the_wait_at(seat)).await.is_ok_and(|it| it.can_go_on_at(seat)) {
             return CoveredTurn::Abandoned;
         }
         // The others get time to come back too.

@@ -1,5 +1,6 @@
 //! One game at the server: it gets the referee an answer from each seat's client or built-in.
 
+use std::io::{self, Write};
 use std::num::NonZero;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,14 +9,14 @@ use tokio::sync::Semaphore;
 use tokio::task::{spawn_blocking, yield_now};
 use tokio::time::timeout;
 
-use super::broadcast::{Attendance, Broadcast};
+use super::broadcast::Broadcast;
 use super::client_seat::{COVER, ClientSeat, CoveredTurn, NoMove, SeatHandle, ask_with_cover};
 use super::setup::{GameSetup, StoredAnswer};
 use crate::ai::Builtin;
 use crate::arena::{NoPlayers, Observer, Referee, Terms};
 use crate::bots::TimeControl;
 use crate::game::{Event, GameRng, GameStart, Move, RngKey, Seat, Turn};
-use crate::protocol::write_event;
+use crate::protocol::{Answer, write_event};
 use crate::server::finished_game::FinishedGame;
 use crate::server::outbox::Outbox;
 use crate::server::participant::{AccountId, Participant};
@@ -102,6 +103,17 @@ impl ServerGame {
         while self.referee.advance(&mut NoPlayers).is_some()
             && let Some(answer) = answers.next()
         {
+            // Only legal plays are stored, so any other is damage, and must not cost its player the game.
+            if let Ok(attempt) = Answer::from(answer.clone())
+                && let Err(rule) = self.referee.turn().judge(attempt)
+            {
+                let (game, number) = (self.number(), self.answers_given);
+                let _ = writeln!(
+                    io::stderr(),
+                    "game {game} goes on from its stored move {number}, which is damaged: {rule}"
+                );
+                break;
+            }
             self.rule(answer);
         }
         self.is_resumed = true;
@@ -161,7 +173,7 @@ impl ServerGame {
         if std::mem::take(&mut self.is_resumed) {
             // Nobody can know when the server is back, so no time runs until the first player is.
             let mut attendance = self.broadcast.watch_attendance();
-            let _ = timeout(settings.idle_time, attendance.wait_for(Attendance::ends_the_wait)).await;
+            let _ = timeout(settings.idle_time, attendance.wait_for(|it| it.ends_the_wait_at(seat))).await;
             self.broadcast.restart_grace();
         }
         if !self.setup.has_cover {

@@ -122,6 +122,9 @@ impl Lobby {
         }
         if let Some(table) = setup.table.as_ref().and_then(|code| self.tables.get_mut(code)) {
             let broadcast = table.game.insert(game.broadcast()).clone();
+            if table.is_started_by_host() {
+                broadcast.pause_when_deserted();
+            }
             for watcher in table.watcher_accounts() {
                 self.outbox_of(watcher).cloned().into_iter().for_each(|outbox| broadcast.add_watcher(outbox));
             }

@@ -46,6 +46,8 @@ pub struct PrivateTable {
     /// Who opened it.
     owner: AccountId,
     seats: Vec<Option<Participant>>,
+    /// Those who have a seat, in the order that they came.
+    arrivals: Vec<AccountId>,
     /// The accounts that have not asked for a rematch since the last game.
     undecided: Vec<AccountId>,
     tally: Tally,
@@ -80,6 +82,7 @@ impl PrivateTable {
             options,
             owner,
             seats: vec![None; options.mode.seat_count()],
+            arrivals: Vec::new(),
             undecided: Vec::new(),
             tally: Tally::default(),
             last_game: None,
@@ -150,11 +153,12 @@ impl PrivateTable {
         Change::Table { code: self.key().0, state: json(self) }
     }
 
-    /// The owner. While they are away, another player is, so that the others can go on.
+    /// The owner. While they are away, the player who has sat longest is, so that the others can go on.
     fn host(&self) -> Option<&ClientProfile> {
         self.clients().min_by_key(|client| {
             let is_away = self.absences.get(&client.account) == Some(&Absence::Long);
-            (is_away, client.account != self.owner, !client.is_person)
+            let arrival = self.arrivals.iter().position(|&account| account == client.account);
+            (is_away, client.account != self.owner, !client.is_person, arrival)
         })
     }
 
@@ -221,7 +225,9 @@ impl PrivateTable {
     pub fn sit(&mut self, client: ClientProfile, seat: usize) {
         let account = client.account;
         let is_undecided = client.is_person && self.is_undecided(account);
+        let arrival = self.arrivals.iter().position(|&other| other == account).unwrap_or(self.arrivals.len());
         self.leave(account);
+        self.arrivals.insert(arrival, account);
         self.undecided.extend(is_undecided.then_some(account));
         self.has_had_guest |= account != self.owner;
         self.seats[seat] = Some(Participant::Client(client));
@@ -244,6 +250,7 @@ impl PrivateTable {
         if let Some(seat) = self.seat_of(account) {
             self.seats[seat] = None;
         }
+        self.arrivals.retain(|&other| other != account);
         self.undecided.retain(|&other| other != account);
         self.watchers.retain(|watcher| watcher.account != account);
         self.absences.remove(&account);

@@ -104,6 +104,7 @@ impl Lobby {
             (Request::Away, Some(seat)) => seat.set_covered(true),
             (Request::Back, Some(seat)) => seat.set_covered(false),
             (Request::Away | Request::Back, None) => {}
+            (Request::Start, Some(seat)) => seat.go_on(),
             (Request::Chat(speech), _) => self.chat(account, speech)?,
             (_, Some(_)) => return Err(RefusalCode::InGame.because("finish your game first")),
             (Request::Queue { mode }, None) => {

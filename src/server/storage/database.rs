@@ -83,6 +83,10 @@ impl Database {
         Ok(Self { reader, writer, log_file, server_id, _lock: lock })
     }
 
+    pub fn is_in(folder: &Path) -> bool {
+        folders::has_contents(&folder.join(FILE_NAME))
+    }
+
     pub async fn read<T: Send + 'static>(
         &self,
         query: impl FnOnce(&Store) -> rusqlite::Result<T> + Send + 'static,
@@ -146,7 +150,7 @@ impl Database {
 /// For a command that may run while a server does. It makes no database where there is none.
 pub fn open_beside_server(folder: &Path) -> Result<Store> {
     let path = folder.join(FILE_NAME);
-    if !folders::has_contents(&path) {
+    if !Database::is_in(folder) {
         return Err(Error::Input(format!(
             "{} has no server's data; name its folder with --data",
             folder.display()

@@ -16,8 +16,11 @@ use super::database::{Database, DatabaseError};
 use super::live::Change;
 use crate::protocol::write_line;
 use crate::sys::{folders, lock};
-use crate::text::io_problem;
+use crate::text::{io_problem, json_problem};
 
+/// The number is that of the format.
+const FILE_NAME: &str = "journal-1.jsonl";
+const OLDER_FILE_NAME: &str = "journal-1.older.jsonl";
 /// A power cut can lose the changes of this long.
 const EMPTY_EVERY: Duration = Duration::from_secs(2);
 const RETRY_EVERY: Duration = Duration::from_millis(200);
@@ -36,11 +39,14 @@ struct OpenFile {
 }
 
 impl Journal {
+    pub fn has_changes_in(folder: &Path) -> bool {
+        [FILE_NAME, OLDER_FILE_NAME].iter().any(|name| folders::has_contents(&folder.join(name)))
+    }
+
     pub fn open(folder: &Path) -> io::Result<Self> {
-        // The number is that of the format.
-        let path = folder.join("journal-1.jsonl");
+        let path = folder.join(FILE_NAME);
         let open = OpenFile { file: folders::append_to_private(&path)?, unwritten: Vec::new() };
-        Ok(Self { path, older: folder.join("journal-1.older.jsonl"), open: open.into() })
+        Ok(Self { path, older: folder.join(OLDER_FILE_NAME), open: open.into() })
     }
 
     /// The changes share a line, so either all are kept or none.
@@ -107,11 +113,28 @@ impl Journal {
                 Err(cause) => return fs::rename(&self.older, &self.path).and(Err(cause)),
             }
         }
-        let text = fs::read(&self.older)?;
-        // A kill or a power cut can tear the end, and nobody has been told what was there.
-        let lines = serde_json::Deserializer::from_slice(&text).into_iter::<Vec<Change>>();
-        Ok(Some(lines.map_while(Result::ok).flatten().collect()))
+        read_changes(&self.older).map(Some)
     }
+}
+
+/// A kill or a power cut can tear the end, and nobody has been told what was there. Other damage is an error.
+fn read_changes(path: &Path) -> io::Result<Vec<Change>> {
+    let text = fs::read(path)?;
+    let mut changes = Vec::new();
+    for (number, line) in (1..).zip(text.split_inclusive(|&byte| byte == b'\n')) {
+        match serde_json::from_slice::<Vec<Change>>(line) {
+            Ok(more) => changes.extend(more),
+            Err(_) if !line.ends_with(b"\n") || line.trim_ascii().is_empty() => {}
+            Err(problem) => {
+                return Err(io::Error::other(format!(
+                    "line {number} of {} is damaged: {}. Mend it, or remove the file and lose the last two seconds of play",
+                    path.display(),
+                    json_problem(&problem)
+                )));
+            }
+        }
+    }
+    Ok(changes)
 }
 
 impl OpenFile {

@@ -1,6 +1,8 @@
 //! The SQL for what is still going on: private tables with their chat, and games in progress with their moves.
 
-use rusqlite::types::Type;
+use std::fmt;
+use std::io::{self, Write};
+
 use rusqlite::{Row, ToSql, TransactionBehavior, params};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -8,6 +10,7 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::store::Store;
 use crate::table::lobby::StoredGame;
+use crate::text::json_problem;
 
 /// Making a run of changes again, in order, leaves the same state.
 #[derive(Serialize, Deserialize)]
@@ -82,7 +85,9 @@ impl Store {
                     run("DELETE FROM live_moves WHERE game = ?1", params![game])?;
                 }
                 Change::Move { game, number, answer } => {
-                    run("REPLACE INTO live_moves VALUES (?1, ?2, ?3)", params![game, number, answer.get()])?;
+                    // A game that went on from a damaged move leaves the old ones after it behind.
+                    run("DELETE FROM live_moves WHERE game = ?1 AND number >= ?2", params![game, number])?;
+                    run("INSERT INTO live_moves VALUES (?1, ?2, ?3)", params![game, number, answer.get()])?;
                 }
                 Change::GameOver { game } => {
                     run("DELETE FROM live_games WHERE id = ?1", params![game])?;
@@ -99,9 +104,13 @@ impl Store {
         let mut lines =
             self.database.prepare("SELECT number, line FROM chat WHERE code = ?1 ORDER BY number")?;
         let read = |row: &Row| {
-            let chat =
-                lines.query_map([row.get::<_, String>(0)?], |line| Ok((line.get(0)?, parsed(line, 1)?)))?;
-            Ok(StandingTable { state: parsed(row, 1)?, chat: chat.collect::<Result<_, _>>()? })
+            let code: String = row.get(0)?;
+            let read_line = |line: &Row| {
+                let number = line.get(0)?;
+                Ok((number, parsed(line, format_args!("chat WHERE code = '{code}' AND number = {number}"))?))
+            };
+            let chat = lines.query_map([&code], read_line)?.collect::<Result<_, _>>()?;
+            Ok(StandingTable { state: parsed(row, format_args!("tables WHERE code = '{code}'"))?, chat })
         };
         self.database.prepare("SELECT code, state FROM tables")?.query_map([], read)?.collect()
     }
@@ -116,20 +125,37 @@ impl Store {
             let number: i64 = row.get(0)?;
             let mut rows = moves.query([number])?;
             let mut answers = Vec::new();
-            // A journal that is newer than a restored database leaves a gap.
-            while let Some(next) = rows.next()?
-                && next.get::<_, i64>(0)? == answers.len() as i64
-            {
-                answers.push(parsed(next, 1)?);
+            while let Some(next) = rows.next()? {
+                let place = answers.len();
+                // A journal that is newer than a restored database leaves a gap.
+                if next.get::<_, i64>(0)? != place as i64 {
+                    let _ = writeln!(
+                        io::stderr(),
+                        "game {number} goes on from its move {place}, which is missing"
+                    );
+                    break;
+                }
+                answers.push(parsed(
+                    next,
+                    format_args!("live_moves WHERE game = {number} AND number = {place}"),
+                )?);
             }
+            let setup = parsed(row, format_args!("live_games WHERE id = {number}"))?;
             let number = number as u64;
-            Ok(LiveGame { number, setup: parsed(row, 1)?, answers, finished: self.game(number)? })
+            Ok(LiveGame { number, setup, answers, finished: self.game(number)? })
         };
         self.database.prepare("SELECT id, setup FROM live_games ORDER BY id")?.query_map([], read)?.collect()
     }
 }
 
-fn parsed<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
-    serde_json::from_str(&row.get::<_, String>(column)?)
-        .map_err(|problem| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, problem.into()))
+/// The JSON in the second column. `which_row` is the end of a statement that would delete it.
+fn parsed<T: DeserializeOwned>(row: &Row, which_row: fmt::Arguments) -> rusqlite::Result<T> {
+    serde_json::from_str(&row.get::<_, String>(1)?).map_err(|problem| {
+        let problem = json_problem(&problem);
+        let advice = format!(
+            "a row is damaged: {problem}. Restore a backup, or use sqlite3 to DELETE FROM {which_row}"
+        );
+        // This is the kind of error that shows only its cause.
+        rusqlite::Error::ToSqlConversionFailure(advice.into())
+    })
 }

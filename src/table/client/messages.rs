@@ -73,6 +73,8 @@ pub enum Message {
     },
     /// The table of an [`Action::Retry`].
     Retry(Box<dyn Table>),
+    /// The table is trying to get it back, and will then send any open turn again.
+    ConnectionLost,
     /// A sentence for the person.
     Note(String),
     /// A line that they may copy, so it must not be wrapped.

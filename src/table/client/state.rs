@@ -57,6 +57,8 @@ pub struct Client {
     mistakes: Option<Vec<Turn<'static>>>,
     /// Whether a built-in is playing for them.
     is_covered: bool,
+    /// Whether the game waits for those who are gone.
+    is_paused: bool,
     /// As the server spells it.
     name: String,
     /// How long the server keeps a seat.
@@ -74,6 +76,7 @@ impl Client {
             game: SeenGame::new(narrator.with_end_names(screen.end_names())),
             mistakes: None,
             is_covered: false,
+            is_paused: false,
             name: String::new(),
             grace: Duration::ZERO,
             private_table: None,
@@ -132,6 +135,7 @@ impl Client {
                 if let SeatEvent::GameStart { .. } = event {
                     self.mistakes = None;
                     self.is_covered = false;
+                    self.is_paused = false;
                     self.game.set_watching(self.is_watching());
                 }
                 news.facts = self.game.record(event);
@@ -154,6 +158,7 @@ impl Client {
             Message::NotSaved(error) => {
                 news.lines.push(tr!(self.screen.either("not-being-saved", "save-failed"), error))
             }
+            Message::ConnectionLost => news.lines.push(tr!("connection-lost")),
             Message::Note(text) => news.lines.push(text.clone()),
             _ => {}
         }
@@ -209,6 +214,15 @@ impl Client {
                 }
                 vec![self.cover_text(seat, covered)]
             }
+            &Notice::Paused { paused } => {
+                self.is_paused = paused;
+                let id = if self.is_watching() {
+                    "is-paused"
+                } else {
+                    self.screen.either("is-paused.you", "is-paused")
+                };
+                Vec::from_iter(paused.then(|| tr!(id)))
+            }
             Notice::Chat { from, speech, past } => {
                 let is_new =
                     self.private_table.as_ref().is_none_or(|it| self.lines_heard.is_new(&it.code, *past));
@@ -240,6 +254,7 @@ impl Client {
 
     fn receive_welcome(&mut self, welcome: &Welcome) -> Vec<String> {
         self.name.clone_from(&welcome.name);
+        self.is_paused = false;
         self.grace = Duration::from_millis(welcome.grace_ms);
         // Outside a game, the table follows in a notice of its own.
         if welcome.place == Place::Game {
@@ -318,9 +333,12 @@ impl Client {
             Action::Resign if !game.is_in_play() || game.has_forfeited() => "nothing-to-resign",
             Action::Resign if matches!(self.stage, Stage::BetweenRounds) => "not-your-turn",
             Action::Undo if !game.has_played() => "nothing-to-undo",
+            Action::Lobby(Request::Start) if self.is_paused && !self.is_watching() => return Ok(()),
             _ if is_for_the_host && !is_host => "only-the-host",
             _ if is_for_the_host && self.is_in_game() => "finish-your-game-first",
-            Action::Lobby(Request::Queue { .. }) if self.is_in_game() => "finish-your-game-first",
+            Action::Lobby(Request::Queue { .. } | Request::Join { .. }) if self.is_in_game() => {
+                "finish-your-game-first"
+            }
             Action::Lobby(Request::Start) => return self.check_start(),
             _ => return Ok(()),
         };
@@ -371,6 +389,12 @@ impl Client {
             Some(position) => Ok(Action::Retry(Box::new(position.clone()))),
             None => Err(tr!("no-such-mistake", mistakes = tr!("mistake-count", count = mistakes.len()))),
         }
+    }
+
+    /// The action that takes this seat at their private table, or else any that is free.
+    pub fn sit(&self, seat: Option<Seat>) -> Result<Action, String> {
+        let table = self.private_table.as_ref().ok_or_else(|| tr!("only-at-a-private-table"))?;
+        Ok(Action::Lobby(Request::Join { code: table.code.clone(), seat, partner: None }))
     }
 
     /// The action that says this to the table.

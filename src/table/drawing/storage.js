@@ -8,7 +8,9 @@
  * @typedef {{
  *   account: KeptName, names: KeptName[], key: string,
  *   language: string, sound: boolean, speed: string, mode: string, level: string, "chat-muted": boolean, lessons: Lesson[],
+ *   "last-table": string, "chat-heard": {code: string, lines: number},
  * }} OnDevice `account` is the name in use, `key` that of an offline game, and `lessons` the tips that have been given.
+ *   `last-table` is the code of the last one with friends, and `chat-heard` how much of its chat has been shown.
  */
 /**
  * @typedef {object} InTab

@@ -50,6 +50,10 @@ pub enum Notice {
         seat: Seat,
         covered: bool,
     },
+    /// Everyone had left the game, so it waits for those who are still gone, or for a player's `start`.
+    Paused {
+        paused: bool,
+    },
     Chat {
         from: String,
         #[serde(flatten)]

@@ -54,6 +54,7 @@ pub enum Request {
     Swap {
         seats: [Seat; 2],
     },
+    /// Begins the next game, or has a paused one go on.
     Start,
     /// Asks for the game that ended last where the player is.
     LastGame,

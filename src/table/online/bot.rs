@@ -51,7 +51,9 @@ impl LocalBot {
                     Message::Closed(outcome) => return outcome,
                     Message::Verbatim(line) => console.show(&line),
                     Message::Notice(Notice::Queued { .. }) if table.games_played() > 0 => {}
-                    Message::Notice(Notice::Presence { .. } | Notice::Cover { .. }) => {}
+                    Message::Notice(
+                        Notice::Presence { .. } | Notice::Cover { .. } | Notice::Paused { .. },
+                    ) => {}
                     _ => console.say_each(&news.lines),
                 }
             }

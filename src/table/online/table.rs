@@ -38,6 +38,7 @@ pub struct OnlineTable {
     connection: ServerConnection,
     address: ServerAddress,
     server: Greeting,
+    has_lost_connection: bool,
     wanted: GameRequest,
     log: Option<Log>,
     is_person: bool,
@@ -110,6 +111,7 @@ impl Table for OnlineTable {
             }
             Action::Save(path) => self.note(self.save_copy(&path)),
             Action::Leave => self.leave(),
+            Action::Lobby(_) | Action::ListQueues if self.has_lost_connection => self.note(tr!("not-sent")),
             Action::Lobby(request) => self.ask_lobby(request),
             Action::ListQueues => self.ask_for_list(&Request::Who, List::Queues),
             Action::Transfer => match begin_transfer(&self.address, &self.name) {
@@ -141,6 +143,7 @@ impl OnlineTable {
             connection: ServerConnection::open(address.clone(), login)?,
             address,
             server: Greeting::default(),
+            has_lost_connection: false,
             wanted,
             log,
             name: String::new(),
@@ -184,8 +187,14 @@ impl OnlineTable {
             Some(Incoming::Message(ServerMessage::Turn(turn), arrived)) => self.on_turn(turn, arrived),
             Some(Incoming::Message(ServerMessage::Event(event), _)) => self.on_event(event),
             Some(Incoming::Message(ServerMessage::Notice(notice), _)) => self.on_notice(notice)?,
-            Some(Incoming::Connected(server)) => self.server = server,
-            Some(Incoming::ConnectionLost) => self.note(tr!("connection-lost")),
+            Some(Incoming::Connected(server)) => {
+                self.server = server;
+                self.has_lost_connection = false;
+            }
+            Some(Incoming::ConnectionLost) => {
+                self.has_lost_connection = true;
+                self.outbox.push(Message::ConnectionLost);
+            }
             None => {}
         }
         Ok(())

@@ -34,6 +34,7 @@ named_enum! {
         Who = "who",
         Ladder = "ladder",
         Queue = "queue",
+        Sit = "sit",
         Fill = "fill",
         Free = "free",
         Swap = "swap",
@@ -60,7 +61,7 @@ impl Keyword {
     }
 
     pub fn is_for_private_tables(self) -> bool {
-        matches!(self, Self::Free | Self::Swap | Self::Start)
+        matches!(self, Self::Sit | Self::Free | Self::Swap | Self::Start)
     }
 
     pub fn is_offline_only(self) -> bool {

@@ -172,6 +172,7 @@ impl Session<'_> {
             Message::Event(event) => self.narrate(&event, &news.facts),
             Message::CaughtUp => self.console.say(&self.client.game().since_last_play()),
             Message::Turn(turn) if self.is_online => self.start_clock(&turn),
+            Message::ConnectionLost => self.clock = None,
             Message::BetweenRounds if !self.asks_for_next_deal() => return self.act(Action::NextDeal),
             Message::HandOver { name } => {
                 let is_ready = self.console.hand_over(&name)?;
@@ -496,6 +497,11 @@ impl Session<'_> {
             (Keyword::Queue, "") => Action::ListQueues,
             (Keyword::Queue, mode) => Action::Lobby(Request::Queue { mode: command::parse_mode(mode)? }),
             (Keyword::Fill, words) => Action::Lobby(command::parse_fill(words)?),
+            (Keyword::Sit, "") => self.client.sit(None)?,
+            (Keyword::Sit, words) => {
+                let [seat] = command::parse_seats(words, "how-to-sit")?;
+                self.client.sit(Some(seat))?
+            }
             (Keyword::Free, words) => {
                 let [seat] = command::parse_seats(words, "how-to-free")?;
                 Action::Lobby(Request::Free { seat })
@@ -529,6 +535,7 @@ impl Session<'_> {
         Ok(match word {
             Keyword::Help => texts::help(&Vec::from_iter(self.keywords()), style),
             Keyword::Learn => texts::guide(style),
+            _ if self.has_only_a_stored_game() => return Err(tr!("next-game-has-not-begun")),
             _ if game.round() == 0 => return Err(tr!("game-has-not-begun")),
             Keyword::Rules => {
                 let mode = state.public.mode;

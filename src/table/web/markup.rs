@@ -96,6 +96,7 @@ fn home_screen() -> Markup {
             }
             button #accept .main type="submit" hidden { (say("join-friend")) }
             button #watch type="submit" hidden { (say("watch-table")) }
+            button #back-to-table type="button" hidden { (say("back-to-table")) }
             .pair {
                 label { (say("mode")) select #mode { (modes()) } }
                 label {
@@ -168,6 +169,7 @@ fn game_controls() -> Markup {
             button #leave data-sends type="button" hidden { (say("leave")) }
             button #open-room type="button" hidden { (say("to-seats")) }
             button #next .main type="button" hidden { (say("next-round")) }
+            button #go-on data-sends type="button" hidden { (say("go-on")) }
             button #take-seat .main data-sends type="button" hidden {}
             button #again .main data-sends type="button" hidden {}
         }

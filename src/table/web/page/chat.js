@@ -14,8 +14,8 @@ const LINES_KEPT = 200;
 const BUBBLE_MS = 4000;
 
 let bubbleTimer = 0;
-/** How many of the table's lines the page has had. */
-let linesHeard = 0;
+/** The number of the table's last line. */
+let linesAtTable = 0;
 /** The number of the last line, if that was one from the past. */
 let lastPast = Infinity;
 
@@ -38,9 +38,13 @@ export function addChatLine(line) {
 function countLine(past) {
   if (past && past <= lastPast) byId("chat-log").replaceChildren();
   lastPast = past ?? Infinity;
-  const isNews = !past || past > linesHeard;
-  linesHeard = Math.max(linesHeard, past ?? linesHeard + 1);
-  return isNews;
+  const code = state.table?.code;
+  if (code === undefined) return true;
+  const stored = onDevice.get("chat-heard");
+  const heard = stored?.code === code ? stored.lines : 0;
+  linesAtTable = past ?? linesAtTable + 1;
+  onDevice.set("chat-heard", { code, lines: Math.max(heard, linesAtTable) });
+  return !past || past > heard;
 }
 
 /** @param {MessageOf<"chat">} chat */
@@ -51,10 +55,10 @@ function showChat({ from, past, shown }) {
   if (said === undefined || (inputOf("chat-muted").checked && !isOwn)) return;
   const parts = () => [element("strong", "", from), " ", element("bdi", "", said)];
   addChatLine(element("p", "", ...parts()));
+  byId("room-chat").replaceChildren(...parts());
   if (!isNews) return;
   announce(`${from}: ${said}`);
   byId("open-chat").classList.toggle("unread", !isOwn && !dialogOf("chat").open);
-  byId("room-chat").replaceChildren(...parts());
   byId("bubble").replaceChildren(...parts());
   byId("bubble").hidden = false;
   clearTimeout(bubbleTimer);
@@ -66,7 +70,7 @@ export function offerChat(isSeated) {
   byId("open-chat").hidden = !isSeated || isOffline;
   byId("chat-form").hidden = !state.table;
   if (isSeated) return;
-  linesHeard = 0;
+  linesAtTable = 0;
   lastPast = Infinity;
   byId("chat-log").replaceChildren();
   byId("room-chat").replaceChildren();

@@ -60,6 +60,7 @@ function offeredButtons() {
     "open-resign": state.screen === "game" && !isOver && !hasForfeited() && !isWatching() && (!isOffline || hasTurn),
     next: isBetweenRounds,
     "take-seat": handOverTo !== null || (isCovered() && !asksEnd && !isBetweenRounds),
+    "go-on": state.game.isPaused && !hasTurn && !isOver && !isWatching(),
     again: isDeciding,
     "open-room": state.table?.start === "host" && hasResult,
     leave: !isOffline && (isWatching() || (isOver ? hasResult : hasForfeited())),
@@ -85,7 +86,7 @@ export function drawControls() {
 
 /** When the time of the seat to play is up, or null if that is not known. */
 function deadline() {
-  if (isOffline) return null;
+  if (isOffline || !state.connection.isLoggedIn) return null;
   if (state.turn) {
     const { arrived, time_ms } = state.turn.message;
     return time_ms < NO_CLOCK_MS ? arrived + time_ms : null;

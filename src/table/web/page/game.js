@@ -194,6 +194,14 @@ function showAttendance(notice) {
   drawGame();
 }
 
+/** @param {MessageOf<"paused">} notice */
+function showPause({ paused, shown }) {
+  state.game.isPaused = paused;
+  if (!state.game.scene?.ending) showCaption(shown.lines);
+  announce(shown.lines.join(" "));
+  drawGame();
+}
+
 /** @param {MessageOf<"result">} result */
 function showResult({ shown }) {
   const { game } = state;
@@ -264,6 +272,7 @@ export function setUpGame() {
   duringGame(["round_start", "play", "draw", "pass", "forfeit", "round_end", "game_end"], showEvent);
   duringGame(["turn"], beginTurn);
   duringGame(["cover", "presence"], showAttendance);
+  duringGame(["paused"], showPause);
   duringGame(["result"], showResult);
   on(["hand_over"], handOver);
   on(["ladder"], ({ standings }) => {
@@ -280,6 +289,7 @@ export function setUpGame() {
     handOn();
   };
   byId("take-seat").onclick = () => send({ type: state.game.handOverTo === null ? "back" : "take_seat" });
+  byId("go-on").onclick = () => send({ type: "start" });
   byId("open-resign").onclick = () => openDialog("resigning");
   byId("resign").onclick = resign;
   selectOf("pace").value = onDevice.get("speed") ?? "1";

@@ -31,6 +31,7 @@ function drawHome() {
   byId("not-you").hidden = !hasAccount;
   byId("accept").hidden = !isInvited || !hasRoom;
   byId("watch").hidden = !isInvited;
+  byId("back-to-table").hidden = isInvited || !hasAccount || onDevice.get("last-table") === null;
   byId("watch").classList.toggle("main", !hasRoom);
   byId("play-solo").classList.toggle("main", !isInvited && !isDead);
   byId("open-host").classList.toggle("main", !isInvited && isDead);
@@ -50,6 +51,12 @@ export async function showHome() {
 export function followLink(wish = state.invitation.hasRoom ? "join" : "watch") {
   const code = fromHash("table");
   if (code !== null) askForGame({ type: wish, code });
+}
+
+async function goBackToTable() {
+  replaceHash(`#table=${onDevice.get("last-table")}`);
+  await showHome();
+  followLink();
 }
 
 /** @param {SubmitEvent} event */
@@ -130,6 +137,7 @@ export function setUpHome() {
     selectOf("host-mode").value = chosenMode("mode");
     openDialog("host");
   };
+  byId("back-to-table").onclick = goBackToTable;
   byId("open-coded").onclick = () => openDialog("coded");
   byId("code-form").onsubmit = findTypedTable;
   byId("host-table").onclick = hostTable;

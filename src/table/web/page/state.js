@@ -70,6 +70,7 @@ export const NO_CLOCK_MS = 2 ** 31 - 1;
  * @property {Map<string, number>} ratings by name
  * @property {Set<number>} covered the seats that a built-in stands in for
  * @property {Set<number>} gone those that have lost their connection
+ * @property {boolean} isPaused whether the game waits for those
  * @property {number | null} waitingSince when another seat's turn began, if that is known
  * @property {string | null} handOverTo who must take the device, when people share one
  * @property {string[]} forfeit what was said of the player's own, or of one in this round; the result repeats it
@@ -103,6 +104,7 @@ export const newGame = () => ({
   ratings: new Map(),
   covered: new Set(),
   gone: new Set(),
+  isPaused: false,
   waitingSince: null,
   handOverTo: null,
   forfeit: [],

@@ -134,6 +134,7 @@ function followTable(table) {
   const leaver = before?.seats.find((name) => name !== null && !table.seats.includes(name));
   if (leaver && game.isOver) showNote(say("has-left", { name: leaver }));
   state.table = latestTable = table;
+  if (table.start === "host") onDevice.set("last-table", table.code);
   rememberPlace(isWatching() ? { watched: table.code } : { table: table.code });
 
   const bot = finishPlan()?.fillWith;
