@@ -172,7 +172,10 @@ impl Session<'_> {
             Message::Event(event) => self.narrate(&event, &news.facts),
             Message::CaughtUp => self.console.say(&self.client.game().since_last_play()),
             Message::Turn(turn) if self.is_online => self.start_clock(&turn),
-            Message::ConnectionLost => self.clock = None,
+            Message::ConnectionLost => {
+                self.clock = None;
+                self.console.say_each(&news.lines);
+            }
             Message::BetweenRounds if !self.asks_for_next_deal() => return self.act(Action::NextDeal),
             Message::HandOver { name } => {
                 let is_ready = self.console.hand_over(&name)?;

@@ -119,7 +119,7 @@ function followPocket() {
  */
 function isLeftOver({ start, seats, shown }) {
   const isAlone = seats.every((name, seat) => name === ownName() || shown.seats[seat].is_built_in);
-  return start !== "host" && isAlone && state.screen === "home" && !state.plan && fromHash("table") === null;
+  return start !== "host" && isAlone && state.screen === "home" && !state.plan && !state.isFilling && fromHash("table") === null;
 }
 
 /** @param {MessageOf<"table">} table */
