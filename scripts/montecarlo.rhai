@@ -17,5 +17,5 @@ fn choose(turn) {
             points[i] += deal.after(m).playout();
         }
     }
-    legal[points.index_of(points.reduce(|most, it| max(most, it), points[0]))]
+    legal[points.index_of(points.max())]
 }

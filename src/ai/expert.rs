@@ -2,14 +2,13 @@
 //! win the game.
 
 use super::comparison::{Assessment, MoveComparison};
-use super::opponents::{OpponentModel, PlayStyle};
 use super::payoffs::Payoffs;
-use super::policy::Policy;
+use super::play_style::PlayStyles;
 use super::sampler::Sampler;
 use super::simulation::Simulation;
 use super::solver::Solver;
 use super::{StopCheck, policy};
-use crate::game::{Mode, Move, Random, Round, Turn};
+use crate::game::{Mode, Move, Moves, Random, Round, Turn};
 
 pub const USUAL_EFFORT: u32 = 100;
 /// Work is counted in simulated plays. One choice may use at most this much for each point of effort.
@@ -26,16 +25,26 @@ enum Goal {
 }
 
 pub fn choose(turn: &Turn, effort: u32, should_stop: StopCheck) -> Move {
-    let ranked = if turn.is_real_choice() { search(turn, effort, Goal::BestMove, should_stop) } else { None };
+    let ranked = if turn.is_real_choice() {
+        search(turn, turn.legal(), effort, Goal::BestMove, should_stop)
+    } else {
+        None
+    };
     ranked.map_or_else(|| policy::choose(turn), |ranked| ranked[0].candidate)
 }
 
-/// Every legal move, best first. `None` if no deal fits the turn.
-pub fn assess(turn: &Turn, effort: u32, should_stop: StopCheck) -> Option<Vec<Assessment>> {
-    search(turn, effort, Goal::EveryValue, should_stop)
+/// These legal moves, best first. `None` if no deal fits the turn.
+pub fn assess(turn: &Turn, moves: Moves, effort: u32, should_stop: StopCheck) -> Option<Vec<Assessment>> {
+    search(turn, moves, effort, Goal::EveryValue, should_stop)
 }
 
-fn search(turn: &Turn, effort: u32, goal: Goal, should_stop: StopCheck) -> Option<Vec<Assessment>> {
+fn search(
+    turn: &Turn,
+    moves: Moves,
+    effort: u32,
+    goal: Goal,
+    should_stop: StopCheck,
+) -> Option<Vec<Assessment>> {
     let sampler = Sampler::new(turn).ok()?;
     let mut search = Search {
         turn,
@@ -43,7 +52,7 @@ fn search(turn: &Turn, effort: u32, goal: Goal, should_stop: StopCheck) -> Optio
         should_stop,
         payoffs: Payoffs::in_win_chance(&turn.public, turn.side()),
         random: Random::for_strategy(turn.seed()),
-        comparison: MoveComparison::new(turn.legal().iter().collect()),
+        comparison: MoveComparison::new(moves.iter().collect()),
         work_left: u64::from(effort) * WORK_PER_EFFORT,
     };
     // The solver assumes open hands. With two seats, if we know their hand then they can work out ours.
@@ -98,7 +107,7 @@ impl Search<'_> {
     }
 
     fn try_moves_on_deals(&mut self, sampler: &Sampler, goal: Goal) -> Option<()> {
-        let mut model = OpponentModel::new(self.turn, sampler);
+        let mut model = sampler.opponent_model();
         // Deals that were sampled, and those of them that were played out.
         let (mut samples, mut deals) = (0.0, 0);
         let mut total_weight = 0.0;
@@ -147,12 +156,9 @@ impl Search<'_> {
         }
     }
 
-    fn play_out(&mut self, mut simulation: Simulation, first: Move, styles: [PlayStyle; 4]) -> f64 {
-        let (policy, rules) = (Policy::tuned(self.turn.mode()), self.turn.rules());
+    fn play_out(&mut self, mut simulation: Simulation, first: Move, styles: PlayStyles) -> f64 {
         simulation.play(first);
-        let plays = simulation.play_out(|simulation| {
-            styles[simulation.round.to_move().index()].choose(simulation, policy, rules, &mut self.random)
-        });
+        let plays = styles.play_out(&mut simulation, self.turn.rules(), &mut self.random);
         self.work_left = self.work_left.saturating_sub(u64::from(plays) + 1);
         self.payoffs.of_round(&simulation.round)
     }

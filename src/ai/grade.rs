@@ -116,15 +116,20 @@ impl Graded {
 /// The turn's moves, best first.
 pub fn grade(turn: &Turn, effort: u32, should_stop: StopCheck) -> Vec<Graded> {
     // Using the id as the seed makes the advice the same in a game and in any later review of it.
-    grade_with_seed(turn, turn.own.id, effort, should_stop)
+    grade_with_seed(turn, turn.legal(), turn.own.id, effort, should_stop)
 }
 
-fn grade_with_seed(turn: &Turn, seed: u32, effort: u32, should_stop: StopCheck) -> Vec<Graded> {
+/// Only these of the turn's moves, best first.
+pub fn grade_among(turn: &Turn, moves: Moves, effort: u32, should_stop: StopCheck) -> Vec<Graded> {
+    grade_with_seed(turn, moves, turn.own.id, effort, should_stop)
+}
+
+fn grade_with_seed(turn: &Turn, moves: Moves, seed: u32, effort: u32, should_stop: StopCheck) -> Vec<Graded> {
     let mut turn = turn.clone();
     turn.own.seed = seed;
     let usual = Payoffs::worth_of_first_round(Mode::Draw, Rules::default());
     let scale = (usual / Payoffs::worth_of_first_round(turn.mode(), *turn.rules())).max(1.0);
-    let assessments = expert::assess(&turn, effort, should_stop).unwrap_or_default();
+    let assessments = expert::assess(&turn, moves, effort, should_stop).unwrap_or_default();
     assessments.into_iter().map(|assessment| Graded::new(assessment, scale)).collect()
 }
 
@@ -156,7 +161,7 @@ impl Choice {
             return MeasuredLoss::default();
         }
         let other_seed = !self.turn;
-        let again = grade_with_seed(&self.position, other_seed, effort, should_stop);
+        let again = grade_with_seed(&self.position, self.position.legal(), other_seed, effort, should_stop);
         let find = |candidate: Move| again.iter().find(|graded| graded.candidate == candidate);
         let (Some(played), Some(best)) = (find(self.played), find(best)) else {
             return MeasuredLoss::default();

@@ -1,6 +1,6 @@
 //! The value to one side of each way that the round can end.
 
-use crate::game::{DekabesRule, Finish, Mode, Outcome, PublicState, Round, Rules, Score, Seat, Side};
+use crate::game::{DekabesRule, Finish, Mode, Outcome, PublicState, Round, Rules, Score, Seat, Side, Turn};
 
 /// The approximate share of won rounds that end in a dekabès.
 const DEKABES_SHARE: f64 = 0.15;
@@ -79,6 +79,40 @@ impl Payoffs {
         values.sort_by(f64::total_cmp);
         values.dedup();
         values
+    }
+}
+
+impl Turn<'_> {
+    /// The chance, from 0 to 1, that this seat's side wins the game if this round gives it `points`, as a
+    /// [`PossibleDeal`](crate::PossibleDeal) counts them. Later rounds are taken to be between equals, and a loss is as
+    /// likely to be to one rival as to another.
+    ///
+    /// ```
+    /// use dekabes::Turn;
+    ///
+    /// let turn = Turn::from_position("block7; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-0; moves 6-6; streaks 0 2")?;
+    /// assert_eq!(turn.value(2), 1.0);
+    /// assert!(turn.value(-1) < 0.5 && turn.value(1) > 0.5);
+    /// # Ok::<(), dekabes::PositionError>(())
+    /// ```
+    pub fn value(&self, points: i32) -> f64 {
+        let PublicState { mode, rules, round, score, .. } = *self.public;
+        let win_chance = WinChance::new(mode, rules, score, self.side());
+        let after = |stake, outcome| {
+            let mut score = Score { stake, ..score };
+            score.settle(mode, &rules, outcome);
+            win_chance.after(score, rules.max_rounds.saturating_sub(round))
+        };
+        let if_won_by = |seat| after(points.unsigned_abs(), won(seat, Finish::Domino));
+        match points {
+            0 => after(score.stake, TIE),
+            1.. => if_won_by(self.seat()),
+            _ => {
+                // A side that has forfeited scores nothing.
+                let rivals = || self.rivals().filter(|&seat| !self.has_forfeited(seat));
+                rivals().map(if_won_by).sum::<f64>() / rivals().count().max(1) as f64
+            }
+        }
     }
 }
 

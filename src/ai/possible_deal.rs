@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::payoffs::Payoffs;
-use super::policy::Policy;
+use super::play_style::PlayStyles;
 use super::simulation::Simulation;
 use super::solver::Solver;
 use super::{NEVER_STOP, StopCheck};
@@ -31,6 +31,7 @@ use crate::game::{Attempt, Illegal, Move, Moves, Pip, Random, Seat, TileSet};
 pub struct PossibleDeal {
     simulation: Simulation,
     points: Payoffs,
+    styles: PlayStyles,
 }
 
 /// Why a move cannot be played on a [`PossibleDeal`].
@@ -61,8 +62,8 @@ impl PossibleDeal {
     /// How many positions [`PossibleDeal::solve`] may search.
     pub(crate) const DEFAULT_NODES: u64 = 100_000;
 
-    pub(super) fn new(simulation: Simulation, points: Payoffs) -> Self {
-        Self { simulation, points }
+    pub(super) fn new(simulation: Simulation, points: Payoffs, styles: PlayStyles) -> Self {
+        Self { simulation, points, styles }
     }
 
     /// The seat that must play, while the round is not over.
@@ -131,8 +132,7 @@ impl PossibleDeal {
 
     pub(crate) fn playout_using(&self, random: &mut Random) -> i32 {
         let mut simulation = self.simulation;
-        let policy = Policy::tuned(simulation.round.mode());
-        simulation.play_out(|simulation| policy.sample_move(simulation, &self.points.rules, random));
+        self.styles.play_out(&mut simulation, &self.points.rules, random);
         self.points.of_round(&simulation.round) as i32
     }
 
@@ -174,6 +174,25 @@ impl PossibleDeal {
         let ruling = self.legal().judge(attempt, self.hand(seat), self.ends());
         self.simulation.play(ruling.map_err(|rule| MoveError(MoveProblem::Illegal { seat, rule }))?);
         self.simulation.advance();
+        Ok(())
+    }
+}
+
+/// As `seat 2 to play on 6 and 3; seat 0 has 6-5 4-1; seat 1 has 3-3; ...`.
+impl fmt::Display for PossibleDeal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.ends() {
+            _ if self.is_over() => write!(f, "the round is over")?,
+            Some([left, right]) => write!(f, "seat {} to play on {left} and {right}", self.seat())?,
+            None => write!(f, "seat {} to open", self.seat())?,
+        }
+        for (seat, hand) in self.hands().enumerate() {
+            write!(f, "; seat {seat} has")?;
+            if hand.is_empty() {
+                write!(f, " nothing")?;
+            }
+            hand.iter().try_for_each(|tile| write!(f, " {tile}"))?;
+        }
         Ok(())
     }
 }

@@ -12,6 +12,7 @@ use super::exit_time::ExitTime;
 use super::handover::{HANDOVER_FLAG, Handover};
 use super::program::{HandshakeFailure, Link, MemoryLimit, Program, TIME_TO_STOP, handshake};
 use super::script::{DEFAULT_MEMORY, Host, Script, ScriptHosting};
+use super::script_file::Import;
 use super::spec::Kind;
 use super::stderr_log::{StderrLog, Trace};
 use super::{
@@ -79,6 +80,18 @@ impl Hosting {
             return Err(StartError::bot(
                 "its script lies outside its folder, which the sandbox forbids".to_owned(),
             ));
+        }
+        if let Kind::Script(file) = &spec.kind
+            && file.imports.iter().any(Import::is_data)
+        {
+            let secrets = self.confinement.secrets();
+            // A league's folder is secret as a whole, and an entrant's own files lie in it.
+            let mut is_secret = file.paths().into_iter().map(|path| secrets.has(&spec.folder.join(path)));
+            if is_secret.next() == Some(false) && is_secret.any(|it| it) {
+                return Err(StartError::bot(
+                    "it loads a file of this run's, which no bot may read".to_owned(),
+                ));
+            }
         }
         Ok(spec)
     }

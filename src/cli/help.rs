@@ -26,7 +26,7 @@ const USUAL_FLAGS: [(&str, &[&str]); 12] = [
     ("tournament", &["games", "mode", "move-time", "gauntlet", "log", "html", "json"]),
     ("league", &["games", "tables", "mode", "move-time", "allow-read"]),
     ("replay", &["game", "bot", "round", "seat", "html", "lang"]),
-    ("review", &["game", "seat", "round", "bot", "save-mistakes", "json"]),
+    ("review", &["game", "seat", "round", "bot", "versus", "save-mistakes", "json"]),
 ];
 
 const SUGGESTIONS: &str = "Try:

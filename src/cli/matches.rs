@@ -1,11 +1,13 @@
 //! `dekabes match`.
 
 use super::command_line::CommandLine;
+use super::output::{self, Status};
 use super::run_flags::{Contest, RunFlags};
-use crate::arena::match_lineup;
-use crate::arena::stats::Sprt;
+use crate::arena::stats::{Sprt, SprtVerdict};
+use crate::arena::{Summary, match_lineup};
 use crate::bots::BotSpec;
 use crate::sys::{Error, Result};
+use crate::text::{count, printable};
 use crate::transcript::Pairing;
 
 #[derive(clap::Args)]
@@ -31,15 +33,18 @@ struct SprtFlags {
     /// The SPRT's chance of accepting ELO0 when ELO1 is true
     #[arg(long, value_name = "P", default_value_t = 0.05, requires = "sprt", value_parser = parse_error_rate)]
     beta: f64,
+    /// Exit 1 unless the SPRT accepts ELO1 and the first bot never forfeits
+    #[arg(long, requires = "sprt")]
+    gate: bool,
 }
 
-pub fn run(args: &Args, typed: CommandLine) -> Result<()> {
+pub fn run(args: &Args, typed: CommandLine) -> Result<Status> {
     let mode = args.run.table.mode();
     match_lineup(mode, args.bots.len()).map_err(Error::Input)?;
     if args.test.sprt.is_some() && mode.side_count() > 2 {
         return Err(Error::Input(format!("--sprt needs two sides, and {mode} has {}", mode.side_count())));
     }
-    args.run.run(
+    let summary = args.run.run(
         Contest {
             entrants: args.bots.iter().map(|bot| BotSpec::parse(bot)).collect(),
             pairing: Pairing::Match,
@@ -51,7 +56,27 @@ pub fn run(args: &Args, typed: CommandLine) -> Result<()> {
             files: Vec::new(),
         },
         typed.without::<SprtFlags>(),
-    )
+    )?;
+    if !args.test.gate {
+        return Ok(Status::Success);
+    }
+    let obstacle = gate_obstacle(&summary);
+    output::note(
+        obstacle.as_ref().map_or("The gate is passed.".to_owned(), |it| format!("The gate is failed: {it}.")),
+    );
+    Ok(if obstacle.is_some() { Status::Fault } else { Status::Success })
+}
+
+fn gate_obstacle(summary: &Summary) -> Option<String> {
+    let new = &summary.entrants[0];
+    if new.forfeits > 0 {
+        return Some(format!("{} forfeited {}", printable(&new.name), count(new.forfeits, "game")));
+    }
+    match summary.sprt.map(|sprt| sprt.verdict) {
+        Some(SprtVerdict::H1) => None,
+        Some(SprtVerdict::H0) => Some("the SPRT accepted H0".to_owned()),
+        _ => Some("the games ran out before the SPRT could decide".to_owned()),
+    }
 }
 
 fn parse_bounds(text: &str) -> Result<[f64; 2], String> {

@@ -131,7 +131,7 @@ impl Command {
                 clap_complete::generate(shell, &mut Cli::command(), "dekabes", &mut script);
                 output::print(script)
             }
-            Self::Match(args) => matches::run(&args, typed),
+            Self::Match(args) => return matches::run(&args, typed),
             Self::Bot(args) => bot::run(&args),
         }?;
         Ok(Status::Success)

@@ -5,13 +5,18 @@ use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 
-use super::flags::{TextFlags, parse_concurrency, seat_in};
+use super::flags::{HostFlags, OptionFlags, TextFlags, parse_concurrency, seat_in};
 use super::output::{self, with_progress};
 use crate::ai::Choice;
 use crate::ai::position::position_line;
+use crate::arena::with_settings;
+use crate::bots::{BotSpec, HandedIn};
 use crate::game::{Seat, SeatEvent, Seed};
 use crate::language::tr;
-use crate::review::{BotReview, GameSample, SampleOptions, bot_review};
+use crate::review::{
+    BotReview, Comparison, GameSample, SampleOptions, bot_review, start_bots, versus_review,
+};
+use crate::sys::confine::Secrets;
 use crate::sys::{Error, Result, core_count};
 use crate::table::narration::Narrator;
 use crate::table::stored::{last_finished_game, own_seat};
@@ -21,6 +26,7 @@ use crate::table::{PLAYERS_EFFORT, Review};
 use crate::transcript::RecordedGame;
 
 const WHOLE_LOG_EFFORT: u32 = 50;
+const CHOICES_BAR: &str = "{wide_bar} {pos}/{len} choices, {eta} left";
 /// The first line of a `--save-mistakes` file, by which an older one is known.
 const MISTAKES_HEADING: &str =
     "# Mistakes found by `dekabes review`, costliest first. It replaces this file.";
@@ -33,6 +39,9 @@ pub struct Args {
     /// Review all the seats and games of the player with this name
     #[arg(long, value_name = "NAME", conflicts_with_all = ["seat", "round"])]
     bot: Option<String>,
+    /// Ask this bot at each of those choices, and show what it would gain: a built-in, a file, a folder or a command
+    #[arg(long, value_name = "BOT", requires = "bot", conflicts_with = "save_mistakes")]
+    versus: Option<String>,
     /// The game to review [default: the file's first]
     #[arg(long, value_name = "N")]
     game: Option<u64>,
@@ -65,6 +74,10 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     text: TextFlags,
+    #[command(flatten)]
+    options: OptionFlags,
+    #[command(flatten)]
+    host: HostFlags,
 }
 
 /// What to print, and the mistakes to save.
@@ -85,6 +98,12 @@ pub fn run(args: &Args) -> Result<()> {
         args.text.use_language();
     }
     let files = if args.files.is_empty() { vec![last_finished_game()?] } else { args.files.clone() };
+    if let Some((bot, other)) = args.bot.as_ref().zip(args.versus.as_ref()) {
+        return compare_bots(args, bot, other, &files);
+    }
+    if !args.options.settings.is_empty() {
+        return Err(Error::input("--set is for the bot of --versus"));
+    }
     if args.save_mistakes.as_deref() == Some(Path::new("-")) {
         return Err(Error::input("stdout has the review, so --save-mistakes needs a file"));
     }
@@ -126,7 +145,7 @@ fn review_game(args: &Args, file: &Path) -> Result<Findings> {
     })
 }
 
-fn review_bot(args: &Args, bot: &str, files: &[PathBuf]) -> Result<Findings> {
+fn read_sample(args: &Args, bot: &str, files: &[PathBuf]) -> Result<GameSample> {
     let games = args.games.map(|games| games as usize);
     let options = SampleOptions { bot, games, only_game: args.game, seed: args.seed.unwrap_or(Seed(0)) };
     let sample =
@@ -137,12 +156,33 @@ fn review_bot(args: &Args, bot: &str, files: &[PathBuf]) -> Result<Findings> {
             sample.versions
         ));
     }
+    Ok(sample)
+}
+
+fn compare_bots(args: &Args, bot: &str, other: &str, files: &[PathBuf]) -> Result<()> {
+    let spec = BotSpec::parse(other)?;
+    let hosting = &args.host.prepare_for(HandedIn::Folders, args.host.limits(), Secrets::of(files))?;
+    let specs = with_settings(vec![spec], &args.options.settings, hosting)?;
+    let other = &start_bots(&specs, hosting)?.remove(0).map_err(Error::Input)?;
+    let sample = &read_sample(args, bot, files)?;
+    let effort = args.effort.unwrap_or(WHOLE_LOG_EFFORT);
+    let review = with_progress(CHOICES_BAR, sample.choices().count(), |bar| {
+        let comparison = Comparison { sample, other, hosting, effort, on_choice: &|| bar.inc(1) };
+        comparison.review(args.concurrency.unwrap_or_else(core_count))
+    })?;
+    output::print(match args.json {
+        true => output::json_line(&review),
+        false => args.text.style().transliterate(&versus_review(&review, files.len() > 1)),
+    })
+}
+
+fn review_bot(args: &Args, bot: &str, files: &[PathBuf]) -> Result<Findings> {
+    let sample = read_sample(args, bot, files)?;
     let effort = args.effort.unwrap_or(WHOLE_LOG_EFFORT);
     let workers = args.concurrency.unwrap_or_else(core_count);
-    let review =
-        with_progress("{wide_bar} {pos}/{len} choices, {eta} left", sample.choices().count(), |bar| {
-            BotReview::of(&sample, effort, workers, || bar.inc(1))
-        })?;
+    let review = with_progress(CHOICES_BAR, sample.choices().count(), |bar| {
+        BotReview::of(&sample, effort, workers, || bar.inc(1))
+    })?;
     let text = if args.json {
         output::json_line(&review)
     } else {

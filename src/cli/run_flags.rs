@@ -11,7 +11,7 @@ use super::results::ResultFlags;
 use super::run_display::RunDisplay;
 use crate::arena::bracket::Bracket;
 use crate::arena::stats::Sprt;
-use crate::arena::{Knockout, MAX_GAMES, RunEnd, RunPlan, Setup, play_run};
+use crate::arena::{Knockout, MAX_GAMES, RunEnd, RunPlan, Setup, Summary, play_run};
 use crate::bots::{BotSpec, HandedIn};
 use crate::game::Seed;
 use crate::sys::Result;
@@ -96,7 +96,7 @@ pub struct Contest {
 
 impl RunFlags {
     /// A forfeit's report builds the command that replays its game from `typed`.
-    pub fn run(&self, contest: Contest, typed: CommandLine) -> Result<()> {
+    pub fn run(&self, contest: Contest, typed: CommandLine) -> Result<Summary> {
         let Self { games: GameFlags { games, deals: deals_file, no_duplicate, anonymous }, part, .. } = self;
         let mode = self.table.mode();
         let rules = self.table.rules()?;
@@ -150,7 +150,7 @@ impl RunFlags {
         let RunEnd { summary, stopped_by } = play_run(plan, log, earlier, &mut display)?;
         drop(display);
         outputs.publish(&summary)?;
-        stopped_by.map_or(Ok(()), Err)
+        stopped_by.map_or(Ok(summary), Err)
     }
 
     /// Whatever holds the seed or the deals, or will.

@@ -90,7 +90,8 @@ pub fn run(args: &Args, typed: CommandLine) -> Result<()> {
             files: args.config.iter().chain(&args.seeding).cloned().collect(),
         },
         typed.without::<AbsenceFlags>(),
-    )
+    )?;
+    Ok(())
 }
 
 /// The names in a log or a league's folder, best first. Its games must have the knockout's `mode` and `rules`.

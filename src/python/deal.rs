@@ -84,8 +84,6 @@ impl PyDeal {
     }
 
     fn __repr__(&self) -> String {
-        let written = |hand: TileSet| Vec::from_iter(hand.iter().map(|tile| tile.to_string())).join(" ");
-        let hands: Vec<String> = self.deal.hands().map(written).collect();
-        format!("<Deal with seat {} to play: {}>", self.seat(), hands.join("; "))
+        format!("<Deal: {}>", self.deal)
     }
 }

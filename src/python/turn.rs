@@ -228,6 +228,18 @@ impl PyTurn {
         Ok(PyDeal { deal, random })
     }
 
+    /// A possible deal, weighted by the others' plays. In its playouts they go on as they seem to have played.
+    fn sample_likely(&self) -> PyResult<PyDeal> {
+        let random = Arc::clone(&self.random().numbers);
+        let deal = self.sampler()?.sample_likely_using(&mut lock(&random));
+        Ok(PyDeal { deal, random })
+    }
+
+    /// The chance that this side wins the game if this round gives it `points`, as `playout` and `solve` count them.
+    fn value(&self, points: i32) -> f64 {
+        self.turn.value(points)
+    }
+
     /// The move that a built-in, such as `"smart"`, would play.
     fn choice_of(&self, py: Python, name: &str) -> PyResult<PyMove> {
         let builtin = arguments::builtin(name)?;

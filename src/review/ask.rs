@@ -130,11 +130,32 @@ impl Question {
         Ok((answer, question.turn))
     }
 
-    fn move_to_next_game(&mut self, player: &mut dyn Player) {
+    /// The move of a running `player` of `bot`, which can then be asked another question. A forfeit is an error.
+    pub fn move_of(&self, player: &mut dyn Player, bot: &NamedBot, hosting: &Hosting) -> Result<Move> {
+        match self.choice_of(player, Clock::new(hosting.time)) {
+            Ok(chosen) => {
+                self.end_game(player);
+                Ok(chosen)
+            }
+            Err(Failure::Stop(error)) => Err(error),
+            Err(Failure::Fault(Fault { reason, detail })) => Err(Error::Stopped(format!(
+                "{} forfeits ({reason}): {}\n`dekabes ask` shows more, with this position:\n  {}",
+                printable(&bot.name),
+                printable(&detail),
+                self.turn.position()
+            ))),
+        }
+    }
+
+    fn end_game(&self, player: &mut dyn Player) {
         if player.options().events {
             let end = GameEnd { winner: None, reason: GameEndReason::MaxRounds, rounds: self.turn.round() };
             player.observe(&SeatEvent::GameEnd(end));
         }
+    }
+
+    fn move_to_next_game(&mut self, player: &mut dyn Player) {
+        self.end_game(player);
         self.turn.public.to_mut().game += 1;
         self.turn.own.seed = seed_from(&self.turn.seed().to_string());
     }

@@ -102,12 +102,13 @@ impl GameSample {
 
     /// The bot's real choices, in every seat that it held.
     pub fn choices(&self) -> impl Iterator<Item = (&SampledGame, Turn<'static>, Move)> {
-        self.games.iter().flat_map(move |sampled| {
-            let is_own = move |turn: &Turn| sampled.game.start.players[turn.seat().index()] == self.bot;
-            plays_in(&sampled.game)
-                .filter(move |(turn, _)| is_own(turn) && turn.is_real_choice())
-                .map(move |(turn, played)| (sampled, turn, played))
-        })
+        let with_game = move |game| self.choices_in(game).map(move |(turn, played)| (game, turn, played));
+        self.games.iter().flat_map(with_game)
+    }
+
+    pub fn choices_in(&self, sampled: &SampledGame) -> impl Iterator<Item = (Turn<'static>, Move)> {
+        let is_own = move |turn: &Turn| sampled.game.start.players[turn.seat().index()] == self.bot;
+        plays_in(&sampled.game).filter(move |(turn, _)| is_own(turn) && turn.is_real_choice())
     }
 }
 

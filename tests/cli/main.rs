@@ -56,8 +56,10 @@ mod starting;
 mod strategies;
 mod support;
 mod terminal;
+mod toolkit;
 mod tournaments;
 mod tune;
+mod verdicts;
 mod verify;
 #[cfg(feature = "online")]
 mod watching;

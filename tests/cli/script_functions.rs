@@ -54,6 +54,20 @@ fn every_kind_of_comparer_sorts() {
 }
 
 #[test]
+fn an_array_of_numbers_has_a_sum_a_min_and_a_max() {
+    assert_values(&[
+        ("const A = [3, -1, 2]; [A.sum(), A.min(), A.max(), sum([]), max(1, 2)]", "[4, -1, 3, 0, 2]"),
+        ("let a = [1, 2.5, -0.5]; [sum(a), min(a), a.index_of(max(a))]", "[3.0, -0.5, 1]"),
+        ("[9007199254740992, 9007199254740993].max()", "9007199254740993"),
+    ]);
+    refuses("[].max()", "an empty array has no `max`");
+    refuses(r#"[1, "2"].sum()"#, "holds string");
+    refuses("[()].min()", "holds ()");
+    refuses("[1.0, 0.0 / 0.0].max()", "holds NaN");
+    refuses("[9223372036854775807, 1].sum()", "too large");
+}
+
+#[test]
 fn every_kind_of_test_filters() {
     assert_values(&[
         (

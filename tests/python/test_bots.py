@@ -29,6 +29,21 @@ def test_monte_carlo_plays_as_its_script_does(mode):
     )
 
 
+def test_likely_deals_and_values_are_those_of_a_script():
+    Path("bot.rhai").write_text(
+        "fn choose(turn) { for n in 0..9 { print(turn.value(turn.sample_likely().playout())); } turn.legal[0] }"
+    )
+    write_bot(
+        "def choose(turn):\n"
+        "    for _ in range(9): print(turn.value(turn.sample_likely().playout()))\n"
+        "    return turn.legal[0]\n"
+        "dekabes.run_bot(choose)"
+    )
+    asked = summary(f"ask bot.rhai bot.py '{POSITION}' --effort 10")
+    values = [[float(it) for it in bot["prints"].split()] for bot in asked["bots"]]
+    assert values[0] == values[1] and len(set(values[0])) > 1
+
+
 @pytest.mark.parametrize(
     "call",
     [

@@ -2,19 +2,24 @@
 
 mod counted;
 mod drawn;
+mod likely;
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use tinyvec::ArrayVec;
 
 use self::counted::Counted;
 use self::drawn::Drawn;
+use self::likely::LikelyDeals;
+use super::opponents::OpponentModel;
 use super::payoffs::Payoffs;
+use super::play_style::PlayStyles;
 use super::policy::pick_weighted;
-use super::simulation::{CommonKnowledge, SampledDeal, Simulation};
+use super::round_so_far::RoundSoFar;
+use super::simulation::{SampledDeal, Simulation};
 use super::{BotRng, PossibleDeal};
-use crate::game::{Action, Move, Moves, Opening, Random, Round, Seat, Tile, TileSet, Turn, with_ends};
+use crate::game::{Action, Move, Random, Seat, Tile, TileSet, Turn, with_ends};
 
 /// With draws, a sample is picked by weight from this many weighted deals.
 const DEALS_PER_SAMPLE: usize = 8;
@@ -35,15 +40,13 @@ const DEALS_FOR_CHANCES: usize = 4000;
 /// ```
 pub struct Sampler {
     turn: Turn<'static>,
-    plays: ArrayVec<[Move; 28]>,
-    opener: Seat,
-    openings: Moves,
-    at_deal: CommonKnowledge,
+    so_far: RoundSoFar,
     unseen: TileSet,
     method: Method,
     points: Payoffs,
     /// The result of [`Sampler::chances`], once [`Sampler::chance`] has needed it.
     chances: OnceLock<Box<[[f64; 28]; 4]>>,
+    likely: Mutex<Option<Box<LikelyDeals>>>,
 }
 
 enum Method {
@@ -91,23 +94,19 @@ impl Sampler {
                 plays.push(Move { tile, end });
             }
         }
-        let (opener, first_tile) = turn.first_play();
         let not_dealt = turn.not_dealt();
         let method = match turn.mode().boneyard_size() {
             0 => Counted::new(turn, played, not_dealt).map(|it| Method::Counted(Box::new(it))),
             _ => Drawn::new(turn, &steps, not_dealt).map(|it| Method::Drawn(Box::new(it))),
         };
-        let is_free = matches!(turn.public.opening(opener), Opening::Free(_));
         let sampler = Self {
             turn: turn.to_owned(),
-            plays,
-            opener,
-            openings: Moves::opening(if is_free { TileSet::ALL } else { first_tile.into() }),
-            at_deal: CommonKnowledge::at_deal(turn.mode()),
+            so_far: RoundSoFar::new(turn, plays),
             unseen: turn.unseen(),
             method: method.ok_or(SampleError)?,
             points: Payoffs::in_points(turn.mode(), *turn.rules(), turn.side(), turn.stake()),
             chances: OnceLock::new(),
+            likely: Mutex::default(),
         };
         let round = sampler.example().ok_or(SampleError)?.round;
         let is_this_turn = round.to_move() == turn.seat() && round.legal() == turn.legal();
@@ -122,7 +121,40 @@ impl Sampler {
     pub(crate) fn sample_using(&self, random: &mut Random) -> PossibleDeal {
         // A sample fails only if the turn was typed by hand and its `lacks` leave out one of its passes.
         let simulation = self.simulation(random).or_else(|| self.example());
-        PossibleDeal::new(simulation.expect("`new` checked the example"), self.points)
+        PossibleDeal::new(simulation.expect("`new` checked the example"), self.points, PlayStyles::SKILLED)
+    }
+
+    /// A possible deal, weighted by the others' plays: a seat that let a good move go by probably did not have it. In its
+    /// [playouts](PossibleDeal::playout) they go on as they seem to have played, whether with skill, greedily or at random.
+    ///
+    /// Each call goes on from the last, so a very likely deal may come several times in a row.
+    ///
+    /// ```
+    /// use dekabes::{BotRng, Sampler, Turn};
+    ///
+    /// // Seat 1 opened on the 6 with 6-0, so it probably lacks the heavier 6-5.
+    /// let turn = Turn::from_position("teams; hand 6-3 4-4 4-1 3-2 2-0 1-1 1-0; moves 6-6 6-0")?;
+    /// let (sampler, mut rng) = (Sampler::new(&turn)?, BotRng::new(turn.seed()));
+    /// let (seat, tile) = (turn.mode().seats().nth(1).unwrap(), "6-5".parse()?);
+    /// let held = (0..1000).filter(|_| sampler.sample_likely(&mut rng).hand(seat).contains(tile)).count();
+    /// assert!(held < 250 && sampler.chance(seat, tile) > 0.3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn sample_likely(&self, rng: &mut BotRng) -> PossibleDeal {
+        self.sample_likely_using(&mut rng.0)
+    }
+
+    pub(crate) fn sample_likely_using(&self, random: &mut Random) -> PossibleDeal {
+        let mut likely = self.likely.lock().unwrap_or_else(PoisonError::into_inner);
+        let likely = likely.get_or_insert_with(|| LikelyDeals::new(self.opponent_model()).into());
+        match likely.next(|random| self.deal(random), random) {
+            Some((simulation, styles)) => PossibleDeal::new(simulation, self.points, styles),
+            None => self.sample_using(random),
+        }
+    }
+
+    pub(super) fn opponent_model(&self) -> OpponentModel {
+        OpponentModel::new(self.turn.clone(), self.so_far)
     }
 
     /// The share of the fitting deals, from 0.0 to 1.0, in which `seat` now holds `tile`.
@@ -160,29 +192,9 @@ impl Sampler {
         }
     }
 
-    /// Plays the round so far on `deal`. `before_play` is called for each play, and stops it by returning false.
-    #[inline]
-    pub(crate) fn replay(
-        &self,
-        deal: &SampledDeal,
-        mut before_play: impl FnMut(&Simulation, Move) -> bool,
-    ) -> Option<Simulation> {
-        let round =
-            Round::arranged(self.turn.mode(), &deal.hands, &deal.boneyard, self.opener, self.openings);
-        let mut simulation = Simulation::new(round, self.at_deal);
-        for &played in &self.plays {
-            let is_legal = simulation.advance() && simulation.round.legal().contains(played);
-            if !(is_legal && before_play(&simulation, played)) {
-                return None;
-            }
-            simulation.play(played);
-        }
-        simulation.advance().then_some(simulation)
-    }
-
     /// The round as it may stand now, with every deal that fits about equally likely.
     pub(crate) fn simulation(&self, random: &mut Random) -> Option<Simulation> {
-        self.replay(&self.uniform_deal(random)?, |_, _| true)
+        self.so_far.replay(&self.uniform_deal(random)?, |_, _| true)
     }
 
     /// The hands and the boneyard as they were dealt, with every deal that fits about equally likely.
@@ -194,7 +206,7 @@ impl Sampler {
 
     /// One deal that fits, the same on every call.
     fn example(&self) -> Option<Simulation> {
-        self.replay(&self.deal(&mut Random::for_strategy(0))?, |_, _| true)
+        self.so_far.replay(&self.deal(&mut Random::for_strategy(0))?, |_, _| true)
     }
 
     /// [`Sampler::chance`] for every seat and tile.

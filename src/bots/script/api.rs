@@ -123,6 +123,7 @@ fn register_tile(engine: &mut Engine) {
         .register_get("high", |tile: &mut Tile| INT::from(tile.high().number()))
         .register_get("low", |tile: &mut Tile| INT::from(tile.low().number()))
         .register_get("weight", |tile: &mut Tile| INT::from(tile.weight()))
+        .register_get("index", |tile: &mut Tile| number(tile.index()))
         .register_get("is_double", |tile: &mut Tile| tile.is_double())
         .register_indexer_get(|tile: &mut Tile, index: INT| -> Fallible<INT> {
             match index {
@@ -145,7 +146,7 @@ fn register_move(engine: &mut Engine) {
     register_printing::<Move>(engine);
 }
 
-fn register_printing<T: Copy + ToString + 'static>(engine: &mut Engine) {
+pub fn register_printing<T: Clone + ToString + 'static>(engine: &mut Engine) {
     engine
         .register_fn("to_string", |it: &mut T| it.to_string())
         .register_fn("to_debug", |it: &mut T| it.to_string());

@@ -45,17 +45,28 @@ pub fn pip(number: INT) -> Fallible<Pip> {
 
 /// A protocol message as a map with the same fields, its tiles as `Tile`s and null as `()`.
 pub fn message(message: &impl Serialize) -> Dynamic {
-    from_json(serde_json::to_value(message).expect("our messages are valid JSON"), false)
+    from_json(
+        serde_json::to_value(message).expect("our messages are valid JSON"),
+        &["tile", "hand", "hands"],
+        false,
+    )
 }
 
-fn from_json(value: Value, holds_tiles: bool) -> Dynamic {
+/// An author's own JSON, in which no pair of numbers is a tile.
+pub fn data(value: Value) -> Dynamic {
+    from_json(value, &[], false)
+}
+
+fn from_json(value: Value, tile_fields: &[&str], holds_tiles: bool) -> Dynamic {
     match value {
         Value::Null => Dynamic::UNIT,
         Value::Bool(flag) => flag.into(),
-        Value::Number(value) => number(value.as_u64().unwrap_or_default()),
+        Value::Number(value) => {
+            value.as_i64().map_or_else(|| value.as_f64().unwrap_or_default().into(), number)
+        }
         Value::String(text) => text.into(),
         Value::Array(items) => {
-            let items = array(items.into_iter().map(|item| from_json(item, holds_tiles)));
+            let items = array(items.into_iter().map(|item| from_json(item, tile_fields, holds_tiles)));
             match tile_from(&items) {
                 Some(tile) if holds_tiles => Dynamic::from(tile),
                 _ => items,
@@ -63,8 +74,8 @@ fn from_json(value: Value, holds_tiles: bool) -> Dynamic {
         }
         Value::Object(fields) => {
             Dynamic::from_map(Map::from_iter(fields.into_iter().map(|(name, value)| {
-                let holds_tiles = matches!(name.as_str(), "tile" | "hand" | "hands");
-                (name.into(), from_json(value, holds_tiles))
+                let holds_tiles = tile_fields.contains(&name.as_str());
+                (name.into(), from_json(value, tile_fields, holds_tiles))
             })))
         }
     }

@@ -182,7 +182,7 @@ fn restricted_engine(
 ) -> Engine {
     // A raw engine cannot import from the disk.
     let mut engine = Engine::new_raw();
-    standard::register(&mut engine, locator);
+    standard::register(&mut engine, source, locator);
     comparison::register(&mut engine);
     syntax::register(&mut engine);
 

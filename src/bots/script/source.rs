@@ -2,11 +2,13 @@
 //!
 //! Rhai's positions name no file. So each import is compiled as if it began on the line after the file before it.
 
+use std::sync::Arc;
+
 use rhai::Position;
 
 use super::error::ScriptError;
 use crate::bots::ScriptFile;
-use crate::bots::script_file::without_shebang;
+use crate::bots::script_file::{Import, name_within_folder, without_shebang};
 use crate::text::{printable, shortened};
 
 const SHOWN_COLUMNS: usize = 120;
@@ -14,6 +16,8 @@ const SHOWN_COLUMNS: usize = 120;
 pub struct Source {
     /// The script, and then its imports.
     files: Vec<SourceFile>,
+    /// It has the files for `load_json`.
+    imports: Arc<[Import]>,
 }
 
 pub struct SourceFile {
@@ -33,14 +37,23 @@ impl SourceFile {
 impl Source {
     pub fn of(ScriptFile { path, text, imports }: &ScriptFile) -> Self {
         let own_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let imported = imports.iter().map(|import| (import.name.clone(), &*import.text));
+        let imported = imports
+            .iter()
+            .filter(|import| !import.is_data())
+            .map(|import| (import.name.clone(), &*import.text));
         let mut files = Vec::new();
         let mut lines_before = 0;
         for (name, text) in std::iter::once((own_name, &**text)).chain(imported) {
             files.push(SourceFile { name, text: without_shebang(text), lines_before });
             lines_before += text.lines().count() + 1;
         }
-        Self { files }
+        Self { files, imports: Arc::clone(imports) }
+    }
+
+    /// The text of the file that `load_json(path)` means.
+    pub fn data(&self, path: &str) -> Option<&str> {
+        let name = name_within_folder(path)?;
+        self.imports.iter().find(|import| import.is_data() && import.name == name).map(|import| &*import.text)
     }
 
     pub fn name(&self) -> String {

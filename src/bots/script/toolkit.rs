@@ -21,7 +21,8 @@ pub fn register(engine: &mut Engine, rng: &ScriptRng, locator: &Rc<Locator>) {
 }
 
 fn register_deductions(engine: &mut Engine) {
-    let fields: [Field<Turn>; 6] = [
+    let fields: [Field<Turn>; 7] = [
+        ("position", |turn| turn.position().into()),
         ("unseen", |turn| tiles(turn.unseen())),
         ("hand_counts", |turn| array(turn.hand_counts().map(number))),
         ("unseen_counts", |turn| array(turn.unseen_counts().map(number))),
@@ -36,6 +37,9 @@ fn register_deductions(engine: &mut Engine) {
         })
         .register_fn("is_dekabes", |it: &mut ScriptTurn, candidate: Dynamic| -> Fallible<bool> {
             Ok(it.shared.turn.is_dekabes(it.legal(&candidate)?))
+        })
+        .register_fn("value", |it: &mut ScriptTurn, points: INT| {
+            it.shared.turn.value(points.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
         })
         .register_fn("chance", |it: &mut ScriptTurn, seat: INT, tile: Dynamic| -> Fallible<FLOAT> {
             let seat = usize::try_from(seat).map_err(|_| "seats are numbered from 0")?;
@@ -58,7 +62,7 @@ fn register_rand(engine: &mut Engine, rng: &ScriptRng) {
 }
 
 fn register_deal(engine: &mut Engine, rng: &ScriptRng) {
-    let (for_samples, for_playouts) = (rng.clone(), rng.clone());
+    let [for_samples, for_likely, for_playouts] = [rng; 3].map(ScriptRng::clone);
     let fields: [Field<PossibleDeal>; 5] = [
         ("seat", |deal| number(deal.seat().index())),
         ("hands", |deal| array(deal.hands().map(tiles))),
@@ -69,6 +73,7 @@ fn register_deal(engine: &mut Engine, rng: &ScriptRng) {
     for (name, get) in fields {
         api::register_fixed_field(engine, name, get);
     }
+    api::register_printing::<PossibleDeal>(engine);
     changing("play")
         .register_into_engine(engine, |deal: &mut PossibleDeal, chosen: Dynamic| play(deal, &chosen));
     engine
@@ -76,6 +81,10 @@ fn register_deal(engine: &mut Engine, rng: &ScriptRng) {
         .register_fn("sample", move |it: &mut ScriptTurn| -> Fallible<PossibleDeal> {
             let sampler = it.sampler()?;
             Ok(for_samples.with(|stream| sampler.sample_using(stream)))
+        })
+        .register_fn("sample_likely", move |it: &mut ScriptTurn| -> Fallible<PossibleDeal> {
+            let sampler = it.sampler()?;
+            Ok(for_likely.with(|stream| sampler.sample_likely_using(stream)))
         })
         .register_fn("after", |deal: &mut PossibleDeal, chosen: Dynamic| -> Fallible<PossibleDeal> {
             let mut next = deal.clone();

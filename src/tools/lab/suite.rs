@@ -116,7 +116,7 @@ fn example(mut turn: Turn<'static>, theme: &Theme) -> Option<Position> {
 fn clear_best(turn: &Turn, effort: u32, seed: u32) -> Option<Move> {
     let mut turn = turn.clone();
     turn.own.seed = seed;
-    let ranked = expert::assess(&turn, effort, NEVER_STOP)?;
+    let ranked = expert::assess(&turn, turn.legal(), effort, NEVER_STOP)?;
     let mut losses = ranked[1..].iter().map(|other| other.loss);
     let is_clear = losses.all(|loss| loss.mean >= MIN_LOSS.max(MIN_STANDARD_ERRORS * loss.standard_error));
     is_clear.then_some(ranked[0].candidate)

@@ -1,18 +1,31 @@
-//! `to_json`. Rhai's own writes what it does not know, such as a tile, as text that is not JSON.
+//! `load_json` and `to_json`. Rhai's own `to_json` writes what it does not know, such as a tile, as text that is not JSON.
+
+use std::rc::Rc;
 
 use rhai::{Blob, Dynamic, Engine, ImmutableString, Map};
 use serde::ser::Error;
 use serde::{Serialize, Serializer};
 
 use crate::bots::script::api::ScriptTurn;
-use crate::bots::script::convert::{Fallible, pure};
+use crate::bots::script::convert::{self, Fallible, pure};
+use crate::bots::script::source::Source;
+use crate::bots::script_file::LOAD_JSON;
 use crate::game::{Move, Tile};
 use crate::protocol::turn_text;
+use crate::text::shortened;
 
 pub fn register(engine: &mut Engine) {
     pure("to_json").register_into_engine(engine, |value: Dynamic| to_json(&value));
     // Rhai would take its own for a map, as the closer fit.
     pure("to_json").register_into_engine(engine, |map: Map| to_json(&map.into()));
+}
+
+pub fn register_loading(engine: &mut Engine, source: Rc<Source>) {
+    engine.register_fn(LOAD_JSON, move |path: &str| -> Fallible<Dynamic> {
+        let text = source.data(path).ok_or("call it as `load_json(\"weights.json\")`, at the top level")?;
+        let not_json = |problem| format!("{} is not JSON: {problem}", shortened(path, 200));
+        Ok(convert::data(serde_json::from_str(text).map_err(not_json)?))
+    });
 }
 
 fn to_json(value: &Dynamic) -> Fallible<String> {

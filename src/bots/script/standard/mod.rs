@@ -6,6 +6,7 @@ mod printing;
 mod readers;
 mod sizes;
 mod sorting;
+mod totals;
 
 use std::rc::Rc;
 
@@ -17,8 +18,9 @@ use rhai::{Engine, FLOAT, INT};
 
 use super::convert::Fallible;
 use super::locator::Locator;
+use super::source::Source;
 
-pub fn register(engine: &mut Engine, locator: &Rc<Locator>) {
+pub fn register(engine: &mut Engine, source: &Rc<Source>, locator: &Rc<Locator>) {
     let mut unguarded = Engine::new_raw();
     // These are all of the standard packages except the clock.
     for package in [
@@ -35,8 +37,10 @@ pub fn register(engine: &mut Engine, locator: &Rc<Locator>) {
         engine.register_global_module(package);
     }
     sorting::register(engine);
+    totals::register(engine);
     filters::register(engine);
     printing::register(engine, locator);
+    json::register_loading(engine, Rc::clone(source));
     json::register(&mut unguarded);
     let unguarded = Rc::new(unguarded);
     readers::register(engine, &unguarded);
