@@ -11,7 +11,7 @@ use super::listing::Listing;
 use super::spec::Kind;
 use super::{BotFolder, BotSpec, PlayerOptions, TimeControl};
 use crate::game::Reason;
-use crate::sys::{checksum, expand_home, file_hash};
+use crate::sys::{checksum, expand_home, file_hash, read_text};
 use crate::text::list;
 
 /// The clocks and limits that bots run under. A time of `None` is no limit.
@@ -61,6 +61,9 @@ pub struct Conditions {
     pub anonymous: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub trust_scripts: bool,
+    /// In a league or a knockout, without `--allow-expert`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bars_expert: bool,
     /// `true` with `--sandbox`, and `false` with `--no-sandbox`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sandbox: Option<bool>,
@@ -82,6 +85,8 @@ pub struct Exposure {
     hears_names: bool,
     /// Whether its moves may depend on a turn's `time_ms`.
     reads_clock: bool,
+    /// Whether it may ask for a built-in's move.
+    borrows: bool,
 }
 
 impl Exposure {
@@ -90,12 +95,23 @@ impl Exposure {
         match &spec.kind {
             Kind::Builtin(_) => Self::default(),
             Kind::Script(script) => {
-                let reads_clock = script.text.contains("time_ms")
-                    || script.imports.iter().any(|import| import.text.contains("time_ms"));
-                Self { has_script: true, has_program: false, hears_names, reads_clock }
+                let mentions = |word| {
+                    script.text.contains(word) || script.imports.iter().any(|it| it.text.contains(word))
+                };
+                let (reads_clock, borrows) = (mentions("time_ms"), mentions("choice_of"));
+                Self { has_script: true, has_program: false, hears_names, reads_clock, borrows }
             }
             Kind::Program { .. } => {
-                Self { has_script: false, has_program: true, hears_names, reads_clock: true }
+                let listed = spec
+                    .listing()
+                    .into_iter()
+                    .flat_map(|it| it.paths.clone())
+                    .map(|path| spec.folder.join(path));
+                let mut python =
+                    listed.chain(spec.files()).filter(|file| file.extension().is_some_and(|it| it == "py"));
+                let borrows =
+                    python.any(|file| read_text(&file).is_ok_and(|text| text.contains("choice_of")));
+                Self { has_script: false, has_program: true, hears_names, reads_clock: true, borrows }
             }
         }
     }
@@ -106,6 +122,7 @@ impl Exposure {
             has_program: all.has_program || bot.has_program,
             hears_names: all.hears_names || bot.hears_names,
             reads_clock: all.reads_clock || bot.reads_clock,
+            borrows: all.borrows || bot.borrows,
         })
     }
 }
@@ -134,6 +151,7 @@ impl Conditions {
         (bots.has_script || bots.has_program).then(|| Self {
             anonymous: self.anonymous && bots.hears_names,
             trust_scripts: self.trust_scripts && bots.has_script,
+            bars_expert: self.bars_expert && bots.borrows,
             sandbox: self.sandbox.filter(|_| bots.has_program),
             allow_read: self.allow_read.clone().filter(|_| bots.has_program),
             ..*self
@@ -171,7 +189,7 @@ impl Conditions {
         (!flags.is_empty()).then(|| list(flags, "and"))
     }
 
-    fn as_flags(&self) -> [String; 7] {
+    fn as_flags(&self) -> [String; 8] {
         let time = |ms| humantime::format_duration(Duration::from_millis(ms)).to_string();
         let switch = |flag: &str, is_on: bool| if is_on { flag.to_owned() } else { format!("no {flag}") };
         let size = |bytes: u64| match bytes % (1 << 20) {
@@ -184,6 +202,7 @@ impl Conditions {
             format!("--memory-limit {}", self.memory_bytes.map_or("default".to_owned(), size)),
             switch("--anonymous", self.anonymous),
             switch("--trust-scripts", self.trust_scripts),
+            switch("--allow-expert", !self.bars_expert),
             match self.sandbox {
                 Some(true) => "--sandbox".to_owned(),
                 Some(false) => "--no-sandbox".to_owned(),
@@ -217,10 +236,20 @@ fn path_and_contents(typed: &Path) -> (String, Vec<(String, String)>) {
 mod tests {
     use super::*;
 
-    const SCRIPT: Exposure =
-        Exposure { has_script: true, has_program: false, hears_names: false, reads_clock: false };
-    const PROGRAM: Exposure =
-        Exposure { has_script: false, has_program: true, hears_names: false, reads_clock: true };
+    const SCRIPT: Exposure = Exposure {
+        has_script: true,
+        has_program: false,
+        hears_names: false,
+        reads_clock: false,
+        borrows: false,
+    };
+    const PROGRAM: Exposure = Exposure {
+        has_script: false,
+        has_program: true,
+        hears_names: false,
+        reads_clock: true,
+        borrows: false,
+    };
 
     #[test]
     fn games_hold_under_a_clock_that_allows_every_move_that_theirs_did() {

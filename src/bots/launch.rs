@@ -5,8 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::borrowing::{NO_EXPERT_VARIABLE, borrow, is_expert_barred_here};
 use super::build::{Build, BuildLimits};
-use super::confinement::{Confinement, Launch};
+use super::confinement::{Confinement, HandedIn, Launch};
 use super::denials::with_notes;
 use super::exit_time::ExitTime;
 use super::handover::{HANDOVER_FLAG, Handover};
@@ -18,7 +19,7 @@ use super::stderr_log::{StderrLog, Trace};
 use super::{
     BotFolder, BotSpec, BuiltinPlayer, FaultCause, Player, ScriptFile, StartError, TimeControl, advice,
 };
-use crate::protocol::{BotOptions, write_line};
+use crate::protocol::write_line;
 use crate::sys::{Error, LargeStack, own_binary};
 
 /// How bots are run.
@@ -34,6 +35,8 @@ pub struct Hosting {
     pub bot_logs: Option<PathBuf>,
     pub trace: bool,
     pub confinement: Confinement,
+    /// The bots that may not borrow `expert`.
+    pub without_expert: HandedIn,
 }
 
 pub struct Started {
@@ -46,9 +49,12 @@ impl Hosting {
     pub fn start(&self, spec: &BotSpec, tag: &str) -> Result<Started, StartError> {
         let spec = &*self.built(spec)?;
         let player: Box<dyn Player> = match &spec.kind {
-            Kind::Builtin(builtin) => BuiltinPlayer::boxed(*builtin),
+            Kind::Builtin(builtin) => {
+                let borrowed = borrow(*builtin, is_expert_barred_here());
+                BuiltinPlayer::boxed(borrowed.map_err(|barred| StartError::bot(barred.to_string()))?)
+            }
             Kind::Script(file) if self.trust_scripts && !Script::has_leaked_too_much() => {
-                Box::new(self.load_trusted(file, &spec.options, tag)?)
+                Box::new(self.load_trusted(file, spec, tag)?)
             }
             _ => {
                 let program = self.greet(self.spawn(spec, tag)?, spec)?;
@@ -101,7 +107,7 @@ impl Hosting {
         Build::of(spec, &self.confinement).map(|build| build.output())
     }
 
-    fn load_trusted(&self, file: &ScriptFile, values: &BotOptions, tag: &str) -> Result<Script, StartError> {
+    fn load_trusted(&self, file: &ScriptFile, spec: &BotSpec, tag: &str) -> Result<Script, StartError> {
         let stack = LargeStack::of_this_thread()
             .map_err(|cause| StartError::Stop(Error::host("reserve a stack for --trust-scripts", &cause)))?;
         let options = ScriptHosting {
@@ -109,11 +115,16 @@ impl Hosting {
             memory_limit: self.script_memory(),
             start_time: self.start_time,
             event_time: self.time.per_move,
+            is_expert_barred: self.bars_expert(spec) || is_expert_barred_here(),
         };
-        Script::load(file, values, self.stderr_log(tag)?, options).map_err(|error| match error {
+        Script::load(file, &spec.options, self.stderr_log(tag)?, options).map_err(|error| match error {
             Error::Input(cause) => StartError::bot(cause),
             other => StartError::Stop(other),
         })
+    }
+
+    fn bars_expert(&self, spec: &BotSpec) -> bool {
+        !matches!(spec.kind, Kind::Builtin(_)) && self.without_expert.includes(spec)
     }
 
     fn script_memory(&self) -> u64 {
@@ -150,11 +161,14 @@ impl Hosting {
 
     fn link(
         &self,
-        launch: Launch,
+        mut launch: Launch,
         spec: &BotSpec,
         memory_limit: Option<MemoryLimit>,
         tag: &str,
     ) -> Result<io::Result<Link>, StartError> {
+        if self.bars_expert(spec) {
+            launch.command.env(NO_EXPERT_VARIABLE, "1");
+        }
         let bot = (spec.folder.clone(), spec.text.clone());
         let exit_time = ExitTime::of(bot, self.exit_time, self.confinement.can_save(spec));
         Ok(Link::spawn(launch, self.stderr_log(tag)?, self.trace(tag), memory_limit, exit_time))

@@ -1,6 +1,7 @@
 //! The kinds of player (built-in, script and program), and how each is started and timed.
 
 mod advice;
+pub mod borrowing;
 mod build;
 mod builtin;
 mod cause;

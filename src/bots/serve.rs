@@ -5,6 +5,7 @@ use std::num::NonZeroU64;
 use std::path::Path;
 use std::time::Duration;
 
+use super::borrowing::{borrow, is_expert_barred_here};
 use super::handover::{Handover, Stopped};
 use super::packed::read_packed;
 use super::script::{Host, ScriptHosting};
@@ -38,7 +39,7 @@ pub fn serve_spec(spec: &BotSpec, settings: &[Setting]) -> Result<()> {
         Kind::Builtin(builtin) => {
             // It has no options, so this refuses any setting.
             options_for(&BotOptions::new())?;
-            BuiltinPlayer::boxed(*builtin)
+            BuiltinPlayer::boxed(borrow(*builtin, is_expert_barred_here()).map_err(Error::input)?)
         }
         Kind::Script(file) => {
             let values = options_for(&Script::options_of(file)?)?;

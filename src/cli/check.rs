@@ -40,18 +40,24 @@ struct CheckFlags {
     #[arg(long, value_name = "N", default_value_t = 32, requires = "positions")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     tries: u64,
+    /// Let a folder call `choice_of("expert")`, as a league with this flag does
+    #[arg(long)]
+    allow_expert: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: &Args, typed: CommandLine) -> Result<Status> {
-    let CheckFlags { bots, positions, tries, json } = &args.own;
+    let CheckFlags { bots, positions, tries, allow_expert, json } = &args.own;
     let specs: Vec<BotSpec> = bots.iter().map(|bot| BotSpec::parse(bot)).collect::<Result<_>>()?;
     let listed = positions.as_deref().map(read_positions).transpose()?.unwrap_or_default();
     // That file has the answers, so no bot may read it.
     let secrets = Secrets::of(positions.as_slice());
-    let hosting = args.host.prepare_for(HandedIn::Folders, args.host.limits(), secrets)?;
+    let mut hosting = args.host.prepare_for(HandedIn::Folders, args.host.limits(), secrets)?;
+    if !allow_expert {
+        hosting.without_expert = HandedIn::Folders;
+    }
     let specs = with_settings(specs, &args.options.settings, &hosting)?;
     let Some(file) = positions else {
         return check_each(&args.own, |index| check_protocol(&specs[index], &hosting, *json));

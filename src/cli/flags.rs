@@ -153,6 +153,7 @@ impl HostFlags {
             bot_logs: self.bot_logs.clone(),
             trace: self.trace,
             confinement,
+            without_expert: HandedIn::Nobody,
         })
     }
 

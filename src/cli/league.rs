@@ -40,6 +40,9 @@ pub struct Args {
     /// Hide the players' names from the bots
     #[arg(long)]
     anonymous: bool,
+    /// Let the entrants call `choice_of("expert")`
+    #[arg(long)]
+    allow_expert: bool,
     /// How many workers play games [default: auto, one for each core]
     #[arg(long, value_name = "N", value_parser = parse_concurrency)]
     concurrency: Option<usize>,
@@ -70,11 +73,15 @@ pub fn run(args: &Args) -> Result<()> {
     let mut conditions = args.host.conditions(limits, args.anonymous);
     // Asking for the sandbox changes nothing here.
     conditions.sandbox.take_if(|is_on| *is_on);
+    conditions.bars_expert = !args.allow_expert;
     let settings = settings(args, folder.settings.as_ref(), limits, &conditions)?;
     let mut history = History::read(&folder.path)?;
     folder.save(&settings)?;
     let secrets = Secrets::of(&[&folder.secrets(), args.config.as_slice()].concat());
     let mut hosting = args.host.prepare_for(HandedIn::Everyone, limits, secrets)?;
+    if !args.allow_expert {
+        hosting.without_expert = HandedIn::Everyone;
+    }
     hosting.confinement.keep_apart(entrants.iter().filter_map(|entrant| entrant.spec.as_ref().ok()));
     let mut bar = GamesBar::new(!hosting.trace);
     let setup = Setup {

@@ -53,6 +53,7 @@ pub fn run(args: &Args, typed: CommandLine) -> Result<Status> {
             skips_broken: false,
             sprt: args.test.sprt.map(|bounds| Sprt::new(bounds, args.test.alpha, args.test.beta)),
             knockout: None,
+            bars_expert: false,
             files: Vec::new(),
         },
         typed.without::<SprtFlags>(),

@@ -90,6 +90,7 @@ pub struct Contest {
     pub skips_broken: bool,
     pub sprt: Option<Sprt>,
     pub knockout: Option<Knockout>,
+    pub bars_expert: bool,
     /// Those that the command has read, such as a list of entrants.
     pub files: Vec<PathBuf>,
 }
@@ -113,13 +114,18 @@ impl RunFlags {
             self.results.claim(&[&inputs, log_file].concat(), self.log.force, self.log.is_stdout())?;
         let secrets = self.secrets(&contest);
         let handed_in = if contest.pairing == Pairing::Match { HandedIn::Nobody } else { HandedIn::Folders };
-        let hosting = self.host.prepare_for(handed_in, self.host.limits(), secrets)?;
+        let mut hosting = self.host.prepare_for(handed_in, self.host.limits(), secrets)?;
+        let mut conditions = self.host.conditions(self.host.limits(), *anonymous);
+        if contest.bars_expert {
+            hosting.without_expert = HandedIn::Everyone;
+            conditions.bars_expert = true;
+        }
         let bar = GamesBar::new(!hosting.trace);
         let setup = Setup {
             mode,
             rules,
             hosting,
-            conditions: self.host.conditions(self.host.limits(), *anonymous),
+            conditions,
             // Whoever runs shards has other plans for the cores.
             concurrency: part.concurrency.or(part.shard.map(|_| 1)),
             pins: part.pin,

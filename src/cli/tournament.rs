@@ -34,6 +34,9 @@ pub struct Args {
     /// Seed the knockout by the standings of this log or league [default: in the order given]
     #[arg(long, value_name = "LOG", requires = "knockout")]
     seeding: Option<PathBuf>,
+    /// Let the entrants of the knockout call `choice_of("expert")`
+    #[arg(long)]
+    allow_expert: bool,
     #[command(flatten)]
     absent: AbsenceFlags,
     #[command(flatten)]
@@ -87,6 +90,7 @@ pub fn run(args: &Args, typed: CommandLine) -> Result<()> {
             skips_broken: args.absent.skip_broken,
             sprt: None,
             knockout: args.first_to.map(|first_to| Knockout { first_to, seeding }),
+            bars_expert: args.knockout && !args.allow_expert,
             files: args.config.iter().chain(&args.seeding).cloned().collect(),
         },
         typed.without::<AbsenceFlags>(),

@@ -11,6 +11,7 @@ use pyo3::types::PyDict;
 use crate::ai::observation::{ACTIONS, action_of, move_of};
 use crate::ai::{Builtin, StopCheck};
 use crate::arena::fresh_seed;
+use crate::bots::borrowing::{borrow, is_expert_barred_here};
 use crate::game::{Mode, Move, Rules, Seat, Seed, Turn};
 use crate::sys::Error;
 
@@ -51,7 +52,7 @@ pub fn seat(mode: Mode, seat: i64) -> PyResult<Seat> {
 }
 
 pub fn builtin(name: &str) -> PyResult<Builtin> {
-    Builtin::named(name).map_err(value_error)
+    borrow(Builtin::named(name).map_err(value_error)?, is_expert_barred_here()).map_err(value_error)
 }
 
 pub fn action(action: i64) -> Result<Move, String> {

@@ -130,6 +130,39 @@ fn the_runs_deals_cannot_be_loaded_but_an_entrants_own_weights_can() {
     let round = &lines_of_type(&desk.transcript("random random --games 1"), "round_start")[0];
     desk.write("my/deals.json", serde_json::json!({"hands": round["hands"]}).to_string());
     assert_has!(desk.run("match my/bot.rhai random --deals my/deals.json").refused(), "no bot may read");
-    desk.run_shell("mkdir club && cp -r my club/ana && cp -r my club/jo").ok();
-    assert_eq!(desk.run(&format!("league club --games 2 --json {PATIENT}")).json()["games"], 2);
+    assert_eq!(
+        desk.run(&format!("league club my/bot.rhai random --games 2 --json {PATIENT}")).json()["games"],
+        2
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_entrant_borrows_expert_only_if_the_organiser_allows_it() {
+    let desk = Desk::new();
+    desk.write("thief/bot.rhai", r#"fn choose(turn) { turn.choice_of("expert:1") }"#);
+    desk.write("pupil.rhai", r#"fn choose(turn) { turn.choice_of("smart") }"#);
+    let forfeiters = |command: &str| -> Vec<String> {
+        let summary = desk.run(&format!("{command} --rule max_rounds=1 --json {PATIENT}")).json();
+        let entrants = summary["entrants"].as_array().unwrap().iter();
+        entrants.filter(|it| it["forfeits"] != 0).map(|it| it["name"].as_str().unwrap().to_owned()).collect()
+    };
+    for contest in [
+        "league cup thief pupil.rhai expert:1 --games 2",
+        "league trusting thief pupil.rhai --games 2 --trust-scripts",
+        "tournament thief pupil.rhai --knockout --first-to 1",
+    ] {
+        assert_eq!(forfeiters(contest), ["thief"], "{contest}");
+        assert_eq!(forfeiters(&format!("{contest} --allow-expert")), [""; 0], "{contest}");
+    }
+    assert_eq!(forfeiters("tournament thief pupil.rhai --games 2"), [""; 0]);
+    let checked = desk.run(&format!("check thief {PATIENT}"));
+    assert!(checked.code == 1 && checked.stdout.contains("--allow-expert"), "{checked:?}");
+    desk.run(&format!("check thief --allow-expert {PATIENT}")).ok();
+    for relay in ["bot expert", "match expert smart"] {
+        assert_has!(
+            desk.run_shell(&format!("DEKABES_NO_EXPERT=1 dekabes {relay}")).refused(),
+            "cannot borrow"
+        );
+    }
 }

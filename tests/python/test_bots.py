@@ -29,6 +29,13 @@ def test_monte_carlo_plays_as_its_script_does(mode):
     )
 
 
+def test_an_entrant_cannot_borrow_expert():
+    write_bot("dekabes.run_bot(lambda turn: turn.choice_of('expert:1'))")
+    league = "league cup bot.py smart --games 2 --rule max_rounds=1"
+    assert "cannot borrow" in summary(league)["first_forfeits"][0]["detail"]
+    assert summary(f"{league} --allow-expert")["first_forfeits"] == []
+
+
 def test_likely_deals_and_values_are_those_of_a_script():
     Path("bot.rhai").write_text(
         "fn choose(turn) { for n in 0..9 { print(turn.value(turn.sample_likely().playout())); } turn.legal[0] }"

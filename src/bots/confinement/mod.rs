@@ -30,6 +30,12 @@ pub enum HandedIn {
     Everyone,
 }
 
+impl HandedIn {
+    pub fn includes(self, spec: &BotSpec) -> bool {
+        self == Self::Everyone || (self == Self::Folders && spec.source.is_some())
+    }
+}
+
 /// The default confines nobody.
 #[derive(Clone, Debug, Default)]
 pub struct Confinement {
@@ -81,7 +87,7 @@ impl Confinement {
     }
 
     pub fn is_handed_in(&self, spec: &BotSpec) -> bool {
-        self.handed_in == HandedIn::Everyone || (self.handed_in == HandedIn::Folders && spec.source.is_some())
+        self.handed_in.includes(spec)
     }
 
     pub fn is_sandboxed(&self, spec: &BotSpec) -> bool {

@@ -43,12 +43,13 @@ impl Interpreter {
         options: &BotOptions,
         limits: &Rc<Limits>,
         stderr_log: &Rc<RefCell<StderrLog>>,
+        is_expert_barred: bool,
     ) -> Result<Self> {
         let rng = ScriptRng::default();
         let locator = Rc::new(Locator::new(Rc::clone(limits)));
         let mut engine = restricted_engine(source, &locator, stderr_log);
         api::register(&mut engine);
-        toolkit::register(&mut engine, &rng, &locator);
+        toolkit::register(&mut engine, &rng, &locator, is_expert_barred);
         let load_error = |error| Error::Input(source.report(&error));
         let (program, options) = apply_options(&parse(source.script()).map_err(load_error)?, options);
         if !defines(&program, "choose", source)? {

@@ -26,6 +26,7 @@ use self::interpreter::Interpreter;
 pub use self::limits::Host;
 use self::limits::{Limits, Stop};
 use self::source::Source;
+use super::borrowing::is_expert_barred_here;
 use super::cause::{Crash, CrashKind};
 use super::player::is_little_memory;
 use super::stderr_log::StderrLog;
@@ -50,11 +51,18 @@ pub struct ScriptHosting {
     pub start_time: Option<Duration>,
     /// For each call of `on_event`.
     pub event_time: Option<Duration>,
+    pub is_expert_barred: bool,
 }
 
 impl Default for ScriptHosting {
     fn default() -> Self {
-        Self { host: Host::OwnProcess, memory_limit: DEFAULT_MEMORY, start_time: None, event_time: None }
+        Self {
+            host: Host::OwnProcess,
+            memory_limit: DEFAULT_MEMORY,
+            start_time: None,
+            event_time: None,
+            is_expert_barred: is_expert_barred_here(),
+        }
     }
 }
 
@@ -86,8 +94,9 @@ impl Script {
         let source = Rc::new(Source::of(file));
         let stderr_log = Rc::new(RefCell::new(stderr_log));
         let limits = Rc::new(Limits::new(hosting.host, hosting.memory_limit));
-        let loaded =
-            limits.enforce(hosting.start_time, || Interpreter::load(&source, options, &limits, &stderr_log));
+        let loaded = limits.enforce(hosting.start_time, || {
+            Interpreter::load(&source, options, &limits, &stderr_log, hosting.is_expert_barred)
+        });
         let interpreter = loaded.inspect_err(|_| note_leak(&limits))?;
         Ok(Self {
             wants_events: interpreter.has_on_event,
@@ -116,8 +125,9 @@ impl Script {
         let source = Rc::new(Source::of(file));
         let limits = Rc::new(Limits::new(Host::OwnProcess, DEFAULT_MEMORY));
         let turns: Vec<_> = turns.iter().map(api::turn).collect();
-        let mut interpreter = limits
-            .enforce(None, || Interpreter::load(&source, &BotOptions::new(), &limits, &Rc::default()))?;
+        let mut interpreter = limits.enforce(None, || {
+            Interpreter::load(&source, &BotOptions::new(), &limits, &Rc::default(), false)
+        })?;
         Ok(move || {
             let mut call = |turn: &_| interpreter.call("choose", Clone::clone(turn)).map(drop);
             let called = limits.enforce(None, || turns.iter().try_for_each(&mut call));
@@ -217,8 +227,10 @@ impl Player for Script {
             return;
         };
         if options != interpreter.options {
-            let reload =
-                || Interpreter::load(source, &options, limits, stderr_log).map(|new| *interpreter = new);
+            let reload = || {
+                Interpreter::load(source, &options, limits, stderr_log, hosting.is_expert_barred)
+                    .map(|new| *interpreter = new)
+            };
             self.options_error = limits.enforce(hosting.start_time, reload).err();
         }
     }

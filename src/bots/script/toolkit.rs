@@ -10,14 +10,15 @@ use super::convert::{self, Fallible, array, changing, number, tiles};
 use super::limits::Limits;
 use super::locator::{Block, Locator};
 use crate::ai::{Builtin, PossibleDeal, SampleError, Sampler};
+use crate::bots::borrowing::borrow;
 use crate::game::{Attempt, Move, Random, Turn};
 
-pub fn register(engine: &mut Engine, rng: &ScriptRng, locator: &Rc<Locator>) {
+pub fn register(engine: &mut Engine, rng: &ScriptRng, locator: &Rc<Locator>, is_expert_barred: bool) {
     register_deductions(engine);
     register_rand(engine, rng);
     register_deal(engine, rng);
     register_solve(engine, Rc::clone(locator));
-    register_choice_of(engine, Rc::clone(locator));
+    register_choice_of(engine, Rc::clone(locator), is_expert_barred);
 }
 
 fn register_deductions(engine: &mut Engine) {
@@ -110,9 +111,9 @@ fn register_solve(engine: &mut Engine, locator: Rc<Locator>) {
     );
 }
 
-fn register_choice_of(engine: &mut Engine, locator: Rc<Locator>) {
+fn register_choice_of(engine: &mut Engine, locator: Rc<Locator>, is_expert_barred: bool) {
     engine.register_fn("choice_of", move |context: NativeCallContext, it: &mut ScriptTurn, name: &str| {
-        let builtin = Builtin::named(name)?;
+        let builtin = borrow(Builtin::named(name)?, is_expert_barred).map_err(|barred| barred.to_string())?;
         locator.watch(Block::Whole(context.call_position()), || {
             let chosen = builtin.choose(&it.shared.turn, &|| locator.limits.check());
             unless_stopped(Dynamic::from(chosen), &locator.limits)
