@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use super::arguments::{interruptibly, value_error};
 use super::tile::{PyMove, PyTile, attempt_from, ends, tiles};
 use crate::ai::PossibleDeal;
-use crate::game::{Random, TileSet};
+use crate::game::Random;
 use crate::sys::lock;
 
 /// One way that the unseen tiles could lie. Draws and passes are made for you, so it is over or waits for a move.
