@@ -3,9 +3,9 @@
 //
 //     dekabes match scripts/reader.rhai expert
 
-const DEALS = 1000;   // The most to imagine for one choice.
+const DEALS = 1200;   // The most to imagine for one choice.
 const BATCH = 100;    // After each batch of deals, moves that have fallen behind are dropped.
-const PATIENCE = 0.8; // How far behind is too far.
+const PATIENCE = 1.0; // How far behind is too far.
 
 fn choose(turn) {
     let moves = turn.legal;

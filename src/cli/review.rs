@@ -39,7 +39,7 @@ pub struct Args {
     /// Review all the seats and games of the player with this name
     #[arg(long, value_name = "NAME", conflicts_with_all = ["seat", "round"])]
     bot: Option<String>,
-    /// Ask this bot at each of those choices, and show what it would gain: a built-in, a file, a folder or a command
+    /// Show what this bot would gain at that one's choices
     #[arg(long, value_name = "BOT", requires = "bot", conflicts_with = "save_mistakes")]
     versus: Option<String>,
     /// The game to review [default: the file's first]
@@ -63,7 +63,7 @@ pub struct Args {
     /// How hard to search each choice, as a percentage of `expert`'s usual work [default: 200, or 50 with --bot]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(10..=1_000_000))]
     effort: Option<u32>,
-    /// Write the mistakes here, as positions for `check --positions`
+    /// Write the mistakes here, for `check --positions`
     #[arg(long, value_name = "FILE")]
     save_mistakes: Option<PathBuf>,
     /// Replace that file even if `review` did not write it

@@ -78,7 +78,7 @@ fn the_gate_is_passed_only_by_a_bot_that_is_proved_and_never_forfeits() {
         ("fragile.rhai random", 1, "fragile forfeited 1 game"),
         ("smart fragile.rhai", 0, "passed"),
     ] {
-        let command = format!("match {contest} --sprt -200,0 --seed 1 --rule target=1 {PATIENT}");
+        let command = format!("match {contest} --sprt -200,0 --seed 1 {PATIENT}");
         let ran = desk.run(&format!("{command} --gate"));
         assert!(ran.code == code && ran.stderr.contains(told), "{contest}: {ran:?}");
         desk.run(&command).ok();
