@@ -36,6 +36,48 @@ pub enum Decision {
     Seeding,
 }
 
+/// How far an entrant got, furthest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Progress {
+    Champion,
+    /// In a knockout that is not finished.
+    StillIn,
+    /// It shares its `place` with all who lost in that `round`, which counts from 0.
+    Out {
+        place: usize,
+        round: usize,
+    },
+}
+
+impl Progress {
+    pub fn place(self) -> Option<usize> {
+        match self {
+            Self::Champion => Some(1),
+            Self::StillIn => None,
+            Self::Out { place, .. } => Some(place),
+        }
+    }
+
+    /// Like `champion` or `semi-final`.
+    pub fn reached(self) -> String {
+        match self {
+            Self::Champion => "champion".to_owned(),
+            Self::StillIn => "still in".to_owned(),
+            Self::Out { place, round } => round_name(round, place - 1).to_lowercase(),
+        }
+    }
+}
+
+/// The name of a `round`, counted from 0, that has so many `meetings`.
+pub fn round_name(round: usize, meetings: usize) -> String {
+    match meetings {
+        1 => "Final".to_owned(),
+        2 => "Semi-final".to_owned(),
+        4 => "Quarter-final".to_owned(),
+        _ => format!("Round {}", round + 1),
+    }
+}
+
 /// The match that is being played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DueMatch {
@@ -79,6 +121,21 @@ impl Bracket {
 
     pub fn champion(&self) -> Option<usize> {
         self.rounds.last()?[0].winner.map(|(entrant, _)| entrant)
+    }
+
+    /// How far each entrant got, by seed.
+    pub fn progress(&self) -> Vec<Progress> {
+        let entrants = self.rounds[0].iter().flat_map(|meeting| meeting.entrants).flatten().count();
+        let mut progress = vec![Progress::StillIn; entrants];
+        for (round, meetings) in self.rounds.iter().enumerate() {
+            for (_, loser) in meetings.iter().filter_map(Meeting::winner_and_loser) {
+                progress[loser] = Progress::Out { place: meetings.len() + 1, round };
+            }
+        }
+        if let Some(champion) = self.champion() {
+            progress[champion] = Progress::Champion;
+        }
+        progress
     }
 
     pub fn due(&self) -> Option<DueMatch> {
@@ -126,6 +183,12 @@ impl Bracket {
 }
 
 impl Meeting {
+    /// `None` for a bye, or while it is undecided.
+    pub fn winner_and_loser(&self) -> Option<(usize, usize)> {
+        let (winner, _) = self.winner?;
+        Some((winner, self.entrants.into_iter().flatten().find(|&entrant| entrant != winner)?))
+    }
+
     /// Only whole sets decide, so that both bots have had each deal.
     fn outcome(&self, first_to: u32) -> Option<(usize, Decision)> {
         let [a, b] = [self.entrants[0]?, self.entrants[1]?];

@@ -48,7 +48,7 @@ pub fn distinct_names(names: &[impl AsRef<str>]) -> Vec<String> {
 /// The folders on the way to the bot's file, as they were typed.
 fn folders_of(spec: &BotSpec) -> Vec<String> {
     let files = spec.files();
-    let folder = spec.source.as_ref().map(|source| &*source.folder.path).or_else(|| files.first()?.parent());
+    let folder = spec.source.as_ref().map(|source| &*source.folder.given).or_else(|| files.first()?.parent());
     let parts = folder.into_iter().flat_map(|folder| folder.components());
     let named = parts.filter(|part| matches!(part, Component::Normal(_)));
     named.map(|part| part.as_os_str().to_string_lossy().into_owned()).collect()

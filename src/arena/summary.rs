@@ -108,10 +108,14 @@ impl Summary {
         self.warnings.iter().map(Warning::sentence).collect()
     }
 
-    /// The entrants with their indices: in a tournament by group and then best first, and otherwise as they were given.
+    /// The entrants with their indices: in a knockout by how far they got, in another tournament by group and then
+    /// best first, and otherwise as they were given.
     pub fn ranked(&self) -> Vec<(usize, &Entrant)> {
         let mut ranked: Vec<_> = self.entrants.iter().enumerate().collect();
-        if self.cross_table.is_some() {
+        if let Some(bracket) = &self.bracket {
+            let progress = bracket.progress();
+            ranked.sort_by_key(|&(seed, _)| progress[seed]);
+        } else if self.cross_table.is_some() {
             ranked.sort_by(|(_, a), (_, b)| {
                 (a.games == 0).cmp(&(b.games == 0)).then(a.group.cmp(&b.group)).then(b.elo.total_cmp(&a.elo))
             });

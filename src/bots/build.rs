@@ -13,7 +13,7 @@ use super::confinement::Confinement;
 use super::denials::{denial_notes, with_notes};
 use super::folder::{BotFolder, FolderContents};
 use super::spec::Source;
-use super::{BotSpec, StartError};
+use super::{BotSpec, Diagnosis, StartError};
 use crate::sys::{
     Child, Ending, Error, entries_of, file_size_limit, folders, free_bytes, interrupt, lock, poll_until,
     wait_for_pipes,
@@ -76,7 +76,7 @@ impl<'a> Build<'a> {
     pub fn of(spec: &'a BotSpec, confinement: &'a Confinement) -> Option<Self> {
         let Source { folder: source, contents } = spec.source.as_deref()?;
         let contents = contents.as_ref()?;
-        let place = source.path.canonicalize().unwrap_or_default();
+        let place = source.given.canonicalize().unwrap_or_default();
         let name = hex(&Sha256::digest(place.as_os_str().as_encoded_bytes())[..8]);
         let home = folders::cache().join("builds").join(name);
         Some(Self { spec, source, contents, command: source.build.as_ref()?, confinement, home })
@@ -101,6 +101,10 @@ impl<'a> Build<'a> {
             _ => self.build_anew(limits, conditions)?,
         };
         if let Some(cause) = failure {
+            let cause = match Diagnosis::of(&self.output()) {
+                Some(diagnosis) => format!("{cause}: {diagnosis}"),
+                None => cause,
+            };
             return Err(StartError::Bot { cause, stderr: self.excerpt() });
         }
         let in_use = File::create(self.path("in-use")).map_err(|cause| self.host_failure(&cause))?;

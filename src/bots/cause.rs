@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Clock;
+use super::{Clock, Diagnosis};
 use crate::game::{Fault, Reason};
 use crate::sys::Ending;
 
@@ -57,6 +57,26 @@ impl FaultCause {
             Self::Timeout(timeout) => clock.time_out(timeout.remark()),
             Self::BadOutput(output) => Fault::new(Reason::BadReply, output),
             Self::Crash(crash) => Fault::new(Reason::Crash, crash),
+        }
+    }
+
+    /// As [`Self::to_fault`], with the error that a crash left in the bot's `stderr`.
+    pub(super) fn to_diagnosed_fault(&self, clock: &mut Clock, stderr: &str) -> Fault {
+        if let Self::Crash(crash) = self
+            && let Some(diagnosis) = crash.diagnosis(stderr)
+        {
+            return Fault::new(Reason::Crash, format_args!("{crash}: {diagnosis}"));
+        }
+        self.to_fault(clock)
+    }
+}
+
+impl Crash {
+    /// The error that it died of, if its `stderr` tells. One that it logged before it quit or was stopped is no cause.
+    pub(super) fn diagnosis(&self, stderr: &str) -> Option<Diagnosis> {
+        match self.kind {
+            CrashKind::Ended(Ending::Code(0)) | CrashKind::OverMemoryLimit(_) => None,
+            CrashKind::Ended(_) | CrashKind::ClosedStdout => Diagnosis::of(stderr),
         }
     }
 }

@@ -3,26 +3,29 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
+use super::archive::{MAC_FOLDER, Unpacked, is_zip};
+use super::entry_file::entry_file;
 use super::listing::Listing;
+use super::manifest::Manifest;
 use super::references::{References, UsedAs};
 use super::words::Words;
-use crate::sys::{Error, FileStamp, Result, file_hash, has_execute_bit, read_text, shown_path};
-use crate::text::{hex, list};
+use crate::sys::{Error, FileStamp, Result, file_hash, has_execute_bit, shown_path};
+use crate::text::hex;
 
-const MANIFEST: &str = "dekabes.toml";
-const ENTRY_FILES: [&str; 4] = ["bot.rhai", "bot.py", "bot.js", "bot"];
-
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct BotFolder {
+    /// The folder or the zip that was named.
+    pub given: PathBuf,
+    /// The folder of its entry file, which may lie within that or be unpacked from it.
     pub path: PathBuf,
     pub name: String,
     /// A spec, relative to the folder.
     pub command: String,
     /// A shell command.
     pub build: Option<String>,
+    unpacked: Option<Unpacked>,
 }
 
 /// A folder's files as they were at one moment.
@@ -50,30 +53,45 @@ impl HashedFile {
     }
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Manifest {
-    command: String,
-    name: Option<String>,
-    build: Option<String>,
-}
-
 impl BotFolder {
-    pub fn read(path: &Path) -> Result<Self> {
-        let Manifest { command, name, build } = match path.join(MANIFEST) {
-            manifest if manifest.is_file() => read_manifest(path, &manifest)?,
-            _ => Manifest { command: entry_file(path)?.to_owned(), name: None, build: None },
-        };
-        let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
-        let name = given(name).unwrap_or_else(|| Self::name_of(path));
-        Ok(Self { path: path.to_owned(), name, command, build: given(build) })
+    /// Whether `path` is a folder or a zip.
+    pub fn is_at(path: &Path) -> bool {
+        path.is_dir() || is_zip(path)
     }
 
-    /// The folder's own name, even if it was typed as `.`.
-    pub fn name_of(path: &Path) -> String {
-        let named = if path.file_name().is_some() { Some(path.to_owned()) } else { path.canonicalize().ok() };
-        let name = named.as_deref().and_then(Path::file_name);
-        name.map_or("bot".into(), |name| name.to_string_lossy().into_owned())
+    pub fn read(given: &Path) -> Result<Self> {
+        let mut entry = if given.is_dir() { entry_in(given, given)? } else { given.to_owned() };
+        let mut shown = entry.parent().unwrap_or(given).to_owned();
+        let mut unpacked = None;
+        if is_zip(&entry) {
+            shown = entry;
+            entry = entry_in(unpacked.insert(Unpacked::of(&shown)?).path(), &shown)?;
+            // Each level of zips would multiply the limits.
+            if is_zip(&entry) {
+                let zip = shown_path(&shown);
+                return Err(Error::Input(format!("the zip {zip} holds another zip; hand in the inner one")));
+            }
+        }
+        let Manifest { command, name, build } = Manifest::of(&entry, &shown)?;
+        Ok(Self {
+            given: given.to_owned(),
+            path: entry.parent().unwrap_or(given).to_owned(),
+            name: unless_blank(name).unwrap_or_else(|| own_name(given)),
+            command,
+            build: unless_blank(build),
+            unpacked,
+        })
+    }
+
+    /// The name of a bot that may be broken. It unpacks nothing.
+    pub fn name_of(given: &Path) -> String {
+        let manifest = entry_file(given).ok().and_then(|entry| Manifest::of(&entry, given).ok());
+        unless_blank(manifest.and_then(|it| it.name)).unwrap_or_else(|| own_name(given))
+    }
+
+    /// Whether its files last only as long as this run.
+    pub fn is_unpacked(&self) -> bool {
+        self.unpacked.is_some()
     }
 
     /// Whether `file`, with its links followed, lies in this folder.
@@ -133,36 +151,24 @@ impl BotFolder {
     }
 }
 
-fn read_manifest(folder: &Path, file: &Path) -> Result<Manifest> {
-    let refuse = |problem: &str| Error::Input(format!("{}: {}", shown_path(file), problem.trim_end()));
-    // An error quotes the file, so a link could be used to read someone else's.
-    if !BotFolder::holds(folder, file) {
-        return Err(refuse("it is a link that leads out of the bot's folder"));
-    }
-    let text = read_text(file)?;
-    toml::from_str(&text).map_err(|error: toml::de::Error| {
-        let line = error.span().map_or(1, |span| 1 + text[..span.start].matches('\n').count());
-        refuse(&format!("line {line}: {}", error.message()))
-    })
+/// These bots without the folder that macOS adds to a zip of many, and that `subs/*` then lists.
+pub fn without_leftovers(bots: &[String]) -> impl Iterator<Item = &String> {
+    bots.iter().filter(|bot| bots.len() == 1 || !Path::new(bot).ends_with(MAC_FOLDER))
 }
 
-fn entry_file(folder: &Path) -> Result<&'static str> {
-    let is_executable = |name| folder.join(name).metadata().is_ok_and(|file| has_execute_bit(&file));
-    let present = ENTRY_FILES.into_iter().filter(|name| folder.join(name).is_file());
-    let found: Vec<&str> = present.filter(|&name| name != "bot" || is_executable(name)).collect();
-    let shown = shown_path(folder);
-    Err(Error::Input(match found[..] {
-        [only] => return Ok(only),
-        [] if folder.join("bot").is_file() => {
-            format!("the folder {shown} has no entry file: its `bot` is not executable; try `chmod +x`")
-        }
-        [] => format!(
-            "the folder {shown} has no entry file: it needs a bot.rhai, bot.py, bot.js or executable `bot`, or a {MANIFEST} \
-             with a `command`"
-        ),
-        _ => format!(
-            "the folder {shown} has more than one entry file, {}: keep one, or add a {MANIFEST} with a `command`",
-            list(&found, "and")
-        ),
-    }))
+/// The entry file of the folder or the zip that is `shown`, whose files are in `folder`.
+fn entry_in(folder: &Path, shown: &Path) -> Result<PathBuf> {
+    let kind = if shown.is_dir() { "folder" } else { "zip" };
+    entry_file(folder).map_err(|problem| Error::Input(format!("the {kind} {} {problem}", shown_path(shown))))
+}
+
+fn unless_blank(text: Option<String>) -> Option<String> {
+    text.filter(|text| !text.trim().is_empty())
+}
+
+fn own_name(path: &Path) -> String {
+    // It may have been typed as `.`.
+    let named = if path.file_name().is_some() { Some(path.to_owned()) } else { path.canonicalize().ok() };
+    let name = named.as_deref().and_then(if path.is_dir() { Path::file_name } else { Path::file_stem });
+    name.map_or("bot".into(), |name| name.to_string_lossy().into_owned())
 }

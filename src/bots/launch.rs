@@ -16,9 +16,7 @@ use super::script::{DEFAULT_MEMORY, Host, Script, ScriptHosting};
 use super::script_file::Import;
 use super::spec::Kind;
 use super::stderr_log::{StderrLog, Trace};
-use super::{
-    BotFolder, BotSpec, BuiltinPlayer, FaultCause, Player, ScriptFile, StartError, TimeControl, advice,
-};
+use super::{BotFolder, BotSpec, BuiltinPlayer, FaultCause, Player, ScriptFile, StartError, TimeControl};
 use crate::protocol::write_line;
 use crate::sys::{Error, LargeStack, own_binary};
 
@@ -215,9 +213,8 @@ impl Hosting {
                     link.say_time_is_up();
                     link.ending_by(Instant::now() + TIME_TO_STOP);
                 }
-                let advice = advice::on_handshake(&failure, spec);
                 let stderr = with_notes(&link.stderr_tail(), &link.denial_notes());
-                Err(StartError::Bot { cause: format!("{failure}{advice}"), stderr })
+                Err(StartError::of_handshake(&failure, spec, stderr))
             }
             Err(error) => Err(StartError::Stop(error)),
         }

@@ -10,7 +10,7 @@ use crate::protocol::{Object, parse_object};
 use crate::sys::confine::{Secrets, is_own_output};
 use crate::sys::{Error, Result, copy_entry, read_lines, shown_path};
 
-const MAX_FILES: usize = 20_000;
+pub const MAX_FILES: usize = 20_000;
 const MAX_GIGABYTES: u64 = 4;
 /// A folder that holds one of these is a tool's: a cache like Cargo's `target`, or a virtualenv.
 const TOOL_FOLDER_MARKS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];

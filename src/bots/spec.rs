@@ -9,7 +9,7 @@ use super::folder::{BotFolder, FolderContents};
 use super::languages::Language;
 use super::listing::Listing;
 use super::words::{Words, split_label};
-use super::{Script, ScriptFile, Setting};
+use super::{ScriptFile, Setting};
 use crate::ai::Builtin;
 use crate::protocol::{BotOptions, MAX_NAME_CHARS};
 use crate::sys::{Error, FileFormat, Result, expand_home, find_program, has_execute_bit};
@@ -22,7 +22,7 @@ pub enum Kind {
     Program { program: PathBuf, arguments: Vec<String> },
 }
 
-/// The folder that a bot was named by.
+/// The folder or the zip that a bot was named by.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Source {
     pub folder: BotFolder,
@@ -75,11 +75,16 @@ impl BotSpec {
             options: BotOptions::new(),
         };
         let is_builtin = Builtin::parse(text.trim()).is_some();
-        if is_builtin || text.is_empty() || !path.is_dir() {
+        if is_builtin || text.is_empty() || !BotFolder::is_at(&path) {
             return spec.running(text);
         }
         let folder = BotFolder::read(&path)?;
-        let mut spec = Self { folder: path, owns_folder: true, needs_build: folder.build.is_some(), ..spec };
+        let mut spec = Self {
+            folder: folder.path.clone(),
+            owns_folder: true,
+            needs_build: folder.build.is_some(),
+            ..spec
+        };
         if !spec.needs_build {
             spec = spec.running(&folder.command)?;
         }
@@ -104,8 +109,7 @@ impl BotSpec {
     pub fn name_in(text: &str) -> String {
         let name = match split_label(text, Path::new("")) {
             (Some(label), _) => label.to_owned(),
-            (None, spec) if Path::new(spec).is_dir() => BotFolder::read(spec.as_ref())
-                .map_or_else(|_| BotFolder::name_of(spec.as_ref()), |folder| folder.name),
+            (None, spec) if Path::new(spec).is_dir() => BotFolder::name_of(spec.as_ref()),
             (None, spec) => {
                 Path::new(spec).file_stem().map_or("bot".into(), |stem| stem.to_string_lossy()).into_owned()
             }
@@ -141,9 +145,10 @@ impl BotSpec {
         shortened(&file.file_stem().unwrap_or_default().to_string_lossy(), MAX_NAME_CHARS)
     }
 
-    /// Fails if it is a script that does not compile.
-    pub fn check_syntax(&self) -> Result<()> {
-        if let Kind::Script(file) = &self.kind { Script::options_of(file).map(drop) } else { Ok(()) }
+    /// The folder or the zip that is its own, as it was given.
+    pub fn own_folder(&self) -> Option<&Path> {
+        let given = self.source.as_ref().map(|source| &*source.folder.given);
+        given.or(self.owns_folder.then_some(&self.folder))
     }
 
     /// Whether it is a built-in or a script, which `dekabes bot` runs when it needs a process.

@@ -3,7 +3,8 @@
 use std::io;
 use std::path::Path;
 
-use super::{BotSpec, Clock, Failure, Player, advice};
+use super::program::HandshakeFailure;
+use super::{BotSpec, Clock, Failure, FaultCause, Player, advice};
 use crate::game::{Attempt, Fault, Reason, Turn};
 use crate::sys::{Error, SpawnFailure, shown_path};
 use crate::text::{io_problem, shortened};
@@ -19,6 +20,18 @@ pub enum StartError {
 impl StartError {
     pub(super) fn bot(cause: String) -> Self {
         Self::Bot { cause, stderr: String::new() }
+    }
+
+    pub(super) fn of_handshake(failure: &HandshakeFailure, spec: &BotSpec, stderr: String) -> Self {
+        let diagnosis = match failure {
+            HandshakeFailure::NoLine { cause: FaultCause::Crash(crash), .. } => crash.diagnosis(&stderr),
+            _ => None,
+        };
+        let cause = match diagnosis {
+            Some(diagnosis) => diagnosis.to_string(),
+            None => format!("{failure}{}", advice::on_handshake(failure, spec)),
+        };
+        Self::Bot { cause, stderr }
     }
 
     pub(super) fn of_spawn(cause: &io::Error, program: &Path, folder: &Path) -> Self {

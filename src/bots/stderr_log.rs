@@ -6,8 +6,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use super::diagnosis::telling_tail;
 use crate::sys::{Error, Result, lock};
-use crate::text::{printable, shortened};
+use crate::text::printable;
 
 const TAIL_BYTES: usize = 4096;
 const TAIL_LINES: usize = 12;
@@ -88,12 +89,9 @@ impl StderrLog {
         String::from_utf8_lossy(&self.tail[start..]).into_owned()
     }
 
-    /// The last few lines, safe to print.
+    /// The last few lines and any that tell the cause of a crash, safe to print.
     pub fn tail(&self) -> String {
-        let text = String::from_utf8_lossy(&self.tail).replace('\t', " ");
-        let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
-        let last = &lines[lines.len().saturating_sub(TAIL_LINES)..];
-        last.iter().map(|line| shortened(line, 200)).collect::<Vec<_>>().join("\n")
+        telling_tail(&String::from_utf8_lossy(&self.tail), TAIL_LINES, 200)
     }
 }
 

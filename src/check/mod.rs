@@ -16,7 +16,8 @@ use self::subject::Subject;
 use self::trials::{PLAIN, SPECIAL_CASES, Trial};
 use crate::bots::program::Program;
 use crate::bots::{
-    Batching, BotSpec, Clock, Exit, Failure, ForfeitReport, Hosting, Player, StartError, end_player,
+    Batching, BotSpec, Clock, Diagnosis, Exit, Failure, ForfeitReport, Hosting, Player, StartError,
+    end_player,
 };
 use crate::game::{GameRng, GameStart, Mode, Reason, Rules, Seed, Turn};
 use crate::protocol::HELLO;
@@ -92,7 +93,7 @@ fn check_exit(program: &mut Program) -> Result<Check> {
 struct BotTester<'a> {
     spec: &'a BotSpec,
     hosting: &'a Hosting,
-    /// Each turn that it has failed, with the reason and the last line of its stderr.
+    /// Each turn that it has failed, with the reason, and its error or else the last line of its stderr.
     failures: Vec<((Reason, Option<String>), Turn<'static>)>,
 }
 
@@ -104,12 +105,7 @@ impl BotTester<'_> {
             Ok(program) => Ok(Ok(program)),
             Err(StartError::Stop(error)) => Err(error),
             Err(StartError::Bot { cause, stderr }) => {
-                let advice = if spec.is_builtin_or_script() {
-                    "A script must compile, have `fn choose(turn)`, and get to the end of its top level."
-                } else {
-                    r#"Read a line, write {"type":"ready"} as one line, and flush stdout."#
-                };
-                let advice = advice.to_owned();
+                let advice = start_advice(spec, &stderr).to_owned();
                 Ok(Err(Failing {
                     problem: cause,
                     position: None,
@@ -152,14 +148,18 @@ impl BotTester<'_> {
         // A second try is no use after a timeout, or after an extra line of output, which a first turn cannot show.
         let may_be_earlier =
             !matches!(fault.reason, Reason::Timeout | Reason::BadReply) || !subject.events.is_empty();
-        let (sent, advice) = if may_be_earlier && self.answers_alone(turn, trial)? {
+        let diagnosis = Diagnosis::of(&stderr).filter(|_| fault.reason == Reason::Crash);
+        let (sent, advice) = if diagnosis.as_ref().is_some_and(Diagnosis::is_missing_module) {
+            (text(&subject.question), MISSING_MODULE.to_owned())
+        } else if may_be_earlier && self.answers_alone(turn, trial)? {
             let cause = if subject.events.is_empty() { KEPT_FROM_EARLIER } else { AN_EVENT };
             let advice = advice.filter(|_| fault.reason == Reason::Crash);
             (text(&[&*subject.events, &subject.question].concat()), advice.unwrap_or(cause.to_owned()))
         } else {
             let general = advice.unwrap_or(general_advice(fault.reason).to_owned());
             // What is special about this trial is not the cause if the bot has failed in the same way without it.
-            let symptom = (fault.reason, stderr.lines().last().map(str::to_owned));
+            let last_line = || stderr.lines().last().map(str::to_owned);
+            let symptom = (fault.reason, diagnosis.map(|it| it.to_string()).or_else(last_line));
             let mut alike = self.failures.iter().filter(|(earlier, _)| *earlier == symptom);
             let is_the_cause =
                 trial.wants(turn) && alike.all(|(_, turn)| trial.wanted.is_some() && trial.wants(turn));
@@ -186,6 +186,23 @@ const AN_EVENT: &str = "A new process answers that turn, so look at the events b
                         and debug text belongs on stderr. A rival's `draw` has no `tile`, and `winner` and `seat` may be null.";
 const KEPT_FROM_EARLIER: &str = "A new process answers that turn, so look at what it keeps from earlier ones. \
                                  One process plays many games, and in `check` not every turn of them.";
+
+const MISSING_MODULE: &str = "Correct its name, put it in the bot's folder, or have it installed where the bot \
+                              will play. A bot that is handed in has no network.";
+
+fn start_advice(spec: &BotSpec, stderr: &str) -> &'static str {
+    match Diagnosis::of(stderr) {
+        Some(diagnosis) if diagnosis.is_missing_module() => MISSING_MODULE,
+        _ if spec.is_builtin_or_script() => {
+            "A script must compile, have `fn choose(turn)`, and get to the end of its top level."
+        }
+        Some(_) => "Mend that error. It stops the bot before the first turn.",
+        None if stderr.is_empty() => r#"Read a line, write {"type":"ready"} as one line, and flush stdout."#,
+        None => {
+            r#"Mend any error in its stderr. It must then read a line, write {"type":"ready"} as one line, and flush stdout."#
+        }
+    }
+}
 
 fn general_advice(reason: Reason) -> &'static str {
     match reason {

@@ -10,7 +10,7 @@ use super::flags::{HostFlags, OptionFlags};
 use super::output;
 use super::output::Status;
 use crate::arena::with_settings;
-use crate::bots::{BotSpec, HandedIn, Hosting};
+use crate::bots::{BotSpec, HandedIn, Hosting, without_leftovers};
 use crate::check::{Check, check_bot};
 use crate::review::{read_positions, start_bots};
 use crate::sys::Result;
@@ -30,7 +30,7 @@ pub struct Args {
 // A struct of their own, so that they can be left out of the `ask` command that a miss prints.
 #[derive(clap::Args)]
 struct CheckFlags {
-    /// Each a built-in, a file, a folder, or a command in quotes
+    /// Each a built-in, a file, a folder, a zip, or a command in quotes
     #[arg(value_name = "BOT", required = true)]
     bots: Vec<String>,
     /// Test its moves in these positions, one a line, instead of the protocol; `-` is stdin
@@ -50,6 +50,7 @@ struct CheckFlags {
 
 pub fn run(args: &Args, typed: CommandLine) -> Result<Status> {
     let CheckFlags { bots, positions, tries, allow_expert, json } = &args.own;
+    let bots: Vec<&String> = without_leftovers(bots).collect();
     let specs: Vec<BotSpec> = bots.iter().map(|bot| BotSpec::parse(bot)).collect::<Result<_>>()?;
     let listed = positions.as_deref().map(read_positions).transpose()?.unwrap_or_default();
     // That file has the answers, so no bot may read it.
@@ -60,20 +61,24 @@ pub fn run(args: &Args, typed: CommandLine) -> Result<Status> {
     }
     let specs = with_settings(specs, &args.options.settings, &hosting)?;
     let Some(file) = positions else {
-        return check_each(&args.own, |index| check_protocol(&specs[index], &hosting, *json));
+        return check_each(&bots, *json, |index| check_protocol(&specs[index], &hosting, *json));
     };
     let flags = typed.without::<CheckFlags>().without::<OptionFlags>();
     let suite = Suite { file, positions: &listed, tries: *tries, hosting: &hosting, flags, is_quiet: *json };
     let started = start_bots(&specs, &hosting)?;
-    check_each(&args.own, |index| suite.check(&started[index]))
+    check_each(&bots, *json, |index| suite.check(&started[index]))
 }
 
 /// `check` takes a bot's place in the list, and returns whether it passed and the fields of its `--json`.
-fn check_each(flags: &CheckFlags, check: impl Fn(usize) -> Result<(bool, Value)>) -> Result<Status> {
-    let has_headings = flags.bots.len() > 1 && !flags.json;
+fn check_each(
+    bots: &[&String],
+    is_json: bool,
+    check: impl Fn(usize) -> Result<(bool, Value)>,
+) -> Result<Status> {
+    let has_headings = bots.len() > 1 && !is_json;
     let mut reports = Vec::new();
     let mut failed = Vec::new();
-    for (index, bot) in flags.bots.iter().enumerate() {
+    for (index, bot) in bots.iter().enumerate() {
         if has_headings {
             output::print(format!("{}== {}\n", if index == 0 { "" } else { "\n" }, printable(bot)))?;
         }
@@ -88,8 +93,8 @@ fn check_each(flags: &CheckFlags, check: impl Fn(usize) -> Result<(bool, Value)>
         }
     }
     output::print(match (&reports[..], failed.len()) {
-        ([only], _) if flags.json => output::json_line(only),
-        (all, _) if flags.json => output::json_line(&json!({"ok": failed.is_empty(), "bots": all})),
+        ([only], _) if is_json => output::json_line(only),
+        (all, _) if is_json => output::json_line(&json!({"ok": failed.is_empty(), "bots": all})),
         ([_], _) => String::new(),
         (all, 0) => format!("\nAll {} bots passed.\n", all.len()),
         (all, failures) => format!("\n{failures} of {} bots failed: {}.\n", all.len(), list(&failed, "and")),

@@ -8,7 +8,7 @@ use super::flags::{HostFlags, OptionFlags, TableFlags, parse_concurrency};
 use super::output;
 use super::progress::GamesBar;
 use crate::arena::{Setup, fresh_seed, read_entrants};
-use crate::bots::{BotFolder, BotSpec, Conditions, HandedIn, Limits};
+use crate::bots::{BotFolder, BotSpec, Conditions, HandedIn, Limits, without_leftovers};
 use crate::game::Seed;
 use crate::league::site::write_site;
 use crate::league::{History, LeagueFolder, LeaguePlan, LeagueSettings, Listed, play_league};
@@ -22,7 +22,7 @@ pub struct Args {
     /// The league's folder, which is made if it is new. It remembers --mode, --rule, --games, --tables, the clocks and the limits
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Each is [LABEL=]SPEC: a built-in, a file, a folder, or a command in quotes
+    /// Each is [LABEL=]SPEC: a built-in, a file, a folder, a zip, or a command in quotes
     #[arg(value_name = "BOT", required_unless_present = "config")]
     bots: Vec<String>,
     /// Add the [[bot]] tables of a TOML file: name, command, folder, environment, options
@@ -63,7 +63,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     args.table.rules()?;
     args.host.require_sandbox("a league")?;
-    let mut entrants: Vec<Listed> = args.bots.iter().map(|bot| named(bot)).collect();
+    let mut entrants: Vec<Listed> = without_leftovers(&args.bots).map(|bot| named(bot)).collect();
     let listed = args.config.as_deref().map(read_entrants).transpose()?.unwrap_or_default();
     entrants.extend(listed.into_iter().map(|(name, spec)| Listed { name, folder: own_folder(&spec), spec }));
     let holds_a_bot = entrants.iter().any(|entrant| lies_in(&args.folder, entrant));
@@ -124,7 +124,7 @@ pub fn run(args: &Args) -> Result<()> {
 fn named(bot: &str) -> Listed {
     let spec = BotSpec::parse(bot);
     // A folder that cannot be used is still the same entrant.
-    let unusable = || Some(PathBuf::from(bot)).filter(|path| spec.is_err() && path.is_dir());
+    let unusable = || Some(PathBuf::from(bot)).filter(|path| spec.is_err() && BotFolder::is_at(path));
     Listed { name: BotSpec::name_in(bot), folder: own_folder(&spec).or_else(unusable), spec }
 }
 
@@ -135,7 +135,7 @@ fn lies_in(folder: &Path, entrant: &Listed) -> bool {
 }
 
 fn own_folder(spec: &Result<BotSpec>) -> Option<PathBuf> {
-    spec.as_ref().ok().filter(|spec| spec.owns_folder).map(|spec| spec.folder.clone())
+    spec.as_ref().ok()?.own_folder().map(Path::to_owned)
 }
 
 /// The flags over what the league has `stored`. Its games hold only for one mode, one set of rules and one seed.

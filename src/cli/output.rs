@@ -53,11 +53,15 @@ pub fn write_file(path: &Path, text: &str, force: bool, inputs: &[PathBuf]) -> R
 /// Opens the file as [`write_file`] would, so that a command can fail before its work rather than after.
 pub fn claim_file(path: &Path, first_line: &str, force: bool, inputs: &[PathBuf]) -> Result<Log> {
     refuse_to_overwrite(path, inputs)?;
+    Log::claim(path, force || starts_with(path, first_line))
+}
+
+/// Whether `path` is a file with this first line.
+pub fn starts_with(path: &Path, first_line: &str) -> bool {
     // Reading it as any input is read skips a byte-order mark and undoes compression.
     let starts_alike =
         |mut lines: LineReader| lines.next_line().is_ok_and(|line| line == Some(first_line.as_bytes()));
-    let is_ours = path != Path::new("-") && path.is_file() && read_lines(path).is_ok_and(starts_alike);
-    Log::claim(path, force || is_ours)
+    path != Path::new("-") && path.is_file() && read_lines(path).is_ok_and(starts_alike)
 }
 
 pub fn refuse_to_overwrite(output: &Path, inputs: &[PathBuf]) -> Result<()> {

@@ -22,7 +22,9 @@ pub fn evidence(
         same_field = same_field.with("--leave-out", index + 1);
     }
     let confinement = &run.setup.hosting.confinement;
-    let turn_command = if confinement.is_sandboxed(bot) && !bot.is_builtin_or_script() {
+    // A zip's files are gone once the run ends.
+    let is_zip = bot.source.as_ref().is_some_and(|source| source.folder.is_unpacked());
+    let turn_command = if is_zip || (confinement.is_sandboxed(bot) && !bot.is_builtin_or_script()) {
         ask_in_sandbox(typed.program(), bot, confinement, &forfeit.position)
     } else {
         one_turn(typed.program(), bot, declared, &forfeit.turn)
@@ -47,7 +49,7 @@ fn ask_in_sandbox(dekabes: &str, bot: &BotSpec, confinement: &Confinement, posit
     words.extend(bot.options.iter().flat_map(|(key, value)| ["--set".to_owned(), format!("{key}={value}")]));
     match &bot.source {
         Some(source) => {
-            shell_line(&[words, vec![absolute(&source.folder.path), position.to_owned()]].concat())
+            shell_line(&[words, vec![absolute(&source.folder.given), position.to_owned()]].concat())
         }
         None => {
             let spec = format!("bot={}", shell_line(&command_words(dekabes, bot)));

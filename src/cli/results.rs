@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::output;
 use crate::arena::Summary;
-use crate::arena::standings::CSV_HEADER;
+use crate::arena::standings::csv_headers;
 use crate::html::PAGE_MARK;
 use crate::sys::{Error, Result, is_same_file, shown_path};
 use crate::text::BYTE_ORDER_MARK;
@@ -47,10 +47,12 @@ impl ResultFlags {
                 "only one of --log, --json, --csv and --html can use stdout; name a file",
             ));
         }
-        let claim = |path: &Option<PathBuf>, first_line| {
+        let claim = |path: &Option<PathBuf>, first_line: &str| {
             path.as_deref().map(|path| output::claim_file(path, first_line, force, inputs)).transpose()
         };
-        let csv = claim(&self.csv, CSV_HEADER)?;
+        let [usual, of_knockout] = &csv_headers();
+        let is_of_knockout = self.csv.as_deref().is_some_and(|path| output::starts_with(path, of_knockout));
+        let csv = claim(&self.csv, if is_of_knockout { of_knockout } else { usual })?;
         if let (Some(csv), Some(html)) = (&self.csv, &self.html)
             && is_same_file(csv, html)
         {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::command_line::CommandLine;
 use super::run_flags::{Contest, RunFlags};
-use crate::arena::{Knockout, Summary, read_entrants, report};
-use crate::bots::BotSpec;
+use crate::arena::{Knockout, read_entrants, report};
+use crate::bots::{BotSpec, without_leftovers};
 use crate::game::{Mode, Rules};
 use crate::league::{History, LeagueSettings};
 use crate::sys::{Error, Result, shown_path};
@@ -13,7 +13,7 @@ use crate::transcript::Pairing;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Each is [LABEL=]SPEC: a built-in, a file, a folder, or a command in quotes
+    /// Each is [LABEL=]SPEC: a built-in, a file, a folder, a zip, or a command in quotes
     #[arg(value_name = "BOT", required_unless_present = "config")]
     bots: Vec<String>,
     /// Add the [[bot]] tables of a TOML file: name, command, folder, environment, options
@@ -55,7 +55,8 @@ struct AbsenceFlags {
 
 pub fn run(args: &Args, typed: CommandLine) -> Result<()> {
     args.run.host.require_sandbox("a tournament")?;
-    let mut entrants: Vec<Result<BotSpec>> = args.bots.iter().map(|bot| BotSpec::parse(bot)).collect();
+    let mut entrants: Vec<Result<BotSpec>> =
+        without_leftovers(&args.bots).map(|bot| BotSpec::parse(bot)).collect();
     if let Some(path) = &args.config {
         entrants.extend(read_entrants(path)?.into_iter().map(|(_, spec)| spec));
     }
@@ -107,9 +108,12 @@ fn ranking_in(path: &Path, mode: Mode, rules: Rules) -> Result<Vec<String>> {
             league.ok_or_else(|| Error::Input(format!("{shown} is no league with results")))?;
         (settings.mode, settings.rules, ranking)
     } else {
-        let Summary { mode, rules, mut entrants, .. } = report(&[path.to_owned()])?;
-        entrants.sort_by(|a, b| (b.games > 0).cmp(&(a.games > 0)).then(b.elo.total_cmp(&a.elo)));
-        (mode, rules, entrants.into_iter().map(|entrant| entrant.name).collect())
+        let summary = report(&[path.to_owned()])?;
+        let mut entrants: Vec<_> = summary.ranked().into_iter().map(|(_, entrant)| entrant).collect();
+        if summary.bracket.is_none() {
+            entrants.sort_by(|a, b| (b.games > 0).cmp(&(a.games > 0)).then(b.elo.total_cmp(&a.elo)));
+        }
+        (summary.mode, summary.rules, entrants.iter().map(|entrant| entrant.name.clone()).collect())
     };
     if (its_mode, its_rules) == (mode, rules) {
         return Ok(ranking);

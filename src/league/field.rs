@@ -17,6 +17,7 @@ pub struct Listed {
 
 pub struct Entry {
     pub name: String,
+    pub folder: Option<PathBuf>,
     pub build_output: Option<String>,
     /// The error is the whole message, with any stderr.
     pub started: Result<ReadyEntrant, String>,
@@ -25,15 +26,12 @@ pub struct Entry {
 /// Builds and starts each bot once, and gives it its name and options.
 pub fn start_field(listed: Vec<Listed>, settings: &[Setting], hosting: &Hosting) -> Result<Vec<Entry>> {
     let specs: Vec<Option<BotSpec>> = listed.iter().map(|it| it.spec.as_ref().ok().cloned()).collect();
+    let folders: Vec<Option<PathBuf>> = listed.iter().map(|it| it.folder.clone()).collect();
     let (mut names, parsed): (Vec<_>, Vec<_>) = listed.into_iter().map(|it| (it.name, it.spec)).unzip();
     let (ready, broken) = start_each(parsed.into_iter().enumerate().collect(), hosting)?;
     let mut started: Vec<Result<ReadyEntrant, String>> = ready.into_iter().map(Ok).collect();
     for BrokenEntrant { index, problem } in broken {
-        // A script's process tells of a syntax error only on stderr, which is never published. The script is
-        // quoted only if the hosting would run it, since a folder may link to any file.
-        let syntax_error =
-            specs[index].as_ref().and_then(|spec| hosting.built(spec).ok()?.check_syntax().err());
-        started.insert(index, Err(syntax_error.map_or(problem, |error| error.to_string())));
+        started.insert(index, Err(problem));
     }
     name_all(&mut names, &specs, &started);
 
@@ -48,12 +46,13 @@ pub fn start_field(listed: Vec<Listed>, settings: &[Setting], hosting: &Hosting)
         }
     }
     let mut field = Vec::new();
-    for ((name, started), spec) in names.into_iter().zip(started).zip(specs) {
+    for (((name, started), spec), folder) in names.into_iter().zip(started).zip(specs).zip(folders) {
         let started = started.and_then(|mut entrant| {
             entrant.configure(name.clone()).map_err(|error| error.to_string())?;
             Ok(entrant)
         });
-        field.push(Entry { name, build_output: spec.and_then(|spec| hosting.build_output(&spec)), started });
+        let build_output = spec.and_then(|spec| hosting.build_output(&spec));
+        field.push(Entry { name, folder, build_output, started });
     }
     Ok(field)
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 
 use super::history::Standing;
 use super::lineage::Known;
@@ -12,9 +11,8 @@ use super::settings::LeagueSettings;
 use super::table_games::{CachedForfeit, TableGames};
 use crate::arena::stats::{GameRecord, Standings};
 use crate::arena::{RunResults, Summary, public_reason};
-use crate::game::Fault;
-use crate::sys::shown_path;
-use crate::text::hex;
+use crate::game::{Fault, Seat};
+use crate::sys::{checksum, shown_path};
 
 /// The most forfeits that are listed for one entrant.
 const MAX_FORFEITS: usize = 1000;
@@ -51,12 +49,21 @@ pub struct BrokenBot {
 }
 
 impl BrokenBot {
-    pub fn new(name: String, error: String) -> Self {
-        Self { name, reason: public_reason(&error), error }
+    /// The way to the bot's own `folder` is left out of the reason, even if it is relative or has spaces.
+    pub fn new(name: String, folder: Option<&Path>, error: String) -> Self {
+        let own_name =
+            folder.and_then(|folder| Some((shown_path(folder), shown_path(folder.file_name()?.as_ref()))));
+        let reason = match own_name {
+            Some((path, own_name)) => public_reason(&error.replace(path.trim_end_matches('/'), &own_name)),
+            None => public_reason(&error),
+        };
+        Self { name, reason, error }
     }
 
     pub fn failure(&self) -> String {
-        hex(&Sha256::digest(&self.error)[..8])
+        // A traceback names the temporary folder, which is another in each run.
+        let stderr = self.error.lines().skip(1).filter_map(|line| line.rsplit(['/', '\\']).next());
+        checksum(&(&self.reason, stderr.collect::<Vec<_>>()))
     }
 }
 
@@ -65,6 +72,8 @@ pub struct Highlight {
     pub kind: HighlightKind,
     pub log: PathBuf,
     pub game: u64,
+    /// The first of the entrant's seats to forfeit.
+    pub forfeited_by: Option<Seat>,
     pub rivals: Vec<usize>,
 }
 
@@ -116,7 +125,7 @@ impl<'a> ResultsFold<'a> {
             }
             // The rest of an unfinished set will have the same deals, so it is not shown.
             if record.game <= in_whole_sets && record.rounds <= MAX_REPLAY_ROUNDS {
-                entrants.iter().for_each(|&entrant| self.consider_highlight(log, &record, entrant));
+                entrants.iter().for_each(|&entrant| self.consider_highlight(log, &record, forfeits, entrant));
             }
             self.results.standings.add(&record);
         }
@@ -155,10 +164,16 @@ impl<'a> ResultsFold<'a> {
         }
     }
 
-    fn consider_highlight(&mut self, log: &Path, record: &GameRecord, entrant: usize) {
-        let has_forfeited = record.seats_of(entrant).any(|seat| record.seats[seat.index()].forfeit.is_some());
+    fn consider_highlight(
+        &mut self,
+        log: &Path,
+        record: &GameRecord,
+        forfeits: &[CachedForfeit],
+        entrant: usize,
+    ) {
+        let forfeit = forfeits.iter().find(|forfeit| record.entrants[forfeit.seat.index()] == entrant);
         let kind = match record.winner {
-            _ if has_forfeited => HighlightKind::Forfeit,
+            _ if forfeit.is_some() => HighlightKind::Forfeit,
             Some(winner) if record.sides_of(entrant).any(|side| side == winner) => HighlightKind::Win,
             Some(_) => HighlightKind::Loss,
             None => return,
@@ -170,6 +185,7 @@ impl<'a> ResultsFold<'a> {
                 kind,
                 log: log.to_owned(),
                 game: record.game,
+                forfeited_by: forfeit.map(|it| it.seat),
                 rivals: rivals_of(record, entrant),
             });
         }

@@ -69,7 +69,9 @@ pub fn play_league(
     let mut kept = Vec::new();
     for (index, entrant) in run.entrants.iter().enumerate() {
         match absence(run, private, index)? {
-            Some(reason) => broken.push(BrokenBot::new(entrant.name.clone(), reason)),
+            Some(reason) => {
+                broken.push(BrokenBot::new(entrant.name.clone(), entrant.spec.own_folder(), reason))
+            }
             None => kept.push(index),
         }
     }
@@ -136,7 +138,7 @@ fn sort_field(
     private: &PrivateFiles,
 ) -> Result<(Vec<ReadyEntrant>, Vec<BrokenBot>)> {
     let (mut ready, mut broken) = (Vec::new(), Vec::new());
-    for Entry { name, build_output, started } in field {
+    for Entry { name, folder, build_output, started } in field {
         let last = history.latest(&name);
         let news = match started {
             Ok(entrant) => {
@@ -147,7 +149,7 @@ fn sort_field(
                 news
             }
             Err(error) => {
-                let bot = BrokenBot::new(name.clone(), error);
+                let bot = BrokenBot::new(name.clone(), folder.as_deref(), error);
                 let is_new = last.and_then(|it| it.failure.as_ref()) != Some(&bot.failure());
                 let news = is_new.then(|| ("it could not play:".to_owned(), bot.error.clone()));
                 broken.push(bot);

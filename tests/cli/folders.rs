@@ -61,7 +61,7 @@ fn a_folder_that_is_no_bot_says_why() {
     for (files, expected) in [
         (&[("notes.txt", "")][..], "has no entry file: it needs a bot.rhai, bot.py"),
         (&[("bot", "")], "its `bot` is not executable"),
-        (&[("bot.py", ""), ("bot.js", "")], "more than one entry file, bot.py and bot.js"),
+        (&[("bot.py", ""), ("bot.js", "")], "more than one entry file, bot.js and bot.py: keep one"),
         (&[("dekabes.toml", "name = 'x'")], "missing field `command`"),
         (&[("dekabes.toml", "command = 'x'\nbiuld = 'make'")], "line 2: unknown field `biuld`"),
         (&[("dekabes.toml", "command = '.'")], "is not a file"),

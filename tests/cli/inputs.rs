@@ -161,7 +161,7 @@ fn bad_arguments_say_how_to_fix_them() {
     let messages = [
         "match gredy random",
         "match bot.rhai random",
-        "match scripts random",
+        "match fixtures/deals random",
         "match \"python3 'bot\" random",
         "match greedy",
         "match greedy random random",

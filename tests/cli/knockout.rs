@@ -24,6 +24,58 @@ fn it_draws_its_bracket_and_names_a_champion() {
 }
 
 #[test]
+fn bots_are_ranked_by_how_far_they_got_in_every_output() {
+    let desk = Desk::new();
+    let run =
+        "tournament smart a=random b=random c=random d=random e=random --knockout --first-to 2 --seed 1";
+    let text = desk.run(&format!("{run} --log log --csv table.csv --html page.html")).ok();
+    let summary = desk.run(&format!("{run} --json")).json();
+    let ranking = summary["ranking"].as_array().unwrap();
+    let field = |key: &str| ranking.iter().map(|it| it[key].clone()).collect::<Value>();
+    assert_eq!(field("place"), json!([1, 2, 3, 3, 5, 5]));
+    let reached = ["champion", "final", "semi-final", "semi-final", "quarter-final", "quarter-final"];
+    assert_eq!(field("reached"), json!(reached));
+    let finalists = summary["bracket"][2][0]["bots"].as_array().unwrap();
+    assert!(ranking[0]["name"] == summary["champion"] && finalists.contains(&ranking[1]["name"]));
+    let elo = |row: &Value| {
+        summary["entrants"].as_array().unwrap().iter().find(|it| it["name"] == row["name"]).unwrap()["elo"]
+            .as_f64()
+    };
+    assert!(!ranking.is_sorted_by(|a, b| elo(a) >= elo(b)), "choose a seed at which Elo gives another order");
+
+    let (csv, page) = (desk.read("table.csv"), desk.read("page.html"));
+    let text_rows = text.split_once("\nbot ").unwrap().1.lines().skip(1);
+    let shown = text_rows.zip(csv.lines().skip(1)).zip(page.split("<th scope=\"row\">").skip(1));
+    for ((row, reached), ((in_text, in_csv), in_page)) in ranking.iter().zip(reached).zip(shown) {
+        let (name, place) = (row["name"].as_str().unwrap(), &row["place"]);
+        assert!(in_text.starts_with(&format!("{place}. {name} ")) && in_text.contains(reached), "{in_text}");
+        assert!(
+            in_csv.starts_with(&format!("\"{name}\"")) && in_csv.ends_with(&format!(",{place},{reached}"))
+        );
+        assert!(
+            in_page.starts_with(&format!("<span>{place}. {name}</span></th><td>{reached}<")),
+            "{in_page}"
+        );
+    }
+    assert_has!(page, "by leading after a set with at least 2 wins");
+
+    // Each kind of run may replace the other's table.
+    desk.run("match greedy random --games 2 --csv table.csv").ok();
+    desk.run("report log --csv table.csv").ok();
+    let again = desk.run(&format!("{run} --seeding log --json")).json();
+    assert_eq!(again["entrants"][1]["name"], ranking[1]["name"]);
+
+    let log = desk.read("log");
+    desk.write("part", &log[..log.rfind("{\"type\":\"game_start\"").unwrap()]);
+    let unfinished = desk.run("report part --json").json();
+    assert_eq!(
+        (&unfinished["ranking"][1]["place"], &unfinished["ranking"][1]["reached"]),
+        (&json!(null), &json!("still in"))
+    );
+    assert_eq!(unfinished["ranking"][2], ranking[2]);
+}
+
+#[test]
 fn a_match_between_twins_or_with_no_winners_still_ends() {
     let desk = Desk::new();
     for (flags, decision) in

@@ -194,7 +194,9 @@ fn broken_bots_are_listed_and_what_bots_print_stays_off_the_site() {
     let page = desk.read("cup/site/bots/thrower.html");
     assert_eq!(page.matches("<b>script_error</b>").count(), 4);
     assert_has!(page, "<code>teams; hand ");
-    assert_has!(page, "thrower/1.html\">A forfeit</a>, in game 3");
+    assert_has!(page, "\">A forfeit</a>, in game 3");
+    // Two forfeits have a replay, and each is linked from the replays and from the list.
+    assert_eq!(page.matches(".html#forfeit=").count(), 4);
     let private = all_text(&desk, "cup/private");
     assert_has!(desk.read("cup/private/thrower.txt"), "script_error in game 3 against built");
     assert_has!(desk.read("cup/private/thrower.txt"), "stderr in game 1 against built");

@@ -4,6 +4,7 @@ mod ask;
 mod authors;
 mod batches;
 mod bench;
+mod causes;
 mod coach;
 mod confinement;
 mod docs;
@@ -12,6 +13,7 @@ mod family;
 mod faults;
 mod fingerprints;
 mod folders;
+mod handed_in;
 mod host;
 #[cfg(feature = "online")]
 mod hosting;
@@ -67,3 +69,4 @@ mod watching;
 mod web;
 #[cfg(feature = "online")]
 mod web_page;
+mod zips;

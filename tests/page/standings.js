@@ -25,12 +25,16 @@ function measure() {
   const names = [...document.querySelectorAll('th[scope="row"], .chart > span')];
   const isInView = (name) => {
     const box = name.getBoundingClientRect();
-    return box.left >= 0 && box.right <= 0.55 * document.documentElement.clientWidth && name.scrollWidth <= Math.ceil(box.width);
+    // A name that has its figures beside it must leave them room.
+    const share = getComputedStyle(name).position === "sticky" ? 0.55 : 1;
+    return box.left >= 0 && box.right <= share * document.documentElement.clientWidth && name.scrollWidth <= Math.ceil(box.width);
   };
   return {
     overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
     smallestText: Math.min(...sizes),
     hiddenNames: names.filter((name) => !isInView(name) || name.textContent.includes("...")).map((it) => it.textContent),
+    scrolledTables: [...document.querySelectorAll(".scroll:has(.cross), .bracket")].filter((box) => box.scrollLeft > 0).length,
+    narrowestBar: Math.min(...[...document.querySelectorAll(".chart svg")].map((bar) => bar.getBoundingClientRect().width)),
     foreignElements: document.querySelectorAll("img, script").length,
     links: [...document.links].map((link) => link.href),
   };
@@ -50,6 +54,13 @@ async function check(file, viewport) {
   assert.deepEqual(found.hiddenNames, [], `${place} hides names`);
   assert.equal(found.foreignElements, 0, `${place} has markup from a name or an error`);
   for (const link of found.links) assert.ok(fs.existsSync(fileURLToPath(link)), `${place} links to ${link}`);
+  assert.equal(found.scrolledTables, 0, `${place} hides part of its cross table or bracket`);
+  assert.ok(found.narrowestBar >= 300, `${place} has a chart of ${found.narrowestBar}px`);
+  for (const link of new Set(found.links.filter((link) => link.includes("#forfeit=")))) {
+    await page.goto("about:blank");
+    await page.goto(link);
+    assert.match(await page.locator("body").innerText(), /Runtime error/, `${link} does not open at the forfeit`);
+  }
   await page.close();
 }
 

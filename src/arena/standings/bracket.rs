@@ -5,8 +5,10 @@ use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::text::NAME_CHARS;
-use crate::arena::bracket::{Bracket, Decision, Meeting};
+use crate::arena::bracket::{Bracket, Decision, EXTRA_SETS, Meeting, round_name};
+use crate::arena::stats::Entrant;
 use crate::arena::summary::Summary;
+use crate::text::count;
 
 /// A text bracket has a column of names for each round.
 const BRACKET_NAME_CHARS: usize = 24;
@@ -22,6 +24,12 @@ impl Summary {
             })
         };
         bracket.rounds.iter().map(|round| round.iter().map(meeting).collect::<Value>()).collect()
+    }
+
+    pub(super) fn ranking_json(&self, bracket: &Bracket) -> Value {
+        let progress = bracket.progress();
+        let row = |(index, entrant): (usize, &Entrant)| json!({"name": entrant.name, "place": progress[index].place(), "reached": progress[index].reached()});
+        self.ranked().into_iter().map(row).collect()
     }
 
     pub(super) fn bracket_text(&self, bracket: &Bracket) -> String {
@@ -59,18 +67,20 @@ impl Summary {
         lines[middle].push_str(bracket.champion().map_or("?", |champion| &names[champion]));
         let drawing: String = lines.iter().map(|line| format!("{}\n", line.trim_end())).collect();
         let notes: String = tie_breaks(bracket, &names).map(|note| note + "\n").collect();
-        format!("First to {}, with each bot's seed and wins:\n{drawing}{notes}\n", bracket.first_to)
+        let rule = how_a_match_is_won(bracket.first_to).join("\n");
+        format!("{rule}\n\nEach bot's seed and wins:\n{drawing}{notes}\n")
     }
 
     pub(super) fn bracket_html(&self, bracket: &Bracket) -> Markup {
         let names = self.names(NAME_CHARS);
         html! {
             h2 { "Bracket" }
-            p { "First to " (bracket.first_to) ", with each bot's seed and wins." }
+            p { (how_a_match_is_won(bracket.first_to).join(" ")) }
+            p.note { "Each bot has its seed before its name, and its wins after." }
             .scroll.bracket tabindex="0" {
                 @for (round, meetings) in bracket.rounds.iter().enumerate() {
                     section {
-                        h3 { @if meetings.len() == 1 { "Final" } @else { "Round " (round + 1) } }
+                        h3 { (round_name(round, meetings.len())) }
                         ol { @for meeting in meetings { (card(meeting, round, &names)) } }
                     }
                 }
@@ -78,6 +88,20 @@ impl Summary {
             @for note in tie_breaks(bracket, &names) { p { (note) } }
         }
     }
+}
+
+fn how_a_match_is_won(first_to: u32) -> [String; 3] {
+    [
+        "A match is played in sets of two games, on the same deals with the seats swapped.".to_owned(),
+        format!(
+            "A bot takes it by leading after a set with at least {}, so the score can go past {first_to}.",
+            count(first_to, "win")
+        ),
+        format!(
+            "After {} sets, more wins decide, then more points, then the better seed.",
+            u64::from(first_to) + EXTRA_SETS
+        ),
+    ]
 }
 
 fn card(meeting: &Meeting, round: usize, names: &[String]) -> Markup {
@@ -105,13 +129,14 @@ fn label(meeting: &Meeting, place: usize, round: usize, names: &[String]) -> [St
 /// A sentence for each match that wins did not decide.
 fn tie_breaks(bracket: &Bracket, names: &[String]) -> impl Iterator<Item = String> {
     bracket.rounds.iter().flatten().filter_map(|meeting| {
-        let ((winner, how), [a, b]) = (meeting.winner?, meeting.points);
+        let (_, how) = meeting.winner?;
+        let [a, b] = meeting.points;
         let cause = match how {
             Decision::Bye | Decision::Wins => return None,
             Decision::Points => format!("by points, {} to {}", a.max(b), a.min(b)),
             Decision::Seeding => "as the better seed, since the points were level too".to_owned(),
         };
-        let loser = meeting.entrants.into_iter().flatten().find(|&entrant| entrant != winner)?;
+        let (winner, loser) = meeting.winner_and_loser()?;
         Some(format!(
             "{} was level with {} after {} games, and won {cause}.",
             names[winner], names[loser], meeting.games

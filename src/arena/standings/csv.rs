@@ -3,21 +3,31 @@
 use std::fmt::Write;
 
 use super::text::NAME_CHARS;
+use crate::arena::bracket::Bracket;
 use crate::arena::summary::Summary;
 
-pub const CSV_HEADER: &str = "name,games,wins,win_rate,win_rate_low,win_rate_high,elo,elo_low,elo_high,rounds_won,\
+const COLUMNS: &str = "name,games,wins,win_rate,win_rate_low,win_rate_high,elo,elo_low,elo_high,rounds_won,\
                               points_per_round,points_low,points_high,dekabes_rate,block_rate,pass_rate,forfeits";
+/// They come last, so that every other column is in the same place in any file.
+const KNOCKOUT_COLUMNS: &str = "place,reached";
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
+/// The first line of a run's file, and of a knockout's.
+pub fn csv_headers() -> [String; 2] {
+    [COLUMNS.to_owned(), format!("{COLUMNS},{KNOCKOUT_COLUMNS}")]
+}
+
 impl Summary {
     pub fn csv(&self) -> String {
-        let mut csv = format!("{CSV_HEADER}\n");
+        let progress = self.bracket.as_ref().map(Bracket::progress);
+        let [usual, of_knockout] = csv_headers();
+        let mut csv = format!("{}\n", if progress.is_some() { of_knockout } else { usual });
         let names = self.names(NAME_CHARS);
         for (index, it) in self.ranked() {
             let figure = |value: f64| if it.games == 0 { String::new() } else { format!("{value:.4}") };
             let with_interval = |value, [low, high]: [f64; 2]| [value, low, high].map(figure).join(",");
-            let cells = [
+            let mut cells = vec![
                 as_text(&names[index]),
                 it.games.to_string(),
                 it.wins.to_string(),
@@ -28,6 +38,10 @@ impl Summary {
                 [it.dekabes_rate, it.block_rate, it.pass_rate].map(figure).join(","),
                 it.forfeits.to_string(),
             ];
+            if let Some(progress) = &progress {
+                cells.push(progress[index].place().map(|place| place.to_string()).unwrap_or_default());
+                cells.push(progress[index].reached());
+            }
             let _ = writeln!(csv, "{}", cells.join(","));
         }
         csv

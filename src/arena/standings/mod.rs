@@ -6,5 +6,5 @@ pub mod page;
 mod text;
 mod verdict;
 
-pub use csv::CSV_HEADER;
+pub use csv::csv_headers;
 pub use text::{NAME_CHARS, signed};

@@ -60,9 +60,14 @@ impl Summary {
     /// The chart and the main table.
     pub fn standings_html(&self, link: Link) -> Markup {
         html! {
-            h2 { "Elo, with 95% intervals" }
-            (self.charts(link))
+            @if self.bracket.is_none() {
+                h2 { "Elo, with 95% intervals" }
+                (self.charts(link))
+            }
             h2 { "Standings" }
+            @if self.bracket.is_some() {
+                p { "Bots are placed by how far they got, not by Elo. Those that lost in the same round share a place." }
+            }
             (self.ranked_table("", self.results(NAME_CHARS), link))
             p.note {
                 b { "Elo" } " is a bot's strength over "
@@ -88,7 +93,7 @@ impl Summary {
                 h2 { "Cross table" }
                 p { (CROSS_TABLE_NOTE) }
                 @match head_to_head {
-                    HeadToHead::Grid(rows) => (self.ranked_table("cross", rows, link)),
+                    HeadToHead::Grid(rows) => (self.cross_table_html(&rows, link)),
                     HeadToHead::Lists(rows) => (self.ranked_table("rivals", rows, link)),
                 }
             }
@@ -104,6 +109,30 @@ impl Summary {
             rows.push(row);
         }
         table(class, &text[0], &rows)
+    }
+
+    /// A phone wraps each row, so each cell has its column's title to show there.
+    fn cross_table_html(&self, text: &Rows, link: Link) -> Markup {
+        let outcome = |percentage: &str| match percentage.parse::<u8>().ok()? {
+            ..50 => Some("lost"),
+            50 => None,
+            _ => Some("won"),
+        };
+        html! {
+            .scroll tabindex="0" {
+                table.cross {
+                    tr { @for title in &text[0] { th scope="col" { (title) } } }
+                    @for (cells, (entrant, _)) in text[1..].iter().zip(self.ranked()) {
+                        tr {
+                            th scope="row" { span { (linked(&cells[0], link(entrant))) } }
+                            @for (cell, rival) in cells.iter().zip(&text[0]).skip(1) {
+                                td data-v=(rival) class=[outcome(cell)] { (cell) }
+                            }
+                        }
+                    }
+                }
+            }
+        }
     }
 
     /// A chart for each group, since ratings compare only within one.
@@ -164,50 +193,52 @@ struct Bar<'a> {
 fn chart(bars: &[Bar]) -> Markup {
     let elos =
         bars.iter().flat_map(|Bar { entrant, .. }| entrant.elo_interval.into_iter().chain([entrant.elo]));
-    let furthest = elos.map(f64::abs).filter(|&elo| elo < ELO_LIMIT).fold(0.0, f64::max);
-    let axis = EloAxis::reaching(furthest);
+    let axis = EloAxis::spanning(elos.filter(|elo| elo.abs() < ELO_LIMIT));
     let x = |elo: f64| format!("{:.1}%", axis.percent(elo));
     html! {
         .chart {
-            span {}
-            svg aria-hidden="true" { @for elo in axis.ticks() { text x=(x(elo)) y="50%" { (elo) } } }
-            b {}
+            svg.axis aria-hidden="true" { @for elo in axis.ticks() { text x=(x(elo)) y="50%" { (elo) } } }
             @for Bar { name, entrant, .. } in bars {
                 @let [low, high] = entrant.elo_interval;
                 span { (name) }
+                b { (signed(entrant.elo)) }
                 svg aria-hidden="true" {
                     @for elo in axis.ticks() { line.grid x1=(x(elo)) x2=(x(elo)) y2="100%" {} }
                     line x1=(x(low)) x2=(x(high)) y1="50%" y2="50%" {}
                     circle cx=(x(entrant.elo)) cy="50%" r="5" {}
                 }
-                b { (signed(entrant.elo)) }
             }
         }
     }
 }
 
-/// An axis with 0 in its middle.
 #[derive(Clone, Copy)]
 pub struct EloAxis {
-    end: f64,
+    low: f64,
+    high: f64,
 }
 
 impl EloAxis {
-    /// It goes a little beyond `elo` on both sides.
-    pub fn reaching(elo: f64) -> Self {
-        Self { end: 1.1 * elo.max(10.0) }
+    /// It has 0 and all the `elos`, and goes a little beyond them.
+    pub fn spanning(elos: impl Iterator<Item = f64>) -> Self {
+        let (low, high) = elos.fold((-10.0, 10.0), |(low, high), elo| (elo.min(low), elo.max(high)));
+        let margin = 0.06 * (high - low);
+        Self { low: low - margin, high: high + margin }
     }
 
     /// How far along the axis `elo` is.
     pub fn percent(self, elo: f64) -> f64 {
-        50.0 + 50.0 * (elo / self.end).clamp(-1.0, 1.0)
+        100.0 * ((elo - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
     }
 
-    /// 0, and on each side the largest round number that is well within the axis.
-    pub fn ticks(self) -> [f64; 3] {
-        let round_numbers = [2000.0, 1000.0, 500.0, 200.0, 100.0, 50.0, 20.0, 10.0];
-        let tick = round_numbers.into_iter().find(|&tick| tick <= 0.85 * self.end).unwrap_or(5.0);
-        [-tick, 0.0, tick]
+    /// Round numbers, as many as a phone has room for, and none so near an end that its label would stick out.
+    pub fn ticks(self) -> impl Iterator<Item = f64> {
+        let steps = [5.0, 10.0, 20.0, 50.0, 100.0, 200.0, 500.0, 1000.0];
+        let step = steps.into_iter().find(|step| 6.0 * step >= self.high - self.low).unwrap_or(2000.0);
+        let multiples = (self.low / step) as i32..=(self.high / step) as i32;
+        multiples
+            .map(move |nth| f64::from(nth) * step)
+            .filter(move |&elo| (5.0..=95.0).contains(&self.percent(elo)))
     }
 }
 

@@ -6,6 +6,7 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use super::verdict;
+use crate::arena::bracket::Bracket;
 use crate::arena::stats::{ELO_LIMIT, Entrant, Sprt, SprtVerdict, ThinkTime};
 use crate::arena::summary::Summary;
 use crate::bots::shown_options;
@@ -42,7 +43,7 @@ impl Summary {
     pub fn json(&self) -> impl Serialize {
         let knockout = self.bracket.as_ref().map(|bracket| {
             let champion = bracket.champion().map(|entrant| &self.entrants[entrant].name);
-            serde_json::json!({"champion": champion, "bracket": self.bracket_json(bracket)})
+            serde_json::json!({"champion": champion, "ranking": self.ranking_json(bracket), "bracket": self.bracket_json(bracket)})
         });
         SummaryJson {
             figures: self,
@@ -92,14 +93,14 @@ impl Summary {
         shortened_apart(&self.entrants.iter().map(|entrant| &entrant.name).collect::<Vec<_>>(), limit)
     }
 
-    /// A knockout's places are in its bracket.
-    pub(super) fn has_places(&self) -> bool {
-        self.cross_table.is_some() && self.bracket.is_none()
-    }
-
     /// The place of each of [`Summary::ranked`]. Groups that never met are ranked apart, as `A1`, `A2`, `B1`.
+    /// A bot that is still in a knockout has none yet.
     pub fn places(&self) -> Vec<String> {
         let ranked = self.ranked();
+        if let Some(progress) = self.bracket.as_ref().map(Bracket::progress) {
+            let place = |entrant: usize| progress[entrant].place().map(|place| place.to_string());
+            return ranked.iter().map(|&(entrant, _)| place(entrant).unwrap_or_default()).collect();
+        }
         let groups: Vec<_> = ranked.chunk_by(|(_, a), (_, b)| a.group == b.group || b.games == 0).collect();
         let letters = |group: usize| if groups.len() == 1 { String::new() } else { group_letters(group) };
         let places = groups
@@ -117,8 +118,8 @@ impl Summary {
     ) -> Rows {
         let names = self.names(name_chars);
         let places = self.places();
-        let place =
-            |rank: usize| if self.has_places() { format!("{}. ", places[rank]) } else { String::new() };
+        let has_place = |rank: usize| self.cross_table.is_some() && !places[rank].is_empty();
+        let place = |rank: usize| if has_place(rank) { format!("{}. ", places[rank]) } else { String::new() };
         let row = |(rank, (index, it)): (usize, (usize, &Entrant))| match it.games {
             0 => [vec![names[index].clone()], vec!["-".to_owned(); titles.len()]].concat(),
             _ => [vec![format!("{}{}", place(rank), names[index])], cells(index, it)].concat(),
@@ -129,7 +130,7 @@ impl Summary {
 
     pub fn results(&self, name_chars: usize) -> Rows {
         let titles = ["wins", "win rate", "95% interval", "Elo", "95% interval", "LOS", "forfeits"];
-        self.rows(name_chars, &titles, |_, it| {
+        let mut rows = self.rows(name_chars, &titles, |_, it| {
             let if_decided = |figure: String| if it.has_decided_games { figure } else { "-".to_owned() };
             vec![
                 format!("{}/{}", it.wins, it.games),
@@ -140,7 +141,14 @@ impl Summary {
                 if_decided(percent(it.los)),
                 it.forfeits.to_string(),
             ]
-        })
+        });
+        if let Some(progress) = self.bracket.as_ref().map(Bracket::progress) {
+            let reached = self.ranked().into_iter().map(|(entrant, _)| progress[entrant].reached());
+            for (row, cell) in rows.iter_mut().zip(["reached".to_owned()].into_iter().chain(reached)) {
+                row.insert(1, cell);
+            }
+        }
+        rows
     }
 
     pub fn style(&self, name_chars: usize) -> Rows {
@@ -162,7 +170,7 @@ impl Summary {
     }
 
     pub(super) fn head_to_head(&self) -> Option<HeadToHead> {
-        let table = self.cross_table.as_ref().filter(|_| self.has_places())?;
+        let table = self.cross_table.as_ref().filter(|_| self.bracket.is_none())?;
         let ranked = self.ranked();
         let places = self.places();
         let percentage = |entrant: usize, rank: usize| match table.share(entrant, ranked[rank].0) {

@@ -45,7 +45,7 @@ pub struct Confinement {
     /// Why this system cannot confine, if it was asked to.
     obstacle: Option<&'static str>,
     rewritten: Rewritten,
-    /// The real path of each entrant's folder, or else of its first file.
+    /// The real path of each entrant's folder, as given and as run, or else of its first file.
     entrants: Arc<[PathBuf]>,
     sandbox: Sandbox,
     scratch: Arc<Scratch>,
@@ -83,7 +83,9 @@ impl Confinement {
 
     /// Keeps these bots from reading each other, even if their files lie side by side.
     pub fn keep_apart<'a>(&mut self, entrants: impl Iterator<Item = &'a BotSpec>) {
-        self.entrants = entrants.filter_map(|spec| places_of(spec).into_iter().next()).collect();
+        let hidden_of =
+            |spec: &BotSpec| places_of(spec).into_iter().take(if spec.source.is_some() { 2 } else { 1 });
+        self.entrants = entrants.flat_map(hidden_of).collect();
     }
 
     pub fn is_handed_in(&self, spec: &BotSpec) -> bool {
@@ -209,9 +211,9 @@ impl Confinement {
 
 /// The real paths of a bot's folder, if that is its own, and of the files that it names.
 fn places_of(spec: &BotSpec) -> Vec<PathBuf> {
-    let folder = spec.source.as_ref().map(|source| source.folder.path.clone());
-    let folder = folder.or_else(|| spec.owns_folder.then(|| spec.folder.clone()));
-    folder.into_iter().chain(spec.files()).filter_map(|path| path.canonicalize().ok()).collect()
+    let given = spec.own_folder().map(Path::to_owned);
+    let inner = spec.source.as_ref().map(|source| source.folder.path.clone());
+    given.into_iter().chain(inner).chain(spec.files()).filter_map(|path| path.canonicalize().ok()).collect()
 }
 
 /// Those that hold our command line, as sudo keeps it, or a seed that was given there. A short number could be any

@@ -1,19 +1,17 @@
 //! The files that one process of handed-in code may write, which nobody else sees and which go when it does.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::{fs, io};
 
 use tempfile::TempDir;
 
 use crate::bots::listing::Listing;
+use crate::bots::run_folder::RunFolder;
 use crate::sys::confine::{Restrictions, Secrets, Walls};
 use crate::sys::{entries_of, folders, lock, make_link};
 
-const PREFIX: &str = "dekabes-run-";
 /// In the sandbox, a larger file is copied only if the process opens it to write.
 const LARGEST_COPIED: u64 = 16 << 20;
 
@@ -23,11 +21,9 @@ pub struct Scratch(Mutex<Option<Root>>);
 
 #[derive(Debug)]
 struct Root {
-    folder: TempDir,
+    folder: RunFolder,
     /// The real folders that [`Root::mirror`] has stand-ins for.
     mirrored: HashSet<PathBuf>,
-    /// A folder whose lock is free was left by a run that was killed.
-    _lock: File,
 }
 
 impl Scratch {
@@ -42,14 +38,7 @@ impl Scratch {
 
 impl Root {
     fn new() -> io::Result<Self> {
-        let temporary = std::env::temp_dir().canonicalize()?;
-        for abandoned in entries_of(&temporary).filter(|path| is_abandoned(path)) {
-            let _ = fs::remove_dir_all(abandoned);
-        }
-        let folder = folders::private_temporary(PREFIX, &temporary)?;
-        let lock = File::create(folder.path().join("lock"))?;
-        let _ = lock.lock();
-        Ok(Self { folder, mirrored: HashSet::new(), _lock: lock })
+        Ok(Self { folder: RunFolder::new()?, mirrored: HashSet::new() })
     }
 
     /// A stand-in for the `real` folder, with a link to each of its entries, and likewise for those above it. So
@@ -75,17 +64,6 @@ impl Root {
         self.mirrored.insert(real.to_owned());
         Ok(place)
     }
-}
-
-/// Whether it is the folder of a run that was killed.
-fn is_abandoned(root: &Path) -> bool {
-    if !root.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PREFIX)) {
-        return false;
-    }
-    let Ok(lock) = File::open(root.join("lock")) else { return false };
-    // A new one is not locked yet.
-    let age = lock.metadata().and_then(|file| file.modified()).ok().and_then(|time| time.elapsed().ok());
-    age > Some(Duration::from_secs(60)) && lock.try_lock().is_ok()
 }
 
 pub struct PrivateFiles {

@@ -61,8 +61,13 @@ impl Program {
         // A script with a full backlog was never sent this turn, so it would not answer.
         let is_thinking = matches!(cause, FaultCause::Timeout(timeout) if timeout != Timeout::BacklogFull);
         let line = if self.is_script && is_thinking { self.running_line() } else { None };
+        let stderr = self.stderr_tail();
         let cause = self.fault_cause.insert(cause);
-        if line.is_some() { time_out_at(line.as_deref(), clock) } else { cause.to_fault(clock) }
+        if line.is_some() {
+            time_out_at(line.as_deref(), clock)
+        } else {
+            cause.to_diagnosed_fault(clock, &stderr)
+        }
     }
 
     /// Stops a script, and asks where it was. One that has just finished sends its move instead.

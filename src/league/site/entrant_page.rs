@@ -5,6 +5,7 @@ use maud::{Markup, Render, html};
 use super::history_chart::{history_chart, shown_time};
 use crate::arena::standings::page::{page, table};
 use crate::arena::standings::{NAME_CHARS, signed};
+use crate::game::Seat;
 use crate::league::folder::file_stem;
 use crate::league::history::{History, Standing, Update};
 use crate::league::results::{BrokenBot, Highlight, HighlightKind, LeagueResults};
@@ -13,7 +14,8 @@ use crate::text::count;
 
 /// How much of a fingerprint is shown.
 const VERSION_CHARS: usize = 8;
-const ASK_FOR_STDERR: &str = "Stderr and build output are not published. The organiser has them.";
+const ASK_FOR_STDERR: &str =
+    "The rest of its stderr and build output is not published. The organiser has it.";
 
 pub struct EntrantPages<'a> {
     results: &'a LeagueResults,
@@ -62,6 +64,7 @@ impl<'a> EntrantPages<'a> {
     pub fn of_broken(&self, bot: &BrokenBot) -> String {
         let body = html! {
             p { b { "It could not play:" } " " (bot.reason) }
+            p { "To see more, run " code { "dekabes check FOLDER" } " on what you handed in." }
             p.note { (ASK_FOR_STDERR) }
         };
         self.page(&bot.name, body)
@@ -88,15 +91,14 @@ impl<'a> EntrantPages<'a> {
     }
 
     fn replays(&self, index: usize) -> Markup {
-        let stem = file_stem(&self.results.summary.entrants[index].name);
         let highlights = &self.results.entrants[index].highlights;
         html! {
             @if !highlights.is_empty() {
                 h2 { "Replays" }
                 ul {
-                    @for (nth, Highlight { kind, game, rivals, .. }) in highlights.iter().enumerate() {
+                    @for (nth, Highlight { kind, game, rivals, forfeited_by, .. }) in highlights.iter().enumerate() {
                         li {
-                            a href={ "../replays/" (stem) "/" (nth + 1) ".html" } {
+                            a href=(self.replay_address(index, nth, *forfeited_by)) {
                                 @match kind {
                                     HighlightKind::Forfeit => "A forfeit",
                                     HighlightKind::Loss => "A loss",
@@ -109,6 +111,13 @@ impl<'a> EntrantPages<'a> {
                 }
             }
         }
+    }
+
+    /// The entrant's `nth` replay, opened where the seat forfeits if one is given.
+    fn replay_address(&self, index: usize, nth: usize, forfeited_by: Option<Seat>) -> String {
+        let stem = file_stem(&self.results.summary.entrants[index].name);
+        let place = forfeited_by.map(|seat| format!("#forfeit={seat}")).unwrap_or_default();
+        format!("../replays/{stem}/{}.html{place}", nth + 1)
     }
 
     fn rivals(&self, index: usize) -> Markup {
@@ -137,6 +146,7 @@ impl<'a> EntrantPages<'a> {
     fn forfeits(&self, index: usize) -> Markup {
         let all = self.results.summary.entrants[index].forfeits;
         let listed = &self.results.entrants[index].forfeits;
+        let highlights = &self.results.entrants[index].highlights;
         html! {
             @if all > 0 {
                 h2 { "Forfeits" }
@@ -148,8 +158,14 @@ impl<'a> EntrantPages<'a> {
                 p.note { (ASK_FOR_STDERR) }
                 ul {
                     @for (forfeit, rivals) in listed {
+                        @let is_its_game = |it: &Highlight| it.game == forfeit.game && it.rivals == *rivals;
                         li {
-                            "Game " (forfeit.game) " against " (self.named(rivals)) ": "
+                            @if let Some(nth) = highlights.iter().position(is_its_game) {
+                                a href=(self.replay_address(index, nth, Some(forfeit.seat))) { "Game " (forfeit.game) }
+                            } @else {
+                                "Game " (forfeit.game)
+                            }
+                            " against " (self.named(rivals)) ": "
                             b { (forfeit.reason.name()) } ", " (forfeit.detail)
                             br;
                             code { (forfeit.position) }

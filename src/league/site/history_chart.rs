@@ -27,10 +27,11 @@ pub fn history_chart(history: &History, names: &[&str]) -> Markup {
     let elos_of =
         |name: &&str| updates.iter().map(|update| history.standing_at(update, name)?.elo()).collect();
     let series: Vec<Vec<Option<f64>>> = names.iter().map(elos_of).collect();
-    let Some(furthest) = series.iter().flatten().flatten().map(|elo| elo.abs()).reduce(f64::max) else {
+    let all_elos = || series.iter().flatten().flatten().copied();
+    if all_elos().next().is_none() {
         return html! { p { "There is no rating yet." } };
-    };
-    let axis = EloAxis::reaching(furthest);
+    }
+    let axis = EloAxis::spanning(all_elos());
     let last = updates.len() - 1;
     let x = |nth: usize| format!("{:.1}%", LEFT + (RIGHT - LEFT) * nth as f64 / last.max(1) as f64);
     let y = |elo: f64| format!("{:.1}%", 100.0 - axis.percent(elo));

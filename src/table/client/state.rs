@@ -346,7 +346,7 @@ impl Client {
     }
 
     fn check_start(&self) -> Result<(), String> {
-        let missing = self.private_table.as_ref().and_then(|table| lobby_text::what_is_missing(table));
+        let missing = self.private_table.as_ref().and_then(lobby_text::what_is_missing);
         missing.map_or(Ok(()), Err)
     }
 

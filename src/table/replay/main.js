@@ -95,7 +95,11 @@ function followLink() {
   }
   state.viewer = replay.seat ?? (/^[0-3]$/.test(seat) ? Number(seat) : null);
   openGame(game);
-  seek(round, parseInt(link.get("step") ?? "") || 0);
+  /** @param {Game["rounds"][number]["steps"][number]} step */
+  const isTheForfeit = (step) => step.type === "forfeit" && String(step.seat) === link.get("forfeit");
+  const forfeitRound = state.game.rounds.findIndex(({ steps }) => steps.some(isTheForfeit));
+  if (forfeitRound < 0) seek(round, parseInt(link.get("step") ?? "") || 0);
+  else seek(forfeitRound, state.game.rounds[forfeitRound].steps.findIndex(isTheForfeit) + 1);
   return true;
 }
 
