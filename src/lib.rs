@@ -127,7 +127,7 @@ pub use game::{
     Action, DekabesRule, End, Mode, Move, Moves, OpenerRule, Pip, PipSet, Rules, Seat, Side, TeamBlockRule,
     TiesRule, Tile, TileSet, Turn,
 };
-pub use protocol::{run_batched_bot, run_bot};
+pub use protocol::{run_batched_bot, run_bot, run_bot_with_notes};
 #[cfg(feature = "python")]
 #[doc(hidden)]
 pub use python::fill_module as fill_python_module;

@@ -24,6 +24,7 @@ def run_bot(
     """Speak the protocol on stdin and stdout, and ask `choose` for each move.
 
     Meanwhile `print` goes to stderr, and an exception in `choose` forfeits that game.
+    To say why it moved, return `{"tile": move.tile, "end": move.end, "note": "..."}`.
 
     `options` holds the defaults for `--set` and `tune`, and is updated in place.
     `batch` lets the referee send that many games' turns at once, which is faster;

@@ -6,7 +6,7 @@ use super::comparison::Assessment;
 use super::payoffs::Payoffs;
 use super::position::{Position, position_line};
 use super::{StopCheck, expert};
-use crate::game::{Ends, Mode, Move, Moves, Rules, TileSet, Turn};
+use crate::game::{Ends, Mode, Move, Moves, Note, Rules, TileSet, Turn};
 use crate::text::named_enum;
 
 /// Standard errors in half of a 95% interval.
@@ -46,6 +46,9 @@ pub struct Choice {
     pub hand: TileSet,
     pub ends: Ends,
     pub played: Move,
+    /// What the bot said about that move, if it comes from a transcript.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<Note>,
     pub mistake: bool,
     /// `None` unless it is a mistake.
     pub grade: Option<Severity>,
@@ -144,6 +147,7 @@ impl Choice {
             hand: turn.hand(),
             ends: turn.ends(),
             played,
+            note: None,
             mistake: graded.is_mistake(),
             grade: graded.is_mistake().then(|| Severity::of(graded.usual_loss())),
             loss: graded.loss,

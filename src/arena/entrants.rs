@@ -69,17 +69,16 @@ pub fn start_all(specs: Vec<BotSpec>, settings: &[Setting], hosting: &Hosting) -
     Error::all(broken.into_iter().map(|entrant| entrant.problem).collect())?;
     let names = names_of(&ready);
     configure(&mut ready, names, settings)?;
+    assign_times(&mut ready, hosting)?;
     Ok(ready)
 }
 
-/// The bots with their `settings` applied. Checking those takes a start of each, so without any nothing is started.
+/// The bots with their `settings` and own times. Checking those takes a start of each, so with none nothing is started.
 pub fn with_settings(specs: Vec<BotSpec>, settings: &[Setting], hosting: &Hosting) -> Result<Vec<BotSpec>> {
     match (settings.first(), specs.is_empty()) {
-        (None, _) => Ok(specs),
+        (None, _) if hosting.own_times.typed.is_empty() => Ok(specs),
         (Some(setting), true) => Err(Error::Input(format!("--set {setting}: there is no bot to set it for"))),
-        (Some(_), false) => {
-            Ok(start_all(specs, settings, hosting)?.into_iter().map(|entrant| entrant.spec).collect())
-        }
+        _ => Ok(start_all(specs, settings, hosting)?.into_iter().map(|entrant| entrant.spec).collect()),
     }
 }
 
@@ -95,6 +94,11 @@ pub fn configure(entrants: &mut [ReadyEntrant], names: Vec<String>, settings: &[
         entrants[index].spec.settings.push(setting);
     }
     entrants.iter_mut().zip(names).try_for_each(|(entrant, name)| entrant.configure(name))
+}
+
+/// For entrants that have their names in the run.
+pub fn assign_times(entrants: &mut [ReadyEntrant], hosting: &Hosting) -> Result<()> {
+    hosting.own_times.assign(entrants.iter_mut().map(|it| (it.name.as_str(), Some(&mut it.spec))))
 }
 
 fn start(spec: BotSpec, hosting: &Hosting) -> Result<ReadyEntrant> {

@@ -9,13 +9,16 @@ use std::time::Duration;
 
 use crate::ai::Shortcut;
 use crate::bots::{Clock, Failure, ForfeitReport, Player, ThinkTotals, TimeControl};
-use crate::game::{Event, Fault, Game, GameRng, GameStart, Moves, Seat, SeatEvent, Turn};
+use crate::game::{
+    Attempt, Decision, Event, Fault, Game, GameRng, GameStart, Illegal, Moves, Note, Seat, SeatEvent, Turn,
+};
 use crate::protocol::Answer;
 use crate::sys::{Result, interrupt};
 
 /// The terms that a game is played on, besides its rules.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Terms {
+    /// That of each seat, until [`Referee::set_time`].
     pub time: TimeControl,
     /// Whether the players' names are hidden from each other.
     pub anonymous: bool,
@@ -157,6 +160,11 @@ impl<O: Observer> Referee<O> {
         self.audience.observe(&Event::GameStart(Box::new(start)));
     }
 
+    /// Gives `seat` a clock of its own. Call it before the game's first choice.
+    pub fn set_time(&mut self, seat: Seat, time: TimeControl) {
+        self.clocks[seat.index()] = Clock::new(time);
+    }
+
     /// From now on, `seat` is not asked when it has only one legal move.
     pub fn skip_forced_moves(&mut self, seat: Seat) {
         self.game.skip_forced_moves(seat);
@@ -277,8 +285,8 @@ impl<O: Observer> Referee<O> {
     fn choice_of(&mut self, player: &mut dyn Player) -> Result<(Answer, Duration), Failure> {
         let clock = &mut self.clocks[self.game.to_move().index()];
         let before = clock.thinking.total;
-        let attempt = player.choose(&Turn::of(&self.game, self.time_ms), clock)?;
-        Ok((Ok(attempt), clock.thinking.total - before))
+        let decision = player.choose(&Turn::of(&self.game, self.time_ms), clock)?;
+        Ok((Ok(decision), clock.thinking.total - before))
     }
 
     /// Several turns have one move's time between them, and no bank. Each seat is charged its share.
@@ -286,7 +294,7 @@ impl<O: Observer> Referee<O> {
         player: &mut dyn Player,
         games: &mut [impl BorrowMut<Self>],
     ) -> Result<(Vec<Answer>, Duration), Failure> {
-        let mut clock = Clock::for_batch(games[0].borrow().terms.time);
+        let mut clock = Clock::for_batch(games[0].borrow().clock().control());
         let turns: Vec<Turn> = games.iter().map(|game| game.borrow().turn()).collect();
         let answers = player.choose_each(&turns, &mut clock)?;
         let share = clock.thinking.total / games.len() as u32;
@@ -312,12 +320,21 @@ impl<O: Observer> Referee<O> {
 
     /// A fault changes nothing.
     fn play(&mut self, answer: Answer) -> Result<(), Fault> {
-        let played = self.game.play(
-            answer?,
-            #[inline(always)]
-            |event| self.audience.observe(event),
-        );
+        let played = match answer? {
+            Decision { attempt, note: None } => self.game.play(
+                attempt,
+                #[inline(always)]
+                |event| self.audience.observe(event),
+            ),
+            Decision { attempt, note: Some(note) } => self.play_with_note(attempt, note),
+        };
         played.map_err(|rule| Fault::illegal(rule, self.game.legal()))
+    }
+
+    /// The rules know nothing of notes, so that a move without one pays nothing for them.
+    #[cold]
+    fn play_with_note(&mut self, attempt: Attempt, note: Note) -> Result<(), Illegal> {
+        self.game.play(attempt, |event| self.audience.observe(&event.with_note(Some(note.clone()))))
     }
 
     #[inline(always)]

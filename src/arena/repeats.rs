@@ -25,7 +25,7 @@ pub struct OverlappingRuns {
 
 struct KeptGame {
     run: usize,
-    /// Of every event after the first.
+    /// Of every event after the first. Notes are left out, since a bot may word the same game differently.
     events: Hash,
     record: GameRecord,
 }
@@ -41,7 +41,7 @@ impl OverlappingRuns {
             self.sets.push(Vec::with_capacity(record.set_size() as usize));
         }
         let mut text = Vec::new();
-        game.events[1..].iter().for_each(|event| write_event(&mut text, event));
+        game.events[1..].iter().for_each(|event| write_event(&mut text, &event.with_note(None)));
         self.open_run.push((place, KeptGame { run: self.closed_runs, events: hash(&text), record }));
     }
 

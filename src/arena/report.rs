@@ -9,6 +9,7 @@ use super::results::RunResults;
 use super::stats::GameRecord;
 use super::summary::Summary;
 use super::warning::Warning;
+use crate::bots::MoveTime;
 use crate::game::GameStart;
 use crate::protocol::BotOptions;
 use crate::sys::{Error, Result, shown_path};
@@ -31,6 +32,8 @@ struct Report {
     versions: BTreeMap<String, BTreeSet<String>>,
     /// By entrant.
     options: BTreeMap<usize, BotOptions>,
+    /// By entrant: its own time in each log, or `None` where it had the others'.
+    own_times: BTreeMap<usize, BTreeSet<Option<MoveTime>>>,
     /// Their games are counted last, once it is known which of them share deals.
     overlapping: OverlappingRuns,
     /// Of a single knockout's log, for as long as its games fit.
@@ -86,6 +89,7 @@ impl Report {
             for name in &header.names {
                 let entrant = report.entrant(name, Some(header));
                 report.options.entry(entrant).or_default().extend(header.options_of(name));
+                report.own_times.entry(entrant).or_default().insert(header.own_time_of(name));
             }
         }
         report
@@ -160,6 +164,13 @@ impl Report {
             !has_everyone_played_all || headers.iter().any(|run| run.schedule != Pairing::Match);
         let mut summary = Summary::new(mode, rules, seed, standings, is_tournament);
         self.options.into_iter().for_each(|(entrant, options)| summary.entrants[entrant].options = options);
+        for (entrant, mut times) in self.own_times {
+            let entrant = &mut summary.entrants[entrant];
+            match times.len() {
+                1 => entrant.move_ms = times.pop_first().flatten(),
+                _ => summary.warnings.push(Warning::MixedTimes(entrant.name.clone())),
+            }
+        }
         let changed = self.versions.into_iter().filter(|(_, versions)| versions.len() > 1);
         summary
             .warnings

@@ -1,7 +1,7 @@
 //! A match or a tournament, from its list of bots to its summary.
 
 use super::entrants::{
-    BrokenEntrant, ReadyEntrant, configure, exposure_of, names_of, start_each, with_versions,
+    BrokenEntrant, ReadyEntrant, assign_times, configure, names_of, start_each, with_versions,
 };
 use super::knockout::{find_game, games_of, seed_by};
 use super::names::distinct_names;
@@ -54,6 +54,8 @@ pub enum RunNotice {
     },
     /// An entrant cannot start, for this reason, and the others play without it.
     LeftOut(String),
+    /// Why a `--move-time NAME=TIME` has no effect. It may be for a bot that is left out.
+    UnusedTime(String),
     TournamentSize {
         bots: usize,
         tables: usize,
@@ -238,6 +240,13 @@ impl RunPlan {
         self.leave_out(broken, observer)?;
         let names = names_in_log(&started, resumed);
         configure(&mut started, names, &self.settings)?;
+        match assign_times(&mut started, &self.setup.hosting) {
+            // A bot that has not started has not told us its name.
+            Err(error) if !self.left_out.is_empty() => {
+                observer.notice(RunNotice::UnusedTime(error.to_string()))
+            }
+            assigned => assigned?,
+        }
         if let Some(ranking) = self.knockout.as_ref().and_then(|knockout| knockout.seeding.as_ref()) {
             seed_by(&mut started, ranking)?;
         }
@@ -265,7 +274,7 @@ impl RunPlan {
     fn header(&self, seed: Seed, entrants: &[ReadyEntrant]) -> RunHeader {
         let names = entrants.iter().map(|entrant| entrant.name.clone()).collect();
         RunHeader {
-            conditions: self.setup.conditions.felt_by(exposure_of(entrants.iter())),
+            conditions: self.setup.conditions_for(entrants.iter()),
             schedule: self.pairing,
             duplicate: self.duplicate,
             deals: self.deals.as_ref().map(|given| given.hash.clone()),

@@ -175,6 +175,7 @@ impl<'a> Scoreboard<'a> {
             Summary::new(mode, rules, Some(seed), self.results.standings, schedule != Pairing::Match);
         for (entrant, thinking) in summary.entrants.iter_mut().zip(self.thinking) {
             entrant.options = self.header.options_of(&entrant.name);
+            entrant.move_ms = self.header.own_time_of(&entrant.name);
             entrant.think_ms = ThinkTime::of(thinking);
         }
         summary.warnings.extend(self.warnings);

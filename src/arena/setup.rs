@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Mutex, OnceLock};
 
-use super::entrants::ReadyEntrant;
+use super::entrants::{ReadyEntrant, exposure_of};
 use super::seating::Seating;
 use super::warning::Warning;
-use crate::bots::{Batching, Conditions, FileChange, FileRole, Hosting, KilledAtExit, StartError};
+use crate::bots::{
+    Batching, Conditions, FileChange, FileRole, Hosting, KilledAtExit, StartError, TimeControl,
+};
 use crate::game::{Fault, Mode, Rules, Seed};
 use crate::sys::{Error, Result, core_count, lock, random_bytes, shown_path};
 use crate::transcript::GivenDeals;
@@ -24,6 +26,18 @@ pub struct Setup {
     pub concurrency: Option<usize>,
     /// Whether each worker keeps to one core.
     pub pins: bool,
+}
+
+impl Setup {
+    /// The conditions that could affect games among these entrants; `None` if there are none.
+    pub fn conditions_for<'a>(
+        &self,
+        entrants: impl Iterator<Item = &'a ReadyEntrant> + Clone,
+    ) -> Option<Conditions> {
+        let with_own_time = entrants.clone().filter(|it| it.spec.move_time.is_some());
+        let clocks = with_own_time.map(|it| (it.name.as_str(), self.hosting.time_of(&it.spec)));
+        self.conditions.with_clocks(clocks).felt_by(exposure_of(entrants))
+    }
 }
 
 /// For a run that was given none.
@@ -119,6 +133,10 @@ impl Run {
         let is_safe = self.entrants.iter().all(|entrant| entrant.batching.is_stateless());
         // Several workers' traces would be shuffled together.
         self.setup.concurrency.unwrap_or(if is_safe && !self.setup.hosting.trace { core_count() } else { 1 })
+    }
+
+    pub fn time_of(&self, entrant: usize) -> TimeControl {
+        self.setup.hosting.time_of(&self.entrants[entrant].spec)
     }
 
     /// Whether these entrants should play many games at once. With given deals, no process may play a second game.

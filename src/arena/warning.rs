@@ -32,6 +32,8 @@ pub enum Warning {
         name: String,
         versions: usize,
     },
+    /// The logs do not all give this bot the same time of its own.
+    MixedTimes(String),
     /// Most games had no winner.
     FewWinners {
         without_winner: u64,
@@ -63,6 +65,10 @@ impl Warning {
             }
             Self::Versions { name, versions } => format!(
                 "{} played in {versions} versions. They are listed apart, with the start of each fingerprint after `@`.",
+                printable(name)
+            ),
+            Self::MixedTimes(name) => format!(
+                "These logs differ in the --move-time that {} had for itself, so its figures mix them.",
                 printable(name)
             ),
             Self::FewWinners { without_winner, games } => format!(

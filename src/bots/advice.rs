@@ -1,8 +1,9 @@
 //! What to tell a bot's author, chosen by the cause of the failure.
 
 use std::path::Path;
+use std::time::Duration;
 
-use super::cause::{Crash, CrashKind, Timeout};
+use super::cause::{Crash, CrashKind, LATE_ANSWER_WAIT, Timeout};
 use super::languages::Language;
 use super::program::HandshakeFailure;
 use super::spec::Kind;
@@ -37,26 +38,40 @@ impl ForfeitReport {
             }
             _ if self.fault.reason != Reason::Timeout => None,
             Some(FaultCause::Timeout(timeout)) if !spec.is_builtin_or_script() => {
-                Some(on_timeout(timeout).to_owned())
+                Some(on_timeout(timeout))
             }
             _ => Some(format!("Should it have answered at once? {ENDLESS_LOOP}.")),
         }
     }
 }
 
-fn on_timeout(timeout: Timeout) -> &'static str {
+fn on_timeout(timeout: Timeout) -> String {
+    const MORE_TIME: &str =
+        "Keep within the turn's `time_ms`, or give this bot longer with --move-time NAME=TIME.";
+    const LOAD_FIRST: &str = "do that before `ready`, or allow for it with --time-bank";
+    let took = |time: Duration| format!("Its first answer came after {:.2}s", time.as_secs_f64());
     match timeout {
-        Timeout::SilentAtFirstTurn => {
-            "This was that process's first move. If it loads or warms up then, do that before `ready`, or allow for it \
-             with --time-bank. If it did answer in time, flush stdout after each reply."
-        }
+        Timeout::SilentAtFirstTurn => format!(
+            "This was that process's first move, and we waited up to {} more in vain. Flush stdout after each \
+             reply. If it does, it is stuck or very slow, and --move-time none shows which.",
+            humantime::format_duration(LATE_ANSWER_WAIT)
+        ),
+        Timeout::SlowAtFirst(time) => format!(
+            "{}, but asked again it was in time. If it loads or warms up at its first move, {LOAD_FIRST}.",
+            took(time)
+        ),
+        Timeout::AlwaysSlow(time) => format!(
+            "{}, and asked again it was late again, so it is too slow for this clock. {MORE_TIME}",
+            took(time)
+        ),
+        Timeout::Slow(time) => format!("{}. {MORE_TIME} If it only loads then, {LOAD_FIRST}.", took(time)),
         Timeout::Silent => {
-            "It answered earlier turns, so it was slow or stuck on this one. Keep within the turn's `time_ms`, or \
-             raise --move-time or --time-bank."
+            format!("It answered earlier turns, so it was slow or stuck on this one. {MORE_TIME}")
         }
-        Timeout::LineUnfinished => "End each reply with a newline, and flush stdout.",
+        Timeout::Blank => "It wrote only white space. Answer each turn with one line of JSON.".to_owned(),
+        Timeout::LineUnfinished => "End each reply with a newline, and flush stdout.".to_owned(),
         Timeout::NotReading | Timeout::BacklogFull => {
-            "It must keep reading stdin, and with `events` it must read them as they come."
+            "It must keep reading stdin, and with `events` it must read them as they come.".to_owned()
         }
     }
 }

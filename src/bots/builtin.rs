@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::{Batching, Clock, Failure, Player};
 use crate::ai::{Builtin, Shortcut};
-use crate::game::{Attempt, Turn};
+use crate::game::{Decision, Turn};
 use crate::sys::interrupt;
 
 /// A strategy that does not search moves faster than the clock can be read, so only one move in this many is timed,
@@ -33,7 +33,7 @@ impl Player for BuiltinPlayer {
         self.strategy.shortcut().filter(|_| !is_timed)
     }
 
-    fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
+    fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Decision, Failure> {
         let start = (self.times_every_move || self.moves.is_multiple_of(TIMED_ONE_IN)).then(Instant::now);
         self.moves += 1;
         let chosen = self.strategy.choose(turn, &interrupt::is_requested);

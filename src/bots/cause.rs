@@ -1,10 +1,14 @@
 //! What exactly went wrong with a bot's process. A [`Fault`] is made from this, and advice is chosen by it.
 
 use std::fmt;
+use std::time::Duration;
 
 use super::{Clock, Diagnosis};
 use crate::game::{Fault, Reason};
 use crate::sys::Ending;
+
+/// How long we wait for a first answer that is overdue, to learn why it is.
+pub const LATE_ANSWER_WAIT: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FaultCause {
@@ -19,6 +23,14 @@ pub enum Timeout {
     Silent,
     /// It has written nothing since `ready`.
     SilentAtFirstTurn,
+    /// Its first answer took this long, and it answered the same turn again in time.
+    SlowAtFirst(Duration),
+    /// Its first answer took this long, and it was late again.
+    AlwaysSlow(Duration),
+    /// Its first answer took this long, and it failed in some other way when it was asked again.
+    Slow(Duration),
+    /// It has written only white space since `ready`.
+    Blank,
     LineUnfinished,
     NotReading,
     /// It let so many events pile up unread that we stopped sending.
@@ -85,7 +97,12 @@ impl Timeout {
     /// The words that follow "no reply within 1s".
     pub(super) fn remark(self) -> &'static str {
         match self {
-            Self::Silent | Self::SilentAtFirstTurn => "",
+            Self::Silent
+            | Self::SilentAtFirstTurn
+            | Self::SlowAtFirst(_)
+            | Self::AlwaysSlow(_)
+            | Self::Slow(_)
+            | Self::Blank => "",
             Self::LineUnfinished => "; its line was still unfinished",
             Self::NotReading => "; it has stopped reading its input",
             Self::BacklogFull => "; it left more than 1 MiB of events unread",

@@ -1,6 +1,10 @@
 //! A seat's time in one game.
 
+use std::fmt;
 use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::game::{Fault, Reason};
 
@@ -13,6 +17,26 @@ pub struct TimeControl {
     pub per_move: Option<Duration>,
     /// Extra time per game, spent when a move runs over.
     pub bank: Duration,
+}
+
+/// A bot's own time for each move, in milliseconds; `null` for no limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct MoveTime(pub Option<u64>);
+
+impl MoveTime {
+    pub fn limit(self) -> Option<Duration> {
+        self.0.map(Duration::from_millis)
+    }
+}
+
+/// As `--move-time` takes it.
+impl fmt::Display for MoveTime {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.limit() {
+            Some(limit) => humantime::format_duration(limit).fmt(f),
+            None => f.write_str("none"),
+        }
+    }
 }
 
 /// How long moves took.
@@ -48,6 +72,11 @@ impl Clock {
     /// A batch of turns has one move's time, and no bank.
     pub fn for_batch(control: TimeControl) -> Self {
         Self::new(TimeControl { bank: Duration::ZERO, ..control })
+    }
+
+    /// With what is left of the bank.
+    pub fn control(&self) -> TimeControl {
+        self.left
     }
 
     /// The longest that the next move may take.

@@ -1,6 +1,6 @@
 //! What could change a game's result, besides its rules, its deals and the versions of its bots.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,15 +9,18 @@ use serde::{Deserialize, Serialize};
 
 use super::listing::Listing;
 use super::spec::Kind;
-use super::{BotFolder, BotSpec, PlayerOptions, TimeControl};
+use super::{BotFolder, BotSpec, MoveTime, PlayerOptions, TimeControl};
 use crate::game::Reason;
 use crate::sys::{checksum, expand_home, file_hash, read_text};
-use crate::text::list;
+use crate::text::{list, shortened};
 
 /// The clocks and limits that bots run under. A time of `None` is no limit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     pub move_ms: Option<u64>,
+    /// By name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub own_move_ms: BTreeMap<String, MoveTime>,
     pub bank_ms: u64,
     pub start_ms: Option<u64>,
     pub build_ms: Option<u64>,
@@ -29,6 +32,7 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             move_ms: Some(1000),
+            own_move_ms: BTreeMap::new(),
             bank_ms: 0,
             start_ms: Some(10_000),
             build_ms: Some(300_000),
@@ -51,6 +55,9 @@ impl Limits {
 pub struct Conditions {
     /// `--move-time`, which is always given; `null` for no limit.
     move_ms: Option<u64>,
+    /// `--move-time NAME=TIME`, by name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    own_move_ms: BTreeMap<String, MoveTime>,
     /// `--time-bank`.
     #[serde(default, skip_serializing_if = "is_default")]
     bank_ms: u64,
@@ -129,7 +136,7 @@ impl Exposure {
 
 impl Conditions {
     /// The times to start and to build are not among them, since a bot that runs out of those loses no game.
-    pub fn new(limits: Limits, readable: &[PathBuf]) -> Self {
+    pub fn new(limits: &Limits, readable: &[PathBuf]) -> Self {
         let readable: BTreeSet<_> = readable.iter().map(|path| path_and_contents(path)).collect();
         Self {
             move_ms: limits.move_ms,
@@ -146,6 +153,27 @@ impl Conditions {
         Self { move_ms: Some(self.move_ms.map_or(ms, |own| own.min(ms))), ..self }
     }
 
+    /// These, at a table where some bots have `clocks` of their own, by name.
+    pub fn with_clocks<'a>(&self, clocks: impl Iterator<Item = (&'a str, TimeControl)>) -> Self {
+        let mut conditions = self.clone();
+        for (name, TimeControl { per_move, bank }) in clocks {
+            let move_ms = per_move.map(|time| time.as_millis() as u64);
+            if move_ms != self.move_ms {
+                conditions.own_move_ms.insert(name.to_owned(), MoveTime(move_ms));
+            }
+            // The bank counts if any bot has a limit.
+            if move_ms.is_some() {
+                conditions.bank_ms = bank.as_millis() as u64;
+            }
+        }
+        conditions
+    }
+
+    /// That of the bot with this name, if it differs from the others'.
+    pub fn own_time(&self, name: &str) -> Option<MoveTime> {
+        self.own_move_ms.get(name).copied()
+    }
+
     /// Only those that could affect such bots; `None` if there are none.
     pub fn felt_by(&self, bots: Exposure) -> Option<Self> {
         (bots.has_script || bots.has_program).then(|| Self {
@@ -154,7 +182,7 @@ impl Conditions {
             bars_expert: self.bars_expert && bots.borrows,
             sandbox: self.sandbox.filter(|_| bots.has_program),
             allow_read: self.allow_read.clone().filter(|_| bots.has_program),
-            ..*self
+            ..self.clone()
         })
     }
 
@@ -164,6 +192,7 @@ impl Conditions {
         let mut raised = self.clone();
         if other.has_all_the_time_of(self) && !bots.reads_clock && !forfeits.contains(&Reason::Timeout) {
             raised.move_ms = other.move_ms;
+            raised.own_move_ms.clone_from(&other.own_move_ms);
             raised.bank_ms = other.bank_ms;
         }
         let has_more_memory = self.memory_bytes.is_some() && other.memory_bytes > self.memory_bytes;
@@ -175,9 +204,14 @@ impl Conditions {
     }
 
     fn has_all_the_time_of(&self, other: &Self) -> bool {
-        let per_move = |it: &Self| it.move_ms.unwrap_or(u64::MAX);
-        let longest_move = |it: &Self| per_move(it).saturating_add(it.bank_ms);
-        per_move(self) >= per_move(other) && longest_move(self) >= longest_move(other)
+        let is_enough = |own: MoveTime, others: MoveTime| {
+            let [own, others] = [own, others].map(|time| time.0.unwrap_or(u64::MAX));
+            own >= others && own.saturating_add(self.bank_ms) >= others.saturating_add(other.bank_ms)
+        };
+        let time_of = |it: &Self, name: &str| it.own_time(name).unwrap_or(MoveTime(it.move_ms));
+        let mut names = self.own_move_ms.keys().chain(other.own_move_ms.keys());
+        is_enough(MoveTime(self.move_ms), MoveTime(other.move_ms))
+            && names.all(|name| is_enough(time_of(self, name), time_of(other, name)))
     }
 
     /// What these have in place of the `other`'s, like "--move-time 10ms and no --anonymous".
@@ -189,15 +223,21 @@ impl Conditions {
         (!flags.is_empty()).then(|| list(flags, "and"))
     }
 
-    fn as_flags(&self) -> [String; 8] {
+    fn as_flags(&self) -> [String; 9] {
         let time = |ms| humantime::format_duration(Duration::from_millis(ms)).to_string();
         let switch = |flag: &str, is_on: bool| if is_on { flag.to_owned() } else { format!("no {flag}") };
         let size = |bytes: u64| match bytes % (1 << 20) {
             0 => format!("{}M", bytes >> 20),
             _ => bytes.to_string(),
         };
+        let own_times =
+            self.own_move_ms.iter().map(|(name, own)| format!("--move-time {}={own}", shortened(name, 100)));
         [
-            format!("--move-time {}", self.move_ms.map_or("none".to_owned(), time)),
+            format!("--move-time {}", MoveTime(self.move_ms)),
+            match self.own_move_ms.len() {
+                0 => "no --move-time NAME=TIME".to_owned(),
+                _ => own_times.collect::<Vec<_>>().join(" "),
+            },
             format!("--time-bank {}", time(self.bank_ms)),
             format!("--memory-limit {}", self.memory_bytes.map_or("default".to_owned(), size)),
             switch("--anonymous", self.anonymous),
@@ -269,6 +309,30 @@ mod tests {
     }
 
     #[test]
+    fn games_hold_only_if_no_bot_has_less_time() {
+        let with_own = |millis: Option<u64>| {
+            let clock = TimeControl { per_move: millis.map(Duration::from_millis), bank: Duration::ZERO };
+            Conditions::new(&Limits::default(), &[]).with_clocks([("ana", clock)].into_iter())
+        };
+        assert_eq!(with_own(Some(1000)), Conditions::new(&Limits::default(), &[]));
+        let rising = [Some(999), Some(1000), Some(1001), None].map(with_own);
+        for pair in rising.windows(2) {
+            assert!(pair[0].hold_under(&pair[1], SCRIPT, &[]), "{pair:?}");
+            assert!(!pair[1].hold_under(&pair[0], SCRIPT, &[]), "{pair:?}");
+        }
+    }
+
+    #[test]
+    fn the_bank_counts_if_only_one_bot_has_a_limit() {
+        let unlimited = Conditions::new(&Limits { move_ms: None, bank_ms: 500, ..Limits::default() }, &[]);
+        let bank_with = |per_move| {
+            let clock = TimeControl { per_move, bank: Duration::from_millis(500) };
+            unlimited.with_clocks([("ana", clock)].into_iter()).bank_ms
+        };
+        assert_eq!([None, Some(Duration::from_secs(1))].map(bank_with), [0, 500]);
+    }
+
+    #[test]
     fn games_hold_under_more_memory_unless_a_bot_may_have_run_out() {
         let memory = |bytes| Conditions { memory_bytes: bytes, ..Conditions::default() };
         assert!(memory(Some(5)).hold_under(&memory(Some(6)), PROGRAM, &[Reason::Timeout]));
@@ -280,7 +344,7 @@ mod tests {
     #[test]
     fn what_programs_may_read_matters_only_to_programs() {
         let reading = |paths: &[&str]| {
-            Conditions::new(Limits::default(), &Vec::from_iter(paths.iter().map(PathBuf::from)))
+            Conditions::new(&Limits::default(), &Vec::from_iter(paths.iter().map(PathBuf::from)))
         };
         let confined = Conditions { sandbox: Some(true), ..reading(&["/a"]) };
         assert_eq!(confined.felt_by(SCRIPT), Some(reading(&[])));

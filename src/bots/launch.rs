@@ -11,19 +11,25 @@ use super::confinement::{Confinement, HandedIn, Launch};
 use super::denials::with_notes;
 use super::exit_time::ExitTime;
 use super::handover::{HANDOVER_FLAG, Handover};
-use super::program::{HandshakeFailure, Link, MemoryLimit, Program, TIME_TO_STOP, handshake};
+use super::program::{HandshakeFailure, Link, MemoryLimit, Program, SlownessTest, TIME_TO_STOP, handshake};
 use super::script::{DEFAULT_MEMORY, Host, Script, ScriptHosting};
 use super::script_file::Import;
 use super::spec::Kind;
 use super::stderr_log::{StderrLog, Trace};
-use super::{BotFolder, BotSpec, BuiltinPlayer, FaultCause, Player, ScriptFile, StartError, TimeControl};
+use super::{
+    BotFolder, BotSpec, BuiltinPlayer, FaultCause, OwnTimes, Player, ScriptFile, StartError, TimeControl,
+};
 use crate::protocol::write_line;
 use crate::sys::{Error, LargeStack, own_binary};
 
 /// How bots are run.
 #[derive(Clone, Debug, Default)]
 pub struct Hosting {
+    /// That of a bot with none of its own.
     pub time: TimeControl,
+    pub own_times: OwnTimes,
+    /// Whether a program that misses its first move is tested to learn why. That can take seconds.
+    pub tests_slowness: bool,
     pub start_time: Option<Duration>,
     /// How long a process has to exit after its input ends. Without this, that depends on the bot.
     pub exit_time: Option<Duration>,
@@ -43,6 +49,10 @@ pub struct Started {
 }
 
 impl Hosting {
+    pub fn time_of(&self, spec: &BotSpec) -> TimeControl {
+        TimeControl { per_move: spec.move_time.map_or(self.time.per_move, |own| own.limit()), ..self.time }
+    }
+
     /// Starts a player, which `tag` names in the trace and among the bot logs.
     pub fn start(&self, spec: &BotSpec, tag: &str) -> Result<Started, StartError> {
         let spec = &*self.built(spec)?;
@@ -112,7 +122,7 @@ impl Hosting {
             host: Host::Referee(stack),
             memory_limit: self.script_memory(),
             start_time: self.start_time,
-            event_time: self.time.per_move,
+            event_time: self.time_of(spec).per_move,
             is_expert_barred: self.bars_expert(spec) || is_expert_barred_here(),
         };
         Script::load(file, &spec.options, self.stderr_log(tag)?, options).map_err(|error| match error {
@@ -198,7 +208,9 @@ impl Hosting {
         let is_script = matches!(spec.kind, Kind::Script(_));
         match handshake(&mut link, self.start_time) {
             Ok(Ok(ready)) => {
-                let mut program = Program::new(link, ready, is_script);
+                // A script that is out of time is stopped, and says which line it was on.
+                let slowness_test = (self.tests_slowness && !is_script).then(|| SlownessTest::of(spec));
+                let mut program = Program::new(link, ready, is_script, slowness_test);
                 // A script was handed its options with its text.
                 if !is_script {
                     program.set_options(&spec.options);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::exit_time::Exit;
 use super::{Clock, FaultCause};
 use crate::ai::Shortcut;
-use crate::game::{Attempt, Fault, SeatEvent, Turn};
+use crate::game::{Decision, Fault, SeatEvent, Turn};
 use crate::protocol::{Answer, BotOptions, MAX_BATCH};
 use crate::sys::Error;
 
@@ -74,7 +74,7 @@ pub trait Player {
     }
 
     /// Answers within the clock's allowance, and charges it the time taken.
-    fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure>;
+    fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Decision, Failure>;
 
     /// Answers turns of different games, all within the clock's one allowance. A failure is of the whole batch.
     fn choose_each(&mut self, turns: &[Turn], clock: &mut Clock) -> Result<Vec<Answer>, Failure> {

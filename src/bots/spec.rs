@@ -9,7 +9,7 @@ use super::folder::{BotFolder, FolderContents};
 use super::languages::Language;
 use super::listing::Listing;
 use super::words::{Words, split_label};
-use super::{ScriptFile, Setting};
+use super::{MoveTime, ScriptFile, Setting};
 use crate::ai::Builtin;
 use crate::protocol::{BotOptions, MAX_NAME_CHARS};
 use crate::sys::{Error, FileFormat, Result, expand_home, find_program, has_execute_bit};
@@ -48,6 +48,8 @@ pub struct BotSpec {
     pub settings: Vec<Setting>,
     /// The options that differ from its own.
     pub options: BotOptions,
+    /// Its own, in place of the one that the other bots have.
+    pub move_time: Option<MoveTime>,
 }
 
 impl BotSpec {
@@ -73,6 +75,7 @@ impl BotSpec {
             environment: Vec::new(),
             settings: Vec::new(),
             options: BotOptions::new(),
+            move_time: None,
         };
         let is_builtin = Builtin::parse(text.trim()).is_some();
         if is_builtin || text.is_empty() || !BotFolder::is_at(&path) {

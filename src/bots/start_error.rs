@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::program::HandshakeFailure;
 use super::{BotSpec, Clock, Failure, FaultCause, Player, advice};
-use crate::game::{Attempt, Fault, Reason, Turn};
+use crate::game::{Decision, Fault, Reason, Turn};
 use crate::sys::{Error, SpawnFailure, shown_path};
 use crate::text::{io_problem, shortened};
 
@@ -93,7 +93,7 @@ struct Forfeiter {
 }
 
 impl Player for Forfeiter {
-    fn choose(&mut self, _: &Turn, _: &mut Clock) -> Result<Attempt, Failure> {
+    fn choose(&mut self, _: &Turn, _: &mut Clock) -> Result<Decision, Failure> {
         Err(self.fault.clone().into())
     }
 

@@ -175,7 +175,7 @@ impl BotTester<'_> {
     fn answers_alone(&self, turn: &Turn, trial: Trial) -> Result<bool> {
         let Ok(program) = self.start()? else { return Ok(false) };
         match Subject::new(program, trial).ask(turn, &mut Clock::new(self.hosting.time)) {
-            Ok(attempt) => Ok(turn.judge(attempt).is_ok()),
+            Ok(decision) => Ok(turn.judge(decision.attempt).is_ok()),
             Err(Failure::Fault(_)) => Ok(false),
             Err(Failure::Stop(error)) => Err(error),
         }

@@ -4,7 +4,7 @@ use super::trials::{Extra, Trial};
 use crate::arena::{Players, Referee, Terms};
 use crate::bots::program::Program;
 use crate::bots::{Clock, Failure, FaultCause, ForfeitReport, Player, PlayerOptions, TimeControl};
-use crate::game::{Attempt, GameRng, GameStart, Seat, SeatEvent, Turn};
+use crate::game::{Decision, GameRng, GameStart, Seat, SeatEvent, Turn};
 use crate::protocol::{Reply, write_line, write_turn};
 use crate::sys::Result;
 use crate::text::shortened;
@@ -58,7 +58,7 @@ impl Subject {
         Ok(referee.forfeits().first().cloned())
     }
 
-    pub fn ask(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
+    pub fn ask(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Decision, Failure> {
         let Self { program, trial, question, .. } = self;
         self.turn = Some(turn.to_owned());
         self.reply = None;
@@ -75,7 +75,7 @@ impl Subject {
 }
 
 impl Player for Subject {
-    fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
+    fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Decision, Failure> {
         let is_wanted = self.trial.wants(turn);
         self.asked += u32::from(is_wanted);
         // A bot that follows events is asked every turn, so that a bad event shows soon after it.
@@ -117,6 +117,6 @@ impl Players for AloneAt<'_> {
     }
 }
 
-fn random_move(turn: &Turn) -> Attempt {
+fn random_move(turn: &Turn) -> Decision {
     turn.legal().pick(turn.seed()).into()
 }

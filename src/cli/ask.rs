@@ -129,7 +129,7 @@ impl Source {
             Self::Log(game, turns) => (game, turns),
         };
         let person = only_person(&game);
-        let players = game.start.players;
+        let players = game.start.players.clone();
         // `review` prints only real choices, so of a bot's two seats, that is the one meant.
         turns.sort_by_key(|it| players[it.turn.seat().index()] == first_bot && !it.turn.is_real_choice());
         let own = turns.iter().position(|it| players[it.turn.seat().index()] == first_bot);
@@ -144,6 +144,7 @@ impl Source {
             turn.game(),
             turn.round()
         );
+        origin += &shown::note_lines(played.and(game.note_at(&turn)), "  ");
         if !turns.is_empty() {
             let others = list(BTreeSet::from_iter(turns.iter().map(|it| it.turn.seat())), "or");
             origin += &format!("For another seat's turn {id}, add --seat {others}.\n");

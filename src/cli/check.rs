@@ -63,7 +63,7 @@ pub fn run(args: &Args, typed: CommandLine) -> Result<Status> {
     let Some(file) = positions else {
         return check_each(&bots, *json, |index| check_protocol(&specs[index], &hosting, *json));
     };
-    let flags = typed.without::<CheckFlags>().without::<OptionFlags>();
+    let flags = typed.without::<CheckFlags>().without::<OptionFlags>().without_named("--move-time");
     let suite = Suite { file, positions: &listed, tries: *tries, hosting: &hosting, flags, is_quiet: *json };
     let started = start_bots(&specs, &hosting)?;
     check_each(&bots, *json, |index| suite.check(&started[index]))
@@ -105,7 +105,7 @@ fn check_each(
 fn check_protocol(spec: &BotSpec, hosting: &Hosting, is_quiet: bool) -> Result<(bool, Value)> {
     let print = |text: String| if is_quiet { Ok(()) } else { output::print(text) };
     let mut checks: Vec<Check> = Vec::new();
-    check_bot(spec, hosting, |check| {
+    check_bot(spec, &Hosting { time: hosting.time_of(spec), ..hosting.clone() }, |check| {
         print(describe(&check, &checks))?;
         checks.push(check);
         Ok(())

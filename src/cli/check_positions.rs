@@ -101,6 +101,9 @@ impl Suite<'_> {
         for (key, value) in &bot.spec.options {
             flags = flags.with("--set", format_args!("{key}={value}"));
         }
+        if let Some(time) = bot.spec.move_time {
+            flags = flags.with("--move-time", time);
+        }
         flags.for_command("ask", [bot.spec.typed(), line]).text()
     }
 

@@ -58,6 +58,13 @@ impl CommandLine {
         self
     }
 
+    /// Drops each `flag NAME=VALUE`.
+    pub fn without_named(mut self, flag: &str) -> Self {
+        let is_named = |argument: &Argument| argument.value.as_ref().is_some_and(|value| value.contains('='));
+        self.arguments.retain(|argument| argument.flag.as_deref() != Some(flag) || !is_named(argument));
+        self
+    }
+
     pub fn with(mut self, flag: &str, value: impl ToString) -> Self {
         self.arguments.push(Argument {
             groups: Vec::new(),

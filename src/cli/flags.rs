@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::output::refuse_to_overwrite;
-use crate::bots::{Conditions, Confinement, HandedIn, Hosting, Limits, Setting};
+use crate::bots::{Conditions, Confinement, HandedIn, Hosting, Limits, MoveTime, OwnTimes, Setting};
 use crate::game::{Mode, Rules, Seat};
 use crate::language::{Language, tr};
 use crate::sys::confine::{self, Secrets};
@@ -51,9 +51,9 @@ pub struct OptionFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Running the bots")]
 pub struct HostFlags {
-    /// The time for each move, or `none` [default: 1s]
-    #[arg(long, value_name = "TIME", value_parser = parse_limit)]
-    pub move_time: Option<Limit>,
+    /// The time for each move, or `none`; NAME=TIME is for that bot alone [default: 1s]
+    #[arg(long, value_name = "TIME", value_parser = parse_move_time)]
+    move_time: Vec<GivenTime>,
     /// Extra time per game, spent when a move runs over [default: 0s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     time_bank: Option<Duration>,
@@ -90,14 +90,37 @@ pub struct HostFlags {
 }
 
 impl HostFlags {
+    /// The one that was given with no name.
+    pub fn move_time(&self) -> Option<Limit> {
+        self.move_time.iter().rev().find_map(|given| match given {
+            GivenTime::Shared(limit) => Some(*limit),
+            GivenTime::Own(..) => None,
+        })
+    }
+
+    fn own_times(&self) -> impl Iterator<Item = (&String, Option<Limit>)> {
+        self.move_time.iter().filter_map(|given| match given {
+            GivenTime::Shared(_) => None,
+            GivenTime::Own(name, limit) => Some((name, *limit)),
+        })
+    }
+
     pub fn limits(&self) -> Limits {
         self.limits_over(Limits::default())
     }
 
     /// The limits that were given, and the `usual` ones for the rest.
     pub fn limits_over(&self, usual: Limits) -> Limits {
+        let mut own_move_ms = usual.own_move_ms;
+        for (name, limit) in self.own_times() {
+            match limit {
+                Some(limit) => own_move_ms.insert(name.clone(), MoveTime(limit.millis())),
+                None => own_move_ms.remove(name),
+            };
+        }
         Limits {
-            move_ms: self.move_time.map_or(usual.move_ms, Limit::millis),
+            move_ms: self.move_time().map_or(usual.move_ms, Limit::millis),
+            own_move_ms,
             bank_ms: self.time_bank.map_or(usual.bank_ms, |bank| bank.as_millis() as u64),
             start_ms: self.start_time.map_or(usual.start_ms, Limit::millis),
             build_ms: self.build_time.map_or(usual.build_ms, Limit::millis),
@@ -106,7 +129,7 @@ impl HostFlags {
     }
 
     /// What these flags could change in a game, when the bots have these `limits`.
-    pub fn conditions(&self, limits: Limits, anonymous: bool) -> Conditions {
+    pub fn conditions(&self, limits: &Limits, anonymous: bool) -> Conditions {
         let mut conditions = Conditions::new(limits, &self.allow_read);
         conditions.anonymous = anonymous;
         conditions.trust_scripts = self.trust_scripts;
@@ -145,6 +168,11 @@ impl HostFlags {
         crate::sys::interrupt::watch()?;
         Ok(Hosting {
             time: limits.time_control(),
+            own_times: OwnTimes {
+                by_name: limits.own_move_ms,
+                typed: self.own_times().map(|(name, _)| name.clone()).collect(),
+            },
+            tests_slowness: true,
             start_time: limits.start_ms.map(Duration::from_millis),
             exit_time: self.exit_time,
             build_time: limits.build_ms.map(Duration::from_millis),
@@ -254,6 +282,26 @@ impl Limit {
     fn millis(self) -> Option<u64> {
         self.0.map(|time| time.as_millis() as u64)
     }
+}
+
+/// The value of one `--move-time`.
+#[derive(Clone)]
+enum GivenTime {
+    Shared(Limit),
+    /// For the bot with this name. `None` is the shared time, which a league that remembers another may be told to
+    /// go back to.
+    Own(String, Option<Limit>),
+}
+
+fn parse_move_time(text: &str) -> Result<GivenTime, String> {
+    // A name may hold `=`, and a time cannot.
+    let Some((name, time)) = text.rsplit_once('=') else { return parse_limit(text).map(GivenTime::Shared) };
+    let (name, time) = (name.trim().to_owned(), time.trim());
+    if name.is_empty() {
+        return Err("a bot's name goes before the `=`, like mybot=30s".to_owned());
+    }
+    let limit = if time.eq_ignore_ascii_case("default") { None } else { Some(parse_limit(time)?) };
+    Ok(GivenTime::Own(name, limit))
 }
 
 pub fn parse_limit(text: &str) -> Result<Limit, String> {

@@ -87,7 +87,7 @@ pub fn run(args: &Args) -> Result<()> {
     if args.log.is_stdout() {
         return Err(Error::Input(tr!("log-needs-a-file")));
     }
-    if args.host.move_time.is_some() && !is_bot && !args.private {
+    if args.host.move_time().is_some() && !is_bot && !args.private {
         output::warn(tr!("clock-is-not-yours"));
     }
     let spec = args.bot.as_deref().map(BotSpec::parse).transpose()?;
@@ -143,7 +143,7 @@ fn name(args: &Args, address: &ServerAddress, console: &mut Console) -> Result<S
 
 fn game_request(args: &Args) -> Result<GameRequest> {
     // A bot's `--move-time` is its own clock, and not the table's.
-    let clock = args.clock.or(args.host.move_time.filter(|_| args.bot.is_none()));
+    let clock = args.clock.or(args.host.move_time().filter(|_| args.bot.is_none()));
     let move_ms = clock.map(|Limit(time)| time.map_or(0, |time| time.as_millis() as u64));
     let mode = args.table.mode();
     let rules = args.table.rules()?.changes();

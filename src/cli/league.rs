@@ -68,13 +68,13 @@ pub fn run(args: &Args) -> Result<()> {
     entrants.extend(listed.into_iter().map(|(name, spec)| Listed { name, folder: own_folder(&spec), spec }));
     let holds_a_bot = entrants.iter().any(|entrant| lies_in(&args.folder, entrant));
     let folder = LeagueFolder::open(&args.folder, holds_a_bot)?;
-    let stored_limits = folder.settings.as_ref().and_then(|settings| settings.limits);
+    let stored_limits = folder.settings.as_ref().and_then(|settings| settings.limits.clone());
     let limits = args.host.limits_over(stored_limits.unwrap_or_default());
-    let mut conditions = args.host.conditions(limits, args.anonymous);
+    let mut conditions = args.host.conditions(&limits, args.anonymous);
     // Asking for the sandbox changes nothing here.
     conditions.sandbox.take_if(|is_on| *is_on);
     conditions.bars_expert = !args.allow_expert;
-    let settings = settings(args, folder.settings.as_ref(), limits, &conditions)?;
+    let settings = settings(args, folder.settings.as_ref(), limits.clone(), &conditions)?;
     let mut history = History::read(&folder.path)?;
     folder.save(&settings)?;
     let secrets = Secrets::of(&[&folder.secrets(), args.config.as_slice()].concat());
@@ -98,7 +98,7 @@ pub fn run(args: &Args) -> Result<()> {
         entrants,
         options: args.options.settings.clone(),
         compresses: args.compress,
-        has_given_clock: args.host.move_time.is_some(),
+        has_given_clock: args.host.move_time().is_some(),
     };
     let played = play_league(plan, &folder, &mut history, output::warn, |games, total| {
         if total > 0 {

@@ -162,7 +162,7 @@ fn set_options(
     settings: &[Setting],
     hosting: &Hosting,
 ) -> Result<()> {
-    if settings.is_empty() {
+    if settings.is_empty() && hosting.own_times.typed.is_empty() {
         return Ok(());
     }
     // A position has turned the table, so the first bot is the one after the person.

@@ -88,7 +88,7 @@ fn build_page(args: &Args, file: &Path) -> Result<(String, Option<String>)> {
     let first_viewer = viewer(args, first.mode)?;
     let south =
         (!transcript.has_header()).then(|| first_viewer.seat().or(recorded_seat(file)).unwrap_or_default());
-    let mut page = ReplayPage::new(args.round, first_viewer).with_south(south);
+    let mut page = ReplayPage::new(args.round, first_viewer).with_south(south).with_notes();
     let mut most_rounds = page.add_game(first, transcript.rest_of_game()).map_err(|error| match error {
         Error::Input(cause) if transcript.is_torn() => {
             Error::Input(format!("{cause}; {}", tr!("only-game-is-torn")))

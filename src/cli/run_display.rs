@@ -59,6 +59,7 @@ impl RunObserver for RunDisplay {
                 "--concurrency {workers} is more than this machine's {cores} cores, so bots will wait for one on their own clocks"
             )),
             RunNotice::LeftOut(problem) => output::warn(format_args!("left out: {problem}")),
+            RunNotice::UnusedTime(problem) => output::warn(problem),
             RunNotice::Unlinked { groups, enough } => output::warn(format_args!(
                 "these tables leave {groups} groups that never meet; --tables {enough} or more can rate all on one scale"
             )),

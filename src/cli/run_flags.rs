@@ -115,7 +115,7 @@ impl RunFlags {
         let secrets = self.secrets(&contest);
         let handed_in = if contest.pairing == Pairing::Match { HandedIn::Nobody } else { HandedIn::Folders };
         let mut hosting = self.host.prepare_for(handed_in, self.host.limits(), secrets)?;
-        let mut conditions = self.host.conditions(self.host.limits(), *anonymous);
+        let mut conditions = self.host.conditions(&self.host.limits(), *anonymous);
         if contest.bars_expert {
             hosting.without_expert = HandedIn::Everyone;
             conditions.bars_expert = true;

@@ -86,7 +86,7 @@ pub fn run(args: &Args) -> Result<()> {
         mode,
         rules,
         hosting,
-        conditions: args.host.conditions(args.host.limits(), false),
+        conditions: args.host.conditions(&args.host.limits(), false),
         concurrency: Some(args.concurrency.unwrap_or_else(core_count)),
         pins: args.pin,
     };

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Action, Boneyard, End, Finish, Hands, Illegal, Mode, Moves, PerSeat, Rules, Seat, Seed, Side, Tile,
+    Action, Boneyard, End, Finish, Hands, Illegal, Mode, Moves, Note, PerSeat, Rules, Seat, Seed, Side, Tile,
     TileSet,
 };
 use crate::text::{named_enum, shortened, without_folders};
@@ -20,10 +20,25 @@ pub const FORMAT: u32 = 1;
 pub enum Event {
     GameStart(Box<GameStart>),
     RoundStart(RoundStart),
-    Play { seat: Seat, tile: Tile, end: End },
-    Draw { seat: Seat, tile: Tile },
-    Pass { seat: Seat },
-    Forfeit { seat: Seat, reason: Reason, detail: String },
+    Play {
+        seat: Seat,
+        tile: Tile,
+        end: End,
+        #[serde(default, deserialize_with = "Note::read", skip_serializing_if = "Option::is_none")]
+        note: Option<Note>,
+    },
+    Draw {
+        seat: Seat,
+        tile: Tile,
+    },
+    Pass {
+        seat: Seat,
+    },
+    Forfeit {
+        seat: Seat,
+        reason: Reason,
+        detail: String,
+    },
     RoundEnd(RoundEnd),
     GameEnd(GameEnd),
 }
@@ -31,10 +46,22 @@ pub enum Event {
 impl Event {
     pub fn action(&self) -> Option<Action> {
         match *self {
-            Self::Play { seat, tile, end } => Some(Action::Play { seat, tile, end }),
+            Self::Play { seat, tile, end, .. } => Some(Action::Play { seat, tile, end }),
             Self::Draw { seat, tile } => Some(Action::Draw { seat, tile: Some(tile) }),
             Self::Pass { seat } => Some(Action::Pass { seat }),
             _ => None,
+        }
+    }
+
+    pub fn note(&self) -> Option<&Note> {
+        if let Self::Play { note, .. } = self { note.as_ref() } else { None }
+    }
+
+    /// The same event. If it is a play, it has this note in place of its own.
+    pub fn with_note(&self, note: Option<Note>) -> Self {
+        match *self {
+            Self::Play { seat, tile, end, .. } => Self::Play { seat, tile, end, note },
+            _ => self.clone(),
         }
     }
 
@@ -42,7 +69,7 @@ impl Event {
     #[inline(always)]
     pub fn of_action(action: Action) -> Self {
         match action {
-            Action::Play { seat, tile, end } => Self::Play { seat, tile, end },
+            Action::Play { seat, tile, end } => Self::Play { seat, tile, end, note: None },
             Action::Draw { seat, tile } => Self::Draw { seat, tile: tile.expect("the referee saw it") },
             Action::Pass { seat } => Self::Pass { seat },
         }

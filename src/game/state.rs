@@ -302,7 +302,7 @@ impl Game {
         self.plays[seat.index()] += 1;
         self.turn_seed = None;
         self.public.history.record_play(seat, chosen, self.round.ends());
-        announce(Event::Play { seat, tile: chosen.tile, end: chosen.end }, on_event);
+        announce(Event::Play { seat, tile: chosen.tile, end: chosen.end, note: None }, on_event);
     }
 
     #[inline(always)]

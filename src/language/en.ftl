@@ -127,6 +127,7 @@ forfeit-timeout = timeout
 forfeit-crash = crash
 forfeit-script-error = script error
 forfeit-disconnect = disconnect
+note-from = Note from { $name }:
 referee-stands-in = The referee plays that seat from now on.
 stand-in = The referee (for { $name })
     .you = The referee (for you)

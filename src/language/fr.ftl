@@ -136,6 +136,7 @@ forfeit-timeout = temps écoulé
 forfeit-crash = arrêt du programme
 forfeit-script-error = erreur de script
 forfeit-disconnect = déconnexion
+note-from = Note de { $name } :
 referee-stands-in = L'arbitre joue désormais à cette place.
 stand-in = L'arbitre (pour { $name })
     .you = L'arbitre (pour vous)

@@ -129,6 +129,7 @@ forfeit-timeout = tan an fini
 forfeit-crash = pwogram nan kanpe
 forfeit-script-error = erè nan kòd la
 forfeit-disconnect = koneksyon an koupe
+note-from = Nòt { $name }:
 referee-stands-in = Apati kounye a, se abit la k ap jwe nan plas sa a.
 stand-in = Abit la (pou { $name })
     .you = Abit la (pou ou)

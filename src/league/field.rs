@@ -45,6 +45,8 @@ pub fn start_field(listed: Vec<Listed>, settings: &[Setting], hosting: &Hosting)
             entrant.spec.settings.push(setting);
         }
     }
+    let started_specs = started.iter_mut().map(|it| it.as_mut().ok().map(|entrant| &mut entrant.spec));
+    hosting.own_times.assign(names.iter().map(String::as_str).zip(started_specs))?;
     let mut field = Vec::new();
     for (((name, started), spec), folder) in names.into_iter().zip(started).zip(specs).zip(folders) {
         let started = started.and_then(|mut entrant| {

@@ -47,7 +47,7 @@ impl<'a> League<'a> {
         let names = seated().map(|it| it.name.clone()).collect();
         let exposure = exposure_of(seated());
         let header = RunHeader {
-            conditions: self.run.setup.conditions.felt_by(exposure),
+            conditions: self.run.setup.conditions_for(seated()),
             ..RunHeader::of_match(self.settings.mode, self.settings.rules, seed, names)
         };
         Table { entrants, file, header: with_versions(header, seated()), exposure }

@@ -82,6 +82,8 @@ pub fn play_league(
     results.summary.warnings.extend(run.exit_warnings().into_iter().chain(run.batch_warnings()));
     for (figures, index) in results.summary.entrants.iter_mut().zip(kept) {
         figures.options = run.entrants[index].spec.options.clone();
+        figures.move_ms =
+            run.entrants[index].spec.move_time.filter(|own| own.limit() != run.setup.hosting.time.per_move);
     }
     history.add(results.standings(&known))?;
     Ok(results)

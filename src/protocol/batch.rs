@@ -5,10 +5,10 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::encode::{History, write_list, write_turn_object};
-use super::reply::{Answer, write_reply_object};
+use super::reply::{Answer, quote_reply, write_reply_object};
 use super::{Reply, TurnMessage};
 use crate::game::{Fault, Reason, Turn};
-use crate::text::{count, excerpt, json_problem};
+use crate::text::{count, json_problem};
 
 /// The most turns in a batch. No turn takes 4 KiB, so a batch is a line of less than 1 MiB.
 pub const MAX_BATCH: usize = 256;
@@ -52,7 +52,8 @@ impl TurnsMessage {
 impl MovesMessage<'_> {
     /// What `line` asks for, as the answer to `turns`. The outer fault is that of a line with no entry for each.
     pub fn parse(line: &[u8], turns: &[Turn]) -> Result<Vec<Answer>, Fault> {
-        let bad = |problem: &str| Fault::new(Reason::BadReply, format_args!("{problem}: {}", excerpt(line)));
+        let bad =
+            |problem: &str| Fault::new(Reason::BadReply, format_args!("{problem}: {}", quote_reply(line)));
         let message = serde_json::from_slice(line).ok().filter(|_| line.starts_with(b"{"));
         let MovesMessage { moves } =
             message.ok_or_else(|| bad(r#"the answer to `turns` must be {"moves":[...]}"#))?;

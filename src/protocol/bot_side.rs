@@ -10,7 +10,7 @@ use super::{
     Answer, BotOptions, OptionsMessage, Ready, TurnMessage, TurnsMessage, parse_object, write_line,
     write_reply,
 };
-use crate::game::{Fault, Move, Reason, SeatEvent, Turn};
+use crate::game::{Decision, Fault, Move, Note, Reason, SeatEvent, Turn};
 use crate::text::{LineReader, count, io_problem};
 
 /// Speaks the protocol on stdin and stdout until the input ends, asking `choose` for each move.
@@ -19,6 +19,24 @@ use crate::text::{LineReader, count, io_problem};
 /// If a line is not a message of the protocol, or stdout cannot be written.
 pub fn run_bot(name: &str, mut choose: impl FnMut(&Turn) -> Move) -> io::Result<()> {
     serve_on_standard_streams(name, &mut choose)
+}
+
+/// As [`run_bot`], but `choose` also says why. The referee keeps that note in the transcript, for `replay` and
+/// `review` to show, and sends it to no seat. An empty note is none.
+///
+/// ```no_run
+/// fn main() -> std::io::Result<()> {
+///     dekabes::run_bot_with_notes("heaviest", |turn| {
+///         let best = turn.legal().iter().max_by_key(|it| it.tile.weight()).expect("a turn has a legal move");
+///         (best, format!("it weighs {}", best.tile.weight()))
+///     })
+/// }
+/// ```
+///
+/// # Errors
+/// If a line is not a message of the protocol, or stdout cannot be written.
+pub fn run_bot_with_notes(name: &str, choose: impl FnMut(&Turn) -> (Move, String)) -> io::Result<()> {
+    serve_on_standard_streams(name, &mut BotWithNotes(choose))
 }
 
 /// As [`run_bot`], but `choose` gets up to `batch` turns at once, each from a different game, and returns a move
@@ -76,6 +94,15 @@ pub trait Bot {
 impl<F: FnMut(&Turn) -> Move> Bot for F {
     fn choose(&mut self, turn: &Turn) -> Answer {
         Ok(self(turn).into())
+    }
+}
+
+struct BotWithNotes<F>(F);
+
+impl<F: FnMut(&Turn) -> (Move, String)> Bot for BotWithNotes<F> {
+    fn choose(&mut self, turn: &Turn) -> Answer {
+        let (chosen, note) = (self.0)(turn);
+        Ok(Decision { attempt: chosen.into(), note: Note::new(&note) })
     }
 }
 
@@ -168,4 +195,26 @@ pub fn answer(
 struct Head {
     #[serde(rename = "type")]
     kind: String,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Game, GameRng, Mode, Rules, Seed};
+    use crate::protocol::{Reply, turn_text};
+
+    #[test]
+    fn the_referee_reads_back_a_library_bots_note() {
+        let mut game = Game::new(Mode::Teams, Rules::default(), 1);
+        game.advance(&mut GameRng::new(Seed(1).into(), 1, 1, None), |_| {});
+        let turn = Turn::of(&game, 1000);
+        let opening = turn.legal().first().unwrap();
+        for (given, kept) in [("a \"double\"\nopens", Some("a \"double\"\nopens")), ("", None)] {
+            let mut bot = BotWithNotes(|_: &Turn| (opening, given.to_owned()));
+            let mut line = Vec::new();
+            answer(turn_text(&turn).as_bytes(), None, &mut bot, &mut Vec::new(), &mut line).unwrap();
+            let Decision { attempt, note } = Reply::parse(line.trim_ascii(), &turn).unwrap();
+            assert_eq!((attempt, note.as_ref().map(Note::text)), (opening.into(), kept));
+        }
+    }
 }

@@ -18,7 +18,7 @@ pub fn write_line(out: &mut Vec<u8>, message: &impl Serialize) {
 
 pub fn write_event(out: &mut Vec<u8>, event: &Event) {
     match (event, event.action()) {
-        (_, Some(action)) => write_action(out, action),
+        (_, Some(action)) if event.note().is_none() => write_action(out, action),
         (Event::RoundStart(start), _) => write_round_start(out, start),
         (Event::RoundEnd(end), _) => write_round_end(out, end),
         _ => return write_line(out, event),

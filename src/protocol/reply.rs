@@ -8,11 +8,11 @@ use serde_json::json;
 use super::decode::Cursor;
 use super::encode::{write_move_fields, write_number};
 use super::object::{Object, parse_object};
-use crate::game::{Attempt, End, Fault, Illegal, Move, Reason, Turn, TypedTile};
+use crate::game::{Attempt, Decision, End, Fault, Illegal, Move, Note, Reason, Turn, TypedTile};
 use crate::text::{closest, excerpt, shortened};
 
 /// The move that a player attempts, or the fault that it made in its place.
-pub type Answer = Result<Attempt, Fault>;
+pub type Answer = Result<Decision, Fault>;
 
 /// A move, or with a `type` of `resign` or `error`, the end of this bot's game.
 #[derive(Deserialize, JsonSchema)]
@@ -28,6 +28,9 @@ pub struct Reply {
     tile: Option<TypedTile>,
     /// It may be left out when the tile is in `legal` once, or is the last of the hand.
     end: Option<End>,
+    /// It is kept in the transcript, and sent to no seat.
+    #[serde(default, deserialize_with = "Note::read")]
+    note: Option<Note>,
     /// With `error`: what went wrong.
     detail: Option<serde_json::Value>,
 }
@@ -55,10 +58,11 @@ impl Reply {
         if let Some(chosen) = as_we_write_it(line, turn.own.id) {
             return Ok(chosen.into());
         }
-        let bad = |problem: &str| Fault::new(Reason::BadReply, format_args!("{problem}: {}", excerpt(line)));
+        let bad =
+            |problem: &str| Fault::new(Reason::BadReply, format_args!("{problem}: {}", quote_reply(line)));
         let reply = match serde_json::from_slice(line) {
             Ok(PlainMove { id, tile, end }) if line.starts_with(b"{") => {
-                Self { kind: None, id, tile: Some(tile), end, detail: None }
+                Self { kind: None, id, tile: Some(tile), end, note: None, detail: None }
             }
             _ => parse_object(line).map_err(|error| bad(&error.expecting(&FIELDS).to_string()))?,
         };
@@ -81,7 +85,7 @@ impl Reply {
                 {
                     return Err(bad(&format!("no \"end\", which {tile} needs ({hint})")));
                 }
-                Ok(attempt)
+                Ok(Decision { attempt, note: reply.note })
             }
             (kind, None) => {
                 let meant = kind.and_then(|kind| closest(kind, ["resign", "error"]));
@@ -92,6 +96,16 @@ impl Reply {
                 }))
             }
         }
+    }
+}
+
+/// The start of a bot's `output`, for a forfeit's detail. That may be published, so it stops short of any note.
+pub fn quote_reply(output: &[u8]) -> String {
+    const KEYS: [&[u8]; 2] = [b"\"note\"", b"'note'"];
+    let length = KEYS[0].len();
+    match output.windows(length).position(|word| KEYS.contains(&word)) {
+        Some(start) => excerpt(&[&output[..start + length], b"..."].concat()),
+        None => excerpt(output),
     }
 }
 
@@ -128,17 +142,26 @@ pub fn write_reply(out: &mut Vec<u8>, id: u32, answer: &Answer) {
 }
 
 pub(super) fn write_reply_object(out: &mut Vec<u8>, id: u32, answer: &Answer) {
-    let unusual = match *answer {
-        Ok(Attempt { tile, end: Some(end) }) => {
+    let unusual = match answer {
+        &Ok(Decision { attempt: Attempt { tile, end: Some(end) }, note: None }) => {
             out.extend_from_slice(b"{\"id\":");
             write_number(out, id);
             out.push(b',');
             write_move_fields(out, Move { tile, end });
             return out.push(b'}');
         }
-        Ok(Attempt { tile, end: None }) => json!({"id": id, "tile": tile}),
+        Ok(Decision { attempt: Attempt { tile, end }, note }) => {
+            let mut reply = json!({"id": id, "tile": tile});
+            if let Some(end) = end {
+                reply["end"] = json!(end);
+            }
+            if let Some(note) = note {
+                reply["note"] = json!(note);
+            }
+            reply
+        }
         Err(Fault { reason: Reason::Resigned, .. }) => json!({"type": "resign", "id": id}),
-        Err(Fault { ref detail, .. }) => json!({"type": "error", "id": id, "detail": detail}),
+        Err(Fault { detail, .. }) => json!({"type": "error", "id": id, "detail": detail}),
     };
     out.extend_from_slice(unusual.to_string().as_bytes());
 }

@@ -2,12 +2,12 @@
 
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
+use pyo3::types::{PyBytes, PyDict};
 
 use super::arguments::value_error;
 use super::tile::attempt_from;
 use super::turn::PyTurn;
-use crate::game::{Fault, Reason, Turn};
+use crate::game::{Decision, Fault, Note, Reason, Turn};
 use crate::protocol::{Answer, Bot, BotOptions, Ready, answer};
 use crate::text::{count, trimmed};
 
@@ -45,6 +45,14 @@ impl Speaker {
     }
 }
 
+/// What `choose` returned. A dict may have a `note`, as a reply may.
+fn decision_from(value: &Bound<PyAny>) -> PyResult<Decision> {
+    let attempt = attempt_from(value)?;
+    let Ok(fields) = value.cast::<PyDict>() else { return Ok(attempt.into()) };
+    let text = fields.get_item("note")?.filter(|note| !note.is_none()).map(|note| note.str()).transpose()?;
+    Ok(Decision { attempt, note: text.and_then(|text| Note::new(&text.to_string_lossy())) })
+}
+
 struct Call<'a, 'py> {
     speaker: &'a Speaker,
     py: Python<'py>,
@@ -74,7 +82,7 @@ impl Call<'_, '_> {
                 count(turns.len(), "turn")
             )));
         }
-        Ok(moves.iter().map(|chosen| attempt_from(chosen).map_err(|error| self.fault_for(error))).collect())
+        Ok(moves.iter().map(|chosen| decision_from(chosen).map_err(|error| self.fault_for(error))).collect())
     }
 }
 
@@ -88,7 +96,7 @@ impl Bot for Call<'_, '_> {
             return answers.map_err(|error| self.fault_for(error))?.remove(0);
         }
         let chosen = self.speaker.choose.bind(self.py).call1((PyTurn::from(turn.to_owned()),));
-        chosen.and_then(|chosen| attempt_from(&chosen)).map_err(|error| self.fault_for(error))
+        chosen.and_then(|chosen| decision_from(&chosen)).map_err(|error| self.fault_for(error))
     }
 
     fn choose_each(&mut self, turns: &[Turn]) -> Vec<Answer> {

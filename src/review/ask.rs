@@ -5,7 +5,9 @@ use sha2::{Digest, Sha256};
 
 use crate::arena::{entrant_names, start_each};
 use crate::bots::{BotSpec, Clock, Failure, ForfeitReport, Hosting, Player, end_player};
-use crate::game::{Action, FORMAT, Fault, GameEnd, GameEndReason, Move, Reason, SeatEvent, TileSet, Turn};
+use crate::game::{
+    Action, FORMAT, Fault, GameEnd, GameEndReason, Move, Note, Reason, SeatEvent, TileSet, Turn,
+};
 use crate::sys::{Error, Result, interrupt};
 use crate::text::printable;
 
@@ -28,6 +30,8 @@ pub struct Answer {
     /// `None` if it forfeited.
     #[serde(rename = "move")]
     pub chosen: Option<Move>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<Note>,
     pub forfeit: Option<AnswerFault>,
     /// Its stderr, which has a script's `print`. Each line is safe to print.
     pub prints: String,
@@ -117,23 +121,27 @@ impl Question {
             Ok(started) => started.player,
             Err(error) => error.into_forfeiter()?,
         };
+        let clock = Clock::new(hosting.time_of(&bot.spec));
         let mut question = self.clone();
-        let mut choice = question.choice_of(&mut *player, Clock::new(hosting.time));
+        question.turn.own.time_ms = clock.time_ms();
+        let mut choice = question.choice_of(&mut *player, clock);
         for _ in 1..tries {
-            if !choice.as_ref().is_ok_and(|&chosen| is_right(chosen)) {
+            if !choice.as_ref().is_ok_and(|&(chosen, _)| is_right(chosen)) {
                 break;
             }
             question.move_to_next_game(&mut *player);
-            choice = question.choice_of(&mut *player, Clock::new(hosting.time));
+            choice = question.choice_of(&mut *player, clock);
         }
         let answer = question.answer(choice, &mut *player, bot)?;
         Ok((answer, question.turn))
     }
 
     /// The move of a running `player` of `bot`, which can then be asked another question. A forfeit is an error.
-    pub fn move_of(&self, player: &mut dyn Player, bot: &NamedBot, hosting: &Hosting) -> Result<Move> {
-        match self.choice_of(player, Clock::new(hosting.time)) {
-            Ok(chosen) => {
+    pub fn move_of(&mut self, player: &mut dyn Player, bot: &NamedBot, hosting: &Hosting) -> Result<Move> {
+        let clock = Clock::new(hosting.time_of(&bot.spec));
+        self.turn.own.time_ms = clock.time_ms();
+        match self.choice_of(player, clock) {
+            Ok((chosen, _)) => {
                 self.end_game(player);
                 Ok(chosen)
             }
@@ -163,16 +171,17 @@ impl Question {
     /// Ends the process that made this `choice`.
     fn answer(
         &self,
-        choice: Result<Move, Failure>,
+        choice: Result<(Move, Option<Note>), Failure>,
         player: &mut dyn Player,
         bot: &NamedBot,
     ) -> Result<Answer> {
         match choice {
-            Ok(chosen) => {
+            Ok((chosen, note)) => {
                 // Some programs flush their stderr only as they exit.
                 end_player(player);
                 Ok(Answer {
                     chosen: Some(chosen),
+                    note,
                     forfeit: None,
                     prints: player.stderr_tail(),
                     denial_notes: Vec::new(),
@@ -185,6 +194,7 @@ impl Question {
                 let Fault { reason, detail } = report.fault;
                 Ok(Answer {
                     chosen: None,
+                    note: None,
                     forfeit: Some(AnswerFault { reason, detail, advice }),
                     prints: report.stderr,
                     denial_notes: report.denial_notes,
@@ -213,7 +223,7 @@ impl Question {
         Ok(answer)
     }
 
-    fn choice_of(&self, player: &mut dyn Player, mut clock: Clock) -> Result<Move, Failure> {
+    fn choice_of(&self, player: &mut dyn Player, mut clock: Clock) -> Result<(Move, Option<Note>), Failure> {
         let turn = &self.turn;
         let options = player.options();
         player.begin_game();
@@ -221,10 +231,10 @@ impl Question {
             self.events().iter().for_each(|event| player.observe(event));
         }
         if let Some(forced) = turn.legal().only().filter(|_| options.skip_forced) {
-            return Ok(forced);
+            return Ok((forced, None));
         }
-        let attempt = player.choose(turn, &mut clock)?;
-        Ok(turn.judge_answer(Ok(attempt))?)
+        let decision = player.choose(turn, &mut clock)?;
+        Ok((turn.judge_answer(Ok(decision.attempt.into()))?, decision.note))
     }
 }
 

@@ -1,6 +1,7 @@
 //! A position and the bots' answers to it, as text.
 
 use super::ask::{Answer, Question};
+pub use super::bot_text::note_lines;
 use super::bot_text::ranking;
 use crate::ai::Graded;
 use crate::table::narration::Narrator;
@@ -24,11 +25,11 @@ pub fn deed(answer: &Answer) -> String {
     played.or(forfeit).unwrap_or_default()
 }
 
-/// A bot's prints and any advice on its forfeit, as lines that start with `indent`.
+/// A bot's note, its prints and any advice on its forfeit, as lines that start with `indent`.
 pub fn details(answer: &Answer, indent: &str) -> String {
     let prints = answer.prints.lines().map(|line| format!("{indent}| {line}\n"));
     let advice = answer.forfeit.iter().filter_map(|it| Some(format!("{indent}{}\n", it.advice.as_ref()?)));
-    prints.chain(advice).collect()
+    [note_lines(answer.note.as_ref(), indent)].into_iter().chain(prints).chain(advice).collect()
 }
 
 /// The expert's ranking, with each bot's name beside its move.

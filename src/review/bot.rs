@@ -115,6 +115,7 @@ fn grade(
     let measured = choice.measure_again(effort, NEVER_STOP);
     let mistake = measured.is_mistake.then(|| {
         let file = sample.files[game.file].clone();
+        let choice = Choice { note: game.game.note_at(turn).cloned(), ..choice };
         Box::new(Mistake { file, game: turn.game(), seat: turn.seat(), kind, choice })
     });
     Some(GradedChoice { deals: game.deals(), tiles: turn.hand().len(), kind, measured, mistake })

@@ -4,7 +4,8 @@ use super::bot::{BotReview, Mistake};
 use super::losses::Losses;
 use crate::ai::position::position_line;
 use crate::ai::{Choice, Graded};
-use crate::game::Move;
+use crate::game::{Move, Note};
+use crate::table::terminal::OutputStyle;
 use crate::text::columns::{columns, percent};
 use crate::text::{count, printable};
 
@@ -76,7 +77,13 @@ fn mistake(Mistake { file, game, seat, choice, .. }: &Mistake, names_file: bool)
     let file = if names_file { format!(" of {}", printable(file)) } else { String::new() };
     let position = position_line(&choice.position);
     let moves = ranking(&choice.moves, Some(choice.played));
-    format!("\nGame {game}{file}, seat {seat}, round {round}, turn {turn}\n  {position}\n{moves}")
+    let note = note_lines(choice.note.as_ref(), "  ");
+    format!("\nGame {game}{file}, seat {seat}, round {round}, turn {turn}\n  {position}\n{moves}{note}")
+}
+
+/// Whole lines that start with `indent`, or nothing.
+pub fn note_lines(note: Option<&Note>, indent: &str) -> String {
+    note.map(|note| OutputStyle::default().quote(note, indent) + "\n").unwrap_or_default()
 }
 
 /// A line for each move, with its value and how far it is behind the first.

@@ -104,7 +104,7 @@ impl Comparison<'_> {
         let mut differences = Vec::new();
         for (turn, played) in self.sample.choices_in(game) {
             interrupt::check()?;
-            let question = Question::new(turn, game.game.start.players.clone(), self.hosting);
+            let mut question = Question::new(turn, game.game.start.players.clone(), self.hosting);
             let instead = question.move_of(player, self.other, self.hosting)?;
             differences.push(self.difference(game, &question.turn, played, instead));
             (self.on_choice)();

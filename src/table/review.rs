@@ -30,7 +30,11 @@ impl Review {
     pub fn of(game: &RecordedGame, seat: Seat, round: Option<u32>, effort: u32) -> Self {
         let plays = plays_in(game)
             .filter(|(turn, _)| turn.seat() == seat && round.is_none_or(|round| round == turn.round()));
-        Self::new(game.start.game, seat, &game.start.players[seat.index()], plays, effort)
+        let mut review = Self::new(game.start.game, seat, &game.start.players[seat.index()], plays, effort);
+        for choice in &mut review.choices {
+            choice.note = game.note_at(&choice.position).cloned();
+        }
+        review
     }
 
     pub fn new(

@@ -114,7 +114,7 @@ export type ReplayGame = { number: number; mode: Mode; rules: string[]; target: 
 
 export type ReplayRound = { number: number; stake: number; streaks: number[]; boneyard: number; hands: ((Tile | null)[])[]; text: string };
 
-export type ReplayStep = ({ text: string; detail?: string | null }) & ({ type: "play"; seat: Seat; tile: Tile; end: End; laid: [Pip, Pip] } | { type: "draw"; seat: Seat; tile: Tile | null } | { type: "pass"; seat: Seat } | { type: "forfeit"; seat: Seat; streaks: number[] } | { type: "round_end" } & RoundEnd | { type: "game_end" } & GameEnd);
+export type ReplayStep = ({ text: string; detail?: string | null; note?: string | null }) & ({ type: "play"; seat: Seat; tile: Tile; end: End; laid: [Pip, Pip] } | { type: "draw"; seat: Seat; tile: Tile | null } | { type: "pass"; seat: Seat } | { type: "forfeit"; seat: Seat; streaks: number[] } | { type: "round_end" } & RoundEnd | { type: "game_end" } & GameEnd);
 
 export type Request =
   | { type: "ready" } & Login

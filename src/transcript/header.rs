@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::bots::Conditions;
+use crate::bots::{Conditions, MoveTime};
 use crate::game::{FORMAT, Mode, Rules, Seed};
 use crate::protocol::BotOptions;
 use crate::text::{named_enum, printable, shortened};
@@ -118,6 +118,10 @@ impl RunHeader {
     pub fn options_of(&self, name: &str) -> BotOptions {
         let listed = self.options.as_ref().zip(self.index_of(name));
         listed.and_then(|(options, index)| options.get(index).cloned()).unwrap_or_default()
+    }
+
+    pub fn own_time_of(&self, name: &str) -> Option<MoveTime> {
+        self.conditions.as_ref()?.own_time(name)
     }
 
     fn index_of(&self, name: &str) -> Option<usize> {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::Transcript;
 use super::checker::Checker;
-use crate::game::{Event, Game, GameStart};
+use crate::game::{Event, Game, GameStart, Note, Turn};
 use crate::language::{listed, tr};
 use crate::sys::{Error, Result, shown_path};
 use crate::text::shortened;
@@ -111,6 +111,13 @@ impl RecordedGame {
 
     pub fn check_round(&self, round: Option<u32>) -> Result<()> {
         check_round(round, self.start.game, self.rounds())
+    }
+
+    /// The note on the play that answered this game's `turn`.
+    pub fn note_at(&self, turn: &Turn) -> Option<&Note> {
+        let is_own_play = |event: &&Event| matches!(event, Event::Play { seat, .. } if *seat == turn.seat());
+        // A turn's `id` counts its seat's plays, from 1.
+        self.events.iter().filter(is_own_play).nth((turn.own.id as usize).checked_sub(1)?)?.note()
     }
 
     /// Each event after `game_start`, with the game as it stood just before.

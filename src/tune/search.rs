@@ -8,7 +8,7 @@ use super::spsa::{Spsa, split};
 use super::trials::{TUNED, TrialForfeit, TrialPlayer, Trials, with_trials};
 use crate::arena::{
     Evidence, Keeps, MAX_GAMES, PlayedGame, ReadyEntrant, Run, RunEnd, RunNotice, RunObserver, RunPlan,
-    Schedule, Scoreboard, Setup, Summary, exposure_of, fresh_seed, match_lineup, play_run, start_all,
+    Schedule, Scoreboard, Setup, Summary, fresh_seed, match_lineup, play_run, start_all,
 };
 use crate::bots::{BotSpec, ForfeitReport, Setting, declared_option, shown_options};
 use crate::game::Seed;
@@ -63,7 +63,7 @@ pub fn tune(
     }
     let seed = plan.seed.or(earlier_seed).map_or_else(fresh_seed, Ok)?;
     let bots = [0, 1].map(|entrant| entrants[entrant].identity.fingerprint.clone());
-    let conditions = setup.conditions.felt_by(exposure_of(entrants.iter()));
+    let conditions = setup.conditions_for(entrants.iter());
     let mut header = TuningHeader::new(mode, rules, seed, plan.games, params, bots, conditions);
     log.as_mut().map_or(Ok(()), |log| log.begin(&mut header))?;
 
@@ -280,10 +280,13 @@ fn check(
     let start =
         BotSpec { label: Some("start".to_owned()), settings: Vec::new(), ..run.entrants[TUNED].spec.clone() };
     let tuned = BotSpec { label: Some("tuned".to_owned()), options: tuned.clone(), ..start.clone() };
+    // Both have the bot's own time already, and neither has its name.
+    let mut setup = run.setup.clone();
+    setup.hosting.own_times = Default::default();
     let plan = RunPlan {
         // Another seed, so that none of its deals was tuned on.
         seed: Some(Seed(!seed.0)),
-        ..RunPlan::of_match(run.setup.clone(), vec![Ok(tuned), Ok(start)], games)
+        ..RunPlan::of_match(setup, vec![Ok(tuned), Ok(start)], games)
     };
     let RunEnd { summary, stopped_by } = play_run(plan, None, None, &mut CheckObserver(progress))?;
     stopped_by.map_or_else(|| run.check_unchanged(TUNED), Err).map(|()| summary)

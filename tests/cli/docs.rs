@@ -144,7 +144,7 @@ fn every_example_in_the_protocol_is_of_a_kind_that_is_tested() {
 fn the_tiny_bot_plays() {
     let desk = Desk::new();
     desk.write("tiny.py", &examples("protocol.md", "python")[0]);
-    let summary = desk.run_shell(&examples("protocol.md", "sh").concat()).ok();
+    let summary = desk.run_shell(&examples("protocol.md", "sh")[0]).ok();
     assert_has!(summary, "100 games");
     assert!(!summary.contains("forfeited"));
 }
@@ -229,7 +229,9 @@ fn the_path_to_a_stronger_bot_can_be_followed() {
             let flags = match command.split(' ').nth(1).unwrap() {
                 "new" => String::new(),
                 "review" => "--games 1".to_owned(),
-                "match" if command.contains("--sprt") => format!("--games 2 --rule max_rounds=1 {PATIENT}"),
+                "match" if command.contains("--sprt") || command.contains("expert") => {
+                    format!("--games 2 --rule max_rounds=1 {PATIENT}")
+                }
                 "match" | "tune" => format!("--games 10 {PATIENT}"),
                 _ => PATIENT.to_owned(),
             };

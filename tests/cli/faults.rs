@@ -65,7 +65,7 @@ fn a_mistyped_reply_is_told_the_field_and_what_it_should_be() {
         r#"{"tiles":[6,6]}"#,
         r#"{"domino":"6-6"}"#,
         r#"{"move":{"tile":[6,6]}}"#,
-        r#"{"note":1}"#,
+        r#"{"more":1}"#,
         r#"{"type":"resing"}"#,
         r#"{"tile":["6","6"]}"#,
         r#"{"tile":[6.5,6]}"#,
@@ -111,13 +111,39 @@ fn a_bad_ready_is_told_what_is_wrong_with_it() {
 }
 
 #[test]
+fn a_bot_that_is_always_slow_is_not_told_to_load_earlier() {
+    let desk = Desk::new();
+    let run = |command: &str| {
+        let command = command.replace("BOT", "'fixtures/bots/late.sh slow 2'");
+        desk.run(&format!("{command} --move-time 50ms --start-time 60s --trace"))
+    };
+    let played = run("match BOT greedy --games 4 --mode block14 --seed 1");
+    // Only one of its processes is asked again.
+    assert_eq!(played.stderr.matches(r#" < {"type":"turn""#).count(), 4 + 1);
+    assert_has!(played.stdout, "no reply within 50ms\n");
+    for report in [played.stdout, run("check BOT").stdout] {
+        assert_has!(report, "asked again it was late again");
+        assert_has!(report, "--move-time NAME=TIME");
+        assert!(!report.contains("before `ready`"), "{report}");
+    }
+}
+
+#[test]
+fn a_bot_that_loads_at_its_first_move_is_told_to_load_earlier() {
+    let report = Desk::new()
+        .run(&format!("match 'fixtures/bots/late.sh sleeps 5' greedy {KNOWN_GAME} --move-time 3s"))
+        .ok();
+    assert_has!(report, "asked again it was in time");
+    assert_has!(report, "do that before `ready`, or allow for it with --time-bank");
+}
+
+#[test]
 fn advice_on_a_timeout_depends_on_what_the_bot_did_before() {
     let desk = Desk::new();
-    let first_move = "do that before `ready`, or allow for it with --time-bank";
-    for command in ["match BOT greedy --games 1", "tournament BOT greedy --games 1", "check BOT"] {
-        let command = command.replace("BOT", "'fixtures/bots/late.sh sleeps 600'");
-        assert_has!(desk.run(&format!("{command} --move-time 50ms --start-time 60s")).stdout, first_move);
-    }
+    let silent = desk
+        .run(&format!("match 'fixtures/bots/late.sh sleeps 600' greedy {KNOWN_GAME} --move-time 50ms"))
+        .ok();
+    assert_has!(silent, "Flush stdout after each reply. If it does, it is stuck or very slow");
     let later =
         desk.run(&format!("match 'fixtures/bots/late.sh later' greedy {KNOWN_GAME} --move-time 3s")).ok();
     assert_has!(later, "It answered earlier turns");

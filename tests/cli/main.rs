@@ -22,6 +22,7 @@ mod inputs;
 #[cfg(feature = "online")]
 mod join;
 mod knockout;
+mod language_model;
 mod languages;
 mod league;
 mod league_upkeep;
@@ -32,9 +33,11 @@ mod matches;
 mod names;
 #[cfg(feature = "online")]
 mod network;
+mod notes;
 #[cfg(feature = "online")]
 mod online;
 mod options;
+mod own_times;
 mod play;
 mod play_position;
 mod positions;

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::assert_has;
+use crate::notes::{HOSTILE as HOSTILE_NOTE, program};
 use crate::support::{Desk, MODES, PROJECT, files_in, lines_of_type};
 
 const HOSTILE: &str = r#"</script><img src=x onerror=alert(1)>/*SCRIPT*/\u001b[2J"#;
@@ -193,6 +194,9 @@ fn the_page_works_in_a_browser() {
     )
     .ok();
     assert_has!(desk.read("illegal.html"), "legal:");
+    desk.write("notes.sh", program(&HOSTILE_NOTE.replace("Round 9.", &"Long words. ".repeat(200))));
+    let log = desk.transcript("'sh notes.sh' greedy --games 1 --seed 1 --rule max_rounds=1");
+    desk.feed("replay - --html notes.html", log).ok();
     desk.feed("replay - --html hostile.html", hostile_game(&desk)).ok();
     desk.run("replay fixtures/cases/legal/boneyard-emptied-then-pass.jsonl --seat 1 --html seat.html").ok();
     desk.run_shell(&format!("node '{PROJECT}/tests/page/check.js' *.html")).ok();

@@ -219,7 +219,8 @@ async function checkControls(page, data) {
     await toggle();
     assert.ok(await isPlaying(page), `play by ${device} did not start`);
     const started = await position(page);
-    await page.clock.runFor(3100);
+    // A play with a note is shown for longer.
+    await page.clock.runFor(rounds[0].steps.some(({ note }) => note) ? 7200 : 3100);
     await toggle();
     const paused = await position(page);
     assert.notEqual(paused, started, `play by ${device} did not advance`);
@@ -263,7 +264,9 @@ async function checkViews(page, data) {
       };
     }), round.steps.length);
     frames.forEach(({ leaks, ownHidden, hidden, caption }, step) => {
-      assert.equal(caption, (round.steps[step - 1] ?? round).text, `seat ${seat} is told the cause of a forfeit`);
+      const { text, note, seat: player } = round.steps[step - 1] ?? round;
+      const allowed = note && player === seat ? `${text}\n${note}` : text;
+      assert.equal(caption, allowed, `seat ${seat} is told the cause of a forfeit, or not just its own notes`);
       assert.doesNotMatch(caption, /legal:/);
       const ended = round.steps.slice(0, step).some(({ type }) => type === "round_end");
       assert.equal(ownHidden, 0, `seat ${seat} cannot see its own hand at step ${step}`);
@@ -314,13 +317,14 @@ async function checkTexts(page, data) {
   for (const [seat, name] of players.entries()) {
     assert.equal(await page.textContent(`#seat-${seat} .name`), name, `seat ${seat}'s name is not literal`);
   }
-  for (const [step, { text }] of [round, ...round.steps].entries()) {
+  for (const [step, { text, note = "" }] of [round, ...round.steps].entries()) {
     const [caption, strays] = await page.evaluate((value) => {
       window.setControl("scrub", "value", value);
       const strays = document.querySelectorAll(":is(.name:not(.split), .name span, option, #caption span, #note, #setup) *, img, b");
       return [document.getElementById("caption").textContent, strays.length];
     }, step);
     assert.ok(caption.startsWith(text), `the text of step ${step} is not literal`);
+    assert.ok(caption.endsWith(note), `the note of step ${step} is not literal`);
     assert.equal(strays, 0, `the data created elements at step ${step}`);
   }
   assert.equal(await page.locator("script").count(), 3, "the data created a script");

@@ -29,8 +29,9 @@ exports.watchLayout = function watchLayout() {
       if (!isWithin(boxOf(tile), boxOf(tile.parentElement))) faults.push(`a tile is outside the hand of ${tile.closest(".seat").id}`);
     }
     const caption = document.getElementById("caption");
-    // On the live page the later lines may scroll. A replay's must all show.
-    const lastWanted = document.getElementById("scrub") ? caption.lastChild : caption.firstChild;
+    // On the live page the later lines may scroll. A replay's must all show, apart from a bot's note.
+    const isWhole = document.getElementById("scrub") && !caption.querySelector(".report");
+    const lastWanted = isWhole ? caption.lastChild : caption.firstChild;
     if (lastWanted && !isWithin(boxOf(lastWanted), boxOf(caption))) faults.push(`the caption is cut: ${caption.textContent}`);
     return faults;
   };

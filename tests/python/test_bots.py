@@ -69,6 +69,23 @@ def test_a_bot_that_prints_passes_check_and_plays_the_same_in_batches(call):
 
 
 @pytest.mark.parametrize(
+    "call", ["run_bot(pick)", "run_batched_bot(lambda turns: map(pick, turns))"]
+)
+def test_a_dict_may_have_a_note(call):
+    write_bot(
+        "def pick(turn):\n"
+        "    move = turn.legal[0]\n"
+        "    note = [None, f'è{move.tile}', 0.5][turn.seat]\n"
+        "    return {'tile': move.tile, 'end': move.end, 'note': note}\n"
+        f"dekabes.{call}"
+    )
+    log = games("bot.py bot.py bot.py --mode three --games 6 --seed 1 --rule target=1")
+    plays = [event for event in map(json.loads, log) if event["type"] == "play"]
+    expected = [[None, "è{}-{}".format(*it["tile"]), "0.5"][it["seat"]] for it in plays]
+    assert plays and [play.get("note") for play in plays] == expected
+
+
+@pytest.mark.parametrize(
     "call", ["run_bot(pick)", "run_batched_bot(lambda turns: list(map(pick, turns)))"]
 )
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ use super::verdict;
 use crate::arena::bracket::Bracket;
 use crate::arena::stats::{ELO_LIMIT, Entrant, Sprt, SprtVerdict, ThinkTime};
 use crate::arena::summary::Summary;
-use crate::bots::shown_options;
+use crate::bots::{MoveTime, shown_options};
 use crate::text::columns::{columns, percent};
 use crate::text::{count, list, shortened_apart};
 
@@ -82,10 +82,22 @@ impl Summary {
         facts.join(", ")
     }
 
-    /// A line for each entrant that has had options set.
+    /// A line for each entrant that has had options set, and then [`Summary::time_lines`].
     pub(super) fn option_lines(&self) -> impl Iterator<Item = String> {
         let named = self.entrants.iter().zip(self.names(NAME_CHARS)).filter(|(it, _)| !it.options.is_empty());
-        named.map(|(it, name)| format!("{name} plays with {}", shown_options(&it.options).join(" ")))
+        let options =
+            named.map(|(it, name)| format!("{name} plays with {}", shown_options(&it.options).join(" ")));
+        options.chain(self.time_lines())
+    }
+
+    /// A line for each entrant that has a time of its own.
+    pub fn time_lines(&self) -> impl Iterator<Item = String> {
+        self.entrants.iter().zip(self.names(NAME_CHARS)).filter_map(|(it, name)| {
+            Some(match it.move_ms? {
+                MoveTime(None) => format!("{name} has no time limit"),
+                time => format!("{name} has {time} for each move"),
+            })
+        })
     }
 
     /// Each entrant's name in at most `limit` characters. A name from a transcript may hold anything.

@@ -9,7 +9,7 @@ use super::elo::{ELO_LIMIT, elo};
 use super::ratings::{Rating, ratings};
 use super::sample::{Z, normal_share_below};
 use super::standings::{Standings, Totals};
-use crate::bots::ThinkTotals;
+use crate::bots::{MoveTime, ThinkTotals};
 use crate::game::Reason;
 use crate::protocol::BotOptions;
 
@@ -22,6 +22,9 @@ pub struct Entrant {
     /// Those that differ from its own defaults.
     #[serde(skip_serializing_if = "BotOptions::is_empty")]
     pub options: BotOptions,
+    /// Its time for each move, if that differs from the others'.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub move_ms: Option<MoveTime>,
     pub games: u64,
     pub wins: u64,
     pub win_rate: f64,
@@ -93,6 +96,7 @@ impl Entrant {
         Self {
             name: totals.name.clone(),
             options: BotOptions::new(),
+            move_ms: None,
             games: totals.games,
             wins: totals.wins,
             win_rate: share(totals.wins, totals.games),

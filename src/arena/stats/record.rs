@@ -43,7 +43,7 @@ impl GameRecord {
     #[inline(always)]
     pub fn observe(&mut self, event: &Event) {
         match event {
-            Event::Play { seat, tile, end } => {
+            Event::Play { seat, tile, end, .. } => {
                 self.seats[seat.index()].plays += 1;
                 let play = 1 + 2 * tile.index() as u64 + *end as u64;
                 self.moves = self.moves.wrapping_mul(HASH_FACTOR).wrapping_add(play);

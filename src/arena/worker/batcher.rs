@@ -30,7 +30,7 @@ enum Question {
 impl<'a> Batcher<'a> {
     pub fn new(run: &'a Run, slot: Slot) -> Self {
         let size =
-            BatchSize::new(run.entrants[slot.entrant].batching.largest(), run.setup.hosting.time.per_move);
+            BatchSize::new(run.entrants[slot.entrant].batching.largest(), run.time_of(slot.entrant).per_move);
         Self { run, slot, size, last_question: Question::None, late_forfeits: Vec::new() }
     }
 

@@ -216,6 +216,11 @@ impl Worker<'_, '_> {
         let terms = Terms { time: run.setup.hosting.time, anonymous: run.setup.conditions.anonymous };
         let mut players = Seated { processes: &mut self.processes, slots };
         let mut referee = Referee::start(start, rng, terms, &mut players, recorder);
+        for (seat, slot) in run.setup.mode.seats().zip(slots) {
+            if run.entrants[slot.entrant].spec.move_time.is_some() {
+                referee.set_time(seat, run.time_of(slot.entrant));
+            }
+        }
         if is_batched {
             self.in_progress.add(Box::new(referee));
             return Ok(());

@@ -12,8 +12,8 @@ use crate::bots::confinement::{Launch, PrivateFiles};
 use crate::bots::denials::denial_notes;
 use crate::bots::exit_time::{Exit, ExitTime};
 use crate::bots::stderr_log::{StderrLog, Trace};
+use crate::protocol::quote_reply;
 use crate::sys::{Child, Ending, Error, Pipes, interrupt, wait_for_pipes};
-use crate::text::excerpt;
 
 /// A wake-up later than this is the referee's own delay, and is not charged to the bot.
 const LATE_WAKE: Duration = Duration::from_millis(5);
@@ -262,7 +262,7 @@ impl Link {
 
     fn take_line(&mut self) -> Result<Option<Range<usize>>, LinkError> {
         let line = self.inbox.take_line().map_err(|LineTooLong| {
-            LinkError::Bot(FaultCause::BadOutput(BadOutput::TooLong(excerpt(self.inbox.unfinished()))))
+            LinkError::Bot(FaultCause::BadOutput(BadOutput::TooLong(quote_reply(self.inbox.unfinished()))))
         })?;
         if let (Some(trace), Some(line)) = (&self.trace, &line) {
             trace.show(Trace::RECEIVED, self.inbox.line(line.clone()));
@@ -282,7 +282,7 @@ impl Link {
             (None, Some(ending)) => CrashKind::Ended(ending),
             (None, None) => CrashKind::ClosedStdout,
         };
-        let unfinished = Some(self.inbox.unfinished()).filter(|text| !text.is_empty()).map(excerpt);
+        let unfinished = Some(self.inbox.unfinished()).filter(|text| !text.is_empty()).map(quote_reply);
         LinkError::Bot(FaultCause::Crash(Crash { kind, unfinished }))
     }
 
@@ -290,9 +290,10 @@ impl Link {
     fn timeout_cause(&self, reads: u32) -> FaultCause {
         match self.inbox.unfinished() {
             // It wrote once and then stopped, so the newline is missing and more time would not help.
-            text @ [_, _, ..] if reads == 1 => FaultCause::BadOutput(BadOutput::NoNewline(excerpt(text))),
+            text @ [_, _, ..] if reads == 1 => FaultCause::BadOutput(BadOutput::NoNewline(quote_reply(text))),
             [_, ..] => FaultCause::Timeout(Timeout::LineUnfinished),
             [] if self.stdin.is_none() || !self.outbox.is_empty() => FaultCause::Timeout(Timeout::NotReading),
+            [] if self.answers == 1 && reads > 0 => FaultCause::Timeout(Timeout::Blank),
             [] if self.answers == 1 => FaultCause::Timeout(Timeout::SilentAtFirstTurn),
             [] => FaultCause::Timeout(Timeout::Silent),
         }
@@ -307,7 +308,7 @@ impl Drop for Link {
 }
 
 fn unrequested(output: &[u8]) -> LinkError {
-    LinkError::Bot(FaultCause::BadOutput(BadOutput::Unrequested(excerpt(output))))
+    LinkError::Bot(FaultCause::BadOutput(BadOutput::Unrequested(quote_reply(output))))
 }
 
 fn is_temporary(cause: &io::Error) -> bool {

@@ -4,6 +4,7 @@ pub mod handshake;
 mod inbox;
 mod link;
 mod monitor;
+mod slowness;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -11,6 +12,7 @@ use std::time::Duration;
 pub use handshake::{HandshakeFailure, handshake};
 pub use link::Link;
 pub use monitor::MemoryLimit;
+pub use slowness::SlownessTest;
 
 use self::link::LinkError;
 use super::cause::Timeout;
@@ -19,7 +21,7 @@ use super::handover::Stopped;
 use super::packed::write_packed;
 use super::script::time_out_at;
 use super::{Batching, Clock, Failure, FaultCause, Player, PlayerOptions};
-use crate::game::{Attempt, Fault, SeatEvent, Turn};
+use crate::game::{Decision, Fault, SeatEvent, Turn};
 use crate::protocol::{self, Answer, BotOptions, MovesMessage, OptionsMessage, Ready, Reply, overlaid};
 
 /// How long a script that is out of time has to say where it was.
@@ -30,29 +32,42 @@ pub struct Program {
     link: Option<Link>,
     ready: Ready,
     is_script: bool,
+    slowness_test: Option<SlownessTest>,
     fault_cause: Option<FaultCause>,
     /// The last reply.
     reply: Vec<u8>,
 }
 
 impl Program {
-    pub(super) fn new(mut link: Link, ready: Ready, is_script: bool) -> Self {
+    pub(super) fn new(
+        mut link: Link,
+        ready: Ready,
+        is_script: bool,
+        slowness_test: Option<SlownessTest>,
+    ) -> Self {
         if is_script && !ready.events {
             link.measure_only_when_asked();
         }
-        Self { link: Some(link), ready, is_script, fault_cause: None, reply: Vec::new() }
+        Self { link: Some(link), ready, is_script, slowness_test, fault_cause: None, reply: Vec::new() }
     }
 
     /// Sends the lines that `write` makes, returns the reply, and charges the clock.
-    pub fn ask(&mut self, write: impl FnOnce(&mut Vec<u8>), clock: &mut Clock) -> Result<&[u8], Failure> {
+    pub fn ask(&mut self, write: impl Fn(&mut Vec<u8>), clock: &mut Clock) -> Result<&[u8], Failure> {
         let link = self.link.as_mut().expect("a dismissed player is not asked");
-        match link.ask(write, clock.allowance()) {
+        match link.ask(&write, clock.allowance()) {
             Ok((line, spent)) => {
                 clock.charge(spent);
                 line.clone_into(&mut self.reply);
                 Ok(&self.reply)
             }
-            Err(LinkError::Bot(cause)) => Err(self.fault_for(cause, clock).into()),
+            Err(LinkError::Bot(mut cause)) => {
+                if let (FaultCause::Timeout(timeout @ Timeout::SilentAtFirstTurn), Some(test)) =
+                    (&mut cause, &self.slowness_test)
+                {
+                    *timeout = test.run(link, write, clock)?;
+                }
+                Err(self.fault_for(cause, clock).into())
+            }
             Err(LinkError::Stop(error)) => Err(error.into()),
         }
     }
@@ -88,7 +103,7 @@ impl Program {
 }
 
 impl Player for Program {
-    fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
+    fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Decision, Failure> {
         let history = self.ready.history();
         let line = self.ask(|out| protocol::write_turn(out, turn, history), clock)?;
         Ok(Reply::parse(line, turn)?)

@@ -4,7 +4,7 @@ use rhai::{Array, Dynamic, EvalAltResult, FuncRegistration, INT, ImmutableString
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::game::{Attempt, Ends, Move, Pip, Tile, TileSet};
+use crate::game::{Attempt, Ends, Move, Note, Pip, Tile, TileSet};
 
 pub type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
@@ -94,6 +94,17 @@ pub fn attempt(answer: &Dynamic) -> Option<Attempt> {
         None => None,
     };
     Some(Attempt { tile: tile_from(fields.get("tile")?)?, end })
+}
+
+/// The `note` in what `choose` returned, if that is text or a number.
+pub fn note(answer: &Dynamic) -> Option<Note> {
+    let fields = answer.read_lock::<Map>()?;
+    let note = fields.get("note")?;
+    match note.read_lock::<ImmutableString>() {
+        Some(text) => Note::new(&text),
+        None if note.is_int() || note.is_float() => Note::new(&note.to_string()),
+        None => None,
+    }
 }
 
 pub fn tile_from(value: &Dynamic) -> Option<Tile> {

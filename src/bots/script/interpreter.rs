@@ -20,7 +20,7 @@ use super::toolkit::ScriptRng;
 use super::{api, comparison, standard, syntax, toolkit};
 use crate::bots::script_file::plain_parser;
 use crate::bots::stderr_log::StderrLog;
-use crate::game::{Attempt, SeatEvent, Turn};
+use crate::game::{Decision, SeatEvent, Turn};
 use crate::protocol::BotOptions;
 use crate::sys::{Error, Result, interrupt};
 
@@ -123,10 +123,12 @@ impl Interpreter {
     }
 
     /// The inner error is the name of the type that `choose` returned in place of a move.
-    pub fn choose(&mut self, turn: &Turn) -> Result<Result<Attempt, String>, ScriptError> {
+    pub fn choose(&mut self, turn: &Turn) -> Result<Result<Decision, String>, ScriptError> {
         self.rng.seed(turn.seed());
         let answer = self.call("choose", api::turn(turn))?;
-        Ok(convert::attempt(&answer).ok_or_else(|| self.engine.map_type_name(answer.type_name()).to_owned()))
+        let decision =
+            convert::attempt(&answer).map(|attempt| Decision { attempt, note: convert::note(&answer) });
+        Ok(decision.ok_or_else(|| self.engine.map_type_name(answer.type_name()).to_owned()))
     }
 
     pub fn on_event(&mut self, event: &SeatEvent) -> Result<(), ScriptError> {

@@ -31,7 +31,7 @@ use super::cause::{Crash, CrashKind};
 use super::player::is_little_memory;
 use super::stderr_log::StderrLog;
 use super::{Batching, Clock, Failure, FaultCause, Player, PlayerOptions, ScriptFile};
-use crate::game::{Attempt, Fault, Reason, SeatEvent, Turn};
+use crate::game::{Decision, Fault, Reason, SeatEvent, Turn};
 use crate::protocol::{BotOptions, overlaid};
 use crate::sys::{Error, Result, interrupt};
 
@@ -176,7 +176,7 @@ pub fn time_out_at(line: Option<&str>, clock: &mut Clock) -> Fault {
 }
 
 impl Player for Script {
-    fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
+    fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Decision, Failure> {
         if let Some(stop) = self.options_error.take_if(|error| !matches!(error, Error::Input(_))) {
             return Err(stop.into());
         }
@@ -188,8 +188,13 @@ impl Player for Script {
             return Err(self.failure_for(&error, clock));
         }
         let answer = self.run(clock.allowance(), |interpreter| interpreter.choose(turn));
-        let answer = answer.map_err(|error| self.failure_for(&error, clock))?;
+        let mut answer = answer.map_err(|error| self.failure_for(&error, clock))?;
         let spent = self.limits.read_clock();
+        if let Ok(Decision { note: Some(note), .. }) = &mut answer {
+            // It was made on the script's account, where it would count for ever if it were freed elsewhere.
+            let scripts_copy = std::mem::replace(note, note.clone());
+            self.limits.enforce(None, || drop(scripts_copy));
+        }
         if clock.allowance().is_some_and(|allowance| spent > allowance) {
             return Err(time_out_at(None, clock).into());
         }

@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Action, End, Event, GameEnd, Mode, PerSeat, Reason, RoundEnd, Rules, Seat, Tile, TileSet};
+use crate::game::{
+    Action, End, Event, GameEnd, Mode, Note, PerSeat, Reason, RoundEnd, Rules, Seat, Tile, TileSet,
+};
 
 /// An event as one seat is told of it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -91,6 +93,8 @@ pub struct EventView<'a> {
     pub dealt: PerSeat<Option<TileSet>>,
     /// What caused a forfeit. It can name tiles, so only the referee sees it.
     pub forfeit_detail: Option<&'a str>,
+    /// A play's note. It can name tiles, so no other seat sees it.
+    pub note: Option<&'a Note>,
 }
 
 impl Viewer {
@@ -109,12 +113,16 @@ impl Viewer {
             Event::Forfeit { detail, .. } if self == Self::Referee => Some(detail.as_str()),
             _ => None,
         };
-        EventView { event: self.seat_event(event), dealt, forfeit_detail }
+        let note = match event {
+            Event::Play { seat, note: Some(note), .. } => self.reveal(*seat, note),
+            _ => None,
+        };
+        EventView { event: self.seat_event(event), dealt, forfeit_detail, note }
     }
 
-    /// The `tiles` of `holder`, if this viewer may see them.
-    fn reveal<T>(self, holder: Seat, tiles: T) -> Option<T> {
-        (self == Self::Referee || self == Self::Seat(holder)).then_some(tiles)
+    /// The `secret` of `holder`, if this viewer may see it.
+    fn reveal<T>(self, holder: Seat, secret: T) -> Option<T> {
+        (self == Self::Referee || self == Self::Seat(holder)).then_some(secret)
     }
 
     fn seat_event(self, event: &Event) -> SeatEvent {
@@ -135,7 +143,7 @@ impl Viewer {
                 opener: start.opener,
                 hand: self.reveal(own_seat, start.hands[own_seat.index()]).unwrap_or_default(),
             },
-            Event::Play { seat, tile, end } => SeatEvent::Play { seat, tile, end },
+            Event::Play { seat, tile, end, .. } => SeatEvent::Play { seat, tile, end },
             Event::Draw { seat, tile } => SeatEvent::Draw { seat, tile: self.reveal(seat, tile) },
             Event::Pass { seat } => SeatEvent::Pass { seat },
             Event::Forfeit { seat, reason, .. } => SeatEvent::Forfeit { seat, reason },

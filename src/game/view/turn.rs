@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use crate::game::{
-    Action, Attempt, Boneyard, Fault, Game, Illegal, Mode, Move, Moves, OpenerRule, Opening, Pip, PipSet,
-    PublicState, Rules, Seat, Side, Tile, TileSet,
+    Action, Attempt, Boneyard, Decision, Fault, Game, Illegal, Mode, Move, Moves, OpenerRule, Opening, Pip,
+    PipSet, PublicState, Rules, Seat, Side, Tile, TileSet,
 };
 
 /// The part of a turn that is for this seat alone.
@@ -174,8 +174,8 @@ impl<'a> Turn<'a> {
     }
 
     /// The move that an answer makes, or the fault that it would forfeit for.
-    pub(crate) fn judge_answer(&self, answer: Result<Attempt, Fault>) -> Result<Move, Fault> {
-        self.judge(answer?).map_err(|rule| Fault::illegal(rule, self.legal()))
+    pub(crate) fn judge_answer(&self, answer: Result<Decision, Fault>) -> Result<Move, Fault> {
+        self.judge(answer?.attempt).map_err(|rule| Fault::illegal(rule, self.legal()))
     }
     /// The tiles that are neither on the table nor in this hand.
     pub fn unseen(&self) -> TileSet {

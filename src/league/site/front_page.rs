@@ -19,6 +19,7 @@ pub fn front_page(results: &LeagueResults, history: &History) -> String {
         summary.ranked().iter().take(CHARTED_ENTRANTS).map(|(_, it)| &*it.name).collect();
     let body = html! {
         (summary.heading_html())
+        @for time in summary.time_lines() { p { (time) } }
         @if let Some(last) = history.updates.last() { p.note { "Last changed " (shown_time(last)) "." } }
         @if !summary.entrants.is_empty() { (summary.standings_html(link)) }
         @if !results.broken.is_empty() {

@@ -236,6 +236,7 @@ fn rule_on(reply: &[u8], turn: &Turn, is_person: bool) -> Ruling {
         return Ruling::Ignore;
     }
     match turn.judge_answer(Reply::parse(reply, turn)) {
+        // Any note is dropped, since every player is given the game's transcript.
         Ok(chosen) => Ruling::Play(chosen.into()),
         Err(Fault { reason: Reason::IllegalMove | Reason::BadReply, detail }) if is_person => {
             Ruling::Reject { detail }

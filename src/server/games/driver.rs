@@ -104,8 +104,8 @@ impl ServerGame {
             && let Some(answer) = answers.next()
         {
             // Only legal plays are stored, so any other is damage, and must not cost its player the game.
-            if let Ok(attempt) = Answer::from(answer.clone())
-                && let Err(rule) = self.referee.turn().judge(attempt)
+            if let Ok(decision) = Answer::from(answer.clone())
+                && let Err(rule) = self.referee.turn().judge(decision.attempt)
             {
                 let (game, number) = (self.number(), self.answers_given);
                 let _ = writeln!(

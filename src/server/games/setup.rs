@@ -31,8 +31,8 @@ pub enum StoredAnswer {
     Forfeit(Reason, String),
 }
 
-impl From<Answer> for StoredAnswer {
-    fn from(answer: Answer) -> Self {
+impl From<Result<Attempt, Fault>> for StoredAnswer {
+    fn from(answer: Result<Attempt, Fault>) -> Self {
         match answer {
             Ok(Attempt { tile, end }) => Self::Play(tile, end),
             Err(Fault { reason, detail }) => Self::Forfeit(reason, detail),
@@ -43,7 +43,9 @@ impl From<Answer> for StoredAnswer {
 impl From<StoredAnswer> for Answer {
     fn from(stored: StoredAnswer) -> Self {
         match stored {
-            StoredAnswer::Play(tile, end) | StoredAnswer::Cover(tile, end) => Ok(Attempt { tile, end }),
+            StoredAnswer::Play(tile, end) | StoredAnswer::Cover(tile, end) => {
+                Ok(Attempt { tile, end }.into())
+            }
             StoredAnswer::Forfeit(reason, detail) => Err(Fault { reason, detail }),
         }
     }

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use crate::ai::position::position_line;
 use crate::arena::{Players, Referee, Terms, distinct_names, fresh_seed};
 use crate::bots::{ForfeitReport, Hosting, KilledAtExit, Player, end_players};
-use crate::game::{Attempt, Event, Fault, GameStart, Mode, Move, NextStep, Reason, Seat, Turn};
+use crate::game::{Decision, Event, Fault, GameStart, Mode, Move, NextStep, Reason, Seat, Turn};
 use crate::language::tr;
+use crate::protocol::Answer;
 use crate::sys::{Error, Result};
 use crate::table::stored::{Save, SaveSlot, SeatHolder, TableSetup, now_ms};
 use crate::transcript::Log;
@@ -48,6 +49,8 @@ impl OfflineGame {
         holders: Vec<SeatHolder>,
         hosting: Hosting,
     ) -> Result<Self> {
+        // People are waiting.
+        let hosting = Hosting { tests_slowness: false, ..hosting };
         let recorded = std::mem::take(&mut save.events);
         let referee = referee_of(&save, &hosting)?;
         let mut offline = Self {
@@ -74,7 +77,13 @@ impl OfflineGame {
         let start = position_line(position).parse().map_err(Error::Input)?;
         let mut save = Save::at_position(setup, fresh_seed()?, start);
         save.options.clone_from(&self.save.options);
-        let holders = save.seats()?;
+        let mut holders = save.seats()?;
+        // A save holds no clocks.
+        for (holder, own) in holders.iter_mut().zip(&self.holders) {
+            if let (SeatHolder::Bot(spec), Some(own)) = (holder, own.bot()) {
+                spec.move_time = own.move_time;
+            }
+        }
         Self::start(save, None, holders, self.hosting.clone())
     }
 
@@ -145,7 +154,7 @@ impl OfflineGame {
     }
 
     /// Plays or forfeits for the seat to move. An illegal move forfeits, so check a person's with [`Turn::judge`].
-    pub fn answer(&mut self, answer: Result<Attempt, Fault>) {
+    pub fn answer(&mut self, answer: Answer) {
         let turn = self.turn();
         let seat = turn.seat();
         match turn.judge_answer(answer.clone()) {
@@ -221,6 +230,11 @@ impl OfflineGame {
         let (bots, names) = Bots::start(mode, &self.holders, &self.hosting)?;
         self.bots = bots;
         self.referee = referee_of(&self.save, &self.hosting)?;
+        for (seat, holder) in mode.seats().zip(&self.holders) {
+            if let Some(bot) = holder.bot() {
+                self.referee.set_time(seat, self.hosting.time_of(bot));
+            }
+        }
         self.is_resumed = !recorded.is_empty();
         self.save.events.clear();
         self.forfeit_reports.clear();
@@ -234,7 +248,9 @@ impl OfflineGame {
         self.choices.clear();
         loop {
             match recorded.get(self.save.events.len()) {
-                Some(&Event::Play { tile, end, .. }) => self.answer(Ok(Move { tile, end }.into())),
+                Some(&Event::Play { tile, end, ref note, .. }) => {
+                    self.answer(Ok(Decision { attempt: Move { tile, end }.into(), note: note.clone() }))
+                }
                 Some(Event::Forfeit { reason, detail, .. }) => self.answer(Err(Fault::new(*reason, detail))),
                 _ => break,
             }

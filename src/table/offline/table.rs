@@ -206,7 +206,7 @@ impl OfflineTable {
             (Action::Leave, ..) => self.leave(),
             (Action::Resign, ..) if self.is_retry => self.leave(),
             (Action::Play(attempt), ..) if is_viewers_turn => {
-                self.game.answer(Ok(attempt));
+                self.game.answer(Ok(attempt.into()));
                 self.status = Status::Playing;
             }
             (Action::Resign, ..) if is_viewers_turn => {

@@ -22,6 +22,8 @@ pub struct LocalBot {
 
 impl LocalBot {
     pub fn new(spec: BotSpec, hosting: Hosting) -> Self {
+        // The other players are waiting.
+        let hosting = Hosting { tests_slowness: false, ..hosting };
         Self { spec, hosting, running: None, client: Client::new(Screen::Terminal, Narrator::default()) }
     }
 
@@ -100,12 +102,13 @@ impl LocalBot {
     /// The bot gets the server's time for the move or our own `--move-time`, whichever is shorter.
     fn decide(&mut self, mut turn: Turn<'static>, console: &mut Console) -> Result<Answer> {
         let allowed = Duration::from_millis(turn.time_ms().into());
-        let per_move = Some(self.hosting.time.per_move.unwrap_or(allowed).min(allowed));
+        let per_move = Some(self.hosting.time_of(&self.spec).per_move.unwrap_or(allowed).min(allowed));
         let mut clock = Clock::new(TimeControl { per_move, bank: Duration::ZERO });
         turn.own.time_ms = clock.time_ms();
         let player = self.player()?;
         match player.choose(&turn, &mut clock) {
-            Ok(attempt) => Ok(Ok(attempt)),
+            // Its note can name its tiles, and the server has no use for it.
+            Ok(decision) => Ok(Ok(decision.attempt.into())),
             Err(Failure::Stop(error)) => Err(error),
             Err(Failure::Fault(fault)) => {
                 let report = format!("{}: {}\n{}", fault.reason, fault.detail, player.stderr_tail());

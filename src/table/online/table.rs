@@ -100,7 +100,7 @@ impl Table for OnlineTable {
 
     fn act(&mut self, action: Action) -> Vec<Message> {
         match action {
-            Action::Play(attempt) => self.answer(Ok(attempt)),
+            Action::Play(attempt) => self.answer(Ok(attempt.into())),
             Action::Resign => self.resign(),
             Action::TakeSeat => self.connection.request(&Request::Back),
             Action::AnotherGame => {

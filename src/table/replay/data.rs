@@ -6,6 +6,7 @@ use super::embedded_json::EmbeddedJson;
 use crate::game::{
     End, Event, GameEnd, GameStart, Mode, Pip, RoundEnd, Seat, SeatEvent, Side, Tile, TileSet, Viewer,
 };
+use crate::language::tr;
 use crate::sys::Result;
 use crate::table::narration::{EndNames, Fact, Narrator, house_rules};
 use crate::text::shortened_apart;
@@ -62,6 +63,9 @@ pub struct ReplayStep<'a> {
     /// What caused a forfeit. It can name tiles, so the page shows it only with all the hands.
     #[serde(skip_serializing_if = "Option::is_none")]
     detail: Option<String>,
+    /// A play's note, under a line that says whose it is. The page shows it only with that seat's hand.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
 }
 
 /// An event of a round, with what the page needs to draw it.
@@ -157,7 +161,10 @@ pub fn write_game(
             .into_iter()
             .find(|fact| !fact.is_hand())
             .map(|fact| narrator.line(&fact));
-        out.push(&ReplayStep { event, text, detail })?;
+        let note = view.note.zip(view.event.action()).map(|(note, play)| {
+            format!("{}\n{}", tr!("note-from", name = narrator.name(play.seat())), note.text())
+        });
+        out.push(&ReplayStep { event, text, detail, note })?;
     }
     if is_round_open {
         out.close_list();

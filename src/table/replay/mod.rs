@@ -22,18 +22,24 @@ pub struct ReplayPage {
     viewer: Viewer,
     /// With one, seats with the same bot are named for their places.
     south: Option<Seat>,
+    has_notes: bool,
     games: EmbeddedJson,
 }
 
 impl ReplayPage {
     /// The page will contain nothing that `viewer` could not see, and only one `round` if that is given.
     pub fn new(round: Option<u32>, viewer: Viewer) -> Self {
-        Self { round, viewer, south: None, games: EmbeddedJson::new(MAX_MEGABYTES) }
+        Self { round, viewer, south: None, has_notes: false, games: EmbeddedJson::new(MAX_MEGABYTES) }
     }
 
     /// Puts this seat at the bottom, and names seats with the same bot for their places from there.
     pub fn with_south(self, south: Option<Seat>) -> Self {
         Self { south, ..self }
+    }
+
+    /// Shows the bots' notes that the viewer may see. They are private to their authors, so a public page has none.
+    pub fn with_notes(self) -> Self {
+        Self { has_notes: true, ..self }
     }
 
     /// `events` are those after `game_start`. Returns how many rounds they have. After an error, the page is as before.
@@ -46,6 +52,8 @@ impl ReplayPage {
             start.players = easy_names(&start.players, south);
         }
         let south = self.south.unwrap_or_default();
+        let has_notes = self.has_notes;
+        let events = events.map(|event| event.map(|it| if has_notes { it } else { it.with_note(None) }));
         self.games.all_or_nothing(|games| write_game(games, start, events, self.round, self.viewer, south))
     }
 
@@ -65,7 +73,7 @@ impl ReplayPage {
 /// A game for [`served_page`], as JSON.
 #[cfg(feature = "online")]
 pub fn served_game(game: crate::transcript::RecordedGame, own: Seat) -> Result<String> {
-    let mut page = ReplayPage::new(None, Viewer::Referee).with_south(Some(own));
+    let mut page = ReplayPage::new(None, Viewer::Referee).with_south(Some(own)).with_notes();
     page.add_game(game.start, game.events.into_iter().skip(1).map(Ok))?;
     Ok(page.games.into_text())
 }

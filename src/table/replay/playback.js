@@ -3,11 +3,14 @@
 import { byId, inputOf, say, selectOf } from "../drawing/dom.js";
 import { animateStep, cancelBanner, celebrate } from "../drawing/motion.js";
 import { drawTable, showCaption } from "../drawing/table.js";
-import { currentCaption, currentPicture } from "./scene.js";
+import { currentCaption, currentNote, currentPicture } from "./scene.js";
 import { atGameEnd, atRoundEnd, currentRound, latestStep, state } from "./state.js";
 
 /** How long each kind of step is shown at normal speed, in milliseconds. */
 const STEP_MS = { deal: 1500, play: 1100, draw: 650, pass: 1000, forfeit: 3000, round_end: 3800, game_end: 0 };
+
+/** A note keeps its play on show for longer, by this much for each character, up to a limit. */
+const NOTE_MS = { each: 40, most: 6000 };
 
 export const isPlaying = () => state.timer !== null;
 
@@ -34,6 +37,7 @@ function drawPlayback() {
 /** @param {boolean} [easing] */
 export function drawPosition(easing = false) {
   showCaption(currentCaption());
+  byId("caption").scrollTop = 0;
   drawTable(currentPicture(), easing);
   drawPlayback();
 }
@@ -87,7 +91,8 @@ export function pause() {
 export function playUntil(isFarEnough) {
   stepForward();
   if (isFarEnough()) return pause();
-  state.timer = setTimeout(() => playUntil(isFarEnough), STEP_MS[latestStep()?.type ?? "deal"] / state.speed);
+  const readingMs = Math.min(NOTE_MS.each * currentNote().length, NOTE_MS.most);
+  state.timer = setTimeout(() => playUntil(isFarEnough), (STEP_MS[latestStep()?.type ?? "deal"] + readingMs) / state.speed);
   drawPlayback();
 }
 

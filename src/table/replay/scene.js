@@ -78,10 +78,17 @@ export function currentPicture() {
   };
 }
 
+/** The note on the latest play. It can name tiles, so another seat's view leaves it out. */
+export function currentNote() {
+  const step = latestStep();
+  const isShown = step?.type === "play" && (state.viewer === null || state.viewer === step.seat);
+  return (isShown && step.note) || "";
+}
+
 /** A forfeit's cause can name tiles, so one seat's view leaves it out. */
 export function currentCaption() {
   const step = latestStep();
   const forfeit = step?.type === "game_end" ? currentRound().steps[state.step - 2] : step;
   const detail = state.viewer === null && forfeit?.detail ? [forfeit.detail] : [];
-  return [...(step ?? currentRound()).text.split("\n"), ...detail];
+  return [...(step ?? currentRound()).text.split("\n"), ...detail, currentNote()].filter((line) => line !== "");
 }

@@ -23,6 +23,7 @@ pub struct TableSetup {
 
 impl versioned::Contents for TableSetup {}
 
+#[allow(clippy::large_enum_variant, reason = "a table has at most four")]
 pub enum SeatHolder {
     /// With their name.
     Person(String),

@@ -47,11 +47,10 @@ pub fn review(review: &Review, narrator: &Narrator, retry_by: RetryBy, style: Ou
     }
     if !good_choices.is_empty() {
         let mut rows = vec![style.wrap(&tr!("review-good-choices"))];
-        rows.extend(
-            good_choices
-                .iter()
-                .map(|choice| style.hang("  ", &advice::good_choice(choice, EndNames::LeftAndRight), 4)),
-        );
+        for choice in good_choices {
+            rows.push(style.hang("  ", &advice::good_choice(choice, EndNames::LeftAndRight), 4));
+            rows.extend(choice.note.as_ref().map(|note| style.quote(note, "    ")));
+        }
         parts.push(rows.join("\n"));
     }
     // A terminal shows only the end of a long text, so there the summary and the worst mistake come last.
@@ -84,7 +83,8 @@ fn mistake(
         }
     };
     let ranking = ranking(moves, Some(*played), style);
-    format!("{}\n{table}\n{}\n{ranking}  {line}{retry}", style.wrap(&heading), style.wrap(&advice))
+    let note = choice.note.as_ref().map(|note| style.quote(note, "  ") + "\n").unwrap_or_default();
+    format!("{}\n{table}\n{note}{}\n{ranking}  {line}{retry}", style.wrap(&heading), style.wrap(&advice))
 }
 
 /// A row for each move: its chances, and how far its chance of the game is behind the first's.

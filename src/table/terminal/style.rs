@@ -4,6 +4,7 @@ use anstyle::Style;
 use textwrap::core::display_width;
 use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
 
+use crate::game::Note;
 use crate::sys::terminal;
 use crate::text::columns::columns;
 
@@ -94,6 +95,15 @@ impl OutputStyle {
         let tie = |text: String, mark: &&str| text.replace(&format!(" {mark}"), &format!("\u{a0}{mark}"));
         textwrap::fill(&SPACED_MARKS.iter().fold(self.transliterate(words), tie), options)
             .replace('\u{a0}', " ")
+    }
+
+    /// A bot's note, wrapped. Every line is marked, so that none can pass for one of ours.
+    pub fn quote(self, note: &Note, indent: &str) -> String {
+        let mark = format!("{indent}> ");
+        let narrower = Self { width: self.width - mark.len(), ..self };
+        let wrapped: Vec<String> = note.text().lines().map(|line| narrower.hang("", line, 0)).collect();
+        let marked = |line: &str| format!("{mark}{line}").trim_end().to_owned();
+        wrapped.join("\n").lines().map(marked).collect::<Vec<_>>().join("\n")
     }
 
     /// Aligned columns. If they are too wide, those numbered in `optional` are left out, first to last, until they fit.

@@ -104,6 +104,7 @@ pub fn story(
         if current == 0 || round.is_none_or(|round| round == current) {
             let gap = if matches!(view.event, SeatEvent::RoundStart { .. }) { "\n" } else { "" };
             text += &format!("{gap}{}\n", style.wrap(&narrator.text(&facts)));
+            text.extend(view.note.map(|note| style.quote(note, "  ") + "\n"));
         }
     }
     text

@@ -115,7 +115,7 @@ impl LocalSession<'_> {
             Ok(LocalRequest::Ready { .. }) => return Ok(()),
             // A second tap on a tile has an old `id`, and is ignored.
             Err(_) => match self.view.client.turn().map(|turn| Reply::parse(line, turn)) {
-                Some(Ok(attempt)) => Action::Play(attempt),
+                Some(Ok(decision)) => Action::Play(decision.attempt),
                 _ => return Ok(()),
             },
         };

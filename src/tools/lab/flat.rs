@@ -3,14 +3,14 @@
 use crate::ai::Sampler;
 use crate::ai::simulation::Simulation;
 use crate::bots::{Clock, Failure, Player};
-use crate::game::{Attempt, Move, Moves, Random, Turn};
+use crate::game::{Decision, Move, Moves, Random, Turn};
 
 const DEALS: usize = 1000;
 
 pub struct Flat;
 
 impl Player for Flat {
-    fn choose(&mut self, turn: &Turn, _: &mut Clock) -> Result<Attempt, Failure> {
+    fn choose(&mut self, turn: &Turn, _: &mut Clock) -> Result<Decision, Failure> {
         if let Some(forced) = turn.legal().only() {
             return Ok(forced.into());
         }

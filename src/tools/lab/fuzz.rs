@@ -15,7 +15,7 @@ pub fn reply(line: &[u8]) {
     let _ = MovesMessage::parse(line, &[Turn::of(&game, 1000), Turn::of(&game, 1000)]);
     let _ = TurnsMessage::parse(line);
     match Reply::parse(line, &Turn::of(&game, 1000)) {
-        Ok(attempt) => drop(game.play(attempt, |_| {})),
+        Ok(decision) => drop(game.play(decision.attempt, |_| {})),
         Err(fault) => {
             assert!(fault.detail.chars().count() <= 400 && !fault.detail.contains(char::is_control))
         }

@@ -9,7 +9,7 @@ use crate::ai::Builtin;
 use crate::arena::stats::{GameRecord, Z};
 use crate::arena::{Referee, Schedule, Terms, match_lineup};
 use crate::bots::{BuiltinPlayer, Clock, Failure, Player};
-use crate::game::{Attempt, Event, GameRng, GameStart, Mode, Rules, Seed, Turn};
+use crate::game::{Decision, Event, GameRng, GameStart, Mode, Rules, Seed, Turn};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -110,7 +110,7 @@ fn player(name: &str) -> Box<dyn Player> {
 struct Timed(Box<dyn Player>, Timing);
 
 impl Player for Timed {
-    fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Attempt, Failure> {
+    fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Decision, Failure> {
         let start = Instant::now();
         let attempt = self.0.choose(turn, clock);
         if turn.is_real_choice() {

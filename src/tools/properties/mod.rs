@@ -16,7 +16,7 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::arena::{Referee, Terms};
 use crate::bots::{Clock, Failure, Player};
 use crate::game::{
-    Attempt, DekabesRule, Event, Fault, GameRng, GameStart, Mode, OpenerRule, Rules, Seed, TeamBlockRule,
+    Decision, DekabesRule, Event, Fault, GameRng, GameStart, Mode, OpenerRule, Rules, Seed, TeamBlockRule,
     TiesRule, Turn,
 };
 
@@ -83,7 +83,7 @@ struct RandomPlayer {
 }
 
 impl Player for RandomPlayer {
-    fn choose(&mut self, turn: &Turn, _: &mut Clock) -> Result<Attempt, Failure> {
+    fn choose(&mut self, turn: &Turn, _: &mut Clock) -> Result<Decision, Failure> {
         self.turns.borrow_mut().push(turn.to_owned());
         if turn.seed().is_multiple_of(self.resigns_one_in) {
             return Err(Fault::resigned().into());

@@ -49,7 +49,7 @@ impl TableModel {
                 *self = Self { hands, boneyard: start.boneyard.into_iter().collect(), ..Self::default() };
                 self.dealt = self.tiles().len();
             }
-            Event::Play { seat, tile, end } => {
+            Event::Play { seat, tile, end, .. } => {
                 self.hands[seat.index()].retain(|&held| held != tile);
                 self.lay(tile, end);
             }

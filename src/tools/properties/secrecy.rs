@@ -10,7 +10,7 @@ use super::{Setup, any_setup, seeded};
 use crate::ai::observation::{self, write_observation};
 use crate::bots::{Clock, Failure, Player, PlayerOptions};
 use crate::game::{
-    Attempt, Deal, Event, GameRng, Mode, Purpose, RngKey, Seat, SeatEvent, Seed, Tile, TileSet, Turn,
+    Deal, Decision, Event, GameRng, Mode, Purpose, RngKey, Seat, SeatEvent, Seed, Tile, TileSet, Turn,
 };
 use crate::protocol::{History, write_line, write_turn};
 use crate::table::lobby::SeatlessEvent;
@@ -34,7 +34,7 @@ impl RecordingPlayer {
 }
 
 impl Player for RecordingPlayer {
-    fn choose(&mut self, turn: &Turn, _: &mut Clock) -> Result<Attempt, Failure> {
+    fn choose(&mut self, turn: &Turn, _: &mut Clock) -> Result<Decision, Failure> {
         let mut observation = [0; observation::SIZE];
         write_observation(turn, &mut observation);
         self.record(|out| write_turn(out, turn, History::Sent));
