@@ -245,7 +245,8 @@ fn damaged_data_is_named_and_kept() {
         }
     };
     let shell = |line: &'static str| move |desk: &Desk| _ = desk.run_shell(line).ok();
-    let damages: [(&dyn Fn(&Desk), &str); 4] = [
+    type Damage<'a> = &'a dyn Fn(&Desk);
+    let damages: [(Damage, &str); 4] = [
         (&shell("sed -i '1s/^/x/' db/journal-1.jsonl"), "line 1 of db/journal-1.older.jsonl is damaged"),
         (&shell(": >db/dekabes.sqlite"), "its database is missing or empty"),
         (&sql("UPDATE chat SET line = 'x'"), "DELETE FROM chat WHERE code = "),
