@@ -34,7 +34,9 @@ when another side wins one.
 Reason in a few sentences. Then end with a line like this:
 MOVE: 6-3 left"""
 
-MOVE_LINE = re.compile(r"\bMOVE\W*(\d)\W+(\d)\W*(left|right)?", re.IGNORECASE)
+MOVE_LINE = re.compile(r"\bMOVE\W*(\d)\W+(\d)(?:.*?(left|right))?", re.IGNORECASE)
+# The referee would keep the start of a longer note, but the conclusion is at the end.
+NOTE_CHARS = 1900
 
 
 class ModelError(Exception):
@@ -136,6 +138,12 @@ def move_in(answer: str, turn: Message) -> Message | None:
     return moves[0] if len(moves) == 1 else None
 
 
+def note_of(answer: str) -> str:
+    # Half of an emoji is not valid in the protocol's JSON.
+    text = answer.encode(errors="replace").decode()
+    return text if len(text) <= NOTE_CHARS else "..." + text[-NOTE_CHARS:]
+
+
 def choose(turn: Message) -> Message:
     chat = [
         {"role": "system", "content": INSTRUCTIONS},
@@ -145,16 +153,14 @@ def choose(turn: Message) -> Message:
     for _ in range(OPTIONS["TRIES"]):
         answer = ask_model(chat, turn["seed"])
         if move := move_in(answer, turn):
-            return {**move, "note": answer}
+            return {**move, "note": note_of(answer)}
         complaint = (
             f"That is not a legal move. {legal_moves(turn)} End with a MOVE line."
         )
         chat.append({"role": "assistant", "content": answer})
         chat.append({"role": "user", "content": complaint})
-    note = (
-        f"The model named no legal move, so this is the first. It last said:\n{answer}"
-    )
-    return {**turn["legal"][0], "note": note}
+    excuse = "The model named no legal move, so this is the first. It last said:\n"
+    return {**turn["legal"][0], "note": excuse + note_of(answer)}
 
 
 def send(message: Message) -> None:

@@ -14,7 +14,7 @@ use crate::text::list;
 use crate::transcript::{Log, Pairing, ResumableLog, RunHeader};
 
 /// Games are written in pieces of about this size, each a frame of a compressed log.
-const WRITE_BYTES: usize = 1 << 18;
+const WRITE_BYTES: usize = 1 << 16;
 
 pub struct Scoreboard<'a> {
     header: &'a RunHeader,

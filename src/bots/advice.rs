@@ -144,6 +144,12 @@ pub fn on_not_executable(program: &Path, folder: &Path) -> String {
         Ok(file) if has_execute_bit(&file) => format!(
             "permission to run {shown} was denied; check its owner and its interpreter, and that its disk is not mounted noexec"
         ),
+        _ if program
+            .extension()
+            .is_some_and(|it| ["rar", "7z", "tar", "gz", "tgz"].iter().any(|kind| it == *kind)) =>
+        {
+            format!("{shown} is an archive of a kind that cannot be played; unpack it, or make a zip")
+        }
         _ => format!("{shown} is not executable; `chmod +x` it, or give the command that runs it, in quotes"),
     }
 }

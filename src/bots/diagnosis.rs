@@ -6,6 +6,7 @@ use std::fmt;
 use std::path::Path;
 
 use super::languages::is_code;
+use crate::protocol::without_note;
 use crate::text::shortened;
 
 const MESSAGE_CHARS: usize = 200;
@@ -43,14 +44,14 @@ impl Diagnosis {
     }
 
     fn of_lines(lines: &[&str]) -> Option<Self> {
-        [python, python_encoding, node, java, rust_panic, cpp_abort, compiler]
+        [python, python_encoding, python_missing_file, node, java, rust_panic, cpp_abort, compiler]
             .iter()
             .find_map(|reader| reader(lines))
     }
 
     fn new(line: usize, message: &str, place: Option<(usize, String)>) -> Self {
         let (place_line, place) = place.unzip();
-        let message = shortened(&without_seeds(&without_host_path(message.trim())), MESSAGE_CHARS);
+        let message = shortened(&publishable(&without_host_path(message.trim())), MESSAGE_CHARS);
         Self { place, message, lines: [line].into_iter().chain(place_line).collect() }
     }
 
@@ -114,6 +115,12 @@ fn python(lines: &[&str]) -> Option<Diagnosis> {
 fn python_encoding(lines: &[&str]) -> Option<Diagnosis> {
     let index = lines.iter().rposition(|line| line.starts_with("SyntaxError: Non-UTF-8 code"))?;
     Some(Diagnosis::new(index, lines[index].split("; see ").next()?, None))
+}
+
+/// As `python3: can't open file '/a/mian.py': [Errno 2] No such file or directory`.
+fn python_missing_file(lines: &[&str]) -> Option<Diagnosis> {
+    let start = lines.last()?.find("can't open file '")?;
+    Some(Diagnosis::new(lines.len() - 1, &lines.last()?[start..], None))
 }
 
 /// `file:line`, its source and a caret, the error with its frames, and then node's version.
@@ -257,8 +264,9 @@ fn without_host_path(text: &str) -> String {
     }
 }
 
-fn without_seeds(text: &str) -> String {
-    let characters: Vec<char> = text.chars().collect();
+/// A bot's own words, without what may be a seed or a note.
+pub fn publishable(text: &str) -> String {
+    let characters: Vec<char> = String::from_utf8_lossy(&without_note(text.as_bytes())).chars().collect();
     let runs = characters.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
     runs.flat_map(|run| if run.len() < SEED_DIGITS { run } else { &['#'] }).collect()
 }

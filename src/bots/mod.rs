@@ -43,7 +43,7 @@ pub use cause::{BadOutput, FaultCause};
 pub use clock::{Clock, MoveTime, ThinkTotals, TimeControl};
 pub use conditions::{Conditions, Exposure, Limits};
 pub use confinement::{Confinement, HandedIn};
-pub use diagnosis::Diagnosis;
+pub use diagnosis::{Diagnosis, publishable};
 pub use exit::{KilledAtExit, end_player, end_players};
 pub use exit_time::Exit;
 pub use folder::{BotFolder, without_leftovers};

@@ -11,6 +11,7 @@ use super::settings::LeagueSettings;
 use super::table_games::{CachedForfeit, TableGames};
 use crate::arena::stats::{GameRecord, Standings};
 use crate::arena::{RunResults, Summary, public_reason};
+use crate::bots::publishable;
 use crate::game::{Fault, Seat};
 use crate::sys::{checksum, shown_path};
 
@@ -156,11 +157,12 @@ impl<'a> ResultsFold<'a> {
     }
 
     fn add_forfeit(&mut self, record: &GameRecord, forfeit: &CachedForfeit) {
+        let forfeit = CachedForfeit { detail: publishable(&forfeit.detail), ..forfeit.clone() };
         let fault = Fault::new(forfeit.reason, &forfeit.detail);
         self.results.note_forfeit(record, forfeit.seat, &fault, || forfeit.position.clone(), || None);
         let entrant = record.entrants[forfeit.seat.index()];
         if self.entrants[entrant].forfeits.len() < MAX_FORFEITS {
-            self.entrants[entrant].forfeits.push((forfeit.clone(), rivals_of(record, entrant)));
+            self.entrants[entrant].forfeits.push((forfeit, rivals_of(record, entrant)));
         }
     }
 

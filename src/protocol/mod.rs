@@ -19,5 +19,5 @@ pub use encode::{History, turn_text, write_event, write_line, write_turn};
 pub use greeting::{HELLO, Hello, MAX_NAME_CHARS, NotReady, Ready};
 pub use object::{MAX_LINE, Object, ObjectError, from_object, parse_object};
 pub use options::{BotOptions, OptionValue, OptionsMessage, overlaid};
-pub use reply::{Answer, Reply, quote_reply, write_reply};
+pub use reply::{Answer, Reply, quote_reply, without_note, write_reply};
 pub use turn::TurnMessage;

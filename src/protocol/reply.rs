@@ -101,11 +101,16 @@ impl Reply {
 
 /// The start of a bot's `output`, for a forfeit's detail. That may be published, so it stops short of any note.
 pub fn quote_reply(output: &[u8]) -> String {
+    excerpt(&without_note(output))
+}
+
+/// Up to the key of any note, in JSON or as Python prints a dict.
+pub fn without_note(text: &[u8]) -> Vec<u8> {
     const KEYS: [&[u8]; 2] = [b"\"note\"", b"'note'"];
     let length = KEYS[0].len();
-    match output.windows(length).position(|word| KEYS.contains(&word)) {
-        Some(start) => excerpt(&[&output[..start + length], b"..."].concat()),
-        None => excerpt(output),
+    match text.windows(length).position(|word| KEYS.iter().any(|key| key.eq_ignore_ascii_case(word))) {
+        Some(start) => [&text[..start + length], b"..."].concat(),
+        None => text.to_vec(),
     }
 }
 

@@ -137,13 +137,18 @@ impl Question {
     }
 
     /// The move of a running `player` of `bot`, which can then be asked another question. A forfeit is an error.
-    pub fn move_of(&mut self, player: &mut dyn Player, bot: &NamedBot, hosting: &Hosting) -> Result<Move> {
+    pub fn move_of(
+        &mut self,
+        player: &mut dyn Player,
+        bot: &NamedBot,
+        hosting: &Hosting,
+    ) -> Result<(Move, Option<Note>)> {
         let clock = Clock::new(hosting.time_of(&bot.spec));
         self.turn.own.time_ms = clock.time_ms();
         match self.choice_of(player, clock) {
-            Ok((chosen, _)) => {
+            Ok(answer) => {
                 self.end_game(player);
-                Ok(chosen)
+                Ok(answer)
             }
             Err(Failure::Stop(error)) => Err(error),
             Err(Failure::Fault(Fault { reason, detail })) => Err(Error::Stopped(format!(

@@ -10,11 +10,12 @@ use crate::ai::position::position_line;
 use crate::ai::{MeasuredLoss, NEVER_STOP, grade_among};
 use crate::arena::map_on_workers;
 use crate::bots::{Hosting, Player, end_player};
-use crate::game::{Move, Seat, Seed, Turn};
+use crate::game::{Move, Note, Seat, Seed, Turn};
 use crate::sys::{Result, interrupt};
 
 /// How many positions are listed for each bot.
 const MOST_LISTED: usize = 5;
+const LEAST_LISTED_GAIN: f64 = 0.001;
 
 #[derive(Serialize)]
 pub struct VersusReview {
@@ -50,8 +51,10 @@ pub struct Difference {
     pub turn: u32,
     pub position: String,
     pub played: Move,
+    pub note: Option<Note>,
     /// The other bot's move.
     pub instead: Move,
+    pub instead_note: Option<Note>,
     pub gain: f64,
     pub margin: f64,
 }
@@ -112,7 +115,13 @@ impl Comparison<'_> {
         Ok(differences)
     }
 
-    fn difference(&self, game: &SampledGame, turn: &Turn, played: Move, instead: Move) -> Option<Difference> {
+    fn difference(
+        &self,
+        game: &SampledGame,
+        turn: &Turn,
+        played: Move,
+        (instead, instead_note): (Move, Option<Note>),
+    ) -> Option<Difference> {
         if played == instead {
             return None;
         }
@@ -127,7 +136,9 @@ impl Comparison<'_> {
             turn: turn.own.id,
             position: position_line(turn),
             played,
+            note: game.game.note_at(turn).cloned(),
             instead,
+            instead_note,
             gain: if worse.candidate == played { worse.loss } else { -worse.loss },
             margin: worse.loss_margin,
         })
@@ -143,8 +154,8 @@ impl Versus {
         }));
         let mut differences: Vec<Difference> = choices.into_iter().filter_map(|(_, it)| it).collect();
         differences.sort_by(|a, b| b.gain.total_cmp(&a.gain));
-        let better = differences.iter().filter(|it| it.gain > it.margin);
-        let worse = differences.iter().rev().filter(|it| it.gain < -it.margin);
+        let better = differences.iter().filter(|it| it.gain > it.margin.max(LEAST_LISTED_GAIN));
+        let worse = differences.iter().rev().filter(|it| -it.gain > it.margin.max(LEAST_LISTED_GAIN));
         Self {
             name: name.to_owned(),
             choices: losses.choices,

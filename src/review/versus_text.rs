@@ -1,5 +1,6 @@
 //! A comparison of two bots' choices, as text for their author.
 
+use super::bot_text::note_lines;
 use super::versus::{Difference, Versus, VersusReview};
 use crate::text::{count, printable};
 
@@ -46,12 +47,15 @@ pub fn versus_review(review: &VersusReview, names_files: bool) -> String {
 }
 
 fn difference(difference: &Difference, [logged, other]: [&str; 2], names_file: bool) -> String {
-    let Difference { file, game, seat, round, turn, position, played, instead, gain, margin } = difference;
+    let Difference { file, game, seat, round, turn, position, played, instead, gain, margin, .. } =
+        difference;
     let file = if names_file { format!(" of {}", printable(file)) } else { String::new() };
     format!(
         "\nGame {game}{file}, seat {seat}, round {round}, turn {turn}\n  {position}\n  \
-         {logged} played {played}, and {other} plays {instead}: {:+.1} +/- {:.1}\n",
+         {logged} played {played}\n{}  {other} plays {instead}: {:+.1} +/- {:.1}\n{}",
+        note_lines(difference.note.as_ref(), "  "),
         100.0 * gain,
-        100.0 * margin
+        100.0 * margin,
+        note_lines(difference.instead_note.as_ref(), "  "),
     )
 }

@@ -100,3 +100,14 @@ fn each_starter_plays_as_it_is_handed_in() {
     let results = desk.run(&format!("tournament greedy subs/* {flags}")).json();
     assert_eq!((&results["games"], &results["first_forfeits"]), (&json!(6), &json!([])));
 }
+
+#[test]
+fn no_kind_of_forfeit_puts_a_seed_or_a_note_on_the_site() {
+    let desk = Desk::new();
+    desk.write("thrower.rhai", r#"fn choose(turn) { throw `seed 987654321 and "Note": "a secret"` }"#);
+    desk.run(&format!("league cup thrower.rhai greedy --games 2 {PATIENT}")).ok();
+    let site = desk.run_shell("find cup/site -type f -exec cat {} +").ok();
+    assert!(
+        site.matches("seed # and").count() >= 3 && !site.contains("987654321") && !site.contains("a secret")
+    );
+}

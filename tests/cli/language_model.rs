@@ -89,7 +89,7 @@ fn the_manuals_match_keeps_the_models_reasoning() {
 #[test]
 #[ignore = "needs python3"]
 fn it_puts_the_turn_in_words_and_asks_again_after_an_illegal_answer() {
-    const LAST: &str = "Not MOVE: 2-0, after all.\n**Move:** [2|3] Left";
+    const LAST: &str = "Not MOVE: 2-0, after all.\n**Move:** [2|3] on the Left";
     let mock = Mock::saying(&["MOVE: 6-3 left", "I pass.", LAST]);
     let bot = mock.ask("--set MODEL=tiny");
     assert_eq!((&bot["move"], &bot["note"]), (&json!({"tile": [3, 2], "end": "left"}), &json!(LAST)));

@@ -56,6 +56,23 @@ fn a_bot_agrees_with_itself_even_if_it_is_random_until_an_option_is_set() {
 }
 
 #[test]
+fn both_bots_notes_are_shown() {
+    let desk = Desk::new();
+    for (name, like) in [("weak", "random"), ("strong", "smart")] {
+        let noting = format!(
+            r#"let m = turn.choice_of("{like}"); #{{ tile: m.tile, end: m.end, note: "as {like}" }}"#
+        );
+        desk.write(&format!("{name}.rhai"), format!("fn choose(turn) {{ {noting} }}"));
+    }
+    desk.write(
+        "log",
+        desk.transcript("weak.rhai smart --mode block14 --games 4 --seed 1 --rule max_rounds=1"),
+    );
+    let text = desk.run(&format!("review log --bot weak --versus strong.rhai --effort 10 {PATIENT}")).ok();
+    assert!(text.contains("> as random\n  strong plays") && text.contains("> as smart"), "{text}");
+}
+
+#[test]
 fn a_forfeit_stops_the_comparison_and_gives_its_position() {
     let desk = with_log("random smart");
     desk.write("bad.rhai", "fn choose(turn) { throw \"oops\" }");

@@ -202,8 +202,14 @@ impl Player for Script {
         self.stderr_log.borrow_mut().check()?;
         answer.map_err(|kind| {
             let file = self.source.name();
-            let detail =
-                format!("{file}: `choose` must return an entry of turn.legal, but it returned {kind}");
+            let problem = match kind.as_str() {
+                "map" => {
+                    "a map that `choose` returns must be like #{ tile: m.tile, end: m.end, note: \"why\" }"
+                        .to_owned()
+                }
+                _ => format!("`choose` must return an entry of turn.legal, but it returned {kind}"),
+            };
+            let detail = format!("{file}: {problem}");
             Fault::new(Reason::ScriptError, detail).into()
         })
     }

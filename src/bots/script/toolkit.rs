@@ -42,6 +42,9 @@ fn register_deductions(engine: &mut Engine) {
         .register_fn("value", |it: &mut ScriptTurn, points: INT| {
             it.shared.turn.value(points.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
         })
+        .register_fn("value", |_: &mut ScriptTurn, (): ()| -> Fallible<FLOAT> {
+            Err("`value` needs points, and `solve` gives () when it gives up; try `deal.solve() ?? deal.playout()`".into())
+        })
         .register_fn("chance", |it: &mut ScriptTurn, seat: INT, tile: Dynamic| -> Fallible<FLOAT> {
             let seat = usize::try_from(seat).map_err(|_| "seats are numbered from 0")?;
             let seat = it.shared.turn.mode().seat(seat)?;

@@ -7,7 +7,8 @@ mod history_chart;
 use super::folder::{LeagueFolder, file_stem};
 use super::history::History;
 use super::results::{Highlight, LeagueResults};
-use crate::game::Viewer;
+use crate::bots::publishable;
+use crate::game::{Event, Viewer};
 use crate::sys::{Error, Result, interrupt};
 use crate::table::replay::ReplayPage;
 use crate::transcript::Transcript;
@@ -36,7 +37,13 @@ pub fn write_site(folder: &LeagueFolder, results: &LeagueResults, history: &Hist
 fn replay(highlight: &Highlight) -> Result<String> {
     let (mut transcript, start) = Transcript::open_at(&highlight.log, Some(highlight.game))?;
     let mut page = ReplayPage::new(None, Viewer::Referee);
-    page.add_game(start, transcript.rest_of_game())?;
+    let published = |mut event| {
+        if let Event::Forfeit { detail, .. } = &mut event {
+            *detail = publishable(detail);
+        }
+        event
+    };
+    page.add_game(start, transcript.rest_of_game().map(|event| event.map(published)))?;
     page.finish(None)
 }
 
