@@ -109,7 +109,7 @@ test("a public game is rated on the one ladder, is kept as a replay, and goes wi
   await other.tap("#claim button");
   await other.sees("#greeting", "Hello, Marie Ange");
   await other.tap("#open-games");
-  await other.sees("#game-rows button", /^Game 1: \w+ \(rounds \d+-\d+\)\w+ \d+, 20\d\d.*(you against mybot|mybot against you)$/);
+  await other.sees("#game-rows button", /^Game 1: \w+ \(rounds won: \d+-\d+\)\w+ \d+, 20\d\d.*(you against mybot|mybot against you)$/);
   await other.check("past games");
   await other.tap("#game-rows button");
   await other.sees("#setup", /^Two, 7 tiles each$/);
