@@ -8,10 +8,8 @@ use crate::support::{Desk, PATIENT};
 
 fn with_log(bots: &str) -> Desk {
     let desk = Desk::new();
-    desk.run(&format!(
-        "match {bots} --mode block14 --games 16 --seed 1 --rule max_rounds=1 --log log {PATIENT}"
-    ))
-    .ok();
+    desk.run(&format!("match {bots} --mode block14 --games 16 --seed 1 --rule target=1 --log log {PATIENT}"))
+        .ok();
     desk
 }
 
@@ -64,10 +62,7 @@ fn both_bots_notes_are_shown() {
         );
         desk.write(&format!("{name}.rhai"), format!("fn choose(turn) {{ {noting} }}"));
     }
-    desk.write(
-        "log",
-        desk.transcript("weak.rhai smart --mode block14 --games 4 --seed 1 --rule max_rounds=1"),
-    );
+    desk.write("log", desk.transcript("weak.rhai smart --mode block14 --games 4 --seed 1 --rule target=1"));
     let text = desk.run(&format!("review log --bot weak --versus strong.rhai --effort 10 {PATIENT}")).ok();
     assert!(text.contains("> as random\n  strong plays") && text.contains("> as smart"), "{text}");
 }
