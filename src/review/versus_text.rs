@@ -23,12 +23,14 @@ pub fn versus_review(review: &VersusReview, names_files: bool) -> String {
         return text;
     }
     let per_game = choices as f64 / *games as f64;
-    for (unit, scale, decimals) in [("choice", 100.0, 3), ("game", 100.0 * per_game, 1)] {
+    for (label, scale, decimals) in
+        [("Its gain per choice", 100.0, 3), ("Added up over a game", 100.0 * per_game, 1)]
+    {
         let points = |chance: f64| format!("{:+.decimals$}", scale * chance);
         let interval = versus.interval.map_or("too few games for an interval".to_owned(), |[low, high]| {
             format!("95% interval {} to {}", points(low), points(high))
         });
-        text += &format!("\nIts gain per {unit}: {} ({interval})", points(gain));
+        text += &format!("\n{label}: {} ({interval})", points(gain));
     }
     text += "\nGains are in percentage points of the chance to win the game.\n\n";
     text += &match versus.interval {

@@ -8,7 +8,7 @@ use crate::support::{Desk, PATIENT};
 
 fn with_log(bots: &str) -> Desk {
     let desk = Desk::new();
-    desk.run(&format!("match {bots} --mode block14 --games 16 --seed 1 --rule target=1 --log log {PATIENT}"))
+    desk.run(&format!("match {bots} --mode block14 --games 40 --seed 1 --rule target=1 --log log {PATIENT}"))
         .ok();
     desk
 }
