@@ -123,7 +123,6 @@ impl Question {
         };
         let clock = Clock::new(hosting.time_of(&bot.spec));
         let mut question = self.clone();
-        question.turn.own.time_ms = clock.time_ms();
         let mut choice = question.choice_of(&mut *player, clock);
         for _ in 1..tries {
             if !choice.as_ref().is_ok_and(|&(chosen, _)| is_right(chosen)) {
@@ -143,9 +142,7 @@ impl Question {
         bot: &NamedBot,
         hosting: &Hosting,
     ) -> Result<(Move, Option<Note>)> {
-        let clock = Clock::new(hosting.time_of(&bot.spec));
-        self.turn.own.time_ms = clock.time_ms();
-        match self.choice_of(player, clock) {
+        match self.choice_of(player, Clock::new(hosting.time_of(&bot.spec))) {
             Ok(answer) => {
                 self.end_game(player);
                 Ok(answer)
@@ -228,7 +225,12 @@ impl Question {
         Ok(answer)
     }
 
-    fn choice_of(&self, player: &mut dyn Player, mut clock: Clock) -> Result<(Move, Option<Note>), Failure> {
+    fn choice_of(
+        &mut self,
+        player: &mut dyn Player,
+        mut clock: Clock,
+    ) -> Result<(Move, Option<Note>), Failure> {
+        self.turn.own.time_ms = clock.time_ms();
         let turn = &self.turn;
         let options = player.options();
         player.begin_game();

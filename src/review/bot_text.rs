@@ -4,7 +4,7 @@ use super::bot::{BotReview, Mistake};
 use super::losses::Losses;
 use crate::ai::position::position_line;
 use crate::ai::{Choice, Graded};
-use crate::game::{Move, Note};
+use crate::game::{Move, Note, Seed};
 use crate::table::terminal::OutputStyle;
 use crate::text::columns::{columns, percent};
 use crate::text::{count, printable};
@@ -22,9 +22,7 @@ pub fn bot_review(review: &BotReview, names_files: bool) -> String {
         count(losses.choices, "real choice"),
         count(losses.mistakes, "mistake")
     );
-    if (*games as u64) < *games_in_logs {
-        text += &format!("The games are a random sample (--seed {seed}). --games N takes more.\n");
-    }
+    text += &sample_line(*games, *games_in_logs, *seed);
     if losses.choices == 0 {
         return text;
     }
@@ -46,6 +44,15 @@ pub fn bot_review(review: &BotReview, names_files: bool) -> String {
     }
     text.extend(review.worst.iter().take(WORST_SHOWN).map(|it| mistake(it, names_files)));
     text
+}
+
+/// Nothing if the sample has all the games.
+pub fn sample_line(games: usize, games_in_logs: u64, seed: Seed) -> String {
+    if (games as u64) < games_in_logs {
+        format!("The games are a random sample (--seed {seed}). --games N takes more.\n")
+    } else {
+        String::new()
+    }
 }
 
 fn loss_table<'a>(title: &str, groups: impl Iterator<Item = (String, &'a Losses)>, games: usize) -> String {

@@ -1,6 +1,6 @@
 //! A comparison of two bots' choices, as text for their author.
 
-use super::bot_text::note_lines;
+use super::bot_text::{note_lines, sample_line};
 use super::versus::{Difference, Versus, VersusReview};
 use crate::text::{count, printable};
 
@@ -15,10 +15,7 @@ pub fn versus_review(review: &VersusReview, names_files: bool) -> String {
         count(choices, "real choice"),
         count(games_in_logs, "game"),
     );
-    let has_more_games = (*games as u64) < *games_in_logs;
-    if has_more_games {
-        text += &format!("The games are a random sample (--seed {seed}). --games N takes more.\n");
-    }
+    text += &sample_line(*games, *games_in_logs, *seed);
     if differ == 0 {
         return text;
     }
