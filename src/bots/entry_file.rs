@@ -37,18 +37,16 @@ pub fn entry_file(folder: &Path) -> Result<PathBuf, String> {
         }
         1 => Ok(found.remove(0)),
         0 => Err(format!(
-            "has no entry file: it needs a bot.rhai, bot.py, bot.js or executable `bot`, or a {MANIFEST} with a `command`"
+            "has no entry file: it needs a bot.rhai, bot.py, bot.js or other source, an executable `bot`, or a \
+             {MANIFEST} with a `command`. {}",
+            contents_of(folder)
         )),
-        count => {
-            found.sort();
-            let mut names: Vec<String> =
-                found.iter().take(MOST_NAMED).map(|it| name_in(folder, it)).collect();
-            names.extend((count > MOST_NAMED).then(|| format!("{} more", count - MOST_NAMED)));
+        _ => {
             let are_unnamed = found.iter().all(|file| claim_of(file) == Some(Claim::Source));
             let remedy = if are_unnamed { "call the right one `main`, as in main.py" } else { "keep one" };
             Err(format!(
                 "has more than one entry file, {}: {remedy}, or add a {MANIFEST} with a `command`",
-                list(names, "and")
+                names_in(folder, found)
             ))
         }
     }
@@ -60,8 +58,7 @@ pub fn is_clutter(name: &str) -> bool {
 }
 
 fn candidates(folder: &Path, depth: usize) -> Vec<(Claim, PathBuf)> {
-    let is_shown = |path: &PathBuf| !is_clutter(&path.file_name().unwrap_or_default().to_string_lossy());
-    let (folders, files): (Vec<_>, Vec<_>) = entries_of(folder).filter(is_shown).partition(|it| it.is_dir());
+    let (folders, files): (Vec<_>, Vec<_>) = own_entries(folder).partition(|it| it.is_dir());
     let mut found: Vec<_> = files.into_iter().filter_map(|file| Some((claim_of(&file)?, file))).collect();
     let surest = found.iter().map(|&(claim, _)| claim).min();
     found.retain(|&(claim, _)| Some(claim) == surest);
@@ -94,6 +91,26 @@ fn claim_of(file: &Path) -> Option<Claim> {
         // We unpack it ourselves, so the sandbox could not keep a link from a rival's.
         _ => (is_zip(file) && !file.is_symlink()).then_some(Claim::Zip),
     }
+}
+
+/// It shows what a file manager hides, as in `bot.py.txt`.
+fn contents_of(folder: &Path) -> String {
+    let entries: Vec<PathBuf> = own_entries(folder).collect();
+    if entries.is_empty() {
+        "It is empty".to_owned()
+    } else {
+        format!("It has {}", names_in(folder, entries))
+    }
+}
+
+fn own_entries(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    entries_of(folder).filter(|path| !is_clutter(&path.file_name().unwrap_or_default().to_string_lossy()))
+}
+
+fn names_in(folder: &Path, mut files: Vec<PathBuf>) -> String {
+    files.sort();
+    let more = (files.len() > MOST_NAMED).then(|| format!("{} more", files.len() - MOST_NAMED));
+    list(files.iter().take(MOST_NAMED).map(|it| name_in(folder, it)).chain(more), "and")
 }
 
 fn name_in(folder: &Path, file: &Path) -> String {

@@ -68,15 +68,18 @@ pub fn run(args: &Args) -> Result<()> {
     entrants.extend(listed.into_iter().map(|(name, spec)| Listed { name, folder: own_folder(&spec), spec }));
     let holds_a_bot = entrants.iter().any(|entrant| lies_in(&args.folder, entrant));
     let folder = LeagueFolder::open(&args.folder, holds_a_bot)?;
-    let stored_limits = folder.settings.as_ref().and_then(|settings| settings.limits.clone());
-    let limits = args.host.limits_over(stored_limits.unwrap_or_default());
+    let stored_limits =
+        folder.settings.as_ref().and_then(|settings| settings.limits.clone()).unwrap_or_default();
+    let limits = args.host.limits_over(stored_limits.clone());
     let mut conditions = args.host.conditions(&limits, args.anonymous);
     // Asking for the sandbox changes nothing here.
     conditions.sandbox.take_if(|is_on| *is_on);
     conditions.bars_expert = !args.allow_expert;
     let settings = settings(args, folder.settings.as_ref(), limits.clone(), &conditions)?;
     let mut history = History::read(&folder.path)?;
-    folder.save(&settings)?;
+    // A bot's own time is stored later, once its name has been checked.
+    let checked = Limits { own_move_ms: stored_limits.own_move_ms, ..limits.clone() };
+    folder.save(&LeagueSettings { limits: Some(checked), ..settings.clone() })?;
     let secrets = Secrets::of(&[&folder.secrets(), args.config.as_slice()].concat());
     let mut hosting = args.host.prepare_for(HandedIn::Everyone, limits, secrets)?;
     if !args.allow_expert {

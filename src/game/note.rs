@@ -9,18 +9,18 @@ use serde_json::Value;
 use super::{Attempt, Move};
 use crate::text::printable;
 
-const MAX_CHARS: usize = 2000;
-
 /// Text that is short and safe to print. A line break is its only control character.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Note(Box<str>);
 
 impl Note {
+    pub const MAX_CHARS: usize = 2000;
+
     /// `None` if the text is blank. A note's own text gives the same note, so copying a transcript keeps its bytes.
     pub fn new(text: &str) -> Option<Self> {
-        let start: String = text.trim_start().chars().take(MAX_CHARS).collect();
+        let start: String = text.trim_start().chars().take(Self::MAX_CHARS).collect();
         let lines: Vec<String> = start.lines().map(|line| printable(&line.replace('\t', " "))).collect();
-        let kept: String = lines.join("\n").chars().take(MAX_CHARS).collect();
+        let kept: String = lines.join("\n").chars().take(Self::MAX_CHARS).collect();
         (!kept.is_empty()).then(|| Self(kept.trim_end().into()))
     }
 
@@ -45,7 +45,8 @@ impl JsonSchema for Note {
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         let mut schema = String::json_schema(generator);
-        let description = format!("What a bot says about its move. It is cut to {MAX_CHARS} characters.");
+        let description =
+            format!("What a bot says about its move. It is cut to {} characters.", Self::MAX_CHARS);
         schema.insert("description".to_owned(), description.into());
         schema
     }
@@ -92,7 +93,7 @@ mod tests {
         assert_eq!(kept(&"è".repeat(2001)).unwrap(), "è".repeat(2000));
         for piece in ["\x1b", "x ", "x\n\n", "x\r\n", "x\r"] {
             let once = kept(&piece.repeat(3000)).unwrap();
-            assert!(once.chars().count() <= MAX_CHARS);
+            assert!(once.chars().count() <= Note::MAX_CHARS);
             assert_eq!(kept(&once), Some(once));
         }
     }

@@ -42,6 +42,7 @@ pub fn play_league(
     TableFile::repair_all(&folder.path, &warn)?;
     let places: Vec<_> = entrants.iter().map(|it| folder.place_of(it.folder.as_ref()?)).collect();
     let field = start_field(entrants, &options, &setup.hosting)?;
+    folder.save(settings)?;
     let known: Vec<Known> =
         field.iter().zip(places).map(|(entry, folder)| Known { name: entry.name.clone(), folder }).collect();
     let last_names = history.lineages.last_names(&known).into_iter().zip(&known);

@@ -58,7 +58,7 @@ pub fn parse_object<T: DeserializeOwned>(line: &[u8]) -> Result<T, ObjectError> 
         return Err(ObjectError::NotUtf8);
     }
     // A `Value` has a depth limit, which skipping an unknown field does not.
-    match serde_json::from_slice(line) {
+    match serde_json::from_slice(line).or_else(|_| serde_json::from_slice(&without_half_characters(line))) {
         Ok(Value::Object(mut object)) => {
             for (_, value) in object.iter_mut().filter(|(key, _)| *key != "options") {
                 make_integers(value);
@@ -72,6 +72,29 @@ pub fn parse_object<T: DeserializeOwned>(line: &[u8]) -> Result<T, ObjectError> 
         Err(error) if line.starts_with(b"{") => Err(ObjectError::NotJson(json_problem(&error))),
         _ => Err(ObjectError::NotAnObject),
     }
+}
+
+/// JavaScript and Java can cut a string in the middle of an emoji. JSON allows the half that is left, and a Rust
+/// string does not, so it becomes U+FFFD.
+fn without_half_characters(line: &[u8]) -> Vec<u8> {
+    const ESCAPE: usize = r"\uD83D".len();
+    let unit_at = |at: usize| {
+        let digits = line.get(at..at + ESCAPE)?.strip_prefix(br"\u")?;
+        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+    };
+    let mut mended = line.to_vec();
+    let mut at = 0;
+    while at < line.len() {
+        at += match (unit_at(at), unit_at(at + ESCAPE)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => 2 * ESCAPE,
+            (Some(0xd800..0xe000), _) => {
+                mended[at..at + ESCAPE].copy_from_slice(br"\uFFFD");
+                ESCAPE
+            }
+            _ => 1 + usize::from(line[at] == b'\\'),
+        };
+    }
+    mended
 }
 
 /// Deserializes a struct, and names the field that fails.

@@ -60,6 +60,7 @@ fn a_folder_that_is_no_bot_says_why() {
     let desk = Desk::new();
     for (files, expected) in [
         (&[("notes.txt", "")][..], "has no entry file: it needs a bot.rhai, bot.py"),
+        (&[("bot.py.txt", ""), (".DS_Store", "")], "It has bot.py.txt\n"),
         (&[("bot", "")], "its `bot` is not executable"),
         (&[("bot.py", ""), ("bot.js", "")], "more than one entry file, bot.js and bot.py: keep one"),
         (&[("dekabes.toml", "name = 'x'")], "missing field `command`"),

@@ -235,3 +235,16 @@ fn a_server_drops_notes_and_join_sends_none() {
     let log = desk.read("log");
     assert_eq!((notes_in(&log).len(), lines_of_type(&log, "forfeit").len()), (0, 0));
 }
+
+#[test]
+fn a_note_of_any_kind_is_kept() {
+    let desk = Desk::new();
+    let first_note =
+        |bot: &str| notes_in(&desk.transcript(&format!("{bot} smart --games 1 {SHORT}"))).remove(0);
+    desk.write("list.rhai", script("[1.5, tile(6, 5), #{ why: \"x\" }]"));
+    assert_eq!(first_note("list.rhai"), r#"[1.5, 6-5, #{"why": "x"}]"#);
+    desk.write("cut.sh", program(r#""\\ud83d \ud83d\ude00 \ude00 \ud83d""#));
+    assert_eq!(first_note("'sh cut.sh'"), "\\ud83d \u{1f600} \u{fffd} \u{fffd}");
+    desk.write("set.rhai", "fn choose(turn) { let m = turn.legal[0]; m.note = 1; m }");
+    assert_has!(desk.transcript("set.rhai smart --games 1"), "a move has no `note`; return #{ tile");
+}

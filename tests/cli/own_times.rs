@@ -103,6 +103,13 @@ fn a_league_remembers_a_bots_time_and_plays_again_only_its_tables() {
         (played, entrants.iter().find(|it| it["name"] == "ana").map(|it| it["move_ms"].clone()))
     };
     assert_eq!(step(""), (6, Some(Value::Null)));
+    for folder in ["cup", "new"] {
+        assert_has!(
+            desk.run(&format!("league {folder} subs/* --move-time anna=9s")).refused(),
+            "no bot is called"
+        );
+        assert!(!desk.read(&format!("{folder}/league.json")).contains("anna"));
+    }
     assert_eq!(step("--move-time ana=50s"), (4, Some(json!(50_000))));
     assert_eq!(step(""), (0, Some(json!(50_000))));
     assert_has!(all_text(&desk, "cup/site"), "ana has 50s for each move");

@@ -101,11 +101,13 @@ fn json_comes_only_from_the_scripts_folder_and_only_at_its_top_level() {
         (r#"fn weights() { load_json("data/w.json") }"#, "only at the top level"),
         (r#"load_json("none.json");"#, "none.json: "),
         (r#"load_json("bot.rhai");"#, "`import` it"),
+        (r#"load_json("nan.json");"#, "line 1 column 5, where it has NaN"),
         (r#"load_json("torn.json");"#, "torn.json is not JSON: EOF while parsing a list at line 2"),
         (r#"load_json("huge.json");"#, "16 MiB in all"),
     ] {
         let desk = with_weights(code);
         desk.write("secret.json", "1");
+        desk.write("my/nan.json", "[1, NaN]");
         desk.write("my/torn.json", "[1,\n2");
         std::fs::File::create(desk.path("my/huge.json")).unwrap().set_len(17 << 20).unwrap();
         std::os::unix::fs::symlink("../secret.json", desk.path("my/link.json")).unwrap();

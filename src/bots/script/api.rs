@@ -143,6 +143,10 @@ fn register_move(engine: &mut Engine) {
     let ends = [End::Left, End::Right].map(|end| ImmutableString::from(end.name()));
     engine.register_type_with_name::<Move>("Move").register_get("tile", |it: &mut Move| it.tile);
     register_fixed_field(engine, "end", move |it: &Move| ends[it.end as usize].clone().into());
+    let note_setter = FuncRegistration::new_setter("note").with_purity(true);
+    note_setter.register_into_engine(engine, |_: &mut Move, _: Dynamic| -> Fallible<()> {
+        Err("a move has no `note`; return #{ tile: m.tile, end: m.end, note: \"...\" }".into())
+    });
     register_printing::<Move>(engine);
 }
 

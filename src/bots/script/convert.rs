@@ -4,6 +4,7 @@ use rhai::{Array, Dynamic, EvalAltResult, FuncRegistration, INT, ImmutableString
 use serde::Serialize;
 use serde_json::Value;
 
+use super::excerpt::start_of;
 use crate::game::{Attempt, Ends, Move, Note, Pip, Tile, TileSet};
 
 pub type Fallible<T> = Result<T, Box<EvalAltResult>>;
@@ -96,14 +97,14 @@ pub fn attempt(answer: &Dynamic) -> Option<Attempt> {
     Some(Attempt { tile: tile_from(fields.get("tile")?)?, end })
 }
 
-/// The `note` in what `choose` returned, if that is text or a number.
+/// The `note` in what `choose` returned. Any value but `()` is taken as it would be printed.
 pub fn note(answer: &Dynamic) -> Option<Note> {
     let fields = answer.read_lock::<Map>()?;
     let note = fields.get("note")?;
     match note.read_lock::<ImmutableString>() {
         Some(text) => Note::new(&text),
-        None if note.is_int() || note.is_float() => Note::new(&note.to_string()),
-        None => None,
+        None if note.is_unit() => None,
+        None => Note::new(&start_of(note, Note::MAX_CHARS)),
     }
 }
 

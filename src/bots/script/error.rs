@@ -1,11 +1,11 @@
 //! Why a call into a script failed, and where. It holds none of the script's values, so it is safe to keep.
 
 use std::any::type_name;
-use std::fmt::{self, Write};
 
-use rhai::{Dynamic, EvalAltResult, Position};
+use rhai::{EvalAltResult, Position};
 
 use super::api::ScriptTurn;
+use super::excerpt::start_of;
 use super::limits::{Limits, MAX_BLOCKS, Stop};
 use crate::ai::PossibleDeal;
 use crate::game::{Move, Tile};
@@ -65,7 +65,7 @@ fn describe(error: &EvalAltResult) -> String {
         EvalAltResult::ErrorRuntime(thrown, _)
             if thrown.is_array() || thrown.is_map() || thrown.is_variant() =>
         {
-            format!("Runtime error: {}", start_of(thrown))
+            format!("Runtime error: {}", start_of(thrown, SHOWN_CHARS))
         }
         _ if error.position() == Position::NONE => error.to_string(),
         _ => error.to_string().replace(&format!(" ({})", error.position()), ""),
@@ -79,44 +79,4 @@ fn with_type_names(text: String) -> String {
         .replace(type_name::<Move>(), "Move")
         .replace(type_name::<ScriptTurn>(), "Turn")
         .replace(type_name::<PossibleDeal>(), "Deal")
-}
-
-/// The start of a value's text. The whole could be larger than memory, or nested deeper than the stack.
-fn start_of(value: &Dynamic) -> String {
-    struct Start(String);
-    impl Write for Start {
-        fn write_str(&mut self, text: &str) -> fmt::Result {
-            self.0.extend(text.chars().take(SHOWN_CHARS));
-            if self.0.chars().count() > SHOWN_CHARS { Err(fmt::Error) } else { Ok(()) }
-        }
-    }
-    let mut start = Start(String::new());
-    let _ = write_value(&mut start, value);
-    start.0
-}
-
-/// As Rhai would write it, but with tiles and moves spelled out.
-fn write_value(text: &mut impl Write, value: &Dynamic) -> fmt::Result {
-    let separator = |index| if index == 0 { "" } else { ", " };
-    if let Ok(items) = value.as_array_ref() {
-        text.write_str("[")?;
-        for (index, item) in items.iter().enumerate() {
-            text.write_str(separator(index))?;
-            write_value(text, item)?;
-        }
-        text.write_str("]")
-    } else if let Ok(fields) = value.as_map_ref() {
-        text.write_str("#{")?;
-        for (index, (name, field)) in fields.iter().enumerate() {
-            write!(text, "{}{name:?}: ", separator(index))?;
-            write_value(text, field)?;
-        }
-        text.write_str("}")
-    } else if let Some(tile) = value.read_lock::<Tile>() {
-        write!(text, "{}", *tile)
-    } else if let Some(it) = value.read_lock::<Move>() {
-        write!(text, "{}", *it)
-    } else {
-        write!(text, "{value:?}")
-    }
 }

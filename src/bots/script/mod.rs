@@ -5,6 +5,7 @@ mod comparison;
 mod constants;
 mod convert;
 mod error;
+mod excerpt;
 mod inspect;
 mod interpreter;
 mod limits;

@@ -23,7 +23,14 @@ pub fn register(engine: &mut Engine) {
 pub fn register_loading(engine: &mut Engine, source: Rc<Source>) {
     engine.register_fn(LOAD_JSON, move |path: &str| -> Fallible<Dynamic> {
         let text = source.data(path).ok_or("call it as `load_json(\"weights.json\")`, at the top level")?;
-        let not_json = |problem| format!("{} is not JSON: {problem}", shortened(path, 200));
+        let not_json = |problem: serde_json::Error| {
+            let line = text.lines().nth(problem.line().saturating_sub(1)).unwrap_or_default();
+            let rest = line.get(problem.column().saturating_sub(1)..).unwrap_or_default();
+            // Python writes these for weights whose training has diverged.
+            let word = ["NaN", "Infinity"].into_iter().find(|word| rest.starts_with(word));
+            let cause = word.map(|word| format!(", where it has {word}")).unwrap_or_default();
+            format!("{} is not JSON: {problem}{cause}", shortened(path, 200))
+        };
         Ok(convert::data(serde_json::from_str(text).map_err(not_json)?))
     });
 }
