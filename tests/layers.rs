@@ -168,13 +168,15 @@ fn both_checks_catch_a_wrong_import_through_a_re_export() {
 }
 
 #[test]
-fn only_the_system_layer_makes_unix_calls() {
-    let is_unix = |code: &str| {
-        ["rustix", "os::unix", "os::fd", "signal_hook", "libc::"].iter().any(|it| code.contains(it))
+fn only_the_system_layer_knows_the_system() {
+    let is_native = |code: &str| {
+        ["rustix", "os::unix", "os::fd", "signal_hook", "libc::", "os::windows", "windows_sys", "(windows)"]
+            .iter()
+            .any(|it| code.contains(it))
     };
     let users: BTreeSet<String> = sources()
         .into_iter()
-        .filter(|(_, code)| is_unix(code))
+        .filter(|(_, code)| is_native(code))
         .map(|(module, _)| module[0].clone())
         .collect();
     assert_eq!(users, BTreeSet::from(["sys".to_owned()]));

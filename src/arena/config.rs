@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use crate::bots::{BotSpec, GivenValue, Setting};
 use crate::protocol::BotOptions;
+use crate::sys::shell::PATH_SEPARATOR;
 use crate::sys::{Error, Result, expand_home, read_text, shown_path};
 
 #[derive(Deserialize)]
@@ -60,7 +61,9 @@ impl Listing {
         }
         let with_home = |path: &str| expand_home(path.as_ref(), &folder).to_string_lossy().into_owned();
         let text = |value: &toml::Value| match value.as_str() {
-            Some(paths) => paths.split(':').map(with_home).collect::<Vec<_>>().join(":"),
+            Some(paths) => {
+                paths.split(PATH_SEPARATOR).map(with_home).collect::<Vec<_>>().join(PATH_SEPARATOR)
+            }
             None => value.to_string(),
         };
         let environment = self.environment.iter().map(|(name, value)| (name.clone(), text(value))).collect();

@@ -1,6 +1,6 @@
 //! What to tell a bot's author, chosen by the cause of the failure.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::cause::{Crash, CrashKind, LATE_ANSWER_WAIT, Timeout};
@@ -12,7 +12,7 @@ use super::{BotSpec, FaultCause, ForfeitReport};
 use crate::ai::Builtin;
 use crate::game::Reason;
 use crate::protocol::{NotReady, ObjectError};
-use crate::sys::{Ending, FileFormat, find_program, has_execute_bit};
+use crate::sys::{Ending, FileFormat, find_program, is_executable};
 use crate::text::{closest, list, shortened};
 
 const CRLF: &str = "ends in CRLF; save it with Unix line endings";
@@ -83,7 +83,12 @@ pub fn on_handshake(failure: &HandshakeFailure, spec: &BotSpec) -> String {
             problem:
                 NotReady::OtherType | NotReady::Malformed(ObjectError::NotAnObject | ObjectError::NotUtf8),
             ..
-        } => r#". The answer is {"type":"ready"}, and anything else belongs on stderr"#.to_owned(),
+        } => {
+            let is_batch = |file: &PathBuf| file.extension().is_some_and(|it| it == "bat" || it == "cmd");
+            let echo =
+                if spec.files().iter().any(is_batch) { ". Begin a batch file with `@echo off`" } else { "" };
+            format!(r#". The answer is {{"type":"ready"}}, and anything else belongs on stderr{echo}"#)
+        }
         // It did try to answer, and the problem says what is wrong with the answer.
         HandshakeFailure::NotReady { .. } => String::new(),
         HandshakeFailure::NoLine { cause: FaultCause::Timeout(_), .. } => {
@@ -141,7 +146,7 @@ pub fn on_not_executable(program: &Path, folder: &Path) -> String {
     let shown = shortened(&program.to_string_lossy(), 200);
     match folder.join(program).metadata() {
         Ok(file) if file.is_dir() => format!("{shown} is a folder; name the bot's program or script"),
-        Ok(file) if has_execute_bit(&file) => format!(
+        Ok(_) if is_executable(&folder.join(program)) => format!(
             "permission to run {shown} was denied; check its owner and its interpreter, and that its disk is not mounted noexec"
         ),
         _ if program
@@ -161,7 +166,7 @@ pub fn on_missing_program(program: &Path, folder: &Path) -> String {
     if folder.join(program).is_file() {
         return format!("the loader or interpreter that {shown} needs is missing; build it on this machine");
     }
-    if word.contains(['/', '.']) {
+    if word.contains(['/', '\\', '.']) {
         return format!("there is no file {shown}");
     }
     let advice = match closest(word.split(':').next().unwrap_or_default(), Builtin::NAMES.iter().copied()) {

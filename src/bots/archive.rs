@@ -16,7 +16,10 @@ use tempfile::TempDir;
 
 use super::listing::{MAX_FILES, is_tool_folder};
 use super::run_folder::RunFolder;
-use crate::sys::{Error, FileFormat, Result, create_new, has_execute_bit, interrupt, lock, shown_path};
+use crate::sys::{
+    Error, FileFormat, Result, create_new, interrupt, is_executable, is_usable_name, lock, shown_path,
+    with_slashes,
+};
 use crate::text::{io_problem, shortened};
 
 /// The temporary folder holds every entrant's files at once, so this is less than a folder may hold.
@@ -45,10 +48,8 @@ impl Eq for Unpacked {}
 
 pub fn is_zip(path: &Path) -> bool {
     // Python's `zipapp` makes a zip that is a program.
-    let is_program = || {
-        path.metadata().is_ok_and(|file| has_execute_bit(&file))
-            && matches!(FileFormat::of(path), Some(FileFormat::Shebang { .. }))
-    };
+    let is_program =
+        || is_executable(path) && matches!(FileFormat::of(path), Some(FileFormat::Shebang { .. }));
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) && path.is_file() && !is_program()
 }
 
@@ -161,6 +162,9 @@ fn inner_path(name: &str) -> Result<PathBuf> {
     if is_absolute || !parts.clone().all(is_plain) {
         return refuse("leads out of the zip's folder");
     }
+    if !parts.clone().all(is_usable_name) {
+        return refuse("is a name that no file can have on this system; rename it");
+    }
     Ok(parts.collect())
 }
 
@@ -214,8 +218,7 @@ impl Entry {
         // This fails as soon as it passes the stated size, so the limit holds for the real one.
         let mut contents = BufReader::with_capacity(1 << 16, stored.verifying_reader(contents));
         let start = contents.fill_buf().map_err(|_| damaged())?;
-        let is_program = self.path.extension().is_none_or(|it| it == "sh")
-            && (start.starts_with(b"#!") || start.starts_with(b"\x7fELF"));
+        let is_program = FileFormat::is_bare_program(&self.path, start);
         let path = folder.join(&self.path);
         fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(cannot_write)?;
         let mut file = create_new(&path, self.is_executable.unwrap_or(is_program)).map_err(cannot_write)?;
@@ -234,5 +237,5 @@ impl Entry {
 }
 
 fn quoted(path: &Path) -> String {
-    format!("`{}`", shortened(&path.to_string_lossy(), 100))
+    format!("`{}`", shortened(&with_slashes(path), 100))
 }

@@ -15,8 +15,8 @@ use super::folder::{BotFolder, FolderContents};
 use super::spec::Source;
 use super::{BotSpec, Diagnosis, StartError};
 use crate::sys::{
-    Child, Ending, Error, entries_of, file_size_limit, folders, free_bytes, interrupt, lock, poll_until,
-    wait_for_pipes,
+    Child, Ending, Error, Pipes, entries_of, file_size_limit, folders, free_bytes, interrupt, lock,
+    poll_until, shell, wait_for_pipes,
 };
 use crate::text::{hex, shortened};
 
@@ -25,12 +25,12 @@ const MAX_OUTPUT_BYTES: usize = 1 << 20;
 const SHOWN_LINES: usize = 10;
 /// In the sandbox, unless `--memory-limit` is higher.
 const MEMORY_BYTES: u64 = 4 << 30;
-/// The shell's status for a missing command, which installing it cures.
-const NOT_FOUND: Ending = Ending::Code(127);
 /// With less room than this, a build may have failed for lack of it. A compiler deletes what it could not finish.
 const AMPLE_DISK_BYTES: u64 = 1 << 30;
-/// How tools tell of a host that has run short. A build's status does not.
-const SHORTAGES: [&str; 5] = [
+/// How tools tell of what the host lacks. A build's status does not.
+const SHORTAGES: [&str; 7] = [
+    "is not recognized as an internal or external command",
+    "not enough space on the disk",
     "No space left on device",
     "quota exceeded",
     "Cannot allocate memory",
@@ -180,17 +180,20 @@ impl<'a> Build<'a> {
     }
 
     fn execute(&self, limits: BuildLimits, source_bytes: u64) -> io::Result<Option<Failed>> {
-        let script = format!("exec 2>&1 </dev/null\n{}", self.command);
-        let launch = self.confinement.for_build(self.spec, &script, &self.path("files"), source_bytes)?;
-        let (child, mut pipes) = Child::spawn(launch.command, launch.restrictions)?;
+        let launch =
+            self.confinement.for_build(self.spec, self.command, &self.path("files"), source_bytes)?;
+        let (child, Pipes { stdin, mut stdout, mut stderr }) =
+            Child::spawn(launch.command, launch.restrictions)?;
+        drop(stdin);
         let most_memory = MEMORY_BYTES.max(limits.memory_bytes.unwrap_or(0));
         let start = Instant::now();
         let mut output = Vec::new();
-        let mut bytes = vec![0; 1 << 16];
+        let mut bytes = vec![0; 2 << 16];
         let cause = loop {
             let ending = child.ending();
-            let is_readable = wait_for_pipes(&pipes.stdout, None, Duration::from_millis(20))?;
-            let count = if is_readable { pipes.stdout.read(&mut bytes).unwrap_or(0) } else { 0 };
+            let is_readable = wait_for_pipes(&stdout, None, Duration::from_millis(20))?;
+            let mut count = stdout.read(&mut bytes).unwrap_or(0);
+            count += stderr.read(&mut bytes[count..]).unwrap_or(0);
             output.extend(&bytes[..count.min(MAX_OUTPUT_BYTES - output.len())]);
             if let Some(ending) = ending {
                 break (ending != Ending::Code(0)).then(|| format!("its build failed: {ending}"));
@@ -224,9 +227,10 @@ impl<'a> Build<'a> {
     /// A build that only claims so gains nothing but another try.
     fn may_blame_host(&self, child: &Child, output: &str) -> bool {
         let is_cramped = |folder: &Path| free_bytes(folder).is_some_and(|free| free < AMPLE_DISK_BYTES);
-        let was_killed = child.ending().and_then(Ending::signal).is_some();
+        let was_killed = child.ending().is_some_and(Ending::is_by_signal);
         let broke_a_limit = child.trail().denials().iter().any(|denial| denial.is_fatal());
-        child.ending() == Some(NOT_FOUND)
+        // Installing a missing command cures that.
+        child.ending() == Some(shell::NOT_FOUND)
             || (was_killed && !broke_a_limit)
             || is_cramped(&self.home)
             || is_cramped(&std::env::temp_dir())

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::archive::{MAC_FOLDER, is_zip};
 use super::languages::Language;
 use super::listing::is_tool_folder;
-use crate::sys::{entries_of, has_execute_bit};
+use crate::sys::{HOW_TO_MAKE_EXECUTABLE, PROGRAM_EXTENSIONS, entries_of, is_executable, with_slashes};
 use crate::text::{list, shortened};
 
 pub const MANIFEST: &str = "dekabes.toml";
@@ -33,7 +33,7 @@ pub fn entry_file(folder: &Path) -> Result<PathBuf, String> {
     let mut found: Vec<PathBuf> = candidates(folder, MAX_DEPTH).into_iter().map(|(_, file)| file).collect();
     match found.len() {
         1 if found[0].ends_with("bot") && claim_of(&found[0]) != Some(Claim::Standard) => {
-            Err("has no entry file: its `bot` is not executable; try `chmod +x`".to_owned())
+            Err(format!("has no entry file: its `bot` is not executable; {HOW_TO_MAKE_EXECUTABLE}"))
         }
         1 => Ok(found.remove(0)),
         0 => Err(format!(
@@ -54,7 +54,7 @@ pub fn entry_file(folder: &Path) -> Result<PathBuf, String> {
 
 /// Whether a file or a folder with this name was added by a system or a tool, and so is no bot.
 pub fn is_clutter(name: &str) -> bool {
-    name.starts_with('.') || [MAC_FOLDER, "__pycache__", "node_modules"].contains(&name)
+    name.starts_with('.') || [MAC_FOLDER, "__pycache__", "desktop.ini", "node_modules"].contains(&name)
 }
 
 fn candidates(folder: &Path, depth: usize) -> Vec<(Claim, PathBuf)> {
@@ -75,14 +75,14 @@ fn candidates(folder: &Path, depth: usize) -> Vec<(Claim, PathBuf)> {
 }
 
 fn claim_of(file: &Path) -> Option<Claim> {
-    let is_executable = has_execute_bit(&file.metadata().ok().filter(|it| it.is_file())?);
-    let stem = file.file_stem()?.to_str()?.to_lowercase();
+    let stem = file.file_stem().filter(|_| file.is_file())?.to_str()?.to_lowercase();
     let is_source = Language::of(file).is_some_and(|language| !matches!(language, Language::Other));
-    let is_program = is_executable && file.extension().is_none_or(|it| it == "sh");
+    let is_program = is_executable(file)
+        && file.extension().is_none_or(|it| PROGRAM_EXTENSIONS.iter().any(|&known| it == known));
     match file.file_name()?.to_str()? {
         MANIFEST => Some(Claim::Manifest),
         "bot.rhai" | "bot.py" | "bot.js" => Some(Claim::Standard),
-        "bot" if is_executable => Some(Claim::Standard),
+        "bot" | "bot.exe" if is_program => Some(Claim::Standard),
         CARGO_MANIFEST => Some(Claim::Named),
         _ if (is_source || is_program) && USUAL_STEMS.contains(&&*stem) => Some(Claim::Named),
         // It may have lost its execute bit, and a helper must not be run in its place.
@@ -114,7 +114,5 @@ fn names_in(folder: &Path, mut files: Vec<PathBuf>) -> String {
 }
 
 fn name_in(folder: &Path, file: &Path) -> String {
-    let parts: Vec<_> =
-        file.strip_prefix(folder).unwrap_or(file).iter().map(|it| it.to_string_lossy()).collect();
-    shortened(&parts.join("/"), 100)
+    shortened(&with_slashes(file.strip_prefix(folder).unwrap_or(file)), 100)
 }

@@ -11,7 +11,7 @@ use super::listing::Listing;
 use super::manifest::Manifest;
 use super::references::{References, UsedAs};
 use super::words::Words;
-use crate::sys::{Error, FileStamp, Result, file_hash, has_execute_bit, shown_path};
+use crate::sys::{Error, FileFormat, FileStamp, Result, file_hash, shown_path, with_slashes};
 use crate::text::hex;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -32,8 +32,9 @@ pub struct BotFolder {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FolderContents {
     pub listing: Listing,
-    /// Those that it uses from elsewhere come last.
     pub files: Vec<HashedFile>,
+    /// How many of the files are in the listing. Those that it uses from elsewhere come after them.
+    pub own_count: usize,
     pub hash: String,
 }
 
@@ -108,12 +109,14 @@ impl BotFolder {
         for path in &listing.paths {
             let found = self.path.join(path);
             // An empty folder is no change: git would not keep it.
-            if let Some(file) = found.metadata().ok().filter(|file| file.is_file()) {
+            if found.is_file() {
+                let is_program = FileFormat::looks_like_a_program(&found);
                 let hashed = HashedFile::read(found);
-                hasher.update(format!("{path:?} {} {}\n", hashed.hash, has_execute_bit(&file)));
+                hasher.update(format!("{:?} {} {is_program}\n", with_slashes(path), hashed.hash));
                 files.push(hashed);
             }
         }
+        let own_count = files.len();
         let listed: HashSet<PathBuf> =
             files.iter().filter_map(|file| file.path.canonicalize().ok()).collect();
         for path in self.files_in_use(&listing) {
@@ -125,7 +128,7 @@ impl BotFolder {
                 files.push(hashed);
             }
         }
-        Ok(FolderContents { listing, files, hash: hex(&hasher.finalize()[..16]) })
+        Ok(FolderContents { listing, files, own_count, hash: hex(&hasher.finalize()[..16]) })
     }
 
     fn files_in_use(&self, listing: &Listing) -> Vec<PathBuf> {
@@ -139,7 +142,7 @@ impl BotFolder {
         let tool_folders = listing.tool_folders.iter().map(|folder| (folder, self.path.join(folder)));
         for (name, virtualenv) in tool_folders.filter(|(_, folder)| folder.join("pyvenv.cfg").exists()) {
             // Unless its command starts from there, it is only what its author worked in.
-            if self.command.contains(&format!("{}/", name.display())) {
+            if self.command.replace('\\', "/").contains(&format!("{}/", with_slashes(name))) {
                 references.add_packages(&virtualenv);
             }
         }

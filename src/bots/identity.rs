@@ -1,7 +1,7 @@
 //! Which version of a bot this is, and whether its files have changed since.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::sync::{Arc, Mutex};
 
 use super::BotSpec;
@@ -10,7 +10,7 @@ use super::languages::{is_code, is_interpreter};
 use super::references::{References, UsedAs, own_file};
 use super::spec::Kind;
 use crate::protocol::BotOptions;
-use crate::sys::{FileStamp, checksum, file_hash, lock, search_path};
+use crate::sys::{FileStamp, checksum, file_hash, find_program, lock};
 use crate::text::without_folders;
 
 /// Any other program from these folders is taken for an interpreter if its command names a file.
@@ -141,8 +141,9 @@ fn describe_command(
     };
     let names_a_file = arguments.iter().any(|word| folder.join(word).is_file());
     let is_system_program = |file: &Path| SYSTEM_FOLDERS.iter().any(|system| file.starts_with(system));
-    let executable =
-        if program.components().count() == 1 { search_path(program) } else { Some(folder.join(program)) };
+    // On Windows, `./bot` may be `bot.exe`.
+    let in_folder = Some(folder.join(program)).filter(|_| program.components().count() > 1);
+    let executable = find_program(program, folder, None).or(in_folder);
     let only_runs_the_bot =
         |file: &Path| is_interpreter(program) || (names_a_file && is_system_program(file));
     let own = executable.filter(|file| !only_runs_the_bot(file));
@@ -157,7 +158,7 @@ fn describe_command(
             // As in `env python3 bot.py`.
             _ if parts.is_empty() && is_interpreter(Path::new(word)) => continue,
             file if file.is_file() => format!("{flag}{}", watch(file)),
-            file if file.is_dir() && value.contains('/') => {
+            file if file.is_dir() && value.contains(is_separator) => {
                 format!("word {flag}{}", file.file_name().unwrap_or_default().to_string_lossy())
             }
             _ => format!("word {}", without_folders(word)),

@@ -2,15 +2,41 @@
 
 use std::path::Path;
 
+use crate::sys::shell;
 use crate::text::shortened;
 
 /// Programs that run a bot and are no part of it, by their names without a version.
-const INTERPRETERS: [&str; 23] = [
-    "bash", "bun", "dash", "deno", "dotnet", "env", "java", "julia", "lua", "luajit", "mono", "node",
-    "nodejs", "perl", "php", "pypy", "python", "racket", "rscript", "ruby", "sh", "uv", "zsh",
+const INTERPRETERS: [&str; 27] = [
+    "bash",
+    "bun",
+    "cmd",
+    "dash",
+    "deno",
+    "dotnet",
+    "env",
+    "java",
+    "julia",
+    "lua",
+    "luajit",
+    "mono",
+    "node",
+    "nodejs",
+    "perl",
+    "php",
+    "powershell",
+    "pwsh",
+    "py",
+    "pypy",
+    "python",
+    "racket",
+    "rscript",
+    "ruby",
+    "sh",
+    "uv",
+    "zsh",
 ];
 /// Code in no [`Language`], or that is only ever part of a program.
-const OTHER_CODE: [&str; 8] = ["sh", "bash", "h", "hpp", "pm", "so", "dll", "wasm"];
+const OTHER_CODE: [&str; 11] = ["sh", "bash", "bat", "cmd", "ps1", "h", "hpp", "pm", "so", "dll", "wasm"];
 
 #[derive(Clone, Copy)]
 pub enum Language {
@@ -77,9 +103,9 @@ pub fn is_interpreter(program: &Path) -> bool {
     INTERPRETERS.contains(&without_version(&name))
 }
 
-/// `python` for `python3.12`.
+/// `python` for `python3.12` or `python.exe`.
 pub fn without_version(program: &str) -> &str {
-    program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
+    program.trim_end_matches(".exe").trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
 }
 
 /// Judged by the file's extension.
@@ -89,5 +115,5 @@ pub fn is_code(file: &Path) -> bool {
 }
 
 fn shell_words<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    shortened(&shlex::try_join(words).unwrap_or_default(), 200)
+    shortened(&shell::join(words), 200)
 }

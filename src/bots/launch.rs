@@ -20,7 +20,7 @@ use super::{
     BotFolder, BotSpec, BuiltinPlayer, FaultCause, OwnTimes, Player, ScriptFile, StartError, TimeControl,
 };
 use crate::protocol::write_line;
-use crate::sys::{Error, LargeStack, own_binary};
+use crate::sys::{Error, LargeStack, is_usable_name, own_binary};
 
 /// How bots are run.
 #[derive(Clone, Debug, Default)]
@@ -235,8 +235,9 @@ impl Hosting {
     fn stderr_log(&self, tag: &str) -> Result<StderrLog, StartError> {
         let is_plain = |c: char| c.is_alphanumeric() || "_-#.".contains(c);
         let stem: String = tag.chars().map(|c| if is_plain(c) { c } else { '_' }).collect();
-        let log =
-            self.bot_logs.as_ref().map(|folder| folder.join(format!("{}.log", stem.trim_start_matches('.'))));
+        let name = format!("{}.log", stem.trim_start_matches('.'));
+        let name = if is_usable_name(&name) { name } else { format!("_{name}") };
+        let log = self.bot_logs.as_ref().map(|folder| folder.join(name));
         let stderr_log = StderrLog::new(log.as_deref(), self.trace(tag)).map_err(StartError::Stop)?;
         if let Some(file) = &log {
             self.confinement.hide_new_file(file);

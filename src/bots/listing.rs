@@ -15,7 +15,7 @@ const MAX_GIGABYTES: u64 = 4;
 /// A folder that holds one of these is a tool's: a cache like Cargo's `target`, or a virtualenv.
 const TOOL_FOLDER_MARKS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
 /// What editors, version control and operating systems leave behind.
-const LITTER: [&str; 14] = [
+const LITTER: [&str; 16] = [
     "__pycache__",
     ".DS_Store",
     ".directory",
@@ -30,6 +30,8 @@ const LITTER: [&str; 14] = [
     ".vs",
     ".vscode",
     ".zed",
+    "Thumbs.db",
+    "desktop.ini",
 ];
 const LITTER_STARTS: [&str; 4] = [".git", "._", ".#", ".nfs"];
 const LITTER_ENDS: [&str; 4] = [".log", "~", ".swp", ".swo"];

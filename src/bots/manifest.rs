@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::entry_file::{CARGO_MANIFEST, MANIFEST, is_clutter};
 use super::languages::Language;
-use crate::sys::{Error, Result, entries_of, read_text, shown_path};
+use crate::sys::{Error, Result, entries_of, read_text, shell, shown_path};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -49,30 +49,24 @@ impl Manifest {
             Some(Language::NeedsCommand("java")) if sources.len() > 1 => {
                 let class = entry.file_stem().unwrap_or_default().to_string_lossy();
                 let build = format!("javac -encoding UTF-8 -d . {}", sources.join(" "));
-                unnamed(format!("java {}", quoted(&class)), Some(build))
+                unnamed(shell::join(["java", &class]), Some(build))
             }
-            Some(Language::NeedsCommand(runner)) => unnamed(format!("{runner} {}", argument(&name)), None),
+            Some(Language::NeedsCommand(runner)) => {
+                unnamed(format!("{runner} {}", shell::join([&*format!("./{name}")])), None)
+            }
             _ => unnamed(name.into_owned(), None),
         })
     }
 }
 
-/// The files with the entry's extension, itself included, as words for a shell.
+/// The files with the entry's extension, itself included, as words for a shell. With `./`, none is taken for an option.
 fn sources_beside(entry: &Path) -> Vec<String> {
     let files = entries_of(entry.parent().unwrap_or(entry)).filter(|it| it.extension() == entry.extension());
     let names = files.filter_map(|file| Some(file.file_name()?.to_str()?.to_owned()));
-    let mut words: Vec<String> = names.filter(|name| !is_clutter(name)).map(|name| argument(&name)).collect();
+    let mut words: Vec<String> =
+        names.filter(|name| !is_clutter(name)).map(|name| shell::word(&format!("./{name}"))).collect();
     words.sort();
     words
-}
-
-/// With `./`, a file's name is not taken for an option.
-fn argument(file: &str) -> String {
-    quoted(&format!("./{file}"))
-}
-
-fn quoted(word: &str) -> String {
-    shlex::try_quote(word).unwrap_or_default().into_owned()
 }
 
 fn read_toml<T: DeserializeOwned>(file: &Path, shown_folder: &Path) -> Result<T> {

@@ -5,13 +5,15 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use walkdir::WalkDir;
 
 use super::languages::{is_code, is_interpreter};
 use super::listing::{is_a_runs_output, is_tool_folder};
 use super::source_text::{Mention, Syntax, Use};
-use crate::sys::{has_execute_bit, read_text};
+use crate::sys::shell::PATH_SEPARATOR;
+use crate::sys::{FileFormat, read_text};
 
 /// An entrant could name the whole disk, so the search stops after so many paths, and so many bytes to hash.
 const MOST_PATHS: usize = 500_000;
@@ -83,10 +85,11 @@ impl References {
     /// Takes a program and its arguments.
     pub fn add_command(&mut self, words: &[String], environment: &[(String, String)]) {
         for (_, value) in environment.iter().filter(|(name, _)| name != "PATH") {
-            value.split(':').for_each(|name| self.add_named(name, false));
+            value.split(PATH_SEPARATOR).for_each(|name| self.add_named(name, false));
         }
         let program =
             words.first().and_then(|word| Path::new(word).file_name()?.to_str()).unwrap_or_default();
+        let program = program.trim_end_matches(".exe");
         let before = self.found.len();
         for (index, word) in words.iter().enumerate() {
             match index.checked_sub(1).map(|last| words[last].as_str()) {
@@ -96,7 +99,7 @@ impl References {
                 _ => {}
             }
             let value = word.split_once('=').filter(|_| word.starts_with('-')).map_or(&**word, |it| it.1);
-            value.split(':').for_each(|name| self.add_named(name, true));
+            value.split(PATH_SEPARATOR).for_each(|name| self.add_named(name, true));
         }
         let runner = PROJECT_RUNNERS.iter().find(|&&(name, _)| name == program);
         if let Some((_, extensions)) = runner.filter(|_| self.found.len() == before) {
@@ -254,10 +257,12 @@ fn is_output(file: &Path) -> bool {
 }
 
 fn is_program(file: &Path) -> bool {
-    let is_executable = |found| file.extension().is_none() && has_execute_bit(&found);
-    file.is_file() && (is_code(file) || file.metadata().is_ok_and(is_executable))
+    file.is_file() && (is_code(file) || FileFormat::looks_like_a_program(file))
 }
 
 fn is_the_systems(real: &Path) -> bool {
-    real.parent().is_none() || SYSTEM.iter().any(|system| real.starts_with(system))
+    static WINDOWS: LazyLock<Option<PathBuf>> =
+        LazyLock::new(|| Path::new(&std::env::var_os("SystemRoot")?).canonicalize().ok());
+    real.parent().is_none()
+        || SYSTEM.iter().map(Path::new).chain(WINDOWS.as_deref()).any(|it| real.starts_with(it))
 }

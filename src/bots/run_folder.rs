@@ -20,7 +20,7 @@ pub struct RunFolder {
 
 impl RunFolder {
     pub fn new() -> io::Result<Self> {
-        let temporary = std::env::temp_dir().canonicalize()?;
+        let temporary = dunce::canonicalize(std::env::temp_dir())?;
         for abandoned in entries_of(&temporary).filter(|path| is_abandoned(path)) {
             let _ = fs::remove_dir_all(abandoned);
         }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::sync::Arc;
 
 use super::folder::{BotFolder, FolderContents};
@@ -12,7 +12,7 @@ use super::words::{Words, split_label};
 use super::{MoveTime, ScriptFile, Setting};
 use crate::ai::Builtin;
 use crate::protocol::{BotOptions, MAX_NAME_CHARS};
-use crate::sys::{Error, FileFormat, Result, expand_home, find_program, has_execute_bit};
+use crate::sys::{Error, FileFormat, Result, expand_home, find_program, is_executable};
 use crate::text::{printable, shortened};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -179,6 +179,12 @@ impl BotSpec {
         }
     }
 
+    /// The real paths of the files that a folder's source names elsewhere.
+    pub(super) fn files_outside_its_folder(&self) -> impl Iterator<Item = PathBuf> {
+        let contents = self.source.iter().flat_map(|source| &source.contents);
+        contents.flat_map(|it| &it.files[it.own_count..]).filter_map(|file| file.path.canonicalize().ok())
+    }
+
     /// The files that it names: a script and its imports, or a command's arguments and then its program.
     pub fn files(&self) -> Vec<PathBuf> {
         let named: Vec<PathBuf> = match &self.kind {
@@ -214,7 +220,8 @@ impl Kind {
         let Some((program, arguments)) = command.split_first() else {
             return Err(Error::input("a bot cannot be empty: name a built-in, a file or a command"));
         };
-        let on_path = find_program(program.as_ref(), folder, None).filter(|_| !program.contains('/'));
+        let on_path =
+            find_program(program.as_ref(), folder, None).filter(|_| !program.contains(is_separator));
         let is_on_path = on_path.is_some();
         let needs_interpreter = on_path.filter(|file| match Language::of(file) {
             Some(language @ Language::RunBy(_)) => !runs_by_itself(file, language),
@@ -239,8 +246,11 @@ impl Kind {
 
     fn of_file(path: &str, arguments: Vec<String>, folder: &Path) -> Result<Self> {
         // With `./`, it is not looked up on the PATH or mistaken for an option.
-        let explicit =
-            if path.contains('/') && !path.starts_with('-') { path.to_owned() } else { format!("./{path}") };
+        let explicit = if path.contains(is_separator) && !path.starts_with('-') {
+            path.to_owned()
+        } else {
+            format!("./{path}")
+        };
         let file = folder.join(path);
         let Some(language) = Language::of(&file) else {
             return Ok(Self::Program { program: explicit.into(), arguments });
@@ -265,7 +275,7 @@ impl Kind {
 
 /// Whether a file with a language's extension is executable, and says how it is run.
 fn runs_by_itself(file: &Path, language: Language) -> bool {
-    if !file.metadata().is_ok_and(|file| has_execute_bit(&file)) {
+    if !is_executable(file) {
         return false;
     }
     match FileFormat::of(file) {

@@ -1,9 +1,9 @@
 //! The words of `[LABEL=]SPEC`. A command is split as a shell would: with quotes, `~/` and leading `NAME=VALUE` words.
 
-use std::path::Path;
+use std::path::{Path, is_separator};
 
 use super::languages::{Language, without_version};
-use crate::sys::{expand_home, find_program};
+use crate::sys::{expand_home, find_program, shell};
 
 /// Programs on every PATH that no bot is run by, and that are common values of variables.
 const NOT_PROGRAMS: [&str; 4] = ["true", "false", "yes", "test"];
@@ -21,7 +21,7 @@ impl Words {
     /// `None` if a quote is not closed. The command will run in `folder`.
     pub fn split(text: &str, folder: &Path) -> Option<Self> {
         let mut words = Self { assignments: Vec::new(), command: Vec::new() };
-        for (typed, word) in typed_words(text).into_iter().zip(shlex::split(text)?) {
+        for (typed, word) in typed_words(text).into_iter().zip(shell::split(text)?) {
             let Some((name, typed_value)) = assignment(typed) else {
                 words.command.push(with_home(typed, &word, folder));
                 continue;
@@ -51,7 +51,7 @@ fn typed_words(text: &str) -> Vec<&str> {
     let mut words = Vec::new();
     let mut start = 0;
     for end in text.match_indices([' ', '\t', '\n']).map(|(at, _)| at).chain([text.len()]) {
-        if shlex::split(&text[start..end]).is_some_and(|words| words.len() == 1) {
+        if shell::split(&text[start..end]).is_some_and(|words| words.len() == 1) {
             words.push(text[start..end].trim_start_matches([' ', '\t', '\n']));
             start = end;
         }
@@ -60,7 +60,7 @@ fn typed_words(text: &str) -> Vec<&str> {
 }
 
 fn with_home(typed: &str, word: &str, folder: &Path) -> String {
-    if typed == "~" || typed.starts_with("~/") {
+    if typed.strip_prefix('~').is_some_and(|rest| rest.is_empty() || rest.starts_with(is_separator)) {
         expand_home(word.as_ref(), folder).to_string_lossy().into_owned()
     } else {
         word.to_owned()
@@ -70,12 +70,14 @@ fn with_home(typed: &str, word: &str, folder: &Path) -> String {
 /// A variable's value may be a list of paths, like `~/a:~/b`.
 fn list_with_home(typed: &str, value: &str, folder: &Path) -> String {
     let mut start = 0;
-    let parts = typed.split(':').zip(value.split(':')).map(|(typed_part, part)| {
-        let is_quoted = shlex::split(&typed[..start]).is_none();
-        start += typed_part.len() + 1;
-        if is_quoted { part.to_owned() } else { with_home(typed_part, part, folder) }
-    });
-    parts.collect::<Vec<_>>().join(":")
+    let parts = typed.split(shell::PATH_SEPARATOR).zip(value.split(shell::PATH_SEPARATOR)).map(
+        |(typed_part, part)| {
+            let is_quoted = shell::split(&typed[..start]).is_none();
+            start += typed_part.len() + 1;
+            if is_quoted { part.to_owned() } else { with_home(typed_part, part, folder) }
+        },
+    );
+    parts.collect::<Vec<_>>().join(shell::PATH_SEPARATOR)
 }
 
 /// The label, if `text` has one, and the spec.
@@ -120,6 +122,7 @@ fn sets_a_variable(text: &str, folder: &Path) -> bool {
     is_data || (!name.contains(char::is_lowercase) && !is_interpreter && can_run(next))
 }
 
+#[cfg(unix)]
 #[cfg(test)]
 mod tests {
     use super::*;

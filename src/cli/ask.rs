@@ -22,7 +22,7 @@ use crate::table::terminal::OutputStyle;
 use crate::text::{list, printable};
 use crate::transcript::{RecordedGame, RecordedTurn};
 
-const EXAMPLE: &str = "dekabes ask smart 'teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-0; moves 6-6 6-2 pass'";
+const EXAMPLE: &str = r#"dekabes ask smart "teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-0; moves 6-6 6-2 pass""#;
 
 #[derive(clap::Args)]
 #[command(override_usage = "dekabes ask [OPTIONS] BOT... POSITION\n       \

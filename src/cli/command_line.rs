@@ -3,7 +3,7 @@
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command, Id};
 
-use crate::sys::shell_line;
+use crate::sys::shell;
 
 #[derive(Clone)]
 pub struct CommandLine {
@@ -102,6 +102,6 @@ impl CommandLine {
             words.push("--".to_owned());
             words.append(&mut after_separator);
         }
-        shell_line(&words)
+        shell::line(&words)
     }
 }

@@ -156,7 +156,7 @@ impl HostFlags {
     /// As [`Self::prepare`], for a command that may be given other people's code, with `limits` for the flags' own.
     pub fn prepare_for(&self, handed_in: HandedIn, limits: Limits, secrets: Secrets) -> Result<Hosting> {
         if limits.memory_bytes.is_some() && !crate::sys::CAN_MEASURE_MEMORY {
-            return Err(Error::input("--memory-limit works only on Linux"));
+            return Err(Error::input("--memory-limit works only on Linux and Windows"));
         }
         if let Some(folder) = &self.bot_logs {
             let made = std::fs::create_dir_all(folder);

@@ -140,7 +140,7 @@ impl Command {
 
 /// The `dekabes` binary.
 pub fn main() -> ExitCode {
-    run(std::env::args_os().collect()).into()
+    crate::sys::run_as_command(run).into()
 }
 
 /// Runs a command line, which starts with the program's name, and returns its exit code.

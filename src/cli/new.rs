@@ -1,12 +1,13 @@
 //! `dekabes new`.
 
+use std::env::consts::EXE_EXTENSION;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::output;
 use crate::ai::Builtin;
-use crate::sys::{Error, Result, create_new, shell_line};
+use crate::sys::{Error, Result, create_new, shell};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -54,7 +55,7 @@ pub fn run(Args { language, path }: &Args) -> Result<()> {
     if path == Path::new("-") {
         return output::print(source);
     }
-    let quoted = |path: &Path| shell_line(&[path.to_string_lossy().into_owned()]);
+    let quoted = |path: &Path| shell::word(&path.to_string_lossy());
     let has_extension =
         |extension: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
     let misnamed = |whose: &str, extension: &str| {
@@ -74,19 +75,19 @@ pub fn run(Args { language, path }: &Args) -> Result<()> {
         Language::Java if !has_extension("java") => return Err(misnamed("a Java file's", "java")),
         Language::Cpp => {
             create(&[(path, source)])?;
-            let program = Path::new(".").join(path.with_extension(""));
+            let program = Path::new(".").join(path.with_extension(EXE_EXTENSION));
             (format!("  c++ -std=c++17 -O2 -o {} {}\n", quoted(&program), quoted(path)), program)
         }
         Language::Java => {
             create(&[(path, source)])?;
-            (String::new(), format!("java {}", quoted(path)).into())
+            (String::new(), shell::join(["java", &path.to_string_lossy()]).into())
         }
         Language::Rust => {
             let manifest = path.join("Cargo.toml");
             create(&[(&manifest, MANIFEST), (&path.join("src/main.rs"), source)])?;
             (
                 format!("  cargo build --release --manifest-path {}\n", quoted(&manifest)),
-                path.join("target/release/bot"),
+                path.join("target").join("release").join("bot").with_extension(EXE_EXTENSION),
             )
         }
         _ => {

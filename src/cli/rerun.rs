@@ -6,7 +6,7 @@ use super::command_line::CommandLine;
 use crate::arena::{Evidence, PlayedGame, ReadyEntrant, Run};
 use crate::bots::{BotSpec, Confinement, ForfeitReport};
 use crate::protocol::{BotOptions, HELLO, OptionsMessage, overlaid};
-use crate::sys::shell_line;
+use crate::sys::{confine, shell};
 
 pub fn evidence(
     typed: &CommandLine,
@@ -24,11 +24,10 @@ pub fn evidence(
     let confinement = &run.setup.hosting.confinement;
     // A zip's files are gone once the run ends.
     let is_zip = bot.source.as_ref().is_some_and(|source| source.folder.is_unpacked());
-    let turn_command = if is_zip || (confinement.is_sandboxed(bot) && !bot.is_builtin_or_script()) {
-        ask_in_sandbox(typed.program(), bot, confinement, &forfeit.position)
-    } else {
-        one_turn(typed.program(), bot, declared, &forfeit.turn)
-    };
+    let can_run_bare = !is_zip && (bot.is_builtin_or_script() || !confinement.is_sandboxed(bot));
+    let turn_command =
+        (can_run_bare.then(|| one_turn(typed.program(), bot, declared, &forfeit.turn)).flatten())
+            .unwrap_or_else(|| ask(typed.program(), bot, confinement, &forfeit.position));
     Evidence {
         stderr: forfeit.stderr.clone(),
         turn: forfeit.turn.clone(),
@@ -39,54 +38,52 @@ pub fn evidence(
 }
 
 /// Handed-in code must not be run bare, even to debug it.
-fn ask_in_sandbox(dekabes: &str, bot: &BotSpec, confinement: &Confinement, position: &str) -> String {
-    let mut words = Vec::from([dekabes, "ask", "--sandbox"].map(str::to_owned));
+fn ask(dekabes: &str, bot: &BotSpec, confinement: &Confinement, position: &str) -> String {
+    let mut words = vec![dekabes.to_owned(), "ask".to_owned()];
     let absolute = |path: &Path| std::path::absolute(path).unwrap_or_default().to_string_lossy().into_owned();
     let own_folder = Some(&bot.folder).filter(|_| bot.owns_folder && bot.source.is_none());
-    for path in confinement.allowed().iter().chain(own_folder) {
-        words.extend(["--allow-read".to_owned(), absolute(path)]);
+    if confine::obstacle().is_none() {
+        words.push("--sandbox".to_owned());
+        for path in confinement.allowed().iter().chain(own_folder) {
+            words.extend(["--allow-read".to_owned(), absolute(path)]);
+        }
     }
     words.extend(bot.options.iter().flat_map(|(key, value)| ["--set".to_owned(), format!("{key}={value}")]));
     match &bot.source {
         Some(source) => {
-            shell_line(&[words, vec![absolute(&source.folder.given), position.to_owned()]].concat())
+            shell::line(&[words, vec![absolute(&source.folder.given), position.to_owned()]].concat())
         }
         None => {
-            let spec = format!("bot={}", shell_line(&command_words(dekabes, bot)));
+            let variables =
+                bot.environment.iter().map(|(name, value)| format!("{name}={} ", shell::join([&**value])));
+            let command = shell::join(command_words(dekabes, bot).iter().map(String::as_str));
+            let spec = format!("bot={}{command}", String::from_iter(variables));
             in_its_folder(bot, &[words, vec![spec, position.to_owned()]].concat())
         }
     }
 }
 
-/// Its variables, its program and its arguments.
+/// Its program and its arguments.
 fn command_words(dekabes: &str, bot: &BotSpec) -> Vec<String> {
     let (program, arguments) = bot.command(dekabes.as_ref());
-    let mut words = Vec::new();
-    if !bot.environment.is_empty() {
-        words.push("env".to_owned());
-        words.extend(bot.environment.iter().map(|(name, value)| format!("{name}={value}")));
-    }
-    words.push(program.to_string_lossy().into_owned());
-    words.extend(arguments);
-    words
+    [vec![program.to_string_lossy().into_owned()], arguments].concat()
 }
 
 fn in_its_folder(bot: &BotSpec, words: &[String]) -> String {
     match bot.folder.to_string_lossy() {
-        here if here.is_empty() => shell_line(words),
-        folder => format!("(cd {} && {})", shell_line(&[folder.into_owned()]), shell_line(words)),
+        here if here.is_empty() => shell::line(words),
+        folder => shell::in_folder(&folder, &shell::line(words)),
     }
 }
 
-/// A pipeline that greets the bot and sends it one turn.
-fn one_turn(dekabes: &str, bot: &BotSpec, declared: &BotOptions, turn: &str) -> String {
-    let command = in_its_folder(bot, &command_words(dekabes, bot));
-    let message = super::output::json_line(&OptionsMessage { options: overlaid(declared, &bot.options) });
-    let options = if bot.options.is_empty() {
-        String::new()
-    } else {
-        format!(" {}", shell_line(&[message.trim_end().to_owned()]))
-    };
-    // Neither `hello` nor the turn can hold a single quote.
-    format!("printf '%s\\n' '{}'{options} '{turn}' | {command}", String::from_utf8_lossy(HELLO.trim_ascii()))
+/// A pipeline that greets the bot and sends it one turn, if this system's shell has a way to write one.
+fn one_turn(dekabes: &str, bot: &BotSpec, declared: &BotOptions, turn: &str) -> Option<String> {
+    let mut words = Vec::from_iter((!bot.environment.is_empty()).then(|| "env".to_owned()));
+    words.extend(bot.environment.iter().map(|(name, value)| format!("{name}={value}")));
+    words.extend(command_words(dekabes, bot));
+    let hello = String::from_utf8_lossy(HELLO.trim_ascii());
+    let options = super::output::json_line(&OptionsMessage { options: overlaid(declared, &bot.options) });
+    let input: &[&str] =
+        if bot.options.is_empty() { &[&hello, turn] } else { &[&hello, options.trim_end(), turn] };
+    shell::fed_with(input, &in_its_folder(bot, &words))
 }

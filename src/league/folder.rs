@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 
 use super::settings::{FILE as SETTINGS, LeagueSettings, spare_in};
-use crate::sys::{Error, Result, folders, shown_path};
+use crate::sys::{Error, Result, folders, is_reserved_name, shown_path, with_slashes};
 use crate::text::hex;
 
 /// Only their owner can open these. Transcripts hold their tables' seeds.
@@ -87,7 +87,7 @@ impl LeagueFolder {
     pub fn place_of(&self, folder: &Path) -> Option<String> {
         let (league, folder) = (self.path.canonicalize().ok()?, folder.canonicalize().ok()?);
         let place = league.ancestors().find_map(|common| folder.strip_prefix(common).ok())?;
-        Some(place.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
+        Some(with_slashes(place))
     }
 
     pub fn front_page(&self) -> PathBuf {
@@ -124,8 +124,14 @@ fn discard_draft(draft: &Path, site: &Path) -> io::Result<()> {
     fs::remove_dir_all(draft)
 }
 
-/// A name as it can stand in a path or a link. Different names stay different, even where letter case is ignored.
+/// The stem of a file that is named for one bot, on any system.
 pub fn file_stem(name: &str) -> String {
+    let part = name_part(name);
+    if is_reserved_name(&part) { part + "~" } else { part }
+}
+
+/// A name as it can stand in a path or a link. Different names stay different, even where letter case is ignored.
+pub fn name_part(name: &str) -> String {
     let plain = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c.to_ascii_lowercase() } else { '_' };
     let stem: String = name.chars().take(STEM_CHARS).map(plain).collect();
     if stem == name && !name.starts_with('-') {

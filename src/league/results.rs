@@ -55,7 +55,9 @@ impl BrokenBot {
         let own_name =
             folder.and_then(|folder| Some((shown_path(folder), shown_path(folder.file_name()?.as_ref()))));
         let reason = match own_name {
-            Some((path, own_name)) => public_reason(&error.replace(path.trim_end_matches('/'), &own_name)),
+            Some((path, own_name)) => {
+                public_reason(&error.replace(path.trim_end_matches(std::path::is_separator), &own_name))
+            }
             None => public_reason(&error),
         };
         Self { name, reason, error }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::folder::file_stem;
+use super::folder::name_part;
 use super::settings::LeagueSettings;
 use super::table_games::TableGames;
 use crate::bots::Conditions;
@@ -57,7 +57,7 @@ impl<'a> TableFile<'a> {
         let secret =
             Sha256::new().chain_update(settings.seed.0.to_le_bytes()).chain_update(&listed).finalize();
         let seed = Seed(u64::from_le_bytes(*secret.first_chunk().expect("a hash has 32 bytes")));
-        let names = bots.iter().map(|(name, _)| file_stem(name)).collect::<Vec<_>>().join("+");
+        let names = bots.iter().map(|(name, _)| name_part(name)).collect::<Vec<_>>().join("+");
         let stem = format!("{names}+{}", hex(&Sha256::digest(&listed)[..8]));
         let [plain, compressed] =
             EXTENSIONS.map(|extension| league.join("games").join(format!("{stem}{extension}")));

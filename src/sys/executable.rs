@@ -20,6 +20,17 @@ pub enum FileFormat {
 }
 
 impl FileFormat {
+    /// Whether a file with this name and these first bytes is of use only with an execute bit.
+    pub fn is_bare_program(name: &Path, head: &[u8]) -> bool {
+        name.extension().is_none_or(|it| it == "sh")
+            && (head.starts_with(b"#!") || head.starts_with(b"\x7fELF"))
+    }
+
+    /// This is the same on every system, which an execute bit is not.
+    pub fn looks_like_a_program(path: &Path) -> bool {
+        head_of(path).is_some_and(|head| Self::is_bare_program(path, &head))
+    }
+
     /// `None` unless it is a file that can be read.
     pub fn of(path: &Path) -> Option<Self> {
         let head = head_of(path)?;
@@ -55,6 +66,9 @@ fn head_of(path: &Path) -> Option<Vec<u8>> {
 
 fn is_native(head: &[u8]) -> bool {
     const ELF_PROCESSOR: std::ops::Range<usize> = 18..20;
+    if cfg!(windows) {
+        return head.starts_with(b"MZ");
+    }
     if cfg!(target_os = "macos") {
         return head.starts_with(b"\xcf\xfa\xed\xfe") || head.starts_with(b"\xca\xfe\xba\xbe");
     }

@@ -1,17 +1,18 @@
 //! Where this user's settings and games are kept, and how such files are written.
 
 use std::collections::BinaryHeap;
-use std::fs::{self, DirBuilder, Permissions};
+use std::fs::{self, Permissions};
 use std::io::{self, Write};
-use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use etcetera::{BaseStrategy, choose_base_strategy};
-use rustix::fs::{CWD, RenameFlags, renameat_with};
-use rustix::io::Errno;
 use serde::de::DeserializeOwned;
-use tempfile::{NamedTempFile, TempDir};
+use tempfile::NamedTempFile;
 
+#[cfg(feature = "online")]
+pub use super::os::append_to_private;
+use super::os::exchange_at_once;
+pub use super::os::{make_private, private_temporary};
 use super::{Error, Result, entries_of, read_text, shown_path};
 use crate::language::tr;
 use crate::text::field_problem;
@@ -28,37 +29,19 @@ pub fn cache() -> PathBuf {
     choose_base_strategy().map_or(".cache".into(), |user| user.cache_dir()).join("dekabes")
 }
 
-/// Makes two folders change places in one step, so that a reader always finds one of them whole.
+/// Makes two folders change places, in one step if the system can, so that a reader always finds one of them whole.
 pub fn exchange(a: &Path, b: &Path) -> io::Result<()> {
-    match renameat_with(CWD, a, CWD, b, RenameFlags::EXCHANGE) {
-        // NFS cannot, so there `b` is missing for a moment.
-        Err(Errno::INVAL | Errno::NOTSUP | Errno::NOSYS) => {
-            let aside = tempfile::tempdir_in(folder_of(a))?;
-            let between = aside.path().join("folder");
-            fs::rename(b, &between)?;
-            fs::rename(a, b)?;
-            fs::rename(&between, a)
-        }
-        exchanged => Ok(exchanged?),
+    if exchange_at_once(a, b)? {
+        return Ok(());
     }
-}
-
-/// Makes a folder that only its owner can open.
-pub fn make_private(folder: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(folder)
-}
-
-/// Opens or makes a file, and leaves it so that only its owner can read it.
-#[cfg(feature = "online")]
-pub fn append_to_private(path: &Path) -> io::Result<fs::File> {
-    let file = fs::File::options().append(true).create(true).open(path)?;
-    file.set_permissions(Permissions::from_mode(0o600))?;
-    Ok(file)
-}
-
-/// A new folder in `parent` that only its owner can open. It is removed on drop.
-pub fn private_temporary(prefix: &str, parent: &Path) -> io::Result<TempDir> {
-    tempfile::Builder::new().prefix(prefix).permissions(Permissions::from_mode(0o700)).tempdir_in(parent)
+    // Windows and NFS cannot, so there `b` is missing for a moment.
+    let aside = tempfile::tempdir_in(folder_of(a))?;
+    let between = aside.path().join("folder");
+    fs::rename(b, &between)?;
+    if let Err(cause) = fs::rename(a, b) {
+        return fs::rename(&between, b).and(Err(cause));
+    }
+    fs::rename(&between, a)
 }
 
 /// Fails unless a small file can be written in `folder`. It writes one, since an empty file fits on a full disk.

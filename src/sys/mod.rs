@@ -1,9 +1,12 @@
 //! The operating system: files and encodings, the user's folders, processes, signals and sockets. It knows
 //! nothing of dominoes.
+//!
+//! The folders `unix` and `windows` are twins. Each has all that is taken from `os`.
 
 mod allocator;
 mod compression;
 pub mod confine;
+mod cores;
 mod error;
 mod executable;
 mod files;
@@ -14,12 +17,14 @@ pub mod interrupt;
 mod large_stack;
 #[cfg(feature = "online")]
 pub mod net;
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
+mod os;
 pub mod own_binary;
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "not_linux.rs")]
-mod platform;
-mod process;
-mod resources;
+mod paths;
+mod random;
+mod spawn_failure;
+mod stop_flag;
 mod stopwatch;
 pub mod terminal;
 pub mod versioned;
@@ -27,23 +32,23 @@ mod waiting;
 
 pub use allocator::{CountingAllocator, HeapUse};
 pub use compression::{Codec, WholeFrames, length_without_zeros};
+pub use cores::{core_count, pin_to_free_core};
 pub use error::{Error, Result};
 pub use executable::FileFormat;
-use files::FileId;
-pub use files::{
-    FileStamp, copy_entry, create_new, entries_of, expand_home, find_program, has_execute_bit,
-    in_real_folder, is_same_file, make_link, search_path, stdout_file,
-};
+pub use files::{copy_entry, is_same_file};
 pub use hashes::{checksum, file_hash};
 pub use input::{lines_of_bytes, read_lines, read_text, shown_path};
 pub use large_stack::{LARGE_STACK_BYTES, LargeStack};
-pub use platform::{CAN_MEASURE_MEMORY, peak_memory, pin_to_free_core};
-pub use process::{
-    Child, Ending, Pipes, ProcessTree, SpawnFailure, adopt_orphans, die_with_parent, wait_for_pipes,
+pub use os::{
+    CAN_MEASURE_MEMORY, Child, Ending, FileStamp, HAS_SYMBOLIC_LINKS, HOW_TO_MAKE_EXECUTABLE, NULL_DEVICE,
+    PROGRAM_EXTENSIONS, PipeReader, PipeWriter, Pipes, ProcessTree, adopt_orphans, create_new,
+    die_with_parent, file_size_limit, free_bytes, is_executable, is_usable_name, make_link, open_file_limit,
+    peak_memory, raise_file_limit, run_as_command, shell, try_advisory_lock, wait_for_pipes,
 };
-pub use resources::{
-    core_count, file_size_limit, free_bytes, open_file_limit, raise_file_limit, random_bytes,
+pub use paths::{
+    entries_of, expand_home, find_program, in_real_folder, is_reserved_name, search_path, with_slashes,
 };
+pub use random::random_bytes;
+pub use spawn_failure::SpawnFailure;
 pub use stopwatch::Stopwatch;
-pub use terminal::shell_line;
 pub use waiting::{lock, poll_until};

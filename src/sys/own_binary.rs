@@ -1,15 +1,11 @@
 //! The binary that this process began from, for starting more of it after a rebuild has replaced the file.
 
 use std::io;
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{LazyLock, OnceLock};
 
-use super::FileStamp;
-
-/// On Linux, the running binary itself, whatever has become of its name.
-const RUNNING: &str = "/proc/self/exe";
+use super::{FileStamp, os};
 
 static AS_FIRST_SEEN: LazyLock<(PathBuf, Option<FileStamp>)> = LazyLock::new(|| {
     let path = std::env::current_exe().unwrap_or_default();
@@ -36,15 +32,13 @@ pub fn command() -> io::Result<Command> {
         return Ok(command);
     }
     let (path, stamp) = &*AS_FIRST_SEEN;
-    let mut command = if cfg!(target_os = "linux") {
-        Command::new(RUNNING)
+    if let Some(command) = os::running_binary(path) {
+        Ok(command)
     } else if FileStamp::of(path) == *stamp {
-        Command::new(path)
+        Ok(Command::new(path))
     } else {
-        return Err(io::Error::other("its file was replaced or deleted during the run"));
-    };
-    command.arg0(path);
-    Ok(command)
+        Err(io::Error::other("its file was replaced or deleted during the run"))
+    }
 }
 
 /// Linux names a process for the last part of its path, so `top` would show ours as `exe`.

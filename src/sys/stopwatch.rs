@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use rustix::time::{ClockId, clock_gettime};
+use super::os::thread_cpu_time;
 
 /// In a gap this long between two readings, only the time that the thread was running counts.
 const LONG_GAP: Duration = Duration::from_millis(10);
@@ -43,10 +43,6 @@ impl Stopwatch {
         self.elapsed += gap;
         self.elapsed
     }
-}
-
-fn thread_cpu_time() -> Duration {
-    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -47,10 +47,19 @@ pub fn unknown(kind: &str, word: &str, choices: &[&str]) -> String {
     format!("unknown {kind} `{word}`.{guess} The choices are {}", list(choices, "and"))
 }
 
-/// An I/O error without its "(os error 2)".
+/// An I/O error without its "(os error 2)". The common ones read the same on every system, since a transcript may
+/// hold them.
 pub fn io_problem(cause: &std::io::Error) -> String {
+    use std::io::ErrorKind;
     let text = cause.to_string();
-    text.split(" (os error").next().unwrap_or(&text).to_owned()
+    match cause.raw_os_error().map(|_| cause.kind()) {
+        Some(ErrorKind::NotFound) => "No such file or directory",
+        Some(ErrorKind::PermissionDenied) => "Permission denied",
+        Some(ErrorKind::AddrInUse) => "Address already in use",
+        Some(ErrorKind::ConnectionRefused) => "Connection refused",
+        _ => text.split(" (os error").next().unwrap_or(&text).trim_end_matches('.'),
+    }
+    .to_owned()
 }
 
 /// As [`json_problem`], after the path to the field that is wrong, if one is.

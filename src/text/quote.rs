@@ -42,9 +42,15 @@ pub fn excerpt(bytes: &[u8]) -> String {
 /// `text` with each absolute path cut down to its file name.
 pub fn without_folders(text: &str) -> String {
     let is_boundary = |c: char| c.is_whitespace() || "\"'`=([<".contains(c);
+    let is_absolute = |folders: &str| {
+        matches!(
+            folders.as_bytes(),
+            [b'/' | b'~', ..] | [b'\\', b'\\', _, ..] | [b'A'..=b'Z' | b'a'..=b'z', b':'] | [_, b':', b'\\' | b'/', ..]
+        )
+    };
     text.split_inclusive(is_boundary)
-        .map(|word| match word.rsplit_once('/') {
-            Some((folders, file)) if folders.starts_with(['/', '~']) => file,
+        .map(|word| match word.rsplit_once(['/', '\\']) {
+            Some((folders, file)) if is_absolute(folders) => file,
             _ => word,
         })
         .collect()

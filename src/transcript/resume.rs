@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::Path;
 
 use super::{RecordedGame, RunHeader, Transcript};
-use crate::sys::{Codec, Error, Result, WholeFrames, length_without_zeros, read_lines};
+use crate::sys::{Codec, Error, Result, WholeFrames, length_without_zeros, read_lines, shell};
 
 pub struct ResumableLog {
     pub header: RunHeader,
@@ -67,8 +67,8 @@ impl ResumableLog {
                 let first = if self.frames.is_some() { "decompress it, then " } else { "" };
                 Err(Error::Input(format!(
                     "cannot resume a damaged log: {flaw}\nTo play on from the last game before that, {first}copy its \
-                     sound part with `head -c {}`, and resume the copy",
-                    self.kept
+                     sound part{}, and resume the copy",
+                    shell::how_to_cut(self.kept)
                 )))
             }
             _ => Ok(None),

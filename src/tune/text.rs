@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::result::{Bound, Gain, TuningResult};
 use crate::protocol::BotOptions;
-use crate::sys::shell_line;
+use crate::sys::shell;
 use crate::text::columns::{columns, percent};
 use crate::text::{count, printable};
 
@@ -129,11 +129,7 @@ impl TuningResult {
         let all: BotOptions = self.changed.clone().into_iter().chain(self.tuned.clone()).collect();
         let flag = |(key, value): (&String, _)| {
             // Quoting would be right but needless for the `=` alone, so the two sides are quoted apart.
-            format!(
-                "--set {}={}",
-                shell_line(std::slice::from_ref(key)),
-                shell_line(&[ToString::to_string(value)])
-            )
+            format!("--set {}={}", shell::word(key), shell::word(&ToString::to_string(value)))
         };
         all.iter().map(flag).collect::<Vec<_>>().join(" ")
     }

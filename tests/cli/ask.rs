@@ -6,11 +6,10 @@ use crate::assert_has;
 use crate::support::{Desk, MODES, PATIENT, files_in, parse_lines};
 
 const POSITION: &str = "teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-0; moves 6-6 6-2 pass";
-const RECORDER: &str = r#"sh fixtures/bots/recorder.sh FOLDER '\"events\":true'"#;
 
 fn recorder(desk: &Desk, folder: &str) -> String {
     std::fs::create_dir(desk.path(folder)).unwrap();
-    format!("\"rec={}\"", RECORDER.replace("FOLDER", folder))
+    format!("rec={}", crate::protocol::recorder(folder, r#""events":true"#))
 }
 
 /// All that the copy which was sent the most was sent.
@@ -94,7 +93,7 @@ fn the_numbers_and_the_ranking_are_those_of_review() {
 #[test]
 fn a_forfeit_is_explained_and_the_other_bots_still_answer() {
     let desk = Desk::new();
-    let ran = desk.run(&format!("ask 'sh fixtures/bots/illegal.sh lacks' greedy '{POSITION}' {PATIENT}"));
+    let ran = desk.run(&format!("ask 'fixtures/bots/illegal.bot lacks' greedy '{POSITION}' {PATIENT}"));
     assert_eq!(ran.code, 1);
     assert_has!(ran.stdout, "illegal forfeits (illegal_move): 0-0 is not in the hand");
     assert_has!(ran.stdout, "greedy plays 6-3 right");

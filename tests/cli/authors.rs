@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::assert_has;
-use crate::support::{Desk, MODES, PATIENT, PROJECT, parse_lines};
+use crate::support::{Desk, MODES, PATIENT, PROJECT, Ran, parse_lines};
 
 /// Writes a starter, and follows the steps that `new` prints.
 fn follow_new(language_and_path: &str) {
@@ -11,7 +11,8 @@ fn follow_new(language_and_path: &str) {
     let advice = desk.run(&format!("new {language_and_path}")).ok();
     let steps =
         advice.split_once('\n').unwrap().1.replace("dekabes check", &format!("dekabes check {PATIENT}"));
-    let output = desk.run_shell(&format!("set -e; unset CARGO_TARGET_DIR\n{steps}")).ok();
+    let output: String =
+        steps.lines().map(|step| Ran::of(desk.pasted(step).env_remove("CARGO_TARGET_DIR")).ok()).collect();
     assert_has!(output, "All 17 checks passed");
     assert_has!(output, "100 games");
     let bot =
@@ -87,7 +88,7 @@ fn check_names_the_awkward_turn_that_a_bot_fails() {
         ("eof", &["quits at the end of input"]),
     ] {
         let ran =
-            desk.run(&format!("check 'fixtures/bots/fragile.sh {flaw}' {PATIENT} --exit-time 10ms --json"));
+            desk.run(&format!("check 'fixtures/bots/fragile.bot {flaw}' {PATIENT} --exit-time 10ms --json"));
         let report: Value = serde_json::from_str(&ran.stdout).unwrap();
         let failed = report["checks"].as_array().unwrap().iter().filter(|check| check["passed"] == false);
         assert_eq!(failed.map(|check| &check["name"]).collect::<Vec<_>>(), expected);
@@ -99,13 +100,13 @@ fn check_names_the_awkward_turn_that_a_bot_fails() {
 fn check_shows_what_was_sent_and_how_to_fix_it() {
     let desk = Desk::new();
     let report =
-        desk.run(&format!("check 'fixtures/bots/fragile.sh opening' {PATIENT} --exit-time 60s")).stdout;
+        desk.run(&format!("check 'fixtures/bots/fragile.bot opening' {PATIENT} --exit-time 60s")).stdout;
     insta::assert_snapshot!(report);
     assert_has!(
-        desk.run("check 'fixtures/bots/illegal.sh pass'").stdout,
+        desk.run("check 'fixtures/bots/illegal.bot pass'").stdout,
         r#"reply:  {"id":1,"type":"pass"}"#
     );
-    assert_has!(desk.run("check 'fixtures/bots/no-start.sh chatty'").stdout, "FAIL  answers hello");
+    assert_has!(desk.run("check 'fixtures/bots/no-start.bot chatty'").stdout, "FAIL  answers hello");
     desk.run("check ./missing").refused();
 }
 
@@ -113,9 +114,12 @@ fn check_shows_what_was_sent_and_how_to_fix_it() {
 fn check_warns_of_a_slow_exit_and_waits_as_long_as_it_is_told_to() {
     let desk = Desk::new();
     // Only the copy that is asked no turn is slow, which keeps the test short.
-    desk.write("bot.sh", ". fixtures/bots/lib.sh; greet; play_on; [ -n \"$id\" ] || sleep $1");
+    desk.write_program(
+        "bot",
+        "greet(); if next_turn() { answer(); play_on() } else { sleep(parse_float(WAY)) }",
+    );
     let exit = |seconds: f32, exit_time: &str| {
-        let command = format!("check 'sh bot.sh {seconds}' {PATIENT} --exit-time {exit_time} --json");
+        let command = format!("check './bot {seconds}' {PATIENT} --exit-time {exit_time} --json");
         desk.run(&command).json()["checks"][16].clone()
     };
     assert_has!(
@@ -156,11 +160,11 @@ fn check_does_not_blame_an_awkward_turn_for_a_general_fault() {
 #[test]
 fn the_advice_fits_the_bot_and_its_fault() {
     let desk = Desk::new();
-    desk.write("once.sh", ". fixtures/bots/lib.sh; greet; next_turn && answer");
+    desk.write_program("once", "greet(); if next_turn() { answer() }");
     desk.write("top.rhai", "loop {}\nfn choose(turn) { turn.legal[0] }");
     for (arguments, advice) in [
-        ("match 'sh once.sh' greedy --games 1 --mode block14 --move-time 60s", "It quit by itself"),
-        ("check 'sh once.sh' --move-time 60s", "It quit by itself"),
+        ("match ./once greedy --games 1 --mode block14 --move-time 60s", "It quit by itself"),
+        ("check ./once --move-time 60s", "It quit by itself"),
         ("match fixtures/bots/endless.rhai greedy --games 1 --move-time 50ms", "A loop that never ends"),
         ("match top.rhai greedy --start-time 50ms", "A loop that never ends"),
     ] {

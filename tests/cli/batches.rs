@@ -14,10 +14,10 @@ use crate::support::{
 const FIRST_MOVE: &str = "fn choose(turn) { turn.legal[0] }";
 const SHORT: &str = "--seed 3 --rule max_rounds=2";
 
-/// The shell bot, as an entrant called `a`.
+/// `batches.bot`, as an entrant called `a`.
 fn bot(batch: Option<u32>, fault: &str) -> String {
     let ready = batch.map(|batch| format!(r#",\"batch\":{batch}"#)).unwrap_or_default();
-    format!(r#""a=fixtures/bots/batches.sh '{ready}' {fault}""#)
+    format!(r#""a=fixtures/bots/batches.bot '{ready}' {fault}""#)
 }
 
 /// By copy: the turns of each line that asked it for moves.
@@ -188,8 +188,8 @@ fn a_ready_that_cannot_be_met_is_refused_with_the_reason() {
         (r#""batch":true"#, "a whole number from 1"),
         (r#""history":"no""#, "true or false"),
     ] {
-        desk.write("bot.sh", format!("exec fixtures/bots/batches.sh ',{fields}'"));
-        assert_has!(desk.run(&format!("match 'sh bot.sh' greedy {PATIENT}")).refused(), reason);
+        desk.write_program("bot", &format!("greet(`,{fields}`)"));
+        assert_has!(desk.run(&format!("match ./bot greedy {PATIENT}")).refused(), reason);
     }
 }
 
@@ -198,8 +198,10 @@ fn history_can_be_left_out_with_or_without_batches() {
     let desk = Desk::new();
     let fits = validator(&desk, "to-bot");
     for batch in ["", r#","batch":4"#] {
-        desk.write("bot.sh", format!(r#"exec fixtures/bots/batches.sh ',"history":false{batch}'"#));
-        let ran = desk.run(&format!("match 'sh bot.sh' greedy --games 8 {SHORT} {PATIENT} --trace"));
+        let bot = shlex::try_quote(&format!(r#"fixtures/bots/batches.bot ',"history":false{batch}'"#))
+            .unwrap()
+            .into_owned();
+        let ran = desk.run(&format!("match {bot} greedy --games 8 {SHORT} {PATIENT} --trace"));
         let turns: Vec<Value> = questions(&ran.stderr).into_values().flatten().flatten().collect();
         assert!(turns.len() > 100 && turns.iter().all(|turn| turn.get("history").is_none() && fits(turn)));
     }
@@ -248,7 +250,7 @@ fn an_interrupted_run_logs_whole_games_and_resumes() {
     let desk = Desk::new();
     desk.write("bot.rhai", FIRST_MOVE);
     let run = format!("match bot.rhai greedy --seed 1 {PATIENT} --concurrency 2 --log log");
-    let running = desk.shell(&format!("exec dekabes {run} --games 100000000")).spawn().unwrap();
+    let running = desk.start(&format!("{run} --games 100000000"));
     wait_for(|| desk.path("log").metadata().is_ok_and(|file| file.len() > 500_000));
     signal(&running, "INT");
     assert_eq!(running.wait_with_output().unwrap().status.code(), Some(130));

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{BINARY, Desk};
+use crate::support::{Desk, Ran};
 
 const WITHOUT_PYTHON: [&str; 8] = [
     "built-in random",
@@ -30,7 +30,7 @@ fn assert_measured(report: &Value, names: &[&str]) {
 #[test]
 fn a_row_that_needs_python_says_so_and_the_others_are_measured() {
     let desk = Desk::new();
-    let report = desk.run_shell(&format!("PATH=/nowhere '{BINARY}' bench --quick --json")).json();
+    let report = Ran::of(desk.dekabes("bench --quick --json").env("PATH", "/nowhere")).json();
     assert_measured(&report, &WITHOUT_PYTHON);
     if report["cores"] != 1 {
         assert_measured(&report, &["two workers"]);

@@ -1,7 +1,7 @@
 //! What `check` and a league's site tell an entrant whose bot fails.
 
 use crate::assert_has;
-use crate::folders::{shell_bot, write_built_bot};
+use crate::folders::write_built_bot;
 use crate::league::{all_text, league};
 use crate::support::{Desk, PATIENT};
 
@@ -24,7 +24,7 @@ fn assert_causes(desk: &Desk, causes: &[(&str, &str)]) {
         assert!(!site.contains(secret), "the site has {secret}");
     }
     // The causes outlast the cache, and the same failures are no news.
-    desk.run_shell("rm -r cup/cache").ok();
+    desk.remove("cup/cache");
     run();
     assert!(all_text(desk, "cup/site") == site);
 }
@@ -34,17 +34,16 @@ fn the_cause_is_published_without_the_code_the_hosts_paths_or_a_seed() {
     let desk = Desk::new();
     let traceback = |error: &str| {
         format!(
-            "printf '%s\\n' \"  File \\\"$PWD/bot.py\\\", line 7, in f\" '    SECRET = 1' \"{error}\" >&2; exit 1"
+            r#"warn(`  File "${{here()}}/bot.py", line 7, in f`); warn("    SECRET = 1"); warn(`{error}`); quit(1)"#
         )
     };
     let missing = traceback("ModuleNotFoundError: No module named 'numpy'");
-    let crash = format!("greet; next_turn; {}", traceback("KeyError: 4208326499 in $PWD/w.json"));
+    let crash = format!("greet(); next_turn(); {}", traceback("KeyError: 4208326499 in ${here()}/w.json"));
     for (name, code) in [("missing", missing), ("crash", crash)] {
-        desk.write(&format!("our class/{name}/bot"), shell_bot(&desk, &code));
+        desk.write_program(&format!("our class/{name}/bot"), &code);
     }
-    desk.run_shell("chmod +x our*/*/bot").ok();
-    let errors =
-        "seq 30; echo \"$PWD/bot.cpp:3:9: error: expected a semicolon\"; echo SECRET; seq 30; exit 1";
+    let errors = r#"for n in 0..30 { print(n) } print(`${here()}/bot.cpp:3:9: error: expected a semicolon`);
+        print("SECRET"); for n in 0..30 { print(n) } quit(1)"#;
     write_built_bot(&desk, "our class/unbuilt", errors);
     desk.write("our class/typo/bot.rhai", "\nfn choose(turn) { let SECRET = turn.legal[0 }");
     desk.write("our class/top/bot.rhai", "let SECRET = [][1];\nfn choose(turn) { turn.legal[0] }");
@@ -64,9 +63,11 @@ fn the_cause_is_published_without_the_code_the_hosts_paths_or_a_seed() {
 #[test]
 fn an_error_that_a_bot_only_logged_is_not_blamed() {
     let desk = Desk::new();
-    let logged = "printf '%s\\n' '  File \"bot.py\", line 7' 'KeyError: 3' >&2; greet; next_turn; exit 0";
-    desk.write("bot.sh", shell_bot(&desk, logged));
-    let summary = desk.run(&format!("match 'sh bot.sh' greedy --games 1 {PATIENT} --json")).json();
+    desk.write_program(
+        "bot",
+        r#"warn(`  File "bot.py", line 7`); warn("KeyError: 3"); greet(); next_turn()"#,
+    );
+    let summary = desk.run(&format!("match ./bot greedy --games 1 {PATIENT} --json")).json();
     assert_eq!(summary["first_forfeits"][0]["detail"], "exit status 0");
 }
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::assert_has;
 use crate::play::greedy_game;
-use crate::support::{Desk, files_in};
+use crate::support::{Desk, Ran, files_in};
 
 const TABLE: &str = "--seed 2 --rule target=1";
 
@@ -54,7 +54,7 @@ fn a_review_grades_each_mistake_by_its_loss_and_offers_a_command_that_works() {
     assert_has!(text, format!("Accuracy: {:.0}%.", 100.0 * json["accuracy"].as_f64().unwrap()));
     let command = text.lines().find(|line| line.contains("dekabes play")).unwrap();
     assert_has!(
-        desk.run_shell(&format!("echo position | {command}")).ok(),
+        Ran::fed(&mut desk.pasted(command), "position\n").ok(),
         mistakes[0]["position"].as_str().unwrap()
     );
 }
@@ -122,7 +122,10 @@ fn a_copy_of_the_folder_has_the_same_dates_and_the_same_newest_game() {
     // The first release recorded no date.
     desk.write("data/dekabes/people/1.json", desk.read("fixtures/released/people-1.json"));
     let set_date = |name: &str, days: u64| {
-        let file = std::fs::File::open(desk.path(&format!("data/dekabes/games/{name}.jsonl"))).unwrap();
+        let file = std::fs::File::options()
+            .write(true)
+            .open(desk.path(&format!("data/dekabes/games/{name}.jsonl")))
+            .unwrap();
         file.set_modified(UNIX_EPOCH + Duration::from_secs(days * 86_400)).unwrap();
     };
     set_date("1", 365);

@@ -2,8 +2,12 @@
 #![cfg(target_os = "linux")]
 
 use crate::assert_has;
-use crate::folders::shell_bot;
 use crate::support::{Desk, PATIENT};
+
+/// A whole program in `sh`, which runs `code` before it answers `hello`.
+pub fn shell_bot(desk: &Desk, code: &str) -> String {
+    format!("#!/bin/sh\n{}\n{code}\ngreet; play_on\n", desk.read("fixtures/bots/lib.sh"))
+}
 
 /// A bot that runs each of the `attempts` at its first turn, and says on stderr which of them worked.
 pub fn attempting(desk: &Desk, attempts: &[(&str, &str)]) -> String {

@@ -172,10 +172,8 @@ fn the_example_messages_are_really_sent_and_logged() {
 fn the_example_answers_are_understood() {
     let desk = Desk::new();
     let play = |ready: &str, reply: &str| {
-        let script =
-            format!("read -r _; echo '{ready}'; sed -n '/\"type\":\"turn\"/q'; echo '{reply}'; read -r _");
-        desk.write("once.sh", script);
-        desk.run(&format!("match 'sh once.sh' greedy {EXAMPLE_GAME} --log -")).ok()
+        desk.write_program("once", &format!("read(); say(`{ready}`); next_turn(); say(`{reply}`); read()"));
+        desk.run(&format!("match ./once greedy {EXAMPLE_GAME} --log -")).ok()
     };
     for ready in examples("protocol.md", "json ready").concat().lines() {
         assert_eq!(lines_of_type(&play(ready, "{}"), "game_start")[0]["players"][0], "mybot");
@@ -198,7 +196,8 @@ fn the_readme_excerpt_is_a_real_sitting() {
 #[test]
 fn the_readme_first_bot_plays() {
     let steps = examples("README.md", "sh")[1].replace("--games 1000", "--games 10");
-    assert_has!(Desk::new().run_shell(&format!("set -e\n{steps}")).ok(), "10 games");
+    let desk = Desk::new();
+    assert_has!(steps.lines().map(|step| desk.paste(step).ok()).last().unwrap(), "10 games");
 }
 
 #[test]
@@ -211,7 +210,7 @@ fn the_readme_match_runs_twice_in_a_row() {
         .unwrap()
         .replace("cargo run --release --", "dekabes");
     for _ in 0..2 {
-        assert_has!(desk.run_shell(&first).ok(), "blocker is stronger than");
+        assert_has!(desk.paste(&first).ok(), "blocker is stronger than");
     }
 }
 
@@ -236,8 +235,7 @@ fn the_path_to_a_stronger_bot_can_be_followed() {
                 _ => PATIENT.to_owned(),
             };
             let (before, after) = command.split_once(" --games ").unwrap_or((command, ""));
-            let ran =
-                desk.run_shell(&format!("{before} {} {flags}", after.trim_start_matches(char::is_numeric)));
+            let ran = desk.paste(&format!("{before} {} {flags}", after.trim_start_matches(char::is_numeric)));
             assert_eq!(ran.code, i32::from(tag == "sh fails"), "{command}\n{ran:?}");
             printed.push_str(&ran.stdout);
         }

@@ -4,8 +4,11 @@ use serde_json::{Value, json};
 
 use crate::assert_has;
 use crate::authors::validator;
-use crate::network::{Peer, Server, finish};
+#[cfg(unix)]
+use crate::network::finish;
+use crate::network::{Peer, Server};
 use crate::support::{Desk, lines_of_type, parse_lines, wait_for};
+#[cfg(unix)]
 use crate::terminal::Terminal;
 
 fn person(server: &Server, name: &str) -> (Peer, Value) {
@@ -142,6 +145,7 @@ fn without_cover_a_slow_seat_forfeits_and_a_bots_table_has_none_unless_it_asks()
 }
 
 #[test]
+#[cfg(unix)]
 fn a_person_is_warned_then_covered_and_takes_the_seat_back() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");
@@ -184,6 +188,7 @@ fn chat_stays_text_is_rate_limited_and_reaches_only_those_who_want_it() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_public_table_has_set_phrases_in_each_readers_language_and_they_can_be_muted() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");
@@ -209,6 +214,7 @@ fn a_public_table_has_set_phrases_in_each_readers_language_and_they_can_be_muted
 }
 
 #[test]
+#[cfg(unix)]
 fn the_invitation_is_a_whole_command() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");
@@ -245,6 +251,7 @@ fn the_tally_runs_over_rematches_and_each_game_is_kept_and_can_be_saved() {
 }
 
 #[test]
+#[cfg(unix)]
 fn rejoining_without_the_code_still_leads_to_the_rematch() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");
@@ -256,7 +263,7 @@ fn rejoining_without_the_code_still_leads_to_the_rematch() {
     killed.expect("Round 1.");
     drop(killed);
     desk.write("typed", "resign\nyes\nresign\nno\n");
-    let again = desk.shell("exec dekabes join <typed").spawn().unwrap();
+    let again = desk.start("join <typed");
     host.play_out();
     host.send("rematch", json!({}));
     assert_eq!(host.play_out()["tally"], json!([2, 0]));
@@ -264,6 +271,7 @@ fn rejoining_without_the_code_still_leads_to_the_rematch() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_drop_at_the_rematch_prompt_is_told_and_whoever_returns_is_asked() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");

@@ -1,17 +1,20 @@
 //! A fingerprint covers all the code and data that a bot uses, and nothing else.
 
 use crate::assert_has;
-use crate::folders::shell_bot;
+use crate::identity::acting_in_game_3;
 use crate::support::{Desk, PATIENT, parse_lines};
+use crate::system::write_command;
 
-/// Runs `bot` with a stand-in for each interpreter, so that no source has to work and none has to be installed.
+/// Puts a bot on the desk's `PATH` under an interpreter's name, so that no source has to work and none has to be
+/// installed.
+pub fn stand_in_for(desk: &Desk, interpreter: &str) {
+    write_command(desk, interpreter, "greet(); play_on()");
+}
+
 fn fingerprint(desk: &Desk, bot: &str) -> String {
-    for interpreter in ["python3", "node", "java", "lua", "sh"] {
-        desk.write(&format!("bin/{interpreter}"), shell_bot(desk, ""));
-    }
-    let flags = format!("--games 1 --mode draw --rule max_rounds=1 {PATIENT} --log -");
+    ["python3", "node", "java", "lua", "sh"].iter().for_each(|name| stand_in_for(desk, name));
     let log = desk
-        .run_shell(&format!("chmod +x bin/*; PATH=$PWD/bin:$PATH dekabes match {bot} greedy {flags}"))
+        .run(&format!("match {bot} greedy --games 1 --mode draw --rule max_rounds=1 {PATIENT} --log -"))
         .ok();
     parse_lines(&log)[0]["bots"][0].as_str().unwrap().to_owned()
 }
@@ -121,12 +124,10 @@ fn a_bot_that_uses_nothing_more_keeps_its_fingerprint() {
 fn a_run_stops_when_a_module_changes_and_does_not_resume_with_it() {
     let desk = Desk::new();
     desk.write("module.sh", "");
-    let edits = "case $line in *'\"game\":3,'*) echo >>$(echo modul*);; esac";
-    desk.write(
-        "bot.sh",
-        format!(". fixtures/bots/lib.sh; . ./module.sh; greet; while next_turn; do {edits}; answer; done"),
-    );
-    let run = format!("match 'sh bot.sh' greedy --games 8 --seed 1 {PATIENT} --log g --resume");
+    // To the referee, the first line is a shell's way to use a module.
+    let edits = acting_in_game_3(r#"append("modul" + "e.sh", "\n")"#);
+    desk.write_program("bot", &format!("/*\n. ./module.sh\n*/ {edits}"));
+    let run = format!("match ./bot greedy --games 8 --seed 1 {PATIENT} --log g --resume");
     assert_has!(desk.run(&run).stderr, "module.sh, the program of bot, changed");
     assert_has!(desk.run(&run).refused(), "another version of bot");
 }
@@ -136,10 +137,9 @@ fn a_run_stops_when_a_module_changes_and_does_not_resume_with_it() {
 fn a_run_stops_when_somebody_else_changes_a_bots_data() {
     let desk = Desk::new();
     desk.write("weights", "1");
-    let waits = "case $line in *'\"game\":3,'*) : >asked; until [ -e go ]; do sleep 0.01; done;; esac";
-    desk.write("bot.sh", format!(". fixtures/bots/lib.sh; greet; while next_turn; do {waits}; answer; done"));
-    let run = format!("exec dekabes match 'sh bot.sh weights' greedy --mode draw --games 100 {PATIENT}");
-    let referee = desk.shell(&run).spawn().unwrap();
+    desk.write_program("bot", &acting_in_game_3(r#"touch("asked"); wait_for("go")"#));
+    let run = format!("match './bot weights' greedy --mode draw --games 100 {PATIENT}");
+    let referee = desk.start(&run);
     crate::support::wait_for(|| desk.path("asked").exists());
     desk.write("weights", "22");
     desk.write("go", "");
@@ -152,9 +152,11 @@ fn a_run_stops_when_somebody_else_changes_a_bots_data() {
 #[cfg(target_os = "linux")]
 fn a_version_covers_the_files_that_a_program_reads_as_it_starts() {
     let desk = Desk::new();
-    desk.write("own/bot", shell_bot(&desk, "for file in own/*.pt; do read -r _ <$file; done"));
+    desk.write_executable(
+        "own/bot",
+        crate::confinement::shell_bot(&desk, "for file in own/*.pt; do read -r _ <$file; done"),
+    );
     desk.write("own/first.pt", "1");
-    desk.run_shell("chmod +x own/bot").ok();
     let mut seen = vec![fingerprint(&desk, "own/bot")];
     for (name, is_new) in [("own/first.pt", true), ("own/unread.txt", false), ("own/second.pt", true)] {
         desk.write(name, name);
@@ -162,4 +164,16 @@ fn a_version_covers_the_files_that_a_program_reads_as_it_starts() {
         assert_eq!(!seen.contains(&now), is_new, "{name}");
         seen.push(now);
     }
+}
+
+/// The test also runs on Windows, which has no execute bit and other separators.
+#[test]
+fn a_folder_has_one_fingerprint_on_every_system() {
+    let desk = Desk::new();
+    desk.write("ana/bot.py", "#!/usr/bin/env python3\nimport lib.a");
+    desk.write("ana/lib/a.py", "open('../book')");
+    desk.write("ana/data/l'été.txt", "1\r\n");
+    desk.write("book", "");
+    desk.write_executable("ana/helper", "#!/bin/sh");
+    insta::assert_snapshot!([fingerprint(&desk, "ana"), fingerprint(&desk, "ana/bot.py")].join("\n"));
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::assert_has;
-use crate::folders::{FIRST_MOVE, shell_bot};
+use crate::folders::{FIRST_MOVE, program_bot};
 use crate::support::{Desk, PATIENT, parse_lines};
 
 /// The name and the fingerprint of a bot, which must play without a forfeit.
@@ -16,7 +16,7 @@ pub fn identity(desk: &Desk, bot: &str) -> (Value, Value) {
 
 /// Only the file that is marked with `*` is a working bot.
 fn hand_in(desk: &Desk, files: &str) {
-    desk.run_shell("rm -rf ana").ok();
+    desk.remove("ana");
     for file in files.split(", ") {
         let text = if file.starts_with('*') { FIRST_MOVE } else { "not a bot" };
         desk.write(&format!("ana/{}", file.trim_start_matches('*')), text);
@@ -59,21 +59,32 @@ fn where_there_is_a_doubt_the_candidates_are_named() {
 #[test]
 fn a_folder_around_a_bot_changes_neither_its_name_nor_its_version() {
     let desk = Desk::new();
-    desk.write("ana/main.sh", shell_bot(&desk, "cat data.txt >&2 || exit"));
+    desk.write_executable("ana/main.sh", program_bot(r#"text_of("data.txt")"#));
     desk.write("ana/data.txt", "");
-    desk.run_shell("chmod +x ana/main.sh").ok();
     let plain = identity(&desk, "ana");
-    desk.run_shell("mv ana hw; mkdir ana; mv hw ana; touch ana/.DS_Store").ok();
+    desk.rename("ana", "hw");
+    desk.write("ana/.DS_Store", "");
+    desk.rename("hw", "ana/hw");
     assert_eq!(identity(&desk, "ana"), plain);
 }
 
 #[test]
-fn a_link_does_not_enter_a_rivals_bot_and_macos_enters_none() {
+fn the_folder_that_macos_adds_is_no_entrant() {
     let desk = Desk::new();
     desk.write("subs/ana/bot.rhai", FIRST_MOVE);
     desk.write("subs/__MACOSX/ana/._bot.rhai", "");
-    assert_eq!(desk.run(&format!("check subs/* {PATIENT} --json")).json()["bot"], "subs/ana");
+    assert_eq!(
+        desk.run(&format!("check subs/* {PATIENT} --json")).json()["bot"],
+        format!("subs{}ana", std::path::MAIN_SEPARATOR)
+    );
     desk.run(&format!("tournament subs/* greedy --games 2 {PATIENT}")).ok();
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_does_not_enter_a_rivals_bot() {
+    let desk = Desk::new();
+    desk.write("subs/ana/bot.rhai", FIRST_MOVE);
     desk.run_shell("mkdir subs/thief; ln -s ../ana subs/thief/mine").ok();
     let results = desk.run(&format!("league cup subs/* greedy --games 2 {PATIENT} --json")).json();
     let [thief] = &results["broken"].as_array().unwrap()[..] else { panic!("{results}") };
@@ -106,7 +117,7 @@ fn no_kind_of_forfeit_puts_a_seed_or_a_note_on_the_site() {
     let desk = Desk::new();
     desk.write("thrower.rhai", r#"fn choose(turn) { throw `seed 987654321 and "Note": "a secret"` }"#);
     desk.run(&format!("league cup thrower.rhai greedy --games 2 {PATIENT}")).ok();
-    let site = desk.run_shell("find cup/site -type f -exec cat {} +").ok();
+    let site = crate::league::all_text(&desk, "cup/site");
     assert!(
         site.matches("seed # and").count() >= 3 && !site.contains("987654321") && !site.contains("a secret")
     );

@@ -1,48 +1,57 @@
 //! Signals, leftover processes, and running out of disk space or file descriptors.
 
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+
 use crate::assert_has;
-use crate::support::{Desk, PATIENT, Ran, lines_of_type, signal, wait_for};
+use crate::support::{Desk, PATIENT, Ran, files_in, lines_of_type, signal, wait_for};
 
-fn survivors(desk: &Desk) -> Vec<String> {
-    let is_running = |pid: &&str| desk.run_shell(&format!("ps -o stat= -p {pid} | grep -qv Z")).code == 0;
-    desk.read("pids").lines().filter(is_running).map(str::to_owned).collect()
+fn desk_for_lingerers() -> Desk {
+    let desk = Desk::new();
+    desk.make_folder("alive");
+    desk
 }
 
-const STUCK: &str = "exec dekabes match 'fixtures/bots/lingers.sh stuck' greedy --mode draw --move-time none";
+/// How many of the processes of `lingers.bot` are running.
+fn survivors(desk: &Desk) -> usize {
+    files_in(desk.path("alive")).iter().filter(|file| File::open(file).unwrap().try_lock().is_err()).count()
+}
+
+const STUCK: &str = "match 'fixtures/bots/lingers.bot stuck' greedy --mode draw --move-time none";
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", windows))]
 fn nothing_outlives_the_referee() {
-    let desk = Desk::new();
-    desk.transcript("'fixtures/bots/lingers.sh children' greedy --mode draw --games 2");
-    assert!(desk.read("pids").lines().count() >= 6);
-    assert_eq!(survivors(&desk), [""; 0]);
+    let desk = desk_for_lingerers();
+    desk.transcript("'fixtures/bots/lingers.bot children' greedy --mode draw --games 2");
+    assert!(files_in(desk.path("alive")).len() >= 6);
+    assert_eq!(survivors(&desk), 0);
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", windows))]
 fn bots_die_with_a_killed_referee() {
-    let desk = Desk::new();
-    let mut referee = desk.shell(STUCK).spawn().unwrap();
+    let desk = desk_for_lingerers();
+    let mut referee = desk.start(STUCK);
     wait_for(|| desk.path("stuck").exists());
-    assert!(!survivors(&desk).is_empty());
+    assert!(survivors(&desk) > 0);
     referee.kill().unwrap();
     referee.wait().unwrap();
-    wait_for(|| survivors(&desk).is_empty());
+    wait_for(|| survivors(&desk) == 0);
 }
 
 #[test]
 fn an_interrupt_in_mid_move_gives_the_standings_and_whole_games() {
     for name in ["INT", "TERM"] {
-        let desk = Desk::new();
-        let referee = desk.shell(&format!("{STUCK} --log games.jsonl")).spawn().unwrap();
+        let desk = desk_for_lingerers();
+        let referee = desk.start(&format!("{STUCK} --log games.jsonl"));
         wait_for(|| desk.path("stuck").exists());
         signal(&referee, name);
         let ran = Ran::from(referee.wait_with_output().unwrap());
         assert_eq!(ran.code, 130);
         assert_has!(ran.stdout, "draw, 2 games");
         assert_has!(desk.run("verify games.jsonl").ok(), "ok, 2 games");
-        assert_eq!(survivors(&desk), [""; 0]);
+        assert_eq!(survivors(&desk), 0);
     }
 }
 
@@ -50,20 +59,21 @@ fn an_interrupt_in_mid_move_gives_the_standings_and_whole_games() {
 #[cfg(target_os = "linux")]
 fn a_hang_up_or_a_quit_is_an_interrupt_too() {
     for name in ["HUP", "QUIT"] {
-        let desk = Desk::new();
+        let desk = desk_for_lingerers();
         // Under `nohup`, or in a script's background, they stay ignored.
         if desk.run_shell(&format!("ulimit -c 0; kill -{name} $$")).code == 0 {
             continue;
         }
-        let referee = desk.shell(STUCK).spawn().unwrap();
+        let referee = desk.start(STUCK);
         wait_for(|| desk.path("stuck").exists());
         signal(&referee, name);
         assert_eq!(Ran::from(referee.wait_with_output().unwrap()).code, 130);
-        assert_eq!(survivors(&desk), [""; 0]);
+        assert_eq!(survivors(&desk), 0);
     }
 }
 
 #[test]
+#[cfg(unix)]
 fn a_signal_that_reaches_the_bot_first_is_no_crash() {
     let desk = Desk::new();
     // The helper passes the signal on to the referee only once the bot is dead.
@@ -75,6 +85,7 @@ fn a_signal_that_reaches_the_bot_first_is_no_crash() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_stall_of_the_referee_is_not_charged_to_the_bot() {
     let desk = Desk::new();
     // The bot suspends the referee for longer than the move time, and answers just after resuming it.
@@ -89,6 +100,7 @@ fn a_stall_of_the_referee_is_not_charged_to_the_bot() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_full_disk_is_the_hosts_fault_and_leaves_whole_games() {
     let desk = Desk::new();
     let ran = desk
@@ -103,12 +115,15 @@ fn a_full_disk_is_the_hosts_fault_and_leaves_whole_games() {
 
 #[test]
 fn a_closed_pipe_ends_the_run_in_silence() {
-    let ran = Desk::new()
-        .run_shell("dekabes match greedy random --games 1000000000 --concurrency 1 --log - | head -n 2");
-    assert_eq!((lines_of_type(&ran.stdout, "game_start").len(), &*ran.stderr), (1, ""));
+    let desk = Desk::new();
+    let mut referee = desk.start("match greedy random --games 1000000000 --concurrency 1 --log -");
+    let second = BufReader::new(referee.stdout.take().unwrap()).lines().nth(1).unwrap().unwrap();
+    let ran = Ran::from(referee.wait_with_output().unwrap());
+    assert_eq!((lines_of_type(&second, "game_start").len(), &*ran.stderr), (1, ""));
 }
 
 #[test]
+#[cfg(unix)]
 fn too_few_file_descriptors_are_charged_to_no_bot() {
     let bot = "scripts/greedy.rhai";
     let ran = Desk::new().run_shell(&format!(
@@ -123,8 +138,8 @@ fn too_few_file_descriptors_are_charged_to_no_bot() {
 #[test]
 fn a_bot_may_finish_saving_and_one_that_is_killed_is_named() {
     let desk = Desk::new();
-    desk.write("saves.sh", ". fixtures/bots/lib.sh; greet; play_on; sleep 1; touch saved");
-    let run = format!("match 'sh saves.sh' greedy --games 1 {PATIENT}");
+    desk.write_program("saves", r#"greet(); play_on(); sleep(1); touch("saved")"#);
+    let run = format!("match ./saves greedy --games 1 {PATIENT}");
     assert_has!(
         desk.run(&format!("{run} --exit-time 1ms")).ok(),
         "saves was still running 1ms after its input ended"
@@ -137,20 +152,16 @@ fn a_bot_may_finish_saving_and_one_that_is_killed_is_named() {
 #[test]
 fn a_bot_that_never_exits_holds_up_no_run() {
     let desk = Desk::new();
-    desk.write("stays.sh", ". fixtures/bots/lib.sh; greet; play_on; sleep 600");
-    let summary = desk.run(&format!("tournament 'sh stays.sh' greedy smart --games 2 {PATIENT}")).ok();
+    desk.write_program("stays", "greet(); play_on(); sleep(600)");
+    let summary = desk.run(&format!("tournament ./stays greedy smart --games 2 {PATIENT}")).ok();
     assert_eq!(summary.matches("stays was still running 10s after its input ended").count(), 1, "{summary}");
 }
 
 #[test]
 fn an_interrupt_does_not_make_a_bot_begin_to_save() {
     let desk = Desk::new();
-    desk.write(
-        "saves.sh",
-        ". fixtures/bots/lib.sh; greet; next_turn || exit; : >asked; read -r line; : >model",
-    );
-    let referee =
-        desk.shell("exec dekabes match 'sh saves.sh' greedy --mode draw --move-time none").spawn().unwrap();
+    desk.write_program("saves", r#"greet(); if next_turn() { touch("asked"); read(); touch("model") }"#);
+    let referee = desk.start("match ./saves greedy --mode draw --move-time none");
     wait_for(|| desk.path("asked").exists());
     signal(&referee, "INT");
     assert_eq!(Ran::from(referee.wait_with_output().unwrap()).code, 130);
@@ -169,7 +180,7 @@ fn every_core_plays_unless_a_bot_may_keep_state() {
         let logs = format!("{command}-{bot}");
         let flags = format!("--games 400 --rule target=1 --bot-logs {logs} {PATIENT}");
         desk.run(&format!("{command} {bot}.rhai greedy {flags}")).ok();
-        desk.run_shell(&format!("ls {logs}")).ok().contains(&format!("{bot}.2."))
+        desk.path(&format!("{logs}/{bot}.2.1.log")).exists()
     };
     let has_cores = std::thread::available_parallelism().unwrap().get() > 1;
     for command in ["match", "tournament"] {
@@ -185,10 +196,7 @@ fn a_long_run_on_one_of_several_cores_suggests_the_rest() {
     }
     let desk = Desk::new();
     desk.write("bot.rhai", KEEPS_STATE);
-    let mut running = desk
-        .shell(&format!("exec dekabes match bot.rhai smart --games 100000000 {PATIENT} 2>said"))
-        .spawn()
-        .unwrap();
+    let mut running = desk.start(&format!("match bot.rhai smart --games 100000000 {PATIENT} 2>said"));
     wait_for(|| std::fs::read_to_string(desk.path("said")).is_ok_and(|said| said.ends_with('\n')));
     running.kill().and_then(|()| running.wait()).unwrap();
     assert!(desk.read("said").starts_with("tip: --concurrency auto"));

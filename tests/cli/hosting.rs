@@ -7,6 +7,8 @@ use crate::assert_has;
 use crate::docs::examples;
 use crate::network::{Peer, Server, finish};
 use crate::support::{Desk, signal, wait_for};
+#[cfg(target_os = "linux")]
+use crate::system::CONFIG;
 
 fn database(desk: &Desk) -> Connection {
     Connection::open(desk.path("db/dekabes.sqlite")).unwrap()
@@ -137,12 +139,14 @@ fn a_restored_database_costs_a_player_no_kept_game_and_no_token() {
         desk.feed(&format!("join {} --name ana --mode block14", server.address), "resign\n").ok()
     };
     drop(Server::start(&desk, ""));
-    desk.run_shell("cp -r db before").ok();
+    desk.copy("db", "before");
     visit();
-    desk.run_shell("mv db after && mv before db").ok();
+    desk.rename("db", "after");
+    desk.rename("before", "db");
     assert_has!(visit(), "0 of 1 won");
     assert_has!(desk.run("play --stats").ok(), "0 won of 2 games");
-    desk.run_shell("rm -r db && mv after db").ok();
+    desk.remove("db");
+    desk.rename("after", "db");
     assert_has!(visit(), "0 of 2 won");
 }
 
@@ -150,7 +154,7 @@ fn a_restored_database_costs_a_player_no_kept_game_and_no_token() {
 fn the_documented_backup_of_a_busy_server_can_be_served() {
     let desk = Desk::new();
     let server = Server::start(&desk, "--fill-after 0s");
-    let mut player = server.join(&desk, "--name ana --bot greedy --mode block14 --games 1000000 >/dev/null");
+    let mut player = server.join(&desk, "--name ana --bot greedy --mode block14 --games 1000000 >printed");
     wait_for(|| stored_games(&desk) > 0);
     let restored = Desk::new();
     std::fs::create_dir(restored.path("db")).unwrap();
@@ -188,8 +192,7 @@ fn a_private_game_stops_after_the_grace_time_and_that_is_told_on_return() {
     let server = Server::start(&desk, "--grace 100ms");
     let (mut host, welcome) = server.log_in(json!({"name": "ana"}));
     resign_to_experts(&mut host);
-    let file =
-        format!("config/dekabes/tokens/ana@localhost@{}.json", host.seen[0]["server"].as_str().unwrap());
+    let file = format!("{CONFIG}/tokens/ana@localhost@{}.json", host.seen[0]["server"].as_str().unwrap());
     desk.write(&file, json!({"format": 1, "token": welcome["token"]}).to_string());
     drop(host);
     wait_until_idle(&server);

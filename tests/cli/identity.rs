@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::assert_has;
-use crate::support::{Desk, PATIENT, lines_of_type, parse_lines, without_fingerprints};
+use crate::fingerprints::stand_in_for;
+use crate::support::{Desk, PATIENT, Ran, lines_of_type, parse_lines, without_fingerprints};
 
 const FIRST: &str = "fn choose(turn) { turn.legal[0] }";
 const LAST: &str = "fn choose(turn) { turn.legal[-1] }";
@@ -12,16 +13,18 @@ const SELF_CONTAINED: &str = r#"read -r _; echo '{"type":"ready"}'
 while read -r turn; do move=${turn#*'"legal":['}; echo "${move%%\}*}}"; done
 "#;
 
-/// A shell bot that runs `action` whenever it is asked a turn of game 3.
-fn shell_bot(action: &str) -> String {
-    format!(
-        ". fixtures/bots/lib.sh; greet; while next_turn; do case $line in *'\"game\":3,'*) {action};; esac; answer; done\n"
-    )
+/// A program that runs `action` whenever it is asked a turn of game 3.
+pub fn acting_in_game_3(action: &str) -> String {
+    format!("greet(); while next_turn() {{ if is_in_game(3) {{ {action} }} answer() }}")
 }
 
 fn fingerprint(desk: &Desk, bot: &str) -> String {
     let log = desk.run(&format!("match {bot} greedy --games 1 --rule max_rounds=1 {PATIENT} --log -")).ok();
     parse_lines(&log)[0]["bots"][0].as_str().unwrap().to_owned()
+}
+
+fn without_header(desk: &Desk, log: &str) -> String {
+    desk.read(log).split_once('\n').unwrap().1.to_owned()
 }
 
 fn names(summary: &Value) -> Vec<&str> {
@@ -32,15 +35,20 @@ fn names(summary: &Value) -> Vec<&str> {
 fn a_fingerprint_covers_what_the_bot_is_and_not_where_it_lies() {
     let desk = Desk::new();
     for folder in ["a", "b/c"] {
-        desk.write(&format!("{folder}/bot.sh"), shell_bot(":"));
+        desk.write(&format!("{folder}/bot.sh"), "");
         desk.write(&format!("{folder}/data"), "1");
     }
     desk.write("other", "2");
+    ["sh", "env"].iter().for_each(|name| stand_in_for(&desk, name));
     desk.write("a/bot.rhai", format!("{FIRST}\n"));
     desk.write("b/saved-on-windows.rhai", format!("\u{feff}{FIRST}\r\n"));
     desk.write("b/last.rhai", LAST);
-    let elsewhere =
-        format!("'/bin/sh {} --data={}'", desk.path("b/c/bot.sh").display(), desk.path("b/c/data").display());
+    let elsewhere = format!(
+        "'{} {} --data={}'",
+        desk.address("bin/sh"),
+        desk.address("b/c/bot.sh"),
+        desk.address("b/c/data")
+    );
     let alike = [
         ["smart", "label=SMART"],
         ["expert:1", "other=expert:1"],
@@ -66,6 +74,7 @@ fn a_fingerprint_covers_what_the_bot_is_and_not_where_it_lies() {
 fn fingerprints_and_the_games_that_they_stand_for_stay_as_they_are() {
     let desk = Desk::new();
     desk.write("bot.sh", SELF_CONTAINED);
+    stand_in_for(&desk, "sh");
     let shown = [
         "random",
         "greedy",
@@ -114,12 +123,12 @@ fn merging_other_versions_is_refused_by_name_unless_allowed() {
 
 #[test]
 fn a_run_stops_at_a_whole_game_when_a_program_changes_or_vanishes() {
-    for (action, said) in [("echo '#' >>bot.sh", "changed"), ("rm -f bot.sh; exit", "vanished")] {
+    for (action, said) in [(r#"append("bot", " ")"#, "changed"), (r#"remove("bot"); quit(0)"#, "vanished")] {
         let desk = Desk::new();
-        desk.write("bot.sh", shell_bot(action));
-        let run = format!("match 'sh bot.sh' greedy --games 8 --seed 1 {PATIENT} --log g --json --resume");
+        desk.write_program("bot", &acting_in_game_3(action));
+        let run = format!("match ./bot greedy --games 8 --seed 1 {PATIENT} --log g --json --resume");
         let ran = desk.run(&run);
-        assert_has!(ran.stderr, format!("bot.sh, the program of bot, {said}"));
+        assert_has!(ran.stderr, format!("bot, the program of bot, {said}"));
         let summary: Value = serde_json::from_str(&ran.stdout).unwrap();
         assert_eq!((ran.code, &summary["games"], &summary["first_forfeits"]), (1, &json!(2), &json!([])));
         assert_has!(desk.run("verify g").ok(), "2 games");
@@ -129,9 +138,10 @@ fn a_run_stops_at_a_whole_game_when_a_program_changes_or_vanishes() {
 #[test]
 fn a_changed_data_file_is_a_warning_and_a_touched_program_is_nothing() {
     let desk = Desk::new();
-    desk.write("bot.sh", shell_bot("touch bot.sh; echo 2 >weights"));
+    let rewrites = r#"copy("bot", "same"); copy("same", "bot"); append("weights", "2")"#;
+    desk.write_program("bot", &acting_in_game_3(rewrites));
     desk.write("weights", "1");
-    let summary = desk.run(&format!("match 'sh bot.sh weights' greedy --games 4 {PATIENT} --json")).json();
+    let summary = desk.run(&format!("match './bot weights' greedy --games 4 {PATIENT} --json")).json();
     assert_eq!((&summary["games"], summary["warnings"].as_array().unwrap().len()), (&json!(4), 1));
     assert_has!(
         summary["warnings"][0],
@@ -167,7 +177,8 @@ fn a_report_counts_each_game_once_and_says_so() {
     ] {
         desk.run(&format!("match {run} --seed 1 --log {log}")).ok();
     }
-    desk.run_shell("tail -n +2 run >bare; cat bare bare >twice").ok();
+    desk.write("bare", without_header(&desk, "run"));
+    desk.write("twice", desk.read("bare").repeat(2));
     let alone = desk.run("report run --json").json();
     for (files, repeats) in
         [("one run", 1), ("bare bare", 10), ("twice", 10), ("run bare", 10), ("run shard", 4)]
@@ -187,20 +198,23 @@ fn a_report_counts_each_game_once_and_says_so() {
 fn a_report_counts_a_second_run_of_a_bot_that_is_not_deterministic() {
     let desk = Desk::new();
     // The variable stands for the bot's own dice. Both runs play their first set alike.
-    desk.write("bot.sh", "exec dekabes bot bot.rhai --set DICE=$DICE");
+    desk.write_program(
+        "bot",
+        r#"turn_into(["dekabes", "bot", "bot.rhai", "--set", "DICE=" + variable("DICE")])"#,
+    );
     desk.write(
         "bot.rhai",
         "const DICE = 0;\nfn choose(turn) { turn.legal[if turn.game > 2 { DICE } else { 0 }] }",
     );
     for (dice, log) in [(0, "a"), (-1, "b")] {
-        let run = format!("match 'sh bot.sh' greedy --games 6 --seed 1 {PATIENT} --log {log}");
-        desk.run_shell(&format!("DICE={dice} dekabes {run}")).ok();
+        let run = format!("match ./bot greedy --games 6 --seed 1 {PATIENT} --log {log}");
+        Ran::of(desk.dekabes(&run).env("DICE", dice.to_string())).ok();
     }
     let fingerprints = |log: &str| parse_lines(&desk.read(log))[0]["bots"].clone();
     assert_eq!(fingerprints("a"), fingerprints("b"));
     let both = desk.run("report a b --json").json();
     assert_eq!((&both["games"], &both["warnings"]), (&json!(12), &json!([])));
-    desk.run_shell("for log in a b a; do tail -n +2 $log; done >joined").ok();
+    desk.write("joined", ["a", "b", "a"].map(|log| without_header(&desk, log)).concat());
     for files in ["a b b a", "joined"] {
         assert_eq!(
             desk.run(&format!("report {files} --json")).json()["entrants"],
@@ -219,7 +233,7 @@ fn namesakes_are_named_for_their_folders_and_an_older_log_keeps_its_names() {
     let play =
         |bots: &str| desk.run(&format!("tournament {bots} --games 2 --seed 1 {PATIENT} --json")).json();
     assert_eq!(names(&play("subs/*/src/bot.rhai")), ["ana", "jo"]);
-    assert_eq!(names(&play("*/[aj][no]*/src/bot.rhai")), ["late/jo", "subs/ana", "subs/jo"]);
+    assert_eq!(names(&play("late/*/src/bot.rhai subs/*/src/bot.rhai")), ["late/jo", "subs/ana", "subs/jo"]);
     assert_eq!(names(&play("greedy greedy=random greedy")), ["greedy#2", "greedy", "greedy#3"]);
 
     play("subs/*/src/bot.rhai --log g");
@@ -254,7 +268,7 @@ fn the_one_game_command_plays_the_same_table_after_a_skipped_bot_is_fixed() {
         format!("tournament broken.rhai greedy smart quits.rhai --skip-broken --games 2 {PATIENT} --json");
     let first = desk.run(&run).json()["first_forfeits"][0].clone();
     desk.write("broken.rhai", FIRST);
-    let again = desk.run_shell(&format!("{} --json", first["replay_command"].as_str().unwrap())).json();
+    let again = desk.paste(&format!("{} --json", first["replay_command"].as_str().unwrap())).json();
     assert_eq!(again["first_forfeits"][0]["turn"], first["turn"]);
     assert_eq!(names(&again), ["greedy", "smart", "quits"]);
     assert_has!(desk.run("tournament greedy smart --leave-out 3").refused(), "the last bot is number 2");

@@ -82,6 +82,7 @@ fn utf_16_with_no_mark_is_refused_with_the_remedy() {
 }
 
 #[test]
+#[cfg(unix)]
 fn stored_files_lie_in_the_xdg_folders_on_every_unix() {
     let desk = Desk::new();
     let play = "dekabes play --seed 1 --save-defaults";

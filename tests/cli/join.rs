@@ -8,6 +8,8 @@ use serde_json::{Value, json};
 use crate::assert_has;
 use crate::network::{Peer, Proxy, Server, finish};
 use crate::support::{Desk, PATIENT, Ran, files_in, lines_of_type, parse_lines, wait_for};
+use crate::system::CONFIG;
+#[cfg(unix)]
 use crate::terminal::Terminal;
 
 #[test]
@@ -69,7 +71,7 @@ fn hosting_again_within_the_grace_time_gives_a_code_that_works() {
 fn the_transcript_has_the_true_reason_when_a_clients_bot_fails() {
     let desk = Desk::new();
     let server = Server::start(&desk, "--fill-after 0s");
-    for (bot, reason) in [("crashes.sh exits", "crash"), ("illegal.sh pass", "illegal_move")] {
+    for (bot, reason) in [("crashes.bot exits", "crash"), ("illegal.bot pass", "illegal_move")] {
         let flags = format!("--name a --bot 'fixtures/bots/{bot}' --games 1 --mode block14 --log {reason}");
         finish(server.join(&desk, &flags));
         assert_eq!(lines_of_type(&desk.read(reason), "forfeit")[0]["reason"], reason);
@@ -81,9 +83,8 @@ fn the_client_reconnects_by_itself() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");
     let proxy = Proxy::to(&server);
-    let line =
-        format!("exec dekabes join {} --name bot --bot greedy --games 1 --mode block14", proxy.address);
-    let bot = desk.shell(&line).spawn().unwrap();
+    let line = format!("join {} --name bot --bot greedy --games 1 --mode block14", proxy.address);
+    let bot = desk.start(&line);
     let (mut rival, _) = server.log_in(json!({"name": "ana"}));
     rival.send("queue", json!({"mode": "block14"}));
     let turn = rival.until(&["turn"]);
@@ -95,6 +96,7 @@ fn the_client_reconnects_by_itself() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_turn_that_runs_out_at_the_prompt_is_not_asked_again_after_a_reconnection() {
     let desk = Desk::new();
     let server = Server::start(&desk, "--fill-after 0s --move-time 4s");
@@ -108,6 +110,7 @@ fn a_turn_that_runs_out_at_the_prompt_is_not_asked_again_after_a_reconnection() 
 }
 
 #[test]
+#[cfg(unix)]
 fn a_person_can_look_around_and_leave_while_waiting() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");
@@ -151,12 +154,10 @@ fn a_game_lost_while_away_counts_among_a_bots_games() {
     let desk = Desk::new();
     let server = Server::start(&desk, "--fill-after 0s --grace 1ms");
     let proxy = Proxy::to(&server);
-    desk.write("bot.sh", ". fixtures/bots/lib.sh; greet; next_turn; touch asked; until [ -e go ]; do sleep 0.1; done; answer; play_on");
-    let line = format!(
-        "exec dekabes join {} --name a --bot 'sh bot.sh' --games 1 --mode block14 --log g {PATIENT}",
-        proxy.address
-    );
-    let bot = desk.shell(&line).spawn().unwrap();
+    desk.write_program("bot", r#"greet(); next_turn(); touch("asked"); wait_for("go"); answer(); play_on()"#);
+    let line =
+        format!("join {} --name a --bot ./bot --games 1 --mode block14 --log g {PATIENT}", proxy.address);
+    let bot = desk.start(&line);
     wait_for(|| desk.path("asked").exists());
     proxy.keep_out_until(|| !server.standings(&desk).is_empty());
     desk.write("go", "");
@@ -193,7 +194,7 @@ fn a_token_serves_every_name_of_this_machine_and_no_other_host() {
         |address: &str| desk.run(&format!("join {address} --name ana --bot greedy --games 1 {PATIENT}"));
     join(&server.address).ok();
     join(&server.address.replace("127.0.0.1", "localhost")).ok();
-    let file = files_in(desk.path("config/dekabes/tokens")).remove(0);
+    let file = files_in(desk.path(&format!("{CONFIG}/tokens"))).remove(0);
     std::fs::rename(&file, file.to_str().unwrap().replace("@localhost@", "@club.example@")).unwrap();
     assert_has!(join(&server.address).refused(), "You have its token for the address club.example");
 }
@@ -201,13 +202,13 @@ fn a_token_serves_every_name_of_this_machine_and_no_other_host() {
 #[test]
 fn a_token_is_not_sent_to_another_server_at_the_same_address() {
     let desk = Desk::new();
-    desk.run_shell("mkdir -p config/dekabes && cp -r fixtures/released/tokens-1 config/dekabes/tokens").ok();
+    desk.copy("fixtures/released/tokens-1", &format!("{CONFIG}/tokens"));
     let released =
-        parse_lines(&std::fs::read_to_string(&files_in(desk.path("config/dekabes/tokens"))[0]).unwrap());
+        parse_lines(&std::fs::read_to_string(&files_in(desk.path(&format!("{CONFIG}/tokens")))[0]).unwrap());
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let line = format!("exec dekabes join {} --name ana", listener.local_addr().unwrap());
+    let line = format!("join {} --name ana", listener.local_addr().unwrap());
     for (id, token) in [("0123456789abcdef", &Value::Null), ("62b6080beae83c9a", &released[0]["token"])] {
-        let mut client = desk.shell(&line).spawn().unwrap();
+        let mut client = desk.start(&line);
         let mut mock = Peer::over(listener.accept().unwrap().0);
         mock.send("hello", json!({"protocol": 1, "server": id, "features": [], "started_ms": 0}));
         assert_eq!(&mock.until(&["ready"])["token"], token);
@@ -217,6 +218,7 @@ fn a_token_is_not_sent_to_another_server_at_the_same_address() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_digit_typed_before_a_turn_is_no_part_of_its_move() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");
@@ -236,6 +238,7 @@ fn a_digit_typed_before_a_turn_is_no_part_of_its_move() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_held_enter_plays_no_forced_move_and_a_later_press_does() {
     let desk = Desk::new();
     let real = Server::start(&desk, "");
@@ -271,12 +274,13 @@ fn a_held_enter_plays_no_forced_move_and_a_later_press_does() {
 }
 
 #[test]
+#[cfg(unix)]
 fn no_name_is_taken_while_its_token_cannot_be_saved() {
     let desk = Desk::new();
     let server = Server::start(&desk, "--fill-after 0s");
-    let join = format!("exec dekabes join {} --name ana --bot greedy --games 1 {PATIENT}", server.address);
-    assert_has!(desk.run_shell(&format!("ulimit -f 0; {join}")).stderr, "cannot write in");
-    assert_has!(desk.run_shell(&join).ok(), "of 1 won");
+    let join = format!("join {} --name ana --bot greedy --games 1 {PATIENT}", server.address);
+    assert_has!(desk.run_shell(&format!("ulimit -f 0; exec dekabes {join}")).stderr, "cannot write in");
+    assert_has!(desk.run(&join).ok(), "of 1 won");
 }
 
 #[test]
@@ -286,9 +290,8 @@ fn the_client_reads_keys_in_any_order_and_error_codes_that_it_does_not_know() {
     let ([(recorded, _), _other], turn) = real.pair(false);
 
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let line =
-        format!("exec dekabes join {} --name ana --bot greedy {PATIENT}", listener.local_addr().unwrap());
-    let client = desk.shell(&line).spawn().unwrap();
+    let line = format!("join {} --name ana --bot greedy {PATIENT}", listener.local_addr().unwrap());
+    let client = desk.start(&line);
     let mut mock = Peer::over(listener.accept().unwrap().0);
     let reversed = |message: &Value| {
         let fields =
@@ -310,6 +313,7 @@ fn the_client_reads_keys_in_any_order_and_error_codes_that_it_does_not_know() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_win_while_away_is_told_on_return() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");
@@ -319,8 +323,7 @@ fn a_win_while_away_is_told_on_return() {
     mover.send("resign", json!({}));
     mover.until(&["result"]);
     let name = welcome["name"].as_str().unwrap();
-    let file =
-        format!("config/dekabes/tokens/{name}@localhost@{}.json", mover.seen[0]["server"].as_str().unwrap());
+    let file = format!("{CONFIG}/tokens/{name}@localhost@{}.json", mover.seen[0]["server"].as_str().unwrap());
     desk.write(&file, json!({"format": 1, "token": welcome["token"]}).to_string());
     let mut terminal = Terminal::run(&desk, &format!("dekabes join {} --name {name}", server.address));
     terminal.expect("Game 1 ended while you were away. You won.");

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use fluent_syntax::ast::Entry;
 
 use crate::assert_has;
+#[cfg(unix)]
+use crate::support::Ran;
 use crate::support::{Desk, PROJECT};
 
 const KNOWN: &str = "play greedy --mode block7 --deals fixtures/deals/known.jsonl --seed 1";
@@ -112,25 +114,33 @@ fn a_game_in_creole_and_one_in_french() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_language_comes_from_the_flag_or_else_from_the_locale_and_changes_no_record() {
     let mut records = BTreeSet::new();
-    for (start, expected) in [
-        ("LANG=fr_HT.UTF-8 dekabes", "Vous abandonnez."),
-        ("LANG=ht dekabes", "Ou abandone."),
-        ("LANG=de_DE dekabes", "You resign."),
-        ("LANG=fr_FR LC_MESSAGES=ht_HT dekabes", "Ou abandone."),
-        ("LANG=fr_FR LC_MESSAGES=ht_HT LC_ALL=C.UTF-8 dekabes", "You resign."),
-        ("LC_ALL=en_US LANGUAGE=es:ht:fr dekabes", "Ou abandone."),
-    ] {
+    // Windows has a setting in place of these variables.
+    let cases = [
+        ("LANG=fr_HT.UTF-8", "Vous abandonnez."),
+        ("LANG=ht", "Ou abandone."),
+        ("LANG=de_DE", "You resign."),
+        ("LANG=fr_FR LC_MESSAGES=ht_HT", "Ou abandone."),
+        ("LANG=fr_FR LC_MESSAGES=ht_HT LC_ALL=C.UTF-8", "You resign."),
+        ("LC_ALL=en_US LANGUAGE=es:ht:fr", "Ou abandone."),
+    ];
+    for (variables, expected) in cases {
         let desk = Desk::new();
+        let command = |arguments: &str| {
+            let mut command = desk.dekabes(arguments);
+            command.envs(variables.split(' ').map(|it| it.split_once('=').unwrap()));
+            command
+        };
         // Commands are understood in every language, whichever is shown.
         assert_has!(
-            desk.run_shell(&format!("printf 'sis sis\\nabandonner\\n' | {start} {KNOWN} --log g")).ok(),
+            Ran::fed(&mut command(&format!("{KNOWN} --log g")), "sis sis\nabandonner\n").ok(),
             expected
         );
-        assert_has!(desk.run_shell(&format!("{start} replay --lang en")).ok(), "human resigns.");
+        assert_has!(Ran::of(&mut command("replay --lang en")).ok(), "human resigns.");
         let for_authors = ["review g --json", "review g --bot greedy", "verify g", "match no-such-bot smart"];
-        let printed = for_authors.map(|it| desk.run_shell(&format!("{start} {it} 2>&1")).stdout);
+        let printed = for_authors.map(|it| Ran::of(&mut command(it))).map(|ran| (ran.stdout, ran.stderr));
         records.insert((desk.read("g"), printed));
     }
     assert_eq!(records.len(), 1);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use crate::assert_has;
-use crate::folders::{FIRST_MOVE, shell_bot, write_built_bot};
+use crate::folders::{FIRST_MOVE, program_bot, write_built_bot};
 use crate::support::{Desk, PATIENT, PROJECT, files_in, lines_of_type, signal, wait_for};
 
 const HOSTILE: &str = "<img src=x onerror=alert(1)>&\"";
@@ -29,7 +29,12 @@ pub fn league(desk: &Desk, arguments: &str) -> (u64, Value) {
 }
 
 pub fn all_text(desk: &Desk, folder: &str) -> String {
-    desk.run_shell(&format!("find {folder} -type f -exec cat {{}} +")).ok()
+    let entries = walkdir::WalkDir::new(desk.path(folder)).sort_by_file_name().into_iter();
+    let files = entries.map(Result::unwrap).filter(|entry| entry.file_type().is_file());
+    // Windows lets nobody read a lock file that is in use.
+    files
+        .map(|file| String::from_utf8_lossy(&std::fs::read(file.path()).unwrap_or_default()).into_owned())
+        .collect()
 }
 
 #[test]
@@ -48,7 +53,8 @@ fn it_plays_only_what_is_new_and_equals_a_fresh_league() {
     desk.write("subs/jo/bot.rhai", FIRST_MOVE);
     assert_eq!(step("--games 8 --compress"), 24);
     desk.write("subs/jo/bot.rhai", before);
-    desk.run_shell("rm -r cup/cache subs/max").ok();
+    desk.remove("cup/cache");
+    desk.remove("subs/max");
     assert_eq!(step("--games 8"), 0);
     desk.write("subs/zoe/bot.rhai", FIRST_MOVE);
     assert_eq!(step("--games 8"), 24);
@@ -94,7 +100,7 @@ fn a_table_is_played_as_if_there_were_no_other() {
     desk.write("subs/zoe/bot.rhai", counter);
     league(&desk, "all subs/* --games 6 --seed 1");
     for pair in ["subs/max subs/zoe", "subs/jo subs/max"] {
-        desk.run_shell("rm -rf pair").ok();
+        desk.remove("pair");
         league(&desk, &format!("pair {pair} --games 6 --seed 1"));
         let [table] = &files_in(desk.path("pair/games"))[..] else { panic!("a pair has one table") };
         let in_league = desk.path("all/games").join(table.file_name().unwrap());
@@ -164,10 +170,10 @@ fn troubled_class() -> Desk {
     desk.write("subs/empty/notes.txt", "");
     desk.write("subs/typo/bot.rhai", "fn choose(turn) { turn.legal[0 }");
     desk.write("subs/thrower/bot.rhai", format!("fn choose(turn) {{ print(\"PRIVATE\"); if turn.game == 3 {{ throw {HOSTILE:?}; }} turn.legal[0] }}"));
-    desk.write("subs/quitter/dekabes.toml", format!("name = {HOSTILE:?}\ncommand = 'sh main.sh'"));
-    desk.write("subs/quitter/main.sh", shell_bot(&desk, "echo PRIVATE >&2; exit 1"));
-    write_built_bot(&desk, "subs/built", "echo PRIVATE");
-    write_built_bot(&desk, "subs/unbuilt", "echo PRIVATE; exit 2");
+    desk.write("subs/quitter/dekabes.toml", format!("name = {HOSTILE:?}\ncommand = 'puppet main'"));
+    desk.write("subs/quitter/main", r#"warn("PRIVATE"); quit(1)"#);
+    write_built_bot(&desk, "subs/built", r#"say("PRIVATE")"#);
+    write_built_bot(&desk, "subs/unbuilt", r#"say("PRIVATE"); quit(2)"#);
     desk
 }
 
@@ -200,7 +206,13 @@ fn broken_bots_are_listed_and_what_bots_print_stays_off_the_site() {
     let private = all_text(&desk, "cup/private");
     assert_has!(desk.read("cup/private/thrower.txt"), "script_error in game 3 against built");
     assert_has!(desk.read("cup/private/thrower.txt"), "stderr in game 1 against built");
-    assert_eq!(desk.run_shell("grep -l PRIVATE cup/private/*").ok().lines().count(), 4);
+    assert_eq!(
+        files_in(desk.path("cup/private"))
+            .iter()
+            .filter(|it| std::fs::read_to_string(it).unwrap().contains("PRIVATE"))
+            .count(),
+        4
+    );
     league(&desk, "cup subs/*");
     assert_eq!(all_text(&desk, "cup/private"), private);
 }
@@ -209,18 +221,10 @@ fn broken_bots_are_listed_and_what_bots_print_stays_off_the_site() {
 fn a_bot_that_is_replaced_during_the_run_does_not_stop_the_rest() {
     for file in ["main.sh", "helper.txt"] {
         let desk = class(&["ana", "jo"]);
-        desk.write("subs/max/dekabes.toml", "command = 'sh main.sh'");
         desk.write("subs/max/helper.txt", "");
-        desk.write(
-            "subs/max/main.sh",
-            shell_bot(
-                &desk,
-                &format!(
-                    "cd '{}'; [ -e ../../started ] && echo >>{file}; touch ../../started",
-                    desk.path("subs/max").display()
-                ),
-            ),
-        );
+        let [started, own] = ["started", &format!("subs/max/{file}")].map(|name| desk.address(name));
+        let edits = format!(r#"if exists("{started}") {{ append("{own}", " ") }} touch("{started}")"#);
+        desk.write_executable("subs/max/main.sh", program_bot(&edits));
         let (played, results) = league(&desk, "cup subs/* --games 2 --no-sandbox");
         assert_eq!((played, &results["games"], &results["broken"][0]["name"]), (2, &json!(2), &json!("max")));
         assert_has!(results["broken"][0]["reason"], file);
@@ -234,15 +238,14 @@ fn a_kill_loses_nothing_and_a_second_process_is_refused() {
     league(&desk, &format!("cup {flags} --games 2"));
     desk.write("cup/site/CNAME", "mine");
     let site = all_text(&desk, "cup/site");
-    let mut running =
-        desk.shell(&format!("exec dekabes league cup {flags} --games 1000000 {PATIENT}")).spawn().unwrap();
+    let mut running = desk.start(&format!("league cup {flags} --games 1000000 {PATIENT}"));
     wait_for(|| files_in(desk.path("cup/games")).iter().any(|log| log.metadata().unwrap().len() > 100_000));
     assert_has!(desk.run(&format!("league cup {flags}")).refused(), "another process is running");
     signal(&running, "KILL");
     running.wait().unwrap();
     assert_eq!(all_text(&desk, "cup/site"), site);
     let torn = files_in(desk.path("cup/games")).remove(0);
-    desk.run_shell(&format!("printf '{{\"type\":\"game_st' >>'{}'", torn.display())).ok();
+    desk.append(torn.to_str().unwrap(), r#"{"type":"game_st"#);
     let (played, results) = league(&desk, &format!("cup {flags} --games 20"));
     assert!(played <= 36);
     assert_eq!(results, league(&desk, &format!("fresh {flags} --games 20")).1);
@@ -256,19 +259,21 @@ fn what_would_mix_two_leagues_or_harm_a_folder_is_refused() {
     league(&desk, "cup subs/* --games 2 --mode draw --seed 1");
     desk.write("web/site/index.html", "mine");
     desk.write("web/max/bot.rhai", FIRST_MOVE);
-    desk.run_shell("cp -R cup linked; rm -r linked/site; ln -s ../web linked/site").ok();
+    if cfg!(unix) {
+        desk.run_shell("cp -R cup linked; rm -r linked/site; ln -s ../web linked/site").ok();
+        assert_has!(desk.run("league linked subs/*").refused(), "is a link");
+    }
     for (arguments, reason) in [
         ("cup subs/* --mode teams", "plays draw, not teams"),
         ("cup subs/* --rule target=2", "target=2"),
         ("cup subs/* --seed 2", "another seed"),
         ("subs/*", "name a new folder for the league first"),
-        ("linked subs/*", "is a link"),
         ("web web/max", "has a `site` already"),
     ] {
         assert_has!(desk.run(&format!("league {arguments}")).refused(), reason);
     }
     league(&desk, "other subs/* --games 2 --mode draw --seed 2");
-    desk.run_shell("cp other/games/* cup/games").ok();
+    desk.copy("other/games", "cup/games");
     assert_has!(desk.run("league cup subs/*").refused(), "remove it to play that table again");
     desk.write("cup/league.json", r#"{"format":3}"#);
     assert_has!(desk.run("league cup subs/*").refused(), "upgrade it");
@@ -286,7 +291,7 @@ fn a_league_with_too_few_bots_waits_for_more() {
 #[test]
 fn the_released_league_goes_on() {
     let desk = Desk::new();
-    desk.run_shell("cp -R fixtures/released/league-1/ cup").ok();
+    desk.copy("fixtures/released/league-1", "cup");
     let bots = "cup/ana cup/jo";
     assert_eq!(
         [league(&desk, &format!("cup {bots}")).0, league(&desk, &format!("cup {bots} --games 4")).0],
@@ -322,9 +327,13 @@ fn groups_that_never_met_are_ranked_apart() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_sandboxed_bot_cannot_read_the_leagues_secrets() {
     let desk = Desk::new();
-    desk.write("spy.sh", shell_bot(&desk, "cat cup/league.json cup/games/* | grep seed >&2 && exit 1"));
+    desk.write(
+        "spy.sh",
+        crate::confinement::shell_bot(&desk, "cat cup/league.json cup/games/* | grep seed >&2 && exit 1"),
+    );
     let run = |flags: &str| league(&desk, &format!("cup 'sh spy.sh' greedy smart {flags}")).1;
     assert_eq!(run("--games 2 --no-sandbox")["broken"][0]["name"], "spy");
     let sandboxed = run("");
@@ -345,4 +354,21 @@ fn the_pages_fit_a_phone_and_a_laptop() {
         "node '{PROJECT}/tests/page/standings.js' *.html cup/site/index.html cup/site/bots/*"
     ))
     .ok();
+}
+
+#[test]
+fn every_name_has_a_page_that_every_system_can_hold() {
+    let desk = Desk::new();
+    let names = ["Ana", "ana", "con", "NUL", "com1", "dot."];
+    league(
+        &desk,
+        &format!("cup {} --games 1 --rule max_rounds=1", names.map(|it| format!("{it}=greedy")).join(" ")),
+    );
+    let pages = files_in(desk.path("cup/site/bots"));
+    let stems: Vec<_> = pages.iter().map(|page| page.file_stem().unwrap().to_str().unwrap()).collect();
+    assert_eq!(
+        stems.iter().map(|it| it.split_inclusive('~').next().unwrap()).collect::<Vec<_>>(),
+        ["ana", "ana~", "com1~", "con~", "dot_~", "nul~"]
+    );
+    stems.iter().for_each(|stem| assert_has!(desk.read("cup/site/index.html"), format!("bots/{stem}.html")));
 }

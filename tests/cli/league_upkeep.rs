@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::assert_has;
-use crate::folders::{FIRST_MOVE, shell_bot};
+use crate::folders::{FIRST_MOVE, program_bot};
 use crate::league::{all_text, class, league};
 use crate::support::{Desk, PATIENT, files_in, lines_of_type};
 
@@ -18,7 +18,8 @@ fn played(desk: &Desk, bots: &str, flags: &str, all_flags: &str) -> u64 {
     };
     let (played, results) = run(format!("cup {flags}"));
     assert_eq!(results, run(format!("fresh {all_flags}")).1, "{flags}");
-    desk.run_shell("rm -r fresh; dekabes verify cup/games/*").ok();
+    desk.remove("fresh");
+    desk.run("verify cup/games/*").ok();
     played
 }
 
@@ -39,7 +40,7 @@ fn a_clock_is_remembered_and_a_change_replays_only_the_tables_that_it_could_affe
     // With less time, all but the table of built-ins might go otherwise.
     assert_eq!(step("--games 4 --move-time 80s"), 20);
     assert_eq!(step("--games 2 --move-time 60s"), 0);
-    desk.run_shell("rm -r cup/cache").ok();
+    desk.remove("cup/cache");
     assert_eq!(step("--games 4 --move-time 90s"), 0);
 }
 
@@ -81,7 +82,7 @@ fn hiding_names_or_setting_an_option_replays_the_bots_that_can_tell() {
 #[test]
 fn a_released_league_takes_its_first_clock_for_that_of_its_games() {
     let desk = Desk::new();
-    desk.run_shell("cp -R fixtures/released/league-1/ cup").ok();
+    desk.copy("fixtures/released/league-1", "cup");
     let run =
         |flags: &str| desk.run(&format!("league cup cup/ana cup/jo --start-time 60s {flags} --json")).json();
     assert_eq!(run("--move-time 90s")["played"], 0);
@@ -95,7 +96,7 @@ fn a_released_league_takes_its_first_clock_for_that_of_its_games() {
 #[test]
 fn a_released_leagues_timeouts_go_when_the_clock_is_raised() {
     let desk = Desk::new();
-    desk.run_shell("cp -R fixtures/released/league-1/ cup").ok();
+    desk.copy("fixtures/released/league-1", "cup");
     let log = files_in(desk.path("cup/games")).remove(0);
     let text = std::fs::read_to_string(&log).unwrap();
     // The release's first game, with its first turn after the opening lost on time.
@@ -109,7 +110,7 @@ fn a_released_leagues_timeouts_go_when_the_clock_is_raised() {
     let run = |flags: &str| {
         desk.run(&format!("league cup cup/ana cup/jo --games 1 --start-time 60s {flags} --json")).json()
     };
-    desk.run_shell("cp -R cup untouched").ok();
+    desk.copy("cup", "untouched");
     let opened = desk.run("league untouched cup/ana cup/jo --games 1 --start-time 60s --json").json();
     assert_eq!((&opened["played"], &opened["first_forfeits"][0]["reason"]), (&json!(0), &json!("timeout")));
     let raised = run("--move-time 60s");
@@ -132,7 +133,7 @@ fn a_league_tells_of_bots_that_never_differ_and_of_a_changed_date() {
 #[test]
 fn a_league_of_format_2_goes_on() {
     let desk = Desk::new();
-    desk.run_shell("cp -R fixtures/released/league-2/ cup").ok();
+    desk.copy("fixtures/released/league-2", "cup");
     let run = |flags: &str| desk.run(&format!("league cup cup/ana cup/jo {flags} --json")).json();
     assert_eq!(run("")["played"], 0);
     assert_eq!(desk.read("cup/history.jsonl"), desk.read("fixtures/released/league-2/history.jsonl"));
@@ -142,13 +143,14 @@ fn a_league_of_format_2_goes_on() {
 #[test]
 fn a_bot_that_stops_starting_is_unrated_until_it_has_played_its_games() {
     let desk = class(&["ana", "jo"]);
-    desk.write("max.sh", shell_bot(&desk, "[ -e gone ] && exit 9; [ -e failing ] && mv failing gone"));
+    let fails = r#"if exists("gone") { quit(9) } if exists("failing") { remove("failing"); touch("gone") }"#;
+    desk.write_executable("max", program_bot(fails));
     desk.write("failing", "");
-    let bots = "subs/* 'sh max.sh' --games 2 --seed 1 --no-sandbox";
+    let bots = "subs/* ./max --games 2 --seed 1 --no-sandbox";
     let (_, results) = league(&desk, &format!("cup {bots}"));
     assert_eq!((&results["games"], &results["broken"][0]["name"]), (&json!(2), &json!("max")));
     assert_has!(results["broken"][0]["reason"], "exit status 9");
-    desk.run_shell("rm gone").ok();
+    desk.remove("gone");
     let (played, results) = league(&desk, &format!("cup {bots}"));
     assert_eq!((played, &results["first_forfeits"]), (4, &json!([])));
     assert_eq!(results, league(&desk, &format!("fresh {bots}")).1);
@@ -246,7 +248,7 @@ fn damaged_settings_or_history_are_refused_with_a_remedy_that_works() {
     for damaged in [settings.replace(r#""17""#, r#""18""#), settings[..40].to_owned(), String::new()] {
         desk.write("cup/league.json", damaged);
         assert_has!(desk.run(&command).refused(), "Copy cup/cache/league.json over it");
-        desk.run_shell("cp cup/cache/league.json cup").ok();
+        desk.copy("cup/cache/league.json", "cup/league.json");
         assert_eq!(league(&desk, "cup greedy smart"), expected);
     }
     let history = desk.read("cup/history.jsonl");
@@ -258,6 +260,7 @@ fn damaged_settings_or_history_are_refused_with_a_remedy_that_works() {
         desk.write("cup/history.jsonl", "");
         assert_eq!(league(&desk, "cup greedy smart"), expected);
     }
-    desk.run_shell("rm -r cup/cache; echo >cup/league.json").ok();
+    desk.remove("cup/cache");
+    desk.write("cup/league.json", "\n");
     assert_has!(desk.run(&command).refused(), "Restore it from a backup");
 }

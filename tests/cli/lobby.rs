@@ -3,11 +3,16 @@
 use serde_json::json;
 
 use crate::assert_has;
-use crate::network::{Proxy, Server};
-use crate::support::{Desk, PATIENT};
+#[cfg(unix)]
+use crate::network::Proxy;
+use crate::network::Server;
+use crate::support::{Desk, PATIENT, Ran};
+use crate::system::CONFIG;
+#[cfg(unix)]
 use crate::terminal::Terminal;
 
 #[test]
+#[cfg(unix)]
 fn while_waiting_a_person_can_look_around_change_queue_and_fill_seats() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");
@@ -32,6 +37,7 @@ fn while_waiting_a_person_can_look_around_change_queue_and_fill_seats() {
 }
 
 #[test]
+#[cfg(unix)]
 fn ratings_are_shown_before_a_game_and_the_change_after_it() {
     let desk = Desk::new();
     let server = Server::start(&desk, "--fill-after 0s");
@@ -63,7 +69,7 @@ fn a_released_visit_still_opens() {
     let desk = Desk::new();
     let server = Server::start(&desk, "--fill-after 0s");
     let visit = desk.read("fixtures/released/visit-1.json");
-    desk.write("config/dekabes/join.json", visit.replace("127.0.0.1:1804", &server.address));
+    desk.write(&format!("{CONFIG}/join.json"), visit.replace("127.0.0.1:1804", &server.address));
     desk.feed("join --mode draw", "resign\n").ok();
     assert_eq!(server.standings(&desk)[0]["name"], "ana");
 }
@@ -72,7 +78,9 @@ fn a_released_visit_still_opens() {
 fn a_code_lets_a_second_device_use_a_name_once() {
     let [first, second, third] = [(); 3].map(|()| Desk::new());
     let server = Server::start(&first, "--fill-after 0s");
-    let play = |desk: &Desk, command: &str| desk.run_shell(&format!("echo resign | {command} --mode draw"));
+    let play = |desk: &Desk, command: &str| {
+        Ran::fed(&mut desk.pasted(&format!("{command} --mode draw")), "resign\n")
+    };
     let join = format!("dekabes join {} --name ana", server.address);
     play(&first, &join).ok();
     let refusal = play(&second, &join).refused();
@@ -95,6 +103,7 @@ fn a_code_lets_a_second_device_use_a_name_once() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_rivals_drop_is_shown_at_once_above_a_line_that_is_half_typed() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");
@@ -115,6 +124,7 @@ fn a_rivals_drop_is_shown_at_once_above_a_line_that_is_half_typed() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_reconnection_after_a_rivals_forfeit_leaves_the_turn_open() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");

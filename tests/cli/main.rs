@@ -7,6 +7,7 @@ mod bench;
 mod causes;
 mod coach;
 mod confinement;
+mod desk;
 mod docs;
 #[cfg(feature = "online")]
 mod family;
@@ -60,6 +61,8 @@ mod standing;
 mod starting;
 mod strategies;
 mod support;
+mod system;
+#[cfg(unix)]
 mod terminal;
 mod toolkit;
 mod tournaments;
@@ -72,4 +75,6 @@ mod watching;
 mod web;
 #[cfg(feature = "online")]
 mod web_page;
+#[cfg(windows)]
+mod windows;
 mod zips;

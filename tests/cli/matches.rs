@@ -92,7 +92,7 @@ fn no_copy_sees_a_deal_twice_or_holds_two_seats() {
         ("--mode teams --deals fixtures/deals/typed.jsonl", 32),
     ] {
         let desk = Desk::new();
-        let bot = r#"'sh fixtures/bots/recorder.sh seen \"events\":true'"#;
+        let bot = crate::protocol::recorder("seen", r#""events":true"#);
         std::fs::create_dir(desk.path("seen")).unwrap();
         let transcript =
             desk.transcript(&format!("{bot} {bot} --games 8 --seed 1 --rule max_rounds=1 {flags}"));
@@ -141,7 +141,7 @@ fn the_json_summary_agrees_with_the_log() {
 fn names_come_from_labels_then_ready_then_files() {
     let desk = Desk::new();
     std::fs::copy(desk.path("scripts/greedy.rhai"), desk.path("x=my bot.rhai")).unwrap();
-    let bots = r#"GREEDY 'dekabes bot Greedy' 'x=my bot.rhai' 'sh fixtures/bots/recorder.sh .'"#;
+    let bots = r#"GREEDY 'dekabes bot Greedy' 'x=my bot.rhai' 'fixtures/bots/recorder.bot .'"#;
     let transcript = desk.transcript(&format!("{bots} --games 1 --rule max_rounds=1"));
     assert_eq!(
         lines_of_type(&transcript, "game_start")[0]["players"],
@@ -192,7 +192,9 @@ fn the_command_that_replays_a_forfeit_keeps_only_what_decides_that_game() {
     let summary =
         desk.run(&format!("match {flags} --games 2 --seed 7 {PATIENT} -- greedy -quits.rhai")).json();
     let command = summary["first_forfeits"][0]["replay_command"].as_str().unwrap();
-    let kept = format!("--mode draw --rule 'target=1' --games 2 {PATIENT} --seed 7 --game 1");
-    assert_eq!(command, format!("dekabes match {kept} -- greedy -quits.rhai"));
-    assert_has!(desk.run_shell(command).ok(), "first script_error, in game 1");
+    let rule = if cfg!(windows) { "target=1" } else { "'target=1'" };
+    let script = if cfg!(windows) { "\"-quits.rhai\"" } else { "-quits.rhai" };
+    let kept = format!("--mode draw --rule {rule} --games 2 {PATIENT} --seed 7 --game 1");
+    assert_eq!(command, format!("dekabes match {kept} -- greedy {script}"));
+    assert_has!(desk.paste(command).ok(), "first script_error, in game 1");
 }

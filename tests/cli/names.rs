@@ -5,7 +5,8 @@ use serde_json::json;
 
 use crate::assert_has;
 use crate::network::Server;
-use crate::support::{Desk, files_in};
+use crate::support::{Desk, Ran, files_in};
+use crate::system::CONFIG;
 
 #[test]
 fn a_real_name_is_shown_as_typed_and_is_one_name_however_it_is_spelt() {
@@ -17,11 +18,14 @@ fn a_real_name_is_shown_as_typed_and_is_one_name_however_it_is_spelt() {
     play("Zoé D’Arcy");
     assert_has!(play("ZOE\u{301}-d'arcy"), "0 of 2 won");
     assert_eq!(server.standings(&desk)[0]["name"], "Zoé D’Arcy");
-    assert_eq!(files_in(desk.path("config/dekabes/tokens")).len(), 1);
+    assert_eq!(files_in(desk.path(&format!("{CONFIG}/tokens"))).len(), 1);
     assert_eq!(server.log_in(json!({"name": "zoé d'arcy"})).1["code"], "name_taken");
     assert_has!(desk.run("play --stats").ok(), "0 won of 2 games");
     let command = desk.run("join --transfer").ok().lines().last().unwrap().to_owned();
-    assert_has!(Desk::new().run_shell(&format!("echo resign | {command} --mode draw")).ok(), "0 of 3 won");
+    assert_has!(
+        Ran::fed(&mut Desk::new().pasted(&format!("{command} --mode draw")), "resign\n").ok(),
+        "0 of 3 won"
+    );
 }
 
 #[test]

@@ -18,10 +18,7 @@ pub struct Server {
 
 impl Server {
     pub fn start(desk: &Desk, flags: &str) -> Self {
-        let mut process = desk
-            .shell(&format!("exec dekabes serve --listen 127.0.0.1:0 --data db {flags}"))
-            .spawn()
-            .unwrap();
+        let mut process = desk.start(&format!("serve --listen 127.0.0.1:0 --data db {flags}"));
         let mut lines = BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap);
         let address = lines.next().unwrap().strip_prefix("listening on ").unwrap().to_owned();
         let link = flags.contains("--web").then(|| lines.next().unwrap());
@@ -40,7 +37,7 @@ impl Server {
     }
 
     pub fn join(&self, desk: &Desk, flags: &str) -> Child {
-        desk.shell(&format!("exec dekabes join {} {PATIENT} {flags}", self.address)).spawn().unwrap()
+        desk.start(&format!("join {} {PATIENT} {flags}", self.address))
     }
 
     pub fn standings(&self, desk: &Desk) -> Vec<Value> {

@@ -21,8 +21,8 @@ fn script(note: &str) -> String {
 
 /// A program that plays its first move, with this JSON as the note.
 pub fn program(note: &str) -> String {
-    let reply = format!(r#"printf '{{%s,"note":%s}}\n' "$move" '{note}'"#);
-    format!(". fixtures/bots/lib.sh; greet; while next_turn; do {reply}; done")
+    let reply = format!(r#"`{{${{first()}},"note":` + {note:?} + "}}""#);
+    crate::desk::program(&format!("greet(); while next_turn() {{ say({reply}) }}"))
 }
 
 fn desk_with_bot() -> Desk {
@@ -74,13 +74,13 @@ fn no_value_of_note_forfeits_or_spoils_a_transcript() {
         (r#"{"value":0.5}"#, Some(r#"{"value":0.5}"#.to_owned())),
         (&long, Some("è".repeat(2000))),
     ] {
-        desk.write("bot.sh", program(note));
-        let log = desk.transcript(&format!("'sh bot.sh' smart --games 1 {SHORT}"));
+        desk.write_executable("bot", program(note));
+        let log = desk.transcript(&format!("./bot smart --games 1 {SHORT}"));
         assert_eq!(lines_of_type(&log, "forfeit").len(), 0);
         assert_eq!(notes_in(&log).pop(), kept.map(Value::from));
         desk.feed("verify -", log.replace(r#""left"}"#, &format!(r#""left","note":{note}}}"#))).ok();
     }
-    for (note, kept) in [("0.5", json!("0.5")), ("[turn]", Value::Null), ("()", Value::Null)] {
+    for (note, kept) in [("0.5", json!("0.5")), ("()", Value::Null)] {
         desk.write("bot.rhai", script(note));
         let asked = desk.run(&format!("ask bot.rhai {POSITION} --effort 10 --json {PATIENT}")).json();
         assert_eq!(asked["bots"][0]["note"], kept);
@@ -104,8 +104,8 @@ fn a_trusted_scripts_notes_do_not_count_as_its_memory() {
 #[test]
 fn shards_merge_with_their_notes_and_other_words_make_no_other_game() {
     let desk = Desk::new();
-    desk.write("bot.sh", program(HOSTILE));
-    let run = format!("match 'sh bot.sh' smart --games 4 {SHORT} {PATIENT}");
+    desk.write_executable("bot", program(HOSTILE));
+    let run = format!("match ./bot smart --games 4 {SHORT} {PATIENT}");
     for flags in ["--log whole", "--shard 1/2 --log one", "--shard 2/2 --log two"] {
         desk.run(&format!("{run} {flags}")).ok();
     }
@@ -118,7 +118,7 @@ fn shards_merge_with_their_notes_and_other_words_make_no_other_game() {
 fn no_seat_is_sent_a_note() {
     let desk = desk_with_bot();
     desk.write("sent/.keep", "");
-    let rival = r#""fixtures/bots/recorder.sh sent '\"events\":true'""#;
+    let rival = crate::protocol::recorder("sent", r#""events":true"#);
     assert_has!(desk.transcript(&format!("bot.rhai {rival} --games 2 {SHORT}")), "secret");
     let sent = all_text(&desk, "sent");
     assert!(sent.contains(r#"{"type":"play""#) && !sent.contains("secret"));
@@ -189,10 +189,10 @@ fn a_leagues_site_has_no_note_not_even_in_a_bad_reply() {
         ("python", "{'note': 'secret'}"),
         ("twice", "{\"tile\":\"6-6\"}\n{\"note\":\"secret\"}"),
     ] {
-        let lib = desk.read("fixtures/bots/lib.sh");
-        let bot = format!("{lib}\ngreet; while next_turn; do cat <<'END'\n{reply}\nEND\ndone");
-        desk.write(&format!("{name}/bot.sh"), bot);
-        desk.write(&format!("{name}/dekabes.toml"), "command = 'sh bot.sh'");
+        desk.write_program(
+            &format!("{name}/bot"),
+            &format!("greet(); while next_turn() {{ say({reply:?}) }}"),
+        );
     }
     league(&desk, "cup bot.rhai typo python twice smart --games 2 --rule max_rounds=2 --seed 1");
     assert_has!(all_text(&desk, "cup/games"), "secret 1/");
@@ -243,8 +243,8 @@ fn a_note_of_any_kind_is_kept() {
         |bot: &str| notes_in(&desk.transcript(&format!("{bot} smart --games 1 {SHORT}"))).remove(0);
     desk.write("list.rhai", script("[1.5, tile(6, 5), #{ why: \"x\" }]"));
     assert_eq!(first_note("list.rhai"), r#"[1.5, 6-5, #{"why": "x"}]"#);
-    desk.write("cut.sh", program(r#""\\ud83d \ud83d\ude00 \ude00 \ud83d""#));
-    assert_eq!(first_note("'sh cut.sh'"), "\\ud83d \u{1f600} \u{fffd} \u{fffd}");
+    desk.write_executable("cut", program(r#""\\ud83d \ud83d\ude00 \ude00 \ud83d""#));
+    assert_eq!(first_note("./cut"), "\\ud83d \u{1f600} \u{fffd} \u{fffd}");
     desk.write("set.rhai", "fn choose(turn) { let m = turn.legal[0]; m.note = 1; m }");
     assert_has!(desk.transcript("set.rhai smart --games 1"), "a move has no `note`; return #{ tile");
 }

@@ -1,7 +1,6 @@
 //! `serve`, mostly with clients that speak the protocol directly.
 
 use std::io::Read;
-use std::os::unix::fs::PermissionsExt;
 
 use serde_json::json;
 
@@ -10,6 +9,7 @@ use crate::authors::validator;
 use crate::docs::examples;
 use crate::network::{Server, finish};
 use crate::support::{Desk, files_in, lines_of_type, parse_lines, signal, wait_for};
+use crate::system::CONFIG;
 
 #[test]
 fn bots_meet_at_public_tables_and_everything_survives_sigkill() {
@@ -41,10 +41,11 @@ fn a_name_belongs_to_its_token() {
     let server = Server::start(&desk, "--fill-after 0s");
     finish(server.join(&desk, "--name Ana --bot greedy --games 1 --mode three --log g.jsonl"));
     assert_has!(desk.read("g.jsonl"), "smart (built-in)");
-    let file = &files_in(desk.path("config/dekabes/tokens"))[0];
-    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    let file = &files_in(desk.path(&format!("{CONFIG}/tokens")))[0];
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&file.metadata().unwrap()) & 0o777, 0o600);
     let token = parse_lines(&std::fs::read_to_string(file).unwrap())[0]["token"].clone();
-    assert_eq!(desk.run_shell(&format!("grep -r {token} db")).code, 1);
+    assert!(!crate::league::all_text(&desk, "db").contains(token.as_str().unwrap()));
 
     assert_has!(
         Desk::new().run(&format!("join {} --name aNA", server.address)).refused(),
@@ -214,7 +215,9 @@ fn tls_works_and_an_untrusted_certificate_does_not() {
 #[test]
 fn listening_beyond_loopback_needs_tls_or_insecure() {
     // The data folder cannot be made, so this could not listen even if the guard failed.
-    assert_has!(Desk::new().run("serve --listen 0.0.0.0:0 --data /dev/null/db").refused(), "or --insecure");
+    let desk = Desk::new();
+    desk.write("file", "");
+    assert_has!(desk.run("serve --listen 0.0.0.0:0 --data file/db").refused(), "or --insecure");
 }
 
 #[test]
@@ -222,7 +225,7 @@ fn a_released_database_and_token_open_and_a_newer_database_is_refused() {
     let desk = Desk::new();
     let mut database = std::fs::read(desk.path("fixtures/released/server-1.sqlite")).unwrap();
     desk.write("db/dekabes.sqlite", &database);
-    desk.run_shell("mkdir -p config/dekabes && cp -r fixtures/released/tokens-1 config/dekabes/tokens").ok();
+    desk.copy("fixtures/released/tokens-1", &format!("{CONFIG}/tokens"));
     let server = Server::start(&desk, "");
     assert_eq!(server.standings(&desk)[0]["name"], "ana");
     let games = desk.run(&format!("ladder {} --name ana --log -", server.address)).ok();

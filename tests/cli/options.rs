@@ -18,11 +18,11 @@ fn choose(turn) { turn.legal[if BOLD && TWICE > 0 { -1 } else { 0 }] }
 
 /// Declares the manual's options, keeps what it is sent, and resigns.
 const PROGRAM: &str = r#"
-read -r _; echo "$1"
-while read -r line; do
-    echo "$line" >> received
-    case $line in *'"type":"turn"'*) echo '{"type":"resign"}';; esac
-done
+read(); say(WAY);
+while read() {
+    append("received", line() + "\n");
+    if `"type":"turn"` in line() { say(`{"type":"resign"}`) }
+}
 "#;
 
 const POSITION: &str = "'teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-0; moves 6-6 6-2 pass'";
@@ -30,12 +30,12 @@ const POSITION: &str = "'teams; hand 6-3 5-5 4-1 3-2 2-0 1-1 1-0; moves 6-6 6-2 
 fn desk() -> Desk {
     let desk = Desk::new();
     desk.write("bot.rhai", SCRIPT);
-    desk.write("bot.sh", PROGRAM);
+    desk.write_program("bot", PROGRAM);
     desk
 }
 
 fn program(ready: &str) -> String {
-    shlex::try_quote(&format!("sh bot.sh '{ready}'")).unwrap().into_owned()
+    shlex::try_quote(&format!("./bot '{ready}'")).unwrap().into_owned()
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn a_program_is_sent_all_of_its_options_before_its_first_game() {
     let first_turn = received.iter().position(|line| line["type"] == "turn").unwrap();
     assert_eq!(received[first_turn - 1], parse_lines(sent)[0]);
     std::fs::remove_file(desk.path("received")).unwrap();
-    desk.run_shell(summary.lines().find(|line| line.contains("printf")).unwrap()).ok();
+    desk.paste(summary.split("that turn:\n").nth(1).unwrap().lines().next().unwrap());
     assert_eq!(parse_lines(&desk.read("received"))[0], parse_lines(sent)[0], "and so is one turn's rerun");
 }
 
@@ -156,7 +156,7 @@ fn ask_check_and_play_use_the_options_and_a_save_keeps_them() {
     let missed = desk.run(&format!("check bot.rhai --positions tests.txt --set DEPTH=4 {PATIENT}"));
     assert_eq!(missed.code, 1);
     let ask = missed.stdout.lines().find(|line| line.contains("dekabes ask")).unwrap();
-    assert_has!(desk.run_shell(&ask[ask.find("dekabes ask").unwrap()..]).ok(), "4 0.5 false calm 8");
+    assert_has!(desk.paste(&ask[ask.find("dekabes ask").unwrap()..]).ok(), "4 0.5 false calm 8");
     desk.feed(&format!("play bot.rhai --seed 5 {set}"), "save game.json\n").ok();
     assert_has!(desk.read("game.json"), r#""format":2"#);
     assert_has!(
@@ -172,11 +172,11 @@ fn a_whole_number_with_a_point_is_a_float_option() {
         "whole.rhai",
         "const W = 1.0;\nfn choose(turn) { print(W / 4); turn.legal[if W > 1.5 { -1 } else { 0 }] }",
     );
-    desk.write("whole.sh", PROGRAM.replace("$1", r#"{\"type\":\"ready\",\"options\":{\"W\":1.0}}"#));
+    let whole = program(r#"{"type":"ready","options":{"W":1.0}}"#);
     for (value, quarter) in [("0.5", "0.125"), ("2", "0.5")] {
         assert_has!(desk.run(&format!("ask whole.rhai {POSITION} --set W={value} {PATIENT}")).ok(), quarter);
     }
-    desk.run(&format!("match 'sh whole.sh' greedy --games 1 --set W=2 {PATIENT}")).ok();
+    desk.run(&format!("match {whole} greedy --games 1 --set W=2 {PATIENT}")).ok();
     assert_has!(desk.read("received"), r#"{"W":2.0}"#);
     let ran =
         desk.run(&format!("tune whole.rhai --param W=0..2 --games 10 --rule max_rounds=1 {PATIENT} --trace"));

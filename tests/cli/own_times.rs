@@ -42,7 +42,7 @@ fn each_bot_has_its_own_time_in_every_seat_and_the_log_and_the_summary_say_so() 
 #[test]
 fn only_the_bot_with_too_little_time_forfeits() {
     let desk = Desk::new();
-    let slow = "fixtures/bots/late.sh sleeps 2";
+    let slow = "fixtures/bots/late.bot sleeps 2";
     let flags = format!("--mode block14 --games 1 {SHORT} --start-time 60s --json");
     for (times, loser) in [("50ms --move-time a=60s", "b"), ("60s --move-time a=50ms", "a")] {
         let summary = desk.run(&format!("match 'a={slow}' 'b={slow}' {flags} --move-time {times}")).json();
@@ -137,7 +137,7 @@ fn every_command_that_runs_a_bot_gives_it_its_own_time() {
     let missed = desk.run(&format!("check ana.rhai jo.rhai --positions positions {times}")).stdout;
     let commands = missed.lines().filter(|line| line.contains("dekabes ask"));
     let notes = commands
-        .map(|line| desk.run_shell(&format!("{line} --effort 10 --json")).json()["bots"][0]["note"].take());
+        .map(|line| desk.paste(&format!("{line} --effort 10 --json")).json()["bots"][0]["note"].take());
     assert_eq!(notes.collect::<Vec<_>>(), ["120000", "60000"]);
 
     let picky = "const NTH = 1;\nfn choose(turn) { if turn.time_ms != 120000 { throw 1; } turn.legal[NTH % turn.legal.len()] }";

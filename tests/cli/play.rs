@@ -1,12 +1,20 @@
 //! `play`, with its input piped.
 
+use std::path::MAIN_SEPARATOR;
+
 use crate::assert_has;
-use crate::support::{Desk, MODES, PATIENT, files_in, lines_of_type, parse_lines};
+#[cfg(unix)]
+use crate::support::files_in;
+use crate::support::{Desk, MODES, PATIENT, Ran, lines_of_type, parse_lines};
+use crate::system::{CONFIG, HOME_VARIABLE};
 
 const KNOWN: &str = "play greedy --mode block7 --deals fixtures/deals/known.jsonl --seed 1";
 
 fn play(desk: &Desk, arguments: &str, typed: &str) -> String {
-    desk.feed(arguments, typed).ok().replace(&*desk.path("").to_string_lossy(), "~/")
+    desk.feed(arguments, typed)
+        .ok()
+        .replace(&*desk.path("").to_string_lossy(), "~/")
+        .replace(MAIN_SEPARATOR, "/")
 }
 
 /// The transcript of a match in which `greedy` has the person's seat, and that seat's moves as typed.
@@ -104,11 +112,13 @@ fn a_review_after_an_undo_and_a_resume_is_that_of_the_straight_game() {
 #[test]
 fn a_bot_that_cannot_start_for_the_next_game_leaves_no_save() {
     let desk = Desk::new();
-    let ready = r#"echo '{"type":"ready"}'"#;
-    desk.write("once.sh", format!("mkdir started || exit 1; read -r hello; {ready}; cat >/dev/null"));
+    desk.write_program(
+        "once",
+        r#"if exists("started") { quit(1) } touch("started"); greet(); while read() {}"#,
+    );
     let table = "--mode block7 --deals fixtures/deals/known.jsonl";
-    let run = desk.run_shell(&format!("printf 'resign\\nyes\\n' | dekabes play 'sh once.sh' {table}"));
-    assert_has!(run.stderr, "cannot start `sh once.sh`");
+    let run = desk.feed(&format!("play ./once {table}"), "resign\nyes\n");
+    assert_has!(run.stderr, "cannot start `./once`");
     assert_has!(desk.run("play --resume").refused(), "there is no game to resume");
 }
 
@@ -157,7 +167,7 @@ fn a_save_from_another_folder_does_not_overwrite_the_game_with_its_number() {
 }
 
 /// A bot that leaves the file `started` behind.
-pub const TELLTALE: &str = ": >started; . fixtures/bots/lib.sh; greet; play_on";
+pub const TELLTALE: &str = r#"touch("started"); greet(); play_on()"#;
 
 /// Writes `theirs.json`, a save against `bot` that this user did not make.
 pub fn write_foreign_save(desk: &Desk, bot: &str) {
@@ -168,11 +178,11 @@ pub fn write_foreign_save(desk: &Desk, bot: &str) {
 #[test]
 fn someone_elses_save_starts_no_program_and_no_build_without_a_terminal() {
     let desk = Desk::new();
-    desk.write("bot.sh", TELLTALE);
+    desk.write_program("bot", TELLTALE);
     desk.write("entry/dekabes.toml", "build = \"false\"\ncommand = \"bot.rhai\"\n");
     desk.write("entry/bot.rhai", desk.read("scripts/greedy.rhai"));
     let web = if cfg!(feature = "online") { "--web" } else { "" };
-    for (bot, flags) in [("sh bot.sh", ""), ("sh bot.sh", web), ("entry", "")] {
+    for (bot, flags) in [("./bot", ""), ("./bot", web), ("entry", "")] {
         write_foreign_save(&desk, bot);
         let error = desk.feed(&format!("play --resume theirs.json {flags}"), "yes\n").refused();
         assert_has!(error, format!("\n  {bot}\nIf you trust them"));
@@ -182,7 +192,7 @@ fn someone_elses_save_starts_no_program_and_no_build_without_a_terminal() {
 
     write_foreign_save(&desk, "scripts/greedy.rhai");
     assert_has!(play(&desk, &format!("play --resume theirs.json {PATIENT}"), ""), "[4|6][6|6]");
-    write_foreign_save(&desk, "sh bot.sh");
+    write_foreign_save(&desk, "./bot");
     desk.write("data/dekabes/saves/moved.json", desk.read("theirs.json"));
     play(&desk, &format!("play --resume data/dekabes/saves/moved.json {PATIENT}"), "");
     assert!(desk.path("started").exists());
@@ -191,10 +201,10 @@ fn someone_elses_save_starts_no_program_and_no_build_without_a_terminal() {
 #[test]
 fn a_copy_of_ones_own_save_goes_on_unless_its_programs_were_changed() {
     let desk = Desk::new();
-    desk.write("bot.sh", TELLTALE);
-    play(&desk, &format!("play 'sh bot.sh' --mode draw --seed 1 {PATIENT}"), "save own.json\n");
+    desk.write_program("bot", TELLTALE);
+    play(&desk, &format!("play ./bot --mode draw --seed 1 {PATIENT}"), "save own.json\n");
     assert_has!(play(&desk, &format!("play --resume own.json {PATIENT}"), ""), "Saved.");
-    for (own, changed) in [("sh bot.sh", "sh bot.sh more"), (r#""folder":"/"#, r#""folder":"/elsewhere/"#)] {
+    for (own, changed) in [("./bot", "./bot more"), (r#""folder":""#, r#""folder":"/elsewhere/"#)] {
         desk.write("changed.json", desk.read("own.json").replace(own, changed));
         assert_has!(desk.run("play --resume changed.json").refused(), "may be someone else's save");
     }
@@ -204,8 +214,11 @@ fn a_copy_of_ones_own_save_goes_on_unless_its_programs_were_changed() {
 fn saves_and_transcripts_are_told_apart() {
     let desk = Desk::new();
     desk.write("home/.keep", "");
-    let line = format!("printf 'save ~/g.json\\nsave -\\n' | HOME=$PWD/home dekabes {KNOWN}");
-    assert_has!(desk.run_shell(&line).ok(), "so name a file");
+    let typed = "save ~/g.json\nsave -\n";
+    assert_has!(
+        Ran::fed(desk.dekabes(KNOWN).env(HOME_VARIABLE, desk.path("home")), typed).ok(),
+        "so name a file"
+    );
     assert_has!(desk.run("replay home/g.json").refused(), "for `dekabes play --resume`");
     assert_has!(
         desk.run("play --resume fixtures/cases/legal/two-ties.jsonl").refused(),
@@ -228,7 +241,7 @@ fn a_released_save_still_opens() {
 #[test]
 fn released_defaults_still_open() {
     let desk = Desk::new();
-    desk.write("config/dekabes/play.json", desk.read("fixtures/released/defaults-1.json"));
+    desk.write(&format!("{CONFIG}/play.json"), desk.read("fixtures/released/defaults-1.json"));
     assert_has!(play(&desk, "play", ""), "(draw, target=2): you against greedy");
 }
 
@@ -251,12 +264,12 @@ fn a_damaged_save_is_explained_and_left_as_it_is() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_full_disk_leaves_the_saves_and_the_defaults_as_they_were() {
     let desk = Desk::new();
     play(&desk, "play --mode draw --save-defaults", "");
     let files = || {
-        let paths =
-            ["data/dekabes/saves", "config/dekabes"].into_iter().flat_map(|it| files_in(desk.path(it)));
+        let paths = ["data/dekabes/saves", CONFIG].into_iter().flat_map(|it| files_in(desk.path(it)));
         paths.map(|path| (std::fs::read(&path).unwrap(), path)).collect::<Vec<_>>()
     };
     let before = files();
@@ -273,7 +286,7 @@ fn empty_files_are_passed_over() {
     let desk = Desk::new();
     play(&desk, KNOWN, "resign\n");
     play(&desk, KNOWN, "66\n");
-    for file in ["data/dekabes/saves/3.json", "data/dekabes/games/4.jsonl", "config/dekabes/play.json"] {
+    for file in ["data/dekabes/saves/3.json", "data/dekabes/games/4.jsonl", &format!("{CONFIG}/play.json")] {
         desk.write(file, "");
     }
     let screen = play(&desk, "play --resume", "");
@@ -312,7 +325,7 @@ fn defaults_are_remembered_and_flags_override_them() {
         "play scripts/blocker.rhai random --mode three --rule target=2 --save-defaults --move-time 60s",
         "",
     );
-    let elsewhere = desk.run_shell("cd config && dekabes play --move-time 60s").ok();
+    let elsewhere = Ran::of(desk.dekabes("play --move-time 60s").current_dir(desk.path("data"))).ok();
     assert_has!(elsewhere, "(three, target=2): you against blocker against random");
     assert_has!(play(&desk, "play --mode draw", ""), "(draw, target=2): you against blocker.");
     assert_has!(desk.run("play smart smart --mode draw").refused(), "draw has 2 seats");
@@ -355,11 +368,9 @@ fn a_narrow_output_is_never_overrun() {
     let (_, moves) = greedy_game(&desk, "teams", "--seed 5 --rule target=1");
     desk.write("typed", format!("help\nrules\nunseen\nhint\n{}review\n", moves.concat()));
     for language in ["en", "ht", "fr"] {
-        let play = format!("dekabes play --seed 5 --rule target=1 --lang {language} <typed");
-        let line = format!(
-            "export COLUMNS=40; {play}; dekabes replay --lang {language}; dekabes play --stats --lang {language}"
-        );
-        let screen = desk.run_shell(&line).ok();
+        let screen: String = ["play --seed 5 --rule target=1 <typed", "replay", "play --stats"]
+            .map(|it| Ran::of(desk.dekabes(&format!("{it} --lang {language}")).env("COLUMNS", "40")).ok())
+            .concat();
         // A position and a path are copied whole, and the terminal itself shows what was typed.
         let is_exempt =
             |line: &str| line.contains("teams; ") || line.contains(".jsonl") || line.ends_with("review");

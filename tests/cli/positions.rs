@@ -16,7 +16,10 @@ fn each_miss_has_its_line_and_a_command_that_shows_it() {
     );
     let ran = desk.feed(&format!("check greedy --positions - {PATIENT}"), file);
     assert_eq!(ran.code, 1);
-    let command = format!("dekabes ask greedy '{POSITION}' {PATIENT}");
+    let command = format!(
+        "dekabes ask greedy {quote}{POSITION}{quote} {PATIENT}",
+        quote = if cfg!(windows) { '"' } else { '\'' }
+    );
     assert_eq!(
         ran.stdout,
         format!(
@@ -25,7 +28,7 @@ fn each_miss_has_its_line_and_a_command_that_shows_it() {
              greedy passed 2 of 4 positions; any legal move passes the 1 with no `best` or `avoid`.\n"
         )
     );
-    assert_has!(desk.run_shell(&command).ok(), "greedy plays 6-3 right");
+    assert_has!(desk.paste(&command).ok(), "greedy plays 6-3 right");
 }
 
 #[test]
@@ -39,7 +42,7 @@ fn a_bot_that_is_sometimes_wrong_fails_with_a_command_that_shows_it() {
     assert_eq!(missed.code, 1);
     assert_has!(missed.stdout, "tests.txt:1: on try ");
     let command = missed.stdout.lines().find(|line| line.contains("dekabes ask")).unwrap();
-    assert_has!(desk.run_shell(&format!("{command} --effort 10")).ok(), "bot plays 6-3 right");
+    assert_has!(desk.paste(&format!("{command} --effort 10")).ok(), "bot plays 6-3 right");
 }
 
 #[test]
@@ -107,7 +110,7 @@ fn a_bad_file_is_refused_at_its_line() {
 
 #[test]
 fn many_bots_are_checked_against_the_protocol() {
-    let ran = Desk::new().run(&format!("check greedy 'sh fixtures/bots/no-start.sh' {PATIENT} --json"));
+    let ran = Desk::new().run(&format!("check greedy 'fixtures/bots/no-start.bot' {PATIENT} --json"));
     let report: Value = serde_json::from_str(&ran.stdout).unwrap();
     assert_eq!((ran.code, &report["ok"]), (1, &Value::Bool(false)));
     assert_eq!([0, 1].map(|bot| report["bots"][bot]["ok"] == true), [true, false]);
@@ -134,6 +137,6 @@ fn the_manuals_examples_are_real() {
     let desk = Desk::new();
     desk.write("examples.txt", examples("docs/review.md#positions", "text positions").concat());
     assert_has!(desk.run("check smart --positions examples.txt").stdout, " of 2 positions");
-    let shown = desk.run_shell(&examples("docs/review.md#ask-a-bot", "sh")[0]).ok();
+    let shown = desk.paste(&examples("docs/review.md#ask-a-bot", "sh")[0]).ok();
     assert_eq!(shown, examples("docs/review.md#ask-a-bot", "text")[0]);
 }

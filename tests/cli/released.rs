@@ -67,7 +67,7 @@ fn every_released_json_field_and_exit_code_is_still_there() {
     assert_eq!(listing.lines().count(), 8);
     for line in listing.lines() {
         let [sample, code, command] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
-        let ran = desk.run(command);
+        let ran = desk.run(&command.replace("sh fixtures/bots/illegal.sh", "fixtures/bots/illegal.bot"));
         assert_eq!(ran.code.to_string(), code, "{ran:?}");
         assert_has_released_fields(&desk, sample, &ran.stdout);
     }
@@ -77,7 +77,7 @@ fn every_released_json_field_and_exit_code_is_still_there() {
 #[cfg(feature = "online")]
 fn every_released_field_of_the_ladder_is_still_there() {
     let desk = Desk::new();
-    desk.run_shell("mkdir db && cp fixtures/released/server-1.sqlite db/dekabes.sqlite").ok();
+    desk.copy("fixtures/released/server-1.sqlite", "db/dekabes.sqlite");
     let server = crate::network::Server::start(&desk, "");
     assert_has_released_fields(&desk, "ladder", &desk.run(&format!("ladder {} --json", server.address)).ok());
 }

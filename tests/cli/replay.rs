@@ -4,7 +4,9 @@ use serde_json::Value;
 
 use crate::assert_has;
 use crate::notes::{HOSTILE as HOSTILE_NOTE, program};
-use crate::support::{Desk, MODES, PROJECT, files_in, lines_of_type};
+#[cfg(unix)]
+use crate::support::files_in;
+use crate::support::{Desk, MODES, PROJECT, lines_of_type};
 
 const HOSTILE: &str = r#"</script><img src=x onerror=alert(1)>/*SCRIPT*/\u001b[2J"#;
 
@@ -146,6 +148,7 @@ fn a_torn_last_game_is_left_out_with_a_note() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_page_is_written_whole_or_not_at_all() {
     let desk = Desk::new();
     let log = desk.run("match greedy random --games 2 --seed 1 --log -").ok();
@@ -184,18 +187,14 @@ fn the_page_works_in_a_browser() {
         assert_eq!(lines_of_type(&log, "game_end").len(), 2);
         desk.feed(&format!("replay - --html {mode}.html"), log).ok();
     }
-    desk.write(
-        "illegal.sh",
-        r#". fixtures/bots/lib.sh; greet; while next_turn; do echo '{"tile":[0,0],"end":"left"}'; done"#,
-    );
     desk.feed(
         "replay - --html illegal.html",
-        desk.transcript("'sh illegal.sh' greedy --mode three --games 1 --seed 1"),
+        desk.transcript("'fixtures/bots/illegal.bot lacks' greedy --mode three --games 1 --seed 1"),
     )
     .ok();
     assert_has!(desk.read("illegal.html"), "legal:");
-    desk.write("notes.sh", program(&HOSTILE_NOTE.replace("Round 9.", &"Long words. ".repeat(200))));
-    let log = desk.transcript("'sh notes.sh' greedy --games 1 --seed 1 --rule max_rounds=1");
+    desk.write_executable("notes", program(&HOSTILE_NOTE.replace("Round 9.", &"Long words. ".repeat(200))));
+    let log = desk.transcript("./notes greedy --games 1 --seed 1 --rule max_rounds=1");
     desk.feed("replay - --html notes.html", log).ok();
     desk.feed("replay - --html hostile.html", hostile_game(&desk)).ok();
     desk.run("replay fixtures/cases/legal/boneyard-emptied-then-pass.jsonl --seat 1 --html seat.html").ok();

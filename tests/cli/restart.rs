@@ -4,12 +4,16 @@ use std::io::Write;
 
 use dekabes::BotRng;
 use rusqlite::Connection;
-use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
 use crate::assert_has;
-use crate::network::{Peer, Proxy, Server, finish};
-use crate::support::{Desk, PATIENT, lines_of_type, parse_lines, signal, wait_for};
+use crate::network::{Peer, Server};
+#[cfg(unix)]
+use crate::network::{Proxy, finish};
+use crate::support::{Desk, lines_of_type, parse_lines, signal};
+#[cfg(unix)]
+use crate::support::{PATIENT, wait_for};
+#[cfg(unix)]
 use crate::terminal::Terminal;
 
 const EVENTS: [&str; 7] = ["game_start", "round_start", "play", "draw", "pass", "forfeit", "round_end"];
@@ -76,14 +80,13 @@ fn a_kill_at_any_point_loses_no_move_that_a_player_was_told_of() {
         let mut clients = [host, guest];
         loop {
             let mut events_left = random.rand_below(30);
-            let pid = Pid::from_child(&server.process);
-            let stop = if random.rand_below(4) == 0 { Signal::TERM } else { Signal::KILL };
+            let stop = if random.rand_below(4) == 0 { "TERM" } else { "KILL" };
             let ([first, second], [its_client, other_client]) = (survivors.each_mut(), clients);
             std::thread::scope(|scope| {
                 scope.spawn(|| second.play(other_client, || {}));
                 first.play(its_client, || match events_left.checked_sub(1) {
                     Some(left) => events_left = left,
-                    None => kill_process(pid, stop).unwrap(),
+                    None => signal(&server.process, stop),
                 });
             });
             if survivors.iter().all(|it| it.transcript.is_some()) {
@@ -129,15 +132,14 @@ fn a_rated_game_goes_on_at_the_same_turn_and_no_time_runs_until_someone_is_back(
 }
 
 #[test]
+#[cfg(unix)]
 fn our_own_clients_play_on_through_a_restart() {
     let desk = Desk::new();
     let mut server = Server::start(&desk, "");
     let proxy = Proxy::to(&server);
-    let line = format!(
-        "exec dekabes join {} --name bot --bot greedy --games 1 --mode block14 --log g {PATIENT}",
-        proxy.address
-    );
-    let bot = desk.shell(&line).spawn().unwrap();
+    let line =
+        format!("join {} --name bot --bot greedy --games 1 --mode block14 --log g {PATIENT}", proxy.address);
+    let bot = desk.start(&line);
     let mut ana =
         Terminal::run(&desk, &format!("dekabes join {} --name ana --mode block14 --pace 0s", proxy.address));
     ana.expect("Your turn.");
@@ -151,14 +153,14 @@ fn our_own_clients_play_on_through_a_restart() {
 
 #[test]
 fn after_a_clean_stop_the_one_file_has_the_game_and_only_its_owner_can_read_it() {
-    use std::os::unix::fs::PermissionsExt;
-
     let desk = Desk::new();
     let mut server = Server::start(&desk, "");
     let ([(mut mover, login), _other], turn) = server.pair(true);
     mover.write(&turn["legal"][0]);
     mover.until(&["play"]);
+    #[cfg(unix)]
     for file in ["db/dekabes.sqlite", "db/dekabes.sqlite-wal", "db/journal-1.jsonl"] {
+        use std::os::unix::fs::PermissionsExt;
         wait_for(|| desk.path(file).metadata().is_ok_and(|it| it.permissions().mode() & 0o777 == 0o600));
     }
     signal(&server.process, "TERM");
@@ -179,14 +181,15 @@ fn a_kill_between_storing_a_result_and_telling_it_counts_the_game_once() {
     ana.until(&["turn"]);
     signal(&server.process, "TERM");
     server.process.wait().unwrap();
-    desk.run_shell("cp db/dekabes.sqlite before").ok();
+    desk.copy("db/dekabes.sqlite", "before");
     server = Server::start(&desk, "");
     let (mut ana, _) = server.log_in(login.clone());
     ana.send("resign", json!({}));
     let result = ana.until(&["result"]);
     drop(server);
     // This is the state before the game's end, with only its result added.
-    desk.run_shell("rm db/* && mv before db/dekabes.sqlite").ok();
+    desk.remove("db");
+    desk.copy("before", "db/dekabes.sqlite");
     let insert = "INSERT INTO games (id, mode, is_rated, transcript) VALUES (1, 'block14', false, ?1)";
     Connection::open(desk.path("db/dekabes.sqlite"))
         .unwrap()
@@ -223,8 +226,8 @@ fn the_first_schema_is_migrated_and_its_name_can_sit_at_a_table_that_lasts() {
 #[test]
 fn a_released_table_and_its_game_open_with_their_journal_even_if_its_end_is_torn() {
     let desk = Desk::new();
-    desk.run_shell(r#"cp -rL fixtures/released/server-2 db && printf '[{"move":{"ga' >>db/journal-1.jsonl"#)
-        .ok();
+    desk.copy("fixtures/released/server-2", "db");
+    desk.append("db/journal-1.jsonl", r#"[{"move":{"ga"#);
     let used_now = "UPDATE tables SET state = json_set(state, '$.used_ms', unixepoch() * 1000)";
     Connection::open(desk.path("db/dekabes.sqlite")).unwrap().execute(used_now, []).unwrap();
     let expected: Value = serde_json::from_str(&desk.read("db/expected.json")).unwrap();
@@ -244,17 +247,17 @@ fn damaged_data_is_named_and_kept() {
             Connection::open(desk.path("db/dekabes.sqlite")).unwrap().execute(statement, []).unwrap();
         }
     };
-    let shell = |line: &'static str| move |desk: &Desk| _ = desk.run_shell(line).ok();
+    let journal = "db/journal-1.jsonl";
     type Damage<'a> = &'a dyn Fn(&Desk);
     let damages: [(Damage, &str); 4] = [
-        (&shell("sed -i '1s/^/x/' db/journal-1.jsonl"), "line 1 of db/journal-1.older.jsonl is damaged"),
-        (&shell(": >db/dekabes.sqlite"), "its database is missing or empty"),
+        (&|desk| desk.write(journal, format!("x{}", desk.read(journal))), "journal-1.older.jsonl is damaged"),
+        (&|desk| desk.write("db/dekabes.sqlite", ""), "its database is missing or empty"),
         (&sql("UPDATE chat SET line = 'x'"), "DELETE FROM chat WHERE code = "),
         (&sql("UPDATE live_games SET setup = '{}'"), "DELETE FROM live_games WHERE id = 2"),
     ];
     for (damage, told) in damages {
         let desk = Desk::new();
-        desk.run_shell("cp -rL fixtures/released/server-2 db").ok();
+        desk.copy("fixtures/released/server-2", "db");
         damage(&desk);
         for _ in 0..2 {
             assert_has!(desk.run("serve --listen 127.0.0.1:0 --data db").refused(), told);

@@ -79,10 +79,10 @@ fn a_released_log_can_be_extended() {
 #[test]
 fn a_killed_run_resumes_with_the_logs_seed_and_a_second_writer_is_refused() {
     let desk = Desk::new();
-    desk.write("bot.sh", ". fixtures/bots/lib.sh; greet; while next_turn; do\n\
-        case $line in *'\"game\":5,'*) [ -e again ] || { touch stuck; exec sleep 600; } ;; esac; answer; done");
-    let run = "match 'sh bot.sh' greedy --mode draw --move-time none --start-time 60s";
-    let mut first = desk.shell(&format!("exec dekabes {run} --games 6 --log g.jsonl")).spawn().unwrap();
+    let sticks = r#"if is_in_game(5) && !exists("again") { touch("stuck"); sleep(600) }"#;
+    desk.write_program("bot", &format!("greet(); while next_turn() {{ {sticks} answer() }}"));
+    let run = "match ./bot greedy --mode draw --move-time none --start-time 60s";
+    let mut first = desk.start(&format!("{run} --games 6 --log g.jsonl"));
     wait_for(|| desk.path("stuck").exists() && desk.read("g.jsonl").contains("game_end"));
     assert_has!(desk.run(&format!("{run} --log g.jsonl --resume")).refused(), "another process is writing");
     first.kill().and_then(|()| first.wait()).unwrap();
@@ -122,7 +122,8 @@ fn the_sound_part_of_a_damaged_log_resumes() {
     let middle = whole.len() / 2;
     desk.write("g", format!("{}\0\0{}", &whole[..middle], &whole[middle + 2..]));
     let message = desk.run(&format!("{RUN} --log g --resume")).refused();
-    desk.run_shell(&format!("{} g >copy", message.rsplit('`').nth(1).unwrap())).ok();
+    let sound: usize = message.rsplit('`').nth(1).unwrap().rsplit(' ').next().unwrap().parse().unwrap();
+    desk.write("copy", &desk.read("g")[..sound]);
     assert_has!(desk.run("verify copy").ok(), "games");
     desk.run(&format!("{RUN} --log copy --resume")).ok();
     assert!(desk.read("copy") == whole);

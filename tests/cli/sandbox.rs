@@ -4,8 +4,8 @@
 use serde_json::json;
 
 use crate::assert_has;
-use crate::confinement::{attempting, names, successes};
-use crate::folders::{FIRST_MOVE, shell_bot, write_built_bot};
+use crate::confinement::{attempting, names, shell_bot, successes};
+use crate::folders::FIRST_MOVE;
 use crate::support::{Desk, PATIENT, wait_for};
 
 /// Makes `folder` a bot that is this `sh` program.
@@ -177,22 +177,29 @@ fn all_of_an_entrants_processes_die_with_a_killed_referee() {
     wait_for(|| count() == "0\n");
 }
 
+/// A folder whose `build` makes its program, after running `code`.
+pub fn write_shell_build(desk: &Desk, folder: &str, code: &str) {
+    desk.write(&format!("{folder}/source.sh"), shell_bot(desk, ""));
+    let build = format!("{code}; cp source.sh bot && chmod +x bot");
+    desk.write(&format!("{folder}/dekabes.toml"), format!("command = './bot'\nbuild = {build:?}"));
+}
+
 #[test]
 fn a_build_has_nothing_but_its_own_files() {
     let desk = Desk::new();
     desk.write("subs/jo/bot.rhai", FIRST_MOVE);
     let paths = ["outside", "subs/ana/mark", "subs/jo/bot.rhai"].map(|name| desk.path(name));
     let [outside, source, rival] = paths.each_ref().map(|path| path.display());
-    write_built_bot(&desk, "subs/ana", &format!("touch {outside} {source}; cat {rival} && exit 1"));
+    write_shell_build(&desk, "subs/ana", &format!("touch {outside} {source}; cat {rival} && exit 1"));
     desk.run(&format!("tournament subs/* --games 1 {PATIENT}")).ok();
     assert!(!paths[0].exists() && !paths[1].exists());
 
     // What a build made with the user's rights never enters the sandbox.
-    write_built_bot(&desk, "subs/max", &format!("cat {rival} || exit 1"));
+    write_shell_build(&desk, "subs/max", &format!("cat {rival} || exit 1"));
     desk.run(&format!("match subs/max greedy --games 1 {PATIENT}")).ok();
     assert_has!(desk.run("check subs/max").refused(), format!("the sandbox kept it from reading {rival}"));
 
-    write_built_bot(&desk, "subs/zoe", "truncate -s 3G huge || exit 1");
+    write_shell_build(&desk, "subs/zoe", "truncate -s 3G huge || exit 1");
     assert_has!(desk.run("check subs/zoe").refused(), "its build failed");
 }
 
@@ -277,9 +284,9 @@ fn the_sandbox_changes_no_game_and_no_ruling() {
         "'python3 scripts/starters/bot.py'",
         "scripts/starters/bot.py",
         "scripts/starters/bot.js",
-        "'fixtures/bots/crashes.sh exits'",
-        "'fixtures/bots/crashes.sh closes'",
-        "fixtures/bots/glutton.sh --memory-limit 64M",
+        "'fixtures/bots/crashes.bot exits'",
+        "'fixtures/bots/crashes.bot closes'",
+        "fixtures/bots/glutton.bot --memory-limit 64M",
     ] {
         let play =
             |flag: &str| desk.transcript(&format!("{bot} greedy --mode draw --games 1 --seed 1 {flag}"));
@@ -378,7 +385,7 @@ fn a_users_python_packages_are_found_once_they_are_allowed() {
 #[test]
 fn a_change_to_what_bots_may_read_is_a_change_of_conditions() {
     let desk = Desk::new();
-    desk.write("own/bot.sh", crate::folders::shell_bot(&desk, ""));
+    desk.write("own/bot.sh", shell_bot(&desk, ""));
     for (allowed, file) in [("models", "models/deep/weights"), ("weights", "weights")] {
         let run = |games: u32| {
             let flags =

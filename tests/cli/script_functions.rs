@@ -288,3 +288,25 @@ fn a_constant_can_be_read_from_anywhere_and_is_never_changed() {
     refuses("fn f() { const M = #{ a: 1 }; M.b } f();", "there is no field `b`");
     refuses("fn f() { LATE[0] } f(); const LATE = [1];", "Variable not found: LATE");
 }
+
+#[test]
+fn floats_have_the_same_bits_on_every_system() {
+    assert_values(&[
+        ("2 ** 10", "1024"),
+        ("10.0 ** 2", "100.0"),
+        ("4 ** 0.5", "2.0"),
+        ("log(1000.0)", "3.0"),
+    ]);
+    refuses("2 ** 64", "overflow");
+    let ran = run(
+        "for i in 1..400 { let x = i / 401.0; print([exp(x), ln(x), tanh(x), sin(x), x ** 1.37, x ** 7]) }",
+    );
+    for (i, line) in (1..400).zip(ran.stderr.lines().chain([""])) {
+        let x = f64::from(i) / 401.0;
+        let expected =
+            [libm::exp(x), libm::log(x), libm::tanh(x), libm::sin(x), libm::pow(x, 1.37), libm::pow(x, 7.0)];
+        let printed: Vec<f64> =
+            line.trim_matches(['[', ']']).split(", ").map(|it| it.parse().unwrap()).collect();
+        assert_eq!(printed, expected);
+    }
+}

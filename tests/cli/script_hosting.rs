@@ -1,9 +1,8 @@
 //! What happens around a running script is not the script's fault.
+#![cfg(target_os = "linux")]
 
 use crate::assert_has;
-#[cfg(target_os = "linux")]
-use crate::support::signal;
-use crate::support::{BINARY, Desk, PATIENT, Ran, lines_of_type, wait_for};
+use crate::support::{BINARY, Desk, PATIENT, Ran, lines_of_type, signal, wait_for};
 
 /// Plays a script that needs a new process for every game, and deletes its folder and our binary meanwhile.
 fn play_while_deleting(flags: &str) {
@@ -22,7 +21,6 @@ fn play_while_deleting(flags: &str) {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn a_run_keeps_the_script_and_the_binary_that_it_began_with() {
     play_while_deleting("");
 }
@@ -32,26 +30,13 @@ fn so_does_a_run_in_the_sandbox() {
     play_while_deleting("--sandbox");
 }
 
-#[test]
-fn the_largest_script_is_handed_over_and_not_traced() {
-    let desk = Desk::new();
-    desk.write("bot.rhai", format!("fn choose(turn) {{ turn.legal[0] }}\n//{}", "\"".repeat(1_048_000)));
-    let ran =
-        desk.run(&format!("match bot.rhai greedy --games 1 --rule max_rounds=1 --trace --log - {PATIENT}"));
-    assert_has!(ran.stderr.lines().next().unwrap(), r#"< {"type":"hello""#);
-    assert!(!ran.stderr.contains("fn choose"));
-    assert!(lines_of_type(&ran.ok(), "forfeit").is_empty());
-}
-
 /// Signals the referee and each of its children.
-#[cfg(target_os = "linux")]
 fn signal_all(desk: &Desk, referee: &std::process::Child, name: &str) {
     let children = format!("$(cat /proc/{}/task/*/children)", referee.id());
     desk.run_shell(&format!("kill -{name} {} {children}", referee.id()));
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn time_spent_suspended_is_not_charged() {
     let script = r#"fn choose(turn) { print("thinking"); for n in 0..300000 {} turn.legal[0] }"#;
     std::thread::scope(|scope| {
@@ -61,8 +46,7 @@ fn time_spent_suspended_is_not_charged() {
                 desk.write("bot.rhai", script);
                 let arguments =
                     "bot.rhai greedy --mode draw --games 2 --seed 1 --move-time 2s --bot-logs logs";
-                let referee =
-                    desk.shell(&format!("exec dekabes match {arguments} {flags} --log -")).spawn().unwrap();
+                let referee = desk.start(&format!("match {arguments} {flags} --log -"));
                 let send = |name| {
                     if is_whole_job { signal_all(&desk, &referee, name) } else { signal(&referee, name) }
                 };

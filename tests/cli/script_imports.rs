@@ -63,15 +63,18 @@ fn an_error_names_the_imported_file_and_its_line() {
 fn no_path_or_link_leads_outside_the_scripts_folder() {
     let desk = desk();
     desk.write("secret.rhai", "print(\"the secret\");");
-    std::os::unix::fs::symlink("../secret.rhai", desk.path("my/link.rhai")).unwrap();
-    std::os::unix::fs::symlink("..", desk.path("my/up")).unwrap();
-    let absolute = desk.path("secret").display().to_string();
+    #[cfg(unix)]
+    desk.run_shell("ln -s ../secret.rhai my/link.rhai; ln -s .. my/up").ok();
+    let absolute = desk.address("secret");
     for (statement, reason) in [
         ("\"../secret\"", "only from its own folder"),
         ("\"lib/../../secret\"", "only from its own folder"),
         (&format!("\"{absolute}\""), "only from its own folder"),
+        #[cfg(unix)]
         ("\"link\"", "only from its own folder"),
+        #[cfg(unix)]
         ("\"up/secret\"", "only from its own folder"),
+        (r#""..\\secret""#, if cfg!(windows) { "only from its own folder" } else { "No such file" }),
         ("\"../\" + \"secret\"", "takes a path in quotes"),
         ("\"missing\"", "missing.rhai"),
         ("\"bot\"", "in a circle"),

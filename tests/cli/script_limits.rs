@@ -2,7 +2,7 @@
 
 use crate::assert_has;
 use crate::scripts::play_both_ways;
-use crate::support::{Desk, lines_of_type};
+use crate::support::{Desk, PATIENT, lines_of_type};
 
 const BOTH_WAYS: [&str; 2] = ["", "--trust-scripts"];
 
@@ -10,7 +10,13 @@ const BOTH_WAYS: [&str; 2] = ["", "--trust-scripts"];
 #[track_caller]
 fn only_forfeit(desk: &Desk, arguments: &str) -> String {
     let ran = desk.run(&format!("match {arguments} greedy --mode block14 --games 3 --seed 1 --log -"));
-    assert_eq!(ran.code, 0, "{arguments}: {}\n{}", desk.run_shell("cat bot.rhai").stdout, ran.stderr);
+    assert_eq!(
+        ran.code,
+        0,
+        "{arguments}: {}\n{}",
+        std::fs::read_to_string(desk.path("bot.rhai")).unwrap_or_default(),
+        ran.stderr
+    );
     let [forfeit] = &lines_of_type(&ran.stdout, "forfeit")[..] else { panic!("{arguments}: {ran:?}") };
     assert_eq!(lines_of_type(&ran.stdout, "game_end").len(), 3);
     format!("{}: {}", forfeit["reason"].as_str().unwrap(), forfeit["detail"].as_str().unwrap())
@@ -205,4 +211,15 @@ fn so_does_a_timeout_in_an_event_or_at_the_top_level() {
 fn so_does_a_timeout_in_the_sandbox() {
     let (code, line) = ENDLESS[0];
     assert_has!(forfeit_for(code, "--sandbox"), format!("1s; bot.rhai:{line} was still running"));
+}
+
+#[test]
+fn the_largest_script_is_handed_over_and_not_traced() {
+    let desk = Desk::new();
+    desk.write("bot.rhai", format!("fn choose(turn) {{ turn.legal[0] }}\n//{}", "\"".repeat(1_048_000)));
+    let ran =
+        desk.run(&format!("match bot.rhai greedy --games 1 --rule max_rounds=1 --trace --log - {PATIENT}"));
+    assert_has!(ran.stderr.lines().next().unwrap(), r#"< {"type":"hello""#);
+    assert!(!ran.stderr.contains("fn choose"));
+    assert!(lines_of_type(&ran.ok(), "forfeit").is_empty());
 }

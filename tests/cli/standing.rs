@@ -7,6 +7,7 @@ use crate::assert_has;
 use crate::authors::validator;
 use crate::network::{Peer, Server};
 use crate::support::{Desk, signal, wait_for};
+#[cfg(unix)]
 use crate::terminal::Terminal;
 
 /// Ana and Jo at a table of block14 that Ana starts, with its code.
@@ -165,6 +166,7 @@ fn opening_the_link_again_or_coming_back_accepts_no_rematch() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_host_in_the_terminal_gets_the_link_arranges_the_seats_and_starts() {
     let desk = Desk::new();
     let server = Server::start(&desk, "--web 127.0.0.1:0");
@@ -191,6 +193,7 @@ fn a_host_in_the_terminal_gets_the_link_arranges_the_seats_and_starts() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_terminal_shows_only_the_chat_that_it_missed_and_the_last_games_sheet() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");
@@ -218,6 +221,7 @@ fn the_terminal_shows_only_the_chat_that_it_missed_and_the_last_games_sheet() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_dead_code_is_told_before_a_name_is_asked_for_and_is_no_guess() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");
@@ -262,6 +266,7 @@ fn a_game_that_everyone_has_left_waits_for_them_all_unless_one_says_to_go_on() {
 }
 
 #[test]
+#[cfg(unix)]
 fn whoever_has_sat_longest_stands_in_for_the_host_and_a_watcher_in_the_terminal_can_sit() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");

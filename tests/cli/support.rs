@@ -1,19 +1,20 @@
-//! Runs the binary in a scratch folder that has the project's `scripts` and `fixtures` in reach.
+//! What the tests share: a command's result, and ways to read it.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
-use tempfile::TempDir;
+
+pub use crate::desk::Desk;
+use crate::system::as_on_unix;
+pub use crate::system::signal;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_dekabes");
 pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 pub const MODES: [&str; 6] = ["draw", "block7", "block14", "three", "teams", "cutthroat"];
 /// No honest bot is late by this clock, however busy the machine. `time_ms` shows it.
 pub const PATIENT: &str = "--move-time 60s --start-time 60s";
-
-pub struct Desk(TempDir);
 
 #[derive(Debug)]
 pub struct Ran {
@@ -22,74 +23,9 @@ pub struct Ran {
     pub stderr: String,
 }
 
-impl Desk {
-    pub fn new() -> Self {
-        let desk = Self(TempDir::new().unwrap());
-        for folder in ["scripts", "fixtures"] {
-            std::os::unix::fs::symlink(Path::new(PROJECT).join(folder), desk.path(folder)).unwrap();
-        }
-        desk
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        std::fs::write(self.path(name), contents).unwrap();
-    }
-
-    pub fn read(&self, name: &str) -> String {
-        std::fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    /// A shell command line, with `dekabes` on the PATH.
-    pub fn shell(&self, line: &str) -> Command {
-        let path =
-            format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
-        let mut command = Command::new("sh");
-        command.args(["-c", line]).current_dir(self.0.path()).env("PATH", path).stdin(Stdio::null());
-        command.env("XDG_CONFIG_HOME", self.path("config")).env("XDG_DATA_HOME", self.path("data"));
-        command.env("XDG_CACHE_HOME", self.path("cache"));
-        command.env("LANG", "C.UTF-8").env_remove("COLUMNS");
-        command.env_remove("LANGUAGE").env_remove("LC_ALL").env_remove("LC_MESSAGES");
-        // Cargo sets these for a test. A `cargo` that inherited them would build ring again, and all that uses it.
-        for (name, _) in std::env::vars_os() {
-            if ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|start| name.to_string_lossy().starts_with(start))
-            {
-                command.env_remove(name);
-            }
-        }
-        command.env_remove("RUST_BACKTRACE").stdout(Stdio::piped()).stderr(Stdio::piped());
-        command
-    }
-
-    pub fn run_shell(&self, line: &str) -> Ran {
-        self.shell(line).output().unwrap().into()
-    }
-
-    pub fn run(&self, arguments: &str) -> Ran {
-        self.run_shell(&format!("exec dekabes {arguments}"))
-    }
-
-    pub fn feed(&self, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
-        let mut child =
-            self.shell(&format!("exec dekabes {arguments}")).stdin(Stdio::piped()).spawn().unwrap();
-        let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
-        std::thread::spawn(move || stdin.write_all(&input));
-        child.wait_with_output().unwrap().into()
-    }
-
-    /// The transcript of a match, without the bots' fingerprints and conditions.
-    pub fn transcript(&self, arguments: &str) -> String {
-        without_fingerprints(&self.run(&format!("match {arguments} {PATIENT} --log -")).ok())
-    }
-}
-
 impl From<std::process::Output> for Ran {
     fn from(output: std::process::Output) -> Self {
-        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        let text = |bytes| as_on_unix(String::from_utf8_lossy(bytes).into_owned());
         let ran = Self {
             code: output.status.code().unwrap_or(-1),
             stdout: text(&output.stdout),
@@ -101,6 +37,17 @@ impl From<std::process::Output> for Ran {
 }
 
 impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        command.output().unwrap().into()
+    }
+
+    pub fn fed(command: &mut Command, input: impl AsRef<[u8]>) -> Self {
+        let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
+        let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+        std::thread::spawn(move || stdin.write_all(&input));
+        child.wait_with_output().unwrap().into()
+    }
+
     /// The stdout of a command that must succeed.
     #[track_caller]
     pub fn ok(self) -> String {
@@ -164,11 +111,6 @@ pub fn wait_for(mut has_happened: impl FnMut() -> bool) {
         assert!(start.elapsed().as_secs() < 120, "it never happened");
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
-}
-
-pub fn signal(process: &std::process::Child, name: &str) {
-    let kill = format!("kill -{name} {}", process.id());
-    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
 /// A `--json` summary without the think times, which differ from run to run.

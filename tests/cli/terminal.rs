@@ -15,8 +15,7 @@ use crate::play::{TELLTALE, greedy_game, write_foreign_save};
 use crate::support::{Desk, PATIENT, signal, wait_for};
 
 const KNOWN: &str = "--mode block7 --deals fixtures/deals/known.jsonl --seed 1 --pace 0s";
-const WAITS_FOR_GO: &str =
-    ". fixtures/bots/lib.sh; greet; next_turn; until [ -e go ]; do sleep 0.1; done; answer; play_on";
+const WAITS_FOR_GO: &str = r#"greet(); next_turn(); wait_for("go"); answer(); play_on()"#;
 
 pub struct Terminal {
     keyboard: File,
@@ -197,8 +196,8 @@ fn on_a_shared_keyboard_the_next_deal_shows_nobodys_hand() {
 #[test]
 fn a_digit_typed_while_a_bot_thinks_is_no_part_of_the_next_move() {
     let desk = Desk::new();
-    desk.write("bot.sh", WAITS_FOR_GO);
-    let mut terminal = Terminal::run(&desk, &format!("dekabes play 'sh bot.sh' {KNOWN} {PATIENT}"));
+    desk.write_program("bot", WAITS_FOR_GO);
+    let mut terminal = Terminal::run(&desk, &format!("dekabes play ./bot {KNOWN} {PATIENT}"));
     terminal.enter("66\r");
     terminal.expect("You open with 6-6");
     terminal.press("6");
@@ -210,12 +209,12 @@ fn a_digit_typed_while_a_bot_thinks_is_no_part_of_the_next_move() {
 #[test]
 fn someone_elses_save_starts_its_programs_only_after_a_yes() {
     let desk = Desk::new();
-    desk.write("bot.sh", TELLTALE);
-    write_foreign_save(&desk, "sh bot.sh");
+    desk.write_program("bot", TELLTALE);
+    write_foreign_save(&desk, "./bot");
     let resume = || Terminal::run(&desk, &format!("dekabes play --resume theirs.json {PATIENT}"));
     for keys in ["\r", "no\r", "\x04"] {
         let mut terminal = resume();
-        assert_has!(terminal.enter(keys), "\n  sh bot.sh\r\n");
+        assert_has!(terminal.enter(keys), "\n  ./bot\r\n");
         assert_eq!(terminal.process.wait().unwrap().code(), Some(2));
         assert!(!desk.path("started").exists());
     }

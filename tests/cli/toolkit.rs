@@ -95,6 +95,7 @@ fn json_is_loaded_as_it_is_and_is_part_of_the_bots_version() {
 fn json_comes_only_from_the_scripts_folder_and_only_at_its_top_level() {
     for (code, reason) in [
         (r#"load_json("../secret.json");"#, "only from its own folder"),
+        #[cfg(unix)]
         (r#"load_json("link.json");"#, "only from its own folder"),
         (r#"load_json("data/" + "w.json");"#, "takes a path in quotes"),
         (r#""../secret.json".load_json();"#, "at the top level"),
@@ -110,6 +111,7 @@ fn json_comes_only_from_the_scripts_folder_and_only_at_its_top_level() {
         desk.write("my/nan.json", "[1, NaN]");
         desk.write("my/torn.json", "[1,\n2");
         std::fs::File::create(desk.path("my/huge.json")).unwrap().set_len(17 << 20).unwrap();
+        #[cfg(unix)]
         std::os::unix::fs::symlink("../secret.json", desk.path("my/link.json")).unwrap();
         let refusal = desk.run("bot my/bot.rhai").refused();
         assert_has!(refusal, "bot.rhai:1");
@@ -139,7 +141,7 @@ fn the_runs_deals_cannot_be_loaded_but_an_entrants_own_weights_can() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", windows))]
 fn an_entrant_borrows_expert_only_if_the_organiser_allows_it() {
     let desk = Desk::new();
     desk.write("thief/bot.rhai", r#"fn choose(turn) { turn.choice_of("expert:1") }"#);
@@ -163,7 +165,7 @@ fn an_entrant_borrows_expert_only_if_the_organiser_allows_it() {
     desk.run(&format!("check thief --allow-expert {PATIENT}")).ok();
     for relay in ["bot expert", "match expert smart"] {
         assert_has!(
-            desk.run_shell(&format!("DEKABES_NO_EXPERT=1 dekabes {relay}")).refused(),
+            crate::support::Ran::of(desk.dekabes(relay).env("DEKABES_NO_EXPERT", "1")).refused(),
             "cannot borrow"
         );
     }

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::assert_has;
 use crate::support::{Desk, PATIENT, lines_of_type, standings};
+use crate::system::write_command;
 
 #[test]
 fn summaries_read_well_even_at_the_edges() {
@@ -178,16 +179,15 @@ fn bots_that_share_a_command_are_named_for_their_folders() {
 #[test]
 fn entrants_come_from_a_file_and_every_failure_is_listed_at_once() {
     let desk = Desk::new();
-    desk.write(
-        "class/ana/bot.sh",
-        "[ \"$LEVEL\" = 3 ] || exit 1; . ../../fixtures/bots/lib.sh; read -r _\n\
-         echo '{\"type\":\"ready\",\"options\":{\"DEPTH\":1}}'; play_on",
-    );
+    desk.write("class/ana/bot.py", "");
+    let ana = r#"if variable("LEVEL") != "3" || !exists(WAY) { quit(1) } greet(`,"options":{"DEPTH":1}`); play_on()"#;
+    write_command(&desk, "python3", ana);
+    write_command(&desk, "fails", "quit(1)");
     desk.write("class/jo.rhai", desk.read("scripts/greedy.rhai"));
     let config = crate::docs::examples("docs/tournaments.md#a-file-of-bots", "toml").concat();
     desk.write(
         "class/bots.toml",
-        format!("{config}\n[[bot]]\ncommand = 'false'\n[[bot]]\ncommand = 'x'\nfolder = 'nowhere'\n"),
+        format!("{config}\n[[bot]]\ncommand = 'fails'\n[[bot]]\ncommand = 'x'\nfolder = 'nowhere'\n"),
     );
     let run = format!("tournament --config class/bots.toml --games 2 --mode draw {PATIENT}");
     insta::assert_snapshot!(desk.run(&run).refused());
@@ -219,7 +219,9 @@ fn names_stay_text_in_csv_and_html() {
 #[test]
 fn a_report_joins_files_by_name_and_refuses_mixed_tables() {
     let desk = Desk::new();
-    desk.run_shell("dekabes match smart greedy --log 1 && dekabes match greedy random --log 2 && dekabes match smart greedy --mode draw --log 3").ok();
+    for run in ["smart greedy --log 1", "greedy random --log 2", "smart greedy --mode draw --log 3"] {
+        desk.run(&format!("match {run}")).ok();
+    }
     let report = desk.run("report 1 2 --json").json();
     assert_eq!((&report["entrants"][1]["games"], &report["cross_table"][0][2]), (&200.into(), &0.into()));
     assert_has!(desk.run("report 1 1").ok(), "repeats 100 games");
@@ -319,7 +321,6 @@ fn the_csv_has_a_mark_for_excel_only_in_a_file_and_output_errors_name_their_flag
     desk.run("match Dédé=smart greedy --games 2 --seed 1 --log g").ok();
     let plain = desk.run("report g --csv").ok();
     assert!(plain.starts_with("name,") && plain.contains("Dédé"), "{plain}");
-    assert_has!(desk.run("report g --csv /dev/stdout").ok(), format!("\n{plain}"));
     // An older table is replaced, whether it has the mark or not.
     desk.write("c", &plain);
     for _ in 0..2 {
@@ -328,6 +329,9 @@ fn the_csv_has_a_mark_for_excel_only_in_a_file_and_output_errors_name_their_flag
     }
     assert_has!(desk.run("match smart greedy --csv x --html ./x").refused(), "--csv and --html both name x");
     assert!(!desk.path("x").exists());
-    let full = desk.run("match smart greedy --games 2 --html - >/dev/full");
-    assert_has!(full.stderr, "error: cannot write to stdout");
+    if cfg!(target_os = "linux") {
+        assert_has!(desk.run("report g --csv /dev/stdout").ok(), format!("\n{plain}"));
+        let full = desk.run("match smart greedy --games 2 --html - >/dev/full");
+        assert_has!(full.stderr, "error: cannot write to stdout");
+    }
 }

@@ -152,7 +152,7 @@ fn it_resumes_without_a_log_or_a_seed_being_named() {
         std::fs::read_to_string(file.path()).ok()
     };
     let first_line = |flags: &str| {
-        let running = desk.shell(&format!("exec dekabes {command} {flags} --trace 2>trace")).spawn().unwrap();
+        let running = desk.start(&format!("{command} {flags} --trace 2>trace"));
         wait_for(|| {
             std::fs::read_to_string(desk.path("trace")).is_ok_and(|trace| trace.contains("\"turn\""))
         });
@@ -202,18 +202,20 @@ fn a_released_tuning_log_with_a_missing_line_is_refused() {
 fn a_log_without_checksums_resumes_for_a_bot_that_cannot_repeat_its_games() {
     // It counts its turns over all its games, and plays its last legal move on every seventh, shifted by `A`.
     let bot = r#"
-        read -r _; echo '{"type":"ready","options":{"A":1}}'
-        while read -r line; do
-            case $line in *'"options"'*) a=${line##*:}; a=${a%%\}*}; continue ;; esac
-            legal=${line#*\"legal\":\[}; legal=${legal%%\}\]*}
-            turns=$((turns + 1))
-            if [ $(((turns + a) % 7)) = 0 ]; then echo "{${legal##*\{}}"; else echo "${legal%%\}*}}"; fi
-        done
+        greet(`,"options":{"A":1}`);
+let a = 0;
+let turns = 0;
+while read() {
+    if `"options"` in line() { a = parse_int(line().between(`"A":`, "}")); continue; }
+    let legal = line().between(`"legal":[`, "}]").each_between("{", "}");
+    turns += 1;
+    say(`{${legal[if (turns + a) % 7 == 0 { -1 } else { 0 }]}}`);
+}
     "#;
     let desk = Desk::new();
-    desk.write("bot.sh", bot);
+    desk.write_program("bot", bot);
     let command = format!(
-        "tune 'sh bot.sh' --param A=0..9 --against greedy --mode block7 --games 40 --seed 1 --concurrency 1 \
+        "tune ./bot --param A=0..9 --against greedy --mode block7 --games 40 --seed 1 --concurrency 1 \
          {PATIENT} --log tuning.jsonl"
     );
     desk.run(&command).ok();

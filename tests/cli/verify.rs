@@ -1,7 +1,7 @@
 //! `verify` against games from a separate model of the rules.
 
 use crate::assert_has;
-use crate::support::{Desk, files_in};
+use crate::support::{Desk, Ran, files_in};
 
 #[test]
 fn every_legal_case_is_accepted() {
@@ -17,7 +17,9 @@ fn every_illegal_case_is_rejected_at_its_line() {
     assert_eq!(files_in(desk.path("fixtures/cases/illegal")).len(), lines.as_object().unwrap().len() + 1);
     let mut messages = String::new();
     for (case, line) in lines.as_object().unwrap() {
-        let ran = desk.run_shell(&format!("cd fixtures/cases/illegal && dekabes verify {case}.jsonl"));
+        let ran = Ran::of(
+            desk.dekabes(&format!("verify {case}.jsonl")).current_dir(desk.path("fixtures/cases/illegal")),
+        );
         assert_eq!(ran.code, 1, "{case}");
         assert_has!(ran.stdout, format!("{case}.jsonl:{line}: "));
         messages += &ran.stdout;

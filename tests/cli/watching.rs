@@ -5,6 +5,7 @@ use serde_json::json;
 use crate::authors::validator;
 use crate::network::Server;
 use crate::support::{Desk, MODES};
+#[cfg(unix)]
 use crate::terminal::Terminal;
 
 #[test]
@@ -44,6 +45,7 @@ fn a_watcher_is_sent_no_hand_whenever_they_come_and_can_talk_but_not_play() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_terminal_watches_by_names_and_goes_on_after_a_lost_connection() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");

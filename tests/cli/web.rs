@@ -399,8 +399,7 @@ impl Drop for Running {
 #[test]
 fn only_a_page_with_the_key_drives_an_offline_game() {
     let desk = Desk::new();
-    let mut game =
-        Running(desk.shell("exec dekabes play --web --seed 5 --rule max_rounds=1 --log g").spawn().unwrap());
+    let mut game = Running(desk.start("play --web --seed 5 --rule max_rounds=1 --log g"));
     let mut printed = BufReader::new(game.0.stdout.take().unwrap()).lines();
     let link = printed.next().unwrap().unwrap();
     let (address, key) = link.strip_prefix("open http://").unwrap().split_once("/#key=").unwrap();
@@ -423,7 +422,7 @@ fn only_a_page_with_the_key_drives_an_offline_game() {
 
 /// Starts `play --web`, and returns it with its page's socket, just after `welcome`.
 fn open_offline_game(desk: &Desk, flags: &str) -> (Running, Socket) {
-    let mut game = Running(desk.shell(&format!("exec dekabes play --web {flags}")).spawn().unwrap());
+    let mut game = Running(desk.start(&format!("play --web {flags}")));
     let link = BufReader::new(game.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
     let (address, key) = link.strip_prefix("open http://").unwrap().split_once("/#key=").unwrap();
     let mut socket = Socket::open(address, "?lang=en", &[]).unwrap();

@@ -7,10 +7,11 @@ use flate2::{Compression, Crc};
 use serde_json::json;
 
 use crate::assert_has;
-use crate::folders::{FIRST_MOVE, shell_bot};
+use crate::folders::{FIRST_MOVE, program_bot};
 use crate::handed_in::identity;
 use crate::league::{all_text, league};
-use crate::support::{Desk, PATIENT, files_in};
+use crate::support::{Desk, PATIENT, Ran, files_in};
+use crate::system::TEMPORARY_VARIABLE;
 
 const LINK: u32 = 0o120_777;
 
@@ -72,7 +73,7 @@ fn a_zip_is_a_bot_in_every_command_and_leaves_nothing_behind() {
     let desk = Desk::new();
     let text = "const N = 0;\nfn choose(turn) { turn.legal[N % turn.legal.len()] }";
     desk.write("ana.zip", zip(&[file("hw/main.rhai", text)]));
-    desk.run_shell("mkdir tmp").ok();
+    desk.make_folder("tmp");
     for command in [
         "match ana.zip greedy --games 2",
         "tournament ana.zip greedy --games 2",
@@ -82,7 +83,11 @@ fn a_zip_is_a_bot_in_every_command_and_leaves_nothing_behind() {
         "play ana.zip --mode draw --seed 1",
         "tune ana.zip --param N=0..9 --games 10",
     ] {
-        assert_has!(desk.run_shell(&format!("TMPDIR=$PWD/tmp dekabes {command} {PATIENT}")).ok(), "ana");
+        assert_has!(
+            Ran::of(desk.dekabes(&format!("{command} {PATIENT}")).env(TEMPORARY_VARIABLE, desk.path("tmp")))
+                .ok(),
+            "ana"
+        );
         assert!(files_in(desk.path("tmp")).is_empty(), "{command}");
     }
     assert_has!(desk.feed("bot ana.zip", "{\"type\":\"hello\",\"protocol\":1}\n").ok(), r#""name":"ana""#);
@@ -91,10 +96,9 @@ fn a_zip_is_a_bot_in_every_command_and_leaves_nothing_behind() {
 #[test]
 fn a_zip_from_any_system_is_the_same_bot_as_its_folder() {
     let desk = Desk::new();
-    let program = shell_bot(&desk, "cat data/données.txt >&2 || exit");
-    desk.write("ana/bot", &program);
+    let program = program_bot(r#"text_of("data/données.txt")"#);
+    desk.write_executable("ana/bot", &program);
     desk.write("ana/data/données.txt", "1");
-    desk.run_shell("chmod +x ana/bot").ok();
     let as_a_folder = identity(&desk, "ana");
     let with_mode = |mode, entry| Entry { mode: Some(mode), ..entry };
     let windows = [file("hw\\bot", &program), file("hw\\data\\", ""), file(b"hw\\data\\donn\x82es.txt", "1")];
@@ -156,7 +160,10 @@ fn a_zip_that_is_unsafe_too_large_or_damaged_is_refused() {
         (altered, "`bot.rhai` is damaged"),
     ] {
         desk.write("ana.zip", bytes);
-        assert_has!(desk.run_shell("TMPDIR=$PWD dekabes check ana.zip").refused(), reason);
+        assert_has!(
+            Ran::of(desk.dekabes("check ana.zip").env(TEMPORARY_VARIABLE, desk.path(""))).refused(),
+            reason
+        );
         assert!(!desk.path("escaped").exists(), "{reason}");
     }
 }
@@ -164,12 +171,11 @@ fn a_zip_that_is_unsafe_too_large_or_damaged_is_refused() {
 #[test]
 fn a_league_follows_a_zip_and_builds_each_version_once() {
     let desk = Desk::new();
-    let builds = desk.path("builds").display().to_string();
+    let builds = desk.address("builds");
     let hand_in = |name: &str, more: &[Entry]| {
-        let manifest = format!(
-            "name = '{name}'\ncommand = 'sh made.sh'\nbuild = 'echo >>{builds}; cp source.sh made.sh'"
-        );
-        let own = [file("dekabes.toml", manifest), file("source.sh", shell_bot(&desk, ""))];
+        let manifest = format!("name = '{name}'\ncommand = 'puppet made'\nbuild = 'puppet steps'");
+        let steps = format!(r#"append("{builds}", "x"); copy("source", "made")"#);
+        let own = [file("dekabes.toml", manifest), file("source", program_bot("")), file("steps", steps)];
         desk.write("the class/ana.zip", zip(&[&own, more].concat()));
     };
     desk.write("the class/jo.zip", "not a zip");
@@ -193,7 +199,7 @@ fn the_command_that_repeats_a_zips_forfeit_works_after_the_run() {
     let desk = Desk::new();
     desk.write("ana.zip", zip(&[file("bot.rhai", "fn choose(turn) { throw \"oops\"; }")]));
     let summary = desk.run(&format!("match ana.zip greedy --games 1 {PATIENT} --json")).json();
-    let again = desk.run_shell(summary["first_forfeits"][0]["turn_command"].as_str().unwrap());
+    let again = desk.paste(summary["first_forfeits"][0]["turn_command"].as_str().unwrap());
     assert_has!([again.stdout, again.stderr].concat(), "oops");
 }
 
@@ -201,8 +207,7 @@ fn the_command_that_repeats_a_zips_forfeit_works_after_the_run() {
 #[ignore = "needs zip"]
 fn what_the_zip_command_writes_is_read() {
     let desk = Desk::new();
-    desk.write("ana/bot", shell_bot(&desk, ""));
-    desk.run_shell("chmod +x ana/bot").ok();
+    desk.write_executable("ana/bot", program_bot(""));
     let as_a_folder = identity(&desk, "ana");
     for command in ["zip -r ana.zip ana", "zip -r -0 -fz ana.zip ana", "zip -r - ana | cat >ana.zip"] {
         desk.run_shell(&format!("rm -f ana.zip; {command}")).ok();

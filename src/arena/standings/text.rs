@@ -226,7 +226,11 @@ impl Summary {
             text.extend(evidence.stderr.lines().map(|line| format!("    | {line}\n")));
             text.extend(evidence.advice.iter().map(|advice| format!("    {advice}\n")));
             let _ = writeln!(text, "    play that game again:\n      {}", evidence.replay_command);
-            let _ = writeln!(text, "    send the bot that turn:\n      {}", evidence.turn_command);
+            let _ = writeln!(
+                text,
+                "    send the bot that turn:\n      {}",
+                evidence.turn_command.replace("\n", "\n      ")
+            );
         }
         text + "\n"
     }

@@ -14,8 +14,8 @@ pub use self::private_files::PrivateFiles;
 use self::private_files::Scratch;
 use self::sandbox::Sandbox;
 use super::BotSpec;
-use crate::sys::Result;
 use crate::sys::confine::{self, Restrictions, Rewritten, Secrets};
+use crate::sys::{HAS_SYMBOLIC_LINKS, Result, shell};
 
 /// What a bot may write in the sandbox, and what a build may.
 const PLAY_BYTES: u64 = 256 << 20;
@@ -42,7 +42,7 @@ pub struct Confinement {
     handed_in: HandedIn,
     /// `None` if nothing is confined.
     secrets: Option<Secrets>,
-    /// Why this system cannot confine, if it was asked to.
+    /// Why this system cannot confine, if it was asked to. It then hides the secrets as well as it can.
     obstacle: Option<&'static str>,
     rewritten: Rewritten,
     /// The real path of each entrant's folder, as given and as run, or else of its first file.
@@ -71,9 +71,12 @@ impl Confinement {
     /// Confines as far as the system can. Our own streams are added to the `secrets`.
     /// The sandbox will also open what is `allowed`.
     pub fn new(handed_in: HandedIn, secrets: Secrets, allowed: &[PathBuf]) -> Result<Self> {
-        let obstacle = confine::obstacle();
-        let secrets = obstacle.is_none().then_some(secrets);
-        Ok(Self { secrets, obstacle, sandbox: Sandbox::new(allowed)?, ..Self::off(handed_in) })
+        Ok(Self {
+            secrets: Some(secrets),
+            obstacle: confine::obstacle(),
+            sandbox: Sandbox::new(allowed)?,
+            ..Self::off(handed_in)
+        })
     }
 
     /// A folder that was handed in still plays in a private copy, so that it cannot change its own version.
@@ -93,7 +96,11 @@ impl Confinement {
     }
 
     pub fn is_sandboxed(&self, spec: &BotSpec) -> bool {
-        self.secrets.is_some() && self.is_handed_in(spec)
+        self.is_enforced() && self.is_handed_in(spec)
+    }
+
+    fn is_enforced(&self) -> bool {
+        self.secrets.is_some() && self.obstacle.is_none()
     }
 
     /// Whether what the bot writes outlasts its process.
@@ -115,7 +122,7 @@ impl Confinement {
 
     /// Whether a change to this file may be a bot's own doing. Of unconfined bots we cannot tell.
     pub fn may_have_written(&self, file: &Path) -> bool {
-        self.secrets.is_none() || self.rewritten.may_have(file)
+        !self.is_enforced() || self.rewritten.may_have(file)
     }
 
     pub fn hide_new_file(&self, file: &Path) {
@@ -138,6 +145,9 @@ impl Confinement {
                 let copy = files.copy_folder(&spec.folder, &listing, is_sandboxed, &self.secrets())?;
                 launch.command.current_dir(copy);
             }
+            if !HAS_SYMBOLIC_LINKS {
+                files.copy_surroundings(spec.files_outside_its_folder(), &self.secrets())?;
+            }
             if is_sandboxed {
                 let readable = self.sandbox.readable_by(spec, program, arguments);
                 self.put_in_sandbox(&mut launch, spec, &files, readable, PLAY_BYTES);
@@ -150,8 +160,8 @@ impl Confinement {
 
     /// How to run a folder's build, a shell `script`, in `copy`. That holds `bytes` already.
     pub fn for_build(&self, spec: &BotSpec, script: &str, copy: &Path, bytes: u64) -> io::Result<Launch> {
-        let mut launch = self.guarded(Command::new("/bin/sh"));
-        launch.command.args(["-c", script]).current_dir(copy);
+        let mut launch = self.guarded(shell::command(script));
+        launch.command.current_dir(copy);
         if self.is_sandboxed(spec) {
             let mut files = PrivateFiles::new(&self.scratch)?;
             files.add_folder(copy.canonicalize()?, bytes);

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use crate::bots::listing::Listing;
 use crate::bots::run_folder::RunFolder;
 use crate::sys::confine::{Restrictions, Secrets, Walls};
-use crate::sys::{entries_of, folders, lock, make_link};
+use crate::sys::{HAS_SYMBOLIC_LINKS, copy_entry, entries_of, folders, lock, make_link};
 
 /// In the sandbox, a larger file is copied only if the process opens it to write.
 const LARGEST_COPIED: u64 = 16 << 20;
@@ -48,6 +48,9 @@ impl Root {
             Some((parent, name)) => self.mirror(parent)?.join(name),
             None => self.folder.path().join("root"),
         };
+        if !HAS_SYMBOLIC_LINKS {
+            return fs::create_dir_all(&place).map(|()| place);
+        }
         if self.mirrored.contains(real) {
             return Ok(place);
         }
@@ -130,6 +133,22 @@ impl PrivateFiles {
         self.borrowed = large.map(|path| (real.join(path), copy.join(path))).collect();
         self.add_folder(copy.clone(), copied.bytes);
         Ok(copy)
+    }
+
+    /// Where the mirror can have no links, it gets a copy of each of these `real` files instead.
+    pub fn copy_surroundings(
+        &self,
+        real: impl Iterator<Item = PathBuf>,
+        secrets: &Secrets,
+    ) -> io::Result<()> {
+        for file in real.filter(|file| !secrets.has(file)) {
+            let Some((folder, name)) = file.parent().zip(file.file_name()) else { continue };
+            self.scratch.with_root(|root| {
+                let place = root.mirror(folder)?.join(name);
+                if place.exists() { Ok(()) } else { copy_entry(&file, &place) }
+            })?;
+        }
+        Ok(())
     }
 
     /// Puts a process in the sandbox, where it can add `spare_bytes` to these files and read what is `readable`.

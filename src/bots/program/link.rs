@@ -1,6 +1,6 @@
 //! Lines to and from one process. No call here waits past its deadline, whatever the process does.
 
-use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -13,7 +13,7 @@ use crate::bots::denials::denial_notes;
 use crate::bots::exit_time::{Exit, ExitTime};
 use crate::bots::stderr_log::{StderrLog, Trace};
 use crate::protocol::quote_reply;
-use crate::sys::{Child, Ending, Error, Pipes, interrupt, wait_for_pipes};
+use crate::sys::{Child, Ending, Error, PipeReader, PipeWriter, Pipes, interrupt, wait_for_pipes};
 
 /// A wake-up later than this is the referee's own delay, and is not charged to the bot.
 const LATE_WAKE: Duration = Duration::from_millis(5);
@@ -155,7 +155,7 @@ impl Link {
     pub fn wind_down(&mut self) -> Exit {
         self.flush();
         if self.outbox.is_empty() {
-            self.stdin = None;
+            self.stdin.take_if(|stdin| !stdin.flush().is_err_and(|cause| is_temporary(&cause)));
         }
         // Its last words must not fill the pipe and hold it up.
         let _ = self.stdout.read(&mut [0; 1 << 16]);
@@ -273,7 +273,7 @@ impl Link {
     fn crashed(&self) -> LinkError {
         let ending = self.child.ending_by(Instant::now() + EXIT_WAIT);
         // A scheduler that stops the whole job may signal the bot before us, and that is not a crash.
-        let was_signalled = ending.and_then(Ending::signal).is_some();
+        let was_signalled = ending.is_some_and(Ending::is_by_signal);
         if let Err(error) = interrupt::wait(if was_signalled { SIGNAL_WAIT } else { SIGNAL_WAIT / 10 }) {
             return LinkError::Stop(error);
         }

@@ -3,13 +3,13 @@
 //! Most scripts run only while they are asked. The asker measures those, since a league keeps many of them waiting,
 //! and waking for each would take a tenth of its time.
 
-use std::io::{self, PipeReader, Read};
+use std::io::{self, Read};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use crate::bots::player::is_little_memory;
 use crate::bots::stderr_log::StderrLog;
-use crate::sys::{CAN_MEASURE_MEMORY, ProcessTree, Result, lock, wait_for_pipes};
+use crate::sys::{CAN_MEASURE_MEMORY, PipeReader, ProcessTree, Result, lock, wait_for_pipes};
 
 /// How often a wait for an answer checks for an interrupt, or for a dead process whose child keeps the pipe open.
 pub const CHECK_EVERY: Duration = Duration::from_millis(20);

@@ -13,6 +13,7 @@ use super::inspect::{apply_options, holds_captured_variable, mentions_this};
 use super::limits::Limits;
 use super::linker::{Files, TopLevel, link};
 use super::locator::{Locator, WatchLoops, watch_function};
+use super::maths::{self, SamePowers};
 use super::source::{Source, SourceFile};
 use super::switch::StrictSwitches;
 use super::syntax::Rewrite;
@@ -107,6 +108,7 @@ impl Interpreter {
         let mut finish = |mut statements: Vec<Stmt>| {
             // These come before the optimizer, which would turn `1 < "9"` into `false`.
             StrictComparisons.block(&mut statements);
+            SamePowers.block(&mut statements);
             switches.block(&mut statements);
             let program = AST::new(statements, Module::new());
             let optimized = self.engine.optimize_ast(&Scope::new(), program, OptimizationLevel::Simple);
@@ -187,6 +189,7 @@ fn restricted_engine(
     let mut engine = Engine::new_raw();
     standard::register(&mut engine, source, locator);
     comparison::register(&mut engine);
+    maths::register(&mut engine);
     syntax::register(&mut engine);
 
     // Rhai's defaults differ between debug and release builds, so none is relied on. Its limits on the size of

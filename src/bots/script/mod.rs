@@ -11,6 +11,7 @@ mod interpreter;
 mod limits;
 mod linker;
 mod locator;
+mod maths;
 mod source;
 mod standard;
 mod switch;

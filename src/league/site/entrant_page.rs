@@ -153,7 +153,7 @@ impl<'a> EntrantPages<'a> {
                 p {
                     (count(all, "forfeit"))
                     @if all > listed.len() as u64 { ", of which the first " (listed.len()) " are here" }
-                    ". To try a position, run " code { "dekabes ask BOT 'POSITION'" } "."
+                    ". To try a position, run " code { r#"dekabes ask BOT "POSITION""# } "."
                 }
                 p.note { (ASK_FOR_STDERR) }
                 ul {

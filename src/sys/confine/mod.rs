@@ -9,17 +9,22 @@
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 #[path = "linux/mod.rs"]
 mod system;
-#[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
+#[cfg(all(unix, not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))))]
 #[path = "unsupported.rs"]
 mod system;
+#[cfg(windows)]
+#[path = "windows.rs"]
+mod system;
 
-mod pipelines;
 mod restrictions;
 mod secrets;
 mod trail;
 
 pub use restrictions::{Restrictions, Rewritten, Walls};
 pub use secrets::{Secrets, is_own_output};
+#[cfg(unix)]
 pub(super) use system::restrict;
+#[cfg(windows)]
+pub(super) use system::withhold;
 pub use system::{obstacle, seal_own_process};
 pub use trail::{Denial, Trail};

@@ -2,19 +2,16 @@
 
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
-use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex};
 
-use super::pipelines::files_fed_by;
-use crate::sys::{FileId, entries_of, lock};
+use crate::sys::os::{FileId, files_fed_by, is_pipe, own_input_file, own_output_files};
+use crate::sys::{entries_of, lock};
 
 /// Where our stdout and stderr end up. Following a pipe takes a moment, so it waits until a program needs it.
 static OWN_OUTPUT: LazyLock<Vec<(PathBuf, FileId)>> = LazyLock::new(|| {
-    let streams = ["/dev/stdout", "/dev/stderr"].map(PathBuf::from);
-    let piped = files_fed_by(&streams);
     let identify = |path: &PathBuf| Some((path.canonicalize().ok()?, FileId::at(path)?));
-    streams.iter().chain(&piped).filter_map(identify).collect()
+    own_output_files().iter().filter_map(identify).collect()
 });
 
 /// Whether our stdout or stderr is redirected or piped to this file.
@@ -44,7 +41,7 @@ impl Pattern {
 #[derive(Clone, Debug, Default)]
 pub struct Secrets {
     /// Real paths.
-    paths: Vec<PathBuf>,
+    pub(super) paths: Vec<PathBuf>,
     ids: HashSet<FileId>,
     patterns: Vec<Pattern>,
     added: Arc<Mutex<HashSet<FileId>>>,
@@ -65,8 +62,8 @@ impl Secrets {
     /// Hides a file, or a folder and all that it holds. A device such as `/dev/null` keeps nothing, and is left alone.
     pub fn hide(&mut self, path: &Path) {
         let (Ok(real), Ok(file)) = (path.canonicalize(), path.metadata()) else { return };
-        if file.is_file() || file.is_dir() || file.file_type().is_fifo() {
-            self.ids.insert(FileId::of(&file));
+        if file.is_file() || file.is_dir() || is_pipe(&file) {
+            self.ids.extend(FileId::at(path));
             self.add_above(real.parent().unwrap_or(&real));
             self.paths.push(real);
         }
@@ -74,7 +71,7 @@ impl Secrets {
 
     /// Hides what our streams are redirected or piped to. They may carry a log, a trace or a person's hand.
     pub fn hide_standard_streams(&mut self) {
-        self.hide(Path::new("/dev/stdin"));
+        own_input_file().iter().for_each(|path| self.hide(path));
         for (path, _) in OWN_OUTPUT.iter() {
             self.hide(path);
         }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use crate::sys::lock;
+use crate::sys::{lock, shell};
 use crate::text::shortened;
 
 const MOST_DENIALS: usize = 32;
@@ -51,7 +51,7 @@ impl fmt::Display for Denial {
             Self::Read(_) => write!(
                 f,
                 "the sandbox kept it from reading {path}; if it needs that, add --allow-read {}",
-                shlex::try_quote(&path).unwrap_or_default()
+                shell::word(&path)
             ),
             Self::Write(_) => write!(
                 f,

@@ -20,7 +20,8 @@ pub fn runtime(mut builder: tokio::runtime::Builder) -> Result<tokio::runtime::R
 pub fn listen(address: SocketAddr) -> Result<(TcpListener, SocketAddr)> {
     let open = || {
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-        socket.set_reuseaddr(true).and_then(|()| socket.bind(address))?;
+        // On Windows, this would let a second server take the port of one that is running.
+        socket.set_reuseaddr(cfg!(unix)).and_then(|()| socket.bind(address))?;
         let listener = socket.listen(1024)?;
         listener.local_addr().map(|bound| (listener, bound))
     };

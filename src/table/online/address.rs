@@ -13,7 +13,7 @@ use tokio_rustls::TlsConnector;
 
 use crate::language::{io_cause, tr};
 use crate::sys::net::{LineSocket, MessageSocket, tls};
-use crate::sys::{Error, Result, shell_line};
+use crate::sys::{Error, Result, shell};
 use crate::table::client::lobby_text::refusal_text;
 use crate::table::lobby::{Notice, Refusal, RefusalCode, Request, to_line};
 use crate::text::{printable, shortened};
@@ -52,7 +52,7 @@ impl Server {
             Security::None => words.push("--insecure".to_owned()),
         }
         words.extend(more.iter().map(ToString::to_string));
-        printable(&shell_line(&words))
+        printable(&shell::line(&words))
     }
 }
 

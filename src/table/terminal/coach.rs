@@ -8,7 +8,7 @@ use crate::ai::position::position_line;
 use crate::ai::{Choice, Graded};
 use crate::game::{Move, SeatState};
 use crate::language::{decimal, percentage, tr};
-use crate::sys::shell_line;
+use crate::sys::shell;
 use crate::table::client::Hint;
 use crate::table::narration::{EndNames, Narrator, advice, move_name};
 use crate::table::review::Review;
@@ -78,7 +78,7 @@ fn mistake(
         _ if position.mode().seats().any(|seat| position.has_forfeited(seat)) => String::new(),
         RetryBy::Command => format!("\n{}", style.wrap(&tr!("retry-by-command", number))),
         RetryBy::Shell => {
-            let command = shell_line(&["dekabes", "play", "--position", &line].map(String::from));
+            let command = shell::line(&["dekabes", "play", "--position", &line].map(String::from));
             format!("\n{}\n  {command}", style.wrap(&tr!("retry-by-shell")))
         }
     };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use crate::sys::{Error, Result, interrupt, own_binary};
+use crate::sys::{Error, Result, confine, interrupt, own_binary};
 
 const GAMES_PER_TABLE: usize = 20;
 
@@ -13,6 +13,8 @@ pub fn league(bots: &[PathBuf]) -> Result<f64> {
     games_per_second(bots, |command, folder| {
         command.arg("league").arg(folder.join("league")).args(bots);
         command.args(["--games", &GAMES_PER_TABLE.to_string()]);
+        // The scripts are ours.
+        command.args(confine::obstacle().map(|_| "--no-sandbox"));
     })
 }
 

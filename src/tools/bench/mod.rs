@@ -140,7 +140,7 @@ impl Rows<'_> {
             _ => Workload { workers: 2, ..plain.clone() }.rounds(),
         };
         self.add("two workers", "rounds/s", 1.8, &two_workers, &|| plain.rounds())?;
-        let logged = Workload { log: Some("/dev/null".into()), ..plain.clone() };
+        let logged = Workload { log: Some(crate::sys::NULL_DEVICE.into()), ..plain.clone() };
         self.add("with a log", "rounds/s", 0.25, &|| logged.rounds(), &|| plain.rounds())?;
         let log = self.folder.join("games.jsonl");
         plain.write_log(&log, self.bench.log_bytes)?;
@@ -205,7 +205,7 @@ fn spec(text: &str) -> Result<BotSpec> {
 fn program(path: &Path, arguments: &[&str]) -> Result<BotSpec> {
     let path = path.to_string_lossy();
     let words = std::iter::once(&*path).chain(arguments.iter().copied());
-    spec(&shlex::try_join(words).map_err(Error::input)?)
+    spec(&crate::sys::shell::join(words))
 }
 
 /// `dekabes bench` with a hidden flag is itself the compiled bot.

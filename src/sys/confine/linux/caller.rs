@@ -13,7 +13,7 @@ use rustix::io::Errno;
 use rustix::process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open};
 
 use super::calls::PathArgument;
-use crate::sys::platform;
+use crate::sys::os::platform;
 
 /// As many as the kernel follows.
 const MOST_LINKS: u32 = 40;

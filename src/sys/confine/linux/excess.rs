@@ -5,8 +5,8 @@ use std::os::unix::fs::MetadataExt;
 
 use walkdir::WalkDir;
 
+use crate::sys::ProcessTree;
 use crate::sys::confine::{Denial, Walls};
-use crate::sys::process::ProcessTree;
 
 const MOST_PROCESSES: usize = 512;
 const MOST_THREADS: usize = 4096;

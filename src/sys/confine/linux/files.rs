@@ -18,9 +18,9 @@ use super::calls::{Change, PathArgument};
 use super::kernel::Reply;
 use super::place::Place;
 use super::ruleset::Granted;
-use crate::sys::FileId;
+use crate::sys::ProcessTree;
 use crate::sys::confine::{Denial, Restrictions, Trail, Walls};
-use crate::sys::process::ProcessTree;
+use crate::sys::os::FileId;
 
 pub struct Files {
     pub restrictions: Restrictions,

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat, openat2};
 use rustix::io::Errno;
 
-use crate::sys::FileId;
+use crate::sys::os::FileId;
 
 const LOCATE: OFlags = OFlags::PATH.union(OFlags::CLOEXEC);
 

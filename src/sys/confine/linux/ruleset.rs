@@ -15,7 +15,8 @@ use landlock::{
 use rustix::fs::{Mode, OFlags};
 
 use crate::sys::confine::{Restrictions, Secrets, Walls};
-use crate::sys::{FileId, entries_of};
+use crate::sys::entries_of;
+use crate::sys::os::FileId;
 
 const LEVEL: ABI = ABI::V2;
 const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];

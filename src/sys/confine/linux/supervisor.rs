@@ -21,9 +21,9 @@ use super::files::Files;
 use super::kernel::{Lifeline, Listener, Reply, Request, drop_capabilities};
 use super::place::Place;
 use super::ruleset::Granted;
+use crate::sys::ProcessTree;
 use crate::sys::confine::{Denial, Restrictions, Trail};
 use crate::sys::lock;
-use crate::sys::process::ProcessTree;
 
 const INSPECT_EVERY: Duration = Duration::from_millis(200);
 /// A slow inspection is followed by a pause this many times as long, so that it takes little from the process.
