@@ -144,7 +144,11 @@ pub fn main() -> ExitCode {
 }
 
 /// Runs a command line, which starts with the program's name, and returns its exit code.
-pub fn run(words: Vec<OsString>) -> u8 {
+pub fn run(mut words: Vec<OsString>) -> u8 {
+    // The help would vanish with the window.
+    if words.len() == 1 && crate::sys::was_double_clicked() {
+        words.extend(["play".into(), "--web".into()]);
+    }
     let program = words.first().map(|word| word.to_string_lossy().into_owned()).unwrap_or_default();
     let wants_brief_help = words.len() == 1 || words.iter().any(|word| word == "-h");
     let mut parser =

@@ -3,17 +3,6 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf, is_separator};
 
-/// The executable file that the `PATH` gives for `program`.
-pub fn search_path(program: &Path) -> Option<PathBuf> {
-    find_program(program, Path::new(""), None)
-}
-
-/// The executable file that `program` names for a process that runs in `folder`, with our `PATH` or the given one.
-pub fn find_program(program: &Path, folder: &Path, path: Option<&OsStr>) -> Option<PathBuf> {
-    let path = path.map(OsStr::to_owned).or_else(|| std::env::var_os("PATH"));
-    which::which_in(program, path, folder).ok()
-}
-
 /// `path` with a leading `~` as the home folder, unless it means something that is really named `~` in `folder`.
 pub fn expand_home(path: &Path, folder: &Path) -> PathBuf {
     let (Ok(rest), Some(mut expanded)) = (path.strip_prefix("~"), std::env::home_dir()) else {

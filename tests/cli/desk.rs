@@ -14,7 +14,7 @@ use crate::system;
 
 /// Ours, after the folders of `dekabes` and of `puppet`, which runs the tests' bots.
 static PATH: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
-    let own = Path::new(BINARY).parent().unwrap();
+    let own = std::path::absolute(Path::new(BINARY).parent().unwrap()).unwrap();
     let examples = own.join("examples");
     // Cargo builds the examples only when it runs every test.
     if !examples.join("puppet").with_extension(std::env::consts::EXE_EXTENSION).exists() {
@@ -22,7 +22,7 @@ static PATH: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
         let build = ["build", "--example", "puppet", "--profile", profile];
         assert!(Command::new(env!("CARGO")).args(build).status().unwrap().success());
     }
-    [own.to_owned(), examples]
+    [own, examples]
         .into_iter()
         .chain(std::env::split_paths(&std::env::var_os("PATH").unwrap()))
         .collect()
@@ -114,7 +114,7 @@ impl Desk {
     /// `2>FILE`.
     pub fn dekabes(&self, arguments: &str) -> Command {
         system::fetch_what_is_named(self.0.path(), arguments);
-        let mut command = self.program(BINARY);
+        let mut command = self.program(std::path::absolute(BINARY).unwrap());
         system::call_it_dekabes(&mut command);
         let mut words = Vec::new();
         for word in shlex::split(arguments).unwrap() {

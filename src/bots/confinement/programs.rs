@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::sys::{FileFormat, entries_of, find_program, in_real_folder, search_path};
+use crate::sys::{FileFormat, entries_of, find_program, in_real_folder};
 
 /// What an interpreter needs from beside its `bin` or `shims`. The whole parent folder may be someone's home.
 const INSTALLATION_PARTS: [&str; 11] = [
@@ -51,6 +51,11 @@ pub fn needed_if_on_path(program: &Path) -> Vec<PathBuf> {
     let is_ours =
         program.file_name().and_then(|name| search_path(name.as_ref())).is_some_and(|it| it == program);
     if is_ours && program.is_absolute() { files_needed_by(program) } else { Vec::new() }
+}
+
+/// The executable file that our `PATH` gives for `program`.
+pub fn search_path(program: &Path) -> Option<PathBuf> {
+    find_program(program, Path::new(""), None)
 }
 
 fn installation_of(program: &Path) -> Vec<PathBuf> {

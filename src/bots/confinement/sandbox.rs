@@ -7,9 +7,9 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use super::private_files::PrivateFiles;
-use super::programs::{files_needed_by, needed_if_on_path, shebang_interpreter};
+use super::programs::{files_needed_by, needed_if_on_path, search_path, shebang_interpreter};
 use crate::bots::BotSpec;
-use crate::sys::{Error, Result, expand_home, find_program, make_link, search_path};
+use crate::sys::{Error, Result, expand_home, find_program, make_link};
 
 const SYSTEM: [&str; 12] = [
     "/usr",

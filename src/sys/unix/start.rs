@@ -16,3 +16,8 @@ pub fn running_binary(name: &Path) -> Option<Command> {
     command.arg0(name);
     cfg!(target_os = "linux").then_some(command)
 }
+
+/// Whether the terminal was opened for this process alone, and so closes with it.
+pub fn was_double_clicked() -> bool {
+    false
+}

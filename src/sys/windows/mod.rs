@@ -26,12 +26,12 @@ pub use files::{
 };
 pub use job::{CAN_MEASURE_MEMORY, ProcessTree, adopt_orphans, peak_memory};
 pub use pipes::{PipeReader, PipeWriter, Pipes, wait_for_pipes};
-pub use programs::{HOW_TO_MAKE_EXECUTABLE, PROGRAM_EXTENSIONS, is_executable};
+pub use programs::{HOW_TO_MAKE_EXECUTABLE, PROGRAM_EXTENSIONS, find_program, is_executable};
 pub use resources::{
     allowed_cores, claim_name, file_size_limit, free_bytes, open_file_limit, pin_to, raise_file_limit,
     thread_cpu_time,
 };
 pub use signals::{watch_for_interrupts, watch_for_time_up};
-pub use start::{run_as_command, running_binary};
+pub use start::{run_as_command, running_binary, was_double_clicked};
 pub use streams::{files_fed_by, is_pipe, own_input_file, own_output_files};
 pub use terminal::{HiddenTyping, SignalHandlers, discard_keys, takes_escape_codes};

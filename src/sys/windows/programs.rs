@@ -7,21 +7,32 @@ use std::process::Command;
 
 use windows_sys::Win32::Foundation::ERROR_BAD_EXE_FORMAT;
 
-use crate::sys::{FileFormat, find_program};
+use crate::sys::FileFormat;
 
 pub const PROGRAM_EXTENSIONS: &[&str] = &["exe", "bat", "cmd", "sh"];
 pub const HOW_TO_MAKE_EXECUTABLE: &str = "build it for Windows, as `bot.exe`";
-/// A virtualenv and conda have only the first, and python.org's installer may put only the last on the `PATH`.
-const PYTHONS: [&str; 3] = ["python", "python3", "py"];
 
 /// Windows has no execute bit, so this goes by the name, and then by the first line.
 pub fn is_executable(path: &Path) -> bool {
-    let has_shebang = || matches!(FileFormat::of(path), Some(FileFormat::Shebang { .. }));
-    match extension_of(path).as_str() {
-        "exe" | "com" | "bat" | "cmd" => path.is_file(),
-        "" | "sh" | "zip" => has_shebang(),
-        _ => false,
+    is_started_by_windows(path) || matches!(&*extension_of(path), "" | "sh" | "zip") && has_shebang(path)
+}
+
+pub fn find_program(program: &Path, folder: &Path, path: Option<&OsStr>) -> Option<PathBuf> {
+    let path = path.map(OsStr::to_owned).or_else(|| std::env::var_os("PATH")).unwrap_or_default();
+    let all = |name: &Path, path: &OsStr| -> Vec<PathBuf> {
+        let found = which::which_in_all(name, Some(path), folder).into_iter().flatten();
+        found.filter(|file| is_started_by_windows(file)).collect()
+    };
+    if program != Path::new("python") && program != Path::new("python3") {
+        let script = Some(folder.join(program)).filter(|file| program.iter().count() > 1 && has_shebang(file));
+        return all(program, &path).into_iter().next().or(script);
     }
+    // A virtualenv and conda have no `python3`, and python.org's installer may put only `py` on the `PATH`.
+    let pythons = std::env::split_paths(&path)
+        .flat_map(|place| ["python", "python3"].map(|name| all(name.as_ref(), place.as_os_str())))
+        .chain([all("py".as_ref(), &path)]);
+    // Windows comes with a `python` and a `python3` that only open its shop, unless Python was installed from there.
+    pythons.flatten().min_by_key(|file| file.parent().is_some_and(|it| it.ends_with("WindowsApps")))
 }
 
 /// The same command, with the full path of a program that Windows can start.
@@ -51,10 +62,10 @@ pub fn as_windows_runs_it(mut command: Command) -> io::Result<Command> {
 /// Also returns the arguments that must come first.
 fn program_for(typed: &Path, folder: &Path, path: Option<&OsStr>) -> io::Result<(PathBuf, Vec<OsString>)> {
     let in_folder = Some(folder.join(typed)).filter(|file| typed.iter().count() > 1 && file.is_file());
-    let file = installed(typed, folder, path).or(in_folder).ok_or(io::ErrorKind::NotFound)?;
+    let file = find_program(typed, folder, path).or(in_folder).ok_or(io::ErrorKind::NotFound)?;
     let file = std::path::absolute(file)?;
     match FileFormat::of(&file) {
-        _ if matches!(&*extension_of(&file), "exe" | "com" | "bat" | "cmd") => Ok((file, Vec::new())),
+        _ if is_started_by_windows(&file) => Ok((file, Vec::new())),
         Some(FileFormat::Native) => Ok((file, Vec::new())),
         Some(FileFormat::Shebang { interpreter, arguments }) => {
             let name = interpreter.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -63,21 +74,19 @@ fn program_for(typed: &Path, folder: &Path, path: Option<&OsStr>) -> io::Result<
                 words.filter(|word| !word.is_empty()).skip_while(|word| word == "env" || word == "-S");
             let name = words.next().unwrap_or_default();
             let missing = || io::Error::other(format!("its #! line names {name}, which is not on the PATH"));
-            let interpreter = installed(name.as_ref(), folder, path).ok_or_else(missing)?;
+            let interpreter = find_program(name.as_ref(), folder, path).ok_or_else(missing)?;
             Ok((interpreter, words.map(OsString::from).chain([typed.into()]).collect()))
         }
         _ => Err(io::Error::from_raw_os_error(ERROR_BAD_EXE_FORMAT as i32)),
     }
 }
 
-fn installed(program: &Path, folder: &Path, path: Option<&OsStr>) -> Option<PathBuf> {
-    if !PYTHONS[..2].iter().any(|python| program == Path::new(python)) {
-        return find_program(program, folder, path);
-    }
-    // Windows comes with a `python` and a `python3` that only open its shop, unless Python was installed from there.
-    let may_be_the_shop = |file: &PathBuf| file.parent().is_some_and(|it| it.ends_with("WindowsApps"));
-    let found = PYTHONS.iter().filter_map(|python| find_program(python.as_ref(), folder, path));
-    found.min_by_key(may_be_the_shop)
+fn is_started_by_windows(file: &Path) -> bool {
+    matches!(&*extension_of(file), "exe" | "com" | "bat" | "cmd") && file.is_file()
+}
+
+fn has_shebang(file: &Path) -> bool {
+    matches!(FileFormat::of(file), Some(FileFormat::Shebang { .. }))
 }
 
 fn extension_of(file: &Path) -> String {
@@ -91,16 +100,17 @@ mod tests {
     #[test]
     fn python3_is_whichever_python_is_really_there() {
         let home = tempfile::tempdir().unwrap();
-        let folders = ["WindowsApps", "conda", "launcher"].map(|name| home.path().join(name));
+        let folders = ["WindowsApps", "venv", "system", "launcher"].map(|name| home.path().join(name));
         let path = std::env::join_paths(&folders).unwrap();
         let add = |file: PathBuf| {
             std::fs::create_dir_all(file.parent().unwrap()).unwrap();
             std::fs::write(&file, "MZ").unwrap();
-            assert_eq!(installed("python3".as_ref(), home.path(), Some(&path)), Some(file));
+            assert_eq!(find_program("python3".as_ref(), home.path(), Some(&path)), Some(file));
         };
-        assert_eq!(installed("python3".as_ref(), home.path(), Some(&path)), None);
+        assert_eq!(find_program("python3".as_ref(), home.path(), Some(&path)), None);
         add(folders[0].join("python3.exe"));
-        add(folders[2].join("py.exe"));
+        add(folders[3].join("py.exe"));
+        add(folders[2].join("python3.exe"));
         add(folders[1].join("python.exe"));
     }
 }

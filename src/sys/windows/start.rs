@@ -1,8 +1,11 @@
 //! How the command begins.
 
 use std::ffi::OsString;
+use std::io::{IsTerminal, stdin, stdout};
 use std::path::Path;
 use std::process::Command;
+
+use windows_sys::Win32::System::Console::GetConsoleProcessList;
 
 /// As much as Linux gives the first thread. Windows gives an eighth of that.
 const STACK_BYTES: usize = 8 << 20;
@@ -18,4 +21,9 @@ pub fn run_as_command(main: fn(Vec<OsString>) -> u8) -> u8 {
 /// Windows does not let a running program's file be replaced, so its path will do.
 pub fn running_binary(_name: &Path) -> Option<Command> {
     None
+}
+
+pub fn was_double_clicked() -> bool {
+    // SAFETY: there is room for the one id that it may write.
+    stdin().is_terminal() && stdout().is_terminal() && unsafe { GetConsoleProcessList(&mut 0, 1) } == 1
 }

@@ -46,7 +46,7 @@ pub fn allowed_here(mut words: Vec<String>) -> Vec<String> {
 /// Without the warning that there is no sandbox, and with our binary called as it is there.
 pub fn as_on_unix(output: String) -> String {
     let is_kept = |line: &&str| !line.starts_with("warning: bots run unconfined");
-    let binary = crate::support::BINARY.replace('/', "\\");
+    let binary = std::path::absolute(crate::support::BINARY).unwrap().display().to_string();
     let output: String = output.split_inclusive('\n').filter(is_kept).collect();
     output
         .replace(&binary.replace('\\', r"\\"), "dekabes")
