@@ -139,7 +139,7 @@ fn node(lines: &[&str]) -> Option<Diagnosis> {
     let own_place =
         |index: usize| Some((index, place_in(lines[index]).filter(|_| !is_library(path_in(lines[index])))?));
     let is_heading =
-        |index: &usize| Path::new(lines[*index]).is_absolute() || lines[*index].starts_with("file:");
+        |index: &usize| Path::new(lines[*index]).has_root() || lines[*index].starts_with("file:");
     let heading = (error.saturating_sub(4)..error).find(is_heading);
     let frames = (error..footer).filter(|&index| is_frame(lines[index]));
     let place = heading.into_iter().chain(frames).find_map(own_place);

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf, is_separator};
+use std::path::{Component, Path, PathBuf, is_separator};
 use std::sync::Arc;
 
 use super::folder::{BotFolder, FolderContents};
@@ -12,7 +12,7 @@ use super::words::{Words, split_label};
 use super::{MoveTime, ScriptFile, Setting};
 use crate::ai::Builtin;
 use crate::protocol::{BotOptions, MAX_NAME_CHARS};
-use crate::sys::{Error, FileFormat, Result, expand_home, find_program, is_executable};
+use crate::sys::{Error, FileFormat, Result, expand_home, find_program, is_executable, is_usable_name};
 use crate::text::{printable, shortened};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -206,10 +206,15 @@ impl Kind {
         }
         let shown = shortened(text, 200);
         let path = expand_home(text.as_ref(), folder);
-        if folder.join(&path).is_file() {
+        // Windows would take the command `bot.py .` for the file `bot.py`.
+        let may_be_path = path.components().all(|part| match part {
+            Component::Normal(name) => is_usable_name(&name.to_string_lossy()),
+            _ => true,
+        });
+        if may_be_path && folder.join(&path).is_file() {
             return Ok((Self::of_file(&path.to_string_lossy(), Vec::new(), folder)?, Vec::new()));
         }
-        if !text.is_empty() && folder.join(&path).exists() {
+        if may_be_path && !text.is_empty() && folder.join(&path).exists() {
             return Err(Error::Input(format!("`{shown}` is not a file; name the bot's program or script")));
         }
         let Some(Words { assignments, command }) = Words::split(text, folder) else {

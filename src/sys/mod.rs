@@ -42,12 +42,11 @@ pub use large_stack::{LARGE_STACK_BYTES, LargeStack};
 pub use os::{
     CAN_MEASURE_MEMORY, Child, Ending, FileStamp, HAS_SYMBOLIC_LINKS, HOW_TO_MAKE_EXECUTABLE, NULL_DEVICE,
     PROGRAM_EXTENSIONS, PipeReader, PipeWriter, Pipes, ProcessTree, adopt_orphans, create_new,
-    die_with_parent, file_size_limit, find_program, free_bytes, is_executable, is_usable_name, make_link, open_file_limit,
-    peak_memory, raise_file_limit, run_as_command, shell, try_advisory_lock, wait_for_pipes, was_double_clicked,
+    die_with_parent, file_size_limit, find_program, free_bytes, is_executable, is_usable_name, make_link,
+    open_file_limit, peak_memory, raise_file_limit, run_as_command, shell, try_advisory_lock, wait_for_pipes,
+    was_double_clicked,
 };
-pub use paths::{
-    entries_of, expand_home, in_real_folder, is_reserved_name, with_slashes,
-};
+pub use paths::{entries_of, expand_home, in_real_folder, is_reserved_name, with_slashes};
 pub use random::random_bytes;
 pub use spawn_failure::SpawnFailure;
 pub use stopwatch::Stopwatch;

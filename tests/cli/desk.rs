@@ -22,10 +22,7 @@ static PATH: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
         let build = ["build", "--example", "puppet", "--profile", profile];
         assert!(Command::new(env!("CARGO")).args(build).status().unwrap().success());
     }
-    [own, examples]
-        .into_iter()
-        .chain(std::env::split_paths(&std::env::var_os("PATH").unwrap()))
-        .collect()
+    [own, examples].into_iter().chain(std::env::split_paths(&std::env::var_os("PATH").unwrap())).collect()
 });
 
 pub struct Desk(TempDir);

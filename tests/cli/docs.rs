@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::assert_has;
-use crate::support::{Desk, PATIENT, PROJECT, files_in, lines_of_type, parse_lines};
+use crate::support::{Desk, PATIENT, PROJECT, files_in, lines_of_type, parse_lines, slashed};
 
 /// The level of a Markdown heading, and the anchor that GitHub gives it.
 fn heading(line: &str) -> Option<(usize, String)> {
@@ -123,7 +123,7 @@ fn every_page_that_the_code_mentions_exists() {
 fn the_readme_lists_every_page() {
     let contents = text_of("README.md#manual");
     for page in manual() {
-        assert_has!(contents, format!("]({})", page.display()));
+        assert_has!(contents, slashed(format!("]({})", page.display())));
     }
 }
 

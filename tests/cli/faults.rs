@@ -28,18 +28,19 @@ fn forfeits_without_a_clock(bot: &str, ways: &[&str]) -> String {
 #[test]
 fn a_bot_that_cannot_start_is_never_scored() {
     let desk = Desk::new();
-    desk.write("plain", "text");
     let messages = [
         "./missing",
-        "plain",
         "'fixtures/bots/no-start.bot exits'",
         "'fixtures/bots/no-start.bot chatty'",
         "'fixtures/bots/no-start.bot one-copy'",
     ]
     .map(|bot| desk.run(&format!("match {bot} greedy --log games.jsonl {PATIENT}")).refused());
     assert!(!desk.path("games.jsonl").exists());
-    insta::assert_snapshot!(messages[..4].concat());
-    assert_has!(messages[4], "exit status 1");
+    insta::assert_snapshot!(messages[..3].concat());
+    assert_has!(messages[3], "exit status 1");
+    desk.write("plain", "text");
+    let advice = if cfg!(windows) { "lacks a #! line" } else { "./plain is not executable; `chmod +x` it" };
+    assert_has!(desk.run("match plain greedy").refused(), advice);
     let silent = desk.run("match 'fixtures/bots/no-start.bot silent' greedy --start-time 200ms").refused();
     assert_has!(silent, "Unflushed output is the usual cause");
 }

@@ -7,7 +7,7 @@ use fluent_syntax::ast::Entry;
 use crate::assert_has;
 #[cfg(unix)]
 use crate::support::Ran;
-use crate::support::{Desk, PROJECT};
+use crate::support::{Desk, PROJECT, slashed};
 
 const KNOWN: &str = "play greedy --mode block7 --deals fixtures/deals/known.jsonl --seed 1";
 /// The code makes these ids from a name.
@@ -109,7 +109,7 @@ fn a_game_in_creole_and_one_in_french() {
         let screen = desk.feed(&format!("{KNOWN} --lang {language}"), typed).ok();
         let afterwards = ["replay", "review"].map(|it| desk.run(&format!("{it} --lang {language}")).ok());
         let all = [screen, afterwards.concat()].concat().replace(&*desk.path("").to_string_lossy(), "~/");
-        insta::assert_snapshot!(format!("a_game_in_{language}"), all);
+        insta::assert_snapshot!(format!("a_game_in_{language}"), slashed(all));
     }
 }
 

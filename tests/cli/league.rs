@@ -69,7 +69,7 @@ fn it_plays_only_what_is_new_and_equals_a_fresh_league() {
 #[test]
 fn a_script_with_no_state_keeps_its_processes_and_none_sees_a_deal_twice() {
     let desk = class(&["ana", "jo", "max", "zoe"]);
-    let flags = format!("--games 4 --rule target=1 --concurrency 1 --trace {PATIENT}");
+    let flags = format!("--games 4 --rule target=1 --concurrency 1 --trace --memory-limit 4G {PATIENT}");
     let trace = desk.run(&format!("league cup subs/* {flags}")).stderr;
     let mut deal_with_hand = BTreeMap::new();
     for start in lines_of_type(&all_text(&desk, "cup/games"), "round_start") {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::assert_has;
 use crate::folders::{FIRST_MOVE, program_bot};
 use crate::league::{all_text, class, league};
-use crate::support::{Desk, PATIENT, files_in, lines_of_type};
+use crate::support::{Desk, PATIENT, files_in, lines_of_type, slashed};
 
 const SHORT: &str = "--seed 1 --rule target=1 --start-time 60s";
 
@@ -13,7 +13,7 @@ const SHORT: &str = "--seed 1 --rule target=1 --start-time 60s";
 fn played(desk: &Desk, bots: &str, flags: &str, all_flags: &str) -> u64 {
     let run = |arguments: String| {
         let text = desk.run(&format!("league {arguments} {bots} {SHORT} --json")).ok();
-        let mut results: Value = serde_json::from_str(&text.replace("fresh/games", "cup/games")).unwrap();
+        let mut results: Value = serde_json::from_str(&text.replace("\"fresh", "\"cup")).unwrap();
         (results["played"].take().as_u64().unwrap(), results)
     };
     let (played, results) = run(format!("cup {flags}"));
@@ -247,7 +247,7 @@ fn damaged_settings_or_history_are_refused_with_a_remedy_that_works() {
     let settings = desk.read("cup/league.json");
     for damaged in [settings.replace(r#""17""#, r#""18""#), settings[..40].to_owned(), String::new()] {
         desk.write("cup/league.json", damaged);
-        assert_has!(desk.run(&command).refused(), "Copy cup/cache/league.json over it");
+        assert_has!(slashed(desk.run(&command).refused()), "Copy cup/cache/league.json over it");
         desk.copy("cup/cache/league.json", "cup/league.json");
         assert_eq!(league(&desk, "cup greedy smart"), expected);
     }

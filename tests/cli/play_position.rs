@@ -1,7 +1,7 @@
 //! `play --position`, and the REPL's `position`.
 
 use crate::assert_has;
-use crate::support::Desk;
+use crate::support::{Desk, slashed};
 
 const LINE: &str = "draw; hand 5-4 4-0 3-1 2-2 2-1 0-0; moves 6-6 6-1 draw draw 6-5; opener 1; streaks 0 2";
 
@@ -57,7 +57,7 @@ fn the_game_goes_on_from_the_streaks_and_is_kept_apart_from_transcripts() {
         (Desk::new(), "block7; hand 6-1; moves 6-6 pass 6-5 pass 5-5 pass 5-4 pass 4-4 pass 6-4l pass");
     let screen = play(&desk, &format!("{line}; streaks 3 0"), "--seed 1", "61\nreview\nyes\n");
     for part in ["the game after", "0 real choices", "from-positions/1.json"] {
-        assert_has!(screen, part);
+        assert_has!(slashed(&screen), part);
     }
     assert_has!(desk.read("data/dekabes/saves/2.json"), r#""game":2,"position":"block7; hand 6-1;"#);
     assert_has!(desk.run("review data/dekabes/from-positions/1.json").refused(), "started from a position");

@@ -7,12 +7,8 @@ use rusqlite::Connection;
 use serde_json::{Value, json};
 
 use crate::assert_has;
-use crate::network::{Peer, Server};
-#[cfg(unix)]
-use crate::network::{Proxy, finish};
-use crate::support::{Desk, lines_of_type, parse_lines, signal};
-#[cfg(unix)]
-use crate::support::{PATIENT, wait_for};
+use crate::network::{Peer, Proxy, Server, finish};
+use crate::support::{Desk, PATIENT, lines_of_type, parse_lines, signal, wait_for};
 #[cfg(unix)]
 use crate::terminal::Terminal;
 
@@ -128,6 +124,28 @@ fn a_rated_game_goes_on_at_the_same_turn_and_no_time_runs_until_someone_is_back(
         let (mut other, _) = server.log_in(other_login);
         mover.send("resign", json!({}));
         assert_eq!(other.until(&["result"])["standing"]["wins"], 1);
+    }
+}
+
+#[test]
+fn our_own_bots_play_on_through_a_restart() {
+    let desk = Desk::new();
+    let mut server = Server::start(&desk, "");
+    let proxy = Proxy::to(&server);
+    let waits = r#"touch("asked"); while !exists("restarted") { sleep(0.01) }"#;
+    desk.write_program("bot", &format!("greet(); while next_turn() {{ {waits} answer() }}"));
+    let clients = [("ana", "./bot"), ("jo", "greedy")].map(|(name, bot)| {
+        desk.start(&format!(
+            "join {} --name {name} --bot {bot} --games 1 --mode block14 {PATIENT}",
+            proxy.address
+        ))
+    });
+    wait_for(|| desk.path("asked").exists());
+    server.restart(&desk, "KILL", "");
+    proxy.turn_to(&server);
+    desk.write("restarted", "");
+    for shown in clients.map(finish) {
+        assert!(shown.contains("Game 1: ") && !shown.contains("forfeit"), "{shown}");
     }
 }
 

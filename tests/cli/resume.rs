@@ -83,7 +83,8 @@ fn a_killed_run_resumes_with_the_logs_seed_and_a_second_writer_is_refused() {
     desk.write_program("bot", &format!("greet(); while next_turn() {{ {sticks} answer() }}"));
     let run = "match ./bot greedy --mode draw --move-time none --start-time 60s";
     let mut first = desk.start(&format!("{run} --games 6 --log g.jsonl"));
-    wait_for(|| desk.path("stuck").exists() && desk.read("g.jsonl").contains("game_end"));
+    // On Windows nobody can read it yet. It gets only whole games.
+    wait_for(|| desk.path("stuck").exists() && desk.path("g.jsonl").metadata().unwrap().len() > 1000);
     assert_has!(desk.run(&format!("{run} --log g.jsonl --resume")).refused(), "another process is writing");
     first.kill().and_then(|()| first.wait()).unwrap();
     desk.write("again", "");
@@ -112,7 +113,8 @@ fn another_run_or_a_damaged_log_is_refused_and_left_alone() {
         assert!(desk.read("g.jsonl") == text);
         message
     });
-    insta::assert_snapshot!(messages.concat());
+    let on_windows = "by cutting a whole copy with `fsutil file seteof COPY";
+    insta::assert_snapshot!(messages.concat().replace(on_windows, "with `head -c"));
 }
 
 #[test]

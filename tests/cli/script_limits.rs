@@ -208,6 +208,7 @@ fn so_does_a_timeout_in_an_event_or_at_the_top_level() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn so_does_a_timeout_in_the_sandbox() {
     let (code, line) = ENDLESS[0];
     assert_has!(forfeit_for(code, "--sandbox"), format!("1s; bot.rhai:{line} was still running"));

@@ -4,6 +4,7 @@ use crate::assert_has;
 use crate::docs::examples;
 use crate::scripts::play_both_ways;
 use crate::support::{Desk, MODES, PATIENT, PROJECT, lines_of_type};
+use crate::system::QUOTE;
 
 #[test]
 fn built_ins_play_the_same_behind_the_protocol_under_house_rules() {
@@ -101,7 +102,8 @@ fn review_puts_clear_mistakes_first_and_calls_no_close_choice_one() {
         assert_eq!(choice["mistake"], index < losses.len());
         assert!(choice["mistake"] == false || choice["loss"].as_f64() > choice["loss_margin"].as_f64());
     }
-    insta::assert_snapshot!(desk.run("review g.jsonl --game 2 --seat 1 --round 1 --effort 20").ok());
+    let review = desk.run("review g.jsonl --game 2 --seat 1 --round 1 --effort 20").ok();
+    insta::assert_snapshot!(review.replace(QUOTE, "'"));
     assert_has!(desk.run("review g.jsonl --game 3").refused(), "has no game 3: its games run from 1 to 2");
     assert_has!(desk.run("review g.jsonl --seat 4").refused(), "there is no seat 4");
 }

@@ -122,3 +122,8 @@ pub fn standings(mut summary: Value) -> Value {
         .for_each(|it| _ = it.as_object_mut().unwrap().shift_remove("think_ms"));
     summary
 }
+
+/// Text whose paths are written as on Unix.
+pub fn slashed(text: impl AsRef<str>) -> String {
+    text.as_ref().replace(std::path::MAIN_SEPARATOR, "/")
+}

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use serde_json::Value;
 
 use crate::assert_has;
-use crate::support::{Desk, PATIENT, lines_of_type, standings};
+use crate::support::{Desk, PATIENT, lines_of_type, slashed, standings};
 use crate::system::write_command;
 
 #[test]
@@ -171,7 +171,7 @@ fn bots_that_share_a_command_are_named_for_their_folders() {
     desk.write("class/bots.toml", listings.concat());
     let ran =
         desk.run(&format!("tournament --config class/bots.toml --skip-broken --games 1 {PATIENT} --json"));
-    assert_has!(ran.stderr, "cannot start `ana=bot.rhai` in class/ana");
+    assert_has!(slashed(ran.stderr), "cannot start `ana=bot.rhai` in class/ana");
     let entrants = &ran.json()["entrants"];
     assert_eq!([&entrants[0]["name"], &entrants[1]["name"]], ["bo", "cy"]);
 }
@@ -190,7 +190,7 @@ fn entrants_come_from_a_file_and_every_failure_is_listed_at_once() {
         format!("{config}\n[[bot]]\ncommand = 'fails'\n[[bot]]\ncommand = 'x'\nfolder = 'nowhere'\n"),
     );
     let run = format!("tournament --config class/bots.toml --games 2 --mode draw {PATIENT}");
-    insta::assert_snapshot!(desk.run(&run).refused());
+    insta::assert_snapshot!(slashed(desk.run(&run).refused()));
     let played = desk.run(&format!("{run} --skip-broken --json")).json();
     assert_eq!(
         played["entrants"].as_array().unwrap().iter().map(|it| &it["name"]).collect::<Vec<_>>(),

@@ -36,7 +36,7 @@ fn an_exe_or_a_batch_file_is_a_bot_with_or_without_its_extension() {
     let desk = Desk::new();
     desk.write("my bots/ana/bot.bat", "@echo off\r\ndekabes bot smart\r\n");
     desk.write("loud.bat", "dekabes bot smart\r\n");
-    desk.copy(BINARY, "own/engine.exe");
+    desk.copy(std::path::absolute(BINARY).unwrap().to_str().unwrap(), "own/engine.exe");
     for typed in [
         r#""my bots\ana\bot.bat""#,
         r#""my bots\ana""#,
@@ -46,6 +46,17 @@ fn an_exe_or_a_batch_file_is_a_bot_with_or_without_its_extension() {
         assert_eq!(first_bot(&desk, typed).1, 0, "{typed}");
     }
     assert_has!(desk.run(&format!("match loud.bat greedy {PATIENT}")).refused(), "`@echo off`");
+}
+
+#[test]
+fn a_star_stands_for_the_files_that_match() {
+    let desk = Desk::new();
+    for name in ["ana.rhai", "Jo.RHAI", ".hidden.rhai", "notes.txt"] {
+        desk.write(&format!("class [1]/{name}"), FIRST_MOVE);
+    }
+    let line = format!(r#"dekabes tournament "class [1]\*.rhai" --games 2 --no-sandbox {PATIENT} --json"#);
+    assert_eq!(desk.paste(&line).json()["entrants"].as_array().unwrap().len(), 2);
+    assert_has!(desk.paste("dekabes verify none*").stderr, "none*");
 }
 
 #[test]

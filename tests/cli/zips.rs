@@ -10,7 +10,7 @@ use crate::assert_has;
 use crate::folders::{FIRST_MOVE, program_bot};
 use crate::handed_in::identity;
 use crate::league::{all_text, league};
-use crate::support::{Desk, PATIENT, Ran, files_in};
+use crate::support::{Desk, PATIENT, Ran, files_in, slashed};
 use crate::system::TEMPORARY_VARIABLE;
 
 const LINK: u32 = 0o120_777;
@@ -161,8 +161,8 @@ fn a_zip_that_is_unsafe_too_large_or_damaged_is_refused() {
     ] {
         desk.write("ana.zip", bytes);
         assert_has!(
-            Ran::of(desk.dekabes("check ana.zip").env(TEMPORARY_VARIABLE, desk.path(""))).refused(),
-            reason
+            slashed(Ran::of(desk.dekabes("check ana.zip").env(TEMPORARY_VARIABLE, desk.path(""))).refused()),
+            slashed(reason)
         );
         assert!(!desk.path("escaped").exists(), "{reason}");
     }

@@ -92,6 +92,8 @@ fn close_stdout() {
     use std::os::windows::io::{AsRawHandle, FromRawHandle};
     // SAFETY: it is open, and nothing writes to it afterwards.
     drop(unsafe { File::from_raw_handle(std::io::stdout().as_raw_handle()) });
+    // SAFETY: it takes no argument. Wine's console has a copy of the pipe.
+    unsafe { windows_sys::Win32::System::Console::FreeConsole() };
 }
 
 /// At the console of that process. Only a process of that console can, so a test cannot do it itself.
@@ -104,8 +106,10 @@ fn press_ctrl_c(process: i64) {
     // SAFETY: they take no pointer.
     unsafe {
         FreeConsole();
-        assert!(AttachConsole(process as u32) != 0);
-        SetConsoleCtrlHandler(None, 1);
-        assert!(GenerateConsoleCtrlEvent(CTRL_C_EVENT, 0) != 0);
+        // The process may have ended.
+        if AttachConsole(process as u32) != 0 {
+            SetConsoleCtrlHandler(None, 1);
+            GenerateConsoleCtrlEvent(CTRL_C_EVENT, 0);
+        }
     }
 }

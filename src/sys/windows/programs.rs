@@ -24,7 +24,8 @@ pub fn find_program(program: &Path, folder: &Path, path: Option<&OsStr>) -> Opti
         found.filter(|file| is_started_by_windows(file)).collect()
     };
     if program != Path::new("python") && program != Path::new("python3") {
-        let script = Some(folder.join(program)).filter(|file| program.iter().count() > 1 && has_shebang(file));
+        let script =
+            Some(folder.join(program)).filter(|file| program.iter().count() > 1 && has_shebang(file));
         return all(program, &path).into_iter().next().or(script);
     }
     // A virtualenv and conda have no `python3`, and python.org's installer may put only `py` on the `PATH`.

@@ -10,7 +10,7 @@ use crate::ai::{Builtin, NEVER_STOP};
 use crate::bots::{BotSpec, Script, ScriptFile};
 use crate::game::{Event, Game, GameRng, Mode, Pip, Random, Rules, Seed, TileSet, Turn};
 use crate::protocol::{HELLO, History, write_turn};
-use crate::sys::{Error, Result};
+use crate::sys::{Error, Result, find_program};
 
 /// A match in `teams` runs this many processes, and half of them play each game.
 const PROCESSES: usize = 8;
@@ -84,6 +84,7 @@ pub fn round_trips(bot: &BotSpec, turns: &[Turn], time: Duration) -> Result<f64>
     let mut typical = lines[lines.len() / 3..2 * lines.len() / 3].to_vec();
     Random::for_strategy(1).shuffle(&mut typical);
     let (program, arguments) = bot.command(Path::new(""));
+    let program = &find_program(program, Path::new(""), None).unwrap_or(program.to_owned());
     let measure = || -> io::Result<f64> {
         let _core = crate::sys::pin_to_free_core(0);
         let spawn =

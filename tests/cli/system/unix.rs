@@ -9,6 +9,8 @@ use crate::support::PROJECT;
 /// The variables that move the user's folders, each with a folder of the desk.
 pub const USER_FOLDERS: [(&str, &str); 3] =
     [("XDG_CONFIG_HOME", "config"), ("XDG_DATA_HOME", "data"), ("XDG_CACHE_HOME", "cache")];
+/// The one that a printed command has.
+pub const QUOTE: char = '\'';
 pub const CONFIG: &str = "config/dekabes";
 pub const HOME_VARIABLE: &str = "HOME";
 pub const TEMPORARY_VARIABLE: &str = "TMPDIR";

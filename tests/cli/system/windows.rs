@@ -10,6 +10,7 @@ use crate::desk::Desk;
 use crate::support::{PROJECT, Ran};
 
 pub const USER_FOLDERS: [(&str, &str); 2] = [("APPDATA", "data"), ("LOCALAPPDATA", "cache")];
+pub const QUOTE: char = '"';
 pub const CONFIG: &str = "data/dekabes";
 pub const HOME_VARIABLE: &str = "USERPROFILE";
 pub const TEMPORARY_VARIABLE: &str = "TMP";
@@ -45,7 +46,9 @@ pub fn allowed_here(mut words: Vec<String>) -> Vec<String> {
 
 /// Without the warning that there is no sandbox, and with our binary called as it is there.
 pub fn as_on_unix(output: String) -> String {
-    let is_kept = |line: &&str| !line.starts_with("warning: bots run unconfined");
+    // Wine ends only the thread whose stack overflows, which the standard library does not expect.
+    let is_kept =
+        |line: &&str| !line.starts_with("warning: bots run unconfined") && !line.contains("std/src/thread/");
     let binary = std::path::absolute(crate::support::BINARY).unwrap().display().to_string();
     let output: String = output.split_inclusive('\n').filter(is_kept).collect();
     output
