@@ -109,7 +109,8 @@ fn a_game_in_creole_and_one_in_french() {
         let screen = desk.feed(&format!("{KNOWN} --lang {language}"), typed).ok();
         let afterwards = ["replay", "review"].map(|it| desk.run(&format!("{it} --lang {language}")).ok());
         let all = [screen, afterwards.concat()].concat().replace(&*desk.path("").to_string_lossy(), "~/");
-        insta::assert_snapshot!(format!("a_game_in_{language}"), slashed(all));
+        // A long path takes a line of its own.
+        insta::assert_snapshot!(format!("a_game_in_{language}"), slashed(all).replace("\n  ~/", " ~/"));
     }
 }
 

@@ -100,12 +100,17 @@ fn a_program_is_sent_all_of_its_options_before_its_first_game() {
     let desk = desk();
     let summary =
         desk.run(&format!("match {} greedy --games 1 {PATIENT} --set DEPTH=5", program(ready))).ok();
-    let received = parse_lines(&desk.read("received"));
-    let first_turn = received.iter().position(|line| line["type"] == "turn").unwrap();
-    assert_eq!(received[first_turn - 1], parse_lines(sent)[0]);
+    let before_the_first_turn = || {
+        parse_lines(&desk.read("received"))
+            .into_iter()
+            .take_while(|line| line["type"] != "turn")
+            .last()
+            .unwrap()
+    };
+    assert_eq!(before_the_first_turn(), parse_lines(sent)[0]);
     std::fs::remove_file(desk.path("received")).unwrap();
     desk.paste(summary.split("that turn:\n").nth(1).unwrap().lines().next().unwrap());
-    assert_eq!(parse_lines(&desk.read("received"))[0], parse_lines(sent)[0], "and so is one turn's rerun");
+    assert_eq!(before_the_first_turn(), parse_lines(sent)[0], "and so is one turn's rerun");
 }
 
 #[test]

@@ -171,7 +171,7 @@ fn bots_that_share_a_command_are_named_for_their_folders() {
     desk.write("class/bots.toml", listings.concat());
     let ran =
         desk.run(&format!("tournament --config class/bots.toml --skip-broken --games 1 {PATIENT} --json"));
-    assert_has!(slashed(ran.stderr), "cannot start `ana=bot.rhai` in class/ana");
+    assert_has!(slashed(&ran.stderr), "cannot start `ana=bot.rhai` in class/ana");
     let entrants = &ran.json()["entrants"];
     assert_eq!([&entrants[0]["name"], &entrants[1]["name"]], ["bo", "cy"]);
 }
