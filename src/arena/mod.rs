@@ -43,4 +43,4 @@ pub use setup::{Keeps, Run, Setup, fresh_seed};
 pub use summary::{Evidence, Summary};
 pub use tables::{every_group, fewer_tables};
 pub use warning::public_reason;
-pub use worker::{BatchSize, GamePool, MOST_KEPT, play_in_order, with_workers};
+pub use worker::{BatchSize, GamePool, most_kept, play_in_order, with_workers};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::private::{Kind, PrivateFiles};
 use super::table::{League, Table};
 use super::table_games::{CachedForfeit, TableGames};
-use crate::arena::{Lane, MOST_KEPT, PlannedGame, PlayedGame, Run, Schedule, with_workers};
+use crate::arena::{Lane, PlannedGame, PlayedGame, Run, Schedule, most_kept, with_workers};
 use crate::bots::ForfeitReport;
 use crate::protocol::write_line;
 use crate::sys::{Error, Result, interrupt};
@@ -60,8 +60,8 @@ pub fn play_tables(
 /// turns to meet them all, a lane each.
 fn lanes<'a>(league: &League<'a>, mut due: Vec<DueTable<'a>>) -> Vec<Lane<'a, PlannedGame>> {
     let run = league.run;
-    // A quarter of the processes are left for those that take turns.
-    let block = MOST_KEPT * 3 / 4 / run.setup.mode.seat_count();
+    // Half are left for those that take turns, since each stays until its longest game has ended.
+    let block = (most_kept(run) / 2 / run.setup.mode.seat_count()).max(1);
     let group_of = |due: &DueTable| {
         let entrants = due.table.entrants;
         let keeps_processes = entrants.iter().all(|&entrant| run.entrants[entrant].batching.is_stateless());

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 pub use self::batch_size::BatchSize;
 use self::in_progress::InProgress;
-pub use self::processes::MOST_KEPT;
+pub use self::processes::most_kept;
 use self::processes::{Processes, Seated};
 use self::recorder::Recorder;
 use super::games::{PlannedGame, PlayedGame};

@@ -19,10 +19,15 @@ use crate::sys::{Result, interrupt, open_file_limit};
 /// How often a bot may fail to start in a row, in mid-run, so that a passing fault does not stop the run.
 const START_TRIES: u32 = 3;
 const PAUSE_BETWEEN_TRIES: Duration = Duration::from_millis(200);
-/// The most processes that a worker brings to a new table.
-pub const MOST_KEPT: usize = 64;
+/// With fewer, few tables are in play at once, and so batches are small. Each takes about 1.4 MB.
+const MOST_KEPT: usize = 128;
 /// More than twice what a process needs, which leaves room for the new table's own.
 const FILES_PER_KEPT_PROCESS: usize = 16;
+
+/// The most processes that a worker brings to a new table.
+pub fn most_kept(run: &Run) -> usize {
+    MOST_KEPT.min(open_file_limit() / FILES_PER_KEPT_PROCESS / run.workers())
+}
 
 /// Tells a worker's processes apart.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,8 +69,7 @@ pub struct Processes<'a> {
 
 impl<'a> Processes<'a> {
     pub fn new(run: &'a Run, worker: usize) -> Self {
-        let most_kept = MOST_KEPT.min(open_file_limit() / FILES_PER_KEPT_PROCESS / run.workers());
-        Self { run, worker, most_kept, table: 0, games_seated: 0, running: BTreeMap::new() }
+        Self { run, worker, most_kept: most_kept(run), table: 0, games_seated: 0, running: BTreeMap::new() }
     }
 
     /// Whether `game` can begin only once some of those in progress have ended.
