@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::entry_file::{CARGO_MANIFEST, MANIFEST, is_clutter};
 use super::languages::Language;
-use crate::sys::{Error, Result, entries_of, read_text, shell, shown_path};
+use crate::sys::{Error, Result, check_paths_in_toml, entries_of, read_text, shell, shown_path};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -78,6 +78,7 @@ fn read_toml<T: DeserializeOwned>(file: &Path, shown_folder: &Path) -> Result<T>
         return Err(refuse("it is a link that leads out of the bot's folder"));
     }
     let text = read_text(file)?;
+    check_paths_in_toml(&text).map_err(|problem| refuse(&problem))?;
     toml::from_str(&text).map_err(|error: toml::de::Error| {
         let line = error.span().map_or(1, |span| 1 + text[..span.start].matches('\n').count());
         refuse(&format!("line {line}: {}", error.message()))

@@ -190,7 +190,7 @@ impl HostFlags {
             return Ok(Confinement::off(handed_in));
         }
         if self.sandbox {
-            self.require_sandbox("--sandbox")?;
+            self.require_sandbox("this run")?;
         }
         if let Some(folder) = &self.bot_logs {
             let mut files = entries_of(folder);

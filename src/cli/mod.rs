@@ -124,7 +124,7 @@ impl Command {
             Self::Ladder(args) => ladder::run(&args),
             Self::Bench(args) => bench::run(&args),
             Self::Tune(args) => tune::run(&args),
-            Self::New(args) => new::run(&args),
+            Self::New(args) => new::run(&args, typed.program()),
             Self::Schema(args) => schema::run(&args),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

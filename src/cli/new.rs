@@ -43,7 +43,8 @@ serde_json = "1"
 [workspace]
 "#;
 
-pub fn run(Args { language, path }: &Args) -> Result<()> {
+/// `dekabes` is how it was called, since a newcomer may not have it on the `PATH`.
+pub fn run(Args { language, path }: &Args, dekabes: &str) -> Result<()> {
     let source = match language {
         Language::Python => include_str!("../../scripts/starters/bot.py"),
         Language::Javascript => include_str!("../../scripts/starters/bot.js"),
@@ -99,8 +100,9 @@ pub fn run(Args { language, path }: &Args) -> Result<()> {
     };
     let path = path.display();
     let bot = quoted(&bot);
+    let dekabes = shell::line(&[dekabes.to_owned()]);
     output::print(format!(
-        "Wrote {path}. Next:\n{build}  dekabes check {bot}\n  dekabes match {bot} random\n"
+        "Wrote {path}. Next:\n{build}  {dekabes} check {bot}\n  {dekabes} match {bot} random\n"
     ))
 }
 

@@ -31,7 +31,7 @@ pub struct Args {
     /// Instead of serving, print a code that gives this name back to a player who has lost it
     #[arg(long, value_name = "NAME")]
     reissue: Option<String>,
-    /// The folder for accounts, games and ratings [default: ~/.local/share/dekabes/server]
+    /// The folder for accounts, games and ratings [default: dekabes/server in ~/.local/share, or in %APPDATA%]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// The TLS certificate chain, in PEM form

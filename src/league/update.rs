@@ -113,7 +113,7 @@ fn due_tables<'a>(
     }
     if outdated > 0 {
         warn(format!(
-            "{} will be played again, since a clock, a limit or another condition has changed",
+            "{} will be played again, since a clock, a limit, the sandbox or another condition has changed",
             count(outdated, "table")
         ));
     }

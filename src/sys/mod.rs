@@ -46,7 +46,9 @@ pub use os::{
     open_file_limit, peak_memory, raise_file_limit, run_as_command, shell, try_advisory_lock, wait_for_pipes,
     was_double_clicked,
 };
-pub use paths::{entries_of, expand_home, in_real_folder, is_reserved_name, with_slashes};
+pub use paths::{
+    check_paths_in_toml, entries_of, expand_home, in_real_folder, is_reserved_name, with_slashes,
+};
 pub use random::random_bytes;
 pub use spawn_failure::SpawnFailure;
 pub use stopwatch::Stopwatch;

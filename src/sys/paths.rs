@@ -39,3 +39,21 @@ pub fn is_reserved_name(name: &str) -> bool {
     let port = stem.strip_suffix(|c: char| c.is_ascii_digit() || "¹²³".contains(c));
     ["con", "prn", "aux", "nul", "conin$", "conout$"].contains(&&*stem) || matches!(port, Some("com" | "lpt"))
 }
+
+/// Where paths have backslashes, fails if TOML would take one for an escape, as it would in `"bots\new.bat"`.
+pub fn check_paths_in_toml(text: &str) -> Result<(), String> {
+    let has_stray_backslash = |line: &str| {
+        let line = line.replace(r"\\", "").replace(r#"\""#, "").replace(r"\u0", "");
+        let quoted = line
+            .split_once('=')
+            .and_then(|(_, value)| value.trim_start().strip_prefix('"')?.split('"').next());
+        quoted.is_some_and(|text| text.contains('\\'))
+    };
+    match text.lines().position(has_stray_backslash).filter(|_| is_separator('\\')) {
+        Some(index) => Err(format!(
+            "line {}: in double quotes, a backslash starts an escape; put a path in single quotes",
+            index + 1
+        )),
+        None => Ok(()),
+    }
+}

@@ -60,6 +60,25 @@ fn a_star_stands_for_the_files_that_match() {
 }
 
 #[test]
+fn a_path_that_toml_would_misread_is_refused() {
+    let desk = Desk::new();
+    desk.write("ana/bots/new.rhai", FIRST_MOVE);
+    let manifest = |command: &str| {
+        desk.write("ana/dekabes.toml", format!("name = \"Ren\\u00e9\" # C:\\ana\ncommand = {command}"));
+        desk.run(&format!("match ana greedy --games 1 --mode draw {PATIENT}"))
+    };
+    assert_has!(
+        manifest(r#""bots\new.rhai""#).refused(),
+        "line 2: in double quotes, a backslash starts an escape"
+    );
+    for command in [r"'bots\new.rhai'", r#""bots\\new.rhai""#] {
+        assert_has!(manifest(command).ok(), "René");
+    }
+    desk.write("bots.toml", "[[bot]]\ncommand = \"C:\\bots\\my bot.py\"");
+    assert_has!(desk.run("tournament --config bots.toml smart").refused(), "put a path in single quotes");
+}
+
+#[test]
 fn a_file_that_cannot_run_is_told_what_would() {
     let desk = Desk::new();
     for (file, text, advice) in [

@@ -18,7 +18,7 @@ use windows_sys::core::w;
 use super::Restrictions;
 
 pub fn obstacle() -> Option<&'static str> {
-    Some("it needs Linux, as in WSL")
+    Some("confinement needs Linux, which WSL has")
 }
 
 /// Until the result is dropped, nobody can open a secret file to read it, unless it was being read already.

@@ -14,7 +14,7 @@ pub fn split(text: &str) -> Option<Vec<String>> {
     let mut words: Vec<String> = Vec::new();
     let mut quote = None;
     let mut last = ' ';
-    for c in text.chars() {
+    for (at, c) in text.char_indices() {
         let is_between = quote.is_none() && last.is_ascii_whitespace();
         if is_between && !c.is_ascii_whitespace() {
             words.push(String::new());
@@ -23,6 +23,9 @@ pub fn split(text: &str) -> Option<Vec<String>> {
             (None, '"') => quote = Some(c),
             (None, '\'') if is_between || "=\"".contains(last) => quote = Some(c),
             (None, _) if c.is_ascii_whitespace() => {}
+            (Some('\''), '\'') if text[at + 1..].starts_with(char::is_alphabetic) => {
+                words.last_mut()?.push(c)
+            }
             (Some(open), _) if open == c => quote = None,
             _ => words.last_mut()?.push(c),
         }
@@ -109,6 +112,7 @@ mod tests {
         let words = split(r#" py "C:\my bots\a.py"  C:\O'Neil\w.txt --k='a "b"' '' \\host\x\ "#).unwrap();
         assert_eq!(words, ["py", r"C:\my bots\a.py", r"C:\O'Neil\w.txt", r#"--k=a "b""#, "", r"\\host\x\"]);
         assert_eq!(split("py 'a.py"), None);
+        assert_eq!(split(r"py 'Zoé's bots'\a.py").unwrap(), ["py", r"Zoé's bots\a.py"]);
         let awkward = [r"C:\a b\", "it's here", "'", "\"", "'a\"'", "", "a='b"];
         assert_eq!(split(&join(awkward)).unwrap(), awkward);
     }
