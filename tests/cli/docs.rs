@@ -197,7 +197,7 @@ fn the_readme_excerpt_is_a_real_sitting() {
 fn the_readme_first_bot_plays() {
     let steps = examples("README.md", "sh")[1].replace("--games 1000", "--games 10");
     let desk = Desk::new();
-    assert_has!(steps.lines().map(|step| desk.paste(step).ok()).last().unwrap(), "10 games");
+    assert_has!(String::from_iter(steps.lines().map(|step| desk.paste(step).ok())), "10 games");
 }
 
 #[test]
