@@ -37,8 +37,11 @@ test("Back opens the menu, and leaving the page for another keeps the seat", asy
   const { ana, hand } = await seated(t);
   await ana.page.evaluate(() => history.back());
   await ana.sees("#menu");
+  const turn = ana.last("turn");
   await ana.page.goto("about:blank");
   await ana.page.goBack();
+  // A page that comes back from the browser's cache shows its old turn before it has reconnected.
+  await waitFor(async () => (await ana.held()).length > 0 && ana.last("turn") !== turn, () => "the turn again");
   await ana.page.keyboard.press("Escape");
   await assertGoesOn(ana, hand);
 });
