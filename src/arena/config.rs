@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::bots::{BotSpec, GivenValue, Setting};
 use crate::protocol::BotOptions;
 use crate::sys::shell::PATH_SEPARATOR;
-use crate::sys::{Error, Result, check_paths_in_toml, expand_home, read_text, shown_path};
+use crate::sys::{Error, Result, expand_home, parse_toml, read_text, shown_path};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,10 +31,8 @@ struct Listing {
 
 /// Each entrant in the file or why it cannot be used, with a name to go by in that case.
 pub fn read_entrants(path: &Path) -> Result<Vec<(String, Result<BotSpec>)>> {
-    let refuse = |problem: String| Error::Input(format!("{}: {}", shown_path(path), problem.trim_end()));
-    let text = read_text(path)?;
-    check_paths_in_toml(&text).map_err(refuse)?;
-    let config: Config = toml::from_str(&text).map_err(|error| refuse(error.to_string()))?;
+    let refuse = |problem| Error::Input(format!("{}: {problem}", shown_path(path)));
+    let config: Config = parse_toml(&read_text(path)?).map_err(refuse)?;
     let is_shared = |command: &str| config.bot.iter().filter(|it| it.command == command).count() > 1;
     let base = path.parent().unwrap_or(Path::new(""));
     Ok(config

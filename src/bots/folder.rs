@@ -11,7 +11,7 @@ use super::listing::Listing;
 use super::manifest::Manifest;
 use super::references::{References, UsedAs};
 use super::words::Words;
-use crate::sys::{Error, FileFormat, FileStamp, Result, file_hash, shown_path, with_slashes};
+use crate::sys::{Error, FileFormat, FileStamp, Result, file_hash, shown_path, spells_a_file, with_slashes};
 use crate::text::hex;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -134,7 +134,7 @@ impl BotFolder {
     fn files_in_use(&self, listing: &Listing) -> Vec<PathBuf> {
         let mut references = References::new(&self.path);
         let words =
-            Words::split(&self.command, &self.path).filter(|_| !self.path.join(&self.command).is_file());
+            Words::split(&self.command, &self.path).filter(|_| !spells_a_file(&self.command, &self.path));
         match words {
             Some(words) => references.add_command(&words.command, &words.assignments),
             None => references.add_command(std::slice::from_ref(&self.command), &[]),

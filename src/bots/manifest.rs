@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::entry_file::{CARGO_MANIFEST, MANIFEST, is_clutter};
 use super::languages::Language;
-use crate::sys::{Error, Result, check_paths_in_toml, entries_of, read_text, shell, shown_path};
+use crate::sys::{Error, Result, entries_of, parse_toml, read_text, shell, shown_path};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -71,16 +71,11 @@ fn sources_beside(entry: &Path) -> Vec<String> {
 
 fn read_toml<T: DeserializeOwned>(file: &Path, shown_folder: &Path) -> Result<T> {
     let shown = shown_path(&shown_folder.join(file.file_name().unwrap_or_default()));
-    let refuse = |problem: &str| Error::Input(format!("{shown}: {}", problem.trim_end()));
+    let refuse = |problem: &str| Error::Input(format!("{shown}: {problem}"));
     // An error quotes the file, so a link could be used to read someone else's.
     let folder = file.parent().and_then(|folder| folder.canonicalize().ok());
     if !file.canonicalize().ok().zip(folder).is_some_and(|(real, folder)| real.starts_with(folder)) {
         return Err(refuse("it is a link that leads out of the bot's folder"));
     }
-    let text = read_text(file)?;
-    check_paths_in_toml(&text).map_err(|problem| refuse(&problem))?;
-    toml::from_str(&text).map_err(|error: toml::de::Error| {
-        let line = error.span().map_or(1, |span| 1 + text[..span.start].matches('\n').count());
-        refuse(&format!("line {line}: {}", error.message()))
-    })
+    parse_toml(&read_text(file)?).map_err(|problem| refuse(&problem))
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf, is_separator};
+use std::path::{Path, PathBuf, is_separator};
 use std::sync::Arc;
 
 use super::folder::{BotFolder, FolderContents};
@@ -12,7 +12,9 @@ use super::words::{Words, split_label};
 use super::{MoveTime, ScriptFile, Setting};
 use crate::ai::Builtin;
 use crate::protocol::{BotOptions, MAX_NAME_CHARS};
-use crate::sys::{Error, FileFormat, Result, expand_home, find_program, is_executable, is_usable_name};
+use crate::sys::{
+    Error, FileFormat, Result, expand_home, find_program, is_executable, path_spelled_by, spells_a_file,
+};
 use crate::text::{printable, shortened};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,7 +80,7 @@ impl BotSpec {
             move_time: None,
         };
         let is_builtin = Builtin::parse(text.trim()).is_some();
-        if is_builtin || text.is_empty() || !BotFolder::is_at(&path) {
+        if is_builtin || path_spelled_by(text, &spec.folder).is_none() || !BotFolder::is_at(&path) {
             return spec.running(text);
         }
         let folder = BotFolder::read(&path)?;
@@ -205,16 +207,11 @@ impl Kind {
             return Ok((Self::Builtin(builtin.map_err(Error::input)?), Vec::new()));
         }
         let shown = shortened(text, 200);
-        let path = expand_home(text.as_ref(), folder);
-        // Windows would take the command `bot.py .` for the file `bot.py`.
-        let may_be_path = path.components().all(|part| match part {
-            Component::Normal(name) => is_usable_name(&name.to_string_lossy()),
-            _ => true,
-        });
-        if may_be_path && folder.join(&path).is_file() {
+        if spells_a_file(text, folder) {
+            let path = expand_home(text.as_ref(), folder);
             return Ok((Self::of_file(&path.to_string_lossy(), Vec::new(), folder)?, Vec::new()));
         }
-        if may_be_path && !text.is_empty() && folder.join(&path).exists() {
+        if path_spelled_by(text, folder).is_some() {
             return Err(Error::Input(format!("`{shown}` is not a file; name the bot's program or script")));
         }
         let Some(Words { assignments, command }) = Words::split(text, folder) else {

@@ -3,7 +3,7 @@
 use std::path::{Path, is_separator};
 
 use super::languages::{Language, without_version};
-use crate::sys::{expand_home, find_program, shell};
+use crate::sys::{expand_home, find_program, shell, spells_a_file};
 
 /// Programs on every PATH that no bot is run by, and that are common values of variables.
 const NOT_PROGRAMS: [&str; 4] = ["true", "false", "yes", "test"];
@@ -86,7 +86,7 @@ pub fn split_label<'a>(text: &'a str, folder: &Path) -> (Option<&'a str>, &'a st
         |label: &str| !label.is_empty() && label.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c));
     match text.split_once('=') {
         Some((label, spec))
-            if is_label(label) && !folder.join(text).is_file() && !sets_a_variable(text, folder) =>
+            if is_label(label) && !spells_a_file(text, folder) && !sets_a_variable(text, folder) =>
         {
             (Some(label), spec)
         }
@@ -106,7 +106,7 @@ fn sets_a_variable(text: &str, folder: &Path) -> bool {
     let is_spec = rest.starts_with(char::is_whitespace)
         || can_run(value)
         || assignment(rest).is_some()
-        || folder.join(expand_home(rest.as_ref(), folder)).is_file();
+        || spells_a_file(rest, folder);
     if is_spec || next.starts_with('-') {
         return false;
     }

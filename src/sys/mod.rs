@@ -27,6 +27,7 @@ mod spawn_failure;
 mod stop_flag;
 mod stopwatch;
 pub mod terminal;
+mod toml_file;
 pub mod versioned;
 mod waiting;
 
@@ -47,9 +48,10 @@ pub use os::{
     was_double_clicked,
 };
 pub use paths::{
-    check_paths_in_toml, entries_of, expand_home, in_real_folder, is_reserved_name, with_slashes,
+    entries_of, expand_home, in_real_folder, is_reserved_name, path_spelled_by, spells_a_file, with_slashes,
 };
 pub use random::random_bytes;
 pub use spawn_failure::SpawnFailure;
 pub use stopwatch::Stopwatch;
+pub use toml_file::parse_toml;
 pub use waiting::{lock, poll_until};

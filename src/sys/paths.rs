@@ -1,7 +1,9 @@
 //! Paths, and what they lead to.
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf, is_separator};
+use std::path::{Component, Path, PathBuf, is_separator};
+
+use super::is_usable_name;
 
 /// `path` with a leading `~` as the home folder, unless it means something that is really named `~` in `folder`.
 pub fn expand_home(path: &Path, folder: &Path) -> PathBuf {
@@ -40,20 +42,18 @@ pub fn is_reserved_name(name: &str) -> bool {
     ["con", "prn", "aux", "nul", "conin$", "conout$"].contains(&&*stem) || matches!(port, Some("com" | "lpt"))
 }
 
-/// Where paths have backslashes, fails if TOML would take one for an escape, as it would in `"bots\new.bat"`.
-pub fn check_paths_in_toml(text: &str) -> Result<(), String> {
-    let has_stray_backslash = |line: &str| {
-        let line = line.replace(r"\\", "").replace(r#"\""#, "").replace(r"\u0", "");
-        let quoted = line
-            .split_once('=')
-            .and_then(|(_, value)| value.trim_start().strip_prefix('"')?.split('"').next());
-        quoted.is_some_and(|text| text.contains('\\'))
-    };
-    match text.lines().position(has_stray_backslash).filter(|_| is_separator('\\')) {
-        Some(index) => Err(format!(
-            "line {}: in double quotes, a backslash starts an escape; put a path in single quotes",
-            index + 1
-        )),
-        None => Ok(()),
-    }
+/// What all of `text` names in `folder`, if that is there. Windows would take the command `bot.py .` for the file
+/// `bot.py`.
+pub fn path_spelled_by(text: &str, folder: &Path) -> Option<PathBuf> {
+    let path = expand_home(text.as_ref(), folder);
+    let is_usable = path.components().all(|part| match part {
+        Component::Normal(name) => is_usable_name(&name.to_string_lossy()),
+        _ => true,
+    });
+    Some(folder.join(path)).filter(|path| is_usable && !text.is_empty() && path.exists())
+}
+
+/// Whether all of `text` is the path of a file in `folder`, rather than a command.
+pub fn spells_a_file(text: &str, folder: &Path) -> bool {
+    path_spelled_by(text, folder).is_some_and(|path| path.is_file())
 }

@@ -259,7 +259,7 @@ fn the_brief_help_fits_one_screen_and_says_when_there_is_more() {
 fn the_next_steps_call_dekabes_as_it_was_called() {
     let desk = Desk::new();
     let copy = format!("unpacked/referee{}", std::env::consts::EXE_SUFFIX);
-    desk.copy(std::path::absolute(crate::support::BINARY).unwrap().to_str().unwrap(), &copy);
+    desk.copy(crate::support::BINARY.to_str().unwrap(), &copy);
     let called = std::path::Path::new("unpacked").join("referee");
     let steps = desk.paste(&format!("{} new rhai bot.rhai", called.display())).ok();
     assert_has!(steps, format!("  {} check bot.rhai", called.display()));

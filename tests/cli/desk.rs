@@ -14,7 +14,7 @@ use crate::system;
 
 /// Ours, after the folders of `dekabes` and of `puppet`, which runs the tests' bots.
 static PATH: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
-    let own = std::path::absolute(Path::new(BINARY).parent().unwrap()).unwrap();
+    let own = BINARY.parent().unwrap().to_owned();
     let examples = own.join("examples");
     // Cargo builds the examples only when it runs every test.
     if !examples.join("puppet").with_extension(std::env::consts::EXE_EXTENSION).exists() {
@@ -111,7 +111,7 @@ impl Desk {
     /// `2>FILE`.
     pub fn dekabes(&self, arguments: &str) -> Command {
         system::fetch_what_is_named(self.0.path(), arguments);
-        let mut command = self.program(std::path::absolute(BINARY).unwrap());
+        let mut command = self.program(&*BINARY);
         system::call_it_dekabes(&mut command);
         let mut words = Vec::new();
         for word in shlex::split(arguments).unwrap() {

@@ -8,7 +8,7 @@ use crate::support::{BINARY, Desk, PATIENT, Ran, lines_of_type, signal, wait_for
 fn play_while_deleting(flags: &str) {
     let desk = Desk::new();
     desk.write("own/bot.rhai", "fn choose(turn) { throw \"the first version\" }");
-    desk.run_shell(&format!("cp '{BINARY}' referee")).ok();
+    desk.run_shell(&format!("cp '{}' referee", BINARY.display())).ok();
     let arguments = format!("own/bot.rhai greedy --mode draw --games 200 --concurrency 1 {PATIENT} {flags}");
     // The trace is far more than a pipe holds, and is not read yet, so the run waits until the files are gone.
     let line = format!("exec ./referee match {arguments} --bot-logs logs --trace --log -");

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
@@ -10,7 +11,9 @@ pub use crate::desk::Desk;
 use crate::system::as_on_unix;
 pub use crate::system::signal;
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_dekabes");
+/// Under Wine, Cargo's path has no drive.
+pub static BINARY: LazyLock<PathBuf> =
+    LazyLock::new(|| std::path::absolute(env!("CARGO_BIN_EXE_dekabes")).unwrap());
 pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 pub const MODES: [&str; 6] = ["draw", "block7", "block14", "three", "teams", "cutthroat"];
 /// No honest bot is late by this clock, however busy the machine. `time_ms` shows it.

@@ -36,7 +36,7 @@ fn an_exe_or_a_batch_file_is_a_bot_with_or_without_its_extension() {
     let desk = Desk::new();
     desk.write("my bots/ana/bot.bat", "@echo off\r\ndekabes bot smart\r\n");
     desk.write("loud.bat", "dekabes bot smart\r\n");
-    desk.copy(std::path::absolute(BINARY).unwrap().to_str().unwrap(), "own/engine.exe");
+    desk.copy(BINARY.to_str().unwrap(), "own/engine.exe");
     for typed in [
         r#""my bots\ana\bot.bat""#,
         r#""my bots\ana""#,

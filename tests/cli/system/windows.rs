@@ -49,7 +49,7 @@ pub fn as_on_unix(output: String) -> String {
     // Wine ends only the thread whose stack overflows, which the standard library does not expect.
     let is_kept =
         |line: &&str| !line.starts_with("warning: bots run unconfined") && !line.contains("std/src/thread/");
-    let binary = std::path::absolute(crate::support::BINARY).unwrap().display().to_string();
+    let binary = crate::support::BINARY.display().to_string();
     let output: String = output.split_inclusive('\n').filter(is_kept).collect();
     output
         .replace(&binary.replace('\\', r"\\"), "dekabes")
