@@ -51,8 +51,11 @@ impl Move {
     /// The open numbers once this move, which must fit, is played on `ends`.
     #[inline]
     pub(crate) fn leaves(self, ends: Ends) -> [Pip; 2] {
-        let row = ends.map_or(UNOPENED, |[left, right]| 8 * left.index() + right.index());
-        NEXT_LINE[row][self.index()].pips()
+        match (ends, self.end) {
+            (None, _) => [self.tile.high(), self.tile.low()],
+            (Some([left, right]), End::Left) => [self.tile.other(left), right],
+            (Some([left, right]), End::Right) => [left, self.tile.other(right)],
+        }
     }
 }
 
@@ -198,68 +201,54 @@ impl fmt::Display for Moves {
 }
 
 /// The open numbers, and every move that fits them, whoever holds the tile.
-// The top byte is the line's row in `NEXT_LINE`, and the rest is a `Moves`.
+// From the top: `UNOPENED`, the left number, that XOR the right, and a `Moves` with both ends. A play changes each
+// part by an XOR that depends on the move alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Line(u64);
 
-/// The row before the opening. An open line's row is `8 * left + right`.
-const UNOPENED: usize = 63;
+const UNOPENED: u64 = 1 << 63;
+const DIFFERENCE: u64 = 7 << 56;
 
-/// `[row][move]`: the line that a move leaves. The next turn cannot start without it, so it is one look-up.
-static NEXT_LINE: [[Line; 64]; 64] = {
-    let mut next = [[Line(0); 64]; 64];
-    let mut row = 0;
-    while row < 64 {
-        let (left, right) = (row as u8 / 8, row as u8 % 8);
-        let mut tile = 0;
-        while tile < HALVES.len() {
-            let [high, low] = HALVES[tile];
-            // XOR with both halves turns the half that matches into the other.
-            let [on_left, on_right] = match row {
-                UNOPENED => [Line::showing(high, low); 2],
-                _ => [Line::showing(left ^ high ^ low, right), Line::showing(left, right ^ high ^ low)],
-            };
-            next[row][2 * tile] = on_left;
-            next[row][2 * tile + 1] = on_right;
-            tile += 1;
-        }
-        row += 1;
+/// Per move: the bits of a line that it flips. XOR with both halves turns the half that matches into the other.
+const FLIPS: [u64; 64] = {
+    let mut flips = [0; 64];
+    let mut tile = 0;
+    while tile < HALVES.len() {
+        let [high, low] = HALVES[tile];
+        flips[2 * tile] = Line::showing(high, 0).0 ^ Line::showing(low, 0).0;
+        flips[2 * tile + 1] = Line::showing(0, high).0 ^ Line::showing(0, low).0;
+        tile += 1;
     }
-    next
+    flips
 };
 
 impl Line {
     pub fn unopened(openings: Moves) -> Self {
-        Self((UNOPENED as u64) << 56 | openings.0)
+        Self(UNOPENED | openings.0)
     }
 
     const fn showing(left: u8, right: u8) -> Self {
-        let row = (8 * left + right) as u64;
-        let on_left = CARRYING[left as usize];
-        let on_right = if left == right { 0 } else { CARRYING[right as usize] << 1 };
-        Self(row << 56 | on_left | on_right)
+        let numbers = (8 * left + (left ^ right)) as u64;
+        Self(numbers << 56 | CARRYING[left as usize] | CARRYING[right as usize] << 1)
     }
 
     pub fn ends(self) -> Ends {
-        (self.row() != UNOPENED).then(|| self.pips())
+        let (left, difference) = ((self.0 >> 59) as u8 & 7, (self.0 >> 56) as u8 & 7);
+        (self.0 & UNOPENED == 0).then_some([Pip::of(left), Pip::of(left ^ difference)])
     }
 
     /// The moves that `hand` can make.
     pub fn moves(self, hand: TileSet) -> Moves {
-        Moves(self.0).within(hand)
+        // Multiplying sets the bits of both ends for each tile.
+        Moves(self.0 & select(self.0 & DIFFERENCE == 0, hand.bits(), hand.bits() * 0b11))
     }
 
     /// The line once `played`, which must fit, has joined it.
     pub fn after(self, played: Move) -> Self {
-        NEXT_LINE[self.row()][played.index()]
-    }
-
-    fn row(self) -> usize {
-        (self.0 >> 56) as usize & 63
-    }
-
-    fn pips(self) -> [Pip; 2] {
-        [Pip::of(self.row() as u8 / 8), Pip::of(self.row() as u8 % 8)]
+        if self.0 & UNOPENED != 0 {
+            return Self::showing(played.tile.high().number(), played.tile.low().number());
+        }
+        Self(self.0 ^ FLIPS[played.index()])
     }
 }
 
