@@ -35,6 +35,34 @@ pub struct Ticket {
     place: u64,
 }
 
+/// Results that a worker has yet to give back.
+pub struct Finished<R>(Vec<Stretch<R>>);
+
+/// The results of jobs that follow each other in a lane. They travel together, since copying each would be slow.
+struct Stretch<R> {
+    first: Ticket,
+    results: Vec<R>,
+}
+
+impl<R> Default for Finished<R> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<R> Finished<R> {
+    #[inline]
+    pub fn push(&mut self, ticket: Ticket, result: R) {
+        let is_next = |Stretch { first, results }: &&mut Stretch<R>| {
+            (ticket.lane, ticket.place) == (first.lane, first.place + results.len() as u64)
+        };
+        match self.0.last_mut().filter(is_next) {
+            Some(stretch) => stretch.results.push(result),
+            None => self.0.push(Stretch { first: ticket, results: vec![result] }),
+        }
+    }
+}
+
 pub struct Pool<'a, J, R> {
     workers: usize,
     /// No job is handed out while the results that are not yet delivered weigh this much. It bounds memory.
@@ -50,7 +78,9 @@ struct State<'a, J, R> {
     open: BTreeMap<u64, OpenLane<'a, J, R>>,
     lanes_opened: u64,
     /// The results whose turn has come.
-    ready: Vec<R>,
+    ready: Vec<Vec<R>>,
+    ready_weight: usize,
+    /// That of all the results that it holds.
     weight: usize,
     failure: Option<Error>,
     is_closed: bool,
@@ -60,10 +90,11 @@ struct State<'a, J, R> {
 struct OpenLane<'a, J, R> {
     lane: Lane<'a, J>,
     opener: usize,
-    /// How many of its results have been made ready.
+    /// How many of its jobs have been taken, and how many of their results made ready.
+    taken: u64,
     done: u64,
-    /// A place for each later job that has been taken.
-    results: VecDeque<Option<R>>,
+    /// The later results and their weight, by the place of the first.
+    waiting: BTreeMap<u64, (Vec<R>, usize)>,
 }
 
 /// Applies `work` to each of the jobs, on several threads.
@@ -76,7 +107,9 @@ pub fn map_on_workers<J: Send, R: Send>(
     let do_jobs = |worker| {
         let mut taken = VecDeque::new();
         while pool.take(worker, Wait::Yes, &mut taken, |_| false) {
-            pool.give(taken.drain(..).map(|(ticket, job)| (ticket, work(job))).collect());
+            let mut finished = Finished::default();
+            taken.drain(..).for_each(|(ticket, job)| finished.push(ticket, work(job)));
+            pool.give(finished);
         }
         Ok(())
     };
@@ -103,6 +136,7 @@ impl<'a, J: Send, R: Send> Pool<'a, J, R> {
             open: BTreeMap::new(),
             lanes_opened: 0,
             ready: Vec::new(),
+            ready_weight: 0,
             weight: 0,
             failure: None,
             is_closed: false,
@@ -145,17 +179,16 @@ impl<'a, J: Send, R: Send> Pool<'a, J, R> {
     }
 
     /// Waits for the next results. `None` once all the jobs that were submitted are done.
-    pub fn next(&self) -> Result<Option<Vec<R>>> {
+    pub fn next(&self) -> Result<Option<impl Iterator<Item = R> + use<J, R>>> {
         let is_busy = |state: &State<J, R>| !state.open.is_empty() || !state.unopened.is_empty();
         let must_wait =
             |state: &mut State<J, R>| state.ready.is_empty() && is_busy(state) && !state.is_closed;
         let state = self.wakes_caller.wait_while(lock(&self.state), must_wait);
         let mut state = state.unwrap_or_else(PoisonError::into_inner);
         if !state.ready.is_empty() {
-            let results = std::mem::take(&mut state.ready);
-            state.weight -= results.iter().map(self.weigh).sum::<usize>();
+            state.weight -= std::mem::take(&mut state.ready_weight);
             self.wakes_workers.notify_all();
-            return Ok(Some(results));
+            return Ok(Some(std::mem::take(&mut state.ready).into_iter().flatten()));
         }
         if !is_busy(&state) {
             return Ok(None);
@@ -190,15 +223,17 @@ impl<'a, J: Send, R: Send> Pool<'a, J, R> {
         false
     }
 
-    pub fn give(&self, results: Vec<(Ticket, R)>) {
+    pub fn give(&self, Finished(stretches): Finished<R>) {
         let state = &mut *lock(&self.state);
-        for (Ticket { lane, place }, result) in results {
-            state.weight += (self.weigh)(&result);
+        for Stretch { first: Ticket { lane, place }, results } in stretches {
+            let weight = results.iter().map(self.weigh).sum();
+            state.weight += weight;
             let open = state.open.get_mut(&lane).expect("a lane is open until its last result");
-            open.results[(place - open.done) as usize] = Some(result);
-            while let Some(Some(_)) = open.results.front() {
-                state.ready.extend(open.results.pop_front().flatten());
-                open.done += 1;
+            open.waiting.insert(place, (results, weight));
+            while let Some((results, weight)) = open.waiting.remove(&open.done) {
+                open.done += results.len() as u64;
+                state.ready_weight += weight;
+                state.ready.push(results);
             }
             if open.is_finished() {
                 state.open.remove(&lane);
@@ -224,8 +259,9 @@ impl<'a, J, R> State<'a, J, R> {
             let mut open = OpenLane {
                 lane: self.unopened.pop_front()?,
                 opener: worker,
+                taken: 0,
                 done: 0,
-                results: VecDeque::new(),
+                waiting: BTreeMap::new(),
             };
             if open.has_job_for(worker) {
                 self.lanes_opened += 1;
@@ -244,7 +280,7 @@ impl<J, R> OpenLane<'_, J, R> {
     }
 
     fn is_finished(&mut self) -> bool {
-        self.results.is_empty() && self.lane.jobs.peek().is_none()
+        self.done == self.taken && self.lane.jobs.peek().is_none()
     }
 
     fn take(
@@ -257,10 +293,10 @@ impl<J, R> OpenLane<'_, J, R> {
         let share = self.lane.shared_jobs.map_or(u64::MAX, |left| left.div_ceil(workers as u64));
         let mut count = 0;
         while let Some(job) = self.lane.jobs.next_if(|job| (wants(job) && count < share) || count == 0) {
-            taken.push_back((Ticket { lane, place: self.done + self.results.len() as u64 }, job));
-            self.results.push_back(None);
+            taken.push_back((Ticket { lane, place: self.taken + count }, job));
             count += 1;
         }
+        self.taken += count;
         self.lane.shared_jobs = self.lane.shared_jobs.map(|left| left.saturating_sub(count));
     }
 }
@@ -286,6 +322,17 @@ mod tests {
         taken.into()
     }
 
+    /// Each job is its own result.
+    fn give(pool: &Pool<u32, u32>, taken: impl IntoIterator<Item = (Ticket, u32)>) {
+        let mut finished = Finished::default();
+        taken.into_iter().for_each(|(ticket, job)| finished.push(ticket, job));
+        pool.give(finished);
+    }
+
+    fn next(pool: &Pool<u32, u32>) -> Option<Vec<u32>> {
+        pool.next().unwrap().map(Iterator::collect)
+    }
+
     fn jobs(taken: &[(Ticket, u32)]) -> Vec<u32> {
         taken.iter().map(|&(_, job)| job).collect()
     }
@@ -296,21 +343,33 @@ mod tests {
         pool.submit([Lane::shared(3, 0..3), Lane::for_one_worker(0..0), Lane::for_one_worker(10..13)]);
         let [first, second, third] = [0, 1, 1].map(|worker| take(&pool, worker));
         assert_eq!([jobs(&first), jobs(&second), jobs(&third)], [vec![0, 1], vec![2], vec![10, 11, 12]]);
-        pool.give(second);
-        pool.give(third);
-        assert_eq!(pool.next().unwrap().unwrap(), [10, 11, 12]);
-        pool.give(first);
-        assert_eq!(pool.next().unwrap().unwrap(), [0, 1, 2]);
-        assert_eq!(pool.next().unwrap(), None);
+        give(&pool, second);
+        give(&pool, third);
+        assert_eq!(next(&pool).unwrap(), [10, 11, 12]);
+        give(&pool, first);
+        assert_eq!(next(&pool).unwrap(), [0, 1, 2]);
+        assert_eq!(next(&pool), None);
+    }
+
+    #[test]
+    fn results_may_be_finished_in_any_order() {
+        let pool = Pool::new(1, usize::MAX, |_| 0);
+        pool.submit([Lane::shared(6, 0..6), Lane::shared(4, 10..14)]);
+        let (first, second) = (take(&pool, 0), take(&pool, 0));
+        give(&pool, [first[3], first[4], first[0], second[1], first[2]]);
+        assert_eq!(next(&pool).unwrap(), [0]);
+        give(&pool, [first[5], first[1], second[2], second[3], second[0]]);
+        assert_eq!(next(&pool).unwrap(), [1, 2, 3, 4, 5, 10, 11, 12, 13]);
+        assert_eq!(next(&pool), None);
     }
 
     #[test]
     fn no_job_is_handed_out_while_too_much_waits() {
         let pool = Pool::new(2, 1, |_| 1);
         pool.submit([Lane::shared(4, 0..4)]);
-        pool.give(take(&pool, 0));
+        give(&pool, take(&pool, 0));
         assert!(take(&pool, 1).is_empty());
-        assert_eq!(pool.next().unwrap().unwrap(), [0, 1]);
+        assert_eq!(next(&pool).unwrap(), [0, 1]);
         assert_eq!(jobs(&take(&pool, 1)), [2]);
     }
 

@@ -7,9 +7,10 @@ use crate::ai::{Builtin, Shortcut};
 use crate::game::{Decision, Turn};
 use crate::sys::interrupt;
 
-/// A strategy that does not search moves faster than the clock can be read, so only one move in this many is timed,
-/// or with a shortcut, one game.
-const TIMED_ONE_IN: u64 = 256;
+/// A strategy that does not search moves faster than the clock can be read, so only one move in this many is timed.
+const MOVES_PER_TIMED: u64 = 256;
+/// One with a shortcut is timed for a whole game, in which it must go without.
+const GAMES_PER_TIMED: u64 = 2048;
 
 pub struct BuiltinPlayer {
     strategy: Builtin,
@@ -28,13 +29,13 @@ impl BuiltinPlayer {
 
 impl Player for BuiltinPlayer {
     fn begin_game(&mut self) -> Option<Shortcut> {
-        let is_timed = self.games.is_multiple_of(TIMED_ONE_IN);
+        let is_timed = self.games.is_multiple_of(GAMES_PER_TIMED);
         self.games += 1;
         self.strategy.shortcut().filter(|_| !is_timed)
     }
 
     fn choose(&mut self, turn: &Turn, clock: &mut Clock) -> Result<Decision, Failure> {
-        let start = (self.times_every_move || self.moves.is_multiple_of(TIMED_ONE_IN)).then(Instant::now);
+        let start = (self.times_every_move || self.moves.is_multiple_of(MOVES_PER_TIMED)).then(Instant::now);
         self.moves += 1;
         let chosen = self.strategy.choose(turn, &interrupt::is_requested);
         if let Some(start) = start {

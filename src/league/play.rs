@@ -45,7 +45,7 @@ pub fn play_tables(
         pool.submit(lanes(league, due));
         while let Some(results) = pool.next()? {
             // A game fails only if a bot has dropped out, which the run remembers.
-            let mut games: Vec<PlayedGame> = results.into_iter().flatten().collect();
+            let mut games: Vec<PlayedGame> = results.flatten().collect();
             games.sort_by_key(|game| game.plan.table);
             for games in games.chunk_by(|a, b| a.plan.table == b.plan.table) {
                 progress(writer.add(games)?);

@@ -16,7 +16,7 @@ pub use self::processes::most_kept;
 use self::processes::{Processes, Seated};
 use self::recorder::Recorder;
 use super::games::{PlannedGame, PlayedGame};
-use super::pool::{Lane, Pool, Ticket, Wait};
+use super::pool::{Finished, Lane, Pool, Ticket, Wait};
 use super::referee::{GameDiagnostics, Referee, Terms};
 use super::setup::Run;
 use super::stats::GameRecord;
@@ -66,9 +66,9 @@ pub fn play_in_order(
     with_workers(run, count, |pool| {
         pool.submit([Lane::shared(count, games)]);
         let mut played = Vec::new();
-        while let Some(results) = pool.next()? {
+        while let Some(mut results) = pool.next()? {
             played.clear();
-            let ending = results.into_iter().try_for_each(|game| game.map(|game| played.push(game)));
+            let ending = results.try_for_each(|game| game.map(|game| played.push(game)));
             if deliver(&played)?.is_break() {
                 break;
             }
@@ -89,7 +89,7 @@ fn work(run: &Run, pool: &GamePool, number: usize) -> Result<()> {
         taken: VecDeque::new(),
         last_take: Take { table: None, games: 0, time: Instant::now(), bytes: 0 },
         games_begun: 0,
-        finished: Vec::new(),
+        finished: Finished::default(),
         last_handover: Instant::now(),
     };
     let ending = worker.play();
@@ -108,7 +108,7 @@ struct Worker<'r, 'a> {
     last_take: Take,
     games_begun: u64,
     /// The games that it has yet to hand back.
-    finished: Vec<(Ticket, Result<PlayedGame>)>,
+    finished: Finished<Result<PlayedGame>>,
     last_handover: Instant,
 }
 
@@ -197,7 +197,7 @@ impl Worker<'_, '_> {
         let slots = match self.processes.seat(&plan)? {
             Ok(slots) => slots,
             Err(dropped_out) => {
-                self.finished.push((ticket, Err(dropped_out)));
+                self.finished.push(ticket, Err(dropped_out));
                 return Ok(());
             }
         };
@@ -240,15 +240,12 @@ impl Worker<'_, '_> {
         let unchanged = game.record.present().try_for_each(|entrant| self.run.check_unchanged(entrant));
         let game = PlayedGame { diagnostics, stderr: self.processes.unseat(slots), ..game };
         self.last_take.bytes += game.bytes();
-        self.finished.push((ticket, unchanged.map(|()| game)));
+        self.finished.push(ticket, unchanged.map(|()| game));
     }
 
     fn hand_back(&mut self) {
         self.last_handover = Instant::now();
-        if !self.finished.is_empty() {
-            let room = Vec::with_capacity(self.finished.len());
-            self.pool.give(std::mem::replace(&mut self.finished, room));
-        }
+        self.pool.give(std::mem::take(&mut self.finished));
     }
 }
 
