@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::batcher::Batcher;
 use super::processes::{Processes, Slot};
-use super::recorder::GameInProgress;
+use super::recorder::{GameInProgress, Recorder};
 use crate::arena::referee::NoPlayers;
 use crate::arena::setup::Run;
 use crate::bots::Batching;
@@ -22,8 +22,10 @@ const SINGLE_TURNS_PER_SWEEP: u32 = 10;
 const FAR_TOO_SLOW: u32 = 10;
 /// The games that go on at once have about this many turns in all, so that very long games still end soon.
 const MAX_TURNS: u64 = 2_000_000;
-/// While the games' transcripts hold more than this, only the oldest goes on.
-const MAX_BYTES: usize = 32 << 20;
+/// While the games' transcripts hold more than this, no other game joins them.
+const USUAL_BYTES: usize = 32 << 20;
+/// Past this, only the oldest goes on. That is slow, so games of the usual length must have room to end before it.
+const MAX_BYTES: usize = 2 * USUAL_BYTES;
 
 pub struct InProgress<'a> {
     run: &'a Run,
@@ -91,7 +93,8 @@ impl<'a> InProgress<'a> {
     /// Takes each game once around its table. Going by seat keeps the games in step, and so the batches large.
     pub fn sweep(&mut self, processes: &mut Processes) -> Result<()> {
         let start = Instant::now();
-        let youngest = self.youngest_to_go_on();
+        let bytes = if self.run.keeps.text { self.games().map(|it| it.game.text.len()).sum() } else { 0 };
+        let youngest = self.youngest_to_go_on(bytes);
         let mut asked = Vec::new();
         for seat in self.run.setup.mode.seats() {
             for slot in self.slots_due_at(seat) {
@@ -104,6 +107,9 @@ impl<'a> InProgress<'a> {
             }
         }
         self.resize(start.elapsed(), youngest.is_some());
+        if bytes > USUAL_BYTES {
+            self.allowed = 0;
+        }
         Ok(())
     }
 
@@ -131,16 +137,18 @@ impl<'a> InProgress<'a> {
         self.finished.push(game);
     }
 
+    fn games(&self) -> impl Iterator<Item = &Recorder> {
+        self.queues.values().flat_map(|queue| &queue.games).map(|game| game.observer())
+    }
+
     /// If there are too many games for all to go on: the id of the youngest that may.
-    fn youngest_to_go_on(&self) -> Option<u64> {
-        let all = || self.queues.values().flat_map(|queue| &queue.games).map(|game| game.observer());
-        let is_full = self.run.keeps.text && all().map(|it| it.game.text.len()).sum::<usize>() > MAX_BYTES;
+    fn youngest_to_go_on(&self, bytes: usize) -> Option<u64> {
         let turns_per_game = (self.turns_played / self.games_ended.max(1)).max(1);
-        let most = if is_full { 1 } else { (MAX_TURNS / turns_per_game).max(1) as usize };
+        let most = if bytes > MAX_BYTES { 1 } else { (MAX_TURNS / turns_per_game).max(1) as usize };
         if self.count <= most {
             return None;
         }
-        let mut ids: Vec<u64> = all().map(|it| it.id).collect();
+        let mut ids: Vec<u64> = self.games().map(|it| it.id).collect();
         Some(*ids.select_nth_unstable(most - 1).1)
     }
 
