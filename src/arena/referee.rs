@@ -212,11 +212,11 @@ impl<O: Observer> Referee<O> {
     #[inline(never)]
     fn step_to_choice(&mut self) -> Option<Seat> {
         let Self { game, rng, shortcuts, audience, .. } = self;
-        let shortcuts = Cell::new(*shortcuts);
+        let shortcuts = shortcuts.map(Cell::new);
         game.advance_with(
             rng,
             #[inline(always)]
-            |seat, legal, seed| match shortcuts.get()[seat.index()] {
+            |seat, legal, seed| match shortcuts[seat.index()].get() {
                 Some(shortcut) => shortcut.narrow(legal, seed),
                 None => Moves::default(),
             },
@@ -224,7 +224,7 @@ impl<O: Observer> Referee<O> {
             |event| {
                 // With no shortcut a player is asked, and that reports the interrupt.
                 if matches!(event, Event::RoundStart(_)) && interrupt::is_requested() {
-                    shortcuts.set([None; 4]);
+                    shortcuts.iter().for_each(|shortcut| shortcut.set(None));
                 }
                 audience.observe(event);
             },

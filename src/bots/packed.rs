@@ -5,17 +5,13 @@
 use std::borrow::Cow;
 
 use crate::game::{
-    Action, DekabesRule, Mode, Move, OpenerRule, PrivateState, PublicState, Rules, Seat, TeamBlockRule,
+    DekabesRule, Mode, Move, OpenerRule, PrivateState, PublicAction, PublicState, Rules, Seat, TeamBlockRule,
     TiesRule, Tile, Turn,
 };
 
 const MARK: u8 = b'#';
 /// A number's last five bits are added to this, and any before them to this plus 32.
 const ZERO: u8 = b'0';
-const PASS: u64 = 0;
-const DRAW: u64 = 1;
-/// An action that is a play has this added to its move's number.
-const FIRST_PLAY: u64 = 2;
 
 pub fn write_packed(out: &mut Vec<u8>, turns: &[Turn]) {
     out.push(MARK);
@@ -30,7 +26,7 @@ pub fn write_packed(out: &mut Vec<u8>, turns: &[Turn]) {
         for (&streak, &has_forfeited) in score.streaks.iter().zip(&score.forfeited) {
             push(out, 2 * u64::from(streak) + u64::from(has_forfeited));
         }
-        push_list(out, history.actions.iter().map(|&action| action_number(action)));
+        push_list(out, history.steps.iter().map(|step| step.0.into()));
         push_list(out, own.hand.iter().map(|tile| tile.index() as u64));
         push_list(out, own.drawn.iter().map(|tile| tile.index() as u64));
         push_list(out, own.legal.iter().map(|legal| legal.index() as u64));
@@ -70,7 +66,7 @@ fn read_turn(numbers: &mut Numbers) -> Option<Turn<'static>> {
     }
     // The ends, the hands' sizes and what each seat lacks all follow from the actions.
     for number in numbers.list() {
-        public.history.record(action_of(number)?);
+        public.history.record(PublicAction(number as u8).action());
     }
     let tile = |number: u64| Tile::from_index(number as usize);
     let hand = numbers.list().map(tile).collect();
@@ -85,27 +81,6 @@ fn read_turn(numbers: &mut Numbers) -> Option<Turn<'static>> {
         seed,
     };
     Some(Turn { public: Cow::Owned(public), own })
-}
-
-fn action_number(action: Action) -> u64 {
-    let kind = match action {
-        Action::Pass { .. } => PASS,
-        Action::Draw { .. } => DRAW,
-        Action::Play { tile, end, .. } => FIRST_PLAY + Move { tile, end }.index() as u64,
-    };
-    4 * kind + action.seat().index() as u64
-}
-
-fn action_of(number: u64) -> Option<Action> {
-    let seat = Seat::new(number as usize % 4)?;
-    Some(match number / 4 {
-        PASS => Action::Pass { seat },
-        DRAW => Action::Draw { seat, tile: None },
-        play => {
-            let Move { tile, end } = Move::from_index((play - FIRST_PLAY) as usize);
-            Action::Play { seat, tile, end }
-        }
-    })
 }
 
 #[inline]

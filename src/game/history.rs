@@ -68,6 +68,50 @@ pub fn with_ends(actions: impl Iterator<Item = Action>) -> impl Iterator<Item = 
 /// Room for 28 plays with three passes after each, and every draw.
 pub const MAX_ACTIONS: usize = 128;
 
+/// An action as the whole table sees it, in one byte. It has no room for a drawn tile.
+// The seat is in the top two bits. The rest is a move's index, `PASS` or `DRAW`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PublicAction(pub u8);
+
+const PASS: u8 = 56;
+const DRAW: u8 = 57;
+
+/// Per [`PublicAction`].
+const ACTIONS: [Action; 256] = {
+    let mut actions = [Action::Pass { seat: Seat::ALL[0] }; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        let seat = Seat::ALL[byte / 64];
+        actions[byte] = match byte as u8 % 64 {
+            PASS => Action::Pass { seat },
+            DRAW.. => Action::Draw { seat, tile: None },
+            index => {
+                let Move { tile, end } = Move::from_index(index as usize);
+                Action::Play { seat, tile, end }
+            }
+        };
+        byte += 1;
+    }
+    actions
+};
+
+impl PublicAction {
+    #[inline(always)]
+    pub fn of(action: Action) -> Self {
+        let what = match action {
+            Action::Play { tile, end, .. } => Move { tile, end }.index() as u8,
+            Action::Pass { .. } => PASS,
+            Action::Draw { .. } => DRAW,
+        };
+        Self(64 * action.seat().index() as u8 + what)
+    }
+
+    #[inline]
+    pub fn action(self) -> Action {
+        ACTIONS[usize::from(self.0)]
+    }
+}
+
 /// What everyone at the table can work out about the round. The referee, a seat's view and the search all
 /// keep it with [`RoundState::record`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -124,40 +168,74 @@ impl RoundState {
 /// A round's actions, and the state that they lead to. It holds no secret.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RoundHistory {
-    pub actions: tinyvec::ArrayVec<[Action; MAX_ACTIONS]>,
+    pub steps: tinyvec::ArrayVec<[PublicAction; MAX_ACTIONS]>,
     pub state: RoundState,
 }
 
 impl RoundHistory {
     pub fn new(mode: Mode) -> Self {
-        Self { actions: Default::default(), state: RoundState::at_deal(mode) }
+        Self { steps: Default::default(), state: RoundState::at_deal(mode) }
     }
 
     /// Starts a new round, without the cost of clearing the whole array.
     pub fn reset(&mut self, mode: Mode) {
-        self.actions.set_len(0);
+        self.steps.set_len(0);
         self.state = RoundState::at_deal(mode);
+    }
+
+    pub fn actions(&self) -> impl DoubleEndedIterator<Item = Action> {
+        self.steps.iter().map(|step| step.action())
     }
 
     /// The tiles on the table.
     pub fn played(&self) -> TileSet {
-        self.actions.iter().filter_map(|action| action.played()).map(|played| played.tile).collect()
+        // A move's index is its tile's bit or the next. Those of a pass and a draw lie past the last tile.
+        let moves = self.steps.iter().fold(0, |bits, step| bits | 1 << (step.0 % 64));
+        TileSet::from_bits(moves | moves >> 1)
     }
 
     /// See [`RoundState::record_play`].
     #[inline(always)]
     pub fn record_play(&mut self, seat: Seat, Move { tile, end }: Move, ends_after: Ends) {
         self.state.record_play(seat, ends_after);
-        self.actions.try_push(Action::Play { seat, tile, end });
+        self.steps.try_push(PublicAction::of(Action::Play { seat, tile, end }));
     }
 
-    /// A draw is recorded without its tile.
     #[inline(always)]
     pub fn record(&mut self, action: Action) {
         self.state.record(action);
-        self.actions.try_push(match action {
-            Action::Draw { seat, .. } => Action::Draw { seat, tile: None },
-            _ => action,
-        });
+        self.steps.try_push(PublicAction::of(action));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_public_action_keeps_all_but_a_drawn_tile() {
+        for (seat, tile) in
+            Seat::ALL.into_iter().flat_map(|seat| TileSet::ALL.iter().map(move |it| (seat, it)))
+        {
+            let plays = [End::Left, End::Right].map(|end| Action::Play { seat, tile, end });
+            for action in plays.into_iter().chain([Action::Pass { seat }]) {
+                assert_eq!(PublicAction::of(action).action(), action);
+            }
+            let draw = PublicAction::of(Action::Draw { seat, tile: Some(tile) });
+            assert_eq!(draw.action(), Action::Draw { seat, tile: None });
+        }
+    }
+
+    #[test]
+    fn only_plays_put_a_tile_on_the_table() {
+        let seat = Seat::ALL[3];
+        for (tile, end) in TileSet::ALL.iter().flat_map(|tile| [(tile, End::Left), (tile, End::Right)]) {
+            let mut history = RoundHistory::new(Mode::Teams);
+            history.record(Action::Pass { seat });
+            history.record(Action::Draw { seat, tile: Some(tile) });
+            assert_eq!(history.played(), TileSet::EMPTY);
+            history.record(Action::Play { seat, tile, end });
+            assert_eq!(history.played(), tile.into());
+        }
     }
 }

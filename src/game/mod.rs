@@ -19,7 +19,7 @@ mod view;
 
 pub use deal::{Boneyard, Deal, Hands};
 pub use event::{Event, FORMAT, Fault, GameEnd, GameEndReason, GameStart, Reason, RoundEnd, RoundStart};
-pub use history::{Action, MAX_ACTIONS, RoundHistory, RoundState, with_ends};
+pub use history::{Action, MAX_ACTIONS, PublicAction, RoundHistory, RoundState, with_ends};
 pub use json::TypedTile;
 pub use mode::{Mode, PerSeat, Seat, Side};
 pub use moves::{Attempt, End, Ends, Illegal, Move, Moves};

@@ -81,7 +81,9 @@ impl Mode {
 
     /// The seat that plays after `seat`.
     pub fn after(self, seat: Seat) -> Seat {
-        Seat(if seat.index() + 1 == self.seat_count() { 0 } else { seat.0 + 1 })
+        // Per number of seats.
+        const NEXT: [[u8; 4]; 5] = [[0; 4], [0; 4], [1, 0, 0, 0], [1, 2, 0, 0], [1, 2, 3, 0]];
+        Seat(NEXT[self.seat_count()][seat.index()])
     }
 
     pub(crate) fn seat_count(self) -> usize {

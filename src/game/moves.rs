@@ -40,7 +40,7 @@ impl Move {
         2 * self.tile.index() + self.end as usize
     }
 
-    pub(crate) fn from_index(index: usize) -> Self {
+    pub(crate) const fn from_index(index: usize) -> Self {
         Self { tile: Tile::from_index(index / 2), end: if index & 1 == 0 { End::Left } else { End::Right } }
     }
 
@@ -130,24 +130,17 @@ impl Moves {
     /// These moves without those before [`Moves::pick`]'s.
     #[inline(always)]
     pub(crate) fn skip_fraction(self, fraction: u32) -> Self {
-        let index = |count: usize| ((u64::from(fraction) * count as u64) >> 32) as usize;
+        let index_among = |count: usize| (u64::from(fraction) * count as u64) >> 32;
         let second = self.tail();
         let third = second.tail();
         let fourth = third.tail();
         if !fourth.tail().is_empty() {
-            return (0..index(self.len())).fold(self, |moves, _| moves.tail());
+            return (0..index_among(self.len())).fold(self, |moves, _| moves.tail());
         }
-        // There are seldom more than four moves. Picking for every count and then selecting one, with no branch,
-        // is faster than waiting for the count.
-        let pick_among = |count| {
-            let index = index(count);
-            let early = select(index == 0, self, second);
-            let late = select(index == 2, third, fourth);
-            select(index < 2, early, late)
-        };
-        let up_to_two = select(second.is_empty(), self, pick_among(2));
-        let up_to_three = select(third.is_empty(), up_to_two, pick_among(3));
-        select(fourth.is_empty(), up_to_three, pick_among(4))
+        // There are seldom more than four moves, and so few can be counted and picked from with no branch.
+        let has_any = |moves: Self| usize::from(!moves.is_empty());
+        let index = index_among(1 + has_any(second) + has_any(third) + has_any(fourth));
+        select(index < 2, select(index == 0, self, second), select(index == 2, third, fourth))
     }
 
     /// These moves without the first.
@@ -222,6 +215,17 @@ const FLIPS: [u64; 64] = {
     flips
 };
 
+/// Per top byte of a line: its open numbers.
+const ENDS: [Ends; 256] = {
+    let mut ends = [None; 256];
+    let mut top = 0;
+    while top < 64 {
+        ends[top as usize] = Some([Pip::of(top / 8), Pip::of((top / 8) ^ (top % 8))]);
+        top += 1;
+    }
+    ends
+};
+
 impl Line {
     pub fn unopened(openings: Moves) -> Self {
         Self(UNOPENED | openings.0)
@@ -233,8 +237,7 @@ impl Line {
     }
 
     pub fn ends(self) -> Ends {
-        let (left, difference) = ((self.0 >> 59) as u8 & 7, (self.0 >> 56) as u8 & 7);
-        (self.0 & UNOPENED == 0).then_some([Pip::of(left), Pip::of(left ^ difference)])
+        ENDS[(self.0 >> 56) as usize]
     }
 
     /// The moves that `hand` can make.

@@ -7,7 +7,8 @@ use std::str::FromStr;
 use crate::text::shortened;
 
 /// One of the 28 tiles. It prints and parses as `6-3`.
-// The index runs in the order of a sorted hand: 6-6 is 0, 6-5 is 1, 0-0 is 27.
+// The index runs in the order of a sorted hand: 6-6 is 0, 6-5 is 1, 0-0 is 27. It is kept doubled, which is the
+// tile's bit in a `TileSet`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Tile(u8);
 
@@ -24,18 +25,18 @@ pub(super) const HALVES: [[u8; 2]; 32] = {
 };
 
 impl Tile {
-    pub(crate) const DOUBLE_BLANK: Self = Self(27);
+    pub(crate) const DOUBLE_BLANK: Self = Self::from_index(27);
 
     /// The tile with these two numbers, in either order.
     pub fn new(a: Pip, b: Pip) -> Self {
         let (high, low) = (a.max(b).number(), a.min(b).number());
-        Self(27 - high * (high + 1) / 2 - low)
+        Self::from_index((27 - high * (high + 1) / 2 - low).into())
     }
 
     /// The inverse of `index`.
-    pub(crate) fn from_index(index: usize) -> Self {
+    pub(crate) const fn from_index(index: usize) -> Self {
         debug_assert!(index < 28);
-        Self(index as u8)
+        Self(2 * index as u8)
     }
 
     pub(crate) fn from_numbers(a: u8, b: u8) -> Option<Self> {
@@ -75,7 +76,7 @@ impl Tile {
     }
 
     pub(crate) fn index(self) -> usize {
-        usize::from(self.0 & 31)
+        usize::from(self.0) / 2 % 32
     }
 }
 
@@ -117,9 +118,8 @@ impl FromStr for Tile {
 pub struct Pip(NonZeroU8);
 
 impl Pip {
-    pub(super) fn of(number: u8) -> Self {
-        const MARK: NonZeroU8 = NonZeroU8::new(8).unwrap();
-        Self(MARK | number)
+    pub(super) const fn of(number: u8) -> Self {
+        Self(NonZeroU8::new(8 | number).unwrap())
     }
 
     /// The pip for `number`, if that is 0 to 6.

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::game::{
-    Action, Boneyard, Ends, MAX_ACTIONS, Mode, Move, Moves, PerSeat, PipSet, PrivateState, PublicState,
-    RoundHistory, RoundState, Rules, Score, Seat, Side, TileSet, Turn,
+    Action, Boneyard, Ends, MAX_ACTIONS, Mode, Move, Moves, PerSeat, PipSet, PrivateState, PublicAction,
+    PublicState, RoundHistory, RoundState, Rules, Score, Seat, Side, TileSet, Turn,
 };
 use crate::text::json_problem;
 
@@ -79,13 +79,13 @@ impl TurnMessage {
         }
     }
 
-    pub(super) fn into_turn(mut self) -> Result<Turn<'static>, String> {
+    pub(super) fn into_turn(self) -> Result<Turn<'static>, String> {
         self.check()?;
         let Self { id, mode, rules, game, round, seat, hand, ends, hand_sizes, boneyard, .. } = self;
         let mut drawn = Boneyard::new();
-        for action in &mut self.history {
-            if let Action::Draw { seat: drawer, tile } = action
-                && let Some(tile) = tile.take().filter(|_| *drawer == seat)
+        for action in self.history {
+            if let Action::Draw { seat: drawer, tile: Some(tile) } = action
+                && drawer == seat
             {
                 drawn.try_push(tile);
             }
@@ -95,7 +95,7 @@ impl TurnMessage {
             score.forfeited[mode.side_of(seat).index()] = true;
         }
         let state = RoundState::new(ends, hand_sizes.into_inner(), self.lacks.into_inner(), boneyard);
-        let history = RoundHistory { actions: self.history, state };
+        let history = RoundHistory { steps: self.history.into_iter().map(PublicAction::of).collect(), state };
         let legal = self.legal.into_iter().collect();
         Ok(Turn {
             public: Cow::Owned(PublicState { mode, rules, game, round, score, history }),

@@ -85,7 +85,7 @@ impl Replay {
         self.check_in_play(tile)?;
         let ruling = self.playable().judge(attempt, TileSet::ALL, history.state.ends);
         let chosen = ruling.map_err(|rule| rule.to_string())?;
-        let has_just_drawn = matches!(history.actions.last(), Some(Action::Draw { .. }));
+        let has_just_drawn = matches!(history.actions().next_back(), Some(Action::Draw { .. }));
         let lacked = history.state.lacks[seat.index()].iter().find(|&pip| tile.carries(pip));
         if seat == self.own_seat {
             if !self.own_hand.contains(tile) {

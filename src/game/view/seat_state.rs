@@ -116,7 +116,7 @@ impl SeatState {
     }
 
     pub fn last_played(&self) -> Option<Tile> {
-        self.public.history.actions.iter().rev().find_map(|action| Some(action.played()?.tile))
+        self.public.history.actions().rev().find_map(|action| Some(action.played()?.tile))
     }
 
     /// The tiles that are neither on the table nor in this seat's hand.
@@ -133,7 +133,7 @@ impl SeatState {
     }
 
     fn actions(&self) -> impl Iterator<Item = (Action, Ends)> {
-        with_ends(self.public.history.actions.iter().copied())
+        with_ends(self.public.history.actions())
     }
 }
 

@@ -117,7 +117,7 @@ impl<'a> Turn<'a> {
     /// This round's plays, draws and passes, as this seat saw them.
     pub fn history(&self) -> impl Iterator<Item = Action> {
         let mut drawn = self.own.drawn.iter().copied();
-        self.public.history.actions.iter().map(move |&action| match action {
+        self.public.history.actions().map(move |action| match action {
             Action::Draw { seat, .. } if seat == self.seat() => Action::Draw { seat, tile: drawn.next() },
             _ => action,
         })

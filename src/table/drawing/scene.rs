@@ -49,10 +49,7 @@ impl Scene {
         let state = narrator.state();
         let mode = state.public.mode;
         let line = Vec::from(state.line());
-        let opening = state.public.history.actions.iter().find_map(|action| match *action {
-            Action::Play { tile, .. } => Some(tile),
-            _ => None,
-        });
+        let opening = state.public.history.actions().find_map(Action::played).map(|played| played.tile);
         let place_of = |tile: Option<Tile>| line.iter().position(|&[a, b]| Some(Tile::new(a, b)) == tile);
         Self {
             seats: mode.seats().map(|seat| SceneSeat::new(narrator, seat, ending.as_ref())).collect(),
