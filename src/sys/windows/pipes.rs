@@ -11,6 +11,7 @@ use std::os::windows::io::{AsRawHandle, OwnedHandle};
 use std::process::Command;
 use std::ptr::{NonNull, null, null_mut};
 use std::sync::Mutex;
+use std::thread::ThreadId;
 use std::time::Duration;
 
 use windows_sys::Win32::Foundation::{
@@ -45,12 +46,8 @@ pub struct Pipes {
 impl Pipes {
     /// The command holds the other ends until it is dropped.
     pub(super) fn attach_to(command: &mut Command) -> io::Result<Self> {
-        let reader = || {
-            let (end, theirs) = End::open(PIPE_ACCESS_INBOUND, FILE_GENERIC_WRITE | FILE_READ_ATTRIBUTES)?;
-            io::Result::Ok((PipeReader(Mutex::new(Reading { end, unread: 0..0 })), theirs))
-        };
         let (stdin, input) = End::open(PIPE_ACCESS_OUTBOUND, FILE_GENERIC_READ | FILE_WRITE_ATTRIBUTES)?;
-        let ((stdout, output), (stderr, errors)) = (reader()?, reader()?);
+        let ((stdout, output), (stderr, errors)) = (PipeReader::open()?, PipeReader::open()?);
         command.stdin(input).stdout(output).stderr(errors);
         Ok(Self { stdin: PipeWriter(stdin), stdout, stderr })
     }
@@ -139,13 +136,18 @@ impl End {
         self.is_busy = ended.as_ref().is_err_and(|cause| is_code(cause, ERROR_IO_INCOMPLETE));
         if self.is_busy { Err(ErrorKind::WouldBlock.into()) } else { ended.map(|()| count as usize) }
     }
+
+    /// Ends the transfer now. It may have moved some bytes already.
+    fn cancel(&mut self) -> io::Result<usize> {
+        // SAFETY: it takes no pointer but null.
+        unsafe { CancelIoEx(self.pipe.as_raw_handle(), null()) };
+        self.finish(true)
+    }
 }
 
 impl Drop for End {
     fn drop(&mut self) {
-        // SAFETY: it takes no pointer but null.
-        unsafe { CancelIoEx(self.pipe.as_raw_handle(), null()) };
-        let _ = self.finish(true);
+        let _ = self.cancel();
         // SAFETY: it came from a box, and Windows has finished with it.
         drop(unsafe { Box::from_raw(self.transfer.as_ptr()) });
     }
@@ -160,11 +162,21 @@ pub struct PipeReader(Mutex<Reading>);
 struct Reading {
     end: End,
     unread: Range<usize>,
+    /// The thread that began the last read.
+    begun_by: Option<ThreadId>,
+}
+
+impl PipeReader {
+    fn open() -> io::Result<(Self, File)> {
+        let (end, theirs) = End::open(PIPE_ACCESS_INBOUND, FILE_GENERIC_WRITE | FILE_READ_ATTRIBUTES)?;
+        Ok((Self(Mutex::new(Reading { end, unread: 0..0, begun_by: None })), theirs))
+    }
 }
 
 impl Reading {
     /// Makes sure that some bytes are unread, or fails with `WouldBlock` and a read going.
     fn fill(&mut self) -> io::Result<()> {
+        let this_thread = Some(std::thread::current().id());
         // A program may write no bytes, and that is not the end.
         for _ in 0..16 {
             if !self.unread.is_empty() {
@@ -172,9 +184,11 @@ impl Reading {
             }
             if !self.end.is_busy {
                 self.end.begin(None)?;
+                self.begun_by = this_thread;
             }
-            match self.end.finish(false) {
-                // A read is called off when the thread that began it ends.
+            // A read ends on the thread that began it, so another's may hold bytes and still seem to be going.
+            match if self.begun_by == this_thread { self.end.finish(false) } else { self.end.cancel() } {
+                // It is also called off when that thread ends.
                 Err(cause) if is_code(&cause, ERROR_OPERATION_ABORTED) => {}
                 count => self.unread = 0..count?,
             }
@@ -261,5 +275,33 @@ fn wait_for_any(mut events: Vec<HANDLE>, timeout: Duration) -> io::Result<()> {
             (WaitForMultipleObjects(events.len() as u32, events.as_ptr(), 0, milliseconds) != WAIT_FAILED)
                 .into(),
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    use super::*;
+
+    #[test]
+    fn what_has_been_written_is_read_at_once_though_another_thread_waits_for_it() {
+        let (reader, mut theirs) = PipeReader::open().unwrap();
+        let is_done = AtomicBool::new(false);
+        let counts: Vec<_> = std::thread::scope(|scope| {
+            scope.spawn(|| {
+                while !is_done.load(Ordering::Relaxed) {
+                    wait_for_pipes(&reader, None, Duration::from_millis(1)).unwrap();
+                }
+            });
+            let write_and_read = |_| {
+                std::thread::sleep(Duration::from_millis(2));
+                theirs.write_all(b"x").and_then(|()| (&reader).read(&mut [0])).ok()
+            };
+            let counts = (0..200).map(write_and_read).collect();
+            is_done.store(true, Ordering::Relaxed);
+            counts
+        });
+        assert_eq!(counts, [Some(1); 200]);
     }
 }
