@@ -75,6 +75,8 @@ add_target() {
 }
 
 windows=x86_64-pc-windows-gnu
+# Debian's Wine does not reserve Windows' fixed addresses, and cannot start a program whose random heap covers one.
+wine=(setarch --addr-no-randomize wine)
 
 add_windows() {
     need x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32
@@ -86,8 +88,7 @@ add_wine() {
     need wine:wine /usr/lib/wine/wine64:wine64 x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32
     # Wine reads file names in the locale's encoding.
     export WINEPREFIX=$PWD/target/wine WINEDEBUG=-all LC_ALL=C.UTF-8
-    # Debian's Wine does not reserve Windows' fixed addresses, and cannot start a program whose random heap covers one.
-    export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER='setarch --addr-no-randomize wine'
+    export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=${wine[*]}
     local library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
     [ -e "$library" ] || wineboot --init 2>/dev/null
     # Rust needs one function of this. Windows has it, and Wine from version 9.
